@@ -1,0 +1,103 @@
+"""`python -m snake_lessons start` or `test`: in a clone, installs into .venv first.
+
+It uses the standard library only, and never installs into the system's Python.
+"""
+
+import hashlib
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+import urllib.request
+import venv
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+STANDALONE_PIP = "https://bootstrap.pypa.io/pip/pip.pyz"
+
+
+def python_in(environment: Path) -> Path:
+    return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def _works(*command: object) -> bool:
+    try:
+        return subprocess.run(list(map(str, command)), capture_output=True).returncode == 0
+    except OSError:
+        return False
+
+
+def _fingerprint() -> str:
+    digest = hashlib.sha256()
+    paths = [ROOT / "pyproject.toml", *ROOT.glob("lessons/*"), *ROOT.glob("snake_lessons/**/*")]
+    for path in sorted(paths):
+        if path.is_file() and path.suffix != ".pyc":
+            digest.update(os.fsencode(path.relative_to(ROOT)) + path.read_bytes())
+    return digest.hexdigest()
+
+
+def add_pip(python: Path) -> None:
+    """Debian and Ubuntu ship Python without ensurepip, and sometimes without pip too."""
+    if _works(python, "-m", "ensurepip"):
+        return
+    if _works(sys.executable, "-m", "pip", "--python", python, "install", "pip"):
+        return
+    with tempfile.TemporaryDirectory() as scratch:
+        standalone = Path(scratch, "pip.pyz")
+        try:
+            with urllib.request.urlopen(STANDALONE_PIP, timeout=30) as response:
+                standalone.write_bytes(response.read())
+        except OSError:
+            pass
+        if not _works(python, standalone, "install", "pip"):
+            sys.exit(
+                "This Python has no pip, and pip could not be downloaded. Check the internet "
+                "connection. On Debian or Ubuntu you can also run: sudo apt install python3-venv"
+            )
+
+
+def install(environment: Path, for_tests: bool) -> None:
+    """Install a copy, again whenever the clone changes.
+
+    An editable install would break on Windows, in a folder with a Chinese name.
+    """
+    python, fingerprint = python_in(environment), _fingerprint()
+    stamps = [environment / "installed", *([environment / "installed-dev"] * for_tests)]
+    if not _works(python, "-m", "pip", "--version"):
+        venv.create(environment, clear=True, symlinks=os.name != "nt")
+        add_pip(python)
+    if all(stamp.exists() and stamp.read_bytes() == fingerprint.encode() for stamp in stamps):
+        return
+    print("Installing the course. The first time, this takes a few minutes.", flush=True)
+    command = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    if subprocess.run([*command, ".[dev]" if for_tests else "."], cwd=ROOT).returncode == 0:
+        for stamp in stamps:
+            stamp.write_bytes(fingerprint.encode())
+    elif stamps[0].exists() and not for_tests:
+        print("The update failed, so the course starts as it was installed before.", flush=True)
+    else:
+        sys.exit("The installation failed: see above. Check the internet connection and try again.")
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything is installed
+        sys.exit(f"The course needs Python 3.11 or newer, but this is {sys.version.split()[0]}.")
+    python, testing = Path(sys.executable), arguments[:1] == ["test"]
+    if (ROOT / "solutions").is_dir():
+        python = python_in(ROOT / ".venv")
+        try:
+            install(ROOT / ".venv", testing)
+        except OSError as error:
+            sys.exit(f"The course cannot be installed in {ROOT}: {error}. Move it to your home.")
+    # -P keeps the clone off the import path, so the command and its kernels use the same copy.
+    module = ["-m", "pytest", *arguments[1:]] if testing else ["-P", "-m", "snake_lessons.cli"]
+    command = [str(python), *module, *([] if testing else arguments)]
+    if os.name != "nt":
+        os.execv(python, command)
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab to answer
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

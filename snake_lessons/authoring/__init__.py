@@ -1,0 +1,1 @@
+"""Turns solutions/ into lessons/ and the reference functions."""

@@ -1,0 +1,147 @@
+"""Generates what students get, and the kit's own answers, from the solution notebooks."""
+
+import ast
+import hashlib
+import json
+import re
+from pathlib import Path
+from typing import Any
+
+BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+SOLUTION_ONLY = "solution-only"
+FORMAT = 1
+REFERENCE = Path("snake_lessons/reference/__init__.py")
+REFERENCE_HEADER = '''\
+"""The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
+
+# Beginners' code leaves out the None tests and list annotations that strict typing asks for.
+# mypy: disable-error-code="arg-type, misc"
+
+from __future__ import annotations
+
+import random
+from typing import TYPE_CHECKING
+
+from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
+
+if TYPE_CHECKING:
+    from ipycanvas import Canvas
+'''
+PLACEHOLDERS = {
+    "code": ["# Write your code in place of the three dots.", "..."],
+    "markdown": ["*Double-click here, replace this line with your answer, and press Shift+Enter.*"],
+}
+
+Notebook = dict[str, Any]
+
+
+class BuildError(Exception):
+    """A solution notebook cannot be built. The message says where and why."""
+
+
+def solution_paths(root: Path) -> list[Path]:
+    paths = sorted((root / "solutions").glob("*.ipynb"))
+    if not paths:
+        raise BuildError(f"There are no notebooks in {root / 'solutions'}. Run this in a checkout.")
+    return paths
+
+
+def read_notebook(path: Path) -> Notebook:
+    try:
+        notebook: Notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
+    except (ValueError, KeyError, TypeError) as error:
+        raise BuildError(f"{path.name} is not a readable notebook: {error}") from error
+    return notebook
+
+
+def notebook_text(notebook: Notebook) -> str:
+    cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
+    whole = notebook | {"cells": cells}
+    return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def split_answer(source: str, placeholder: list[str]) -> tuple[str, str]:
+    """The cell as a student gets it, and the cell with its answer but without the markers."""
+    starter: list[str] = []
+    answer: list[str] = []
+    inside = False
+    for line in source.split("\n"):
+        if not re.search(r"#\s*(BEGIN|END)\s*SOLUTION", line, re.IGNORECASE):
+            answer.append(line)
+            starter += [] if inside else [line]
+        elif line.strip() != (END if inside else BEGIN):
+            raise BuildError(f'expected "{END if inside else BEGIN}" but found "{line.strip()}"')
+        else:
+            starter += [] if inside else [line[: line.index("#")] + text for text in placeholder]
+            inside = not inside
+    if inside:
+        raise BuildError(f'"{BEGIN}" has no "{END}"')
+    return "\n".join(starter), "\n".join(answer)
+
+
+def _lesson_and_answers(path: Path) -> tuple[Notebook, list[str]]:
+    cells, answers = [], []
+    for number, cell in enumerate(read_notebook(path)["cells"], 1):
+        kind = cell["cell_type"]
+        if SOLUTION_ONLY in cell["metadata"].get("tags", []):
+            continue
+        try:
+            starter, answer = split_answer(cell["source"], PLACEHOLDERS.get(kind, []))
+            if kind == "code" and starter != answer:
+                answers += _definitions(answer)
+        except (BuildError, SyntaxError) as error:
+            raise BuildError(f"{path.name}, cell {number}: {error}") from error
+        cleared: Notebook = {"outputs": [], "execution_count": None} if kind == "code" else {}
+        cells.append(cell | cleared | {"source": starter, "metadata": {"deletable": False}})
+    sources = json.dumps([cell["source"] for cell in cells]).encode()
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+        "snake_lessons": {
+            "format": FORMAT,
+            "lesson": path.stem,
+            "fingerprint": hashlib.sha256(sources).hexdigest(),
+        },
+    }
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, answers
+
+
+def _definitions(source: str) -> list[str]:
+    return [
+        ast.get_source_segment(source, node) or ""
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    ]
+
+
+def generated_files(root: Path) -> dict[Path, str]:
+    files, definitions = {}, []
+    for path in solution_paths(root):
+        lesson, answers = _lesson_and_answers(path)
+        files[root / "lessons" / path.name] = notebook_text(lesson)
+        definitions += answers
+    files[root / REFERENCE] = "\n\n\n".join([REFERENCE_HEADER.rstrip(), *definitions]) + "\n"
+    return files
+
+
+def stale_files(root: Path) -> list[Path]:
+    """Generated files that are missing or out of date, and lessons that have no solution."""
+    files = generated_files(root)
+    stale = [
+        path
+        for path, text in files.items()
+        if not path.exists() or path.read_text(encoding="utf-8", errors="replace") != text
+    ]
+    return stale + sorted(set((root / "lessons").glob("*.ipynb")) - files.keys())
+
+
+def build(root: Path) -> list[Path]:
+    """Write what is out of date, and return those paths. Nothing is ever deleted."""
+    files = generated_files(root)
+    changed = [path for path in stale_files(root) if path in files]
+    for path in changed:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(files[path], encoding="utf-8", newline="\n")
+    return changed

@@ -1,0 +1,1 @@
+"""Runs an answer on cases, under a watchdog, and returns a verdict as plain data."""

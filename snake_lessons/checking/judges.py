@@ -1,0 +1,65 @@
+"""The usual ways to judge a trial. An exercise with many right results brings its own."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from snake_lessons.checking.exercise import Problem, Trial
+from snake_lessons.checking.values import same, written
+from snake_lessons.grids import as_grids, is_grid
+
+
+def difference(message: str, expected: Any, got: Any) -> Problem:
+    """Set two values side by side, as pictures where they can be pictured."""
+    expected_grid, got_grid = as_grids(expected, got)
+    if is_grid(expected) and is_grid(got):
+        return Problem(message, expected_grid, got_grid)
+    return Problem(message, expected_grid, got_grid, written(expected), written(got))
+
+
+def wrong_result(expected: Any, got: Any) -> Problem | None:
+    if same(expected, got):
+        return None
+    if got is None:
+        message = "Your function gave back None, which is what happens when no return is reached."
+    elif isinstance(expected, tuple) and isinstance(got, list):
+        message = "Your function returned a list. A position is a tuple, in round brackets."
+    else:
+        message = "Your function returned something different from what was expected."
+    return difference(message, expected, got)
+
+
+def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem | None:
+    """Compare the lists that were passed in, as the answer and the model left them."""
+    for name in trial.before if names is None else names:
+        before, expected, got = (
+            each[name] for each in (trial.before, trial.expected.after, trial.got.after)
+        )
+        if not isinstance(before, list) or same(expected, got):
+            continue
+        if same(before, expected):
+            message = f"Your function changed `{name}`, which should have stayed as it was."
+        elif same(before, got):
+            message = f"Your function should change `{name}`, but left it as it was."
+        else:
+            message = f"After the call, `{name}` is different from what was expected."
+        return difference(message, expected, got)
+    return None
+
+
+def by_changes(trial: Trial) -> Problem | None:
+    """For a function that works in place. It may return anything."""
+    changeable = [name for name, value in trial.before.items() if isinstance(value, list)]
+    return wrong_arguments(trial, changeable[:1])
+
+
+def by_result(trial: Trial) -> Problem | None:
+    """The right result, and the board, if there is one, left as the model leaves it."""
+    board = wrong_arguments(trial, trial.before.keys() & {"board"})
+    result = wrong_result(trial.expected.result, trial.got.result)
+    if board and result and board.got_text is None:
+        return replace(board, expected_text=result.expected_text, got_text=result.got_text)
+    if result and not board and not same(trial.before, trial.expected.after):
+        after = trial.expected.after.get("board")
+        return replace(result, expected_grid=after, got_grid=after)
+    return board or result

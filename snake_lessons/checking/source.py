@@ -1,0 +1,86 @@
+"""Reads a student's code: whose it is, what it calls, and whether it is written yet."""
+
+import ast
+import inspect
+import linecache
+import site
+import sysconfig
+import textwrap
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from types import CodeType, FunctionType
+
+_NOT_THE_STUDENTS = (
+    "<frozen",
+    str(Path(__file__).parents[1] / "_")[:-1],  # with its final separator
+    sysconfig.get_path("stdlib"),
+    *(folder for folder in site.getsitepackages() if folder.endswith("-packages")),
+    site.getusersitepackages(),
+)
+
+
+def is_students(code: CodeType) -> bool:
+    return not code.co_filename.startswith(_NOT_THE_STUDENTS)
+
+
+def syntax_tree(filename: str) -> ast.Module:
+    """The cell or file that a function came from, or an empty tree if that is unknown."""
+    return _parse("".join(linecache.getlines(filename)))
+
+
+@cache
+def _parse(text: str) -> ast.Module:
+    # The cached text of a cell still holds its magics and shell lines, which are not Python.
+    lines = text.split("\n")
+    without_magics = "\n".join("" if line.startswith(("%", "!")) else line for line in lines)
+    try:
+        return ast.parse(without_magics)
+    except (SyntaxError, ValueError):
+        return ast.Module([], [])
+
+
+def source_of(function: object) -> str | None:
+    try:
+        return textwrap.dedent(inspect.getsource(function))  # type: ignore[arg-type]
+    except (OSError, TypeError):
+        return None
+
+
+def is_unwritten(function: object) -> bool:
+    """Is the body nothing but a docstring, `...` or `pass`?"""
+    tree = _parse(source_of(function) or "")
+    match tree.body:
+        case [ast.FunctionDef(body=body)]:
+            return all(
+                isinstance(line, ast.Pass)
+                or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+                for line in body
+            )
+    return False
+
+
+def globals_used(function: object) -> dict[str, object]:
+    """The global names that a function mentions, itself or through the student's helpers."""
+    found: dict[str, object] = {}
+    waiting = [function]
+    while waiting:
+        for each in _functions_in(waiting.pop()):
+            for name in _names_in(each.__code__):
+                if name in each.__globals__ and name not in found:
+                    found[name] = each.__globals__[name]
+                    waiting.append(found[name])
+    return found
+
+
+def _functions_in(value: object) -> list[FunctionType]:
+    parts = list(vars(value).values()) if isinstance(value, type) else [value]
+    parts += [inspect.unwrap(part) for part in parts if inspect.isroutine(part)]
+    return [part for part in parts if isinstance(part, FunctionType) and is_students(part.__code__)]
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _names_in(constant)

@@ -1,0 +1,26 @@
+"""Reads the colours that students write."""
+
+import re
+
+from PIL import ImageColor
+
+Rgb = tuple[int, int, int]
+
+
+def rgb(colour: object) -> Rgb | None:
+    """The red, green and blue of a colour that a canvas accepts, or None."""
+    if not isinstance(colour, str) or colour.lower().startswith(("hsv", "hsb")):
+        return None
+    # Pillow reads transparency differently from a browser, so leave it out.
+    opaque = re.sub(r"^(rgb|hsl)a(\(.*),[^,]*\)$", r"\1\2)", colour)
+    try:
+        red, green, blue, *_ = ImageColor.getrgb(opaque)
+    except ValueError:
+        return None
+    return red, green, blue
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on this colour."""
+    red, green, blue = rgb(colour) or (0, 0, 0)
+    return "#000000" if 0.299 * red + 0.587 * green + 0.114 * blue > 130 else "#ffffff"

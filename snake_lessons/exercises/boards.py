@@ -1,0 +1,81 @@
+"""Boards for the cases that are too big or too many to draw by hand."""
+
+from random import Random
+
+from snake_lessons.board import (
+    DIRECTIONS,
+    EMPTY,
+    FOOD,
+    HEAD,
+    WALL,
+    Board,
+    Position,
+    cells_holding,
+    neighbour,
+)
+
+GENERATED = "A case made at random"
+
+
+def arena(width: int, height: int, snake: list[Position] | None = None) -> Board:
+    board = [
+        [EMPTY if 0 < x < width - 1 and 0 < y < height - 1 else WALL for x in range(width)]
+        for y in range(height)
+    ]
+    for number, (x, y) in enumerate(snake or [], HEAD):
+        board[y][x] = number
+    return board
+
+
+def zigzag(width: int, height: int) -> list[Position]:
+    """Every cell inside the border, each next to the one before."""
+    columns = range(1, width - 1)
+    return [(x, y) for y in range(1, height - 1) for x in (columns if y % 2 else columns[::-1])]
+
+
+def long_snake(free: int, food: bool = False) -> Board:
+    """A 20x20 board with `free` cells left, in a row to the left of the head."""
+    board = arena(20, 20, zigzag(20, 20)[::-1][free:])
+    if food:
+        board[18][free] = FOOD
+    return board
+
+
+def random_size(random: Random) -> tuple[int, int]:
+    width, height = random.sample(range(6, 13), 2)
+    return width, height
+
+
+def random_snake(random: Random, width: int, height: int) -> list[Position]:
+    free = set(zigzag(width, height))
+    snake = [random.choice(sorted(free))]
+    for _ in range(random.randint(1, len(free) // 2)):
+        free.remove(snake[-1])
+        ways = [cell for way in DIRECTIONS if (cell := neighbour(snake[-1], way)) in free]
+        if not ways:
+            break
+        snake.append(random.choice(ways))
+    return snake
+
+
+def random_board(random: Random, food: bool = False) -> Board:
+    width, height = random_size(random)
+    board = arena(width, height, random_snake(random, width, height))
+    if food:
+        x, y = random.choice(cells_holding(board, EMPTY))
+        board[y][x] = FOOD
+    return board
+
+
+def random_direction(random: Random) -> str:
+    return random.choice(list(DIRECTIONS))
+
+
+def random_move(random: Random, chance_of_food_ahead: float) -> dict[str, object]:
+    """A board with one food, and a direction. Any of them may lead to a crash."""
+    board, direction = random_board(random, food=True), random_direction(random)
+    x, y = neighbour(cells_holding(board, HEAD)[0], direction)
+    if board[y][x] == EMPTY and random.random() < chance_of_food_ahead:
+        [(food_x, food_y)] = cells_holding(board, FOOD)
+        board[food_y][food_x], board[y][x] = EMPTY, FOOD
+    return {"board": board, "direction": direction}

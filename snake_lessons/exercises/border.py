@@ -1,0 +1,168 @@
+"""01_border: the board, its wall, and two ways to look at it."""
+
+from random import Random
+
+from snake_lessons import reference
+from snake_lessons.board import EMPTY, WALL, Board
+from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.checking.judges import by_changes, by_result, difference
+from snake_lessons.checking.paper import Paper, painted_cells
+from snake_lessons.checking.values import plain, same
+from snake_lessons.exercises.boards import GENERATED, arena, random_size
+from snake_lessons.exercises.welcome import any_size
+from snake_lessons.grids import Paint
+
+
+def a_new_board_with_its_own_rows(trial: Trial) -> Problem | None:
+    if problem := by_result(trial):
+        return problem
+    clean = trial.expected.result
+    first = trial.answer(*trial.before.values())
+    for y in range(min(len(clean), len(first))):
+        expected = plain(first)
+        expected[y][0] = first[y][0] = WALL
+        if not same(expected, plain(first)):
+            message = (
+                f"The board looked right, so the check tried `board[{y}][0] = WALL`. That should "
+                "change one cell, but other rows changed too. Each row must be a list of its own."
+            )
+            return difference(message, expected, plain(first))
+    second = plain(trial.answer(*trial.before.values()))
+    if not same(clean, second):
+        message = (
+            "The check built walls on one board, then asked for another, and that one was not "
+            "fresh. Each call must make a new board."
+        )
+        return difference(message, clean, second)
+    return None
+
+
+def the_same_text(trial: Trial) -> Problem | None:
+    expected, got = trial.expected.result, trial.got.result
+    if not isinstance(got, str) or not same(trial.before, trial.got.after):
+        return by_result(trial)
+    if got.removesuffix("\n") == expected.removesuffix("\n"):
+        return None
+    message = "The text is different from what was expected. Spaces and empty lines count too."
+    return Problem(message, expected_text=expected, got_text=got)
+
+
+def only_walls_painted(trial: Trial) -> Problem | None:
+    board, size = trial.before["board"], trial.before["size"]
+    expected, got = (
+        [
+            [paint and Paint("gray", paint.label) for paint in row]
+            for row in painted_cells(each.after["canvas"].painted, len(board[0]), len(board), size)
+        ]
+        for each in (trial.expected, trial.got)
+    )
+    if expected != got:
+        return Problem(
+            "Your function painted different squares. Paint is grey here.", expected, got
+        )
+    return None
+
+
+def empty_board(random: Random) -> Board:
+    width, height = random_size(random)
+    return [[EMPTY] * width for _ in range(height)]
+
+
+def scattered_walls(random: Random) -> Board:
+    return [[random.choice([EMPTY, WALL]) for _ in row] for row in empty_board(random)]
+
+
+WALL_INSIDE = """
+    # # # # #
+    # . . # #
+    # . . . #
+    # # # # #"""
+
+EXERCISES = [
+    Exercise(
+        reference.make_board,
+        cases=[
+            Case("Wider than it is tall", width=3, height=2),
+            Case("Taller than it is wide", width=2, height=4),
+            Case("A single row", width=5, height=1),
+            Case("A single column", width=1, height=5),
+            Case("The classic board", width=20, height=20),
+        ],
+        generate=any_size,
+        judge=a_new_board_with_its_own_rows,
+        hints=[
+            "A board is a list of rows. How many rows do you need, and how long is each one?",
+            "Start with an empty list. In a loop that runs `height` times, make a new row and "
+            "append it. Return the list when the loop has finished.",
+            "Inside `for y in range(height):` you need only one line, which appends "
+            "`[EMPTY] * width` to your list. The `return` lines up with the `for`.",
+        ],
+    ),
+    Exercise(
+        reference.add_border,
+        cases=[
+            Case(
+                "Wider than it is tall",
+                board="""
+                    . . . .
+                    . . . .
+                    . . . .""",
+            ),
+            Case("Taller than it is wide", board=[[EMPTY] * 3 for _ in range(5)]),
+            Case(
+                "What is inside stays as it is",
+                board="""
+                    . . . . .
+                    . . # . .
+                    . . . . .
+                    . . . . .""",
+            ),
+            Case("The classic board", board=[[EMPTY] * 20 for _ in range(20)]),
+        ],
+        generate=lambda random: Case(GENERATED, board=empty_board(random)),
+        judge=by_changes,
+        hints=[
+            "Look at the picture. What is y in the top row? In the bottom row? What is x in the "
+            "left column, and in the right one?",
+            "Get `height = len(board)` and `width = len(board[0])`. One loop over x can build the "
+            "top and the bottom. A second loop over y can build the two sides.",
+            "In `for x in range(width):` set `board[0][x]` and `board[height - 1][x]` to WALL. "
+            "Then do the same for the sides, where y changes and x is 0 or `width - 1`.",
+        ],
+    ),
+    Exercise(
+        reference.board_to_text,
+        cases=[
+            Case("One free cell in a row of walls", board=arena(3, 3)),
+            Case("A wall inside the border", board=WALL_INSIDE),
+            Case("The classic board", board=arena(20, 20)),
+        ],
+        generate=lambda random: Case(GENERATED, board=scattered_walls(random)),
+        judge=the_same_text,
+        hints=[
+            "Start with an empty text, and add two characters to it for each cell.",
+            "You need a loop over the rows, with a loop over that row's cells inside it. The line "
+            "break is added once for each row, after the inner loop.",
+            'In the inner loop, `if cell == WALL:` add `"##"`, and `else:` add `".."`. Then add '
+            '`"\\n"` lined up with the inner `for`, and return lined up with the outer `for`.',
+        ],
+    ),
+    Exercise(
+        reference.draw_walls,
+        cases=[
+            Case("A small arena", canvas=Paper, board=arena(4, 3), size=20),
+            Case("A wall inside, and bigger cells", canvas=Paper, board=WALL_INSIDE, size=50),
+        ],
+        generate=lambda random: Case(
+            GENERATED, canvas=Paper, board=scattered_walls(random), size=random.randint(10, 40)
+        ),
+        judge=only_walls_painted,
+        hints=[
+            "This time you need to know x and y, so loop over `range(...)` for each of them.",
+            "If `board[y][x]` is a wall, paint a square. Its left edge is `x * size` pixels from "
+            "the left of the canvas. Where is its top edge?",
+            "Inside both loops and the `if`, call `canvas.fill_rect` with four numbers: "
+            "`x * size`, `y * size`, and then `size` twice.",
+        ],
+    ),
+]

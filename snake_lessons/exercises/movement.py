@@ -1,0 +1,192 @@
+"""03_movement: look ahead, move the numbers, and do it again."""
+
+from itertools import groupby
+from random import Random
+
+from snake_lessons import reference
+from snake_lessons.board import DIRECTIONS, Board
+from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.checking.judges import by_changes, by_result
+from snake_lessons.checking.paper import Frame, Paper, painted_cells
+from snake_lessons.checking.values import plain
+from snake_lessons.exercises.boards import (
+    GENERATED,
+    arena,
+    long_snake,
+    random_board,
+    random_direction,
+)
+from snake_lessons.exercises.snake import SNAKE_AND_FOOD
+from snake_lessons.grids import Grid
+
+ROOM_TO_TURN = """
+    # # # # # #
+    # . . . . #
+    # 4 3 2 . #
+    # . . . . #
+    # # # # # #"""
+CURLED_UP = """
+    # # # # # #
+    # . 2 5 . #
+    # . 3 4 . #
+    # . . . . #
+    # # # # # #"""
+IN_THE_CORNER = """
+    # # # # # #
+    # . . . . #
+    # . . . . #
+    # . . 3 2 #
+    # # # # # #"""
+CRASHES = [
+    Case("Into the top wall", board=CURLED_UP, direction="up"),
+    Case("Into the bottom wall", board=IN_THE_CORNER, direction="down"),
+    Case("Into the right wall", board=IN_THE_CORNER, direction="right"),
+    Case("Into the left wall", board=arena(6, 5, [(1, 2), (2, 2)]), direction="left"),
+    Case("Back into its own neck", board=CURLED_UP, direction="down"),
+    Case("Into its own tail", board=CURLED_UP, direction="right"),
+]
+
+
+def every_move_is_shown(trial: Trial) -> Problem | None:
+    if problem := by_result(trial):
+        return problem
+    board, size = plain(trial.before["board"]), trial.before["size"]
+    draw_board = trial.namespace.get("draw_board", reference.draw_board)
+
+    def picture(frame: Frame) -> Grid:
+        return painted_cells(frame, len(board[0]), len(board), size)
+
+    def picture_of(board: Board) -> Grid:
+        paper = Paper()
+        draw_board(paper, board, size)
+        return picture(paper.painted)
+
+    start, expected = picture_of(board), []
+    while reference.move_snake(board, trial.before["direction"]) == "moved":
+        expected.append(picture_of(board))
+    paper = trial.got.after["canvas"]
+    # The start may be shown or not, a picture may be shown twice, and the last needs no wait.
+    drawn = [picture(frame) for frame in [*paper.frames, paper.painted] if frame]
+    shown = [frame for frame, _ in groupby(drawn) if frame != start]
+    if len(expected) > 1 and not paper.frames:
+        return Problem("The snake moved, but too fast to see. Call `canvas.sleep` after drawing.")
+    if len(shown) != len(expected):
+        message = "There should be one picture for each move: move, draw, then `canvas.sleep`."
+        return Problem(message, expected_text=str(len(expected)), got_text=str(len(shown)))
+    for number, (right, theirs) in enumerate(zip(expected, shown, strict=True), 1):
+        if right != theirs:
+            return Problem(f"The picture after move {number} is different.", right, theirs)
+    return None
+
+
+def any_cell(random: Random) -> Case:
+    board = random_board(random, food=True)
+    position = random.randrange(len(board[0])), random.randrange(len(board))
+    return Case(GENERATED, board=board, position=position)
+
+
+EXERCISES = [
+    Exercise(
+        reference.next_position,
+        cases=[Case(f"One cell {way}", position=(3, 2), direction=way) for way in DIRECTIONS],
+        generate=lambda random: Case(
+            GENERATED,
+            position=(random.randint(3, 18), random.randint(3, 18)),
+            direction=random_direction(random),
+        ),
+        judge=by_result,
+        hints=[
+            "Look at the picture. For each direction, which of x and y changes? Which way?",
+            "Take the position apart with `x, y = position`. Then use one `if` or `elif` for each "
+            "direction. Row 0 is at the top, so going up makes y smaller.",
+            'The first part is `if direction == "up":` and `return (x, y - 1)`. Write the other '
+            "three in the same way.",
+        ],
+    ),
+    Exercise(
+        reference.is_blocked,
+        cases=[
+            Case("An empty cell", board=SNAKE_AND_FOOD, position=(2, 1)),
+            Case("A wall", board=SNAKE_AND_FOOD, position=(5, 1)),
+            Case("The head", board=SNAKE_AND_FOOD, position=(4, 1)),
+            Case("The body", board=SNAKE_AND_FOOD, position=(3, 1)),
+            Case("The tail", board=SNAKE_AND_FOOD, position=(3, 2)),
+            Case("Food does not block", board=SNAKE_AND_FOOD, position=(1, 2)),
+            Case("The tail of a very long snake", board=long_snake(free=3), position=(1, 1)),
+        ],
+        generate=any_cell,
+        judge=by_result,
+        hints=[
+            "First get the number that is in that cell. Remember which of x and y comes first.",
+            "Only two numbers are safe to move on to. Every other number blocks the snake.",
+            "After `x, y = position`, look at `board[y][x]`. If it is EMPTY or FOOD, return "
+            "False. Otherwise return True.",
+        ],
+    ),
+    Exercise(
+        reference.renumber,
+        cases=[
+            Case("A short snake", board="# # # # #\n# 2 3 . #\n# # # # #"),
+            Case("Walls and food keep their numbers", board=SNAKE_AND_FOOD),
+            Case("A very long snake", board=long_snake(free=3, food=True)),
+        ],
+        generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
+        judge=by_changes,
+        hints=[
+            "It is like `snake_length`, but you change each snake cell instead of counting it.",
+            "To change a cell you must write to `board[y][x]`, so loop over y and x with `range`.",
+            "Inside both loops: `if HEAD <= board[y][x] < FOOD:` add 1 to `board[y][x]`.",
+        ],
+    ),
+    Exercise(
+        reference.move_snake,
+        cases=[
+            Case("One move", board="# # # # #\n# 3 2 . #\n# # # # #", direction="right"),
+            Case("Straight on", board=ROOM_TO_TURN, direction="right"),
+            Case("A turn upwards", board=ROOM_TO_TURN, direction="up"),
+            Case("A turn downwards", board=ROOM_TO_TURN, direction="down"),
+            Case("A turn to the left", board=CURLED_UP, direction="left"),
+            *CRASHES,
+            Case("A very long snake", board=long_snake(free=1), direction="left"),
+        ],
+        generate=lambda random: Case(
+            GENERATED, board=random_board(random), direction=random_direction(random)
+        ),
+        judge=by_result,
+        hints=[
+            "Write the five steps of the recipe as comments. Under each, write the one or two "
+            "lines that do it. You already have a function for nearly every step.",
+            "Find everything before you change anything. The head is `find_cell(board, HEAD)`. "
+            "The tail holds the number `snake_length(board) + 1`, so you can find it the same way.",
+            "Get `head`, then `tail_x, tail_y`, then `ahead = next_position(head, direction)`. If "
+            '`is_blocked(board, ahead)`, return `"crashed"`. Otherwise write EMPTY at the tail, '
+            'call `renumber(board)`, write HEAD at `ahead`, and return `"moved"`.',
+        ],
+    ),
+    Exercise(
+        reference.crawl,
+        cases=[
+            Case(title, canvas=Paper, board=board, direction=direction, size=20)
+            for title, board, direction in [
+                ("Three moves to the wall", arena(7, 3, [(2, 1), (1, 1)]), "right"),
+                ("Already at the wall", CURLED_UP, "up"),
+                ("A long way", arena(5, 30, [(2, 26), (2, 27), (2, 28)]), "up"),
+            ]
+        ],
+        generate=lambda random: Case(
+            GENERATED,
+            canvas=Paper,
+            board=random_board(random),
+            direction=random_direction(random),
+            size=random.randint(10, 40),
+        ),
+        judge=every_move_is_shown,
+        hints=[
+            "You do not know how many moves there will be, so this is a job for `while`.",
+            "Each call of `move_snake` makes a move, so call it only once each time round. It can "
+            'be the loop\'s own question: `while move_snake(board, direction) == "moved":`.',
+            "Set a count to 0 before the loop. Inside it, add 1, then call `canvas.clear()`, "
+            "`draw_board(canvas, board, size)` and `canvas.sleep(300)`. Return the count after it.",
+        ],
+    ),
+]

@@ -1,0 +1,153 @@
+"""02_snake: the snake as numbers on the board."""
+
+from random import Random
+
+from snake_lessons import reference
+from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
+from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.checking.judges import by_changes, by_result
+from snake_lessons.checking.paper import Paper, painted_cells
+from snake_lessons.checking.values import plain, written
+from snake_lessons.colours import rgb
+from snake_lessons.exercises.boards import (
+    GENERATED,
+    arena,
+    long_snake,
+    random_board,
+    random_size,
+    random_snake,
+)
+from snake_lessons.grids import Paint
+
+SNAKE_AND_FOOD = """
+    # # # # # #
+    # . . 3 2 #
+    # * . 4 . #
+    # # # # # #"""
+
+
+def a_colour_of_its_own(trial: Trial) -> Problem | None:
+    value, colour = trial.before["value"], trial.got.result
+    if rgb(colour) is None:
+        message = "A canvas would not know this colour. Use a name from the lesson, in quotes."
+        return Problem(message, expected_text='a colour, such as "gold"', got_text=written(colour))
+    is_body = HEAD < value < FOOD
+    for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:
+        if rgb(plain(trial.answer(other))) == rgb(colour):
+            return Problem(
+                f"The values {value} and {other} both get {written(colour)}, so a player could "
+                "not tell those cells apart."
+            )
+    return None
+
+
+def painted_by_cell_colour(trial: Trial) -> Problem | None:
+    board, size = trial.before["board"], trial.before["size"]
+    cell_colour = trial.namespace.get("cell_colour", reference.cell_colour)
+    expected = [[Paint(str(cell_colour(value))) for value in row] for row in board]
+    got = painted_cells(trial.got.after["canvas"].painted, len(board[0]), len(board), size)
+    if expected != got:
+        return Problem("Your picture is different from what `cell_colour` asks for.", expected, got)
+    return None
+
+
+def any_snake(random: Random) -> Case:
+    width, height = random_size(random)
+    return Case(GENERATED, board=arena(width, height), cells=random_snake(random, width, height))
+
+
+def any_search(random: Random) -> Case:
+    value = random.choice([HEAD, FOOD, random.randint(3, 15)])
+    return Case(GENERATED, board=random_board(random, food=random.random() < 0.7), value=value)
+
+
+EXERCISES = [
+    Exercise(
+        reference.place_snake,
+        cases=[
+            Case("A short snake", board=arena(5, 4), cells=[(2, 1), (1, 1)]),
+            Case("A snake with a bend", board=arena(6, 4), cells=[(4, 1), (3, 1), (3, 2)]),
+            Case("The classic start", board=arena(20, 20), cells=[(8, 7), (8, 8), (8, 9), (8, 10)]),
+        ],
+        generate=any_snake,
+        judge=by_changes,
+        hints=[
+            "Go through the positions in order. What number does the first get? And the second?",
+            "Keep a variable for the next number to write. It starts at HEAD, and goes up by one "
+            "each time round the loop.",
+            "Before the loop, `number = HEAD`. In `for x, y in cells:` write `number` into "
+            "`board[y][x]`, then add 1 to it.",
+        ],
+    ),
+    Exercise(
+        reference.find_cell,
+        cases=[
+            Case("The head", board=SNAKE_AND_FOOD, value=HEAD),
+            Case("The food, in a lower row", board=SNAKE_AND_FOOD, value=FOOD),
+            Case("A number that is not there", board=SNAKE_AND_FOOD, value=9),
+            Case("In the first corner", board="2 3 . . .\n" + ". . . . .\n" * 4, value=HEAD),
+            Case("In the last corner", board=". . . . .\n" * 4 + ". . . 3 2", value=HEAD),
+            Case("The tail of a very long snake", board=long_snake(free=0), value=325),
+        ],
+        generate=any_search,
+        judge=by_result,
+        hints=[
+            "Visit every cell with two loops, as in `draw_walls`, and compare it with `value`.",
+            "When a cell matches, return its position at once. You only know that the value is "
+            "missing after both loops have finished.",
+            "Inside both loops: `if board[y][x] == value:` then `return (x, y)`. The last line, "
+            "`return None`, lines up with the outer `for`.",
+        ],
+    ),
+    Exercise(
+        reference.snake_length,
+        cases=[
+            Case("A short snake", board="# # # # #\n# 2 3 . #\n# # # # #"),
+            Case("Food is not part of the snake", board=SNAKE_AND_FOOD),
+            Case("No snake at all", board=arena(6, 5)),
+            Case("A snake that fills the board", board=long_snake(free=0)),
+        ],
+        generate=lambda random: Case(GENERATED, board=random_board(random, random.random() < 0.5)),
+        judge=by_result,
+        hints=[
+            "Count the cells that belong to the snake. Which numbers are those?",
+            "A snake number is HEAD or more, but less than FOOD. Keep a count that starts at 0.",
+            "Loop over the rows, and over each row's cells. `if HEAD <= cell < FOOD:` add 1 to "
+            "your count. Return the count after both loops.",
+        ],
+    ),
+    Exercise(
+        reference.cell_colour,
+        cases=[
+            Case("An empty cell", value=EMPTY),
+            Case("A wall", value=WALL),
+            Case("The head", value=HEAD),
+            Case("The cell behind the head", value=HEAD + 1),
+            Case("The highest body number", value=FOOD - 1),
+            Case("Food", value=FOOD),
+        ],
+        generate=lambda random: Case("Part of the body", value=random.randint(4, 325)),
+        judge=a_colour_of_its_own,
+        hints=[
+            "Four kinds of cell have exactly one number each. Only the body has many.",
+            "Ask about EMPTY, WALL, HEAD and FOOD with `if` and `elif`. Whatever is left is body.",
+            'Begin with `if value == EMPTY:` and `return "black"`. Add three `elif` parts like it, '
+            "each with another colour, and end with `else:`.",
+        ],
+    ),
+    Exercise(
+        reference.draw_board,
+        cases=[Case("A snake and its food", canvas=Paper, board=SNAKE_AND_FOOD, size=30)],
+        generate=lambda random: Case(
+            GENERATED, canvas=Paper, board=random_board(random, True), size=random.randint(10, 40)
+        ),
+        judge=painted_by_cell_colour,
+        hints=[
+            "It has the same two loops as `draw_walls`, but no `if`: every cell is painted.",
+            "For each cell, first choose the colour, then paint the square. `cell_colour` needs "
+            "the number that is in the cell.",
+            "Inside both loops, set `canvas.fill_style` to `cell_colour(board[y][x])`. Then call "
+            "`canvas.fill_rect` with `x * size`, `y * size`, and `size` twice.",
+        ],
+    ),
+]

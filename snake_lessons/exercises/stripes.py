@@ -1,0 +1,110 @@
+"""06_stripes: the snake as a list of coloured blocks."""
+
+from collections.abc import Sequence
+from random import Random
+
+from snake_lessons import reference
+from snake_lessons.board import Block, Position
+from snake_lessons.checking.exercise import Case, Exercise
+from snake_lessons.checking.judges import by_changes, by_result
+from snake_lessons.exercises.boards import GENERATED, random_snake, zigzag
+
+
+def blocks(colours: str, cells: Sequence[Position] = ()) -> list[Block]:
+    """Blocks from their initials, head first. By default they face right, along row 1."""
+    cells = cells or [(x, 1) for x in range(len(colours), 0, -1)]
+    names = {"R": "red", "W": "white"}
+    return [
+        {"position": cell, "colour": names[letter]}
+        for cell, letter in zip(cells, colours, strict=False)
+    ]
+
+
+def any_cells(random: Random) -> list[Position]:
+    while len(cells := random_snake(random, 9, 7)) < 6:
+        pass
+    return cells
+
+
+def any_move(random: Random) -> Case:
+    new_head, *cells = any_cells(random)
+    colours = random.choice(["RW", "WR"]) * len(cells)
+    return Case(GENERATED, blocks=blocks(colours, cells), new_head=new_head)
+
+
+MOVES = [
+    Case("An odd snake", blocks=blocks("RWR"), new_head=(4, 1)),
+    Case("An even snake turns", blocks=blocks("RWRW"), new_head=(4, 2)),
+    Case("A white head", blocks=blocks("WRWRW"), new_head=(6, 1)),
+    Case("Only two blocks", blocks=blocks("RW"), new_head=(3, 1)),
+    Case("A very long snake", blocks=blocks("RW" * 50, zigzag(20, 20)[1:]), new_head=(1, 1)),
+]
+
+EXERCISES = [
+    Exercise(
+        reference.stripe_colour,
+        cases=[Case("The head", index=0), Case("Next", index=1), Case("And next", index=2)],
+        generate=lambda random: Case(GENERATED, index=random.randint(3, 323)),
+        judge=by_result,
+        hints=[
+            "The red blocks are 0, 2, 4 and so on. What do those numbers have in common?",
+            "`index % 2` is 0 for an even number, and 1 for an odd one.",
+            'Write `if index % 2 == 0:` and return `"red"`. Otherwise return the other colour.',
+        ],
+    ),
+    Exercise(
+        reference.make_stripes,
+        cases=[
+            Case("Three blocks", cells=[(3, 1), (2, 1), (1, 1)]),
+            Case("Four blocks, with a bend", cells=[(3, 2), (3, 1), (2, 1), (1, 1)]),
+        ],
+        generate=lambda random: Case(GENERATED, cells=any_cells(random)),
+        judge=by_result,
+        hints=[
+            "Start with an empty list, and append one dictionary for each position.",
+            "`stripe_colour` needs the index, so loop with `for index in range(len(cells)):`.",
+            'Each block is a dictionary whose `"position"` is `cells[index]` and whose `"colour"` '
+            "is `stripe_colour(index)`. Return the list after the loop.",
+        ],
+    ),
+    Exercise(
+        reference.follow_the_leader,
+        cases=MOVES,
+        generate=any_move,
+        judge=by_changes,
+        hints=[
+            "Each block needs the old position of the block in front. If the front one moves "
+            "first, that position is lost. Which end should move first?",
+            "Count down from the last index to 1, with `range(len(blocks) - 1, 0, -1)`. Move the "
+            "head last, after the loop.",
+            'In the loop, copy `blocks[index - 1]["position"]` into `blocks[index]["position"]`. '
+            "After it, give block 0 the position `new_head`.",
+        ],
+    ),
+    Exercise(
+        reference.jump_tail,
+        cases=MOVES,
+        generate=any_move,
+        judge=by_changes,
+        hints=[
+            "No loop is needed. Take one block out, change it, and put it back somewhere else.",
+            "`blocks.pop()` takes out the last block and gives it to you. `blocks.insert(0, ...)` "
+            "puts a block at the front.",
+            'Keep the popped block in a variable. Set its `"position"` to `new_head`, then insert '
+            "it at index 0.",
+        ],
+    ),
+    Exercise(
+        reference.jump_and_repaint,
+        cases=MOVES,
+        generate=any_move,
+        judge=by_changes,
+        hints=[
+            "You have a function that does the jump. After it, which two blocks must differ?",
+            "After `jump_tail`, the jumper is `blocks[0]` and the old head is `blocks[1]`. The old "
+            "head may be red or white.",
+            'Call `jump_tail(blocks, new_head)`. If `blocks[1]["colour"]` is red, make block 0 '
+            "white. Otherwise make it red.",
+        ],
+    ),
+]

@@ -1,0 +1,29 @@
+"""Makes a solution notebook fail loudly, so that nbval cannot pass while checking nothing."""
+
+import random
+
+from snake_lessons import student
+from snake_lessons.checking.verdict import Verdict
+from snake_lessons.exercises import LESSONS
+from snake_lessons.views.feedback import verdict_text
+
+_passed: set[str] = set()
+
+
+def _insist(verdict: Verdict) -> None:
+    if verdict.status != "passed":
+        raise AssertionError(verdict_text(verdict))
+    _passed.add(verdict.exercise)
+
+
+def begin() -> None:
+    """From here on a failed check raises, and random food repeats from run to run."""
+    random.seed(0)
+    student.verdict_listeners[:] = [_insist]
+
+
+def assert_all_passed(lesson: str) -> None:
+    unchecked = [exercise.name for exercise in LESSONS[lesson] if exercise.name not in _passed]
+    if unchecked:
+        raise AssertionError(f"These exercises have not passed a check: {', '.join(unchecked)}.")
+    print(f"All {len(LESSONS[lesson])} exercises of {lesson} passed.")

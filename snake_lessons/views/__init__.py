@@ -1,0 +1,1 @@
+"""All that displays: pictures, feedback and the live game."""

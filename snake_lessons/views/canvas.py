@@ -1,0 +1,159 @@
+"""An ipycanvas canvas that is crisp, survives a reload, and cannot break any other canvas.
+
+This is the only module that touches ipycanvas's private names.
+"""
+
+import json
+import math
+import numbers
+import re
+from collections.abc import Callable
+from typing import Any
+
+import ipycanvas
+from ipycanvas.canvas import COMMANDS, _CanvasManager
+from PIL import Image
+from traitlets import CInt
+
+from snake_lessons.colours import rgb
+from snake_lessons.views.kernel import on_kernel_loop
+from snake_lessons.views.look import Shape
+from snake_lessons.views.pictures import SHARPNESS, Picture, encoded, paint
+
+MAX_SIDE = 2000
+MAX_COMMANDS = 300_000
+
+Command = tuple[list[Any], list[Any]]
+
+
+class _Manager(_CanvasManager):  # type: ignore[misc]
+    """Collects one canvas's commands, and sends them as one message when told to.
+
+    ipycanvas shares a manager between all canvases, and one bad command stops it for good.
+    """
+
+    def __init__(self, on_command: Callable[[Command], None]) -> None:
+        super().__init__()
+        self._on_command = on_command
+
+    def send_command(self, canvas: Any, command: list[Any], buffers: Any = ()) -> None:
+        self._on_command((command, list(buffers)))
+
+    def send_batch(self, canvas: Any, commands: list[Command]) -> None:
+        # A reloaded page has forgotten the canvas and the scale, so every batch repeats them.
+        opening = [
+            [COMMANDS["switchCanvas"], [f"IPY_MODEL_{canvas.model_id}"]],
+            [COMMANDS["setTransform"], [SHARPNESS, 0, 0, SHARPNESS, 0, 0]],
+        ]
+        buffers = [buffer for _, each in commands for buffer in each]
+        self._send_custom(opening + [command for command, _ in commands], buffers)
+
+
+def _doubled() -> Any:
+    return CInt(400, min=1, max=MAX_SIDE).tag(
+        sync=True,
+        to_json=lambda pixels, _: pixels * SHARPNESS,
+        from_json=lambda pixels, _: pixels // SHARPNESS,
+    )
+
+
+class BatchedCanvas(ipycanvas.Canvas):  # type: ignore[misc]
+    """Draws nothing until `flush`, which sends one message."""
+
+    width = _doubled()
+    height = _doubled()
+
+    def __init__(self, width: int = 400, height: int = 400) -> None:
+        self._unsent: list[Command] = []
+        super().__init__(width=width, height=height, _canvas_manager=_Manager(self._collect))
+        self.fit()
+
+    def fit(self) -> None:
+        self.layout.width, self.layout.height = f"{self.width}px", "auto"
+        self.layout.max_width = "100%"
+
+    def _collect(self, command: Command) -> None:
+        self._unsent.append(command)
+
+    def flush(self) -> None:
+        commands, self._unsent = self._unsent, []
+        if commands and self.comm:
+            self._canvas_manager.send_batch(self, commands)
+
+    def close(self) -> None:
+        if self.comm:
+            self._canvas_manager.close()
+            self.layout.close()
+        super().close()
+
+
+class Canvas(BatchedCanvas):
+    """A surface to draw on, `width` by `height` pixels. Draw first, then call show(canvas)."""
+
+    def __init__(self, width: int = 400, height: int = 400) -> None:
+        self._history: list[Command] = []
+        self._page_is_ready = False
+        self._later = on_kernel_loop()
+        super().__init__(width, height)
+        self.on_client_ready(lambda: self._later(self._draw_everything))
+
+    def _collect(self, command: Command) -> None:
+        name, values = command[0][:2]
+        values[:] = [_checked(value, name in _TAKE_TEXT) for value in values]
+        if len(self._history) >= MAX_COMMANDS:
+            raise RuntimeError(
+                f"This canvas has been given {MAX_COMMANDS:,} things to draw, which is its limit. "
+                "Is there a loop that never ends?"
+            )
+        self._history.append(command)
+        if self._page_is_ready:
+            if not self._unsent:
+                self._later(self.flush)
+            super()._collect(command)
+
+    def _draw_everything(self) -> None:
+        self._page_is_ready = True
+        self._unsent = [([COMMANDS["clear"], []], []), *self._history]
+        self.flush()
+
+    def still(self) -> Picture:
+        """How the drawing ends, as far as rectangles, circles and text can show it."""
+        image = Image.new("RGBA", (self.width * SHARPNESS, self.height * SHARPNESS))
+        paint(image, self._last_frame(), SHARPNESS)
+        return encoded(image)
+
+    def _last_frame(self) -> list[Shape]:
+        shapes: list[Shape] = []
+        colour, font_size = "black", 12.0
+        for (name, values, *_), _buffers in self._history:
+            if name == COMMANDS["clear"]:
+                shapes.clear()
+            elif name == COMMANDS["set"] and values[0] == self.ATTRS["fill_style"]:
+                colour = "rgb({}, {}, {})".format(*rgb(values[1]) or (0, 0, 0))
+            elif name == COMMANDS["set"] and values[0] == self.ATTRS["font"]:
+                font_size = float(size[1]) if (size := re.search(r"(\d+)px", values[1])) else 12
+            elif name == COMMANDS["fillRect"]:
+                shapes.append(Shape("rectangle", colour, *values))
+            elif name == COMMANDS["fillCircle"]:
+                shapes.append(Shape("circle", colour, *values))
+            elif name == COMMANDS["fillText"]:
+                text, x, y = values[:3]
+                shapes.append(Shape("text", colour, x, y, font_size, text=str(text)))
+        return shapes
+
+
+_TAKE_TEXT = {
+    COMMANDS[name]
+    for name in ("set", "fill", "fillPath", "strokePath", "fillText", "strokeText", "drawImage")
+}
+
+
+def _checked(value: Any, may_be_text: bool) -> Any:
+    """Refuse a bad value on the student's own line, before it can stop the browser drawing."""
+    if isinstance(value, bool | dict | None) or (may_be_text and isinstance(value, str)):
+        return value
+    if isinstance(value, numbers.Real) and math.isfinite(value):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    if isinstance(value, list):
+        return json.loads(json.dumps(value, allow_nan=False))
+    raise ValueError(f"A canvas needs ordinary numbers, but it was given {value!r}.")

@@ -1,0 +1,60 @@
+"""The widgets beside the board."""
+
+from typing import Any
+
+import ipywidgets as widgets
+
+DELAYS = (1000, 500, 350, 250, 150, 100, 50, 10)
+HELP = (
+    "Steer with <b>W A S D</b> or the arrow keys. <b>Space</b> pauses. "
+    "<b>Esc</b> gives the keyboard back to the notebook."
+)
+
+
+def styled(widget: Any, *classes: str) -> Any:
+    for name in classes:
+        widget.add_class(name)
+    return widget
+
+
+def close_all(widget: Any) -> None:
+    for child in getattr(widget, "children", ()):
+        close_all(child)
+    for part in ("layout", "style"):
+        if isinstance(getattr(widget, part, None), widgets.Widget):
+            getattr(widget, part).close()
+    widget.close()
+
+
+class Controls:
+    def __init__(self, delay: float, numbers: bool) -> None:
+        self.score = styled(widgets.HTML(), "snake-score")
+        self.status = styled(widgets.HTML(), "snake-status")
+        self.report = styled(widgets.HTML(), "snake-report")
+        self.start = widgets.Button(description="Start", button_style="primary")
+        self.pause = widgets.Button(description="Pause")
+        self.step = widgets.Button(description="Step", tooltip="Make one move")
+        self.restart = widgets.Button(description="Restart")
+        self.speed = widgets.SelectionSlider(
+            description="Speed",
+            options=[(f"{each:g} ms", each) for each in sorted({*DELAYS, delay}, reverse=True)],
+            value=delay,
+        )
+        self.numbers = widgets.Checkbox(numbers, description="Show the numbers", indent=False)
+        self.arrows = {
+            f"Arrow{way.title()}": widgets.Button(
+                icon=f"arrow-{way}", tooltip=f"Go {way}", layout=widgets.Layout(grid_area=way)
+            )
+            for way in ("up", "left", "down", "right")
+        }
+        rows = [
+            self.score,
+            self.status,
+            widgets.HBox([self.start, self.pause, self.step, self.restart]),
+            self.report,
+            self.speed,
+            self.numbers,
+            styled(widgets.GridBox(list(self.arrows.values())), "snake-pad"),
+            styled(widgets.HTML(HELP), "snake-help"),
+        ]
+        self.panel = styled(widgets.VBox(rows), "snake-side")

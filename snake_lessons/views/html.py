@@ -1,0 +1,36 @@
+"""Fills the HTML templates. Whatever a student wrote is escaped, and so stays text."""
+
+import base64
+import re
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from snake_lessons.grids import Paint, Panel, grid_text
+from snake_lessons.views.pictures import picture_of
+
+
+def _with_code(text: str) -> Markup:
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _panel_image(panel: Panel) -> Markup:
+    numbers = not any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
+    picture = picture_of([Panel(panel.grid, marks=panel.marks)], numbers=numbers, room=300)
+    return Markup('<img width="{}" alt="{}" src="data:image/png;base64,{}">').format(
+        picture.width, grid_text(panel.grid), base64.b64encode(picture.png).decode("ascii")
+    )
+
+
+_templates = Environment(
+    loader=PackageLoader("snake_lessons.views", encoding="utf-8"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters.update(with_code=_with_code, image=_panel_image)
+
+
+def render(macro: str, *values: object) -> str:
+    return str(getattr(_templates.get_template("feedback.html").module, macro)(*values))

@@ -1,0 +1,54 @@
+"""What a live widget needs from the kernel: its event loop, and a place under a cell."""
+
+import asyncio
+from collections.abc import Callable
+from typing import Any
+
+from IPython import get_ipython
+from IPython.display import publish_display_data
+
+from snake_lessons.views.pictures import Picture
+
+Action = Callable[[], object]
+
+_shown: dict[str, tuple[str, list[Action]]] = {}
+
+
+def on_kernel_loop() -> Callable[[Action], object]:
+    """A way to run something later on this loop. Widget handlers may come on another thread."""
+    try:
+        return asyncio.get_running_loop().call_soon_threadsafe
+    except RuntimeError:
+        return lambda action: None  # outside a kernel there is no page to answer
+
+
+def show_picture(picture: Picture, text: str) -> None:
+    publish_display_data(
+        {"image/png": picture.png, "text/plain": text}, {"image/png": {"width": picture.width}}
+    )
+
+
+def show_live(widget: Any, still: Picture, text: str, on_rerun: Action | None = None) -> None:
+    """Show a widget, then a still picture that stays hidden for as long as the widget lives."""
+    if on_rerun:
+        _when_this_cell_runs_again(on_rerun)
+    view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
+    publish_display_data(
+        {
+            "application/vnd.jupyter.widget-view+json": view,
+            "text/plain": "Run this cell to bring the picture below to life.",
+        }
+    )
+    show_picture(still, text)
+
+
+def _when_this_cell_runs_again(action: Action) -> None:
+    shell: Any = get_ipython()
+    request = shell.get_parent() if hasattr(shell, "get_parent") else {}
+    cell = request.get("metadata", {}).get("cellId", "")
+    run = request.get("header", {}).get("msg_id", "")
+    earlier_run, actions = _shown.get(cell, (run, []))
+    if earlier_run != run:
+        while actions:
+            actions.pop()()
+    _shown[cell] = (run, [*actions, action])

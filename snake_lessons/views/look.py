@@ -1,0 +1,145 @@
+"""What each cell looks like, as a few shapes that both pictures and the live game can paint."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Position
+from snake_lessons.colours import ink_on, rgb
+from snake_lessons.grids import Grid, Paint
+
+UNKNOWN = "#8b5cf6"
+
+
+@dataclass(frozen=True)
+class Theme:
+    """The parts differ in brightness and in shape, so that none depends on colour vision."""
+
+    floor: str = "#111c2e"
+    wall: str = "#52627a"
+    body: str = "#2fbf71"
+    head: str = "#fff08a"
+    food: str = "#ff6b6b"
+
+
+def theme_from(colours: Mapping[str, str] | None) -> Theme:
+    parts = [part.name for part in fields(Theme)]
+    if colours is not None and not isinstance(colours, Mapping):
+        raise ValueError('Write the colours like this: colours={"head": "gold"}.')
+    for part, colour in (colours or {}).items():
+        if part not in parts:
+            raise ValueError(f'The game has no part called "{part}". Use: {", ".join(parts)}.')
+        if rgb(colour) is None:
+            raise ValueError(f'"{colour}" is not a known colour. Try "orange" or "#ff8800".')
+    return replace(Theme(), **(colours or {}))
+
+
+class Look(NamedTuple):
+    """All that decides a cell's appearance. Equal looks need no repainting."""
+
+    part: str
+    label: str = ""
+    ahead: Position | None = None  # the way to the next cell of the snake, on each side
+    behind: Position | None = None
+    colour: str = ""
+
+
+class Shape(NamedTuple):
+    """A rectangle, a circle or a text, measured in cells. Circles and texts use their centre."""
+
+    kind: str
+    colour: str
+    x: float
+    y: float
+    width: float
+    height: float = 0
+    text: str = ""
+
+
+FLOOR, NUMBERED_FLOOR = Look("floor"), Look("floor", "0")
+_WALL, _NUMBERED_WALL = Look("wall"), Look("wall", "1")
+_WAYS = {way: way for way in DIRECTIONS.values()}
+
+
+def looks_of(grid: Grid, numbers: bool) -> dict[Position, Look]:
+    """The look of every cell that is not plain floor."""
+    looks: dict[Position, Look] = {}
+    snake: dict[int, Position] = {}
+    segments = []
+    wall = _NUMBERED_WALL if numbers else _WALL
+    for y, row in enumerate(grid):
+        for x, cell in enumerate(row):
+            if type(cell) is not int:
+                looks[x, y] = _unusual_look(cell)
+            elif cell == EMPTY:
+                continue
+            elif cell == WALL:
+                looks[x, y] = wall
+            elif HEAD <= cell < FOOD:
+                snake[cell] = x, y
+                segments.append((cell, x, y))
+            elif cell == FOOD:
+                looks[x, y] = Look("food", str(cell) if numbers else "")
+            else:
+                looks[x, y] = _unusual_look(cell)
+    for cell, x, y in segments:
+        ahead_x, ahead_y = snake.get(cell - 1, (x, y))
+        behind_x, behind_y = snake.get(cell + 1, (x, y))
+        looks[x, y] = Look(
+            "head" if cell == HEAD else "body",
+            str(cell) if numbers else "",
+            _WAYS.get((ahead_x - x, ahead_y - y)),
+            _WAYS.get((behind_x - x, behind_y - y)),
+        )
+    return looks
+
+
+def _unusual_look(cell: object) -> Look:
+    if cell is None:
+        return FLOOR
+    if isinstance(cell, Paint):
+        known = rgb(cell.colour)
+        return Look("paint", cell.label if known else "?", colour=cell.colour if known else UNKNOWN)
+    return Look("paint", repr(cell)[:5], colour=UNKNOWN)
+
+
+@lru_cache(maxsize=2048)
+def shapes_of(look: Look, shaded: bool, theme: Theme) -> tuple[Shape, ...]:
+    """The shapes of one cell, bottom first. They cover it, and stay inside it."""
+    floor = _blend(theme.floor, ink_on(theme.floor), 0.05 if shaded else 0)
+    shapes = [Shape("rectangle", floor, 0, 0, 1, 1)]
+    colour = _blend(look.colour or getattr(theme, look.part), "black", 0)
+    if look.part in ("wall", "paint"):
+        shapes.append(Shape("rectangle", colour, 0.045, 0.045, 0.91, 0.91))
+    elif look.part == "food":
+        shapes.append(Shape("circle", colour, 0.5, 0.54, 0.44 if look.label else 0.37))
+        shapes.append(Shape("rectangle", "#b7f7c8", 0.46, 0.04, 0.1, 0.24))
+    elif look.part != "floor":
+        shapes += _segment(look, colour, _blend(theme.body, "black", 0))
+    if look.label:
+        ink = _blend(floor, ink_on(floor), 0.45) if look.part == "floor" else ink_on(colour)
+        size = {1: 0.52, 2: 0.5, 3: 0.42}.get(len(look.label), 0.34)
+        shapes.append(Shape("text", ink, 0.5, 0.53, size, text=look.label))
+    return tuple(shapes)
+
+
+def _segment(look: Look, colour: str, body: str) -> list[Shape]:
+    shapes = []
+    for across, down in filter(None, (look.ahead, look.behind)):
+        x, width = (0.25 + across / 4, 0.5) if across else (0.125, 0.75)
+        y, height = (0.25 + down / 4, 0.5) if down else (0.125, 0.75)
+        shapes.append(Shape("rectangle", body, x, y, width, height))
+    shapes.append(Shape("circle", colour, 0.5, 0.5, 0.48 if look.part == "head" else 0.375))
+    if look.part == "head":
+        across, down = look.behind or (0, 1)
+        forward, radius = (0.29, 0.06) if look.label else (0.15, 0.09)
+        for side in (-0.21, 0.21):
+            x, y = 0.5 - across * forward + down * side, 0.5 - down * forward + across * side
+            shapes.append(Shape("circle", ink_on(colour), x, y, radius))
+    return shapes
+
+
+def _blend(colour: str, other: str, amount: float) -> str:
+    pairs = zip(rgb(colour) or (0, 0, 0), rgb(other) or (0, 0, 0), strict=True)
+    return "#" + "".join(f"{round(one + (two - one) * amount):02x}" for one, two in pairs)

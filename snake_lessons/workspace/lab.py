@@ -1,0 +1,72 @@
+"""Runs JupyterLab on a student's folder, for this computer only."""
+
+import errno
+import os
+import secrets
+import socket
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from snake_lessons.workspace.folder import FIRST_LESSON, REINSTALL, StartError
+
+LOOPBACK = "127.0.0.1"
+NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "PIL.Image")
+BROWSER_PARTS = ("@jupyter-widgets/jupyterlab-manager", "ipycanvas", "anywidget")
+
+
+def verify_installation() -> None:
+    for name in NEEDED:
+        try:
+            import_module(name)
+        except Exception as error:
+            message = f"This installation is broken: {name} does not load ({error}). {REINSTALL}"
+            raise StartError(message) from error
+    from jupyter_core.paths import jupyter_path
+
+    for part in BROWSER_PARTS:
+        folders = jupyter_path("labextensions", part)
+        if not any(Path(folder, "package.json").is_file() for folder in folders):
+            message = f"This installation is broken: JupyterLab cannot find {part}. {REINSTALL}"
+            raise StartError(message)
+
+
+def _refuse_busy_port(port: int) -> None:
+    try:
+        socket.create_server((LOOPBACK, port)).close()
+    except OSError as error:
+        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+        message = f"Port {port} cannot be used: {cause}. Leave out --port, or choose another."
+        raise StartError(message) from error
+
+
+def run_lab(folder: Path, port: int | None, browser: bool, announce: Callable[[str], None]) -> None:
+    """Serve until Ctrl+C. `announce` is given the address of the first lesson."""
+    settings = str(Path(__file__).parent / "jupyter")
+    paths = [settings, os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+    # Otherwise a "python3" kernel left by another installation would run the lessons.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    if port:
+        _refuse_busy_port(port)
+    from jupyterlab.labapp import LabApp
+
+    page, token = f"/lab/tree/{FIRST_LESSON}", secrets.token_hex(24)
+    # Options outrank the user's own Jupyter settings, and in this process no one can list them.
+    options = [
+        f"--ServerApp.root_dir={folder}",
+        f"--ServerApp.ip={LOOPBACK}",
+        f"--IdentityProvider.token={token}",
+        f"--LabApp.default_url={page}",
+        f"--ServerApp.open_browser={browser}",
+        f"--LabApp.open_browser={browser}",
+        "--ServerApp.allow_root=True",
+        "--ServerApp.log_level=ERROR",
+        "--LabApp.log_level=ERROR",
+        "--LabApp.extension_manager=readonly",
+        *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
+    ]
+    server = LabApp.initialize_server(argv=options)
+    address = f"http://{LOOPBACK}:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
+    server.io_loop.add_callback(announce, address)
+    server.start()

@@ -1,0 +1,172 @@
+"""Drives a real JupyterLab, started the way a student starts it."""
+
+import json
+import os
+import re
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+NOTEBOOK = "jupyterapp.shell.currentWidget.content"
+BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+# The head is the only pale yellow on the board. A cell's middle is clear of the eyes.
+FIND_HEAD = """(canvas, side) => {
+    const {data} = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const cell = canvas.width / side, heads = [];
+    for (let y = 0; y < side; y++) for (let x = 0; x < side; x++) {
+        const at = 4 * (Math.floor((y + 0.5) * cell) * canvas.width + Math.floor((x + 0.5) * cell));
+        if (data[at] == 255 && data[at + 1] == 240 && data[at + 2] == 138) heads.push([x, y]);
+    }
+    return heads;
+}"""
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+def private_environment(home):
+    names = ("CONFIG", "DATA", "RUNTIME")
+    folders = {f"JUPYTER_{name}_DIR": str(home / name.lower()) for name in names}
+    extra = {"IPYTHONDIR": str(home / "ipython"), "PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+    return os.environ | folders | extra
+
+
+@contextmanager
+def serving(command, home, environment=None):
+    """Run a command that starts JupyterLab, and give the first address that it prints."""
+    config = home / "config"
+    config.mkdir(parents=True, exist_ok=True)
+    exposed = {"LabApp": {"expose_app_in_browser": True}}
+    (config / "jupyter_lab_config.json").write_text(json.dumps(exposed), encoding="utf-8")
+    log = home / "server.log"
+    with log.open("wb") as output:
+        server = subprocess.Popen(
+            command,
+            env=environment or private_environment(home),
+            cwd=home,
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+        )
+
+    def address():
+        text = log.read_text(encoding="utf-8", errors="replace")
+        assert server.poll() is None, text
+        return re.search(r"http://127\.0\.0\.1:\d+/\S*token=\w+(?=\s)", text)
+
+    try:
+        yield wait_for(address, 60)[0]
+    finally:
+        server.terminate()
+        server.wait(30)
+
+
+def start_command(folder):
+    options = ["--no-browser", "--port", str(free_port())]
+    return [sys.executable, "-m", "snake_lessons.cli", "start", str(folder), *options]
+
+
+def wait_for(condition, seconds=15):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"still {result!r} after {seconds} seconds"
+        time.sleep(0.03)
+    return result
+
+
+def write_notebook(path, sources):
+    blank = {"cell_type": "code", "metadata": {}, "outputs": [], "execution_count": None}
+    cells = [blank | {"id": f"cell-{n}", "source": text} for n, text in enumerate(sources)]
+    metadata = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    path.write_text(json.dumps(notebook), encoding="utf-8")
+
+
+class Lab:
+    def __init__(self, page, address, folder):
+        self.page, self.address, self.folder = page, address, folder
+
+    def open(self, name):
+        base, token = re.match(r"(http://[^/]+).*token=(\w+)", self.address).groups()
+        self.page.goto(f"{base}/lab/workspaces/w{time.time_ns()}/tree/{name}?token={token}")
+        self.wait_for_kernel()
+
+    def open_cells(self, *sources):
+        name = f"scratch-{time.time_ns()}.ipynb"
+        write_notebook(self.folder / name, sources)
+        self.open(name)
+        self.run_all()
+
+    def wait_for_kernel(self):
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " == 'idle'",
+            timeout=60_000,
+        )
+        self.page.locator("#jupyterlab-splash").wait_for(state="detached")
+
+    def command(self, name, **arguments):
+        self.page.evaluate(
+            "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
+            [name, arguments],
+        )
+
+    def run_all(self):
+        self.command("notebook:run-all-cells")
+
+    def run_cell(self, index):
+        self.page.evaluate(f"{NOTEBOOK}.activeCellIndex = {index}")
+        self.command("notebook:run-cell")
+
+    def python(self, code):
+        """What some code prints in the notebook's kernel, without touching the page."""
+        return self.page.evaluate(
+            """async code => {
+                const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
+                const future = kernel.requestExecute({code, store_history: false});
+                let text = "";
+                future.onIOPub = ({content}) => { text += content.text ?? content.evalue ?? "" };
+                await future.done;
+                return text.trim();
+            }""",
+            code,
+        )
+
+    def cells(self):
+        return self.page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
+
+    def layout(self):
+        """All that playing must leave alone."""
+        return self.page.evaluate(
+            f"""(notebook => ({{
+                cells: notebook.widgets.map(({{model}}) => [model.type, model.sharedModel.source]),
+                active: notebook.activeCellIndex,
+                scroll: notebook.outerNode.scrollTop,
+            }}))({NOTEBOOK})"""
+        )
+
+    def game(self, index=0):
+        return self.page.locator(".snake-game").nth(index)
+
+    def click(self, label, index=0):
+        self.game(index).get_by_role("button", name=label, exact=True).click()
+
+    def head(self, index=0, side=20):
+        heads = self.game(index).locator("canvas").evaluate(FIND_HEAD, side)
+        return tuple(heads[0]) if len(heads) == 1 else None
+
+    def status(self, index=0):
+        return self.game(index).locator(".snake-status").inner_text()
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def close(self):
+        self.page.evaluate("window.jupyterapp?.shell.currentWidget?.sessionContext?.shutdown()")
