@@ -11,7 +11,7 @@ def _static(name: str) -> str:
 
 
 class CanvasKeeper(AnyWidget):
-    """Stops the canvas swallowing keys, and hides the still picture under it."""
+    """Brings a canvas into view, stops it swallowing keys, and hides the still picture under it."""
 
     _esm = _static("canvas.js")
     _css = _static("style.css")

@@ -5,7 +5,6 @@
 // Editors, text boxes, menus and dialogs always keep their keys.
 
 const HEARTBEAT_MS = 1000;
-const LAYOUT_MS = 60;
 const ELSEWHERE =
   "textarea, select, [contenteditable=true], .lm-Menu, .lm-MenuBar, .jp-Dialog, " +
   "input:not([type=checkbox], [type=radio], [type=button])";
@@ -95,15 +94,6 @@ function render({ model, el }) {
     }
   }
 
-  // Shift+Enter often leaves a new game half below the window. Never scroll once play has begun.
-  function revealIfJustRun() {
-    const cell = el.closest(".jp-Cell");
-    const justRun = [cell, cell?.nextElementSibling].some((each) => each?.matches(".jp-mod-active"));
-    if (justRun && displayed() && !inPlay() && model.get("status") === "ready") {
-      game().scrollIntoView({ block: "nearest" });
-    }
-  }
-
   const listeners = {
     keydown: onKey,
     pointerdown: onAttention,
@@ -119,7 +109,6 @@ function render({ model, el }) {
     if (running()) send(displayed() ? "alive" : "pause");
   }, HEARTBEAT_MS);
   send("shown");
-  setTimeout(revealIfJustRun, LAYOUT_MS);
 
   return () => {
     clearInterval(heartbeat);
