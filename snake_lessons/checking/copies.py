@@ -6,6 +6,7 @@ import linecache
 from collections import Counter
 from collections.abc import Iterable
 
+from snake_lessons import board
 from snake_lessons.checking.source import syntax_tree
 from snake_lessons.checking.tracing import Place
 
@@ -32,7 +33,7 @@ def twins(first: Iterable[Place], second: Iterable[Place]) -> list[tuple[Place, 
 
 
 def _shape(place: Place) -> str | None:
-    """A statement without its variable names, or None if it does no work worth sharing."""
+    """A statement with variables blanked and cell values as numbers, or None if it is trivial."""
     code, number = place
     statements = (
         node
@@ -54,6 +55,6 @@ def _shape(place: Place) -> str | None:
     part = copy.deepcopy(part)
     called = [node.func for node in ast.walk(part) if isinstance(node, ast.Call)]
     for node in ast.walk(part):
-        if isinstance(node, ast.Name) and node not in called and not node.id.isupper():
-            node.id = "_"
-    return ast.dump(part)
+        if isinstance(node, ast.Name) and node not in called:
+            node.id = str(getattr(board, node.id, "_")) if node.id.isupper() else "_"
+    return ast.unparse(part)

@@ -132,7 +132,7 @@ class Canvas(BatchedCanvas):
                 colour = "rgb({}, {}, {})".format(*rgb(values[1]) or (0, 0, 0))
             elif name == COMMANDS["set"] and values[0] == self.ATTRS["font"]:
                 font_size = float(size[1]) if (size := re.search(r"(\d+)px", values[1])) else 12
-            elif name == COMMANDS["fillRect"]:
+            elif name == COMMANDS["fillRect"] and len(values) == 4:
                 shapes.append(Shape("rectangle", colour, *values))
             elif name == COMMANDS["fillCircle"]:
                 shapes.append(Shape("circle", colour, *values))
@@ -150,7 +150,7 @@ _TAKE_TEXT = {
 
 def _checked(value: Any, may_be_text: bool) -> Any:
     """Refuse a bad value on the student's own line, before it can stop the browser drawing."""
-    if isinstance(value, bool | dict | None) or (may_be_text and isinstance(value, str)):
+    if isinstance(value, bool | dict) or (may_be_text and isinstance(value, str)):
         return value
     if isinstance(value, numbers.Real) and math.isfinite(value):
         return int(value) if isinstance(value, numbers.Integral) else float(value)

@@ -3,12 +3,15 @@
 import json
 import os
 import re
+import shutil
 import socket
 import subprocess
 import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+
+from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
@@ -23,6 +26,22 @@ FIND_HEAD = """(canvas, side) => {
     }
     return heads;
 }"""
+
+
+def find_chromium():
+    names = [
+        os.environ.get("SNAKE_LESSONS_BROWSER"),
+        "chromium",
+        "chromium-browser",
+        "google-chrome",
+    ]
+    return next(filter(None, map(shutil.which, filter(None, names))), None)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=BROWSER_FLAGS)
 
 
 def free_port():

@@ -1,0 +1,32 @@
+import os
+
+import pytest
+
+from tests.browser.lab import Lab, chromium, find_chromium, serving, start_command
+
+
+@pytest.fixture(scope="package")
+def browser():
+    if not find_chromium():
+        if os.environ.get("SNAKE_LESSONS_REQUIRE_BROWSER"):
+            pytest.fail("Chromium is required, but it is not on PATH.")
+        pytest.skip("Browser tests need Chromium or Chrome on PATH, or SNAKE_LESSONS_BROWSER.")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="package")
+def server(browser, tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    with serving(start_command(home / "my snake"), home) as address:
+        yield address, home / "my snake"
+
+
+@pytest.fixture
+def lab(browser, server):
+    page = browser.new_page(viewport={"width": 1280, "height": 720}, has_touch=True)
+    page.set_default_timeout(20_000)
+    lab = Lab(page, *server)
+    yield lab
+    lab.close()
+    page.close()

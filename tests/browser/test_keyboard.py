@@ -1,0 +1,102 @@
+"""Real keys, in a real JupyterLab."""
+
+import pytest
+
+from tests.browser.lab import NOTEBOOK, wait_for
+
+FILLER = ["# a cell that could be deleted\n" * 8] * 4
+
+
+@pytest.fixture
+def game(lab):
+    lab.open_cells("from snake_lessons import play", "play(delay=1000)", *FILLER)
+    lab.game().scroll_into_view_if_needed()
+    wait_for(lambda: lab.head() == (8, 7))
+    return lab
+
+
+def step_to(lab, head):
+    lab.click("Step")
+    wait_for(lambda: lab.head() == head)
+
+
+def test_keys_steer_a_running_snake_and_the_pixels_show_it(game):
+    game.click("Start")
+    for key, head in [("d", (9, 7)), ("ArrowDown", (9, 8)), ("D", (10, 8)), ("ArrowUp", (10, 7))]:
+        game.press(key)
+        wait_for(lambda: game.head() == head)  # noqa: B023
+    game.press(" ")
+    wait_for(lambda: "Paused" in game.status())
+    game.click("Restart")
+    wait_for(lambda: game.head() == (8, 7))
+
+
+def test_other_keyboards_quick_keys_and_touch(game):
+    step_to(game, (8, 6))
+    devtools = game.page.context.new_cdp_session(game.page)
+    for key, code, head in [("Process", "KeyD", (9, 6)), ("ц", "KeyW", (9, 5))]:
+        devtools.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": key, "code": code})
+        step_to(game, head)
+    game.press("a", "s")
+    step_to(game, (8, 5))
+    game.game().get_by_title("Go up").tap()
+    step_to(game, (8, 4))
+
+
+def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(game):
+    places = {
+        "the canvas": lambda: game.game().locator("canvas").click(),
+        "a button": lambda: game.game().get_by_role("button", name="Pause").focus(),
+        "the switch": lambda: game.game().get_by_role("checkbox").focus(),
+        "the slider": lambda: game.game().locator(".noUi-handle").focus(),
+        "its own cell": lambda: game.page.locator(".jp-InputPrompt").nth(1).click(),
+        "another cell": lambda: game.page.locator(".jp-InputPrompt").nth(4).click(),
+        "nowhere": lambda: game.page.evaluate("document.activeElement.blur()"),
+    }
+    cells = game.layout()["cells"]
+    for place, focus in places.items():
+        game.click("Restart")
+        game.click("Start")
+        wait_for(lambda: game.status() == "Go!")
+        focus()
+        game.page.wait_for_timeout(300)
+        before = game.layout()
+        game.press("d", "d", "a", "x", "m", "b", "ArrowDown", "ArrowUp", "ArrowDown", "ArrowLeft")
+        wait_for(lambda: (game.head() or (8,))[0] < 8)
+        assert game.layout() == before, place
+    assert game.layout()["cells"] == cells
+
+
+def test_keys_just_before_a_game_and_just_after_a_crash_are_harmless(lab):
+    lab.open_cells("from snake_lessons import play", "play(delay=50)", *FILLER)
+    lab.page.locator(".jp-InputPrompt").nth(1).click()
+    wait_for(lambda: lab.head() == (8, 7))
+    before = lab.layout()
+    lab.press("d", "d", "a")
+    wait_for(lambda: "Game over" in lab.status())
+    lab.press("d", "d", "a", "ArrowDown", " ")
+    assert lab.layout() == before
+
+
+def test_the_notebook_gets_its_keys_back(game):
+    game.click("Start")
+    game.game().locator("canvas").click()
+    game.press("Tab")
+    assert game.page.evaluate("document.activeElement.textContent") == "Start"
+    game.press("Escape")
+    wait_for(lambda: "Paused" in game.status())
+    game.press("ArrowDown")
+    wait_for(lambda: game.layout()["active"] == 2)
+
+    game.click("Start")
+    wait_for(lambda: game.status() == "Go!")
+    game.page.locator(".cm-content").nth(2).click()
+    game.page.keyboard.type("wasd ")
+    assert "wasd " in game.layout()["cells"][2][1]
+    wait_for(lambda: "Paused" in game.status())
+
+    game.game().locator("canvas").click()
+    game.press("Control+s")
+    wait_for(lambda: not game.page.evaluate(f"{NOTEBOOK}.model.dirty"), 5)
+    game.press("Shift+Enter")
+    wait_for(lambda: game.layout()["active"] == 2)

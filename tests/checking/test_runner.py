@@ -1,0 +1,120 @@
+import inspect
+import random
+
+import pytest
+
+from snake_lessons import reference
+from snake_lessons.board import parse_board
+from snake_lessons.checking.runner import judge_answer
+from snake_lessons.exercises import EXERCISES
+from tests.cells import run_cell, verdict_on
+
+
+def changed(name, old, new):
+    source = inspect.getsource(getattr(reference, name))
+    assert old in source
+    return verdict_on(name, source.replace(old, new))
+
+
+def test_a_failure_shows_the_smallest_case_with_its_differences():
+    verdict = changed("move_snake", "board[tail_y][tail_x] = EMPTY", "pass")
+    assert verdict.call == 'move_snake(board, "right")'
+    rows = {"Before": "# 3 2 . #", "Expected": "# . 3 2 #", "Yours": "# 4 3 2 #"}
+    assert {panel.caption: panel.grid[1] for panel in verdict.panels} == {
+        caption: parse_board(row)[0] for caption, row in rows.items()
+    }
+    assert [panel.marks for panel in verdict.panels] == [[], [(1, 1)], [(1, 1)]]
+
+
+def test_an_error_shows_only_the_students_lines():
+    verdict = verdict_on(
+        "snake_length",
+        """
+        def helper(board):
+            return is_blocked(board, (99, 99))
+        def snake_length(board):
+            print("here")
+            return helper(board)
+        """,
+    )
+    assert [(line.function, line.number, line.text) for line in verdict.fault.lines] == [
+        ("snake_length", 5, "return helper(board)"),
+        ("helper", 2, "return is_blocked(board, (99, 99))"),
+    ]
+    assert verdict.fault.summary.startswith("IndexError")
+    assert verdict.printed == "here\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "new"),
+    [
+        ("make_board", "return board", "return [board[0]] * height"),
+        ("make_board", "return board", "return globals().setdefault((width, height), board)"),
+        ("add_border", "width = len(board[0])", "width = len(board)"),
+        ("snake_length", "< FOOD", "< 100"),
+        ("snake_length", "return length", "return length / 1"),
+        ("is_blocked", "return False", "return None"),
+        ("place_food", "random.choice(choices)", "choices[0]"),
+        ("place_food", "random.choice(choices)", "random.choice(choices[1:] or choices)"),
+        ("place_food", "return (x, y)", "return (y, x)"),
+        ("place_food", "if len(choices) == 0", "if False"),
+        ("cell_colour", '"gold"', '"seagreen"'),
+        ("cell_colour", '"gold"', '"golden"'),
+        ("draw_walls", "x * size, y * size", "y * size, x * size"),
+        ("draw_walls", "size, size)", "20, 20)"),
+        ("draw_board", "size, size)", "size, size / 2)"),
+        ("crawl", "canvas.sleep(300)", "pass"),
+        ("crawl", "draw_board(canvas, board, size)", "pass"),
+        ("steer", "safe_turn(last_move", "safe_turn(direction"),
+        ("new_game", "place_food(board)", "board[3][3] = FOOD"),
+        ("tick", '"won"', '"ate"'),
+        ("follow_the_leader", "len(blocks) - 1, 0, -1", "1, len(blocks)"),
+    ],
+)
+def test_a_nearly_right_answer_fails(name, old, new):
+    assert changed(name, old, new).status == "failed"
+
+
+def test_the_students_own_state_is_left_alone():
+    namespace = run_cell(
+        """
+        board = alias = [[2, 3]]
+        calls = 0
+        def helper():
+            board[0][0] = 99
+        def renumber(other):
+            global calls, fresh
+            calls = fresh = random.random()
+            helper()
+        """
+    )
+    before, state = dict(namespace), random.getstate()
+    assert judge_answer(EXERCISES["renumber"], namespace).status == "failed"
+    assert namespace == before
+    assert namespace["board"] is namespace["alias"]
+    assert namespace["board"] == [[2, 3]]
+    assert random.getstate() == state
+
+
+@pytest.mark.parametrize(
+    ("source", "status", "words"),
+    [
+        ("del length_after", "not_attempted", "Run the cell"),
+        ("def length_after(foods):\n    'Soon.'\n    pass", "not_attempted", "in place of"),
+        ("length_after = 7", "failed", "not a function"),
+        ("def length_after(): return 4", "failed", "`length_after(foods)`"),
+        ("def length_after(foods):\n    ...\n    return foods + 4", "passed", ""),
+    ],
+)
+def test_answers_that_cannot_be_tried(source, status, words):
+    verdict = verdict_on("length_after", source)
+    assert verdict.status == status
+    assert words in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("line", "summary"),
+    [("exit()", "SystemExit"), ("input()", "Nobody can answer"), ("length_after(1)", "Recursion")],
+)
+def test_calls_that_would_end_or_block_the_kernel(line, summary):
+    assert summary in verdict_on("length_after", f"def length_after(n): {line}").fault.summary

@@ -1,0 +1,53 @@
+"""The installer's choices, with pip replaced by a recorder. .ci/run does a real installation."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from snake_lessons import __main__ as installer
+
+
+@pytest.fixture
+def pip(tmp_path, monkeypatch):
+    class Pip:
+        installs, fails = [], False
+
+    def run(command, **options):
+        if "install" in command:
+            Pip.installs.append(command[-1])
+        return subprocess.CompletedProcess(command, int(Pip.fails and "install" in command))
+
+    monkeypatch.setattr(installer, "ROOT", tmp_path)
+    monkeypatch.setattr(subprocess, "run", run)
+    (tmp_path / "pyproject.toml").write_bytes(b"one")
+    return Pip
+
+
+def test_it_installs_once_and_again_after_a_change(pip, tmp_path):
+    for for_tests in (False, False, True, True, False):
+        installer.install(tmp_path, for_tests)
+    (tmp_path / "pyproject.toml").write_bytes(b"two")
+    installer.install(tmp_path, False)
+    assert pip.installs == [".", ".[dev]", "."]
+
+
+def test_a_failed_update_still_starts_but_a_failed_first_install_stops(pip, tmp_path, capsys):
+    pip.fails = True
+    with pytest.raises(SystemExit, match="installation failed"):
+        installer.install(tmp_path, False)
+    (tmp_path / "installed").write_bytes(b"older")
+    installer.install(tmp_path, False)
+    assert "starts as it was" in capsys.readouterr().out
+
+
+def test_a_python_without_any_pip_fetches_one_or_says_what_to_do(tmp_path, monkeypatch):
+    def only_the_download_works(python, program, *arguments):
+        return isinstance(program, Path) and program.exists() and program.read_bytes() == b"pip"
+
+    monkeypatch.setattr(installer, "_works", only_the_download_works)
+    monkeypatch.setattr(installer, "STANDALONE_PIP", (tmp_path / "pip.pyz").as_uri())
+    with pytest.raises(SystemExit, match="python3-venv"):
+        installer.add_pip(tmp_path / "python")
+    (tmp_path / "pip.pyz").write_bytes(b"pip")
+    installer.add_pip(tmp_path / "python")

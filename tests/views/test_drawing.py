@@ -1,0 +1,94 @@
+import io
+from random import Random
+
+import ipycanvas
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+from snake_lessons import Canvas, reference
+from snake_lessons.board import DIRECTIONS
+from snake_lessons.colours import rgb
+from snake_lessons.exercises.boards import long_snake, random_board
+from snake_lessons.views import canvas as canvas_module
+from snake_lessons.views.look import Theme
+from snake_lessons.views.painter import Painter
+
+
+class WatchedPainter(Painter):
+    def __init__(self):
+        super().__init__(Theme())
+        self.screen, self.painted, self.messages = {}, [], []
+        self.canvas._canvas_manager.send = lambda *message, buffers: self.messages.append(buffers)
+
+    def _paint(self, place, look):
+        self.screen[place] = look
+        self.painted.append(place)
+        super()._paint(place, look)
+
+
+def test_a_move_of_a_long_snake_is_one_message_of_four_cells():
+    painter, board = WatchedPainter(), long_snake(free=5)
+    painter.draw(board, numbers=False)
+    painter.painted.clear()
+    reference.step(board, "left")
+    painter.draw(board, numbers=False)
+    painter.draw(board, numbers=False)
+    assert len(painter.messages) == 2
+    assert sorted(painter.painted) == [(1, 1), (2, 1), (5, 18), (6, 18)]
+
+
+@given(
+    st.integers(), st.lists(st.tuples(st.sampled_from(list(DIRECTIONS)), st.booleans()), max_size=5)
+)
+def test_changed_cells_add_up_to_the_whole_picture(seed, moves):
+    board, painter, fresh = random_board(Random(seed), True), WatchedPainter(), WatchedPainter()
+    painter.draw(board, False)
+    for direction, numbers in [*moves, ("up", False)]:
+        reference.tick(board, direction)
+        painter.draw(board, numbers)
+    fresh.draw(board, False)
+    assert painter.screen == fresh.screen
+
+
+def test_an_error_inside_hold_canvas_does_not_stop_the_game_drawing(monkeypatch):
+    monkeypatch.setattr(ipycanvas.canvas._CANVAS_MANAGER, "_caching", False)
+    with pytest.raises(ZeroDivisionError), ipycanvas.hold_canvas():
+        raise ZeroDivisionError
+    painter = WatchedPainter()
+    painter.draw(long_snake(free=5), False)
+    assert len(painter.messages) == 1
+
+
+@pytest.mark.parametrize("value", [float("nan"), float("inf"), "10", (1, 2), None])
+def test_a_bad_coordinate_is_refused(value):
+    with pytest.raises(ValueError, match="ordinary numbers"):
+        Canvas().fill_rect(value, 0, 5, 5)
+
+
+def test_endless_drawing_is_refused(monkeypatch):
+    monkeypatch.setattr(canvas_module, "MAX_COMMANDS", 50)
+    canvas = Canvas()
+    with pytest.raises(RuntimeError, match="never ends"):
+        for _ in range(51):
+            canvas.fill_rect(0, 0, 5)
+
+
+def test_the_still_picture_shows_the_last_frame():
+    canvas = Canvas(width=20, height=10)
+    canvas.fill_rect(0, 0, 10)
+    canvas.clear()
+    canvas.fill_style = "red"
+    canvas.fill_rect(10, 0, 10)
+    image = Image.open(io.BytesIO(canvas.still().png))
+    assert [image.getpixel((x, 10)) for x in (10, 30)] == [(0, 0, 0, 0), (255, 0, 0, 255)]
+
+
+def test_the_snake_stands_out_by_brightness_alone():
+    theme = Theme()
+    floor, body, head, food = (
+        Image.new("RGB", (1, 1), rgb(colour)).convert("L").getpixel((0, 0))
+        for colour in (theme.floor, theme.body, theme.head, theme.food)
+    )
+    assert min(body - floor, head - body, food - floor) > 80

@@ -1,0 +1,51 @@
+import pytest
+
+from snake_lessons import reference
+from snake_lessons.board import parse_board
+from snake_lessons.views.game import Game, Rules
+from tests.cells import run_cell
+
+
+def game_with(source):
+    namespace = run_cell(source)
+    return Game(Rules(namespace["new_game"], namespace["steer"], namespace["tick"]))
+
+
+def test_a_key_takes_effect_on_the_next_tick():
+    game = game_with("")
+    game.keys.append("d")
+    game.advance()
+    assert reference.find_cell(game.board, 2) == (9, 7)
+    assert not game.keys
+
+
+def test_a_game_starts_the_way_its_snake_faces_and_can_be_won():
+    board = parse_board("# # # # # #\n# 3 2 * . #\n# # # # # #")
+    game = Game(Rules(lambda: board, reference.steer, reference.tick))
+    game.advance()
+    assert (game.result, game.score, game.over) == ("ate", 10, False)
+    game.advance()
+    assert (game.result, game.score, game.over) == ("won", 20, True)
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("def steer(a, b): return ['up']", 'steer returned ["up"]'),
+        ("def tick(b, d): step(b, d)", "tick returned None"),
+        ("def tick(b, d): b[1][2] = float('nan'); return 'moved'", "board[1][2] holds nan"),
+        ("def tick(b, d): b[1].pop(); return 'moved'", "no board to draw"),
+        ("def tick(b, d): step(b, d); 1 / 0", "ZeroDivisionError"),
+        ("def tick(b, d):\n while True: step(b, d)", "still running"),
+    ],
+)
+def test_a_fault_is_explained_and_the_board_is_kept(source, words, short_time_limit):
+    game = game_with(source)
+    before = [row[:] for row in game.board]
+    game.advance()
+    assert words in game.fault.summary
+    assert game.board == before
+
+
+def test_a_new_game_that_returns_nothing_is_explained():
+    assert "After new_game" in game_with("def new_game(): make_board(9, 9)").fault.summary
