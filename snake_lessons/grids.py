@@ -72,10 +72,10 @@ def as_grids(*values: Any) -> list[Grid | None]:
 def differing_cells(first: Grid, second: Grid) -> list[Position]:
     """Cells that differ in value or type, or that only one grid has."""
     ours, theirs = (
-        {(x, y): repr(cell) for y, row in enumerate(grid) for x, cell in enumerate(row)}
+        {(x, y): cell for y, row in enumerate(grid) for x, cell in enumerate(row)}
         for grid in (first, second)
     )
-    return sorted(place for place in ours | theirs if ours.get(place) != theirs.get(place))
+    return sorted(at for at in ours | theirs if repr(ours.get(at)) != repr(theirs.get(at)))
 
 
 def grid_text(grid: Grid) -> str:

@@ -23,7 +23,13 @@ LAP += [(1, y) for y in range(36, 0, -1)]
 COUNT_PAINTS = """canvas => {
     const context = canvas.getContext("2d"), draw = context.drawImage.bind(context);
     window.paints = 0;
-    context.drawImage = (...image) => { window.paints++; draw(...image) };
+    let counted = false;  // one message copies its picture to the page twice
+    context.drawImage = (...image) => {
+        if (!counted) window.paints++;
+        counted = true;
+        queueMicrotask(() => counted = false);
+        draw(...image);
+    };
 }"""
 
 stamps, memory = [], []
@@ -47,9 +53,11 @@ def lapping(length, on_tick=lambda: None):
 
 
 def milliseconds(action):
-    start = time.perf_counter()
+    """The kernel's processor time, including the thread that sends the message afterwards."""
+    start = time.process_time()
     action()
-    return (time.perf_counter() - start) * 1000
+    time.sleep(0.01)
+    return (time.process_time() - start) * 1000
 
 
 def frame_costs():
@@ -63,17 +71,19 @@ def frame_costs():
     for length in (4, 40, 400):
         player = Player(lapping(length), Theme(), 10, False)
         player.refresh()
-        ours, theirs = [], []
+        ticks, frames, redraws = [], [], []
         for _ in range(30):
             time.sleep(0.1)
-            theirs.append(milliseconds(redraw_every_cell))
+            redraws.append(milliseconds(redraw_every_cell))
             time.sleep(0.1)
-            ours += [milliseconds(player.step) for _ in range(10)]
+            for _ in range(10):
+                ticks.append(milliseconds(player.step))
+                player.game.advance()
+                frames.append(milliseconds(player.refresh))
         assert not player.game.over and not player.game.fault
-        frame, redraw = median(ours), median(theirs)
-        print(
-            f"length {length}: frame {frame:.2f} ms / redraw {redraw:.1f} ms = {frame / redraw:.3f}"
-        )
+        redraw = median(redraws)
+        print(f"length {length}: frame / redraw = {median(frames) / redraw:.3f}", end=", ")
+        print(f"with the rules' tick = {median(ticks) / redraw:.3f} (redraw {redraw:.0f} ms)")
         player.close()
 
 

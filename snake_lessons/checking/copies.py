@@ -7,13 +7,14 @@ from collections import Counter
 from collections.abc import Iterable
 
 from snake_lessons import board
-from snake_lessons.checking.source import syntax_tree
+from snake_lessons.checking.source import is_students, syntax_tree
 from snake_lessons.checking.tracing import Place
 
 
 def describe(place: Place) -> str:
     code, number = place
-    return f"{code.co_name}, line {number}: {linecache.getline(code.co_filename, number).strip()}"
+    where = f"{code.co_name}, line {number}" if is_students(code) else code.co_name
+    return f"{where}: {linecache.getline(code.co_filename, number).strip()}"
 
 
 def twins(first: Iterable[Place], second: Iterable[Place]) -> list[tuple[Place, Place]]:

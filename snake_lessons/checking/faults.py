@@ -2,6 +2,7 @@
 
 import ast
 import linecache
+import re
 import traceback
 from dataclasses import dataclass
 from types import CodeType
@@ -9,23 +10,40 @@ from types import CodeType
 from snake_lessons.checking.source import is_students, syntax_tree
 from snake_lessons.checking.watchdog import Stack
 
-ADVICE: dict[type[BaseException], str] = {
-    IndexError: "An index went past the end of a list. A list of 5 items has the indexes 0 to 4.",
-    KeyError: "A dictionary was asked for a key that it does not have. Look at the spelling.",
-    UnboundLocalError: "A variable was used before anything was put in it.",
-    NameError: (
+# The first pattern that is found in an error's summary chooses the advice.
+ADVICE = {
+    "NoneType": (
+        "A value on this line is None, and the cause may be on an earlier line. A search gives "
+        "None when it finds nothing. So does anything that works in place: write "
+        "`renumber(board)` or `cells.append(cell)` alone, with no `board =` or `cells =` in front."
+    ),
+    "must be integers.*float|'float' object cannot be interpreted|non-int of type 'float": (
+        "This needs a whole number. `/` always makes a decimal, even in `4 / 2`. "
+        "`//` divides and keeps the number whole."
+    ),
+    r"indices must be integers.*tuple": (
+        "A position cannot be used as an index. Take it apart with `x, y = position`, "
+        "and then use `board[y][x]`."
+    ),
+    r"append\(\) takes exactly one": "`append` takes one thing. Give a position its own brackets.",
+    "'(int|float)' object is not callable": "To multiply, Python always needs a `*`.",
+    "'(dict|list|tuple)' object is not callable": "To look something up, use square brackets.",
+    "'str' object is not callable": "This is a text, not a function. To set it, use `=`.",
+    "TypeError.*'function'": "A function is named here, but not called. It needs round brackets.",
+    "'tuple' object does not support item": "A tuple cannot be changed. Build a new one instead.",
+    "empty sequence": "There is nothing to choose from. Ask first whether the list is empty.",
+    "^IndexError": "An index went past the end of a list. A list of 5 items has indexes 0 to 4.",
+    "^KeyError": "A dictionary was asked for a key that it does not have. Look at the spelling.",
+    "^UnboundLocalError": "A variable was used before anything was put in it.",
+    "^NameError": (
         "Python does not know this name. Look at its spelling and its capitals. "
         "If it is meant to be text, it needs quotes. If another cell defines it, run that cell."
     ),
-    RecursionError: "A function kept calling itself and never stopped.",
-    TypeError: "A value on this line is not the kind of thing that is needed. Print it to see.",
-    SystemExit: "exit() ends Python itself. To leave a function, use return.",
-    KeyboardInterrupt: "The stop button was pressed while this line was running.",
+    "^RecursionError": "A function kept calling itself and never stopped.",
+    "^TypeError": "A value on this line is not the kind of thing that is needed. Print it to see.",
+    "^SystemExit": "`exit()` ends Python itself. To leave a function, use `return`.",
+    "^KeyboardInterrupt": "The stop button was pressed while this line was running.",
 }
-NONE_ADVICE = (
-    "A value on this line is None. That is what a search gives when it finds nothing, "
-    "and what a function gives when it ends without return."
-)
 
 
 @dataclass(frozen=True)
@@ -57,12 +75,9 @@ def fault_from_error(error: BaseException) -> Fault:
         if is_students(frame.f_code)
     ]
     detail = str(error)[:300]
-    advice = next((text for kind, text in ADVICE.items() if isinstance(error, kind)), "")
-    return Fault(
-        f"{type(error).__name__}: {detail}" if detail else type(error).__name__,
-        NONE_ADVICE if "NoneType" in detail else advice,
-        tuple(dict.fromkeys(lines))[-3:],
-    )
+    summary = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
+    advice = next((text for pattern, text in ADVICE.items() if re.search(pattern, summary)), "")
+    return Fault(summary, advice, tuple(dict.fromkeys(lines))[-3:])
 
 
 def fault_from_samples(samples: list[Stack]) -> Fault:

@@ -21,7 +21,7 @@ def wrong_result(expected: Any, got: Any) -> Problem | None:
     if same(expected, got):
         return None
     if got is None:
-        message = "Your function gave back None, which is what happens when no return is reached."
+        message = "Your function gave back None: it reached `return None`, or no `return` at all."
     elif isinstance(expected, tuple) and isinstance(got, list):
         message = "Your function returned a list. A position is a tuple, in round brackets."
     else:

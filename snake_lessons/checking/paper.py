@@ -1,12 +1,15 @@
 """A stand-in for a canvas that remembers what was painted, so that a check can look at it."""
 
+import difflib
 import math
 import numbers
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from snake_lessons.colours import rgb
 from snake_lessons.grids import Paint
 
+SHORTEST_WAIT = 10
 _DECORATIONS = ("stroke", "fill_text", "fill_circle", "fill_arc", "flush", "set_line_dash")
 
 
@@ -37,6 +40,13 @@ class Paper:
         if name.startswith(_DECORATIONS):
             return lambda *arguments, **options: None
         raise AttributeError(f"The check knows no canvas.{name}. Paint with canvas.fill_rect.")
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if name == "fill_style" and rgb(value) is None:
+            raise ValueError(f"A canvas does not know the colour {value!r}.")
+        if name != "fill_style" and difflib.get_close_matches(name, ["fill_style"], cutoff=0.8):
+            raise AttributeError(f"A canvas has no {name}. Did you mean fill_style?")
+        super().__setattr__(name, value)
 
     def _add(self, colour: str | None, x: float, y: float, width: float, height: Any) -> None:
         height = width if height is None else height
@@ -78,7 +88,8 @@ class Paper:
         self.painted = []
 
     def sleep(self, time: float) -> None:
-        self.frames.append(list(self.painted))
+        if time >= SHORTEST_WAIT:
+            self.frames.append(list(self.painted))
 
 
 def painted_cells(frame: Frame, width: int, height: int, size: int) -> list[list[Paint | None]]:

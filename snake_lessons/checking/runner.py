@@ -63,7 +63,7 @@ def _cannot_try(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None
     except TypeError:
         message = (
             f"The check calls `{name}({', '.join(parameters)})`, but your function takes a "
-            "different number of values. Mend its `def` line."
+            "different number of values. Fix its `def` line."
         )
         return Verdict(name, "failed", message)
     except ValueError:

@@ -1,5 +1,6 @@
 """Stops a call that runs too long, without harming the kernel, and notes where it was stuck."""
 
+import _thread
 import ctypes
 import signal
 import sys
@@ -55,6 +56,7 @@ class Watchdog:
         self.samples: list[Stack] = []
         self._seconds = seconds
         self._finished = threading.Event()
+        self._interrupting = threading.Lock()
         self._thread_id = threading.get_ident()
         # Only the main thread gets signals, and only a signal ends a long sleep.
         self._by_signal = (
@@ -64,17 +66,17 @@ class Watchdog:
 
     def run(self, call: Callable[[], Result]) -> Result | None:
         tracer = sys.gettrace()
-        timer = threading.Thread(target=self._watch, daemon=True)
         handler = signal.signal(signal.SIGINT, self._on_signal) if self._by_signal else None
         try:
             try:
                 _this_thread.watchdog = self
-                timer.start()
+                # Starting and joining a threading.Thread would cost more than a tick of the game.
+                _thread.start_new_thread(self._watch, ())
                 return call()
             finally:
                 _this_thread.watchdog = None
-                self._finished.set()
-                timer.join()
+                with self._interrupting:
+                    self._finished.set()
         except Overtime:
             return None
         finally:
@@ -91,9 +93,12 @@ class Watchdog:
             if self._finished.wait(self._seconds / 2 / SAMPLES):
                 return
             self.samples.append(_students_stack(sys._current_frames().get(self._thread_id)))
-        self.expired = True
-        while not self._finished.is_set():
-            self._interrupt()
+        while True:
+            with self._interrupting:
+                if self._finished.is_set():
+                    return
+                self.expired = True
+                self._interrupt()
             self._finished.wait(0.1)
 
     def _interrupt(self) -> None:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 from snake_lessons import reference
-from snake_lessons.board import DIRECTIONS, FOOD, cells_holding
-from snake_lessons.checking.exercise import Call, Case, Exercise, Problem, Trial, call
+from snake_lessons.board import DIRECTIONS, FOOD
+from snake_lessons.checking.exercise import Call, Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_result, wrong_result
-from snake_lessons.checking.values import plain, same
+from snake_lessons.checking.values import plain
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_direction, random_move
 from snake_lessons.exercises.food import FOOD_BEHIND, MEALS, with_their_food
-from snake_lessons.exercises.movement import CRASHES
 from snake_lessons.grids import is_grid
 
 GAME_KEYS = [*"wasdWASD", "ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
+NEW_GAMES = 500  # food lands where the snake will be in only one game of 81
 OTHER_KEYS = ["x", "Q", "7", " ", "Shift", "Enter", "Delete", "PageUp"]
 
 
@@ -42,12 +42,17 @@ def the_classic_start(trial: Trial) -> Problem | None:
     if problem := wrong_result(as_board.expected.after["board"], trial.got.result):
         message = "This is not the classic start. Any free cell is right for the one food."
         return replace(problem, message=message)
-    first = trial.answer()
-    first[1][1] = first[1][2] = FOOD
-    if len(cells_holding(plain(trial.answer()), FOOD)) != 1:
+    boards = [trial.answer() for _ in range(NEW_GAMES)]
+    if boards[0] is boards[1]:
         return Problem("Each call must make a new board, so that Restart gives a fresh game.")
-    others = (call(trial.answer, trial.case).result for _ in range(20))
-    if all(same(trial.got.result, other) for other in others):
+    for board in boards:
+        if not any(FOOD in row for row in board):
+            message = (
+                "Now and then your game starts with no food, like this one. "
+                "Can something be written over the food after it has been placed?"
+            )
+            return Problem(message, got_grid=plain(board))
+    if all(board == boards[0] for board in boards):
         return Problem("The food starts in the same cell every time. Let `place_food` choose.")
     return None
 
@@ -107,7 +112,7 @@ EXERCISES = [
         ),
         judge=by_result,
         hints=[
-            "Start from the hasty loop in the lesson. It asks whether a turn is safe, but it "
+            "Start from the first try in the lesson. It asks whether a turn is safe, but it "
             "compares with the wrong direction. Which way did the snake really last move?",
             "A key is safe when `safe_turn(last_move, wanted)` gives back `wanted`. When it is "
             "not safe, leave `direction` alone, so that an earlier good key still counts.",
@@ -134,7 +139,8 @@ EXERCISES = [
         cases=[
             Case("An ordinary move adds no food", board=FOOD_BEHIND, direction="left"),
             *MEALS,
-            *CRASHES,
+            Case("Into its own neck", board=FOOD_BEHIND, direction="right"),
+            Case("Into a wall", board=FOOD_BEHIND, direction="up"),
             Case("Winning the classic game", board=long_snake(1, food=True), direction="left"),
         ],
         generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),

@@ -69,10 +69,15 @@ def every_move_is_shown(trial: Trial) -> Problem | None:
     drawn = [picture(frame) for frame in [*paper.frames, paper.painted] if frame]
     shown = [frame for frame, _ in groupby(drawn) if frame != start]
     if len(expected) > 1 and not paper.frames:
-        return Problem("The snake moved, but too fast to see. Call `canvas.sleep` after drawing.")
+        return Problem(
+            "The snake moved, but too fast to see. Call `canvas.sleep` after drawing. "
+            "It counts in milliseconds, so a third of a second is about 300."
+        )
     if len(shown) != len(expected):
-        message = "There should be one picture for each move: move, draw, then `canvas.sleep`."
-        return Problem(message, expected_text=str(len(expected)), got_text=str(len(shown)))
+        return Problem(
+            f"The number of moves was {len(expected)}, but the number of new pictures seen was "
+            f"{len(shown)}. For each move, draw first, and then call `canvas.sleep` straight away."
+        )
     for number, (right, theirs) in enumerate(zip(expected, shown, strict=True), 1):
         if right != theirs:
             return Problem(f"The picture after move {number} is different.", right, theirs)

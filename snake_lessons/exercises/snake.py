@@ -5,7 +5,7 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_changes, by_result
+from snake_lessons.checking.judges import by_changes, by_result, wrong_result
 from snake_lessons.checking.paper import Paper, painted_cells
 from snake_lessons.checking.values import plain, written
 from snake_lessons.colours import rgb
@@ -28,8 +28,13 @@ SNAKE_AND_FOOD = """
 
 def a_colour_of_its_own(trial: Trial) -> Problem | None:
     value, colour = trial.before["value"], trial.got.result
+    if colour is None:
+        return wrong_result(trial.expected.result, None)
     if rgb(colour) is None:
-        message = "A canvas would not know this colour. Use a name from the lesson, in quotes."
+        message = (
+            "A canvas would not know this colour. Use a name from the lesson, in quotes, "
+            "or an rgb mix of three whole numbers from 0 to 255."
+        )
         return Problem(message, expected_text='a colour, such as "gold"', got_text=written(colour))
     is_body = HEAD < value < FOOD
     for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:

@@ -101,8 +101,8 @@ EXERCISES = [
         judge=by_changes,
         hints=[
             "You have a function that does the jump. After it, which two blocks must differ?",
-            "After `jump_tail`, the jumper is `blocks[0]` and the old head is `blocks[1]`. The old "
-            "head may be red or white.",
+            "After `jump_tail`, the new head is `blocks[0]` and the old head is `blocks[1]`. "
+            "The old head may be red or white.",
             'Call `jump_tail(blocks, new_head)`. If `blocks[1]["colour"]` is red, make block 0 '
             "white. Otherwise make it red.",
         ],

@@ -7,7 +7,7 @@ import json
 import math
 import numbers
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipycanvas
@@ -15,6 +15,7 @@ from ipycanvas.canvas import COMMANDS, _CanvasManager
 from PIL import Image
 from traitlets import CInt
 
+from snake_lessons.board import Position
 from snake_lessons.colours import rgb
 from snake_lessons.views.kernel import on_kernel_loop
 from snake_lessons.views.look import Shape
@@ -74,6 +75,24 @@ class BatchedCanvas(ipycanvas.Canvas):  # type: ignore[misc]
 
     def _collect(self, command: Command) -> None:
         self._unsent.append(command)
+
+    def paint_cell(self, shapes: Iterable[Shape], place: Position, side: int) -> None:
+        """Writes the commands directly: ipycanvas's setters are a large part of a frame's cost."""
+
+        def add(name: str, *values: object) -> None:
+            self._unsent.append(([COMMANDS[name], list(values)], []))
+
+        for shape in shapes:
+            x, y = round((place[0] + shape.x) * side, 2), round((place[1] + shape.y) * side, 2)
+            width = round(shape.width * side, 2)
+            add("set", self.ATTRS["fill_style"], shape.colour)
+            if shape.kind == "rectangle":
+                add("fillRect", x, y, width, round(shape.height * side, 2))
+            elif shape.kind == "circle":
+                add("fillCircle", x, y, width)
+            else:
+                add("set", self.ATTRS["font"], f"bold {width}px sans-serif")
+                add("fillText", shape.text, x, y, side * 0.9)
 
     def flush(self) -> None:
         commands, self._unsent = self._unsent, []

@@ -10,6 +10,7 @@ from snake_lessons.colours import ink_on, rgb
 from snake_lessons.grids import Grid, Paint
 
 UNKNOWN = "#8b5cf6"
+_PARTS = {EMPTY: "floor", WALL: "wall", FOOD: "food"}
 
 
 @dataclass(frozen=True)
@@ -57,51 +58,27 @@ class Shape(NamedTuple):
     text: str = ""
 
 
-FLOOR, NUMBERED_FLOOR = Look("floor"), Look("floor", "0")
-_WALL, _NUMBERED_WALL = Look("wall"), Look("wall", "1")
-_WAYS = {way: way for way in DIRECTIONS.values()}
-
-
-def looks_of(grid: Grid, numbers: bool) -> dict[Position, Look]:
-    """The look of every cell that is not plain floor."""
-    looks: dict[Position, Look] = {}
-    snake: dict[int, Position] = {}
-    segments = []
-    wall = _NUMBERED_WALL if numbers else _WALL
-    for y, row in enumerate(grid):
-        for x, cell in enumerate(row):
-            if type(cell) is not int:
-                looks[x, y] = _unusual_look(cell)
-            elif cell == EMPTY:
-                continue
-            elif cell == WALL:
-                looks[x, y] = wall
-            elif HEAD <= cell < FOOD:
-                snake[cell] = x, y
-                segments.append((cell, x, y))
-            elif cell == FOOD:
-                looks[x, y] = Look("food", str(cell) if numbers else "")
-            else:
-                looks[x, y] = _unusual_look(cell)
-    for cell, x, y in segments:
-        ahead_x, ahead_y = snake.get(cell - 1, (x, y))
-        behind_x, behind_y = snake.get(cell + 1, (x, y))
-        looks[x, y] = Look(
-            "head" if cell == HEAD else "body",
-            str(cell) if numbers else "",
-            _WAYS.get((ahead_x - x, ahead_y - y)),
-            _WAYS.get((behind_x - x, behind_y - y)),
-        )
-    return looks
-
-
-def _unusual_look(cell: object) -> Look:
+def look_at(grid: Grid, x: int, y: int, numbers: bool) -> Look:
+    """A cell's look depends on its own value and on its four neighbours only."""
+    cell = grid[y][x]
     if cell is None:
-        return FLOOR
+        return Look("floor")
     if isinstance(cell, Paint):
         known = rgb(cell.colour)
         return Look("paint", cell.label if known else "?", colour=cell.colour if known else UNKNOWN)
-    return Look("paint", repr(cell)[:5], colour=UNKNOWN)
+    if type(cell) is not int or not EMPTY <= cell <= FOOD:
+        return Look("paint", repr(cell)[:5], colour=UNKNOWN)
+    label = str(cell) if numbers else ""
+    if cell in _PARTS:
+        return Look(_PARTS[cell], label)
+    way_to = {
+        grid[y + down][x + across]: (across, down)
+        for across, down in DIRECTIONS.values()
+        if 0 <= y + down < len(grid) and 0 <= x + across < len(grid[y + down])
+        if type(grid[y + down][x + across]) is int and grid[y + down][x + across] not in _PARTS
+    }
+    part = "head" if cell == HEAD else "body"
+    return Look(part, label, way_to.get(cell - 1), way_to.get(cell + 1))
 
 
 @lru_cache(maxsize=2048)

@@ -1,10 +1,8 @@
 """Keeps a canvas showing a board, by repainting only the cells that changed."""
 
-from collections.abc import Iterable
-
-from snake_lessons.board import Board, Position
+from snake_lessons.board import DIRECTIONS, FOOD, HEAD, Board, Position, neighbour
 from snake_lessons.views.canvas import BatchedCanvas
-from snake_lessons.views.look import FLOOR, NUMBERED_FLOOR, Look, Theme, looks_of, shapes_of
+from snake_lessons.views.look import Look, Theme, look_at, shapes_of
 
 BOARD_PIXELS = 440
 
@@ -14,7 +12,7 @@ class Painter:
         self.canvas = BatchedCanvas(BOARD_PIXELS, BOARD_PIXELS)
         self._theme = theme
         self._cell = 1
-        self._looks: dict[Position, Look] = {}
+        self._shown: Board = []
         self._layout: tuple[int, int, bool] | None = None
 
     def forget(self) -> None:
@@ -24,17 +22,14 @@ class Painter:
     def draw(self, board: Board, numbers: bool) -> None:
         """Send one message, or none if nothing changed."""
         width, height = len(board[0]), len(board)
-        looks, before = looks_of(board, numbers), self._looks
-        changed: Iterable[Position]
         if self._layout == (width, height, numbers):
-            changed = {place for place, _ in looks.items() ^ before.items()}
+            changed = _changed_cells(self._shown, board, numbers)
         else:
             self._resize(width, height)
             changed = [(x, y) for y in range(height) for x in range(width)]
-        self._looks, self._layout = looks, (width, height, numbers)
-        floor = NUMBERED_FLOOR if numbers else FLOOR
-        for place in changed:
-            self._paint(place, looks.get(place, floor))
+        self._shown, self._layout = [row[:] for row in board], (width, height, numbers)
+        for x, y in changed:
+            self._paint((x, y), look_at(board, x, y, numbers))
         self.canvas.flush()
 
     def _resize(self, width: int, height: int) -> None:
@@ -45,14 +40,28 @@ class Painter:
         canvas.text_align, canvas.text_baseline = "center", "middle"
 
     def _paint(self, place: Position, look: Look) -> None:
-        canvas, cell = self.canvas, self._cell
-        for shape in shapes_of(look, sum(place) % 2 == 1, self._theme):
-            x, y = (place[0] + shape.x) * cell, (place[1] + shape.y) * cell
-            canvas.fill_style = shape.colour
-            if shape.kind == "rectangle":
-                canvas.fill_rect(x, y, shape.width * cell, shape.height * cell)
-            elif shape.kind == "circle":
-                canvas.fill_circle(x, y, shape.width * cell)
-            else:
-                canvas.font = f"bold {shape.width * cell:.1f}px sans-serif"
-                canvas.fill_text(shape.text, x, y, cell * 0.9)
+        self.canvas.paint_cell(shapes_of(look, sum(place) % 2 == 1, self._theme), place, self._cell)
+
+
+def _changed_cells(before: Board, after: Board, numbers: bool) -> list[Position]:
+    """The cells that look different.
+
+    Most of a moving snake only counts up by one, which changes nothing on the screen. Skipping
+    those cells keeps a long snake cheap to draw.
+    """
+    suspects = set()
+    for y, (old_row, new_row) in enumerate(zip(before, after, strict=True)):
+        if old_row == new_row and max(new_row) < HEAD:
+            continue
+        for x, old in enumerate(old_row):
+            counted_on = old + 1 if HEAD <= old < FOOD else old
+            if new_row[x] != counted_on or old in (HEAD, FOOD - 1):
+                suspects |= {(x, y), *(neighbour((x, y), way) for way in DIRECTIONS)}
+            elif numbers and counted_on != old:
+                suspects.add((x, y))
+    return [
+        (x, y)
+        for x, y in suspects
+        if 0 <= y < len(after) and 0 <= x < len(after[y])
+        if look_at(before, x, y, numbers) != look_at(after, x, y, numbers)
+    ]

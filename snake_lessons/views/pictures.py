@@ -8,7 +8,7 @@ from functools import lru_cache
 from PIL import Image, ImageDraw, ImageFont
 
 from snake_lessons.grids import Panel
-from snake_lessons.views.look import FLOOR, NUMBERED_FLOOR, Look, Shape, Theme, looks_of, shapes_of
+from snake_lessons.views.look import Look, Shape, Theme, look_at, shapes_of
 
 SHARPNESS = 2  # picture pixels for each pixel of the page
 BACKDROP, INK, FAINT_INK, MARK = "#1e293b", "#f1f5f9", "#a8b5c8", "#ff9f1a"
@@ -57,10 +57,9 @@ def _panel_image(panel: Panel, cell: int, numbers: bool, axes: bool, theme: Them
     image = Image.new("RGB", (width, top + len(rows) * side + MARGIN * SHARPNESS), BACKDROP)
     pen = ImageDraw.Draw(image)
     pen.text((left, MARGIN * SHARPNESS), panel.caption, INK, _font(14 * SHARPNESS))
-    looks, floor = looks_of(rows, numbers), NUMBERED_FLOOR if numbers else FLOOR
     for y, row in enumerate(rows):
         for x in range(len(row)):
-            tile = _tile(looks.get((x, y), floor), (x + y) % 2 == 1, theme, side)
+            tile = _tile(look_at(rows, x, y, numbers), (x + y) % 2 == 1, theme, side)
             image.paste(tile, (left + x * side, top + y * side))
     if axes:
         font, gap = _font(min(12, cell * 0.7) * SHARPNESS), AXIS * SHARPNESS * 0.55
@@ -69,6 +68,8 @@ def _panel_image(panel: Panel, cell: int, numbers: bool, axes: bool, theme: Them
         for y in range(len(rows)):
             pen.text((left - gap, top + (y + 0.5) * side), str(y), FAINT_INK, font, "mm")
     for x, y in panel.marks:
+        if y >= len(rows) or x >= columns:
+            continue
         box = (left + x * side, top + y * side, left + (x + 1) * side - 1, top + (y + 1) * side - 1)
         pen.rectangle(box, outline="black", width=side // 12 + 2)
         pen.rectangle(box, outline=MARK, width=side // 12)

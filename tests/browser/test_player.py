@@ -8,8 +8,8 @@ WIDGETS = "import ipywidgets; print(len(ipywidgets.widgets.widget._instances))"
 # Goes round a square for ever.
 CIRCLING = """
 def steer(last_move, keys):
-    x, y = find_cell(latest, HEAD)
-    return {(8, 5): "right", (12, 5): "down", (12, 11): "left", (8, 11): "up"}.get((x, y), last_move)
+    corners = {(8, 5): "right", (12, 5): "down", (12, 11): "left", (8, 11): "up"}
+    return corners.get(find_cell(latest, HEAD), last_move)
 def tick(board, direction):
     global latest
     latest = board

@@ -67,6 +67,11 @@ def test_an_error_shows_only_the_students_lines():
         ("crawl", "draw_board(canvas, board, size)", "pass"),
         ("steer", "safe_turn(last_move", "safe_turn(direction"),
         ("new_game", "place_food(board)", "board[3][3] = FOOD"),
+        ("new_game", "add_border(board)\n", "add_border(board); place_food(board)\n"),
+        ("new_game", "10)])\n    place_food(board)", "10)] * bool(place_food(board)))"),
+        ("draw_walls", "fill_style", "fillstyle"),
+        ("draw_walls", "slategray", "slate gray"),
+        ("crawl", "sleep(300)", "sleep(0.3)"),
         ("tick", '"won"', '"ate"'),
         ("follow_the_leader", "len(blocks) - 1, 0, -1", "1, len(blocks)"),
     ],
@@ -118,3 +123,21 @@ def test_answers_that_cannot_be_tried(source, status, words):
 )
 def test_calls_that_would_end_or_block_the_kernel(line, summary):
     assert summary in verdict_on("length_after", f"def length_after(n): {line}").fault.summary
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("[].append(1, 2)", "its own brackets"),
+        ("(n + 1)(n + 2)", "needs a `*`"),
+        ("dict(a=1)('a')", "square brackets"),
+        ("make_board(1, 1)[n, n]", "Take it apart"),
+        ("[0, 1][n / 2]", "`//`"),
+        ("range(n / 2)", "`//`"),
+        ("room_inside - 4", "not called"),
+        ("random.choice([])", "list is empty"),
+        ("len([].append(1))", "works in place"),
+    ],
+)
+def test_a_common_error_comes_with_a_next_step(line, advice):
+    assert advice in verdict_on("length_after", f"def length_after(n): {line}").fault.advice

@@ -12,7 +12,7 @@ pytestmark = pytest.mark.usefixtures("short_time_limit")
 ENDLESS = {
     "empty": "def f():\n    while True: pass  # here",
     "printing": "def f():\n    while True:  # here\n        print('x' * 50)",
-    "growing list": "def f():\n    a = [1]\n    for x in a:  # here\n        a.append(sum(a[-99:]) % 2)",
+    "growing list": "def f():\n    a = [1]\n    for x in a:  # here\n        a += [max(a[-99:])]",
     "busy in a helper": """
         def helper():
             n = 0

@@ -357,7 +357,7 @@ def tick(board, direction):
         """
 def tick(board, direction):
     result = step(board, direction)
-    if find_cell(board, FOOD) is None and result != "crashed":
+    if find_cell(board, FOOD) is None:
         if not free_cells(board):
             return "won"
         place_food(board)

@@ -52,6 +52,20 @@ def test_changed_cells_add_up_to_the_whole_picture(seed, moves):
     assert painter.screen == fresh.screen
 
 
+ROWS = st.lists(st.sampled_from([-1, 0, 1, 2, 3, 4, 5, 998, 999, 1000]), min_size=4, max_size=4)
+CHANGES = st.lists(st.sampled_from([0, 1, 1, -2]), min_size=12, max_size=12)
+
+
+@given(st.lists(ROWS, min_size=3, max_size=3), CHANGES, st.booleans())
+def test_the_screen_is_right_even_when_a_students_code_scrambles_the_board(board, changes, numbers):
+    after = [[cell + changes.pop() for cell in row] for row in board]
+    painter, fresh = WatchedPainter(), WatchedPainter()
+    painter.draw(board, numbers)
+    painter.draw(after, numbers)
+    fresh.draw(after, numbers)
+    assert painter.screen == fresh.screen
+
+
 def test_an_error_inside_hold_canvas_does_not_stop_the_game_drawing(monkeypatch):
     monkeypatch.setattr(ipycanvas.canvas._CANVAS_MANAGER, "_caching", False)
     with pytest.raises(ZeroDivisionError), ipycanvas.hold_canvas():
