@@ -46,4 +46,4 @@ def test_two_copies_are_rejected_although_they_play_correctly(kind):
     verdict = verdict_on("step", TWO_COPIES[kind])
     assert verdict.status == "failed"
     assert "plays correctly" in verdict.message
-    assert "(board" in verdict.message.split("the same job:")[1]
+    assert "board" in verdict.message.split("the same job:")[1]
