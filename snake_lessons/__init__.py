@@ -6,7 +6,17 @@ from typing import TYPE_CHECKING
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
 
 if TYPE_CHECKING:
-    from snake_lessons.student import Canvas, bring, check, hint, play, ready, show, solution
+    from snake_lessons.student import (
+        Canvas,
+        bring,
+        check,
+        hint,
+        play,
+        ready,
+        replay,
+        show,
+        solution,
+    )
 
 __all__ = [
     "EMPTY",
@@ -22,6 +32,7 @@ __all__ = [
     "hint",
     "play",
     "ready",
+    "replay",
     "show",
     "solution",
 ]

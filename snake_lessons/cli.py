@@ -8,7 +8,13 @@ from typing import Annotated, NoReturn
 import typer
 
 from snake_lessons.authoring import build as builder
-from snake_lessons.workspace.folder import StartError, copy_lessons, default_folder
+from snake_lessons.workspace.folder import (
+    StartError,
+    copy_lessons,
+    current_folder,
+    default_folder,
+    reset_lesson,
+)
 from snake_lessons.workspace.lab import run_lab, verify_installation
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -53,11 +59,28 @@ def start(
     """Copy the lessons into a working folder, and open the first one."""
     folder = (folder or default_folder()).expanduser().absolute()
     try:
-        copied = copy_lessons(folder)
-        typer.echo(f"Your work is in {folder} (lessons added: {len(copied)}).")
+        typer.echo("\n".join(copy_lessons(folder)))
         if not copy_only:
             verify_installation()
             run_lab(folder, port, browser, _announce)
+    except StartError as error:
+        _fail(error)
+
+
+@app.command()
+def reset(
+    lesson: Annotated[str, typer.Argument(help="Its name or number, such as 03_movement or 3.")],
+    folder: Annotated[
+        Path | None,
+        typer.Option(
+            help="Where your work is kept.",
+            show_default="this folder if it holds lessons, or else my-snake in your home folder",
+        ),
+    ] = None,
+) -> None:
+    """Get a clean copy of a lesson. Your old one is kept beside it."""
+    try:
+        typer.echo("\n".join(reset_lesson((folder or current_folder()).expanduser(), lesson)))
     except StartError as error:
         _fail(error)
 

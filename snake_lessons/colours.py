@@ -1,6 +1,7 @@
 """Reads the colours that students write."""
 
 import re
+from functools import lru_cache
 
 from PIL import ImageColor
 
@@ -11,6 +12,11 @@ def rgb(colour: object) -> Rgb | None:
     """The red, green and blue of a colour that a canvas accepts, or None."""
     if not isinstance(colour, str) or colour.lower().startswith(("hsv", "hsb")):
         return None
+    return _parsed(colour)
+
+
+@lru_cache(maxsize=512)
+def _parsed(colour: str) -> Rgb | None:
     # Pillow reads transparency differently from a browser, so leave it out.
     opaque = re.sub(r"^(rgb|hsl)a(\(.*),[^,]*\)$", r"\1\2)", colour)
     try:

@@ -1,13 +1,16 @@
 """Makes a solution notebook fail loudly, so that nbval cannot pass while checking nothing."""
 
 import random
+import tempfile
+from pathlib import Path
 
-from snake_lessons import student
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.exercises import LESSONS
+from snake_lessons.student.session import session
 from snake_lessons.views.feedback import verdict_text
 
 _passed: set[str] = set()
+_scratch = tempfile.TemporaryDirectory(prefix="snake-lessons-")
 
 
 def _insist(verdict: Verdict) -> None:
@@ -17,9 +20,10 @@ def _insist(verdict: Verdict) -> None:
 
 
 def begin() -> None:
-    """From here on a failed check raises, and random food repeats from run to run."""
+    """From here on a failed check raises, food repeats from run to run, and nothing is kept."""
     random.seed(0)
-    student.verdict_listeners[:] = [_insist]
+    session.move_to(Path(_scratch.name))
+    session.on_verdict = _insist
 
 
 def assert_all_passed(lesson: str) -> None:

@@ -1,14 +1,15 @@
 """Runs code as a notebook cell would, so that its source can be read back."""
 
+import inspect
 import itertools
-import linecache
 import random
 import textwrap
 from pathlib import Path
 
 import snake_lessons
-from snake_lessons.checking.runner import judge_answer
+from snake_lessons.checking.source import remember_source
 from snake_lessons.exercises import EXERCISES
+from snake_lessons.mistakes import assess
 
 ROOT = Path(__file__).parents[1]
 _numbers = itertools.count()
@@ -20,10 +21,19 @@ def run_cell(source, namespace=None):
         namespace |= {name: exercise.model for name, exercise in EXERCISES.items()}
         namespace |= {"random": random, "__name__": "__main__"}
     source, name = textwrap.dedent(source).strip("\n") + "\n", f"/cell/{next(_numbers)}.py"
-    linecache.cache[name] = (len(source), None, source.splitlines(True), name)
-    exec(compile(source, name, "exec", dont_inherit=True), namespace)
+    namespace.setdefault("In", []).append(source)
+    exec(remember_source(name, source), namespace)
     return namespace
 
 
 def verdict_on(name, source):
-    return judge_answer(EXERCISES[name], run_cell(source))
+    return assess(EXERCISES[name], run_cell(source))
+
+
+def solution_with(name, *replacements):
+    """The solution's source, with each old text replaced by the new one that follows it."""
+    source = inspect.getsource(EXERCISES[name].model)
+    for old, new in zip(replacements[::2], replacements[1::2], strict=True):
+        assert old in source
+        source = source.replace(old, new)
+    return source

@@ -2,9 +2,18 @@ import pytest
 from hypothesis import settings
 
 from snake_lessons.checking import guard
+from snake_lessons.student.session import session
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+
+
+@pytest.fixture(autouse=True)
+def work(tmp_path):
+    """The student's folder."""
+    folder = tmp_path / "我的 snake"
+    session.move_to(folder)
+    return folder
 
 
 @pytest.fixture

@@ -1,15 +1,15 @@
 """Generates what students get, and the kit's own answers, from the solution notebooks."""
 
 import ast
-import hashlib
 import json
 import re
 from pathlib import Path
 from typing import Any
 
+from snake_lessons.fingerprint import FORMAT, fingerprint
+
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 SOLUTION_ONLY = "solution-only"
-FORMAT = 1
 REFERENCE = Path("snake_lessons/reference/__init__.py")
 REFERENCE_HEADER = '''\
 """The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
@@ -95,14 +95,13 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, list[str]]:
             raise BuildError(f"{path.name}, cell {number}: {error}") from error
         cleared: Notebook = {"outputs": [], "execution_count": None} if kind == "code" else {}
         cells.append(cell | cleared | {"source": starter, "metadata": {"deletable": False}})
-    sources = json.dumps([cell["source"] for cell in cells]).encode()
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},
         "snake_lessons": {
             "format": FORMAT,
             "lesson": path.stem,
-            "fingerprint": hashlib.sha256(sources).hexdigest(),
+            "fingerprint": fingerprint(cells),
         },
     }
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, answers

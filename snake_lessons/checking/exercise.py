@@ -83,6 +83,7 @@ class Problem:
     got_grid: Grid | None = None
     expected_text: str | None = None
     got_text: str | None = None
+    kind: str = ""  # set by a judge that has already named the mistake in its message
 
 
 Judge = Callable[[Trial], Problem | None]

@@ -5,9 +5,10 @@ import linecache
 import re
 import traceback
 from dataclasses import dataclass
+from pathlib import Path
 from types import CodeType
 
-from snake_lessons.checking.source import is_students, syntax_tree
+from snake_lessons.checking.source import SAVED_CODE, is_students, syntax_tree
 from snake_lessons.checking.watchdog import Stack
 
 # The first pattern that is found in an error's summary chooses the advice.
@@ -39,6 +40,14 @@ ADVICE = {
         "Python does not know this name. Look at its spelling and its capitals. "
         "If it is meant to be text, it needs quotes. If another cell defines it, run that cell."
     ),
+    "^(IndentationError|TabError)": (
+        "The spaces at the start of this line do not fit the lines around it. Lines in one block "
+        "start level with each other, and the line after a colon starts four spaces further in."
+    ),
+    "^SyntaxError": (
+        "Python could not read this cell, so none of it ran. On that line and the one before, "
+        "look for a missing colon, bracket or quote, and for `=` where you meant `==`."
+    ),
     "^RecursionError": "A function kept calling itself and never stopped.",
     "^TypeError": "A value on this line is not the kind of thing that is needed. Print it to see.",
     "^SystemExit": "`exit()` ends Python itself. To leave a function, use `return`.",
@@ -51,6 +60,7 @@ class Line:
     function: str
     number: int
     text: str
+    file: str = ""  # empty for a notebook cell
 
 
 @dataclass(frozen=True)
@@ -65,7 +75,13 @@ class Fault:
 
 def _line(code: CodeType, number: int) -> Line:
     function = code.co_qualname.split(".<locals>")[0]
-    return Line(function, number, linecache.getline(code.co_filename, number).strip())
+    path = Path(code.co_filename)
+    file = f"{SAVED_CODE}/{path.name}" if path.parent.name == SAVED_CODE else ""
+    return Line(function, number, linecache.getline(code.co_filename, number).strip(), file)
+
+
+def advice_for(summary: str) -> str:
+    return next((text for pattern, text in ADVICE.items() if re.search(pattern, summary)), "")
 
 
 def fault_from_error(error: BaseException) -> Fault:
@@ -76,8 +92,7 @@ def fault_from_error(error: BaseException) -> Fault:
     ]
     detail = str(error)[:300]
     summary = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
-    advice = next((text for pattern, text in ADVICE.items() if re.search(pattern, summary)), "")
-    return Fault(summary, advice, tuple(dict.fromkeys(lines))[-3:])
+    return Fault(summary, advice_for(summary), tuple(dict.fromkeys(lines))[-3:])
 
 
 def fault_from_samples(samples: list[Stack]) -> Fault:

@@ -31,8 +31,8 @@ def _refuse_input(prompt: object = "") -> NoReturn:
     raise RuntimeError("Nobody can answer input() here. Use the function's parameters instead.")
 
 
-def guarded(call: Callable[[], Any]) -> Outcome:
-    watchdog, printed = Watchdog(TIME_LIMIT), _LimitedText()
+def guarded(call: Callable[[], Any], share_of_time_limit: float = 1) -> Outcome:
+    watchdog, printed = Watchdog(TIME_LIMIT * share_of_time_limit), _LimitedText()
     result = fault = None
     real_input, builtins.input = builtins.input, _refuse_input
     try:

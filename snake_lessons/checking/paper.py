@@ -1,15 +1,16 @@
 """A stand-in for a canvas that remembers what was painted, so that a check can look at it."""
 
-import difflib
 import math
-import numbers
 from collections.abc import Callable
+from functools import lru_cache
+from numbers import Real
 from typing import Any, NamedTuple
 
 from snake_lessons.colours import rgb
 from snake_lessons.grids import Paint
 
 SHORTEST_WAIT = 10
+_NEAR_FILL_STYLE = ("fillstyle", "fillcolour", "fillcolor", "colour", "color", "style")
 _DECORATIONS = ("stroke", "fill_text", "fill_circle", "fill_arc", "flush", "set_line_dash")
 
 
@@ -44,14 +45,14 @@ class Paper:
     def __setattr__(self, name: str, value: Any) -> None:
         if name == "fill_style" and rgb(value) is None:
             raise ValueError(f"A canvas does not know the colour {value!r}.")
-        if name != "fill_style" and difflib.get_close_matches(name, ["fill_style"], cutoff=0.8):
+        if name != "fill_style" and name.lower().replace("_", "") in _NEAR_FILL_STYLE:
             raise AttributeError(f"A canvas has no {name}. Did you mean fill_style?")
         super().__setattr__(name, value)
 
     def _add(self, colour: str | None, x: float, y: float, width: float, height: Any) -> None:
         height = width if height is None else height
         for value in (x, y, width, height):
-            if not isinstance(value, numbers.Real) or not math.isfinite(value):
+            if type(value) is not int and not (isinstance(value, Real) and math.isfinite(value)):
                 raise ValueError(f"A canvas needs ordinary numbers, but it was given {value!r}.")
         (left, right), (top, bottom) = sorted((x, x + width)), sorted((y, y + height))
         self.painted.append(Rectangle(left, top, right, bottom, colour))
@@ -107,6 +108,7 @@ def painted_cells(frame: Frame, width: int, height: int, size: int) -> list[list
     return [[colours.get((x, y)) for x in range(width)] for y in range(height)]
 
 
+@lru_cache(maxsize=1024)
 def _touched(start: float, end: float) -> list[tuple[int, bool]]:
     """The cells that a span reaches into, and whether it covers the middle half of each."""
     cells = range(max(0, math.floor(start + 0.25)), min(40, math.ceil(end - 0.25)))

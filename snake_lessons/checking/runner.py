@@ -2,12 +2,14 @@
 
 import inspect
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from random import Random
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, call
-from snake_lessons.checking.guard import Outcome, guarded
+from snake_lessons.checking.faults import Fault
+from snake_lessons.checking.guard import guarded
 from snake_lessons.checking.isolation import isolated
 from snake_lessons.checking.source import is_unwritten
 from snake_lessons.checking.values import written
@@ -15,6 +17,8 @@ from snake_lessons.checking.verdict import Verdict
 from snake_lessons.grids import Panel, as_grids, differing_cells, is_blocks, is_grid
 
 GENERATED_CASES = 40
+DID_NOT_FINISH = "Your function did not finish."
+STOPPED = "Your function stopped with an error."
 
 
 def cases_for(exercise: Exercise, seed: int = 0) -> list[Case]:
@@ -24,25 +28,46 @@ def cases_for(exercise: Exercise, seed: int = 0) -> list[Case]:
     return sorted([*exercise.cases, *generated], key=Case.size)
 
 
+@dataclass(frozen=True)
+class Failure:
+    """The first thing that went wrong. A fault has no trial, and a review has no case."""
+
+    case: Case | None
+    trial: Trial | None
+    problem: Problem
+    fault: Fault | None
+    printed: str
+
+
 def judge_answer(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
     """Judge whatever `namespace` holds under the exercise's name."""
-    name = exercise.name
-    if refusal := _cannot_try(exercise, namespace):
-        return refusal
-    answer, cases = namespace[name], cases_for(exercise, seed)
+    return refusal(exercise, namespace) or verdict_on(
+        exercise, first_failure(exercise, namespace, seed)
+    )
+
+
+def first_failure(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Failure | None:
+    answer = namespace[exercise.name]
+    attempts: list[tuple[Case | None, Callable[[], Any]]] = [
+        (case, partial(try_case, exercise, case, answer, namespace))
+        for case in cases_for(exercise, seed)
+    ]
+    if review := exercise.review:
+        attempts.append((None, lambda: (None, review(answer))))
     with isolated(namespace, answer, seed):
-        for case in cases:
-            outcome = guarded(partial(_try_case, exercise, case, answer, namespace))
-            if outcome.fault or outcome.result:
-                return _failure(name, case, outcome)
-        if exercise.review:
-            outcome = guarded(partial(exercise.review, answer))
-            if outcome.fault or outcome.result:
-                return _failure(name, None, outcome)
-    return Verdict(name, "passed", "It did the right thing in every case that was tried.")
+        for case, attempt in attempts:
+            outcome = guarded(attempt)
+            if outcome.fault:
+                message = DID_NOT_FINISH if outcome.fault.endless else STOPPED
+                return Failure(case, None, Problem(message), outcome.fault, outcome.printed)
+            trial, problem = outcome.result
+            if problem:
+                return Failure(case, trial, problem, None, outcome.printed)
+    return None
 
 
-def _cannot_try(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
+def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
+    """Why the answer cannot even be tried, if it cannot."""
     name = exercise.name
     if name not in namespace:
         message = f"Python does not know `{name}` yet. Run the cell that starts with `def {name}`."
@@ -71,41 +96,39 @@ def _cannot_try(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None
     return None
 
 
-def _try_case(
+def try_case(
     exercise: Exercise, case: Case, answer: Callable[..., Any], namespace: dict[str, Any]
-) -> Problem | None:
-    got = call(answer, case)
-    return exercise.judge(Trial(case, answer, namespace, got, call(exercise.model, case)))
+) -> tuple[Trial, Problem | None]:
+    trial = Trial(case, answer, namespace, call(answer, case), call(exercise.model, case))
+    return trial, exercise.judge(trial)
 
 
-def _failure(name: str, case: Case | None, outcome: Outcome) -> Verdict:
-    problem: Problem
-    if outcome.fault and outcome.fault.endless:
-        problem = Problem("Your function did not finish.")
-    elif outcome.fault:
-        problem = Problem("Your function stopped with an error.")
-    else:
-        problem = outcome.result
+def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
+    name = exercise.name
+    if failure is None:
+        return Verdict(name, "passed", "It did the right thing in every case that was tried.")
+    case, problem = failure.case, failure.problem
     return Verdict(
         name,
         "failed",
         problem.message,
         case=case.title if case else "",
-        call=_call_text(name, case) if case else "",
+        call=call_text(name, case.arguments) if case else "",
         panels=_panels(case, problem),
         expected=problem.expected_text,
         got=problem.got_text,
-        fault=outcome.fault,
-        printed=outcome.printed,
+        fault=failure.fault,
+        printed=failure.printed,
+        mistake=problem.kind,
     )
 
 
-def _call_text(name: str, case: Case) -> str:
-    arguments = (
+def call_text(name: str, arguments: dict[str, Any]) -> str:
+    shown = (
         parameter if callable(value) or is_grid(value) or is_blocks(value) else written(value, 160)
-        for parameter, value in case.arguments.items()
+        for parameter, value in arguments.items()
     )
-    return f"{name}({', '.join(arguments)})"
+    return f"{name}({', '.join(shown)})"
 
 
 def _panels(case: Case | None, problem: Problem) -> tuple[Panel, ...]:

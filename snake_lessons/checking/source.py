@@ -1,15 +1,19 @@
 """Reads a student's code: whose it is, what it calls, and whether it is written yet."""
 
 import ast
+import dis
 import inspect
 import linecache
 import site
 import sysconfig
 import textwrap
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
+from typing import Any
+
+SAVED_CODE = "my_code"
 
 _NOT_THE_STUDENTS = (
     "<frozen",
@@ -26,11 +30,11 @@ def is_students(code: CodeType) -> bool:
 
 def syntax_tree(filename: str) -> ast.Module:
     """The cell or file that a function came from, or an empty tree if that is unknown."""
-    return _parse("".join(linecache.getlines(filename)))
+    return parse_cell("".join(linecache.getlines(filename)))
 
 
-@cache
-def _parse(text: str) -> ast.Module:
+@lru_cache(maxsize=256)
+def parse_cell(text: str) -> ast.Module:
     # The cached text of a cell still holds its magics and shell lines, which are not Python.
     lines = text.split("\n")
     without_magics = "\n".join("" if line.startswith(("%", "!")) else line for line in lines)
@@ -49,7 +53,7 @@ def source_of(function: object) -> str | None:
 
 def is_unwritten(function: object) -> bool:
     """Is the body nothing but a docstring, `...` or `pass`?"""
-    tree = _parse(source_of(function) or "")
+    tree = parse_cell(source_of(function) or "")
     match tree.body:
         case [ast.FunctionDef(body=body)]:
             return all(
@@ -66,7 +70,7 @@ def globals_used(function: object) -> dict[str, object]:
     waiting = [function]
     while waiting:
         for each in _functions_in(waiting.pop()):
-            for name in _names_in(each.__code__):
+            for name in global_names(each.__code__):
                 if name in each.__globals__ and name not in found:
                     found[name] = each.__globals__[name]
                     waiting.append(found[name])
@@ -79,8 +83,21 @@ def _functions_in(value: object) -> list[FunctionType]:
     return [part for part in parts if isinstance(part, FunctionType) and is_students(part.__code__)]
 
 
-def _names_in(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def global_names(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
+            yield instruction.argval
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names_in(constant)
+            yield from global_names(constant)
+
+
+def defined_in(namespace: dict[str, Any], value: object) -> bool:
+    """Is this a function that was written in this notebook, rather than brought into it?"""
+    return any(function.__globals__ is namespace for function in _functions_in(value))
+
+
+def remember_source(filename: str, text: str) -> CodeType:
+    """Compile text so that its lines can be shown later, as a cell's can."""
+    linecache.cache[filename] = (len(text), None, text.splitlines(True), filename)
+    return compile(text, filename, "exec", dont_inherit=True)

@@ -1,4 +1,4 @@
-"""Records the lines that one call runs, and the board after each."""
+"""Records the lines that one call runs, and how things stood after each."""
 
 import sys
 from collections.abc import Callable
@@ -11,32 +11,44 @@ from snake_lessons.checking.values import plain
 Place = tuple[CodeType, int]
 
 
+class TooManyLines(BaseException):
+    pass
+
+
 @dataclass(frozen=True)
 class Moment:
-    """A line that ran, and the watched value once it had."""
+    """A line that ran, and the watched value and that function's variables once it had."""
 
     place: Place
     watched: Any
+    variables: dict[str, Any]
 
 
-def trace_lines(call: Callable[[], object], watched: object) -> list[Moment]:
-    places: list[Place] = []
-    states: list[Any] = []
+def trace_lines(
+    call: Callable[[], object],
+    watched: object,
+    moments: list[Moment],
+    follows: Callable[[CodeType], bool] = lambda code: True,
+    limit: int = 100_000,
+) -> Any:
+    """Return the call's result. `moments` is filled as it goes, so that it outlives an error."""
+    running: dict[FrameType, int] = {}
 
     def note(frame: FrameType, event: str, argument: object) -> Any:
+        if event == "call":
+            return note if follows(frame.f_code) else None
+        if event in ("line", "return") and frame in running:
+            variables = {name: plain(value) for name, value in frame.f_locals.items()}
+            moments.append(Moment((frame.f_code, running.pop(frame)), plain(watched), variables))
+            if len(moments) >= limit:
+                raise TooManyLines
         if event == "line":
-            places.append((frame.f_code, frame.f_lineno))
-            states.append(plain(watched))
-        elif event == "return" and frame.f_back and frame.f_back.f_trace:
-            # What happens next is the rest of the caller's line.
-            note(frame.f_back, "line", None)
+            running[frame] = frame.f_lineno
         return note
 
     previous = sys.gettrace()
     sys.settrace(note)
     try:
-        call()
+        return call()
     finally:
         sys.settrace(previous)
-    states.append(plain(watched))
-    return [Moment(place, state) for place, state in zip(places, states[1:], strict=True)]

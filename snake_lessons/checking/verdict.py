@@ -21,3 +21,5 @@ class Verdict:
     got: str | None = None
     fault: Fault | None = None
     printed: str = ""
+    mistake: str = ""  # the kind, for counting across a class
+    diagnosis: str = ""  # what the student is told about it

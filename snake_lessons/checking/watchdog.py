@@ -65,7 +65,7 @@ class Watchdog:
         )
 
     def run(self, call: Callable[[], Result]) -> Result | None:
-        tracer = sys.gettrace()
+        tracer, outer = sys.gettrace(), getattr(_this_thread, "watchdog", None)
         handler = signal.signal(signal.SIGINT, self._on_signal) if self._by_signal else None
         try:
             try:
@@ -74,7 +74,7 @@ class Watchdog:
                 _thread.start_new_thread(self._watch, ())
                 return call()
             finally:
-                _this_thread.watchdog = None
+                _this_thread.watchdog = outer
                 with self._interrupting:
                     self._finished.set()
         except Overtime:

@@ -24,7 +24,7 @@ def a_new_board_with_its_own_rows(trial: Trial) -> Problem | None:
         if not same(expected, plain(first)):
             message = (
                 f"The board looked right, so the check tried `board[{y}][0] = WALL`. That should "
-                "change one cell, but other rows changed too. Each row must be a list of its own."
+                "change one cell, but other rows changed too."
             )
             return difference(message, expected, plain(first))
     second = plain(trial.answer(*trial.before.values()))

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from random import Random
 from typing import Any
 
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, cells_holding, neighbour, parse_board
 from snake_lessons.checking.copies import describe, twins
-from snake_lessons.checking.exercise import Call, Case, Exercise, Problem, Trial, call
+from snake_lessons.checking.exercise import Call, Case, Exercise, Judge, Problem, Trial, call
 from snake_lessons.checking.judges import by_result, wrong_arguments
-from snake_lessons.checking.tracing import Place, trace_lines
+from snake_lessons.checking.tracing import Moment, Place, trace_lines
 from snake_lessons.checking.values import plain, same, written
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_board, random_move
 from snake_lessons.exercises.movement import CRASHES
@@ -44,6 +45,7 @@ FOOD_BEHIND = """
     # # # # # #"""
 MEALS = [
     Case("The snake grows when it eats", board=FOOD_AHEAD, direction="left"),
+    Case("Room to spare", board=FOUR_FREE.replace(". 2", "* 2"), direction="left"),
     Case("The last free cell", board=ONE_FREE.replace(".", "*"), direction="down"),
     Case("A very long snake eats", board=long_snake(free=2, food=True), direction="left"),
 ]
@@ -81,14 +83,17 @@ def food_on_a_free_cell(trial: Trial) -> Problem | None:
     return problem
 
 
-def food_anywhere_free(trial: Trial) -> Problem | None:
-    board = trial.before["board"]
+def food_anywhere_free(judge_one: Judge, trial: Trial) -> Problem | None:
+    """Judge many calls, and where few cells are free, see that the food reaches them all."""
+    board = plain(trial.expected.after["board"])
+    for x, y in cells_holding(board, FOOD):
+        board[y][x] = EMPTY
     free = cells_holding(board, EMPTY)
     never = set(free) if len(free) <= FEW_CELLS else set()
     for draw in range(DRAWS):
-        if problem := food_on_a_free_cell(trial):
+        if problem := judge_one(trial):
             return problem
-        never.discard(trial.got.result)
+        never.difference_update(cells_holding(trial.got.after["board"], FOOD))
         if not never and draw >= (20 if len(free) <= FEW_CELLS else 2):
             return None
         trial = replace(trial, got=call(trial.answer, trial.case))
@@ -99,14 +104,15 @@ def food_anywhere_free(trial: Trial) -> Problem | None:
         f"The check asked for food {DRAWS} times, and it never landed on {written(sorted(never))}. "
         "Every free cell should have a chance. The pictures show all the places together."
     )
-    return Problem(message, expected, got)
+    return Problem(message, expected, got, kind="misplaced_food")
 
 
 def lines_of_a_step(step: Callable[..., Any], picture: str) -> tuple[list[Place], Place | None]:
     """The lines that one step to the left runs, and the line that renumbers the old head."""
     board = parse_board(picture)
     [(x, y)] = cells_holding(board, HEAD)
-    moments = trace_lines(lambda: step(board, "left"), board)
+    moments: list[Moment] = []
+    trace_lines(lambda: step(board, "left"), board, moments)
     renumbering = (each.place for each in moments if each.watched[y][x : x + 1] == [HEAD + 1])
     return [each.place for each in moments], next(renumbering, None)
 
@@ -124,7 +130,8 @@ def really_merged(step: Callable[..., Any]) -> Problem | None:
     return Problem(
         "Your `step` plays correctly, but eating and moving still run two copies of the same "
         "work. Write the shared lines once, with an `if` around only the line that differs. "
-        f"These lines do the same job:\n\n{listing}".rstrip()
+        f"These lines do the same job:\n\n{listing}".rstrip(),
+        kind="two_copies",
     )
 
 
@@ -163,7 +170,7 @@ EXERCISES = [
         reference.place_food,
         cases=[*FOOD_BOARDS, Case("One free cell on a classic board", board=long_snake(free=1))],
         generate=lambda random: Case(GENERATED, board=random_board(random)),
-        judge=food_anywhere_free,
+        judge=partial(food_anywhere_free, food_on_a_free_cell),
         hints=[
             "`free_cells` gives you the choices, and `random.choice` picks one.",
             "Deal with the full board first: if the list of free cells is empty, return None. "

@@ -8,7 +8,7 @@ from snake_lessons.checking.exercise import Call, Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_result, wrong_result
 from snake_lessons.checking.values import plain
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_direction, random_move
-from snake_lessons.exercises.food import FOOD_BEHIND, MEALS, with_their_food
+from snake_lessons.exercises.food import FOOD_BEHIND, MEALS, food_anywhere_free, with_their_food
 from snake_lessons.grids import is_grid
 
 GAME_KEYS = [*"wasdWASD", "ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
@@ -17,8 +17,6 @@ OTHER_KEYS = ["x", "Q", "7", " ", "Shift", "Enter", "Delete", "PageUp"]
 
 
 def new_food_after_eating(trial: Trial) -> Problem | None:
-    if trial.expected.result != "ate":
-        return by_result(trial)
     problem = by_result(with_their_food(trial))
     if problem and problem.expected_grid != problem.got_grid:
         message = (
@@ -27,6 +25,12 @@ def new_food_after_eating(trial: Trial) -> Problem | None:
         )
         return replace(problem, message=message)
     return problem
+
+
+def one_whole_tick(trial: Trial) -> Problem | None:
+    if trial.expected.result == "ate":
+        return food_anywhere_free(new_food_after_eating, trial)
+    return by_result(trial)
 
 
 def the_classic_start(trial: Trial) -> Problem | None:
@@ -53,7 +57,7 @@ def the_classic_start(trial: Trial) -> Problem | None:
             )
             return Problem(message, got_grid=plain(board))
     if all(board == boards[0] for board in boards):
-        return Problem("The food starts in the same cell every time. Let `place_food` choose.")
+        return Problem("The food starts in the same cell every time.", kind="misplaced_food")
     return None
 
 
@@ -144,7 +148,7 @@ EXERCISES = [
             Case("Winning the classic game", board=long_snake(1, food=True), direction="left"),
         ],
         generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),
-        judge=new_food_after_eating,
+        judge=one_whole_tick,
         hints=[
             "`step` does the moving. Call it once, and keep its answer in a variable.",
             'Only when the answer is `"ate"` is there more to do: call `place_food`. What does '

@@ -40,6 +40,8 @@ class Controls:
             options=[(f"{each:g} ms", each) for each in sorted({*DELAYS, delay}, reverse=True)],
             value=delay,
         )
+        self.rewind = styled(widgets.IntSlider(description="Rewind", min=0, max=0), "snake-rewind")
+        self.rewind.layout.display = "none"
         self.numbers = widgets.Checkbox(numbers, description="Show the numbers", indent=False)
         self.arrows = {
             f"Arrow{way.title()}": widgets.Button(
@@ -52,6 +54,7 @@ class Controls:
             self.status,
             widgets.HBox([self.start, self.pause, self.step, self.restart]),
             self.report,
+            self.rewind,
             self.speed,
             self.numbers,
             styled(widgets.GridBox(list(self.arrows.values())), "snake-pad"),

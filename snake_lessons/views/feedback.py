@@ -2,11 +2,12 @@
 
 import ast
 import difflib
-from collections.abc import Sequence
+import inspect
 from itertools import zip_longest
 
 from IPython.display import publish_display_data
 
+from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.grids import grid_text
 from snake_lessons.views.html import render
@@ -17,6 +18,7 @@ TITLES = {
     "not_attempted": "`{}` is not attempted yet.",
 }
 SEE_SOLUTION = 'To see one answer, add a cell with the + button, and run `solution("{}")` in it.'
+SEE_REPLAY = 'To watch your code on this case, line by line, run `replay("{}")` in a new cell.'
 
 
 def _publish(html: str, text: str) -> None:
@@ -29,7 +31,8 @@ def show_note(title: str, text: str = "", listing: str = "", tone: str = "note")
 
 
 def verdict_text(verdict: Verdict) -> str:
-    parts = [TITLES[verdict.status].format(verdict.exercise), verdict.message, verdict.call]
+    title = TITLES[verdict.status].format(verdict.exercise)
+    parts = [title, verdict.message, verdict.diagnosis, verdict.call]
     parts += [f"{panel.caption}:\n{grid_text(panel.grid)}" for panel in verdict.panels]
     if verdict.expected is not None:
         parts += [f"Expected result: {verdict.expected}", f"Your result: {verdict.got}"]
@@ -39,12 +42,27 @@ def verdict_text(verdict: Verdict) -> str:
     return "\n".join(filter(None, parts))
 
 
-def show_verdict(verdict: Verdict, hints: Sequence[str]) -> None:
-    title = TITLES[verdict.status].format(verdict.exercise)
-    steps = [(f"Hint {number}", text) for number, text in enumerate(hints, 1)]
-    steps.append(("Still stuck?", SEE_SOLUTION.format(verdict.exercise)))
-    html = render("verdict", verdict, title, [] if verdict.status == "passed" else steps)
-    _publish(html, verdict_text(verdict))
+def show_verdict(verdict: Verdict, exercise: Exercise, note: str = "") -> None:
+    name, model = verdict.exercise, ""
+    hints = [(f"Hint {number}", text) for number, text in enumerate(exercise.hints, 1)]
+    hints.append(("Still stuck?", SEE_SOLUTION.format(name)))
+    if verdict.status == "passed":
+        hints, model = [], inspect.getsource(exercise.model).rstrip()
+    notes = list(filter(None, [note, verdict.call and SEE_REPLAY.format(name)]))
+    html = render("verdict", verdict, TITLES[verdict.status].format(name), notes, hints, model)
+    _publish(html, "\n".join([verdict_text(verdict), *notes]))
+
+
+def show_progress(statuses: dict[str, dict[str, str]]) -> None:
+    """`statuses` holds each lesson's exercises, with how each one went."""
+    every = [(lesson, *item) for lesson, each in statuses.items() for item in each.items()]
+    to_do = [
+        f"Next: `{name}`, in {lesson}." for lesson, name, status in every if status != "passed"
+    ]
+    title = f"You have passed {len(every) - len(to_do)} of {len(every)} exercises."
+    next_step = to_do[0] if to_do else "That is all of them. Well done!"
+    lessons = [(lesson, list(each.items())) for lesson, each in statuses.items()]
+    _publish(render("progress", title, lessons, next_step), f"{title}\n{next_step}")
 
 
 def _working_lines(source: str) -> list[str]:

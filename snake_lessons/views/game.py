@@ -15,6 +15,7 @@ POINTS_PER_FOOD = 10
 RESULTS = ("moved", "ate", "crashed", "won")
 PRINTED_LINES = 6
 MAX_KEYS = 32
+REWIND_MOVES = 50
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,15 @@ class Rules:
     new_game: Callable[[], Board]
     steer: Callable[[str, list[str]], str]
     tick: Callable[[Board, str], str]
+
+
+@dataclass(frozen=True)
+class Turn:
+    """A board as it stood, with the keys and the move that came next."""
+
+    board: Board
+    keys: list[str]
+    direction: str
 
 
 class Game:
@@ -35,6 +45,7 @@ class Game:
         self.score = 0
         self.keys: deque[str] = deque(maxlen=MAX_KEYS)
         self.printed: deque[str] = deque(maxlen=PRINTED_LINES)
+        self.history: deque[Turn] = deque(maxlen=REWIND_MOVES)
         self.fault: Fault | None = None
         board = self._run(self._first_board)
         if board:
@@ -46,6 +57,7 @@ class Game:
 
     def advance(self) -> None:
         if after := self._run(self._next_state):
+            self.history.append(Turn(self.board, list(self.keys), after[1]))
             self.board, self.direction, self.result = after
             self.keys.clear()
             if self.result in ("ate", "won"):

@@ -9,9 +9,10 @@ from typing import Any, ClassVar
 import ipywidgets as widgets
 
 from snake_lessons.checking.faults import fault_from_error
+from snake_lessons.checking.values import written
 from snake_lessons.grids import Panel, grid_text
 from snake_lessons.views.controls import Controls, close_all, styled
-from snake_lessons.views.game import Game, Rules
+from snake_lessons.views.game import Game, Rules, Turn
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import on_kernel_loop, show_live
 from snake_lessons.views.look import Theme
@@ -24,7 +25,7 @@ STATUS_LINES = {
     "ready": "Press <b>Start</b> to play.",
     "running": "Go!",
     "paused": "Paused. <b>Start</b> carries on, and <b>Step</b> makes one move.",
-    "crashed": "<b>Game over.</b> Press <b>Start</b> to play again.",
+    "crashed": "<b>Game over.</b> Press <b>Start</b> to play again, or <b>Rewind</b> to see why.",
     "won": "<b>You win!</b> The snake fills the whole board.",
 }
 
@@ -61,6 +62,7 @@ class Player:
         controls.step.on_click(handler(self.step))
         controls.restart.on_click(handler(self.restart))
         controls.numbers.observe(handler(self.refresh), "value")
+        controls.rewind.observe(handler(self.refresh), "value")
         for key, button in controls.arrows.items():
             button.on_click(handler(partial(self.press, key)))
         self.painter.canvas.on_client_ready(handler(self.redraw))
@@ -147,8 +149,13 @@ class Player:
 
     def refresh(self) -> None:
         if self.game.board:
-            self.painter.draw(self.game.board, self.controls.numbers.value)
+            turn = self._rewound_turn()
+            self.painter.draw(turn.board if turn else self.game.board, self.controls.numbers.value)
         self._refresh_controls()
+
+    def _rewound_turn(self) -> Turn | None:
+        moves_back = self.controls.rewind.value
+        return self.game.history[moves_back] if self.game.over and moves_back else None
 
     @property
     def status(self) -> str:
@@ -161,7 +168,14 @@ class Player:
         game, controls = self.game, self.controls
         self.keyboard.status = self.status
         controls.score.value = f"Score {game.score}"
-        controls.status.value = STATUS_LINES[self.status]
+        controls.rewind.layout.display = None if game.over else "none"
+        controls.rewind.min = -len(game.history) if game.over else 0
+        turn = self._rewound_turn()
+        if turn:
+            keys = written(turn.keys, 80)
+            controls.status.value = render("rewound", keys, turn.direction)
+        else:
+            controls.status.value = STATUS_LINES[self.status]
         printed = "\n".join(game.printed)
         has_report = game.fault or printed
         controls.report.value = render("game_report", game.fault, printed) if has_report else ""

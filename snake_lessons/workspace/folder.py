@@ -1,20 +1,32 @@
-"""Copies the lessons into a student's folder."""
+"""Copies, updates and resets the lessons in a student's folder, without losing any work."""
 
+import glob
+import json
 import os
 import tempfile
 from pathlib import Path
+
+from snake_lessons.fingerprint import FORMAT, fingerprint
+from snake_lessons.workspace.storage import read_text, unused_name, write_whole
 
 FIRST_LESSON = "00_welcome.ipynb"
 REINSTALL = "Install snake-lessons again. In a clone, delete the .venv folder and start again."
 
 
 class StartError(Exception):
-    """The course cannot start. The message says why, and what to do."""
+    """The folder or the installation cannot be used. The message says why, and what to do."""
 
 
 def default_folder() -> Path:
     # Not under the current folder: a student must find their work wherever they start from.
     return Path.home() / "my-snake"
+
+
+def current_folder() -> Path:
+    here = Path.cwd()
+    holds_lessons = any((here / lesson.name).exists() for lesson in packaged_lessons())
+    is_the_courses_own = (here.parent / "snake_lessons").is_dir()
+    return here if holds_lessons and not is_the_courses_own else default_folder()
 
 
 def packaged_lessons() -> list[Path]:
@@ -25,25 +37,83 @@ def packaged_lessons() -> list[Path]:
     raise StartError(f"This installation is broken: its lesson notebooks are missing. {REINSTALL}")
 
 
-def copy_lessons(folder: Path) -> list[Path]:
-    """Add the lessons that are not there yet, and return those."""
-    lessons, copied = packaged_lessons(), []
+def _versions(path: Path) -> tuple[str | None, str | None]:
+    """The fingerprints of a notebook's cells as they are, and as they were given out."""
+    try:
+        notebook = json.loads(read_text(path))
+        now = fingerprint(notebook["cells"])
+        stamp = notebook.get("metadata", {}).get("snake_lessons", {})
+        return now, stamp.get("fingerprint") if stamp.get("format") == FORMAT else None
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return None, None
+
+
+def _update(lesson: Path, target: Path) -> str | None:
+    """Bring one notebook up to date. Returns what to tell the student, if anything."""
+    latest, _ = _versions(lesson)
+    now, given = _versions(target)
+    if latest in (now, given):
+        return None
+    if now and now == given:
+        write_whole(target, lesson.read_bytes())
+        return f"{target.name} was updated. You had not changed it."
+    beside = target.parent.glob(f"{glob.escape(target.stem)} (new version*).ipynb")
+    if any(latest in _versions(path) for path in beside):
+        return None
+    newer = unused_name(target, "new version")
+    write_whole(newer, lesson.read_bytes())
+    if now is None:
+        return f"{target.name} cannot be read, and was left as it is. Use {newer.name}."
+    return f"{target.name} holds your work, and was left as it is. The latest is {newer.name}."
+
+
+def copy_lessons(folder: Path) -> list[str]:
+    """Add missing lessons and update the others. Returns what to tell the student."""
+    lessons, news, added = packaged_lessons(), [], 0
     if folder.exists() and not folder.is_dir():
         raise StartError(f"{folder} is a file, not a folder. Choose another name.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Even with nothing to copy, work done in a folder that cannot be saved to would be lost.
-        with tempfile.TemporaryDirectory(prefix=".copying-", dir=folder) as scratch:
-            for lesson in lessons:
-                target = folder / lesson.name
-                if not os.path.lexists(target):
-                    whole = Path(scratch, lesson.name)
-                    whole.write_bytes(lesson.read_bytes())
-                    whole.rename(target)
-                    copied.append(target)
+        tempfile.TemporaryFile(dir=folder).close()
+        for lesson in lessons:
+            target = folder / lesson.name
+            if not os.path.lexists(target):
+                write_whole(target, lesson.read_bytes())
+                added += 1
+            elif message := _update(lesson, target):
+                news.append(message)
     except OSError as error:
         raise StartError(
             f"The lessons cannot be saved in {folder}: {error.strerror}. "
             "Name a folder that you can write to after the word start."
         ) from error
-    return copied
+    return [f"Your work is in {folder} (lessons added: {added}).", *news]
+
+
+def _lesson_called(name: str) -> Path:
+    lessons, wanted = packaged_lessons(), Path(name.strip()).name.lower().removesuffix(".ipynb")
+    for lesson in lessons:
+        number, topic = lesson.stem.split("_", 1)
+        if wanted in (lesson.stem, number, str(int(number)), topic):
+            return lesson
+    names = ", ".join(lesson.stem for lesson in lessons)
+    raise StartError(f'There is no lesson called "{name}". The lessons are: {names}.')
+
+
+def reset_lesson(folder: Path, name: str) -> list[str]:
+    """Give a clean copy of a lesson, keeping the old one. Returns what to tell the student."""
+    lesson = _lesson_called(name)
+    target, news = folder / lesson.name, []
+    if not folder.is_dir():
+        raise StartError(f"There is no folder {folder}. Say where your work is, with --folder.")
+    try:
+        if target.exists():
+            kept = unused_name(target, "before reset")
+            write_whole(kept, target.read_bytes())
+            news.append(f"Your old notebook is kept as {kept.name}.")
+        write_whole(target, lesson.read_bytes())
+    except OSError as error:
+        raise StartError(f"{target} was not reset: {error.strerror}. Nothing is lost.") from error
+    reopen = "If it is open in JupyterLab, choose File > Reload Notebook from Disk."
+    return [f"{target} is a clean copy now. {reopen}", *news]

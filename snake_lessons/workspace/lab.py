@@ -47,6 +47,7 @@ def run_lab(folder: Path, port: int | None, browser: bool, announce: Callable[[s
     os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
     # Otherwise a "python3" kernel left by another installation would run the lessons.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.environ["PYTHONSTARTUP"] = str(Path(settings, "startup.py"))
     if port:
         _refuse_busy_port(port)
     from jupyterlab.labapp import LabApp

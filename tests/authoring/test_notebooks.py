@@ -66,6 +66,11 @@ def test_a_lesson_is_whole(lesson):
         assert cell.metadata.deletable is False
         pictures = set(re.findall(r'attachment:([^"]+)', cell.source))
         assert pictures == set(cell.get("attachments", {}))
+    for cell in notebook.cells:
+        if "### Predict" in cell.source:
+            reasons = re.findall("<blockquote>(.*?)</blockquote>", cell.source)
+            assert sum(reason.startswith("Yes. ") for reason in reasons) == 1 < len(reasons)
+            assert all(len(reason) > len("Not this time.") + 20 for reason in reasons)
     names = [exercise.name for exercise in LESSONS[lesson]]
     assert re.findall(r"### Exercise: `(\w+)`", text) == names
 
@@ -88,7 +93,7 @@ def test_run_all_on_an_untouched_lesson_raises_nothing_and_passes_nothing(lesson
 def test_nbval_has_something_to_compare(lesson):
     cells = code_cells(read("solutions", lesson))
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
-    assert cells[1].source.endswith("proof.begin()")
+    assert cells[0].source.endswith("proof.begin()")
     assert cells[-1].source == f'proof.assert_all_passed("{lesson}")'
     for cell in cells:
         assert not re.search(r"NBVAL|^\s*[%!]", cell.source, re.MULTILINE)

@@ -1,19 +1,15 @@
-import inspect
 import random
 
 import pytest
 
-from snake_lessons import reference
 from snake_lessons.board import parse_board
 from snake_lessons.checking.runner import judge_answer
 from snake_lessons.exercises import EXERCISES
-from tests.cells import run_cell, verdict_on
+from tests.cells import run_cell, solution_with, verdict_on
 
 
 def changed(name, old, new):
-    source = inspect.getsource(getattr(reference, name))
-    assert old in source
-    return verdict_on(name, source.replace(old, new))
+    return verdict_on(name, solution_with(name, old, new))
 
 
 def test_a_failure_shows_the_smallest_case_with_its_differences():

@@ -44,7 +44,7 @@ def test_nonsense_fails_without_breaking_the_check(name, outputs):
                 """,
             )
             assert (verdict.status, verdict.fault) == ("failed", None), (value, damage)
-    show_verdict(verdict, [])
+    show_verdict(verdict, EXERCISES[name])
     assert "is not right yet" in outputs[0]["text/html"]
 
 

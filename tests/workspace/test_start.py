@@ -56,7 +56,7 @@ def test_a_full_disk_leaves_no_half_lesson(tmp_path, monkeypatch):
     def full(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(Path, "write_bytes", full)
+    monkeypatch.setattr(os, "fsync", full)
     assert "No space left on device" in start(tmp_path).output
     assert list(tmp_path.iterdir()) == []
 

@@ -89,7 +89,8 @@ function render({ model, el }) {
 
   // After a mouse click, Space should pause the game, not press the same button again.
   function onClick({ target, detail }) {
-    if (detail > 0 && game()?.contains(target) && !target.closest(".snake-report")) {
+    const keepsFocus = target.closest?.(".snake-report, .snake-rewind");
+    if (detail > 0 && game()?.contains(target) && !keepsFocus) {
       setTimeout(() => game() && focusGame());
     }
   }

@@ -1,0 +1,92 @@
+"""Writes a function out as a small program, with the helpers, constants and imports it needs."""
+
+import ast
+import inspect
+import linecache
+import pprint
+import sys
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from types import FunctionType, ModuleType
+from typing import Any
+
+import snake_lessons
+from snake_lessons.checking.source import global_names, parse_cell, source_of
+
+
+@dataclass
+class Package:
+    imports: list[str] = field(default_factory=list)
+    from_the_kit: list[str] = field(default_factory=list)
+    exercises: list[str] = field(default_factory=list)
+    definitions: list[str] = field(default_factory=list)  # each after those that it needs
+
+
+def pack(name: str, namespace: dict[str, Any], exercises: Collection[str]) -> Package:
+    """Other exercises are only named, since each is kept on its own."""
+    package, seen = Package(), set()
+
+    def add(wanted: str) -> None:
+        if wanted in seen or wanted not in namespace or wanted.startswith("__"):
+            return
+        seen.add(wanted)
+        value = namespace[wanted]
+        if wanted in exercises and wanted != name:
+            package.exercises.append(wanted)
+        elif wanted in snake_lessons.__all__ and value is getattr(snake_lessons, wanted):
+            package.from_the_kit.append(wanted)
+        elif isinstance(value, ModuleType):
+            alias = "" if value.__name__ == wanted else f" as {wanted}"
+            package.imports.append(f"import {value.__name__}{alias}")
+        elif text := _definition(wanted, value, namespace, namespace[name]):
+            for needed in global_names(compile(text, wanted, "exec", dont_inherit=True)):
+                add(needed)
+            part = package.imports if text.startswith(("import ", "from ")) else package.definitions
+            if text not in part:
+                part.append(text)
+
+    add(name)
+    return package
+
+
+def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> str | None:
+    """The running code or the present value if possible, or else the statement that made it."""
+    function = inspect.unwrap(value) if callable(value) else value
+    is_plain_def = isinstance(function, FunctionType) and function.__qualname__ == name
+    if is_plain_def and function.__globals__ is namespace and (source := source_of(function)):
+        return source.rstrip()
+    with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+        text = pprint.pformat(value, width=max(40, 90 - len(name)), sort_dicts=False, compact=True)
+        if type(ast.literal_eval(text)) is type(value):
+            return f"{name} = " + text.replace("\n", "\n" + " " * (len(name) + 3))
+    code = getattr(inspect.unwrap(root), "__code__", None)
+    own_cell = "".join(linecache.getlines(code.co_filename)) if code else ""
+    for cell in reversed([own_cell, *namespace.get("In", [])]):
+        for statement in reversed(parse_cell(cell).body):
+            if name in _names_set_by(statement):
+                return _statement_text(cell, statement, name)
+    return None
+
+
+def _names_set_by(statement: ast.stmt) -> Iterator[str]:
+    match statement:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name):
+            yield name
+        case ast.Import(names=aliases) | ast.ImportFrom(names=aliases):
+            yield from (alias.asname or alias.name for alias in aliases)
+            if isinstance(statement, ast.ImportFrom) and aliases[0].name == "*":
+                yield from dir(sys.modules.get(statement.module or ""))
+        case ast.Assign() | ast.AnnAssign():
+            targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+            for node in (node for target in targets for node in ast.walk(target)):
+                if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+                    yield node.id
+
+
+def _statement_text(cell: str, statement: ast.stmt, name: str) -> str:
+    if isinstance(statement, ast.ImportFrom):
+        alias = next((each for each in statement.names if name in (each.asname, each.name)), None)
+        return f"from {statement.module} import {ast.unparse(alias) if alias else name}"
+    decorators = [f"@{ast.unparse(each)}\n" for each in getattr(statement, "decorator_list", [])]
+    return "".join(decorators) + (ast.get_source_segment(cell, statement) or ast.unparse(statement))

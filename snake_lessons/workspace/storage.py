@@ -1,0 +1,55 @@
+"""Writes that either happen whole or not at all, and reads that forgive how a file was saved."""
+
+import codecs
+import os
+import time
+import uuid
+from contextlib import suppress
+from itertools import count
+from pathlib import Path
+
+RETRIES = 5
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    # A name of its own, so that two notebooks never share one. The dot hides a leftover.
+    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        with scratch.open("xb") as file:
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        for _ in range(RETRIES):
+            with suppress(PermissionError):  # Windows refuses while another program is reading
+                scratch.replace(path)
+                return
+            time.sleep(0.05)
+        scratch.replace(path)
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
+def unused_name(path: Path, label: str) -> Path:
+    """`name (label).ext` beside the path, numbered if that is taken."""
+    labels = (label if number == 1 else f"{label} {number}" for number in count(1))
+    names = (path.with_stem(f"{path.stem} ({each})") for each in labels)
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def set_aside(path: Path, label: str) -> Path:
+    return path.rename(unused_name(path, label))
+
+
+def read_text(path: Path) -> str:
+    """UTF-8, or what Notepad saves: UTF-16, or the Chinese code page."""
+    content = path.read_bytes()
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = content.decode("utf-16")
+    else:
+        try:
+            text = content.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = content.decode("gb18030", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n")

@@ -1,0 +1,42 @@
+"""How long check() takes, against its one-second budget: python -m tests.benchmark_checks"""
+
+import tempfile
+import time
+import warnings
+from contextlib import redirect_stdout
+from io import StringIO
+from pathlib import Path
+from statistics import median
+
+from snake_lessons.checking.guard import TIME_LIMIT
+from snake_lessons.exercises import EXERCISES
+from snake_lessons.student.session import session
+from tests.cells import run_cell, solution_with
+from tests.exercises.mutants import mutants_of
+
+
+def timed_check(name, source):
+    namespace = run_cell(source)
+    start = time.perf_counter()
+    with redirect_stdout(StringIO()):
+        run_cell(f"check({name!r})", namespace)
+    return time.perf_counter() - start, name
+
+
+def report(title, timings):
+    slowest, name = max(timings)
+    typical = median(seconds for seconds, _ in timings)
+    print(f"{len(timings)} {title}: median {typical:.2f}, slowest {slowest:.2f} ({name}) of 1 s")
+
+
+if __name__ == "__main__":
+    warnings.simplefilter("ignore", SyntaxWarning)
+    session.move_to(Path(tempfile.mkdtemp()))
+    report("solutions", [timed_check(name, solution_with(name)) for name in EXERCISES])
+    timings = [
+        timed_check(name, source)
+        for name, exercise in EXERCISES.items()
+        for _, source in mutants_of(exercise)
+    ]
+    report("mutants that end", [each for each in timings if each[0] < TIME_LIMIT])
+    report("mutants that loop", [each for each in timings if each[0] >= TIME_LIMIT])

@@ -1,0 +1,120 @@
+"""Breaks each solution in every small way: python -m tests.exercises.mutants prints the score."""
+
+import ast
+import inspect
+import random
+from collections import Counter
+from functools import partial
+
+from snake_lessons.checking.exercise import Case, call
+from snake_lessons.checking.guard import guarded
+from snake_lessons.checking.paper import Paper
+from snake_lessons.checking.runner import cases_for, judge_answer
+from snake_lessons.exercises import EXERCISES
+from snake_lessons.mistakes.repairs import changed, variants
+from tests.cells import run_cell
+
+ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod]
+COMPARISONS = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE]
+OPPOSITES = {ast.In: ast.NotIn, ast.Is: ast.IsNot}
+FAMILIES = [
+    ["EMPTY", "WALL", "HEAD", "FOOD"],
+    ["x", "y"],
+    ["width", "height"],
+    ["ahead_x", "ahead_y"],
+    ["tail_x", "tail_y"],
+    ["current", "wanted"],
+]
+
+
+def mutations(node):
+    match node:
+        case ast.BinOp(op=sign):
+            yield from (changed(node, op=each()) for each in ARITHMETIC if each is not type(sign))
+        case ast.BoolOp():
+            yield changed(node, op=ast.And() if isinstance(node.op, ast.Or) else ast.Or())
+        case ast.Compare(ops=signs):
+            for index, sign in enumerate(map(type, signs)):
+                for other in [OPPOSITES[sign]] if sign in OPPOSITES else COMPARISONS:
+                    if other is not sign:
+                        yield changed(node, ops=[*signs[:index], other(), *signs[index + 1 :]])
+        case ast.Constant(value=bool(value)):
+            yield changed(node, value=not value)
+        case ast.Constant(value=int(value)):
+            yield from (changed(node, value=value + step) for step in (-1, 1))
+        case ast.Constant(value=str(value)):
+            yield changed(node, value=value + "x")
+        case ast.Constant(value=None):
+            yield changed(node, value=0)
+        case ast.Name(id=name, ctx=ast.Load()):
+            others = next((family for family in FAMILIES if name in family), [])
+            yield from (changed(node, id=other) for other in others if other != name)
+        case ast.Call(func=ast.Name(id="range"), args=[stop]):
+            one = ast.Constant(1)
+            yield changed(node, args=[one, stop])
+            for sign in (ast.Add(), ast.Sub()):
+                yield changed(node, args=[ast.BinOp(stop, sign, one)])
+        case ast.stmt() if not isinstance(node, ast.FunctionDef):
+            yield ast.copy_location(ast.Pass(), node)
+
+
+def mutants_of(exercise):
+    """Each mutant's source, under a name that says what changed."""
+    [function] = ast.parse(inspect.getsource(exercise.model)).body
+    function.body, function.returns = function.body[1:], None
+    for parameter in function.args.args:
+        parameter.annotation = None
+    original = ast.unparse(function).splitlines()
+    for _, tree in variants(function, mutations):
+        source = ast.unparse(tree)
+        old, new = next(
+            pair for pair in zip(original, source.splitlines(), strict=False) if pair[0] != pair[1]
+        )
+        new = f"without {old.strip()}" if new.strip() == "pass" else new.strip()
+        yield f"{exercise.name}: {new}", source
+
+
+class TimedPaper(Paper):
+    def sleep(self, time):
+        super().sleep(time)
+        self.frames.append(time)
+
+
+def with_timed_paper(case):
+    swap = {"canvas": TimedPaper} if "canvas" in case.arguments else {}
+    return Case(case.title, **case.arguments | swap)
+
+
+def behaviour(function, case):
+    random.seed(1)
+    outcome = call(function, with_timed_paper(case))
+    drawn = [vars(each) for each in outcome.after.values() if isinstance(each, Paper)]
+    after = [each for each in outcome.after.values() if not isinstance(each, Paper)]
+    return repr((outcome.result, after, drawn))
+
+
+def behaves_differently(exercise, mutant):
+    """Compared exactly, with no judge, and on ten times the cases that the check uses."""
+    for case in (case for seed in range(100, 110) for case in cases_for(exercise, seed)):
+        outcome = guarded(partial(behaviour, mutant, case))
+        if outcome.fault or outcome.result != behaviour(exercise.model, case):
+            return True
+    return False
+
+
+def fates():
+    """Each mutant's name, with "rejected", "same" or "different"."""
+    for exercise in EXERCISES.values():
+        for name, source in mutants_of(exercise):
+            namespace = run_cell(source)
+            if judge_answer(exercise, namespace).status != "passed":
+                yield name, "rejected"
+            else:
+                different = behaves_differently(exercise, namespace[exercise.name])
+                yield name, "different" if different else "same"
+
+
+if __name__ == "__main__":
+    results = list(fates())
+    print(*(f"{fate}: {name}" for name, fate in results if fate != "rejected"), sep="\n")
+    print(Counter(fate for _, fate in results))

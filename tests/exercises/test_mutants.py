@@ -1,0 +1,25 @@
+from collections import Counter
+
+import pytest
+
+from tests.exercises.mutants import fates
+
+FREE_COLOUR = "The colours are the student's choice, and all five kinds still differ."
+# Every mutant that behaves differently and yet passes, with the reason why it should.
+SURVIVORS = {
+    "draw_walls: without canvas.fill_style = 'slategray'": "Walls may be any colour.",
+    "cell_colour: elif value != FOOD:": FREE_COLOUR,
+    "cell_colour: elif value < FOOD:": FREE_COLOUR,
+    "crawl: without canvas.clear()": "draw_board covers every cell, so the picture is the same.",
+    "crawl: canvas.sleep(299)": "The length of the wait is the student's choice.",
+    "crawl: canvas.sleep(301)": "The length of the wait is the student's choice.",
+}
+
+
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
+def test_the_checks_reject_the_mutants_that_behave_differently():
+    results = list(fates())
+    counts = Counter(fate for _, fate in results)
+    assert {name for name, fate in results if fate == "different"} == set(SURVIVORS)
+    assert counts["rejected"] > 700
+    assert counts["rejected"] / (counts["rejected"] + counts["different"]) >= 0.98

@@ -1,0 +1,49 @@
+import pytest
+
+from snake_lessons.exercises import EXERCISES
+from snake_lessons.workspace.progress import Progress
+from tests.cells import run_cell
+
+
+def test_two_open_notebooks_keep_each_others_progress(work):
+    first, second = Progress(work, print), Progress(work, print)
+    first.record("make_board", "passed")
+    second.record("find_cell", "failed")
+    second.record("make_board", "failed")
+    later = Progress(work, print)
+    statuses = [later.status(name) for name in ("make_board", "find_cell", "tick")]
+    assert statuses == ["passed", "failed", "not_attempted"]
+
+
+def test_the_progress_view_shows_the_whole_course_and_what_is_next(outputs):
+    run_cell("def length_after(n): return n + 4\ncheck(length_after)\ncheck(room_inside)\ncheck()")
+    view = outputs[-1]
+    assert view["text/plain"] == (
+        f"You have passed 1 of {len(EXERCISES)} exercises.\nNext: `room_inside`, in 00_welcome."
+    )
+    assert all(name in view["text/html"] for name in EXERCISES)
+
+
+@pytest.fixture
+def stored(work):
+    (work / ".progress").mkdir(parents=True)
+    return work / ".progress/tick.json"
+
+
+@pytest.mark.parametrize("content", [b"", b"\0\0", b"[]", b'{"format": 1', b'{"format": 1}'])
+def test_a_damaged_file_is_set_aside_with_a_message(work, stored, content):
+    stored.write_bytes(content)
+    messages = []
+    progress = Progress(work, messages.append)
+    progress.record("tick", "passed")
+    assert len(messages) == 1 and "damaged" in messages[0]
+    assert stored.with_stem("tick (damaged)").read_bytes() == content
+    assert Progress(work, print).status("tick") == "passed"
+
+
+def test_format_1_opens_and_a_newer_one_is_left_alone(work, stored):
+    stored.write_bytes(b'{"format": 1, "status": "failed"}')
+    assert Progress(work, print).status("tick") == "failed"
+    stored.write_bytes(b'{"format": 2}')
+    Progress(work, print).record("tick", "passed")
+    assert stored.read_bytes() == b'{"format": 2}'
