@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from types import FunctionType
 from typing import Any
 
+from snake_lessons.checking.guard import guarded
 from snake_lessons.checking.source import defined_in, globals_used, syntax_tree
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes.evidence import Evidence
@@ -70,11 +71,18 @@ def line_repaired_by(evidence: Evidence, *edits: Edit, everywhere: bool = False)
         try:
             for edit in edits:
                 for line, tree in variants(definition, edit, everywhere):
-                    if _defines(tree, namespace) and evidence.passes():
+                    if _defines(tree, namespace) and _ends(tree, evidence) and evidence.passes():
                         return f"`{definition.name}`, line {line}"
         finally:
             namespace[definition.name] = original
     return None
+
+
+def _ends(definition: ast.FunctionDef, evidence: Evidence) -> bool:
+    """An edit can make a `while` loop endless, so give it only a moment on the failing case."""
+    if not any(isinstance(node, ast.While) for node in ast.walk(definition)):
+        return True
+    return bool(guarded(lambda: evidence.passes([evidence.case]), share_of_time_limit=0.04).result)
 
 
 def _defines(definition: ast.FunctionDef, namespace: dict[str, Any]) -> bool:
