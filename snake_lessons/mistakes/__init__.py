@@ -11,7 +11,7 @@ from snake_lessons.checking.runner import Failure, cases_for, first_failure, ref
 from snake_lessons.checking.source import defined_in, globals_used
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.exercises import EXERCISES
-from snake_lessons.mistakes import functions, positions, rules
+from snake_lessons.mistakes import functions, positions, rules, statements
 from snake_lessons.mistakes.evidence import Evidence
 
 # The first that fits is told, so the most specific come first.
@@ -21,6 +21,9 @@ MISTAKES = [
     functions.leftover_variable,
     functions.shared_rows,
     functions.not_in_place,
+    statements.changes_the_loop_variable,
+    statements.compares_instead_of_setting,
+    statements.half_a_comparison,
     functions.decimal_division,
     functions.return_inside_loop,
     functions.returns_nothing,
@@ -32,6 +35,7 @@ MISTAKES = [
     rules.changes_then_crashes,
     rules.two_quick_keys,
     positions.off_by_one,
+    statements.wrong_order,
 ]
 
 

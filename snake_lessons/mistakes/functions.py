@@ -137,6 +137,15 @@ def _ran_a_return(evidence: Evidence) -> bool:
     )
 
 
+def _return_for_print(node: Any) -> Iterator[ast.AST]:
+    match node:
+        case ast.Expr(ast.Call(ast.Name("print"), [*_, last] as shown)) | ast.Return(
+            ast.Call(ast.Name("print"), [*_, last] as shown)
+        ):
+            for value in (last, ast.Tuple(shown[-2:], ast.Load())):
+                yield ast.copy_location(ast.Return(value), node)
+
+
 @mistake("""
 def length_after(foods):
     print(4 + foods)
@@ -148,7 +157,10 @@ def returns_nothing(evidence: Evidence) -> str | None:
     expected = trial.expected.result
     if expected is None:
         return None
-    if _bare(str(expected)) in _bare(evidence.failure.printed):
+    # A print that is only there to trace the function may show the answer too, by chance.
+    if _bare(str(expected)) == _bare(evidence.failure.printed) or (
+        evidence.failure.printed and line_repaired_by(evidence, _return_for_print, everywhere=True)
+    ):
         return (
             "Your function prints its answer. Printing only shows it to you: "
             "`return` is what hands it to the code that asked."

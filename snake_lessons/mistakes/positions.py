@@ -9,7 +9,7 @@ from snake_lessons.board import EMPTY, WALL
 from snake_lessons.checking.exercise import Case
 from snake_lessons.grids import differing_cells
 from snake_lessons.mistakes.evidence import Evidence, mistake
-from snake_lessons.mistakes.repairs import changed, line_repaired_by
+from snake_lessons.mistakes.repairs import changed, line_repaired_by, one_line_moved
 
 EDGES = {
     "top": "It shows at the top edge.",
@@ -83,6 +83,11 @@ def swapped(evidence: Evidence) -> str | None:
         edits.append(_swapped_sides)
     about_places = arguments.keys() & {"board", "position", "width"} or not arguments
     if about_places and (where := line_repaired_by(evidence, *edits, everywhere=True)):
+        if "width" in arguments:
+            return (
+                "The width and the height have changed places. The height counts the rows, and "
+                f"the width counts the cells in one row. Start looking at {where}."
+            )
         return (
             "Across and down have changed places, as in a mirror. A position is `(x, y)`, but a "
             f"board is a list of rows, so a cell is `board[y][x]`. Start looking at {where}."
@@ -177,6 +182,11 @@ def off_by_one(evidence: Evidence) -> str | None:
     if overran and edge:
         return f"An index goes exactly one step off the board. {EDGES[edge]} {COUNTING}"
     if where := line_repaired_by(evidence, _one_more_or_less):
+        if line_repaired_by(evidence, one_line_moved):
+            return (
+                "A number is one too big or one too small at the moment when it is used. Follow "
+                "your lines in order: what does it start as, and has it been changed by then?"
+            )
         sentence = f"A number or a limit is one too big or one too small. Look at {where}."
         return f"{sentence} {EDGES[edge]}" if edge else sentence
     return None

@@ -24,6 +24,17 @@ def changed(node: Any, **fields: Any) -> Any:
     return twin
 
 
+def one_line_moved(node: Any) -> Iterator[ast.AST]:
+    """A block with one simple statement put somewhere else in it. Nothing goes past a return."""
+    if isinstance(node, ast.FunctionDef | ast.For | ast.While):
+        end = len(node.body) - isinstance(node.body[-1], ast.Return)
+        for old, statement in enumerate(node.body[:end]):
+            if isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr):
+                rest = [*node.body[:old], *node.body[old + 1 :]]
+                for new in sorted(set(range(end)) - {old}):
+                    yield changed(node, body=[*rest[:new], statement, *rest[new:]])
+
+
 def _rebuilt(node: Any, replace: Callable[[ast.AST], ast.AST]) -> Any:
     """A copy with nodes replaced. Replacements are searched too, except at their top."""
     if isinstance(node, list):

@@ -85,6 +85,11 @@ def wrong_length(evidence: Evidence) -> str | None:
             "Its head moved on, but its old tail is still there."
         )
     if len(expected) > len(before) and got == expected[:-1]:
+        if trial.got.result == "moved":
+            return (
+                f"There was food ahead, so the snake should grow from {len(before)} to "
+                f"{len(expected)}. Yours made an ordinary move, as if there were no food."
+            )
         return (
             f"The snake ate, so it should grow from {len(before)} to {len(expected)}. "
             "Yours stayed the same length, because its tail was cleared."

@@ -137,9 +137,16 @@ WRONG = {
     ],
     "lookalike_in_a_text": [("board_to_text", '"##"', '"\uff03\uff03"'), ("move_snake", 'return "moved"', 'return "moved\u200b"')],
     "leftover_variable": [("make_board", "def make", "board = [[1]]\ndef make", "    board = []\n", "")],
+    "half_a_comparison": [("key_to_direction", 'key in ["w", "W", "ArrowUp"]', 'key == "w" or "W" or "ArrowUp"')],
+    "compares_instead_of_setting": [("add_border", "] = WALL", "] == WALL")],
+    "wrong_order": [
+        ("follow_the_leader", '= new_head', "", "    for", '    blocks[0]["position"] = new_head\n    for'),
+        ("step", "renumber(board)", "pass", NEW_HEAD, f"{NEW_HEAD}; renumber(board)"),
+    ],
     # Wrong, but in no way that has a name.
     "": [
         ("length_after", "4 + foods", "4 * foods"),
+        ("find_cell", "if board[y][x] == value", 'print("looking at", x, y)\n            if board[y] == value'),
         ("room_inside", "(width - 2) * (height - 2)", "width * height"),
         ("add_border", "WALL", "HEAD"),
         ("add_border", "board[0][x] = WALL", "board[0][x] = EMPTY"),
@@ -220,3 +227,17 @@ def test_a_wrong_helper_that_does_not_matter_is_not_blamed():
     helper = solution_with("is_blocked", " or board[y][x] == FOOD", "")
     verdict = verdict_on("move_snake", helper + solution_with("move_snake", CLEAR_TAIL, "pass"))
     assert verdict.mistake == "wrong_length"
+
+
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (("length_after", "return 4 + foods", 'print("It is", 4 + foods)'), "prints its answer"),
+        (("find_cell", "return (x, y)", "print(x, y)"), "prints its answer"),
+        (("make_board", "range(height)", "range(width)", "* width", "* height"), "The width and"),
+        (("step", "[ahead_x] == FOOD", '[ahead_x] == "FOOD"'), "as if there were no food"),
+        (("place_snake", "number = number + 1", "pass", "in cells:", "in cells:\n        number += 1"), "in order"),
+    ],
+)  # fmt: skip
+def test_a_diagnosis_is_worded_for_what_was_seen(edit, words):
+    assert words in verdict_on(edit[0], solution_with(*edit)).diagnosis
