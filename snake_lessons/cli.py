@@ -1,13 +1,26 @@
 """The snake-lessons command."""
 
 import io
+import re
 import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
+from rich.progress import MofNCompleteColumn, Progress
 
 from snake_lessons.authoring import build as builder
+from snake_lessons.exercises import LESSONS
+from snake_lessons.grading.assessment import DEFAULT_SEED
+from snake_lessons.grading.errors import GradingError
+from snake_lessons.grading.grade import Options
+from snake_lessons.grading.grade import grade as grade_class
+from snake_lessons.grading.gradescope import build_autograder
+from snake_lessons.grading.submit import ZIP_NAME
+from snake_lessons.grading.submit import submit as pack_and_grade
+from snake_lessons.workspace.course import CourseError, find_course
 from snake_lessons.workspace.folder import (
     StartError,
     copy_lessons,
@@ -18,6 +31,23 @@ from snake_lessons.workspace.folder import (
 from snake_lessons.workspace.lab import run_lab, verify_installation
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+CourseFile = Annotated[
+    Path | None,
+    typer.Option(
+        help="The instructor's settings.", show_default="course.toml, if there is one here"
+    ),
+]
+Lessons = Annotated[
+    list[str] | None, typer.Option(help="Only this lesson, by name or number. It can be repeated.")
+]
+WorkFolder = Annotated[
+    Path | None,
+    typer.Option(
+        help="Where your work is kept.",
+        show_default="this folder if it holds lessons, or else my-snake in your home folder",
+    ),
+]
 
 
 @app.callback()
@@ -31,6 +61,19 @@ def main() -> None:
 def _fail(message: object) -> NoReturn:
     typer.echo(str(message), err=True)
     raise typer.Exit(1)
+
+
+@contextmanager
+def _explaining_errors() -> Iterator[None]:
+    try:
+        yield
+    except (StartError, CourseError, GradingError) as error:
+        _fail(error)
+
+
+def _say(lines: Iterable[str]) -> None:
+    for line in lines:  # a student's file name must not be able to give the terminal orders
+        typer.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))
 
 
 def _announce(address: str) -> None:
@@ -55,34 +98,97 @@ def start(
     copy_only: Annotated[
         bool, typer.Option("--copy-only", help="Copy the lessons, but do not start JupyterLab.")
     ] = False,
+    course: CourseFile = None,
 ) -> None:
     """Copy the lessons into a working folder, and open the first one."""
     folder = (folder or default_folder()).expanduser().absolute()
-    try:
-        typer.echo("\n".join(copy_lessons(folder)))
+    with _explaining_errors():
+        settings = find_course(course, Path.cwd(), folder)
+        _say(copy_lessons(folder, settings))
         if not copy_only:
             verify_installation()
-            run_lab(folder, port, browser, _announce)
-    except StartError as error:
-        _fail(error)
+            run_lab(folder, port, browser, _announce, f"{settings.lessons[0]}.ipynb")
 
 
 @app.command()
 def reset(
     lesson: Annotated[str, typer.Argument(help="Its name or number, such as 03_movement or 3.")],
-    folder: Annotated[
-        Path | None,
-        typer.Option(
-            help="Where your work is kept.",
-            show_default="this folder if it holds lessons, or else my-snake in your home folder",
-        ),
-    ] = None,
+    folder: WorkFolder = None,
 ) -> None:
     """Get a clean copy of a lesson. Your old one is kept beside it."""
-    try:
-        typer.echo("\n".join(reset_lesson((folder or current_folder()).expanduser(), lesson)))
-    except StartError as error:
-        _fail(error)
+    with _explaining_errors():
+        _say(reset_lesson((folder or current_folder()).expanduser(), lesson))
+
+
+@app.command()
+def submit(
+    folder: WorkFolder = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="The zip to write.", show_default=f"{ZIP_NAME} in your folder"),
+    ] = None,
+    lesson: Lessons = None,
+) -> None:
+    """Pack your notebooks into one zip to hand in, and see the score to expect."""
+    with _explaining_errors():
+        folder = (folder or current_folder()).expanduser()
+        _say(pack_and_grade(folder, out, find_course(None, folder).with_lessons(lesson or [])))
+
+
+@app.command()
+def grade(
+    paths: Annotated[list[Path], typer.Argument(help="Notebooks, folders or zips.")],
+    out: Annotated[Path, typer.Option(help="The folder for the results.")],
+    roster: Annotated[
+        Path | None, typer.Option(help="A Canvas gradebook or Moodle grading worksheet to fill in.")
+    ] = None,
+    assignment: Annotated[
+        str | None, typer.Option(help="The Canvas column to fill, if that is not clear.")
+    ] = None,
+    lesson: Lessons = None,
+    course: CourseFile = None,
+    seed: Annotated[int, typer.Option(min=1, help="Chooses the further cases.")] = DEFAULT_SEED,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="How many to run at once.", show_default="every core")
+    ] = None,
+    sandbox: Annotated[bool, typer.Option(help="Use bubblewrap, where it is installed.")] = True,
+    fork: Annotated[
+        bool, typer.Option(help="Fork, on Linux. Without it, work as on Windows.")
+    ] = True,
+) -> None:
+    """For instructors: grade a class, from a platform's download as it comes."""
+    with _explaining_errors():
+        settings = find_course(course, Path.cwd()).with_lessons(lesson or [])
+        options = Options(settings, roster, assignment, seed, workers, sandbox, fork)
+        try:
+            with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as bar:
+                task = bar.add_task("Grading", total=None)
+                summary = grade_class(
+                    paths,
+                    out,
+                    options,
+                    lambda done, total: bar.update(task, completed=done, total=total),
+                )
+        except KeyboardInterrupt:
+            typer.echo("Stopped. Any earlier results are as they were.", err=True)
+            raise typer.Exit(130) from None
+        _say(summary)
+
+
+@app.command()
+def gradescope(
+    out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("autograder.zip"),
+    lesson: Lessons = None,
+    course: CourseFile = None,
+) -> None:
+    """For instructors: build an autograder zip for Gradescope."""
+    with _explaining_errors():
+        settings = find_course(course, Path.cwd()).with_lessons(lesson or [])
+        build_autograder(out, settings)
+    points = sum(
+        settings.points_for(each.name) for key in settings.lessons for each in LESSONS[key]
+    )
+    _say([f"Wrote {out}, for {', '.join(settings.lessons)}. Set Autograder Points to {points:g}."])
 
 
 @app.command()

@@ -7,7 +7,7 @@ from pathlib import Path
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.exercises import LESSONS
 from snake_lessons.student.session import session
-from snake_lessons.views.feedback import verdict_text
+from snake_lessons.views.text import verdict_text
 
 _passed: set[str] = set()
 _scratch = tempfile.TemporaryDirectory(prefix="snake-lessons-")

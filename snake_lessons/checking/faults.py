@@ -48,6 +48,7 @@ ADVICE = {
         "Python could not read this cell, so none of it ran. On that line and the one before, "
         "look for a missing colon, bracket or quote, and for `=` where you meant `==`."
     ),
+    "^MemoryError": "Your code used too much memory. Does a list grow in a loop that never ends?",
     "^RecursionError": "A function kept calling itself and never stopped.",
     "^TypeError": "A value on this line is not the kind of thing that is needed. Print it to see.",
     "^SystemExit": "`exit()` ends Python itself. To leave a function, use `return`.",

@@ -27,14 +27,14 @@ class _LimitedText(io.StringIO):
         return len(text)
 
 
-def _refuse_input(prompt: object = "") -> NoReturn:
+def refuse_input(prompt: object = "") -> NoReturn:
     raise RuntimeError("Nobody can answer input() here. Use the function's parameters instead.")
 
 
 def guarded(call: Callable[[], Any], share_of_time_limit: float = 1) -> Outcome:
     watchdog, printed = Watchdog(TIME_LIMIT * share_of_time_limit), _LimitedText()
     result = fault = None
-    real_input, builtins.input = builtins.input, _refuse_input
+    real_input, builtins.input = builtins.input, refuse_input
     try:
         with redirect_stdout(printed), redirect_stderr(printed):
             result = watchdog.run(call)

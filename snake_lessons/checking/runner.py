@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 from typing import Any
 
@@ -17,15 +17,24 @@ from snake_lessons.checking.verdict import Verdict
 from snake_lessons.grids import Panel, as_grids, differing_cells, is_blocks, is_grid
 
 GENERATED_CASES = 40
+FURTHER_CASES = 20
 DID_NOT_FINISH = "Your function did not finish."
 STOPPED = "Your function stopped with an error."
 
 
 def cases_for(exercise: Exercise, seed: int = 0) -> list[Case]:
+    """A notebook uses seed 0. Any other seed adds further cases to those."""
+    cases = list(exercise.cases)
+    if exercise.generate:
+        cases += _generated(exercise.generate, 0, GENERATED_CASES)
+        cases += _generated(exercise.generate, seed, FURTHER_CASES) if seed else []
+    return sorted(cases, key=Case.size)
+
+
+@lru_cache(maxsize=256)
+def _generated(generate: Callable[[Random], Case], seed: int, count: int) -> list[Case]:
     random = Random(seed)
-    generate = exercise.generate
-    generated = [generate(random) for _ in range(GENERATED_CASES)] if generate else []
-    return sorted([*exercise.cases, *generated], key=Case.size)
+    return [generate(random) for _ in range(count)]
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import ast
 import dis
 import inspect
+import io
 import linecache
 import site
 import sysconfig
@@ -55,13 +56,17 @@ def is_unwritten(function: object) -> bool:
     """Is the body nothing but a docstring, `...` or `pass`?"""
     tree = parse_cell(source_of(function) or "")
     match tree.body:
-        case [ast.FunctionDef(body=body)]:
-            return all(
-                isinstance(line, ast.Pass)
-                or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
-                for line in body
-            )
+        case [ast.FunctionDef() as definition]:
+            return has_no_code(definition)
     return False
+
+
+def has_no_code(definition: ast.FunctionDef) -> bool:
+    return all(
+        isinstance(line, ast.Pass)
+        or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+        for line in definition.body
+    )
 
 
 def globals_used(function: object) -> dict[str, object]:
@@ -97,7 +102,12 @@ def defined_in(namespace: dict[str, Any], value: object) -> bool:
     return any(function.__globals__ is namespace for function in _functions_in(value))
 
 
+def remember_lines(filename: str, text: str) -> None:
+    # str.splitlines would also break at characters that Python does not count as line ends.
+    linecache.cache[filename] = (len(text), None, io.StringIO(text).readlines(), filename)
+
+
 def remember_source(filename: str, text: str) -> CodeType:
     """Compile text so that its lines can be shown later, as a cell's can."""
-    linecache.cache[filename] = (len(text), None, text.splitlines(True), filename)
+    remember_lines(filename, text)
     return compile(text, filename, "exec", dont_inherit=True)

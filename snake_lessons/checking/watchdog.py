@@ -1,17 +1,20 @@
 """Stops a call that runs too long, without harming the kernel, and notes where it was stuck."""
 
-import _thread
 import ctypes
+import os
 import signal
 import sys
 import threading
 from collections.abc import Callable
+from contextlib import suppress
+from time import monotonic, sleep
 from types import FrameType
 from typing import Any, TypeVar
 
 from snake_lessons.checking.source import is_students
 
-SAMPLES = 20
+GLANCE = 0.02  # seconds between looks at a running call
+NAGGING = 0.1  # and between attempts to stop an overdue one
 
 Result = TypeVar("Result")
 Stack = list[tuple[FrameType, int]]
@@ -48,14 +51,42 @@ def _students_stack(frame: FrameType | None) -> Stack:
     return stack[::-1]
 
 
+class _Lookout:
+    """One thread for all calls, asleep while there are none. One each would cost more than most."""
+
+    def __init__(self) -> None:
+        self.watchdogs: set[Watchdog] = set()
+        self._process = 0
+
+    def add(self, watchdog: "Watchdog") -> None:
+        if self._process != os.getpid():  # a fork leaves the thread behind
+            self._process, self._needed = os.getpid(), threading.Event()
+            threading.Thread(target=self._keep_watch, name="watchdog", daemon=True).start()
+        self.watchdogs.add(watchdog)
+        if not self._needed.is_set():
+            self._needed.set()
+
+    def _keep_watch(self) -> None:
+        while self._needed.wait():
+            sleep(GLANCE)
+            self._needed.clear()
+            for watchdog in list(self.watchdogs):
+                self._needed.set()
+                with suppress(MemoryError):  # the watched call may have taken it all
+                    watchdog.look()
+
+
+_lookout = _Lookout()
+
+
 class Watchdog:
     """Watches one call. Afterwards `expired` says whether it had to be stopped."""
 
     def __init__(self, seconds: float) -> None:
         self.expired = False
         self.samples: list[Stack] = []
-        self._seconds = seconds
-        self._finished = threading.Event()
+        self._half_time, self._deadline = monotonic() + seconds / 2, monotonic() + seconds
+        self._finished = False
         self._interrupting = threading.Lock()
         self._thread_id = threading.get_ident()
         # Only the main thread gets signals, and only a signal ends a long sleep.
@@ -70,36 +101,32 @@ class Watchdog:
         try:
             try:
                 _this_thread.watchdog = self
-                # Starting and joining a threading.Thread would cost more than a tick of the game.
-                _thread.start_new_thread(self._watch, ())
+                _lookout.add(self)
                 return call()
             finally:
                 _this_thread.watchdog = outer
                 with self._interrupting:
-                    self._finished.set()
+                    self._finished = True
         except Overtime:
             return None
         finally:
-            self._finished.set()
+            self._finished = True
+            _lookout.watchdogs.discard(self)
             if self._by_signal:
                 signal.signal(signal.SIGINT, handler)
             if self.expired:
                 sys.settrace(tracer)
 
-    def _watch(self) -> None:
-        if self._finished.wait(self._seconds / 2):
-            return
-        for _ in range(SAMPLES):
-            if self._finished.wait(self._seconds / 2 / SAMPLES):
+    def look(self) -> None:
+        now = monotonic()
+        with self._interrupting:
+            if self._finished or now < self._half_time:
                 return
-            self.samples.append(_students_stack(sys._current_frames().get(self._thread_id)))
-        while True:
-            with self._interrupting:
-                if self._finished.is_set():
-                    return
-                self.expired = True
+            if not self.expired:
+                self.samples.append(_students_stack(sys._current_frames().get(self._thread_id)))
+            if now >= self._deadline:
+                self.expired, self._deadline = True, now + NAGGING
                 self._interrupt()
-            self._finished.wait(0.1)
 
     def _interrupt(self) -> None:
         if not self._by_signal:

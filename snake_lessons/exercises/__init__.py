@@ -13,3 +13,5 @@ LESSONS = {
 }
 EXERCISES = {exercise.name: exercise for lesson in LESSONS.values() for exercise in lesson}
 LESSON_OF = {exercise.name: name for name, lesson in LESSONS.items() for exercise in lesson}
+# Answers in words, which an instructor marks: by lesson and name, the title in their cell.
+QUESTIONS = {"06_stripes": stripes.QUESTIONS}

@@ -40,6 +40,8 @@ MOVES = [
     Case("A very long snake", blocks=blocks("RW" * 50, zigzag(20, 20)[1:]), new_head=(1, 1)),
 ]
 
+QUESTIONS = {"why_stripes_break": "Why the stripes break"}
+
 EXERCISES = [
     Exercise(
         reference.stripe_colour,

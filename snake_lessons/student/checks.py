@@ -19,7 +19,13 @@ from snake_lessons.student.session import (
     unwritten,
 )
 from snake_lessons.student.unrun import stale_code
-from snake_lessons.views.feedback import SEE_SOLUTION, show_note, show_progress, show_verdict
+from snake_lessons.views.feedback import (
+    ASK_FOR_HELP,
+    SEE_SOLUTION,
+    show_note,
+    show_progress,
+    show_verdict,
+)
 
 SAME_CODE = (
     "This is the same code as at your last check. If you have edited it, run its cell first."
@@ -30,8 +36,9 @@ def check(exercise: Name | None = None) -> None:
     """Try your function, and show the smallest case that goes wrong. check() shows progress."""
     if exercise is None:
         status = session.progress.status
+        lessons = session.course().lessons
         show_progress(
-            {key: {each.name: status(each.name) for each in LESSONS[key]} for key in LESSONS}
+            {key: {each.name: status(each.name) for each in LESSONS[key]} for key in lessons}
         )
         return
     found, namespace = exercise_called(exercise), callers_names()
@@ -44,7 +51,7 @@ def check(exercise: Name | None = None) -> None:
         code_now = [answer, *filter(callable, globals_used(answer).values())]
         note = SAME_CODE if session.last_failed.get(name) == code_now else ""
         session.last_failed[name] = code_now
-    show_verdict(verdict, found, note)
+    show_verdict(verdict, found, note, session.course().solutions)
     if is_theirs and verdict.status != "not_attempted":
         session.progress.record(name, verdict.status)
     session.on_verdict(verdict)
@@ -70,7 +77,7 @@ def hint(exercise: Name) -> None:
     if len(hints) < len(found.hints):
         ending = "Run this cell again for another hint."
     else:
-        ending = SEE_SOLUTION.format(found.name)
+        ending = SEE_SOLUTION.format(found.name) if session.course().solutions else ASK_FOR_HELP
     numbered = [f"{number}. {text}" for number, text in enumerate(hints, 1)]
     show_note(f"Hints for `{found.name}`", "\n".join([*numbered, ending]))
 
@@ -78,6 +85,9 @@ def hint(exercise: Name) -> None:
 def solution(exercise: Name) -> None:
     """Show one way to write the function."""
     found = exercise_called(exercise)
+    if not session.course().solutions:
+        show_note(f'Try `hint("{found.name}")` or `replay("{found.name}")`.', ASK_FOR_HELP)
+        return
     show_note(
         f"One way to write `{found.name}`",
         "Read it until each line makes sense. Then scroll it out of sight and write your own.",

@@ -12,6 +12,7 @@ from snake_lessons.checking.source import globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.views.feedback import show_note
+from snake_lessons.workspace.course import Course, CourseError, find_course
 from snake_lessons.workspace.progress import Progress
 from snake_lessons.workspace.saved_code import SavedCode
 
@@ -29,6 +30,13 @@ class Session:
         self.hints_given: Counter[str] = Counter()
         self.last_failed: dict[str, object] = {}
         self.on_verdict: Callable[[Verdict], None] = lambda verdict: None
+
+    def course(self) -> Course:
+        try:
+            return find_course(None, self.folder)
+        except CourseError as error:
+            show_note("Please tell your instructor about this. Checks still work.", str(error))
+            return Course(solutions=False)
 
 
 session = Session()

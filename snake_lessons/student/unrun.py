@@ -1,15 +1,14 @@
 """Notices when the code that Python knows is not the code that the student thinks it knows."""
 
 import ast
-import difflib
 import json
 import os
 from pathlib import Path
 from typing import Any
 
 from snake_lessons.cell_help import last_run
-from snake_lessons.checking.source import defined_in, is_unwritten, parse_cell, source_of
-from snake_lessons.exercises import EXERCISES
+from snake_lessons.checking.source import is_unwritten, parse_cell, source_of
+from snake_lessons.mistakes.names import misspelling
 from snake_lessons.student.session import session
 from snake_lessons.workspace.storage import read_text
 
@@ -22,26 +21,14 @@ def stale_code(name: str, namespace: dict[str, Any]) -> tuple[str, str] | None:
             f"The cell with `def {name}` stopped with an error, so Python has not learnt your new "
             "code. Fix that error, and run the cell again."
         )
-    if (answer is None or is_unwritten(answer)) and (near := _near_name(name, namespace)):
-        return "misspelt_name", (
-            f"You wrote a function called `{near}`. Did you mean `{name}`? "
-            "The name after `def` must match exactly."
-        )
+    if (answer is None or is_unwritten(answer)) and (text := misspelling(name, namespace)):
+        return "misspelt_name", text
     if answer is not None and _edited_since_it_ran(name, answer):
         return "not_run", (
             f"You have edited the cell with `def {name}`, but not run it, so this check saw the "
             "old code. Click in that cell, and press Shift+Enter."
         )
     return None
-
-
-def _near_name(name: str, namespace: dict[str, Any]) -> str | None:
-    written = {
-        other.lower(): other
-        for other, value in namespace.items()
-        if other not in EXERCISES and defined_in(namespace, value) and not is_unwritten(value)
-    }
-    return next((written[near] for near in difflib.get_close_matches(name, written, 1, 0.85)), None)
 
 
 def _edited_since_it_ran(name: str, answer: object) -> bool:

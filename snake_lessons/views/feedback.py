@@ -9,15 +9,14 @@ from IPython.display import publish_display_data
 
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.grids import grid_text
 from snake_lessons.views.html import render
+from snake_lessons.views.text import TITLES, verdict_text
 
-TITLES = {
-    "passed": "`{}` passed.",
-    "failed": "`{}` is not right yet.",
-    "not_attempted": "`{}` is not attempted yet.",
-}
 SEE_SOLUTION = 'To see one answer, add a cell with the + button, and run `solution("{}")` in it.'
+ASK_FOR_HELP = (
+    "Your instructor has switched solutions off. Show them your code and what the check says. "
+    "You can go on meanwhile: later lessons lend you any function that is missing."
+)
 SEE_REPLAY = 'To watch your code on this case, line by line, run `replay("{}")` in a new cell.'
 
 
@@ -30,24 +29,14 @@ def show_note(title: str, text: str = "", listing: str = "", tone: str = "note")
     _publish(html, "\n".join(filter(None, (title, text, listing))))
 
 
-def verdict_text(verdict: Verdict) -> str:
-    title = TITLES[verdict.status].format(verdict.exercise)
-    parts = [title, verdict.message, verdict.diagnosis, verdict.call]
-    parts += [f"{panel.caption}:\n{grid_text(panel.grid)}" for panel in verdict.panels]
-    if verdict.expected is not None:
-        parts += [f"Expected result: {verdict.expected}", f"Your result: {verdict.got}"]
-    if fault := verdict.fault:
-        parts += [f"{line.function}, line {line.number}: {line.text}" for line in fault.lines]
-        parts += [fault.summary, fault.advice]
-    return "\n".join(filter(None, parts))
-
-
-def show_verdict(verdict: Verdict, exercise: Exercise, note: str = "") -> None:
+def show_verdict(
+    verdict: Verdict, exercise: Exercise, note: str = "", solutions: bool = True
+) -> None:
     name, model = verdict.exercise, ""
     hints = [(f"Hint {number}", text) for number, text in enumerate(exercise.hints, 1)]
-    hints.append(("Still stuck?", SEE_SOLUTION.format(name)))
+    hints.append(("Still stuck?", SEE_SOLUTION.format(name) if solutions else ASK_FOR_HELP))
     if verdict.status == "passed":
-        hints, model = [], inspect.getsource(exercise.model).rstrip()
+        hints, model = [], inspect.getsource(exercise.model).rstrip() if solutions else ""
     notes = list(filter(None, [note, verdict.call and SEE_REPLAY.format(name)]))
     html = render("verdict", verdict, TITLES[verdict.status].format(name), notes, hints, model)
     _publish(html, "\n".join([verdict_text(verdict), *notes]))

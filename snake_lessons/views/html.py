@@ -22,15 +22,15 @@ def _panel_image(panel: Panel) -> Markup:
     )
 
 
-_templates = Environment(
+templates = Environment(
     loader=PackageLoader("snake_lessons.views", encoding="utf-8"),
     autoescape=True,
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_templates.filters.update(with_code=_with_code, image=_panel_image)
+templates.filters.update(with_code=_with_code, image=_panel_image)
 
 
 def render(macro: str, *values: object) -> str:
-    return str(getattr(_templates.get_template("feedback.html").module, macro)(*values))
+    return str(getattr(templates.get_template("feedback.html").module, macro)(*values))

@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from snake_lessons.fingerprint import FORMAT, fingerprint
+from snake_lessons.workspace.course import FILE_NAME, Course, lesson_called
 from snake_lessons.workspace.storage import read_text, unused_name, write_whole
 
 FIRST_LESSON = "00_welcome.ipynb"
@@ -67,15 +68,29 @@ def _update(lesson: Path, target: Path) -> str | None:
     return f"{target.name} holds your work, and was left as it is. The latest is {newer.name}."
 
 
-def copy_lessons(folder: Path) -> list[str]:
+def _copy_settings(source: Path, folder: Path) -> None:
+    """The notebooks read course.toml from their own folder."""
+    target, content = folder / FILE_NAME, source.read_bytes()
+    if target.exists():
+        if target.read_bytes() == content:
+            return
+        write_whole(unused_name(target, "earlier"), target.read_bytes())
+    write_whole(target, content)
+
+
+def copy_lessons(folder: Path, course: Course | None = None) -> list[str]:
     """Add missing lessons and update the others. Returns what to tell the student."""
-    lessons, news, added = packaged_lessons(), [], 0
+    course, news, added = course or Course(), [], 0
+    lessons = [path for path in packaged_lessons() if path.stem in course.lessons]
     if folder.exists() and not folder.is_dir():
         raise StartError(f"{folder} is a file, not a folder. Choose another name.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Even with nothing to copy, work done in a folder that cannot be saved to would be lost.
         tempfile.TemporaryFile(dir=folder).close()
+        if course.path:
+            _copy_settings(course.path, folder)
+            news.append(f"The course's settings are from {course.path}.")
         for lesson in lessons:
             target = folder / lesson.name
             if not os.path.lexists(target):
@@ -91,19 +106,9 @@ def copy_lessons(folder: Path) -> list[str]:
     return [f"Your work is in {folder} (lessons added: {added}).", *news]
 
 
-def _lesson_called(name: str) -> Path:
-    lessons, wanted = packaged_lessons(), Path(name.strip()).name.lower().removesuffix(".ipynb")
-    for lesson in lessons:
-        number, topic = lesson.stem.split("_", 1)
-        if wanted in (lesson.stem, number, str(int(number)), topic):
-            return lesson
-    names = ", ".join(lesson.stem for lesson in lessons)
-    raise StartError(f'There is no lesson called "{name}". The lessons are: {names}.')
-
-
 def reset_lesson(folder: Path, name: str) -> list[str]:
     """Give a clean copy of a lesson, keeping the old one. Returns what to tell the student."""
-    lesson = _lesson_called(name)
+    [lesson] = [path for path in packaged_lessons() if path.stem == lesson_called(name)]
     target, news = folder / lesson.name, []
     if not folder.is_dir():
         raise StartError(f"There is no folder {folder}. Say where your work is, with --folder.")

@@ -40,7 +40,13 @@ def _refuse_busy_port(port: int) -> None:
         raise StartError(message) from error
 
 
-def run_lab(folder: Path, port: int | None, browser: bool, announce: Callable[[str], None]) -> None:
+def run_lab(
+    folder: Path,
+    port: int | None,
+    browser: bool,
+    announce: Callable[[str], None],
+    first_lesson: str = FIRST_LESSON,
+) -> None:
     """Serve until Ctrl+C. `announce` is given the address of the first lesson."""
     settings = str(Path(__file__).parent / "jupyter")
     paths = [settings, os.environ.get("JUPYTER_CONFIG_PATH")]
@@ -52,7 +58,7 @@ def run_lab(folder: Path, port: int | None, browser: bool, announce: Callable[[s
         _refuse_busy_port(port)
     from jupyterlab.labapp import LabApp
 
-    page, token = f"/lab/tree/{FIRST_LESSON}", secrets.token_hex(24)
+    page, token = f"/lab/tree/{first_lesson}", secrets.token_hex(24)
     # Options outrank the user's own Jupyter settings, and in this process no one can list them.
     options = [
         f"--ServerApp.root_dir={folder}",

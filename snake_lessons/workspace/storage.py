@@ -1,7 +1,8 @@
 """Writes that either happen whole or not at all, and reads that forgive how a file was saved."""
 
-import codecs
+import json
 import os
+import re
 import time
 import uuid
 from contextlib import suppress
@@ -43,13 +44,21 @@ def set_aside(path: Path, label: str) -> Path:
 
 
 def read_text(path: Path) -> str:
-    """UTF-8, or what Notepad saves: UTF-16, or the Chinese code page."""
-    content = path.read_bytes()
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16")
-    else:
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = content.decode("gb18030", errors="replace")
+    return decoded(path.read_bytes())
+
+
+def decoded(content: bytes) -> str:
+    """UTF-8, or what Notepad and Excel save: UTF-16, or the Chinese or the Western code page."""
+    try:
+        text = content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError:
+        text = content.decode(_legacy_encoding(content), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _legacy_encoding(content: bytes) -> str:
+    if (wide := json.detect_encoding(content)) != "utf-8":
+        return wide  # it says what it is, but is cut short
+    # Chinese comes as pairs of high bytes. An accented letter mostly stands between plain ones.
+    runs = re.findall(rb"[\x80-\xff]+", content[:1_000_000])
+    return "cp1252" if sum(len(run) == 1 for run in runs) > len(runs) / 2 else "gb18030"

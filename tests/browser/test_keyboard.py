@@ -48,7 +48,7 @@ def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(game):
         "the canvas": lambda: game.game().locator("canvas").click(),
         "a button": lambda: game.game().get_by_role("button", name="Pause").focus(),
         "the switch": lambda: game.game().get_by_role("checkbox").focus(),
-        "the slider": lambda: game.game().locator(".noUi-handle").focus(),
+        "the slider": lambda: game.game().get_by_role("slider").focus(),
         "its own cell": lambda: game.page.locator(".jp-InputPrompt").nth(1).click(),
         "another cell": lambda: game.page.locator(".jp-InputPrompt").nth(4).click(),
         "nowhere": lambda: game.page.evaluate("document.activeElement.blur()"),

@@ -95,7 +95,7 @@ def behaviour(function, case):
 
 def behaves_differently(exercise, mutant):
     """Compared exactly, with no judge, and on ten times the cases that the check uses."""
-    for case in (case for seed in range(100, 110) for case in cases_for(exercise, seed)):
+    for case in dict.fromkeys(case for seed in range(1, 19) for case in cases_for(exercise, seed)):
         outcome = guarded(partial(behaviour, mutant, case))
         if outcome.fault or outcome.result != behaviour(exercise.model, case):
             return True

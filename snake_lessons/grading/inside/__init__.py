@@ -1,0 +1,1 @@
+"""The part of the grader that shares a process with a submission."""

@@ -1,0 +1,1 @@
+"""Finds the notebooks in a download, and whose they are. Nothing is run or unpacked here."""

@@ -1,0 +1,121 @@
+"""Works out who handed in each file, from the names that platforms and people give them."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from snake_lessons.exercises import LESSONS
+from snake_lessons.grading.intake.files import is_zip_name
+
+_PLATFORMS = {
+    "Moodle": re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_"),
+    "Blackboard": re.compile(r".*?_(?P<name>[^_]+)_attempt_(?P<attempt>\d{4}(-\d\d){5})"),
+    "Canvas": re.compile(
+        r"(?P<name>.*?)(?P<late>_late)?_(?P<id>\d+)_(?P<attempt>\d+)_.*\.\w+$", re.IGNORECASE
+    ),
+}
+_WRAPPER = re.compile(r"submitted|submissions( ?\(\d+\))?", re.IGNORECASE)
+_LESSONS_OWN_NAME = re.compile(
+    rf"(copy of )?({'|'.join(LESSONS)})([\s\d()_-]|copy|副本|(?P<label>new version|before reset))*",
+    re.IGNORECASE,
+)
+
+Parts = tuple[str, ...]
+
+
+@dataclass(frozen=True, order=True)
+class Student:
+    name: str
+    id: str = ""
+    platform: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.id})".strip() if self.id else self.name
+
+
+class Owner(NamedTuple):
+    student: Student
+    attempt: int = 0  # a later one is higher
+    late: bool = False
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"(\.(ipynb|txt|json|zip|html?|pdf|py|rar|7z))+$", "", name, flags=re.I) or name
+
+
+def _named_by(platform: str, name: str) -> Owner | None:
+    if not (match := _PLATFORMS[platform].match(name)):
+        return None
+    found = match.groupdict()
+    attempt = int(found.get("attempt", "0").replace("-", "")[:30])
+    student = Student(found["name"], found.get("id", ""), platform)
+    return Owner(student, attempt, bool(found.get("late")))
+
+
+def _canvas_folders(files: Sequence[Parts]) -> set[Parts]:
+    """Canvas's pattern also fits `snake_2026_12_food.ipynb`, so it takes several people's."""
+    ids: dict[Parts, set[tuple[str, str]]] = defaultdict(set)
+    for parts in files:
+        for depth, name in enumerate(parts):
+            if owner := _named_by("Canvas", name):
+                ids[parts[:depth]].add((owner.student.name, owner.student.id))
+    return {
+        folder
+        for folder, people in ids.items()
+        if min(len(set(each)) for each in zip(*people, strict=True)) > 1
+    }
+
+
+def _wrappers(files: Sequence[Parts], root: str) -> int:
+    """How many outer folders only wrap the class, as when a folder is zipped."""
+    depth = 0
+    while len(tops := {parts[depth] for parts in files if len(parts) > depth + 1}) == 1:
+        [top] = tops
+        inside = {
+            parts[depth + 1]
+            for parts in files
+            if len(parts) > depth + 2 or (len(parts) > depth + 1 and _is_personal(parts[-1]))
+        }
+        repeats_the_zip = is_zip_name(root) and _stem(top) == _stem(root)
+        is_a_class = len(inside) > 1 and (repeats_the_zip or is_zip_name(top))
+        if not (_WRAPPER.fullmatch(_stem(top)) or is_a_class):
+            break
+        depth, root = depth + 1, top
+    return depth
+
+
+def _is_personal(name: str) -> bool:
+    return ".ipynb" in name and not _LESSONS_OWN_NAME.fullmatch(_stem(name))
+
+
+def owners_of(files: Sequence[Parts], others: Sequence[Parts], root: str) -> dict[Parts, Owner]:
+    """`root` names what holds the files. `others` get an owner, but say nothing of the layout."""
+    skipped, canvas = _wrappers(files, root), _canvas_folders(files)
+    loose = [_LESSONS_OWN_NAME.fullmatch(_stem(p[-1])) for p in files if len(p) == skipped + 1]
+    copies = Counter(match[2].lower() for match in loose if match and not match["label"])
+
+    def owner_of(parts: Parts) -> Owner:
+        for depth, name in enumerate(parts):
+            might_be_canvas = depth <= skipped or parts[:depth] in canvas
+            for platform in _PLATFORMS:
+                if (platform != "Canvas" or might_be_canvas) and (
+                    owner := _named_by(platform, name)
+                ):
+                    return owner
+        if len(parts) > skipped + 1:
+            top = parts[skipped]
+            return Owner(Student(_stem(top) if is_zip_name(top) else top))
+        # A loose file that still has its lesson's name says nothing, unless there are several.
+        match = _LESSONS_OWN_NAME.fullmatch(_stem(parts[-1]))
+        if match and copies[match[2].lower()] <= 1:
+            return Owner(Student(_stem(root)))
+        return Owner(Student(_stem(parts[-1])))
+
+    owners = {parts: owner_of(parts) for parts in [*files, *others]}
+    if by_platform := next(filter(None, (_named_by(each, root) for each in _PLATFORMS)), None):
+        is_one_students = not any(owner.student.platform for owner in owners.values())
+        if is_one_students and (by_platform.student.platform != "Canvas" or copies):
+            return dict.fromkeys(owners, by_platform)
+    return owners

@@ -1,0 +1,56 @@
+"""The few lines that tell an instructor how a run went."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from snake_lessons.grading.intake.batch import File
+from snake_lessons.grading.results import review
+from snake_lessons.grading.results.scores import Record
+from snake_lessons.grading.results.sheets import number_text
+from snake_lessons.grading.results.upload import Upload
+
+MOST_NAMES = 10
+_FATES = {
+    "graded": "graded",
+    "replaced": "earlier attempts",
+    "unreadable": "unreadable",
+    "not_a_lesson": "not a lesson",
+    "ignored": "backups and clutter",
+}
+
+
+def about_the_class(
+    records: Sequence[Record], files: Sequence[File], counted: Sequence[str]
+) -> Iterator[str]:
+    fates = Counter(file.fate for file in files)
+    counts = ", ".join(f"{fates[fate]} {words}" for fate, words in _FATES.items() if fates[fate])
+    yield f"Students: {len(records)}. Files: {counts}."
+    if totals := [record.total.points for record in records if record.total.points is not None]:
+        mean, most = round(sum(totals) / len(totals), 2), records[0].total.max_points
+        yield f"The mean is {number_text(mean)} of {number_text(most)}, for {', '.join(counted)}."
+    scores = [score for record in records for score in record.scores]
+    if extra := sorted({score.lesson for score in scores} - set(counted)):
+        yield (
+            f"Graded but not counted, as under half of the class did them: {', '.join(extra)}. "
+            "To choose for yourself, use --lesson."
+        )
+    if waiting := sum(score.points is None for score in scores):
+        yield f"Written answers that count 0 until you mark them in {review.FILE_NAME}: {waiting}."
+    if changed := sum(score.has_changed for score in [*scores, *(r.total for r in records)]):
+        yield f"Answers that have changed since you marked them in {review.FILE_NAME}: {changed}."
+    yield from listed(
+        "No total, which is not a zero", [str(r.student) for r in records if r.total.points is None]
+    )
+
+
+def about_the_upload(upload: Upload) -> str:
+    return (
+        f'upload.csv is for {upload.platform}. Marks filled in under "{upload.column}", '
+        f"out of {number_text(upload.maximum)}: {upload.filled}."
+    )
+
+
+def listed(title: str, names: Sequence[str]) -> Iterator[str]:
+    if names:
+        more = "; and more in report.html" if len(names) > MOST_NAMES else ""
+        yield f"{title} ({len(names)}): {'; '.join(names[:MOST_NAMES])}{more}."
