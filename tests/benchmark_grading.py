@@ -93,6 +93,7 @@ def nbgraders(program, folder, lesson, core):
         "display_name": "Python 3",
         "language": "python",
     }
+    os.environ["PATH"] = f"{Path(program).parent}{os.pathsep}{os.environ['PATH']}"  # for alembic
     write(folder, {"jupyter/kernels/python3/kernel.json": json.dumps(kernel)})
     write(folder / "source", for_nbgrader(solved(lesson), lesson))
     # It clears cells marked as solutions by itself, and then needs no markers in them.

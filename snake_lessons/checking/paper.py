@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import lru_cache
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 from snake_lessons.colours import rgb
 from snake_lessons.grids import Paint
@@ -14,14 +14,8 @@ _NEAR_FILL_STYLE = ("fillstyle", "fillcolour", "fillcolor", "colour", "color", "
 _DECORATIONS = ("stroke", "fill_text", "fill_circle", "fill_arc", "flush", "set_line_dash")
 
 
-class Rectangle(NamedTuple):
-    left: float
-    top: float
-    right: float
-    bottom: float
-    colour: str | None  # None where the canvas was wiped
-
-
+# Left, top, right, bottom, and the colour, which is None where the canvas was wiped.
+Rectangle = tuple[float, float, float, float, str | None]
 Frame = list[Rectangle]
 
 
@@ -47,15 +41,18 @@ class Paper:
             raise ValueError(f"A canvas does not know the colour {value!r}.")
         if name != "fill_style" and name.lower().replace("_", "") in _NEAR_FILL_STYLE:
             raise AttributeError(f"A canvas has no {name}. Did you mean fill_style?")
-        super().__setattr__(name, value)
+        self.__dict__[name] = value
 
     def _add(self, colour: str | None, x: float, y: float, width: float, height: Any) -> None:
         height = width if height is None else height
+        if type(x) is type(y) is type(width) is type(height) is int and width > 0 < height:
+            self.painted.append((x, y, x + width, y + height, colour))  # nearly always, so be quick
+            return
         for value in (x, y, width, height):
             if type(value) is not int and not (isinstance(value, Real) and math.isfinite(value)):
                 raise ValueError(f"A canvas needs ordinary numbers, but it was given {value!r}.")
         (left, right), (top, bottom) = sorted((x, x + width)), sorted((y, y + height))
-        self.painted.append(Rectangle(left, top, right, bottom, colour))
+        self.painted.append((left, top, right, bottom, colour))
 
     def fill_rect(self, x: float, y: float, width: float, height: float | None = None) -> None:
         self._add(str(self.fill_style), x, y, width, height)

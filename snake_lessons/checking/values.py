@@ -22,6 +22,9 @@ def plain(value: Any, depth: int = MAX_DEPTH) -> Any:
     """A deep copy made of built-in types only, so that comparing it runs no student's code."""
     if value is None or type(value) in (int, bool, str, float):
         return value
+    is_a_row = type(value) is list and depth and len(value) <= MAX_ITEMS
+    if is_a_row and set(map(type, value)) == {int}:
+        return value[:]  # most of a check's time would go on these
     if type(value).__module__ == "numpy" and value.shape == ():
         return value.item()
     if isinstance(value, numbers.Integral):

@@ -61,10 +61,12 @@ def every_move_is_shown(trial: Trial) -> Problem | None:
         draw_board(paper, board, size)
         return picture(paper.painted)
 
+    paper, models = trial.got.after["canvas"], trial.expected.after["canvas"]
+    if (paper.frames, paper.painted) == (models.frames, models.painted):
+        return None  # the usual right answer, which needs no slow comparing of pictures
     start, expected = picture_of(board), []
     while reference.move_snake(board, trial.before["direction"]) == "moved":
         expected.append(picture_of(board))
-    paper = trial.got.after["canvas"]
     # The start may be shown or not, a picture may be shown twice, and the last needs no wait.
     drawn = [picture(frame) for frame in [*paper.frames, paper.painted] if frame]
     shown = [frame for frame, _ in groupby(drawn) if frame != start]

@@ -130,7 +130,7 @@ def cell_colour(value):
     "draw_board": [
         """
 def cell_colour(value):
-    return ["white", "black", "navy", "orange"][min(value, 3)]
+    return ["white", "black", "navy", "orange", "red"][min(value, 3) + (value == FOOD)]
 def draw_board(canvas, board, size):
     canvas.fill_style = cell_colour(EMPTY)
     canvas.fill_rect(0, 0, len(board[0]) * size, len(board) * size)

@@ -10,8 +10,8 @@ from snake_lessons.exercises import LESSONS
 from snake_lessons.grading.intake.files import is_zip_name
 
 _PLATFORMS = {
-    "Moodle": re.compile(r"(?P<name>.*)_(?P<id>\d+)_assignsubmission_"),
-    "Blackboard": re.compile(r".*?_(?P<name>[^_]+)_attempt_(?P<attempt>\d{4}(-\d\d){5})"),
+    "Moodle": re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_"),
+    "Blackboard": re.compile(r"(?P<name>.+?_.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})"),
     "Canvas": re.compile(
         r"(?P<name>.*?)(?P<late>_late)?_(?P<id>\d+)_(?P<attempt>\d+)_.*\.\w+$", re.IGNORECASE
     ),
@@ -69,21 +69,21 @@ def _canvas_folders(files: Sequence[Parts]) -> set[Parts]:
 
 
 def _wrappers(files: Sequence[Parts], root: str) -> int:
-    """How many outer folders only wrap the class, as when a folder is zipped."""
-    depth = 0
+    """How many outer folders or zips only wrap the class, as when a folder is zipped."""
+    depth = wrappers = 0
     while len(tops := {parts[depth] for parts in files if len(parts) > depth + 1}) == 1:
         [top] = tops
-        inside = {
-            parts[depth + 1]
-            for parts in files
-            if len(parts) > depth + 2 or (len(parts) > depth + 1 and _is_personal(parts[-1]))
-        }
+        below = [parts[depth + 1 :] for parts in files if len(parts) > depth + 1]
+        people = {parts[0] for parts in below if len(parts) > 1 or _is_personal(parts[0])}
+        is_alone = not any(len(parts) == depth + 1 and ".ipynb" in parts[-1] for parts in files)
         repeats_the_zip = is_zip_name(root) and _stem(top) == _stem(root)
-        is_a_class = len(inside) > 1 and (repeats_the_zip or is_zip_name(top))
-        if not (_WRAPPER.fullmatch(_stem(top)) or is_a_class):
+        is_packaging = is_alone and (is_zip_name(top) or repeats_the_zip)
+        if _WRAPPER.fullmatch(_stem(top)) or (is_packaging and len(people) > 1):
+            wrappers = depth + 1
+        elif not is_packaging:
             break
         depth, root = depth + 1, top
-    return depth
+    return wrappers
 
 
 def _is_personal(name: str) -> bool:
@@ -98,7 +98,8 @@ def owners_of(files: Sequence[Parts], others: Sequence[Parts], root: str) -> dic
 
     def owner_of(parts: Parts) -> Owner:
         for depth, name in enumerate(parts):
-            might_be_canvas = depth <= skipped or parts[:depth] in canvas
+            is_a_file = depth == len(parts) - 1 or is_zip_name(name)
+            might_be_canvas = is_a_file and (depth <= skipped or parts[:depth] in canvas)
             for platform in _PLATFORMS:
                 if (platform != "Canvas" or might_be_canvas) and (
                     owner := _named_by(platform, name)
@@ -117,5 +118,18 @@ def owners_of(files: Sequence[Parts], others: Sequence[Parts], root: str) -> dic
     if by_platform := next(filter(None, (_named_by(each, root) for each in _PLATFORMS)), None):
         is_one_students = not any(owner.student.platform for owner in owners.values())
         if is_one_students and (by_platform.student.platform != "Canvas" or copies):
-            return dict.fromkeys(owners, by_platform)
+            owners = dict.fromkeys(owners, by_platform)
+    return _with_blackboard_users(owners)
+
+
+def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
+    """Its names are `assignment_user`, and either part may hold underscores of its own."""
+    names = {each.student.name for each in owners.values() if each.student.platform == "Blackboard"}
+    endings = Counter(name.rsplit("_", 1)[1] for name in names)
+    for parts, owner in owners.items():
+        if owner.student.platform == "Blackboard":
+            name = owner.student.name
+            ending = name.rsplit("_", 1)[1]
+            user = ending if endings[ending] == 1 else name.split("_", 1)[1]
+            owners[parts] = owner._replace(student=Student(user, "", "Blackboard"))
     return owners

@@ -139,7 +139,7 @@ def _moodle(path: Path, sheet: Sheet) -> Roster:
             f"{path} has no maximum grade in points. In Moodle, set the assignment's grade type "
             "to Point, and download the grading worksheet again."
         )
-    _with_decimal_points(rows, range(grade, grade + 1), ";")
+    _with_decimal_points(rows, range(grade, (maximum or grade) + 1), ";")
     comment = _column(header, "feedback comments")
     # In any language, the comments come last, after "Last modified (grade)".
     is_bracketed = [bool(re.search("[(\uff08]", name)) for name in header[-2:]]

@@ -13,7 +13,7 @@ from snake_lessons.workspace.storage import decoded
 LARGEST_SHEET = 100 * 2**20
 LONGEST_CELL = 30_000  # Excel's limit is a little higher
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)")
-_FORMULA = re.compile(r"[\s']*[-+=@\uff0b\uff0d\uff1d\uff20]|[\t\r]")
+_FORMULA = re.compile(r"[\s']*[-+=@\uff0b\uff0d\uff1d\uff20]|'*[\t\r]")
 
 Row = list[str]
 
@@ -45,8 +45,16 @@ def read_sheet(path: Path, is_header: Callable[[Row, Row], bool]) -> Sheet | Non
         for index, (_, row) in enumerate(rows[:20]):
             header = [name.strip() for name in row]
             if is_header(header, rows[index + 1][1] if index + 1 < len(rows) else []):
+                _refuse_open_quote(path, text, separator)
                 return _sheet(path, header, rows[index + 1 :], separator)
     return None
+
+
+def _refuse_open_quote(path: Path, text: str, separator: str) -> None:
+    """It would swallow every row after it."""
+    rows = list(csv.reader(io.StringIO(f"{text}\nend"), delimiter=separator, skipinitialspace=True))
+    if rows[-1] != ["end"]:
+        raise GradingError(f'{path}, row {len(rows)}, has a " that is never closed.')
 
 
 def _sheet(path: Path, header: Row, rows: list[tuple[int, Row]], separator: str) -> Sheet:

@@ -38,6 +38,8 @@ def about_the_class(
         yield f"Written answers that count 0 until you mark them in {review.FILE_NAME}: {waiting}."
     if changed := sum(score.has_changed for score in [*scores, *(r.total for r in records)]):
         yield f"Answers that have changed since you marked them in {review.FILE_NAME}: {changed}."
+    repeaters = {str(file.student) for file in files if file.fate == "replaced"}
+    yield from listed("Several attempts, of which the latest counts", sorted(repeaters))
     yield from listed(
         "No total, which is not a zero", [str(r.student) for r in records if r.total.points is None]
     )
