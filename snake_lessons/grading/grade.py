@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -76,6 +77,10 @@ def grade(paths: Sequence[Path], out: Path, options: Options, progress: Progress
         "report.html": pages.class_report(records, counted, lines, upload),
         **({"upload.csv": upload.content} if upload else {}),
     }
+    # In case something was typed in a column that is not for typing in.
+    with explaining_write_errors(out), suppress(FileNotFoundError):
+        if (earlier := (out / review.FILE_NAME).read_bytes()) != results[review.FILE_NAME]:
+            results = {review.BACKUP_NAME: earlier} | results
     facts = {"seed": options.seed, "lessons": counted, "protection": str(protection)}
     publish(out, chain(results.items(), pages.feedback_pages(records, counted)), facts)
     if upload:

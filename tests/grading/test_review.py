@@ -91,6 +91,15 @@ def test_unreadable_has_no_total_until_one_is_entered(tmp_path):
     enter(tmp_path, {("bo", "total"): {"points": "3"}})
     grade(tmp_path, files)
     assert totals(tmp_path) == ["5", "3"]
+    grade(tmp_path, {"bo/a.ipynb": solved("04_food")}, "--lesson", 4)
+    assert totals(tmp_path) == ["", "4"]
+
+
+def test_what_was_typed_in_the_wrong_column_is_in_the_backup(tmp_path):
+    grade(tmp_path, CLASS)
+    enter(tmp_path, {("007", QUESTION): {"automatic": "0.75"}})
+    grade(tmp_path, CLASS)
+    assert rows_of(tmp_path / "out/review (previous).csv")[-1]["automatic"] == "0.75"
 
 
 @pytest.mark.parametrize("points", ["good", "1/2", "-1", "nan", "01-Feb"])

@@ -17,6 +17,7 @@ from snake_lessons.views.html import templates
 from snake_lessons.views.text import TITLES
 
 FOLDER = "feedback"
+SYMBOLS = {"passed": "✓", "failed": "✗", "not_attempted": "…", "needs_review": "?"}
 
 
 def page_of(student: Student) -> str:
@@ -39,7 +40,11 @@ _pages.filters = templates.filters | {
 
 def _render(template: str, **values: Any) -> bytes:
     titles = {name: title for each in QUESTIONS.values() for name, title in each.items()}
-    return _pages.get_template(template).render(questions=titles, **values).encode(errors="replace")
+    return (
+        _pages.get_template(template)
+        .render(questions=titles, symbols=SYMBOLS, **values)
+        .encode(errors="replace")
+    )
 
 
 def feedback_pages(

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from snake_lessons.grading.errors import GradingError
-from snake_lessons.grading.results.scores import Record, Score
+from snake_lessons.grading.results.scores import TOTAL, Record, Score
 from snake_lessons.grading.results.sheets import (
     as_typed,
     number_in,
@@ -18,6 +18,7 @@ from snake_lessons.grading.results.sheets import (
 )
 
 FILE_NAME = "review.csv"
+BACKUP_NAME = "review (previous).csv"
 FORMAT = 1
 COLUMNS = [
     "lesson", "exercise", "student", "answer", "automatic", "max_points",
@@ -36,13 +37,15 @@ def _digest(*texts: str) -> str:
     return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:12]
 
 
-def _identity(student: str, exercise: str) -> str:
-    return _digest(student.strip(), exercise.strip())
+def _identity(student: object, lesson: str, exercise: str) -> str:
+    # A total that was entered for one week's lessons must not count for the next week's.
+    lessons = [lesson.strip()] if exercise.strip() == TOTAL else []
+    return _digest(str(student).strip(), exercise.strip(), *lessons)
 
 
 def _content(record: Record, score: Score) -> str:
     is_total = score is record.total
-    answers = [each.answer for each in record.scores] if is_total else [score.answer]
+    answers = [each.answer for each in record.counted_scores] if is_total else [score.answer]
     return _digest(*(" ".join(answer.split()) for answer in answers))
 
 
@@ -55,7 +58,9 @@ class Review:
     def apply_to(self, records: Sequence[Record], counted: Sequence[str]) -> None:
         for record in records:
             for score in [*record.scores, record.total]:
-                if entry := self.entries.get(_identity(str(record.student), score.exercise)):
+                if entry := self.entries.get(
+                    _identity(record.student, score.lesson, score.exercise)
+                ):
                     _apply(entry, score, _content(record, score))
             record.add_up(counted)
 
@@ -66,7 +71,7 @@ class Review:
 
     def unused(self, records: Sequence[Record]) -> list[Entry]:
         present = {
-            _identity(str(record.student), score.exercise)
+            _identity(record.student, score.lesson, score.exercise)
             for record in records
             for score in [*record.scores, record.total]
         }
@@ -75,17 +80,16 @@ class Review:
     def _rows(self, records: Sequence[Record]) -> Iterator[dict[str, str]]:
         """Written answers by question, then each student's code and total."""
         every = [(record, score) for record in records for score in [*record.scores, record.total]]
-        written = [each for each in every if each[1].lesson and not each[1].verdict]
+        written = [each for each in every if each[1].is_written]
         written.sort(key=lambda each: (each[1].lesson, each[1].exercise))
-        others = [each for each in every if each[1].verdict or not each[1].lesson]
+        others = [each for each in every if not each[1].is_written]
         for record, score in [*written, *others]:
-            identity = _identity(str(record.student), score.exercise)
-            is_written = score.lesson and not score.verdict
+            identity = _identity(record.student, score.lesson, score.exercise)
             yield self.entries.get(identity, {}) | {
                 "lesson": score.lesson,
                 "exercise": score.exercise,
                 "student": str(record.student),
-                "answer": score.answer if is_written else score.message,
+                "answer": score.answer if score.is_written else score.message,
                 "automatic": self._number(score.automatic),
                 "max_points": self._number(score.max_points),
                 "flag": CHANGED if score.has_changed else "",
@@ -150,4 +154,4 @@ def _checked_identity(entry: Entry, place: str) -> str:
     key = _KEY.fullmatch(entry["key"].strip())
     if key and int(key[1]) > FORMAT:
         raise GradingError(f"{place} was written by a newer version of snake-lessons. Use that.")
-    return key[2] if key else _identity(entry["student"], entry["exercise"])
+    return key[2] if key else _identity(entry["student"], entry["lesson"], entry["exercise"])

@@ -39,6 +39,10 @@ class Score:
     has_changed: bool = False  # since the instructor's entry
 
     @property
+    def is_written(self) -> bool:
+        return not self.verdict and self.exercise != TOTAL
+
+    @property
     def points(self) -> float | None:
         return self.automatic if self.entered is None else self.entered
 
@@ -46,7 +50,7 @@ class Score:
     def status(self) -> str:
         if self.entered is None:
             return self.automatic_status
-        if self.has_changed and not self.verdict:
+        if self.has_changed and self.is_written:
             return "needs_review"
         return "passed" if self.entered >= self.max_points else "failed"
 
@@ -80,12 +84,19 @@ class Record:
         self.total.message = f"Not handed in, or unreadable: {', '.join(missing)}." * bool(missing)
 
     @property
+    def counted_scores(self) -> list[Score]:
+        return [score for score in self.scores if score.lesson in self.total.lesson]
+
+    @property
     def notes(self) -> list[str]:
         """What the instructor should look at."""
         notes = [self.total.message, *self.total.flags]
+        lacks_something = self.total.message or not self.scores
         for file in self.files:
-            if file.fate in ("graded", "unreadable", "not_a_lesson") and file.reason:
-                notes.append(f"{file.name}: {file.reason}")
+            # A stray file matters only if it might be the lesson that is missing.
+            is_stray = file.fate == "not_a_lesson"
+            if file.fate in ("graded", "unreadable") or (is_stray and lacks_something):
+                notes.append(file.reason and f"{file.name}: {file.reason}")
             if file.fate == "graded" and file.owner.late:
                 notes.append(f"{file.name} was late.")
         for score in self.scores:
@@ -115,7 +126,7 @@ def records_from(
     most = sum(course.points_for(name) for lesson in counted for name in names_in(lesson))
     records = []
     for student, group in groupby(enumerate(files), lambda each: each[1].student):
-        record = Record(student, [], [], {}, Score("", TOTAL, most, None, ""))
+        record = Record(student, [], [], {}, Score(" + ".join(counted), TOTAL, most, None, ""))
         for index, file in group:
             record.files.append(file)
             if file.work and index in marked:

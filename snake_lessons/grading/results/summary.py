@@ -34,7 +34,7 @@ def about_the_class(
             f"Graded but not counted, as under half of the class did them: {', '.join(extra)}. "
             "To choose for yourself, use --lesson."
         )
-    if waiting := sum(score.points is None for score in scores):
+    if waiting := sum(score.points is None for each in records for score in each.counted_scores):
         yield f"Written answers that count 0 until you mark them in {review.FILE_NAME}: {waiting}."
     if changed := sum(score.has_changed for score in [*scores, *(r.total for r in records)]):
         yield f"Answers that have changed since you marked them in {review.FILE_NAME}: {changed}."

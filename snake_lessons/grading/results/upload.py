@@ -93,7 +93,9 @@ def _comment(record: Record, points: float) -> str:
     parts = [
         f"{COMMENT_START}{number_text(points)} of {number_text(record.total.max_points)} points."
     ]
-    if to_do := [s.exercise for s in record.scores if s.status in ("failed", "not_attempted")]:
+    if to_do := [
+        s.exercise for s in record.counted_scores if s.status in ("failed", "not_attempted")
+    ]:
         parts.append(f"Look again at: {', '.join(to_do)}.")
     parts += [f"{s.exercise}: {s.comment}" for s in record.scores if s.comment]
     # Moodle shows a comment as HTML.
