@@ -50,7 +50,7 @@ def test_entries_count_and_outlive_grading_again(tmp_path, encoding, separator):
     entries = {
         ("007", QUESTION): {"points": "1", "comment": "- 很好\nsee me", "marker": "TA"},
         ("吴波", QUESTION): {"points": "0,5"},
-        ("吴波", "jump_tail"): {"points": "0"},
+        ("吴波", "jump_tail"): {"points": "\uff10"},
     }
     enter(tmp_path, entries, encoding, separator)
     for _ in range(2):

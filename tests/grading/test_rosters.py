@@ -145,6 +145,12 @@ def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, rows, way):
     assert other.rows == clean.rows
 
 
+def test_a_gradebook_may_have_its_columns_moved_and_its_points_row_renamed(tmp_path):
+    rows = [row[::-1] for row in (CANVAS, ["满分", *POINTS[1:]], canvas_row("A", 1))]
+    roster = read_roster(write(tmp_path, {"a.csv": saved(rows)}) / "a.csv")
+    assert (roster.header[roster.grade_column], roster.maximum) == ("Snake (12)", 12.5)
+
+
 def test_a_german_worksheet_from_excel_is_filled_in(tmp_path):
     roster = saved([GERMAN, moodle_row("Jürgen Groß", 7, "Teilnehmer/in")], "cp1252", ";")
     [row], _ = uploaded(

@@ -9,7 +9,7 @@ from snake_lessons.grading.results.sheets import Row, Sheet, number_in, read_she
 
 NEW_ASSIGNMENT = "Snake"
 _PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t|]*(\d+)")  # "Participant 12", in any language
-_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)")
+_ASSIGNMENT = re.compile(r"(.*)\s\((\d+)\)")
 
 
 @dataclass(frozen=True)
@@ -89,8 +89,10 @@ def _canvas(path: Path, sheet: Sheet, assignment: str | None) -> Roster:
                     "Use the file as Canvas exported it."
                 )
             people.append(Person(row, name, own_id, [row[index] for index in alias_columns]))
-    points_row = next((row for row in rows if "points possible" in " ".join(row).lower()), None)
-    column = _assignment_column(path, header, people, first_score, assignment)
+    points_row = next(
+        (row for row in rows if not row[id_column].strip() and _holds_points(row)), None
+    )
+    column = _assignment_column(path, header, people, assignment)
     if column is None:
         # Canvas reads assignments from just after the students' own columns.
         column = first_score
@@ -101,11 +103,15 @@ def _canvas(path: Path, sheet: Sheet, assignment: str | None) -> Roster:
     return Roster("Canvas", header, rows, people, column, maximum or None, None, points_row)
 
 
+def _holds_points(row: Row) -> bool:
+    return any(number_in(cell) is not None or "possible" in cell.lower() for cell in row)
+
+
 def _assignment_column(
-    path: Path, header: Row, people: list[Person], first: int, wanted: str | None
+    path: Path, header: Row, people: list[Person], wanted: str | None
 ) -> int | None:
     """None if a new column is needed. Marks that belong to other work are never written over."""
-    titles = {index: header[index] for index in range(first, len(header))}
+    titles = dict(enumerate(header))
     existing = {index: match for index in titles if (match := _ASSIGNMENT.fullmatch(titles[index]))}
     if wanted:
         wanted = wanted.strip().lower()

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +13,7 @@ from snake_lessons.workspace.storage import decoded
 
 LARGEST_SHEET = 100 * 2**20
 LONGEST_CELL = 30_000  # Excel's limit is a little higher
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)")
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _FORMULA = re.compile(r"[\s']*[-+=@\uff0b\uff0d\uff1d\uff20]|'*[\t\r]")
 
 Row = list[str]
@@ -70,7 +71,7 @@ def _sheet(path: Path, header: Row, rows: list[tuple[int, Row]], separator: str)
 
 
 def number_in(text: str) -> float | None:
-    text = text.strip().removeprefix("'")
+    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'").replace("。", ".")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 
