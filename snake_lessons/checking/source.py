@@ -8,7 +8,6 @@ import linecache
 import site
 import sysconfig
 import textwrap
-from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
@@ -88,13 +87,14 @@ def _functions_in(value: object) -> list[FunctionType]:
     return [part for part in parts if isinstance(part, FunctionType) and is_students(part.__code__)]
 
 
-def global_names(code: CodeType) -> Iterator[str]:
-    for instruction in dis.get_instructions(code):
-        if instruction.opname in ("LOAD_GLOBAL", "LOAD_NAME"):
-            yield instruction.argval
+@lru_cache(maxsize=512)
+def global_names(code: CodeType) -> tuple[str, ...]:
+    loads = ("LOAD_GLOBAL", "LOAD_NAME")
+    names = [each.argval for each in dis.get_instructions(code) if each.opname in loads]
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from global_names(constant)
+            names += global_names(constant)
+    return tuple(names)
 
 
 def defined_in(namespace: dict[str, Any], value: object) -> bool:

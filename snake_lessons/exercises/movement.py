@@ -15,6 +15,7 @@ from snake_lessons.exercises.boards import (
     long_snake,
     random_board,
     random_direction,
+    random_snake,
 )
 from snake_lessons.exercises.snake import SNAKE_AND_FOOD
 from snake_lessons.grids import Grid
@@ -90,6 +91,12 @@ def any_cell(random: Random) -> Case:
     board = random_board(random, food=True)
     position = random.randrange(len(board[0])), random.randrange(len(board))
     return Case(GENERATED, board=board, position=position)
+
+
+def any_crawl(random: Random) -> Case:
+    width, height = random.sample(range(5, 9), 2)  # small, since every move draws every cell
+    board, size = arena(width, height, random_snake(random, width, height)), random.randint(10, 40)
+    return Case(GENERATED, canvas=Paper, board=board, direction=random_direction(random), size=size)
 
 
 EXERCISES = [
@@ -180,13 +187,7 @@ EXERCISES = [
                 ("A long way", arena(5, 30, [(2, 26), (2, 27), (2, 28)]), "up"),
             ]
         ],
-        generate=lambda random: Case(
-            GENERATED,
-            canvas=Paper,
-            board=random_board(random),
-            direction=random_direction(random),
-            size=random.randint(10, 40),
-        ),
+        generate=any_crawl,
         judge=every_move_is_shown,
         hints=[
             "You do not know how many moves there will be, so this is a job for `while`.",

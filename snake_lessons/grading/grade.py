@@ -13,7 +13,7 @@ from snake_lessons.grading.intake.batch import collect
 from snake_lessons.grading.results import pages, review, summary, tables
 from snake_lessons.grading.results.publish import explaining_write_errors, publish
 from snake_lessons.grading.results.roster import read_roster
-from snake_lessons.grading.results.upload import fill_in
+from snake_lessons.grading.results.upload import fill_in, same_people
 from snake_lessons.grading.running.sandbox import choose_protection
 from snake_lessons.workspace.course import Course
 
@@ -47,7 +47,12 @@ def grade(paths: Sequence[Path], out: Path, options: Options, progress: Progress
     roster = read_roster(options.roster, options.assignment) if options.roster else None
     review.read_review(out / review.FILE_NAME)
     own = [path.resolve() for path in (out, options.roster, course.path) if path]
-    files = collect(paths, course.lessons, leave_out=own)
+    files = collect(
+        paths,
+        course.lessons,
+        own,
+        same_people=lambda them: same_people(roster, them) if roster else {},
+    )
     if all(file.fate == "ignored" for file in files):
         raise GradingError(f"There is nothing to grade in {', '.join(map(str, paths))}.")
     protection = choose_protection([*paths, *own], options.sandbox, options.fork)

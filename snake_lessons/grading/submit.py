@@ -28,7 +28,7 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
         raise GradingError(f"There is no folder {folder}. Say where your work is, with --folder.")
     others = [path.resolve() for path in folder.iterdir() if path.suffix != ".ipynb"]
     files = collect([folder], course.lessons, leave_out=others, student=_YOU)
-    begun = [file for file in files if file.work and not file.work.is_untouched]
+    begun = [file for file in files if file.work and file.work.answers_begun]
     chosen = [file for file in begun if file.fate == "graded"]
     news = [f"Left out {file.name}: {file.reason}" for file in begun if file not in chosen]
     news += [f"Left out {file.name}: {file.reason}" for file in files if not file.work]

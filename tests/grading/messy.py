@@ -93,6 +93,7 @@ MESSY = {
     "twice, right last": Kind(solved(first=[WRONG_RENUMBER]), words="more than once"),
     "twice, wrong last": Kind(solved(last=[WRONG_RENUMBER]), ["renumber"], words="more than once"),
     "above its starter": Kind(solved(first=[model("renumber")], renumber=None)),
+    "names reused later": Kind(solved(renumber="left = 1\n" + solution_with("renumber", "+ 1", "+ sum([left])"), last=["sum = 0\nfor crawl in range(3):\n    pass"])),
     "one bug": Kind(solved(next_position=UP_IS_DOWN), ["next_position"], words="y grows downwards"),
     "one missing": Kind(solved(next_position=None), ["next_position"], "not_attempted"),
     "leans on its own bug": Kind(solved(next_position=solution_with("next_position", "return (", "return list((", ")\n", "))\n"), move_snake=solution_with("move_snake", "    if is_b", "    ahead.copy()\n    if is_b")), ["next_position"]),

@@ -16,7 +16,16 @@ from snake_lessons.grading.intake import files as limits
 from snake_lessons.grading.intake.batch import collect
 from snake_lessons.grading.intake.lessons import lessons_in, written_answers
 from snake_lessons.grading.intake.notebooks import read_cells
-from tests.grading.handins import as_bytes, code, markdown, run, solved, starter, write, zipped
+from tests.grading.handins import (
+    NAMES,
+    as_bytes,
+    code,
+    markdown,
+    run,
+    solved,
+    write,
+    zipped,
+)
 
 WORK = as_bytes(solved())
 ONE = zipped({"03_movement.ipynb": WORK})
@@ -46,7 +55,8 @@ def students(path):
         (["Ann Lee_7_assignsubmission_file_/a.ipynb", "吴波_8_assignsubmission_file/a.zip"], ["Ann Lee (7)", "吴波 (8)"]),
         (["Ann Lee_7_assignsubmission_file_03_04_05_x.ipynb"], ["Ann Lee (7)"]),
         (["Snake_3_alee_attempt_2026-12-01-10-00-00_a.ipynb"], ["alee"]),
-        ([f"Snake_{user}_attempt_2026-12-01-10-00-00_a.ipynb" for user in ("a_lee", "b_lee")], ["a_lee", "b_lee"]),
+        ([f"Snake_{user}_attempt_2026-12-01-10-00-00_a.ipynb" for user in ("x_lee", "x_b_lee")], ["b_lee", "lee"]),
+        (["cy_03_movement.ipynb", "leeann_11_901_a.ipynb"], ["cy", "leeann (11)"]),
         (["Ann_7_assignsubmission_file_Bo_8_assignsubmission_file_a.ipynb"], ["Ann (7)"]),
     ],
 )  # fmt: skip
@@ -96,10 +106,22 @@ def test_the_latest_attempt_counts(tmp_path, oldest_first):
 
 
 def test_the_clock_outranks_the_name_but_a_starter_replaces_no_work(tmp_path):
-    write(tmp_path, {"a/2.ipynb": WORK, "a/1.ipynb": WORK, "a/3.ipynb": starter()})
+    write(
+        tmp_path,
+        {
+            "a/2.ipynb": WORK,
+            "a/1.ipynb": WORK,
+            "a/3.ipynb": solved(last=["print(1)"], **dict.fromkeys(NAMES)),
+        },
+    )
     for seconds, name in enumerate("213", 1):
         os.utime(tmp_path / f"a/{name}.ipynb", (seconds * 100, seconds * 100))
     assert [fate for fate, _ in fates(tmp_path).values()] == ["graded", "replaced", "replaced"]
+
+
+def test_an_earlier_attempt_with_more_answers_is_pointed_out(tmp_path):
+    found = fates(write(tmp_path, {"a_1_1_x.ipynb": WORK, "a_1_2_x.ipynb": solved(crawl=None)}))
+    assert found["a_1_2_x.ipynb"][1].endswith("But a_1_1_x.ipynb has more answers in it.")
 
 
 def test_a_student_with_only_clutter_does_not_vanish(tmp_path):

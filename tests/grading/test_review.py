@@ -117,3 +117,12 @@ def test_a_sheet_of_format_1_is_read(tmp_path):
     sheet = f"exercise,student,points,key\n{QUESTION},7,1,v1-5f9fd21c2578-e3afee009746\n"
     write(tmp_path, {"out/review.csv": sheet})
     assert written(grade(tmp_path, CLASS))[0] == ("passed", "1")
+
+
+def test_points_above_the_maximum_are_pointed_out(tmp_path):
+    grade(tmp_path, CLASS)
+    enter(tmp_path, {("007", QUESTION): {"points": "10"}})
+    assert (
+        "ABOVE the maximum (1): 007"
+        in run("grade", tmp_path / "in", "--out", tmp_path / "out").output
+    )

@@ -173,8 +173,18 @@ def test_folders_are_matched_by_login_or_name_but_never_by_guess(tmp_path):
         for name in ["Ann Lee", "USER2", "Cy Kim", "Di Ng", "user5", "Ed Ott"]
     }
     rows, output = uploaded(tmp_path, files, saved(roster))
-    assert [row["Snake (12)"] for row in rows[1:]] == ["12.5", "12.5", "", "", "", "EX"]
-    assert "unmatched on the roster (3): Cy Kim; Di Ng; user5." in output
+    assert [row["Snake (12)"] for row in rows[1:]] == ["12.5", "12.5", "", "", "12.5", "EX"]
+    assert "unmatched on the roster (1): Cy Kim." in output
+
+
+def test_work_that_was_emailed_late_replaces_the_platforms(tmp_path):
+    late = write(tmp_path / "late", {"Ann Lee.ipynb": solved()})
+    files = {"leeann_1_2_a.ipynb": MESSY["one bug"].content, "roeed_2_link.html": "<html>"}
+    roster = saved([CANVAS, POINTS, canvas_row("Lee, Ann", 1), canvas_row("Roe, Ed", 2)])
+    rows, output = uploaded(tmp_path, files, roster, late)
+    assert [row["Snake (12)"] for row in rows[1:]] == ["12.5", ""]
+    assert "Students: 2." in output
+    assert "missing" not in output
 
 
 def test_a_gradebook_with_no_assignment_gets_a_new_column(tmp_path):

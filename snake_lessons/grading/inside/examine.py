@@ -1,5 +1,6 @@
 """Judges each answer that a notebook's code has left behind, with the notebook's own checker."""
 
+import builtins
 import inspect
 import linecache
 import random
@@ -39,10 +40,36 @@ def examine(job: Job, send: Send) -> None:
     for name in job.exercises:
         send(exercise=name)
         send(code=_code_of(name, program), flags=_flags(name, program))
-        verdict = _verdict(EXERCISES[name], program, kit, job, send)
+        verdict = _fairest_verdict(EXERCISES[name], program, kit, job, send)
         send(verdict=verdict_as_data(verdict), helpers=_own_exercises_used(name, program))
         if spoils(verdict.fault):
             raise Spoilt
+
+
+def _fairest_verdict(
+    exercise: Exercise, program: Program, kit: Kit, job: Job, send: Send
+) -> Verdict:
+    """A later cell may reuse a name that the answer needs, as in `sum = 0` or `for step in`."""
+    verdict = _verdict(exercise, program, kit, job, send)
+    namespace, then = program.namespace, program.as_written.get(exercise.name)
+    if verdict.status == "passed" or spoils(verdict.fault) or not then:
+        return verdict
+    now = dict(namespace)
+    used = [exercise.name, *globals_used(then[exercise.name])]
+    reused = [
+        name for name in used if not callable(now.get(name)) and now.get(name) is not then.get(name)
+    ]
+    if not reused:
+        return verdict
+    for name in reused:
+        if name in then:
+            namespace[name] = then[name]
+        elif hasattr(builtins, name):
+            del namespace[name]
+    send(code=_code_of(exercise.name, program), flags=_flags(exercise.name, program))
+    earlier = _verdict(exercise, program, kit, job, send)
+    namespace.update(now)
+    return earlier if earlier.status == "passed" or exercise.name in reused else verdict
 
 
 def _verdict(exercise: Exercise, program: Program, kit: Kit, job: Job, send: Send) -> Verdict:

@@ -39,6 +39,8 @@ class Program:
         self.namespace = kit.new_namespace()
         self.troubles: list[tuple[str, str]] = []  # the code that did not run, and why
         self.versions: dict[str, dict[str, int]] = defaultdict(dict)  # an answer's, by cell
+        # For each answer, what the names meant at the end of the cell that last defined it.
+        self.as_written: dict[str, dict[str, Any]] = {}
         self._kit, self._lost, self._send = kit, lost, send
         self._deadline = time.monotonic() + (PATIENCE if len(lost) < MOST_LOST else -1)
 
@@ -62,6 +64,10 @@ class Program:
                     self._give_up(fault)
                 if fault:
                     self.troubles.append((code, f"{place}, stopped with {fault.summary}"))
+        for name in EXERCISES.keys() & self.namespace.keys():
+            answer = self.namespace[name]
+            if callable(answer) and self.as_written.get(name, {}).get(name) is not answer:
+                self.as_written[name] = dict(self.namespace)
 
     def _begin(self, place: str, code: str) -> bool:
         if place in self._lost:

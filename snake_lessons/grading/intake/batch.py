@@ -1,15 +1,16 @@
 """Sorts everything that was handed in into work to mark, and files to account for."""
 
+import math
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from snake_lessons.grading.errors import GradingError, Unreadable
 from snake_lessons.grading.intake.files import Found, is_zip_name, readable_name, walk
-from snake_lessons.grading.intake.lessons import is_untouched, lessons_in, written_answers
+from snake_lessons.grading.intake.lessons import answers_begun, lessons_in, written_answers
 from snake_lessons.grading.intake.notebooks import Cell, read_cells
 from snake_lessons.grading.intake.owners import Owner, Student, owners_of
 
@@ -25,7 +26,7 @@ class Work:
     code: list[tuple[int, str]]
     code_in_prose: list[tuple[int, str]]
     written: dict[str, str]
-    is_untouched: bool
+    answers_begun: int
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ def collect(
     lessons: Collection[str],
     leave_out: Collection[Path] = (),
     student: Student | None = None,
+    same_people: Callable[[set[Student]], dict[Student, Student]] = lambda students: {},
 ) -> list[File]:
     """Every file under the paths, with its fate. With `student`, all of them are that person's."""
     files: list[File] = []
@@ -57,6 +59,13 @@ def collect(
             raise GradingError(f"There is no file or folder {path}.")
         found = _files_under(path, lessons, leave_out, say_where=len(paths) > 1)
         files += [replace(each, owner=Owner(student)) if student else each for each in found]
+    known_as = same_people({file.student for file in files})
+    for index, file in enumerate(files):
+        if (usual := known_as.get(file.student, file.student)) != file.student:
+            # What the instructor has added by hand comes after all that the platform has.
+            added = usual.platform and not file.student.platform
+            attempt = math.inf if added else file.owner.attempt
+            files[index] = replace(file, owner=Owner(usual, attempt, file.owner.late))
     return sorted(_with_the_latest_counting(files), key=lambda each: (each.student, each.name))
 
 
@@ -117,7 +126,7 @@ def _work(lesson: str, cells: list[Cell]) -> Work:
         [(number, cell.source) for number, cell in numbered if cell.kind == "code"],
         [(n, cell.source) for n, cell in numbered if cell.kind != "code" and "def " in cell.source],
         written_answers(cells, lesson),
-        is_untouched(cells, lesson),
+        answers_begun(cells, lesson),
     )
 
 
@@ -131,17 +140,23 @@ def _with_the_latest_counting(files: list[File]) -> Iterator[File]:
     for rivals in attempts.values():
         latest = _latest(rivals)
         reason = f"There are {len(rivals)} attempts at this lesson, and the latest counts."
+        if _begun(fullest := max(rivals, key=_begun)) > _begun(latest):
+            reason += f" But {fullest.name} has more answers in it."
         yield replace(latest, reason=reason) if len(rivals) > 1 else latest
         for file in rivals:
             if file is not latest:
                 yield replace(file, fate="replaced", reason=f"{latest.name} counts instead.")
 
 
+def _begun(file: File) -> int:
+    return file.work.answers_begun if file.work else 0
+
+
 def _latest(attempts: list[File]) -> File:
     """A starter never replaces work. Then the platform, the clock and the name decide."""
 
-    def rank(file: File) -> tuple[bool, int]:
-        return not (file.work and file.work.is_untouched), file.owner.attempt
+    def rank(file: File) -> tuple[bool, float]:
+        return bool(_begun(file)), file.owner.attempt
 
     def by_name(file: File) -> tuple[bool, list[int], str]:
         numbers = [int(digits) for digits in re.findall(r"\d{1,30}", file.name)]

@@ -9,7 +9,8 @@ from snake_lessons.exercises import LESSONS, QUESTIONS
 from snake_lessons.grading.intake.notebooks import Cell, read_cells
 from snake_lessons.workspace.folder import packaged_lessons
 
-_MENTION = re.compile(r"""^[ \t]*(?:def[ \t]+|check\(["']?)(\w+)""", re.MULTILINE)
+_MENTION = re.compile(r"""^[ \t]*(?:(?:def|class)[ \t]+|check\(["']?)(\w+)""", re.MULTILINE)
+_DEFINITION = re.compile(r"(?:def|class)\s+(\w+)|^(\w+) *=", re.MULTILINE)
 
 
 def _gist(cell: Cell) -> str:
@@ -52,8 +53,12 @@ def lessons_in(cells: list[Cell], file_name: str) -> list[str]:
     return whole or [lesson for lesson, _ in likeness.most_common(1)]
 
 
-def is_untouched(cells: list[Cell], lesson: str) -> bool:
-    return set(map(_gist, cells)) <= _gists(lesson) | {""}
+def answers_begun(cells: list[Cell], lesson: str) -> int:
+    """How many exercises and questions have something of the student's own, by their look."""
+    theirs = "\n".join(cell.source for cell in cells if _gist(cell) not in _gists(lesson))
+    defined = {name or other for name, other in _DEFINITION.findall(theirs)}
+    begun = [exercise.name in defined for exercise in LESSONS[lesson]]
+    return sum(begun) + sum(map(bool, written_answers(cells, lesson).values()))
 
 
 def written_answers(cells: list[Cell], lesson: str) -> dict[str, str]:
@@ -61,7 +66,10 @@ def written_answers(cells: list[Cell], lesson: str) -> dict[str, str]:
     starter, answers = _starters()[lesson], {}
 
     def is_theirs(cell: Cell) -> bool:
-        return cell.kind != "code" and _gist(cell) not in _gists(lesson)
+        is_prose = cell.kind != "code" or all(
+            line[0] == "#" for line in cell.source.split("\n") if line
+        )
+        return is_prose and _gist(cell) not in _gists(lesson)
 
     for name, title in QUESTIONS.get(lesson, {}).items():
         place = next(index for index, cell in enumerate(starter) if title in cell.source)

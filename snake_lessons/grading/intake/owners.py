@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from os.path import commonprefix
 from typing import NamedTuple
 
 from snake_lessons.exercises import LESSONS
@@ -13,7 +14,8 @@ _PLATFORMS = {
     "Moodle": re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_"),
     "Blackboard": re.compile(r"(?P<name>.+?_.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})"),
     "Canvas": re.compile(
-        r"(?P<name>.*?)(?P<late>_late)?_(?P<id>\d+)_(?P<attempt>\d+)_.*\.\w+$", re.IGNORECASE
+        r"(?P<name>.*?)(?P<late>_late)?_(?P<id>\d+)_((?P<attempt>\d+)_.*\.\w+|(link|text)\.html)$",
+        re.IGNORECASE,
     ),
 }
 _WRAPPER = re.compile(r"submitted|submissions( ?\(\d+\))?", re.IGNORECASE)
@@ -21,6 +23,7 @@ _LESSONS_OWN_NAME = re.compile(
     rf"(copy of )?({'|'.join(LESSONS)})([\s\d()_-]|copy|副本|(?P<label>new version|before reset))*",
     re.IGNORECASE,
 )
+_LESSON_AT_THE_END = re.compile(rf"(?<=[^\s_-])[\s_-]+({'|'.join(LESSONS)})$", re.IGNORECASE)
 
 Parts = tuple[str, ...]
 
@@ -37,7 +40,7 @@ class Student:
 
 class Owner(NamedTuple):
     student: Student
-    attempt: int = 0  # a later one is higher
+    attempt: float = 0  # a later one is higher
     late: bool = False
 
 
@@ -49,7 +52,7 @@ def _named_by(platform: str, name: str) -> Owner | None:
     if not (match := _PLATFORMS[platform].match(name)):
         return None
     found = match.groupdict()
-    attempt = int(found.get("attempt", "0").replace("-", "")[:30])
+    attempt = int((found.get("attempt") or "0").replace("-", "")[:30])
     student = Student(found["name"], found.get("id", ""), platform)
     return Owner(student, attempt, bool(found.get("late")))
 
@@ -112,7 +115,7 @@ def owners_of(files: Sequence[Parts], others: Sequence[Parts], root: str) -> dic
         match = _LESSONS_OWN_NAME.fullmatch(_stem(parts[-1]))
         if match and copies[match[2].lower()] <= 1:
             return Owner(Student(_stem(root)))
-        return Owner(Student(_stem(parts[-1])))
+        return Owner(Student(_LESSON_AT_THE_END.sub("", _stem(parts[-1]))))
 
     owners = {parts: owner_of(parts) for parts in [*files, *others]}
     if by_platform := next(filter(None, (_named_by(each, root) for each in _PLATFORMS)), None):
@@ -125,11 +128,10 @@ def owners_of(files: Sequence[Parts], others: Sequence[Parts], root: str) -> dic
 def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
     """Its names are `assignment_user`, and either part may hold underscores of its own."""
     names = {each.student.name for each in owners.values() if each.student.platform == "Blackboard"}
-    endings = Counter(name.rsplit("_", 1)[1] for name in names)
+    assignment = commonprefix(list(names)).rpartition("_")[0]
     for parts, owner in owners.items():
         if owner.student.platform == "Blackboard":
             name = owner.student.name
-            ending = name.rsplit("_", 1)[1]
-            user = ending if endings[ending] == 1 else name.split("_", 1)[1]
+            user = name[len(assignment) + 1 :] if assignment else name.rpartition("_")[2]
             owners[parts] = owner._replace(student=Student(user, "", "Blackboard"))
     return owners

@@ -113,7 +113,7 @@ def counted_lessons(files: Sequence[File], course: Course) -> list[str]:
     if course.chosen:
         return list(course.chosen)
     graded = [(f.student, f.work) for f in files if f.work and f.fate == "graded"]
-    begun = [(student, work) for student, work in graded if not work.is_untouched] or graded
+    begun = [(student, work) for student, work in graded if work.answers_begun] or graded
     takers = Counter(work.lesson for _, work in begun)
     enough = min(len({student for student, _ in begun}) / 2, max(takers.values(), default=0))
     return sorted(lesson for lesson, count in takers.items() if count >= enough)

@@ -31,7 +31,7 @@ def about_the_class(
     scores = [score for record in records for score in record.scores]
     if extra := sorted({score.lesson for score in scores} - set(counted)):
         yield (
-            f"Graded but not counted, as under half of the class did them: {', '.join(extra)}. "
+            f"Graded but not counted, as fewer students did them: {', '.join(extra)}. "
             "To choose for yourself, use --lesson."
         )
     if waiting := sum(score.points is None for each in records for score in each.counted_scores):
@@ -40,6 +40,14 @@ def about_the_class(
         yield f"Answers that have changed since you marked them in {review.FILE_NAME}: {changed}."
     repeaters = {str(file.student) for file in files if file.fate == "replaced"}
     yield from listed("Several attempts, of which the latest counts", sorted(repeaters))
+    if repeaters:
+        yield "If one of those is really a folder of several people, give it as a path of its own."
+    if high := [
+        r for r in records if any((s.entered or 0) > s.max_points for s in [*r.scores, r.total])
+    ]:
+        yield from listed(
+            "Points that you entered are ABOVE the maximum", [str(r.student) for r in high]
+        )
     yield from listed(
         "No total, which is not a zero", [str(r.student) for r in records if r.total.points is None]
     )

@@ -3,8 +3,8 @@
 import html
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from snake_lessons.grading.intake.owners import Student
@@ -40,7 +40,7 @@ def _spellings(person: Person) -> set[str]:
     return set(map(_plain, names)) - {""}
 
 
-def _rows_by_student(roster: Roster, students: Sequence[Student]) -> dict[Student, list[int]]:
+def _rows_by_student(roster: Roster, students: Collection[Student]) -> dict[Student, list[int]]:
     """The platform's own id decides where there is one. A name must fit one person only."""
     by_id, by_name = defaultdict(list), defaultdict(list)
     for index, person in enumerate(roster.people):
@@ -54,8 +54,14 @@ def _rows_by_student(roster: Roster, students: Sequence[Student]) -> dict[Studen
         else:
             rows = by_name[_plain(student.name)]
             found[student] = rows if len({roster.people[row].id for row in rows}) == 1 else []
-    claims = Counter(row for rows in found.values() for row in rows)
-    return {student: [row for row in rows if claims[row] == 1] for student, rows in found.items()}
+    return found
+
+
+def same_people(roster: Roster, students: Collection[Student]) -> dict[Student, Student]:
+    """Where two names lead to one row, as for work that was emailed late, the platform's stands."""
+    rows, first = _rows_by_student(roster, students), dict[int, Student]()
+    in_order = sorted(students, key=lambda student: (not student.platform, student))
+    return {each: first.setdefault(rows[each][0], each) for each in in_order if rows[each]}
 
 
 def fill_in(roster: Roster, records: Sequence[Record]) -> Upload:
