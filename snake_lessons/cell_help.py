@@ -24,7 +24,7 @@ def _after_cell(result: Any) -> None:
     if result is None:
         return
     source, error = result.info.raw_cell, result.error_before_exec or result.error_in_exec
-    for name in re.findall(r"^\s*def\s+(\w+)", source, re.MULTILINE):
+    for name in re.findall(r"^\s*(?:def|class)\s+(\w+)", source, re.MULTILINE):
         last_run[name] = time.time(), bool(result.error_before_exec)
     if isinstance(error, Exception) and (text := explanation(source, error)):
         from snake_lessons.views.feedback import show_note
@@ -49,6 +49,7 @@ def explanation(source: str, error: Exception) -> str:
     if name in EXERCISES:
         return (
             f"Python does not know `{name}` yet. Run the set-up cell and the cell with "
-            f'`def {name}`. If it is from another lesson, add `{name} = bring("{name}")`.'
+            f"`{EXERCISES[name].keyword} {name}`. If it is from another lesson, "
+            f'add `{name} = bring("{name}")`.'
         )
     return advice_for(f"{type(error).__name__}: {error}")

@@ -1,4 +1,8 @@
-"""The snake-lessons command."""
+"""The snake-lessons command.
+
+Commands import their own parts, so that `start` can explain a broken installation, and `build` can
+run while the kit's answers are out of date.
+"""
 
 import io
 import re
@@ -9,20 +13,11 @@ from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
-from rich.progress import MofNCompleteColumn, Progress
 
 from snake_lessons.authoring import build as builder
-from snake_lessons.exercises import LESSONS
-from snake_lessons.grading.assessment import DEFAULT_SEED
-from snake_lessons.grading.errors import GradingError
-from snake_lessons.grading.grade import Options
-from snake_lessons.grading.grade import grade as grade_class
-from snake_lessons.grading.gradescope import build_autograder
-from snake_lessons.grading.submit import ZIP_NAME
-from snake_lessons.grading.submit import submit as pack_and_grade
-from snake_lessons.workspace.course import CourseError, find_course
+from snake_lessons.errors import UserError
+from snake_lessons.workspace.course import find_course
 from snake_lessons.workspace.folder import (
-    StartError,
     copy_lessons,
     current_folder,
     default_folder,
@@ -67,7 +62,7 @@ def _fail(message: object) -> NoReturn:
 def _explaining_errors() -> Iterator[None]:
     try:
         yield
-    except (StartError, CourseError, GradingError) as error:
+    except UserError as error:
         _fail(error)
 
 
@@ -121,15 +116,32 @@ def reset(
 
 
 @app.command()
+def export(
+    folder: WorkFolder = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(help="The file to write.", show_default="my_snake.py in your folder"),
+    ] = None,
+) -> None:
+    """Put your own functions into one file, which plays Snake in a terminal."""
+    from snake_lessons.takeaway.export import export as write_game
+
+    with _explaining_errors():
+        _say(write_game((folder or current_folder()).expanduser(), out))
+
+
+@app.command()
 def submit(
     folder: WorkFolder = None,
     out: Annotated[
         Path | None,
-        typer.Option(help="The zip to write.", show_default=f"{ZIP_NAME} in your folder"),
+        typer.Option(help="The zip to write.", show_default="snake-submission.zip in your folder"),
     ] = None,
     lesson: Lessons = None,
 ) -> None:
     """Pack your notebooks into one zip to hand in, and see the score to expect."""
+    from snake_lessons.grading.submit import submit as pack_and_grade
+
     with _explaining_errors():
         folder = (folder or current_folder()).expanduser()
         _say(pack_and_grade(folder, out, find_course(None, folder).with_lessons(lesson or [])))
@@ -147,7 +159,7 @@ def grade(
     ] = None,
     lesson: Lessons = None,
     course: CourseFile = None,
-    seed: Annotated[int, typer.Option(min=1, help="Chooses the further cases.")] = DEFAULT_SEED,
+    seed: Annotated[int, typer.Option(min=1, help="Chooses the further cases.")] = 1,
     workers: Annotated[
         int | None, typer.Option(min=1, help="How many to run at once.", show_default="every core")
     ] = None,
@@ -157,6 +169,11 @@ def grade(
     ] = True,
 ) -> None:
     """For instructors: grade a class, from a platform's download as it comes."""
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from snake_lessons.grading.grade import Options
+    from snake_lessons.grading.grade import grade as grade_class
+
     with _explaining_errors():
         settings = find_course(course, Path.cwd()).with_lessons(lesson or [])
         options = Options(settings, roster, assignment, seed, workers, sandbox, fork)
@@ -182,6 +199,9 @@ def gradescope(
     course: CourseFile = None,
 ) -> None:
     """For instructors: build an autograder zip for Gradescope."""
+    from snake_lessons.exercises import LESSONS
+    from snake_lessons.grading.gradescope import build_autograder
+
     with _explaining_errors():
         settings = find_course(course, Path.cwd()).with_lessons(lesson or [])
         build_autograder(out, settings)

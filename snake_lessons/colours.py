@@ -28,5 +28,10 @@ def _parsed(colour: str) -> Rgb | None:
 
 def ink_on(colour: str) -> str:
     """Black or white, whichever reads better on this colour."""
+    return "#000000" if brightness(colour) > 130 else "#ffffff"
+
+
+def brightness(colour: str) -> float:
+    """From 0 to 255, as the eye sees it."""
     red, green, blue = rgb(colour) or (0, 0, 0)
-    return "#000000" if 0.299 * red + 0.587 * green + 0.114 * blue > 130 else "#ffffff"
+    return 0.299 * red + 0.587 * green + 0.114 * blue

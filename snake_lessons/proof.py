@@ -1,5 +1,6 @@
 """Makes a solution notebook fail loudly, so that nbval cannot pass while checking nothing."""
 
+import logging
 import random
 import tempfile
 from pathlib import Path
@@ -22,6 +23,7 @@ def _insist(verdict: Verdict) -> None:
 def begin() -> None:
     """From here on a failed check raises, food repeats from run to run, and nothing is kept."""
     random.seed(0)
+    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it may mention its font cache
     session.move_to(Path(_scratch.name))
     session.on_verdict = _insist
 

@@ -4,9 +4,11 @@ import inspect
 import itertools
 import random
 import textwrap
+from collections import deque
 from pathlib import Path
 
 import snake_lessons
+from snake_lessons import reference
 from snake_lessons.checking.source import remember_source
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes import assess
@@ -19,7 +21,12 @@ def run_cell(source, namespace=None):
     if namespace is None:
         namespace = {name: getattr(snake_lessons, name) for name in snake_lessons.__all__}
         namespace |= {name: exercise.model for name, exercise in EXERCISES.items()}
-        namespace |= {"random": random, "__name__": "__main__"}
+        namespace |= {
+            "Link": reference.Link,
+            "deque": deque,
+            "random": random,
+            "__name__": "__main__",
+        }
     source, name = textwrap.dedent(source).strip("\n") + "\n", f"/cell/{next(_numbers)}.py"
     namespace.setdefault("In", []).append(source)
     exec(remember_source(name, source), namespace)

@@ -6,20 +6,30 @@ import re
 from pathlib import Path
 from typing import Any
 
+from snake_lessons.errors import UserError
 from snake_lessons.fingerprint import FORMAT, fingerprint
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+STARTER = "### STARTER:"  # between them: a line that students get in place of the answer
 SOLUTION_ONLY = "solution-only"
 REFERENCE = Path("snake_lessons/reference/__init__.py")
+STARTERS = Path("snake_lessons/reference/starters.py")
+STARTERS_HEADER = '''\
+"""The broken code that students mend. `snake-lessons build` writes this file: do not edit."""
+
+# fmt: off
+STARTERS = {
+'''
 REFERENCE_HEADER = '''\
 """The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
 
 # Beginners' code leaves out the None tests and list annotations that strict typing asks for.
-# mypy: disable-error-code="arg-type, misc"
+# mypy: disable-error-code="arg-type, assignment, misc"
 
 from __future__ import annotations
 
 import random
+from collections import deque
 from typing import TYPE_CHECKING
 
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
@@ -35,7 +45,7 @@ PLACEHOLDERS = {
 Notebook = dict[str, Any]
 
 
-class BuildError(Exception):
+class BuildError(UserError):
     """A solution notebook cannot be built. The message says where and why."""
 
 
@@ -66,23 +76,29 @@ def split_answer(source: str, placeholder: list[str]) -> tuple[str, str]:
     """The cell as a student gets it, and the cell with its answer but without the markers."""
     starter: list[str] = []
     answer: list[str] = []
+    given: list[str] = []
     inside = False
     for line in source.split("\n"):
-        if not re.search(r"#\s*(BEGIN|END)\s*SOLUTION", line, re.IGNORECASE):
+        if inside and line.lstrip().startswith(STARTER):
+            given.append(line.replace(f"{STARTER} ", "").replace(STARTER, "").rstrip())
+        elif not re.search(r"#\s*(BEGIN|END)\s*SOLUTION", line, re.IGNORECASE):
             answer.append(line)
             starter += [] if inside else [line]
         elif line.strip() != (END if inside else BEGIN):
             raise BuildError(f'expected "{END if inside else BEGIN}" but found "{line.strip()}"')
         else:
-            starter += [] if inside else [line[: line.index("#")] + text for text in placeholder]
-            inside = not inside
+            if inside:
+                usual = [line[: line.index("#")] + text for text in placeholder]
+                starter += filter(None, given) if given else usual
+            inside, given = not inside, []
     if inside:
         raise BuildError(f'"{BEGIN}" has no "{END}"')
     return "\n".join(starter), "\n".join(answer)
 
 
-def _lesson_and_answers(path: Path) -> tuple[Notebook, list[str]]:
-    cells, answers = [], []
+def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str], dict[str, str]]:
+    """The lesson, its finished definitions by name, and those that start out broken."""
+    cells, answers, broken = [], dict[str, str](), dict[str, str]()
     for number, cell in enumerate(read_notebook(path)["cells"], 1):
         kind = cell["cell_type"]
         if SOLUTION_ONLY in cell["metadata"].get("tags", []):
@@ -90,7 +106,8 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, list[str]]:
         try:
             starter, answer = split_answer(cell["source"], PLACEHOLDERS.get(kind, []))
             if kind == "code" and starter != answer:
-                answers += _definitions(answer)
+                answers |= _definitions(answer)
+                broken |= _definitions(starter) if STARTER in cell["source"] else {}
         except (BuildError, SyntaxError) as error:
             raise BuildError(f"{path.name}, cell {number}: {error}") from error
         cleared: Notebook = {"outputs": [], "execution_count": None} if kind == "code" else {}
@@ -104,23 +121,26 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, list[str]]:
             "fingerprint": fingerprint(cells),
         },
     }
-    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}, answers
+    lesson = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return lesson, answers, broken
 
 
-def _definitions(source: str) -> list[str]:
-    return [
-        ast.get_source_segment(source, node) or ""
+def _definitions(source: str) -> dict[str, str]:
+    return {
+        node.name: ast.get_source_segment(source, node) or ""
         for node in ast.parse(source).body
         if isinstance(node, ast.FunctionDef | ast.ClassDef)
-    ]
+    }
 
 
 def generated_files(root: Path) -> dict[Path, str]:
-    files, definitions = {}, []
+    files, definitions, starters = {}, list[str](), ""
     for path in solution_paths(root):
-        lesson, answers = _lesson_and_answers(path)
+        lesson, answers, broken = _lesson_and_answers(path)
         files[root / "lessons" / path.name] = notebook_text(lesson)
-        definitions += answers
+        definitions += answers.values()
+        starters += "".join(f"\"{name}\": r'''\n{text}\n''',\n" for name, text in broken.items())
+    files[root / STARTERS] = STARTERS_HEADER + starters + "}\n"
     files[root / REFERENCE] = "\n\n\n".join([REFERENCE_HEADER.rstrip(), *definitions]) + "\n"
     return files
 

@@ -12,6 +12,7 @@ from nbclient.exceptions import CellExecutionError
 from snake_lessons.authoring.build import BuildError, notebook_text, read_notebook
 from snake_lessons.board import parse_board
 from snake_lessons.grids import Grid, Paint, Panel
+from snake_lessons.views.look import theme_from
 from snake_lessons.views.pictures import Picture, picture_of
 
 
@@ -29,7 +30,8 @@ def _draw(description: dict[str, Any]) -> Picture:
         Panel(_grid(each), each.get("caption", ""), [(x, y) for x, y in each.get("marks", [])])
         for each in description["panels"]
     ]
-    return picture_of(panels, **description.get("options", {}))
+    theme = theme_from(description.get("colours"))
+    return picture_of(panels, theme=theme, **description.get("options", {}))
 
 
 def _redraw_pictures(cell: dict[str, Any]) -> None:

@@ -33,6 +33,11 @@ ADVICE = {
     "TypeError.*'function'": "A function is named here, but not called. It needs round brackets.",
     "'tuple' object does not support item": "A tuple cannot be changed. Build a new one instead.",
     "empty sequence": "There is nothing to choose from. Ask first whether the list is empty.",
+    "^AttributeError.*object has no attribute": (
+        "The object has nothing of that name. Look at the spelling. In a class of your own, look "
+        "whether `__init__` stores it, with `self.` in front."
+    ),
+    "^AssertionError": "What this `assert` line says is not true, so it has caught a bug.",
     "^IndexError": "An index went past the end of a list. A list of 5 items has indexes 0 to 4.",
     "^KeyError": "A dictionary was asked for a key that it does not have. Look at the spelling.",
     "^UnboundLocalError": "A variable was used before anything was put in it.",

@@ -63,3 +63,10 @@ def by_result(trial: Trial) -> Problem | None:
         after = trial.expected.after.get("board")
         return replace(result, expected_grid=after, got_grid=after)
     return board or result
+
+
+def in_any_order(trial: Trial) -> Problem | None:
+    expected, got = trial.expected.result, trial.got.result
+    if isinstance(got, list) and same(sorted(expected, key=repr), sorted(got, key=repr)):
+        return wrong_arguments(trial)
+    return by_result(trial)

@@ -12,7 +12,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 import snake_lessons
-from snake_lessons.checking.source import global_names, parse_cell, source_of
+from snake_lessons.checking.source import defined_in, global_names, parse_cell, source_of
 
 
 @dataclass
@@ -56,6 +56,8 @@ def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> 
     is_plain_def = isinstance(function, FunctionType) and function.__qualname__ == name
     if is_plain_def and function.__globals__ is namespace and (source := source_of(function)):
         return source.rstrip()
+    if isinstance(value, type) and value.__name__ == name and defined_in(namespace, value):
+        return (source_of(value) or "").rstrip() or None
     with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
         text = pprint.pformat(value, width=max(40, 90 - len(name)), sort_dicts=False, compact=True)
         if type(ast.literal_eval(text)) is type(value):

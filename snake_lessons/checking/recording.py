@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from types import CodeType
 from typing import Any
 
+from snake_lessons.checking.exercise import call_text
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.guard import guarded
-from snake_lessons.checking.runner import call_text
 from snake_lessons.checking.source import is_students
 from snake_lessons.checking.tracing import Moment, TooManyLines, trace_lines
 from snake_lessons.checking.values import plain, written

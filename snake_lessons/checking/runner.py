@@ -11,10 +11,9 @@ from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, call
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.guard import guarded
 from snake_lessons.checking.isolation import isolated
-from snake_lessons.checking.source import is_unwritten
-from snake_lessons.checking.values import written
+from snake_lessons.checking.source import gaps_in, is_unwritten, parse_cell, source_of
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.grids import Panel, as_grids, differing_cells, is_blocks, is_grid
+from snake_lessons.grids import Panel, as_grids, differing_cells
 
 GENERATED_CASES = 40
 FURTHER_CASES = 20
@@ -71,25 +70,32 @@ def first_failure(exercise: Exercise, namespace: dict[str, Any], seed: int) -> F
                 return Failure(case, None, Problem(message), outcome.fault, outcome.printed)
             trial, problem = outcome.result
             if problem:
-                return Failure(case, trial, problem, None, outcome.printed)
+                return Failure(problem.case or case, trial, problem, problem.fault, outcome.printed)
     return None
 
 
 def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
     """Why the answer cannot even be tried, if it cannot."""
-    name = exercise.name
+    name, opening = exercise.name, f"{exercise.keyword} {exercise.name}"
     if name not in namespace:
-        message = f"Python does not know `{name}` yet. Run the cell that starts with `def {name}`."
+        message = f"Python does not know `{name}` yet. Run the cell that starts with `{opening}`."
         return Verdict(name, "not_attempted", message)
     answer = namespace[name]
     if not callable(answer):
         message = (
             f"`{name}` is not a function just now, perhaps because a variable took its name. "
-            f"Rename that variable, then run the cell with `def {name}` again."
+            f"Rename that variable, then run the cell with `{opening}` again."
         )
         return Verdict(name, "failed", message)
     if is_unwritten(answer):
         message = "Write your code in place of the `...`, run that cell, then run this check again."
+        if gaps := gaps_in(parse_cell(source_of(answer) or "").body[0]):
+            message += f" These methods have no code yet: {', '.join(gaps)}."
+        return Verdict(name, "not_attempted", message)
+    if exercise.is_still_broken(answer):
+        message = (
+            "This is still the broken code. Change it, run its cell, then run this check again."
+        )
         return Verdict(name, "not_attempted", message)
     parameters = list(inspect.signature(exercise.model).parameters)
     try:
@@ -99,6 +105,11 @@ def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
             f"The check calls `{name}({', '.join(parameters)})`, but your function takes a "
             "different number of values. Fix its `def` line."
         )
+        if exercise.keyword == "class":
+            message = (
+                f"The class needs the method `def __init__({', '.join(['self', *parameters])}):`, "
+                "with two underscores on each side of init."
+            )
         return Verdict(name, "failed", message)
     except ValueError:
         pass  # some built-in functions have no signature; the cases will judge them
@@ -122,7 +133,7 @@ def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
         "failed",
         problem.message,
         case=case.title if case else "",
-        call=call_text(name, case.arguments) if case else "",
+        call=case.text(name) if case else "",
         panels=_panels(case, problem),
         expected=problem.expected_text,
         got=problem.got_text,
@@ -132,18 +143,17 @@ def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
     )
 
 
-def call_text(name: str, arguments: dict[str, Any]) -> str:
-    shown = (
-        parameter if callable(value) or is_grid(value) or is_blocks(value) else written(value, 160)
-        for parameter, value in arguments.items()
-    )
-    return f"{name}({', '.join(shown)})"
-
-
 def _panels(case: Case | None, problem: Problem) -> tuple[Panel, ...]:
     arguments = case.arguments if case else {}
     pointed_at = [arguments["position"]] if "position" in arguments else []
-    panels = [Panel(grid, "Before", pointed_at) for grid in as_grids(*arguments.values()) if grid]
+    grids = {
+        name: grid
+        for name, grid in zip(arguments, as_grids(*arguments.values()), strict=True)
+        if grid
+    }
+    panels = [
+        Panel(grids[name], name if len(grids) > 1 else "Before", pointed_at) for name in grids
+    ]
     expected, got = problem.expected_grid, problem.got_grid
     marks = differing_cells(expected, got) if expected and got else []
     if expected:

@@ -44,7 +44,26 @@ def parse_cell(text: str) -> ast.Module:
         return ast.Module([], [])
 
 
+def definition_of(value: object) -> tuple[str, ast.FunctionDef | ast.ClassDef] | None:
+    """A student's function or class, as its cell's name and its statement there."""
+    for function in functions_in(value):
+        code = function.__code__
+        for node in syntax_tree(code.co_filename).body:
+            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == getattr(
+                value, "__name__", ""
+            ):
+                first = min(each.lineno for each in [node, *node.decorator_list])
+                if first <= code.co_firstlineno <= (node.end_lineno or 0):
+                    return code.co_filename, node
+    return None
+
+
 def source_of(function: object) -> str | None:
+    # inspect looks for a class in its module's file, and a notebook has none.
+    if isinstance(function, type) and (found := definition_of(function)):
+        filename, node = found
+        first = min(each.lineno for each in [node, *node.decorator_list])
+        return "".join(linecache.getlines(filename)[first - 1 : node.end_lineno])
     try:
         return textwrap.dedent(inspect.getsource(function))  # type: ignore[arg-type]
     except (OSError, TypeError):
@@ -55,12 +74,15 @@ def is_unwritten(function: object) -> bool:
     """Is the body nothing but a docstring, `...` or `pass`?"""
     tree = parse_cell(source_of(function) or "")
     match tree.body:
-        case [ast.FunctionDef() as definition]:
+        case [ast.FunctionDef() | ast.ClassDef() as definition]:
             return has_no_code(definition)
     return False
 
 
-def has_no_code(definition: ast.FunctionDef) -> bool:
+def has_no_code(definition: ast.FunctionDef | ast.ClassDef) -> bool:
+    """A class may come with some methods written, so it counts while any other is still a gap."""
+    if isinstance(definition, ast.ClassDef):
+        return bool(gaps_in(definition))
     return all(
         isinstance(line, ast.Pass)
         or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
@@ -68,12 +90,18 @@ def has_no_code(definition: ast.FunctionDef) -> bool:
     )
 
 
+def gaps_in(definition: ast.stmt) -> list[str]:
+    """The methods of a class that have no code yet."""
+    parts = definition.body if isinstance(definition, ast.ClassDef) else []
+    return [each.name for each in parts if isinstance(each, ast.FunctionDef) and has_no_code(each)]
+
+
 def globals_used(function: object) -> dict[str, object]:
     """The global names that a function mentions, itself or through the student's helpers."""
     found: dict[str, object] = {}
     waiting = [function]
     while waiting:
-        for each in _functions_in(waiting.pop()):
+        for each in functions_in(waiting.pop()):
             for name in global_names(each.__code__):
                 if name in each.__globals__ and name not in found:
                     found[name] = each.__globals__[name]
@@ -81,7 +109,7 @@ def globals_used(function: object) -> dict[str, object]:
     return found
 
 
-def _functions_in(value: object) -> list[FunctionType]:
+def functions_in(value: object) -> list[FunctionType]:
     parts = list(vars(value).values()) if isinstance(value, type) else [value]
     parts += [inspect.unwrap(part) for part in parts if inspect.isroutine(part)]
     return [part for part in parts if isinstance(part, FunctionType) and is_students(part.__code__)]
@@ -99,7 +127,7 @@ def global_names(code: CodeType) -> tuple[str, ...]:
 
 def defined_in(namespace: dict[str, Any], value: object) -> bool:
     """Is this a function that was written in this notebook, rather than brought into it?"""
-    return any(function.__globals__ is namespace for function in _functions_in(value))
+    return any(function.__globals__ is namespace for function in functions_in(value))
 
 
 def remember_lines(filename: str, text: str) -> None:

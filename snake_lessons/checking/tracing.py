@@ -1,6 +1,7 @@
 """Records the lines that one call runs, and how things stood after each."""
 
 import sys
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import CodeType, FrameType
@@ -24,6 +25,15 @@ class Moment:
     variables: dict[str, Any]
 
 
+def _variables(frame: FrameType) -> dict[str, Any]:
+    """In a method, what the object remembers is shown as well."""
+    values = dict(frame.f_locals)
+    values |= {
+        f"self.{name}": each for name, each in getattr(values.get("self"), "__dict__", {}).items()
+    }
+    return {name: plain(list(v) if isinstance(v, deque) else v) for name, v in values.items()}
+
+
 def trace_lines(
     call: Callable[[], object],
     watched: object,
@@ -38,7 +48,7 @@ def trace_lines(
         if event == "call":
             return note if follows(frame.f_code) else None
         if event in ("line", "return") and frame in running:
-            variables = {name: plain(value) for name, value in frame.f_locals.items()}
+            variables = _variables(frame)
             moments.append(Moment((frame.f_code, running.pop(frame)), plain(watched), variables))
             if len(moments) >= limit:
                 raise TooManyLines

@@ -1,6 +1,7 @@
 """Boards for the cases that are too big or too many to draw by hand."""
 
 from random import Random
+from typing import Any
 
 from snake_lessons.board import (
     DIRECTIONS,
@@ -71,7 +72,7 @@ def random_direction(random: Random) -> str:
     return random.choice(list(DIRECTIONS))
 
 
-def random_move(random: Random, chance_of_food_ahead: float) -> dict[str, object]:
+def random_move(random: Random, chance_of_food_ahead: float) -> dict[str, Any]:
     """A board with one food, and a direction. Any of them may lead to a crash."""
     board, direction = random_board(random, food=True), random_direction(random)
     x, y = neighbour(cells_holding(board, HEAD)[0], direction)

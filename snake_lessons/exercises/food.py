@@ -10,7 +10,7 @@ from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, cells_holding, neighbour, parse_board
 from snake_lessons.checking.copies import describe, twins
 from snake_lessons.checking.exercise import Call, Case, Exercise, Judge, Problem, Trial, call
-from snake_lessons.checking.judges import by_result, wrong_arguments
+from snake_lessons.checking.judges import by_result, in_any_order
 from snake_lessons.checking.tracing import Moment, Place, trace_lines
 from snake_lessons.checking.values import plain, same, written
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_board, random_move
@@ -49,13 +49,6 @@ MEALS = [
     Case("The last free cell", board=ONE_FREE.replace(".", "*"), direction="down"),
     Case("A very long snake eats", board=long_snake(free=2, food=True), direction="left"),
 ]
-
-
-def the_free_cells_in_any_order(trial: Trial) -> Problem | None:
-    expected, got = trial.expected.result, trial.got.result
-    if isinstance(got, list) and same(sorted(expected, key=repr), sorted(got, key=repr)):
-        return wrong_arguments(trial)
-    return by_result(trial)
 
 
 def with_their_food(trial: Trial) -> Trial:
@@ -157,7 +150,7 @@ EXERCISES = [
         reference.free_cells,
         cases=[Case("A cell with food is not free", board=FOOD_AHEAD), *FOOD_BOARDS],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
-        judge=the_free_cells_in_any_order,
+        judge=in_any_order,
         hints=[
             "It is like `find_cell`, but it collects every match instead of stopping at the first.",
             "Start with an empty list. Visit every x and y, and append the position of each EMPTY "

@@ -1,7 +1,9 @@
 """The two ways in which an input can be unusable."""
 
+from snake_lessons.errors import UserError
 
-class GradingError(Exception):
+
+class GradingError(UserError):
     """Something of the instructor's is wrong, so nothing is written. The message says what."""
 
 

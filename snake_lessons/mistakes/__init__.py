@@ -11,13 +11,17 @@ from snake_lessons.checking.runner import Failure, cases_for, first_failure, ref
 from snake_lessons.checking.source import defined_in, globals_used
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.exercises import EXERCISES
-from snake_lessons.mistakes import functions, positions, rules, statements
+from snake_lessons.mistakes import functions, objects, positions, rules, statements
 from snake_lessons.mistakes.evidence import Evidence
 
 # The first that fits is told, so the most specific come first.
 MISTAKES = [
     rules.endless_search,
     functions.lookalike_in_a_text,
+    objects.method_without_self,
+    objects.forgot_self,
+    objects.shared_by_all_objects,
+    statements.reseeds,
     functions.leftover_variable,
     functions.shared_rows,
     functions.not_in_place,
@@ -53,8 +57,6 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
             f'Run `check("{helper}")` and fix that function first.'
         )
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
-    if verdict.mistake:
-        return verdict
     evidence = Evidence(exercise, namespace, failure, failure.case, cases_for(exercise, seed))
     with isolated(namespace, evidence.answer, seed):
         found = guarded(partial(_first_that_fits, evidence), share_of_time_limit=0.5).result
@@ -62,9 +64,12 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
 
 
 def _first_that_fits(evidence: Evidence) -> tuple[str, str] | None:
-    fault = evidence.failure.fault
-    # The others run the answer again, which would only wait for the same loop again.
-    for mistake in [rules.endless_search] if fault and fault.endless else MISTAKES:
+    fault, candidates = evidence.failure.fault, MISTAKES
+    if fault and fault.endless:
+        candidates = [rules.endless_search]  # the others would only wait for the same loop again
+    elif evidence.failure.problem.kind:
+        candidates = [statements.reseeds]  # the judge has named the symptom, and this is a cause
+    for mistake in candidates:
         if diagnosis := mistake.recognise(evidence):
             return mistake.kind, diagnosis
     return None
@@ -81,7 +86,7 @@ def _helper_to_blame(
         if name != exercise.name and defined_in(namespace, used.get(name))
     ]
     if failure.fault and failure.fault.endless:
-        looping = [line.function for line in failure.fault.lines]
+        looping = [line.function.split(".")[0] for line in failure.fault.lines]
         return next((name for name in helpers if name in looping), None)
     wrong = [
         name

@@ -21,7 +21,7 @@ def make_board(width, height):
 def shared_rows(evidence: Evidence) -> str | None:
     if not evidence.failure.trial:
         return None
-    result = evidence.answer(*evidence.case.fresh_arguments().values())
+    result = evidence.case.apply(evidence.answer, evidence.case.fresh_arguments())
     parts = (
         [id(part) for part in result if isinstance(part, list | dict)]
         if type(result) is list
@@ -183,7 +183,7 @@ def is_blocked(board, position):
     return board[y][x] not in [EMPTY, FOOD]
 """)
 def leftover_variable(evidence: Evidence) -> str | None:
-    usual_variables = evidence.exercise.model.__code__.co_varnames
+    usual_variables = getattr(getattr(evidence.exercise.model, "__code__", None), "co_varnames", ())
     for name, value in globals_used(evidence.answer).items():
         if name in usual_variables and not callable(value) and not isinstance(value, dict):
             return (

@@ -16,6 +16,6 @@ def misspelling(name: str, namespace: dict[str, Any]) -> str | None:
     for near in difflib.get_close_matches(name, written, 1, 0.85):
         return (
             f"You wrote a function called `{written[near]}`. Did you mean `{name}`? "
-            "The name after `def` must match exactly."
+            "The name must match exactly."
         )
     return None

@@ -81,7 +81,7 @@ def swapped(evidence: Evidence) -> str | None:
     edits = [_swapped_indexes, _swapped_pair]
     if "width" in arguments or "canvas" in arguments:
         edits.append(_swapped_sides)
-    about_places = arguments.keys() & {"board", "position", "width"} or not arguments
+    about_places = arguments.keys() & {"board", "before", "position", "width"} or not arguments
     if about_places and (where := line_repaired_by(evidence, *edits, everywhere=True)):
         if "width" in arguments:
             return (

@@ -6,11 +6,10 @@ The edit is never shown. The student is only told its kind and its line.
 import ast
 import copy
 from collections.abc import Callable, Iterator
-from types import FunctionType
 from typing import Any
 
 from snake_lessons.checking.guard import guarded
-from snake_lessons.checking.source import defined_in, globals_used, syntax_tree
+from snake_lessons.checking.source import defined_in, definition_of, globals_used
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes.evidence import Evidence
 
@@ -61,17 +60,14 @@ def _with(tree: ast.AST, replacements: dict[ast.AST, ast.AST]) -> Any:
     return ast.fix_missing_locations(_rebuilt(tree, lambda node: waiting.pop(node, node)))
 
 
-def _own_definitions(evidence: Evidence) -> Iterator[ast.FunctionDef]:
+def _own_definitions(evidence: Evidence) -> Iterator[ast.FunctionDef | ast.ClassDef]:
     """The answer, and the helpers of its own that it calls."""
     helpers = [
         each for name, each in globals_used(evidence.answer).items() if name not in EXERCISES
     ]
-    for function in [evidence.answer, *helpers]:
-        if isinstance(function, FunctionType) and defined_in(evidence.namespace, function):
-            code = function.__code__
-            for node in syntax_tree(code.co_filename).body:
-                if isinstance(node, ast.FunctionDef) and node.lineno == code.co_firstlineno:
-                    yield node
+    for each in [evidence.answer, *helpers]:
+        if defined_in(evidence.namespace, each) and (found := definition_of(each)):
+            yield found[1]
 
 
 def line_repaired_by(evidence: Evidence, *edits: Edit, everywhere: bool = False) -> str | None:
@@ -89,14 +85,14 @@ def line_repaired_by(evidence: Evidence, *edits: Edit, everywhere: bool = False)
     return None
 
 
-def _ends(definition: ast.FunctionDef, evidence: Evidence) -> bool:
+def _ends(definition: ast.stmt, evidence: Evidence) -> bool:
     """An edit can make a `while` loop endless, so give it only a moment on the failing case."""
     if not any(isinstance(node, ast.While) for node in ast.walk(definition)):
         return True
     return bool(guarded(lambda: evidence.passes([evidence.case]), share_of_time_limit=0.04).result)
 
 
-def _defines(definition: ast.FunctionDef, namespace: dict[str, Any]) -> bool:
+def _defines(definition: ast.stmt, namespace: dict[str, Any]) -> bool:
     try:
         exec(compile(ast.Module([definition], []), "<repair>", "exec"), namespace)
     except Exception:

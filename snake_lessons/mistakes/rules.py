@@ -133,7 +133,7 @@ def place_food(board):
 """)
 def misplaced_food(evidence: Evidence) -> str | None:
     boards, model = _boards(evidence), evidence.exercise.model
-    if not boards or "place_food" not in (model.__name__, *model.__code__.co_names):
+    if not boards or not {"place_food", "random"} & {*model.__code__.co_names}:
         return None
     expected, got = boards
     wrong = [(x, y) for x, y in differing_cells(expected, got) if expected[y][x] != FOOD]

@@ -99,3 +99,20 @@ def wrong_order(evidence: Evidence) -> str | None:
             "Follow your lines in order, and ask what has already changed when each one runs."
         )
     return None
+
+
+def _no_seed(node: Any) -> Iterator[ast.AST]:
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(attr="seed") | ast.Name("seed"))):
+            yield ast.copy_location(ast.Pass(), node)
+
+
+@mistake("""
+def food_worth():
+    random.seed(1)
+    return random.randint(1, 10)
+""")
+def reseeds(evidence: Evidence) -> str | None:
+    if where := line_repaired_by(evidence, _no_seed):
+        return f"After the same seed, `random` gives the same numbers every time. Look at {where}."
+    return None

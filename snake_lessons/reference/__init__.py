@@ -1,11 +1,12 @@
 """The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
 
 # Beginners' code leaves out the None tests and list annotations that strict typing asks for.
-# mypy: disable-error-code="arg-type, misc"
+# mypy: disable-error-code="arg-type, assignment, misc"
 
 from __future__ import annotations
 
 import random
+from collections import deque
 from typing import TYPE_CHECKING
 
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
@@ -310,3 +311,370 @@ def jump_and_repaint(blocks: list[Block], new_head: Position) -> None:
         blocks[0]["colour"] = "white"
     else:
         blocks[0]["colour"] = "red"
+
+
+def add_score(score: int, result: str, worth: int) -> int:
+    """Return the score after one tick."""
+    if result in ["ate", "won"]:
+        return score + worth
+    return score
+
+
+def food_worth() -> int:
+    """Return the points for a new food."""
+    return random.randint(1, 10)
+
+
+def delay_for(length: int) -> int:
+    """Return the milliseconds between moves, for a snake of this length."""
+    if length <= 10:
+        return 150
+    elif length <= 20:
+        return 100
+    elif length <= 40:
+        return 50
+    else:
+        return 10
+
+
+def make_theme() -> dict[str, str]:
+    """Return a colour for each part of the game."""
+    return {
+        "floor": "midnightblue",
+        "wall": "slateblue",
+        "body": "darkorange",
+        "head": "white",
+        "food": "springgreen",
+    }
+
+
+def screen_text(state: str, score: int) -> str:
+    """Return the words to show in this state."""
+    screens = {
+        "start": "SNAKE\nSteer with W A S D",
+        "playing": "",
+        "paused": "Paused",
+        "crashed": f"Game over\nScore: {score}",
+        "won": f"You win!\nScore: {score}",
+        "quit": f"Goodbye\nScore: {score}",
+    }
+    return screens[state]
+
+
+def next_state(state: str, key: str) -> str:
+    """Return the state of the game after this key."""
+    if key in ["q", "Q", "Escape"]:
+        return "quit"
+    if state == "start":
+        return "playing"
+    if state == "playing" and key in ["p", "P"]:
+        return "paused"
+    if state == "paused" and key in ["p", "P"]:
+        return "playing"
+    return state
+
+
+def changed_cells(before: Board, after: Board) -> list[Position]:
+    """Return the positions where the two boards differ."""
+    cells = []
+    for y in range(len(before)):
+        for x in range(len(before[y])):
+            if before[y][x] != after[y][x]:
+                cells.append((x, y))
+    return cells
+
+
+class Wall:
+    """The border of a board."""
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width = width
+        self.height = height
+
+    def blocks(self, position: Position) -> bool:
+        """Return True if the wall is at this position."""
+        x, y = position
+        return x == 0 or x == self.width - 1 or y == 0 or y == self.height - 1
+
+
+class Snake:
+    """A snake whose body is a list."""
+
+    def __init__(self, cells: list[Position]) -> None:
+        self.body = list(cells)
+
+    def head(self) -> Position:
+        return self.body[0]
+
+    def cells(self) -> list[Position]:
+        return self.body
+
+    def covers(self, position: Position) -> bool:
+        return position in self.body
+
+    def grow(self, new_head: Position) -> None:
+        self.body.insert(0, new_head)
+
+    def move(self, new_head: Position) -> None:
+        self.grow(new_head)
+        self.body.pop()
+
+
+class Food:
+    """One food, on a random cell."""
+
+    def __init__(self, choices: list[Position]) -> None:
+        if len(choices) == 0:
+            self.position = None
+        else:
+            self.position = random.choice(choices)
+
+    def is_at(self, position: Position) -> bool:
+        return self.position == position
+
+
+class Game:
+    """The rules of Snake."""
+
+    def __init__(self, width: int, height: int, cells: list[Position]) -> None:
+        self.wall = Wall(width, height)
+        self.snake = Snake(cells)
+        self.food = Food(self.free_cells())
+
+    def free_cells(self) -> list[Position]:
+        """Return every position that is neither wall nor snake."""
+        free = []
+        for y in range(self.wall.height):
+            for x in range(self.wall.width):
+                if not self.wall.blocks((x, y)) and not self.snake.covers((x, y)):
+                    free.append((x, y))
+        return free
+
+    def tick(self, direction: str) -> str:
+        """Play one tick. Return "moved", "ate", "crashed" or "won"."""
+        ahead = next_position(self.snake.head(), direction)
+        if self.wall.blocks(ahead) or self.snake.covers(ahead):
+            return "crashed"
+        if not self.food.is_at(ahead):
+            self.snake.move(ahead)
+            return "moved"
+        self.snake.grow(ahead)
+        self.food = Food(self.free_cells())
+        if self.food.position is None:
+            return "won"
+        return "ate"
+
+
+class DequeSnake:
+    """A snake whose body is a deque."""
+
+    def __init__(self, cells: list[Position]) -> None:
+        self.body = deque(cells)
+
+    def cells(self) -> list[Position]:
+        return list(self.body)
+
+    def grow(self, new_head: Position) -> None:
+        self.body.appendleft(new_head)
+
+    def move(self, new_head: Position) -> None:
+        self.grow(new_head)
+        self.body.pop()
+
+
+class Link:
+    """One cell of a snake, and the way to the next."""
+
+    def __init__(self, position: Position) -> None:
+        self.position = position
+        self.ahead: Link | None = None
+
+
+class LinkedSnake:
+    """A snake whose body is a chain of links."""
+
+    def __init__(self, cells: list[Position]) -> None:
+        self.back = Link(cells[-1])  # start with only the tail, and grow the rest
+        self.front = self.back
+        for position in reversed(cells[:-1]):
+            self.grow(position)
+
+    def cells(self) -> list[Position]:
+        positions = []
+        link = self.back
+        while link is not None:
+            positions.append(link.position)
+            link = link.ahead
+        return list(reversed(positions))
+
+    def grow(self, new_head: Position) -> None:
+        link = Link(new_head)
+        self.front.ahead = link
+        self.front = link
+
+    def move(self, new_head: Position) -> None:
+        self.grow(new_head)
+        self.back = self.back.ahead
+
+
+def leaping_tick(board: Board, direction: str) -> str:
+    """Play one tick. Return "moved", "ate", "crashed" or "won"."""
+    result = step(board, direction)
+    if result == "ate":
+        if place_food(board) is None:
+            return "won"
+    return result
+
+
+def cramped_tick(board: Board, direction: str) -> str:
+    """Play one tick. Return "moved", "ate", "crashed" or "won"."""
+    result = step(board, direction)
+    if result == "ate":
+        if len(free_cells(board)) == 0:
+            return "won"
+        x, y = 0, 0
+        while board[y][x] != EMPTY:
+            y = random.randrange(len(board))
+            x = random.randrange(len(board[y]))
+        board[y][x] = FOOD
+    return result
+
+
+def frozen_steer(last_move: str, keys: list[str]) -> str:
+    """Return the direction of the next move, given the keys pressed since the last one."""
+    ways = {"w": "up", "a": "left", "s": "down", "d": "right"}
+    for way in ["up", "left", "down", "right"]:
+        ways["arrow" + way] = way
+    direction = last_move
+    for key in keys:
+        name = key.lower()
+        if name in ways:
+            if safe_turn(last_move, ways[name]) == ways[name]:
+                direction = ways[name]
+    return direction
+
+
+def careless_food(board: Board) -> Position | None:
+    """Put FOOD on a random free cell and return its position, or None if there is no room."""
+    choices = []
+    for y in range(len(board)):
+        for x in range(len(board[y])):
+            if board[y][x] == EMPTY:
+                choices.append((x, y))
+    if len(choices) == 0:
+        return None
+    x, y = random.choice(choices)
+    board[y][x] = FOOD
+    return (x, y)
+
+
+def ghost_game(board: Board, moves: list[str]) -> int:
+    """Make the moves until the snake crashes, and return the score."""
+    score = 0
+    for direction in moves:
+        result = step(board, direction)
+        if result == "ate":
+            score = score + 10
+        if result == "crashed":
+            print("Game over")
+            break
+    return score
+
+
+def boring_game() -> Board:
+    """Return a new board with its border, the snake and one food."""
+    board = make_board(20, 20)
+    add_border(board)
+    place_snake(board, [(8, 7), (8, 8), (8, 9), (8, 10)])
+    place_food(board)
+    return board
+
+
+def lumpy_grow(blocks: list[Block], new_head: Position) -> None:
+    """Move the snake, and add a block at its tail."""
+    spot = blocks[-1]["position"]
+    follow_the_leader(blocks, new_head)
+    blocks.append({"position": spot, "colour": blocks[-2]["colour"]})
+
+
+def is_victory(board: Board) -> bool:
+    """Return True if the snake fills the board."""
+    return snake_length(board) == room_inside(len(board[0]), len(board))
+
+
+def safe_directions(board: Board) -> list[str]:
+    """Return the directions that do not crash at once."""
+    head = find_cell(board, HEAD)
+    safe = []
+    for direction in ["up", "down", "left", "right"]:
+        if not is_blocked(board, next_position(head, direction)):
+            safe.append(direction)
+    return safe
+
+
+def greedy_pilot(board: Board) -> str:
+    """Return the safe direction that ends nearest to the food."""
+    head = find_cell(board, HEAD)
+    food_x, food_y = find_cell(board, FOOD)
+    best = "up"
+    nearest = None
+    for direction in safe_directions(board):
+        x, y = next_position(head, direction)
+        distance = abs(x - food_x) + abs(y - food_y)
+        if nearest is None or distance < nearest:
+            best = direction
+            nearest = distance
+    return best
+
+
+def zigzag_pilot(board: Board) -> str:
+    """Return the direction that follows the tour."""
+    x, y = find_cell(board, HEAD)
+    if x == 1 and y != 1:
+        return "up"
+    if y % 2 == 1:
+        if x == len(board[0]) - 2:
+            return "down"
+        return "right"
+    if x == 2 and y != len(board) - 2:
+        return "down"
+    return "left"
+
+
+def make_tour(width: int, height: int) -> list[Position]:
+    """Return every position inside the wall, in the zigzag's order."""
+    tour = [(1, 1)]
+    for y in range(1, height - 1):
+        if y % 2 == 1:
+            columns = range(2, width - 1)
+        else:
+            columns = range(width - 2, 1, -1)
+        for x in columns:
+            tour.append((x, y))
+    for y in range(height - 2, 1, -1):
+        tour.append((1, y))
+    return tour
+
+
+def steps_along(tour: list[Position], start: Position, end: Position) -> int:
+    """Return the number of steps forwards along the tour."""
+    return (tour.index(end) - tour.index(start)) % len(tour)
+
+
+def pilot(board: Board) -> str:
+    """Return a direction that follows the tour, but takes safe shortcuts."""
+    tour = make_tour(len(board[0]), len(board))
+    length = snake_length(board)
+    best = zigzag_pilot(board)
+    if length >= len(tour) / 2:
+        return best
+    head = find_cell(board, HEAD)
+    to_food = steps_along(tour, head, find_cell(board, FOOD))
+    to_tail = steps_along(tour, head, find_cell(board, length + 1))
+    longest = 1
+    for direction in safe_directions(board):
+        jump = steps_along(tour, head, next_position(head, direction))
+        if longest < jump <= to_food and jump + 5 < to_tail:
+            best = direction
+            longest = jump
+    return best

@@ -8,6 +8,7 @@ from typing import Any
 
 from snake_lessons.cell_help import last_run
 from snake_lessons.checking.source import is_unwritten, parse_cell, source_of
+from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes.names import misspelling
 from snake_lessons.student.session import session
 from snake_lessons.workspace.storage import read_text
@@ -15,17 +16,17 @@ from snake_lessons.workspace.storage import read_text
 
 def stale_code(name: str, namespace: dict[str, Any]) -> tuple[str, str] | None:
     """The kind of mistake and its explanation, for an answer that did not pass."""
-    answer = namespace.get(name)
+    answer, opening = namespace.get(name), f"{EXERCISES[name].keyword} {name}"
     if last_run.get(name, (0, False))[1]:
         return "not_run", (
-            f"The cell with `def {name}` stopped with an error, so Python has not learnt your new "
+            f"The cell with `{opening}` stopped with an error, so Python has not learnt your new "
             "code. Fix that error, and run the cell again."
         )
     if (answer is None or is_unwritten(answer)) and (text := misspelling(name, namespace)):
         return "misspelt_name", text
     if answer is not None and _edited_since_it_ran(name, answer):
         return "not_run", (
-            f"You have edited the cell with `def {name}`, but not run it, so this check saw the "
+            f"You have edited the cell with `{opening}`, but not run it, so this check saw the "
             "old code. Click in that cell, and press Shift+Enter."
         )
     return None
@@ -45,7 +46,7 @@ def _edited_since_it_ran(name: str, answer: object) -> bool:
         ast.dump(node)
         for source in sources
         for node in parse_cell(source).body
-        if isinstance(node, ast.FunctionDef) and node.name == name
+        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name
     }
     running = {ast.dump(node) for node in parse_cell(source_of(answer) or "").body}
     return bool(saved and running and not saved & running)

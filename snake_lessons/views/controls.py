@@ -31,6 +31,9 @@ class Controls:
         self.score = styled(widgets.HTML(), "snake-score")
         self.status = styled(widgets.HTML(), "snake-status")
         self.report = styled(widgets.HTML(), "snake-report")
+        self.screen = styled(widgets.HTML(), "snake-screen")
+        self.pace = styled(widgets.HTML(), "snake-fact")
+        self.painted = styled(widgets.HTML(), "snake-fact")
         self.start = widgets.Button(description="Start", button_style="primary")
         self.pause = widgets.Button(description="Pause")
         self.step = widgets.Button(description="Step", tooltip="Make one move")
@@ -56,6 +59,8 @@ class Controls:
             self.report,
             self.rewind,
             self.speed,
+            self.pace,
+            self.painted,
             self.numbers,
             styled(widgets.GridBox(list(self.arrows.values())), "snake-pad"),
             styled(widgets.HTML(HELP), "snake-help"),

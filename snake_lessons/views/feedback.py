@@ -8,6 +8,7 @@ from itertools import zip_longest
 from IPython.display import publish_display_data
 
 from snake_lessons.checking.exercise import Exercise
+from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.views.html import render
 from snake_lessons.views.text import TITLES, verdict_text
@@ -40,6 +41,14 @@ def show_verdict(
     notes = list(filter(None, [note, verdict.call and SEE_REPLAY.format(name)]))
     html = render("verdict", verdict, TITLES[verdict.status].format(name), notes, hints, model)
     _publish(html, "\n".join([verdict_text(verdict), *notes]))
+
+
+def show_fault(title: str, fault: Fault) -> None:
+    _publish(render("stopped", title, fault), f"{title}\n{fault.summary}")
+
+
+def show_table(columns: list[str], rows: list[list[str]]) -> None:
+    _publish(render("table", columns, rows), "\n".join(map(" | ".join, [columns, *rows])))
 
 
 def show_progress(statuses: dict[str, dict[str, str]]) -> None:

@@ -2,17 +2,19 @@
 
 from collections import deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
-from snake_lessons.board import DIRECTIONS, Board, heading
+from snake_lessons import reference
+from snake_lessons.board import DIRECTIONS, Board, Position, heading
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.guard import guarded
-from snake_lessons.checking.values import plain, written
-from snake_lessons.grids import MAX_SIDE, is_grid
+from snake_lessons.views import expecting
+from snake_lessons.views.expecting import Unplayable
 
 POINTS_PER_FOOD = 10
 RESULTS = ("moved", "ate", "crashed", "won")
+STATES = ("start", "playing", "paused", "crashed", "won", "quit")
 PRINTED_LINES = 6
 MAX_KEYS = 32
 REWIND_MOVES = 50
@@ -20,9 +22,17 @@ REWIND_MOVES = 50
 
 @dataclass(frozen=True)
 class Rules:
-    new_game: Callable[[], Board]
+    """`new_game` gives a board, or an object with a `wall`, a `snake` and a `food`."""
+
+    new_game: Callable[[], Any]
     steer: Callable[[str, list[str]], str]
-    tick: Callable[[Board, str], str]
+    tick: Callable[[Any, str], str]
+    score: Callable[[int, str, int], int] | None = reference.add_score
+    worth: Callable[[], int] | None = None
+    delay: Callable[[int], float] | None = None
+    screen: Callable[[str, int], str] | None = None
+    control: Callable[[str, str], str] | None = None
+    changed: Callable[[Board, Board], list[Position]] | None = None
 
 
 @dataclass(frozen=True)
@@ -34,75 +44,89 @@ class Turn:
     direction: str
 
 
+@dataclass(frozen=True)
+class _Now:
+    board: Board
+    direction: str = "up"
+    result: str = "moved"
+    score: float = 0
+    worth: float = POINTS_PER_FOOD
+    delay: float | None = None
+    changed: list[Position] | None = None
+
+
 class Game:
-    """After a fault the game is as it was before the tick, so that it can be looked at."""
+    """After a fault the picture is as it was before the tick, so that it can be looked at."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
-        self.board: Board = []
-        self.direction = "up"
-        self.result = "moved"
-        self.score = 0
         self.keys: deque[str] = deque(maxlen=MAX_KEYS)
         self.printed: deque[str] = deque(maxlen=PRINTED_LINES)
         self.history: deque[Turn] = deque(maxlen=REWIND_MOVES)
         self.fault: Fault | None = None
-        board = self._run(self._first_board)
-        if board:
-            self.board, self.direction = board, heading(board)
+        self.objects: Any = None  # the student's own game, if it is not a board
+        self.now: _Now = self._run(self._first) or _Now([])
+
+    @property
+    def board(self) -> Board:
+        return self.now.board
 
     @property
     def over(self) -> bool:
-        return self.result in ("crashed", "won")
+        return self.now.result in ("crashed", "won", "quit")
+
+    def quit(self) -> None:
+        self.now = replace(self.now, result="quit")
 
     def advance(self) -> None:
-        if after := self._run(self._next_state):
-            self.history.append(Turn(self.board, list(self.keys), after[1]))
-            self.board, self.direction, self.result = after
+        self.fault = None
+        if after := self._run(self._next):
+            self.history.append(Turn(self.board, list(self.keys), after.direction))
+            self.now = after
             self.keys.clear()
-            if self.result in ("ate", "won"):
-                self.score += POINTS_PER_FOOD
+
+    def screen_for(self, state: str) -> str:
+        if not (screen := self.rules.screen) or self.fault:
+            return ""
+        return self._run(lambda: expecting.text(screen, state, self.now.score)) or ""
+
+    def state_after(self, state: str, key: str) -> str:
+        return self._run(lambda: expecting.one_of(STATES, self.rules.control, state, key)) or state
 
     def _run(self, call: Callable[[], Any]) -> Any:
-        outcome = guarded(call)
+        def attempt() -> Any:
+            try:
+                return call()
+            except Unplayable as error:
+                return Fault(*error.args)
+
+        outcome = guarded(attempt)
         self.printed.extend(outcome.printed.splitlines())
-        self.fault = outcome.result if isinstance(outcome.result, Fault) else outcome.fault
-        return None if self.fault else outcome.result
+        fault = outcome.result if isinstance(outcome.result, Fault) else outcome.fault
+        self.fault = fault or self.fault
+        return None if fault else outcome.result
 
-    def _first_board(self) -> Board | Fault:
-        return _drawable(self.rules.new_game(), "new_game")
+    def _first(self) -> _Now:
+        made = self.rules.new_game()
+        self.objects = made if hasattr(made, "__dict__") and not isinstance(made, list) else None
+        board = expecting.board_from(made, "new_game")
+        return self._with_extras(_Now(board, heading(board)), has_new_food=True)
 
-    def _next_state(self) -> tuple[Board, str, str] | Fault:
-        direction = plain(self.rules.steer(self.direction, list(self.keys)))
-        if direction not in list(DIRECTIONS):
-            return Fault(
-                f"steer returned {written(direction)}.",
-                'It should return "up", "down", "left" or "right".',
-            )
-        copy = [row[:] for row in self.board]
-        result = plain(self.rules.tick(copy, direction))
-        if result not in RESULTS:
-            return Fault(
-                f"tick returned {written(result)}.",
-                'It should return "moved", "ate", "crashed" or "won".',
-            )
-        board = _drawable(copy, "tick")
-        return board if isinstance(board, Fault) else (board, direction, result)
+    def _next(self) -> _Now:
+        rules, now = self.rules, self.now
+        direction = expecting.one_of(DIRECTIONS, rules.steer, now.direction, list(self.keys))
+        game = self.objects or [row[:] for row in now.board]
+        result = expecting.one_of(RESULTS, rules.tick, game, direction)
+        board = expecting.board_from(game, "tick")
+        score = expecting.number(rules.score, now.score, result, now.worth) if rules.score else 0
+        changed = expecting.positions(rules.changed, now.board, board) if rules.changed else None
+        after = _Now(board, direction, result, score, now.worth, None, changed)
+        return self._with_extras(after, has_new_food=result == "ate")
 
-
-def _drawable(board: Any, function: str) -> Board | Fault:
-    if not is_grid(board) or len({len(row) for row in board}) != 1:
-        return Fault(
-            f"After {function} there is no board to draw.",
-            f"A board is a list of rows of equal length, {MAX_SIDE} by {MAX_SIDE} cells at most.",
-        )
-    if all({int}.issuperset(map(type, row)) for row in board):
-        return list(board)
-    for y, row in enumerate(plain(board)):
-        for x, cell in enumerate(row):
-            if type(cell) is not int:
-                return Fault(
-                    f"After {function}, board[{y}][{x}] holds {written(cell)}.",
-                    "Every cell should hold a whole number.",
-                )
-    return list(plain(board))
+    def _with_extras(self, now: _Now, has_new_food: bool) -> _Now:
+        if self.rules.worth and has_new_food:
+            now = replace(now, worth=expecting.number(self.rules.worth))
+        if self.rules.delay:
+            length = reference.snake_length(now.board)
+            now = replace(now, delay=expecting.delay(self.rules.delay, length))
+        return now

@@ -2,6 +2,7 @@
 
 import base64
 import re
+from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -30,6 +31,11 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(with_code=_with_code, image=_panel_image)
+
+
+def static(*names: str) -> str:
+    folder = files("snake_lessons.views") / "static"
+    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
 
 
 def render(macro: str, *values: object) -> str:

@@ -78,7 +78,9 @@ def look_at(grid: Grid, x: int, y: int, numbers: bool) -> Look:
         if type(grid[y + down][x + across]) is int and grid[y + down][x + across] not in _PARTS
     }
     part = "head" if cell == HEAD else "body"
-    return Look(part, label, way_to.get(cell - 1), way_to.get(cell + 1))
+    # The picture of a very long snake of objects counts 998, 999, 3, 4.
+    ahead = way_to.get(cell - 1) or (way_to.get(FOOD - 1) if cell == HEAD + 1 else None)
+    return Look(part, label, ahead, way_to.get(cell + 1 if cell < FOOD - 1 else HEAD + 1))
 
 
 @lru_cache(maxsize=2048)

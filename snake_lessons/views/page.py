@@ -1,24 +1,28 @@
 """The small pieces of JavaScript that run beside a canvas."""
 
-from importlib.resources import files
-
 from anywidget import AnyWidget
-from traitlets import Unicode
+from traitlets import Dict, Unicode
 
-
-def _static(name: str) -> str:
-    return (files("snake_lessons.views") / "static" / name).read_text(encoding="utf-8")
+from snake_lessons.views.html import static
 
 
 class CanvasKeeper(AnyWidget):
     """Brings a canvas into view, stops it swallowing keys, and hides the still picture under it."""
 
-    _esm = _static("canvas.js")
-    _css = _static("style.css")
+    _esm = static("canvas.js")
+    _css = static("style.css")
 
 
 class Keyboard(AnyWidget):
     """Sends `key`, `pause`, `toggle`, `alive` and `shown` events to the game around it."""
 
-    _esm = _static("keyboard.js")
+    _esm = static("keyboard.js")
     status = Unicode("ready").tag(sync=True)
+
+
+class RaceReplay(AnyWidget):
+    """Games side by side. The page has all that it needs, so the kernel does nothing."""
+
+    _esm = static("stepper.js", "race.js", "race_widget.js")
+    _css = static("style.css", "stepper.css")
+    race = Dict().tag(sync=True)

@@ -1,6 +1,8 @@
 """Keeps a canvas showing a board, by repainting only the cells that changed."""
 
-from snake_lessons.board import DIRECTIONS, FOOD, HEAD, Board, Position, neighbour
+from itertools import groupby
+
+from snake_lessons.board import DIRECTIONS, FOOD, HEAD, Board, Position, cells_holding, neighbour
 from snake_lessons.views.canvas import BatchedCanvas
 from snake_lessons.views.look import Look, Theme, look_at, shapes_of
 
@@ -12,6 +14,7 @@ class Painter:
         self.canvas = BatchedCanvas(BOARD_PIXELS, BOARD_PIXELS)
         self._theme = theme
         self._cell = 1
+        self._food_label = ""
         self._shown: Board = []
         self._layout: tuple[int, int, bool] | None = None
 
@@ -19,17 +22,47 @@ class Painter:
         """Make the next frame a whole one."""
         self._layout = None
 
-    def draw(self, board: Board, numbers: bool) -> None:
+    def draw(self, board: Board, numbers: bool, food_label: str = "") -> None:
         """Send one message, or none if nothing changed."""
         width, height = len(board[0]), len(board)
-        if self._layout == (width, height, numbers):
+        if self._layout == (width, height, numbers) and board == self._shown:
+            changed = cells_holding(board, FOOD) if food_label != self._food_label else []
+        elif self._layout == (width, height, numbers):
             changed = _changed_cells(self._shown, board, numbers)
+            changed += cells_holding(board, FOOD) if food_label != self._food_label else []
         else:
             self._resize(width, height)
             changed = [(x, y) for y in range(height) for x in range(width)]
-        self._shown, self._layout = [row[:] for row in board], (width, height, numbers)
-        for x, y in changed:
-            self._paint((x, y), look_at(board, x, y, numbers))
+        self._layout = width, height, numbers
+        self._paint_cells(board, changed, numbers, food_label)
+
+    def repaint(
+        self, board: Board, cells: list[Position] | None, numbers: bool, food_label: str, wipe: bool
+    ) -> int:
+        """Paint just the cells that a student chose, or else all, and say how many.
+
+        After a wipe each row is sent as it is painted, as a console shows text, so it flickers.
+        """
+        if cells is None:
+            cells = [(x, y) for y in range(len(board)) for x in range(len(board[0]))]
+        if wipe:
+            self.canvas.clear()
+            self.canvas.flush()
+        for _, part in groupby(
+            sorted(cells, key=lambda cell: cell[1]), lambda cell: wipe and cell[1]
+        ):
+            self._paint_cells(board, list(part), numbers, food_label)
+        self._paint_cells(board, [], numbers, food_label)
+        return len(cells)
+
+    def _paint_cells(
+        self, board: Board, cells: list[Position], numbers: bool, food_label: str
+    ) -> None:
+        self._shown, self._food_label = [row[:] for row in board], food_label
+        for x, y in cells:
+            look = look_at(board, x, y, numbers)
+            is_labelled = food_label and look.part == "food" and not numbers
+            self._paint((x, y), look._replace(label=food_label) if is_labelled else look)
         self.canvas.flush()
 
     def _resize(self, width: int, height: int) -> None:

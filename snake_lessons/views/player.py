@@ -27,7 +27,10 @@ STATUS_LINES = {
     "paused": "Paused. <b>Start</b> carries on, and <b>Step</b> makes one move.",
     "crashed": "<b>Game over.</b> Press <b>Start</b> to play again, or <b>Rewind</b> to see why.",
     "won": "<b>You win!</b> The snake fills the whole board.",
+    "quit": "You left the game. Press <b>Start</b> to play again.",
 }
+STATE_OF = {"ready": "start", "running": "playing"}  # as lesson 7 names them
+SHORTEST_WIPING_DELAY = 50  # any faster, and a wiped frame's messages pass the server's limit
 
 
 class Player:
@@ -35,16 +38,20 @@ class Player:
 
     running: ClassVar["Player | None"] = None
 
-    def __init__(self, rules: Rules, theme: Theme, delay: float, numbers: bool) -> None:
+    def __init__(
+        self, rules: Rules, theme: Theme, delay: float, numbers: bool, wipe: bool = False
+    ) -> None:
         if Player.running:
             Player.running.pause()
         self.game = Game(rules)
         self.controls = Controls(delay, numbers)
         self.keyboard = Keyboard()
         self.painter = Painter(theme)
-        parts = [self.painter.canvas, self.controls.panel, self.keyboard, CanvasKeeper()]
+        stage = styled(widgets.Box([self.painter.canvas, self.controls.screen]), "snake-stage")
+        parts = [stage, self.controls.panel, self.keyboard, CanvasKeeper()]
         self.widget = styled(widgets.Box(parts), "snake-game", "snake-live")
-        self._theme = theme
+        self._theme, self._wipe = theme, wipe
+        self._screen_is_for: object = None
         self._task: asyncio.Task[None] | None = None
         self._begun = False
         self._last_heard = 0.0
@@ -88,9 +95,23 @@ class Player:
                 self.redraw()
 
     def press(self, key: str) -> None:
-        self.game.keys.append(key)
-        if not self._begun:
+        if not self.game.rules.control:
+            self.game.keys.append(key)
+            if not self._begun:
+                self.start()
+            return
+        before = STATE_OF.get(self.status, self.status)
+        state = self.game.state_after(before, key)
+        if state == "playing" and not self.game.fault:
             self.start()
+            self.game.keys.append(key)
+        elif state != before or self.game.fault:
+            self.pause()
+            if state == "quit":
+                self.game.quit()
+            elif state == "start":
+                self.restart()
+        self._refresh_controls()
 
     def start(self) -> None:
         if self._task or not self.widget.comm:
@@ -115,12 +136,23 @@ class Player:
         self.pause()
         if self.game.board and not self.game.over:
             self._begun = True
-            self.game.advance()
-            self.refresh()
+            self._advance()
+
+    def _advance(self) -> None:
+        self.game.advance()
+        if not self.game.fault and (self._wipe or self.game.rules.changed):
+            now, numbers = self.game.now, self.controls.numbers.value
+            painted = self.painter.repaint(
+                now.board, now.changed, numbers, self._food_label, self._wipe
+            )
+            self.controls.painted.value = f"Cells painted for the last move: {painted}"
+        self.refresh()
 
     def restart(self) -> None:
         self.pause()
         self.game, self._begun = Game(self.game.rules), False
+        if self._wipe or self.game.rules.changed:
+            self.painter.forget()  # the picture may not be what the painter thinks
         self.refresh()
 
     def close(self) -> None:
@@ -131,14 +163,14 @@ class Player:
         due = time.monotonic()
         try:
             while not self.game.over and not self.game.fault:
-                delay = self.controls.speed.value / 1000
+                wanted = self.game.now.delay or self.controls.speed.value
+                delay = max(wanted, SHORTEST_WIPING_DELAY * self._wipe) / 1000
                 # Keep to the timetable, but never rush through moves after a hold-up.
                 due = max(due + delay, time.monotonic() + delay / 4)
                 await asyncio.sleep(due - time.monotonic())
                 if time.monotonic() - self._last_heard > UNATTENDED_SECONDS:
                     break
-                self.game.advance()
-                self.refresh()
+                self._advance()
         except Exception as error:  # a task's exception would otherwise vanish
             self.game.fault = fault_from_error(error)
         self.pause()
@@ -150,8 +182,13 @@ class Player:
     def refresh(self) -> None:
         if self.game.board:
             turn = self._rewound_turn()
-            self.painter.draw(turn.board if turn else self.game.board, self.controls.numbers.value)
+            board, label = (turn.board, "") if turn else (self.game.board, self._food_label)
+            self.painter.draw(board, self.controls.numbers.value, label)
         self._refresh_controls()
+
+    @property
+    def _food_label(self) -> str:
+        return f"{self.game.now.worth:g}" if self.game.rules.worth else ""
 
     def _rewound_turn(self) -> Turn | None:
         moves_back = self.controls.rewind.value
@@ -160,14 +197,17 @@ class Player:
     @property
     def status(self) -> str:
         if self.game.over:
-            return self.game.result
+            return self.game.now.result
         return "running" if self._task else "paused" if self._begun else "ready"
 
     def _refresh_controls(self) -> None:
         """A widget sends a message only when its value changes."""
         game, controls = self.game, self.controls
         self.keyboard.status = self.status
-        controls.score.value = f"Score {game.score}"
+        controls.score.value = f"Score {game.now.score}" if game.rules.score else "No score"
+        controls.pace.value = f"Speed: {game.now.delay:g} ms a move" if game.now.delay else ""
+        controls.speed.layout.display = "none" if game.rules.delay else None
+        controls.numbers.layout.display = "none" if game.objects else None
         controls.rewind.layout.display = None if game.over else "none"
         controls.rewind.min = -len(game.history) if game.over else 0
         turn = self._rewound_turn()
@@ -176,6 +216,9 @@ class Player:
             controls.status.value = render("rewound", keys, turn.direction)
         else:
             controls.status.value = STATUS_LINES[self.status]
+        if self._screen_is_for != (facts := (self.status, game.now.score, turn)):
+            text = "" if turn else game.screen_for(STATE_OF.get(self.status, self.status))
+            controls.screen.value, self._screen_is_for = text and render("screen", text), facts
         printed = "\n".join(game.printed)
         has_report = game.fault or printed
         controls.report.value = render("game_report", game.fault, printed) if has_report else ""

@@ -8,14 +8,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.exercises import EXERCISES, LESSONS, QUESTIONS
+from snake_lessons.errors import UserError
+from snake_lessons.workspace.packaged import packaged_lessons
 from snake_lessons.workspace.storage import read_text
 
 FILE_NAME = "course.toml"
 FORMAT = 1
 
 
-class CourseError(Exception):
+class CourseError(UserError):
     """A course.toml or a lesson's name cannot be used. The message says why."""
 
 
@@ -28,7 +29,7 @@ class Course:
 
     @property
     def lessons(self) -> tuple[str, ...]:
-        return self.chosen or tuple(LESSONS)
+        return self.chosen or _every_lesson()
 
     def points_for(self, name: str) -> float:
         return self.points.get(name, self.points.get("default", 1))
@@ -37,13 +38,18 @@ class Course:
         return replace(self, chosen=tuple(sorted(set(map(lesson_called, names)))) or self.chosen)
 
 
+def _every_lesson() -> tuple[str, ...]:
+    return tuple(path.stem for path in packaged_lessons())
+
+
 def lesson_called(name: object) -> str:
     wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
-    for lesson in LESSONS:
+    for lesson in _every_lesson():
         number, topic = lesson.split("_", 1)
         if wanted in (lesson, number, str(int(number)), topic):
             return lesson
-    raise CourseError(f'There is no lesson called "{name}". The lessons are: {", ".join(LESSONS)}.')
+    names = ", ".join(_every_lesson())
+    raise CourseError(f'There is no lesson called "{name}". The lessons are: {names}.')
 
 
 def find_course(given: Path | None, *folders: Path) -> Course:
@@ -60,6 +66,9 @@ def find_course(given: Path | None, *folders: Path) -> Course:
 
 
 def _course_from(settings: dict[str, Any]) -> Course:
+    # Not at the top: `start` must load even where it has to explain a broken installation.
+    from snake_lessons.exercises import EXERCISES, QUESTIONS
+
     if settings.get("format", FORMAT) != FORMAT:
         raise CourseError(f"This version of the course reads only format {FORMAT}.")
     _refuse_unknown(settings, ("format", "lessons", "solutions", "points"), "There is no setting")

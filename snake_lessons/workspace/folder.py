@@ -8,14 +8,8 @@ from pathlib import Path
 
 from snake_lessons.fingerprint import FORMAT, fingerprint
 from snake_lessons.workspace.course import FILE_NAME, Course, lesson_called
+from snake_lessons.workspace.packaged import StartError, packaged_lessons
 from snake_lessons.workspace.storage import read_text, unused_name, write_whole
-
-FIRST_LESSON = "00_welcome.ipynb"
-REINSTALL = "Install snake-lessons again. In a clone, delete the .venv folder and start again."
-
-
-class StartError(Exception):
-    """The folder or the installation cannot be used. The message says why, and what to do."""
 
 
 def default_folder() -> Path:
@@ -28,14 +22,6 @@ def current_folder() -> Path:
     holds_lessons = any((here / lesson.name).exists() for lesson in packaged_lessons())
     is_the_courses_own = (here.parent / "snake_lessons").is_dir()
     return here if holds_lessons and not is_the_courses_own else default_folder()
-
-
-def packaged_lessons() -> list[Path]:
-    package = Path(__file__).parents[1]
-    for folder in (package / "notebooks", package.parent / "lessons"):  # a wheel, or a checkout
-        if (folder / FIRST_LESSON).is_file():
-            return sorted(folder.glob("*.ipynb"))
-    raise StartError(f"This installation is broken: its lesson notebooks are missing. {REINSTALL}")
 
 
 def _versions(path: Path) -> tuple[str | None, str | None]:

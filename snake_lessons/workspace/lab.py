@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from snake_lessons.workspace.folder import FIRST_LESSON, REINSTALL, StartError
+from snake_lessons.workspace.packaged import FIRST_LESSON, REINSTALL, StartError
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "PIL.Image")

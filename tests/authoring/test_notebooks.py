@@ -30,14 +30,19 @@ def leaks(solution, lesson):
 
     given = squeezed("".join(cell.source for cell in lesson.cells))
     everything = "\n".join(cell.source for cell in solution.cells)
-    answers = re.findall(r"### BEGIN SOLUTION\n(.*?)\n *### END SOLUTION", everything, re.DOTALL)
+    answers = [
+        re.sub(r" *### STARTER:.*\n", "", answer).rstrip()
+        for answer in re.findall(
+            r"### BEGIN SOLUTION\n(.*?) *### END SOLUTION", everything, re.DOTALL
+        )
+    ]
     assert answers
     runs = [
         "\n".join(lines[start : start + 4])
         for lines in map(str.splitlines, answers)
         for start in range(max(1, len(lines) - 3))
     ]
-    return [run for run in runs if squeezed(run) in given]
+    return [run for run in runs if run and squeezed(run) in given]
 
 
 @pytest.mark.parametrize("folder", ["solutions", "lessons"])
@@ -85,7 +90,7 @@ def test_run_all_on_an_untouched_lesson_raises_nothing_and_passes_nothing(lesson
         assert "not attempted yet" in output.data["text/plain"]
     for source, shown in outputs.items():
         assert not any(output.get("name") == "stderr" for output in shown)
-        if source.startswith(("if ready(", "play(new_game")):
+        if source.startswith(("if ready(", "race(")) or source == "play(new_game, steer, tick)":
             assert "is waiting for `" in shown[0].data["text/plain"]
 
 

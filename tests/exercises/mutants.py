@@ -2,8 +2,10 @@
 
 import ast
 import inspect
+import io
 import random
 from collections import Counter
+from contextlib import redirect_stdout
 from functools import partial
 
 from snake_lessons.checking.exercise import Case, call
@@ -12,7 +14,9 @@ from snake_lessons.checking.paper import Paper
 from snake_lessons.checking.runner import cases_for, judge_answer
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes.repairs import changed, variants
+from snake_lessons.racing import Track
 from tests.cells import run_cell
+from tests.test_racing import flown
 
 ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod]
 COMPARISONS = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE]
@@ -54,16 +58,18 @@ def mutations(node):
             yield changed(node, args=[one, stop])
             for sign in (ast.Add(), ast.Sub()):
                 yield changed(node, args=[ast.BinOp(stop, sign, one)])
-        case ast.stmt() if not isinstance(node, ast.FunctionDef):
+        case ast.stmt() if not isinstance(node, ast.FunctionDef | ast.ClassDef):
             yield ast.copy_location(ast.Pass(), node)
 
 
 def mutants_of(exercise):
     """Each mutant's source, under a name that says what changed."""
     [function] = ast.parse(inspect.getsource(exercise.model)).body
-    function.body, function.returns = function.body[1:], None
-    for parameter in function.args.args:
-        parameter.annotation = None
+    for node in ast.walk(function):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            node.body, node.returns = node.body[bool(ast.get_docstring(node)) :], None
+        elif isinstance(node, ast.arg):
+            node.annotation = None
     original = ast.unparse(function).splitlines()
     for _, tree in variants(function, mutations):
         source = ast.unparse(tree)
@@ -82,12 +88,13 @@ class TimedPaper(Paper):
 
 def with_timed_paper(case):
     swap = {"canvas": TimedPaper} if "canvas" in case.arguments else {}
-    return Case(case.title, **case.arguments | swap)
+    return Case(case.title, **case.arguments | swap) if swap else case
 
 
 def behaviour(function, case):
     random.seed(1)
-    outcome = call(function, with_timed_paper(case))
+    with redirect_stdout(io.StringIO()):
+        outcome = call(function, with_timed_paper(case))
     drawn = [vars(each) for each in outcome.after.values() if isinstance(each, Paper)]
     after = [each for each in outcome.after.values() if not isinstance(each, Paper)]
     return repr((outcome.result, after, drawn))
@@ -95,6 +102,11 @@ def behaviour(function, case):
 
 def behaves_differently(exercise, mutant):
     """Compared exactly, with no judge, and on ten times the cases that the check uses."""
+    if exercise.name == "pilot":
+        tracks = [Track(seed) for seed in range(20)]
+        return any(
+            flown(mutant, each).moves != flown(exercise.model, each).moves for each in tracks
+        )
     for case in dict.fromkeys(case for seed in range(1, 19) for case in cases_for(exercise, seed)):
         outcome = guarded(partial(behaviour, mutant, case))
         if outcome.fault or outcome.result != behaviour(exercise.model, case):

@@ -1,5 +1,7 @@
 """Model-written right answers, two or more for each exercise, unlike the solutions in style."""
 
+from tests.exercises.right_answers_later import RIGHT_LATER
+
 LOOK_AHEAD = """
     x, y = next_position(find_cell(board, HEAD), direction)
     if is_blocked(board, (x, y)):
@@ -409,4 +411,5 @@ def jump_and_repaint(blocks, new_head):
     blocks[-1]["colour"] = blocks[1]["colour"]
     jump_tail(blocks, new_head)""",
     ],
+    **RIGHT_LATER,
 }

@@ -30,6 +30,7 @@ WRONG = {
         ("make_stripes", "blocks = []", "blocks, b = [], {}", "blocks.append({", "b.update({", "})", "}); blocks.append(b)"),
     ],
     "swapped": [
+        ("changed_cells", "append((x, y))", "append((y, x))"), ("Wall", "x, y = position", "y, x = position"), ("zigzag_pilot", "x, y = find", "y, x = find"),
         ("make_board", "range(height)", "range(width)", "* width", "* height"),
         ("add_border", "height = len(board)", "height = len(board[0])", "width = len(board[0])", "width = len(board)"),
         ("add_border", "width = len(board[0])", "width = height"),
@@ -52,6 +53,7 @@ WRONG = {
         ("new_game", "(8, 7), (8, 8), (8, 9), (8, 10)", "(7, 8), (8, 8), (9, 8), (10, 8)"),
     ],
     "returns_nothing": [
+        ("add_score", "    return score\n", ""), ("screen_text", "return screens[state]", "print(screens[state])"),
         ("room_inside", "return ", "area = "),
         ("make_board", "return board", "print(board)"),
         ("board_to_text", "return text", "return print(text)"),
@@ -66,6 +68,7 @@ WRONG = {
         ("tick", "    return result", "        return result"),
     ],
     "return_inside_loop": [
+        ("safe_directions", "    return safe", "        return safe"), ("changed_cells", "    return cells", "        return cells"),
         ("make_board", "    return board", "        return board"),
         ("board_to_text", "    return text", "        return text"),
         ("find_cell", "    return None", "            else:\n                return None"),
@@ -82,6 +85,7 @@ WRONG = {
         ("jump_tail", "jumper = blocks.pop()", "*blocks, jumper = map(dict, blocks)"),
     ],
     "off_by_one": [
+        ("delay_for", "<= 20", "< 20"), ("food_worth", "1, 10", "0, 10"), ("make_tour", "2, width - 1", "2, width"),
         ("make_board", "range(height)", "range(1, height)"),
         ("add_border", "board[y][width - 1]", "board[y][width]"),
         ("add_border", "board[height - 1]", "board[height - 2]"),
@@ -143,6 +147,11 @@ WRONG = {
         ("follow_the_leader", '= new_head', "", "    for", '    blocks[0]["position"] = new_head\n    for'),
         ("step", "renumber(board)", "pass", NEW_HEAD, f"{NEW_HEAD}; renumber(board)"),
     ],
+    "forgot_self": [("Wall", "self.height = height", "height = height"), ("Snake", "in self.body", "in body"), ("Game", "Food(self.free_cells())\n        if", "Food(free_cells())\n        if")],
+    "method_without_self": [("Snake", "head(self)", "head()"), ("LinkedSnake", "move(self, ", "move(")],
+    "reseeds": [("place_food", "    choices = free", "    random.seed(3)\n    choices = free"), ("boring_game", "    place_food", "    random.seed(1)\n    place_food")],
+    "circles": [("pilot", " <= to_food", "")],
+    "no_shortcuts": [("pilot", "length >= len(tour) / 2", "True")],
     # Wrong, but in no way that has a name.
     "": [
         ("length_after", "4 + foods", "4 * foods"),
@@ -169,7 +178,7 @@ WRONG = {
 
 @pytest.mark.parametrize("mistake", MISTAKES, ids=lambda mistake: mistake.kind)
 def test_the_program_stored_beside_a_diagnosis_triggers_it(mistake):
-    verdict = verdict_on(re.search(r"def (\w+)", mistake.example)[1], mistake.example)
+    verdict = verdict_on(re.search(r"(?:def|class) (\w+)", mistake.example)[1], mistake.example)
     assert verdict.mistake == mistake.kind
     assert verdict.diagnosis.endswith(".")
 

@@ -51,7 +51,9 @@ def solved(lesson=LESSON, first=(), last=(), **answers):
     for cell in notebook["cells"]:
         name = cell["id"].removeprefix("answer-")
         if name in EXERCISES and (answer := answers.get(name, model(name))) is not None:
-            cell["source"] = answer.splitlines(True)
+            given = "".join(cell["source"])
+            helpers = given[: given.index(f"{EXERCISES[name].keyword} {name}")]
+            cell["source"] = (helpers + answer).splitlines(True)
     first, last = ([code(c) if isinstance(c, str) else c for c in each] for each in (first, last))
     notebook["cells"] = [*notebook["cells"][:2], *first, *notebook["cells"][2:], *last]
     return notebook

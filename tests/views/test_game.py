@@ -23,9 +23,9 @@ def test_a_game_starts_the_way_its_snake_faces_and_can_be_won():
     board = parse_board("# # # # # #\n# 3 2 * . #\n# # # # # #")
     game = Game(Rules(lambda: board, reference.steer, reference.tick))
     game.advance()
-    assert (game.result, game.score, game.over) == ("ate", 10, False)
+    assert (game.now.result, game.now.score, game.over) == ("ate", 10, False)
     game.advance()
-    assert (game.result, game.score, game.over) == ("won", 20, True)
+    assert (game.now.result, game.now.score, game.over) == ("won", 20, True)
 
 
 @pytest.mark.parametrize(

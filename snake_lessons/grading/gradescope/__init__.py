@@ -8,7 +8,7 @@ from pathlib import Path
 import snake_lessons
 from snake_lessons.grading.errors import GradingError
 from snake_lessons.workspace.course import FILE_NAME, FORMAT, Course
-from snake_lessons.workspace.folder import packaged_lessons
+from snake_lessons.workspace.packaged import packaged_lessons
 from snake_lessons.workspace.storage import write_whole
 
 SCRIPTS = ("setup.sh", "run_autograder")

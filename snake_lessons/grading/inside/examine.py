@@ -1,7 +1,6 @@
 """Judges each answer that a notebook's code has left behind, with the notebook's own checker."""
 
 import builtins
-import inspect
 import linecache
 import random
 import re
@@ -10,7 +9,7 @@ from typing import Any
 
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.runner import cases_for, first_failure, judge_answer
-from snake_lessons.checking.source import defined_in, globals_used, is_unwritten
+from snake_lessons.checking.source import defined_in, functions_in, globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.exercises import EXERCISES, LESSON_OF, LESSONS
 from snake_lessons.grading.inside.kit import Kit
@@ -74,7 +73,7 @@ def _fairest_verdict(
 
 def _verdict(exercise: Exercise, program: Program, kit: Kit, job: Job, send: Send) -> Verdict:
     name, namespace = exercise.name, program.namespace
-    if name not in namespace or is_unwritten(namespace[name]):
+    if not _is_attempted(name, program):
         return _why_there_is_none(name, program, job)
     kit.on_loan, kit.refused = _may_borrow(name, program), ""
     theirs = dict(namespace)
@@ -97,7 +96,7 @@ def _verdict(exercise: Exercise, program: Program, kit: Kit, job: Job, send: Sen
         if (at_home := judge_answer(exercise, namespace, job.seed)).status == "passed":
             verdict = at_home
     if verdict.status == "passed":
-        if first_failure(exercise, {name: lambda *arguments: ...}, job.seed):
+        if first_failure(exercise, {name: lambda *arguments: ...}, job.seed):  # a control
             return verdict
         return Verdict(name, "failed", "The notebook's code has changed the checker itself.")
     if kit.refused:
@@ -109,6 +108,12 @@ def _verdict(exercise: Exercise, program: Program, kit: Kit, job: Job, send: Sen
     return verdict
 
 
+def _is_attempted(name: str, program: Program) -> bool:
+    answer = program.namespace.get(name)
+    is_as_given = is_unwritten(answer) or EXERCISES[name].is_still_broken(answer)
+    return name in program.namespace and not is_as_given
+
+
 def _may_borrow(name: str, program: Program) -> set[str]:
     """Earlier exercises, and later ones that the student wrote and that do not rest on this one."""
     order = list(EXERCISES)
@@ -117,7 +122,7 @@ def _may_borrow(name: str, program: Program) -> set[str]:
         for other in order[order.index(name) + 1 :]
         if LESSON_OF[other] == LESSON_OF[name]
         and other in _own_exercises_used(name, program)
-        and not is_unwritten(program.namespace[other])
+        and _is_attempted(other, program)
         and name not in globals_used(program.namespace[other])
         and not _model_uses(other, name)
     }
@@ -160,20 +165,21 @@ def _why_there_is_none(name: str, program: Program, job: Job) -> Verdict:
     if explanation := misspelling(name, program.namespace):
         return Verdict(name, "not_attempted", explanation, mistake="misspelt_name")
     if name in program.namespace:
-        return Verdict(name, "not_attempted", "The function has no code in it.")
+        return Verdict(name, "not_attempted", "The code that it asks for is not written yet.")
     return Verdict(name, "not_attempted", f"No cell defines `{name}`.")
 
 
 def _code_of(name: str, program: Program) -> str:
     """Whole cells, so that the line numbers in a message fit: the answer's, then its helpers'."""
     answer: Any = program.namespace.get(name)
-    if answer is None or is_unwritten(answer):
+    if not _is_attempted(name, program):
         return (_trouble_with(name, program) or [""])[0][:LONGEST_CODE]
     helpers = [each for other, each in globals_used(answer).items() if other not in EXERCISES]
     cells = [
-        "".join(linecache.getlines(inspect.unwrap(each).__code__.co_filename)).rstrip()
+        "".join(linecache.getlines(function.__code__.co_filename)).rstrip()
         for each in [answer, *helpers]
-        if inspect.isfunction(each) and defined_in(program.namespace, each)
+        for function in functions_in(each)
+        if function.__globals__ is program.namespace
     ]
     return "\f".join(dict.fromkeys(cells))[:LONGEST_CODE]
 

@@ -80,6 +80,11 @@ class Kit:
             "student": names,
         }
         parts["proof"] = {"begin": Anything(), "assert_all_passed": Anything()}
+        parts["pilots"] = {"make_champion": Anything()}
+        # Plots need not be drawn, and Matplotlib would spend seconds on finding its fonts.
+        pyplot = _module("matplotlib.pyplot", {})
+        vars(pyplot)["__getattr__"] = Anything().__getattr__
+        _module("matplotlib", {"pyplot": pyplot}).__path__ = []
         inner = {key: _module(f"snake_lessons.{key}", each) for key, each in parts.items()}
         _module("snake_lessons", names | inner).__path__ = []
         own_builtins = _module("builtins", {})

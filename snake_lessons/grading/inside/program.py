@@ -7,7 +7,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from snake_lessons.checking.characters import explain, lookalikes_in
 from snake_lessons.checking.faults import Fault
@@ -77,8 +77,8 @@ class Program:
         return True
 
     def _is_wanted(self, statement: ast.stmt, number: int) -> bool:
-        if isinstance(statement, ast.FunctionDef) and statement.name in EXERCISES:
-            if has_no_code(statement):
+        if isinstance(statement, ast.FunctionDef | ast.ClassDef) and statement.name in EXERCISES:
+            if has_no_code(statement) or EXERCISES[statement.name].is_starter(statement):
                 return statement.name not in self.namespace  # a starter replaces no answer
             self.versions[statement.name][ast.dump(statement)] = number
         if isinstance(statement, _DEFINITIONS) or time.monotonic() < self._deadline:
@@ -91,7 +91,7 @@ class Program:
             flags = __future__.annotations.compiler_flag
             exec(compile(ast.Module([statement], []), filename, "exec", flags), self.namespace)
 
-        self._kit.is_ready = bool(re.search(r"\b(def|import|lambda)\b", code))
+        self._kit.is_ready = bool(re.search(r"\b(def|class)\b", code))
         is_import = isinstance(statement, ast.Import | ast.ImportFrom)
         return guarded(run, 3 if is_import else 0.2 if self._lost else 1).fault
 

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from snake_lessons.exercises import LESSONS, QUESTIONS
 from snake_lessons.grading.intake.notebooks import Cell, read_cells
-from snake_lessons.workspace.folder import packaged_lessons
+from snake_lessons.workspace.packaged import packaged_lessons
 
 _MENTION = re.compile(r"""^[ \t]*(?:(?:def|class)[ \t]+|check\(["']?)(\w+)""", re.MULTILINE)
 _DEFINITION = re.compile(r"(?:def|class)\s+(\w+)|^(\w+) *=", re.MULTILINE)

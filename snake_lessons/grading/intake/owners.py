@@ -128,7 +128,7 @@ def owners_of(files: Sequence[Parts], others: Sequence[Parts], root: str) -> dic
 def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
     """Its names are `assignment_user`, and either part may hold underscores of its own."""
     names = {each.student.name for each in owners.values() if each.student.platform == "Blackboard"}
-    assignment = commonprefix(list(names)).rpartition("_")[0]
+    assignment = commonprefix(list(names)).rpartition("_")[0]  # noqa: RUF071 - not paths
     for parts, owner in owners.items():
         if owner.student.platform == "Blackboard":
             name = owner.student.name

@@ -1,0 +1,220 @@
+"""08_objects: the game again, as classes, and three ways to store a body."""
+
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from random import Random
+from typing import Any
+
+from snake_lessons import reference
+from snake_lessons.board import DIRECTIONS, neighbour
+from snake_lessons.checking.exercise import Exercise, Problem
+from snake_lessons.checking.scripts import Script, by_each_line
+from snake_lessons.exercises.boards import GENERATED, random_size, random_snake
+from snake_lessons.exercises.stripes import any_cells
+
+# A line that ends with a semicolon may return anything.
+
+
+def any_wall(random: Random) -> Script:
+    width, height = random_size(random)
+    places = [(random.randrange(width), random.randrange(height)) for _ in range(4)]
+    questions = "".join(f"wall.blocks({place})\n" for place in places)
+    return Script(GENERATED, "Wall", f"wall = Wall({width}, {height})\n{questions}")
+
+
+def body_cases(name: str) -> list[Script]:
+    """What every way of storing a body must do."""
+    start = f"snake = {name}([(3, 1), (2, 1), (1, 1)])"
+    programs = {
+        "A new snake": f"{start}\nsnake.cells()",
+        "One move": f"{start}\nsnake.move((3, 2));\nsnake.cells()",
+        "One meal": f"{start}\nsnake.grow((4, 1));\nsnake.cells()",
+        "A snake of one cell": f"snake = {name}([(1, 1)])\nsnake.move((2, 1));\nsnake.cells()",
+        "Two snakes": f"{start}\nother = {name}([(1, 3), (2, 3)])\nother.cells()\nsnake.cells()",
+        "The list that was passed in stays as it was": (
+            f"cells = [(2, 1), (1, 1)]\nsnake = {name}(cells)\nsnake.move((3, 1));\ncells"
+        ),
+        "A very long snake": (
+            f"snake = {name}([(1, 1)])\nfor x in range(2, 1201): snake.grow((x, 1))\n"
+            "len(snake.cells())"
+        ),
+    }
+    return [Script(title, name, program) for title, program in programs.items()]
+
+
+def any_journey(name: str, questions: str, random: Random) -> Script:
+    cells = any_cells(random)[:8]
+    lines = [f"snake = {name}({cells[3:]})"]
+    for cell in cells[2::-1]:
+        lines += [f"snake.{random.choice(['move', 'grow'])}({cell});", "snake.cells()"]
+    return Script(GENERATED, name, "\n".join(lines) + questions.format(cells[-1]))
+
+
+def keeps_a_deque(answer: Callable[..., Any]) -> Problem | None:
+    if any(isinstance(each, deque) for each in vars(answer([(2, 1), (1, 1)])).values()):
+        return None
+    return Problem("It moves correctly, but keeps no deque. Store the body as `deque(cells)`.")
+
+
+def keeps_only_links(answer: Callable[..., Any]) -> Problem | None:
+    snake = answer([(x, 1) for x in range(9, 0, -1)])
+    for name, value in vars(snake).items():
+        if isinstance(value, list | deque | tuple | dict) and len(value) > 2:
+            return Problem(
+                f"It moves correctly, but `self.{name}` holds the whole body. Keep only the two "
+                "links at its ends, and let each link lead to the next."
+            )
+    return None
+
+
+def a_game(title: str, cells: str, food: str, *lines: str, size: str = "6, 5") -> Script:
+    opening = [f"game = Game({size}, {cells})", f"game.food.position = {food}"]
+    return Script(title, "Game", "\n".join([*opening, *lines]))
+
+
+def any_game(random: Random) -> Script:
+    width, height = random_size(random)
+    cells, way = random_snake(random, width, height)[:6], random.choice(list(DIRECTIONS))
+    ahead = neighbour(cells[0], way)
+    is_free = ahead not in cells and 0 < ahead[0] < width - 1 and 0 < ahead[1] < height - 1
+    food = ahead if is_free and random.random() < 0.5 else None
+    lines = [f'game.tick("{way}")', "game.snake.cells()"]
+    return a_game(GENERATED, str(cells), str(food), *lines, size=f"{width}, {height}")
+
+
+SHORT, CURLED = "[(2, 1), (1, 1)]", "[(1, 1), (1, 2), (2, 2), (2, 1)]"
+LOOK = ("game.snake.cells()", "game.food.position")
+THREE = "[(1, 1), (2, 1), (3, 1)]"
+
+EXERCISES = [
+    Exercise(
+        reference.Wall,
+        cases=[
+            Script("A wall knows its size", "Wall", "wall = Wall(6, 4)\nwall.width\nwall.height"),
+            *(
+                Script(title, "Wall", f"wall = Wall(6, 4)\nwall.blocks({place})")
+                for title, place in [
+                    ("Just inside the top left corner", (1, 1)),
+                    ("Just inside the bottom right corner", (4, 2)),
+                    ("The left edge", (0, 2)),
+                    ("The right edge", (5, 2)),
+                    ("The top edge", (2, 0)),
+                    ("The bottom edge", (2, 3)),
+                ]
+            ),
+            Script("Two walls", "Wall", "one = Wall(4, 5)\ntwo = Wall(9, 9)\none.blocks((3, 1))"),
+        ],
+        generate=any_wall,
+        judge=by_each_line,
+        hints=[
+            "`__init__` only has to remember the two numbers, as `Counter` remembers its start.",
+            "In `blocks`, take the position apart. There are four edges: x is 0 or the last "
+            "column, or y is 0 or the last row.",
+            "The last column is `self.width - 1`. Return the four comparisons, joined by `or`.",
+        ],
+    ),
+    Exercise(
+        reference.Snake,
+        cases=[
+            Script("Its head", "Snake", f"snake = Snake({SHORT})\nsnake.head()"),
+            *body_cases("Snake"),
+            *(
+                Script("What it covers", "Snake", f"snake = Snake({SHORT})\nsnake.covers({place})")
+                for place in [(2, 1), (1, 1), (1, 2)]
+            ),
+        ],
+        generate=partial(any_journey, "Snake", "\nsnake.head()\nsnake.covers({})"),
+        judge=by_each_line,
+        hints=[
+            "Keep one list, `self.body`, head first. Most of the methods are then a single line.",
+            "`list(cells)` makes a copy. `insert(0, ...)` adds at the front, `pop()` takes from "
+            "the end, and `in` asks whether a list holds something.",
+            "`grow` inserts `new_head` at index 0 of `self.body`. `move` does the same, perhaps by "
+            "calling `self.grow(new_head)`, and then pops the tail.",
+        ],
+    ),
+    Exercise(
+        reference.Food,
+        cases=[
+            Script(title, "Food", program)
+            for title, program in {
+                "One choice": "food = Food([(3, 2)])\nfood.position\nfood.is_at((3, 2))",
+                "Somewhere else": "food = Food([(3, 2)])\nfood.is_at((2, 3))",
+                "No room": "food = Food([])\nfood.position\nfood.is_at((1, 1))",
+                "It stays put": f"food = Food({THREE})\nall(food.is_at(food.position) for n in range(50))",  # noqa: E501
+                "Every choice has a chance": f"sorted({{Food({THREE}).position for n in range(200)}})",  # noqa: E501
+            }.items()
+        ],
+        generate=lambda random: Script(
+            GENERATED, "Food", f"food = Food([{random_size(random)}])\nfood.position"
+        ),
+        judge=by_each_line,
+        hints=[
+            "It is `place_food` again, with no board to write on.",
+            "Choose once, in `__init__`, and keep the choice in `self.position`. An empty list "
+            "needs its own `if`.",
+            "Set `self.position` to None if there are no choices, and to `random.choice(choices)` "
+            "if there are. `is_at` compares `self.position` with `position`.",
+        ],
+    ),
+    Exercise(
+        reference.Game,
+        cases=[
+            Script(
+                "A new game with one free cell",
+                "Game",
+                f"game = Game(5, 3, {SHORT})\ngame.wall.width\ngame.wall.height\n"
+                + "\n".join(LOOK),
+            ),
+            a_game("One move", SHORT, "(4, 3)", 'game.tick("down")', *LOOK),
+            a_game("Into the wall", SHORT, "(4, 3)", 'game.tick("up")', *LOOK),
+            a_game("Into its own tail", CURLED, "(4, 3)", 'game.tick("right")', *LOOK),
+            a_game(
+                "A meal brings new food", SHORT, "(3, 1)", 'game.tick("right")', *LOOK, size="6, 3"
+            ),
+            a_game("The last food", SHORT, "(3, 1)", 'game.tick("right")', LOOK[0], size="5, 3"),
+            Script(
+                "Food can be on any free cell",
+                "Game",
+                f"sorted({{Game(5, 4, {SHORT}).food.position for n in range(200)}})",
+            ),
+        ],
+        generate=any_game,
+        judge=by_each_line,
+        hints=[
+            "`__init__` makes three objects. Make the food last, because `self.free_cells()` needs "
+            "the other two.",
+            "`tick` follows `step` and `tick` from before: find the cell ahead, look for a crash, "
+            "then move or grow. Ask the objects, as in `self.wall.blocks(ahead)`.",
+            'If the food is not at `ahead`, move and return `"moved"`. Otherwise grow, and set '
+            '`self.food` to a new `Food`. Return `"won"` if its position is None, or else `"ate"`.',
+        ],
+    ),
+    Exercise(
+        reference.DequeSnake,
+        cases=body_cases("DequeSnake"),
+        generate=partial(any_journey, "DequeSnake", ""),
+        judge=by_each_line,
+        review=keeps_a_deque,
+        hints=[
+            "Start from your `Snake`. Only three lines need to change.",
+            "Store `deque(cells)`, and add at the front with `appendleft`.",
+            "`cells` must give a list, so return `list(self.body)`. `pop()` works as before.",
+        ],
+    ),
+    Exercise(
+        reference.LinkedSnake,
+        cases=body_cases("LinkedSnake"),
+        generate=partial(any_journey, "LinkedSnake", ""),
+        judge=by_each_line,
+        review=keeps_only_links,
+        hints=[
+            "Draw three links, with arrows. Which arrows change when the snake grows? Moves?",
+            "To grow: make a `Link`, let the old front link lead to it, and only then call it the "
+            "front. To move: grow, then let `self.back` go one link ahead.",
+            "In `grow`, set `self.front.ahead` to the new link, and then `self.front`. In `move`, "
+            "after growing, set `self.back` to its own `.ahead`.",
+        ],
+    ),
+]

@@ -1,0 +1,190 @@
+"""07_polish: score, speed, colours, screens, pause, and drawing only what changed."""
+
+from itertools import combinations
+from math import dist
+from random import Random
+
+from snake_lessons import reference
+from snake_lessons.board import parse_board
+from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.checking.judges import by_result, in_any_order, wrong_result
+from snake_lessons.checking.values import plain, written
+from snake_lessons.colours import brightness, rgb
+from snake_lessons.exercises.boards import GENERATED, long_snake, random_move
+from snake_lessons.exercises.food import FOOD_AHEAD, FOOD_BEHIND
+from snake_lessons.grids import Paint
+
+RESULTS = ["moved", "ate", "crashed", "won"]
+STATES = ["start", "playing", "paused", "crashed", "won", "quit"]
+PARTS = ["floor", "wall", "body", "head", "food"]
+DRAWS = 1000
+HEAD_CONTRAST, PART_CONTRAST = 40, 60  # in brightness, and in distance between two colours
+
+
+def one_to_ten(trial: Trial) -> Problem | None:
+    if trial.got.result is None:
+        return wrong_result(trial.expected.result, None)
+    values = [plain(trial.answer()) for _ in range(DRAWS)]
+    for value in values:
+        if type(value) is not int or not 1 <= value <= 10:
+            wanted = "a whole number from 1 to 10"
+            return Problem("One call gave something else.", None, None, wanted, written(value))
+    if never := sorted(set(range(1, 11)) - set(values)):
+        return Problem(f"In {DRAWS} calls, these values never came: {never}. Each needs a chance.")
+    return None
+
+
+def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
+    theme = trial.got.result
+    if not isinstance(theme, dict) or sorted(theme) != sorted(PARTS):
+        wanted = f"a dictionary whose keys are {written(PARTS)}"
+        return Problem("A theme names a colour for each part.", None, None, wanted, written(theme))
+    for part, colour in theme.items():
+        if rgb(colour) is None:
+            return Problem(f'A canvas would not know {written(colour)}, the colour of "{part}".')
+    picture = [[Paint(theme[part], part) for part in PARTS]]
+    for one, other in combinations(PARTS, 2):
+        apart = dist(rgb(theme[one]) or (), rgb(theme[other]) or ())
+        if apart < PART_CONTRAST:
+            return Problem(f"The {one} and the {other} look too much alike.", got_grid=picture)
+    if abs(brightness(theme["head"]) - brightness(theme["body"])) < HEAD_CONTRAST:
+        message = (
+            "The head and the body are about equally bright, so some players could not tell them "
+            "apart. Make one of them much lighter, or much darker."
+        )
+        return Problem(message, got_grid=picture)
+    return None
+
+
+def a_text_of_its_own(trial: Trial) -> Problem | None:
+    state, score, text = trial.before["state"], trial.before["score"], trial.got.result
+    if state == "playing" or text is None:
+        return by_result(trial)
+    if not isinstance(text, str) or not text.strip():
+        return Problem("This screen needs some words.", None, None, "a text", written(text))
+    if state in ("crashed", "won", "quit") and str(score) not in text:
+        message = f"This screen should show the score, {score}."
+        if "{" in text:
+            message += " Curly brackets work only with an `f` before the opening quote."
+        return Problem(message, None, None, f"a text with {score} in it", written(text))
+    for other in STATES:
+        if other != state and plain(trial.answer(other, score)) == text:
+            return Problem(f'"{state}" and "{other}" show the same words. Give each its own.')
+    return None
+
+
+def a_move(title: str, before: list[list[int]], direction: str) -> Case:
+    after = plain(before)
+    reference.step(after, direction)
+    return Case(title, before=before, after=after)
+
+
+def any_two_boards(random: Random) -> Case:
+    move = random_move(random, chance_of_food_ahead=0.3)
+    return a_move(GENERATED, move["board"], move["direction"])
+
+
+EXERCISES = [
+    Exercise(
+        reference.add_score,
+        cases=[
+            Case(f'The tick said "{each}"', score=20, result=each, worth=10) for each in RESULTS
+        ],
+        generate=lambda random: Case(
+            GENERATED,
+            score=random.randint(30, 900),
+            result=random.choice(RESULTS),
+            worth=random.randint(1, 10),
+        ),
+        judge=by_result,
+        hints=[
+            "Two of the four results mean that a food was eaten. Which two?",
+            'A snake wins by eating the last food, so `"won"` scores just as `"ate"` does.',
+            'Ask `if result in ["ate", "won"]:` and return the sum of two parameters. Otherwise '
+            "return the score as it was.",
+        ],
+    ),
+    Exercise(
+        reference.food_worth,
+        cases=[Case("Many foods")],
+        generate=None,
+        judge=one_to_ten,
+        hints=[
+            "It is like rolling the die above, but this die has ten sides.",
+            "`random.randint` can give both of its ends, which `range` does not.",
+            "Return what `random.randint` gives for the lowest value and the highest.",
+        ],
+    ),
+    Exercise(
+        reference.delay_for,
+        cases=[Case(f"A snake of {n}", length=n) for n in (2, 4, 10, 11, 20, 21, 40, 41, 324)],
+        generate=lambda random: Case(GENERATED, length=random.randint(3, 60)),
+        judge=by_result,
+        hints=[
+            "Ask about the rows of the table in order, from the top.",
+            "Once `length <= 10` has said no, the next question only needs `length <= 20`.",
+            "Write `if length <= 10:` and return 150. Add an `elif` for 20 and one for 40, and "
+            "end with `else:`.",
+        ],
+    ),
+    Exercise(
+        reference.make_theme,
+        cases=[Case("Your theme")],
+        generate=None,
+        judge=a_theme_that_can_be_seen,
+        hints=[
+            "Return one dictionary with five pairs. Each key is a part, and each value a colour.",
+            "Choose the floor first. If it is dark, choose light colours for everything else, and "
+            "the very lightest for the head.",
+            'It begins `return {"floor": "black", "wall": "slategray",` and goes on with `"body"`, '
+            '`"head"` and `"food"`.',
+        ],
+    ),
+    Exercise(
+        reference.screen_text,
+        cases=[Case(f'The state is "{state}"', state=state, score=37) for state in STATES],
+        generate=lambda random: Case(
+            GENERATED, state=random.choice(STATES), score=random.randint(40, 3200)
+        ),
+        judge=a_text_of_its_own,
+        hints=[
+            "There are six states. One `if` for each will do, or one dictionary with six pairs.",
+            'An empty text is two quotes with nothing between them: `""`.',
+            'For a crash you might return `f"Game over\\nScore: {score}"`. Mind the `f` in front.',
+        ],
+    ),
+    Exercise(
+        reference.next_state,
+        cases=[
+            Case(f'A key in the state "{state}"', state=state, key=key)
+            for key in ["p", "q", "w", "P", "Q", "Escape", "ArrowUp", "x"]
+            for state in STATES
+        ],
+        generate=None,
+        judge=by_result,
+        hints=[
+            "Write one `if` for each row of the table, in the table's order.",
+            "Deal with quitting first, since it works in every state. Pausing needs two questions "
+            "at once, joined by `and`: one about the state, and one about the key.",
+            'One row is `if state == "playing" and key in ["p", "P"]:` which returns `"paused"`. '
+            "The last line, outside every `if`, returns `state`.",
+        ],
+    ),
+    Exercise(
+        reference.changed_cells,
+        cases=[
+            a_move("One move", parse_board(FOOD_BEHIND), "left"),
+            a_move("A meal", parse_board(FOOD_AHEAD), "left"),
+            a_move("Nothing changed", parse_board(FOOD_AHEAD), "up"),
+            Case("The corners", before=[[0, 0, 0, 0, 0, 0]] * 3, after=[[1, 0, 0, 0, 0, 1]] * 3),
+            a_move("A very long snake", long_snake(free=2), "left"),
+        ],
+        generate=any_two_boards,
+        judge=in_any_order,
+        hints=[
+            "It is like `free_cells`, with another question in the middle.",
+            "Visit every x and y once. The same `[y][x]` finds the cell in both boards.",
+            "Inside both loops: `if before[y][x] != after[y][x]:` append `(x, y)` to your list.",
+        ],
+    ),
+]

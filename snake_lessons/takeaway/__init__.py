@@ -1,0 +1,1 @@
+"""`snake-lessons export`: a student's own game, as one file for a terminal."""

@@ -1,0 +1,3 @@
+export default {
+  render: ({ model, el }) => mountRace(element(el, "div", "snake-stepper"), model.get("race")),
+};
