@@ -7,8 +7,10 @@ run while the kit's answers are out of date.
 import io
 import re
 import sys
-from collections.abc import Iterable, Iterator
+import webbrowser
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -23,7 +25,9 @@ from snake_lessons.workspace.folder import (
     default_folder,
     reset_lesson,
 )
+from snake_lessons.workspace.hub import serve_for_the_hub
 from snake_lessons.workspace.lab import run_lab, verify_installation
+from snake_lessons.workspace.storage import write_whole
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
@@ -36,6 +40,12 @@ CourseFile = Annotated[
 Lessons = Annotated[
     list[str] | None, typer.Option(help="Only this lesson, by name or number. It can be repeated.")
 ]
+Submissions = Annotated[list[Path], typer.Argument(help="Notebooks, folders or zips.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, help="How many to run at once.", show_default="every core")
+]
+Sandbox = Annotated[bool, typer.Option(help="Use bubblewrap, where it is installed.")]
+Fork = Annotated[bool, typer.Option(help="Fork, on Linux. Without it, work as on Windows.")]
 WorkFolder = Annotated[
     Path | None,
     typer.Option(
@@ -69,6 +79,21 @@ def _explaining_errors() -> Iterator[None]:
 def _say(lines: Iterable[str]) -> None:
     for line in lines:  # a student's file name must not be able to give the terminal orders
         typer.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))
+
+
+def _with_a_progress_bar(
+    title: str, job: Callable[[Callable[[int, int], None]], list[str]]
+) -> None:
+    from rich.progress import MofNCompleteColumn, Progress
+
+    try:
+        with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as bar:
+            task = bar.add_task(title, total=None)
+            summary = job(lambda done, total: bar.update(task, completed=done, total=total))
+    except KeyboardInterrupt:
+        typer.echo("Stopped. Any earlier results are as they were.", err=True)
+        raise typer.Exit(130) from None
+    _say(summary)
 
 
 def _announce(address: str) -> None:
@@ -149,7 +174,7 @@ def submit(
 
 @app.command()
 def grade(
-    paths: Annotated[list[Path], typer.Argument(help="Notebooks, folders or zips.")],
+    paths: Submissions,
     out: Annotated[Path, typer.Option(help="The folder for the results.")],
     roster: Annotated[
         Path | None, typer.Option(help="A Canvas gradebook or Moodle grading worksheet to fill in.")
@@ -160,36 +185,73 @@ def grade(
     lesson: Lessons = None,
     course: CourseFile = None,
     seed: Annotated[int, typer.Option(min=1, help="Chooses the further cases.")] = 1,
-    workers: Annotated[
-        int | None, typer.Option(min=1, help="How many to run at once.", show_default="every core")
-    ] = None,
-    sandbox: Annotated[bool, typer.Option(help="Use bubblewrap, where it is installed.")] = True,
-    fork: Annotated[
-        bool, typer.Option(help="Fork, on Linux. Without it, work as on Windows.")
-    ] = True,
+    workers: Workers = None,
+    sandbox: Sandbox = True,
+    fork: Fork = True,
 ) -> None:
     """For instructors: grade a class, from a platform's download as it comes."""
-    from rich.progress import MofNCompleteColumn, Progress
-
     from snake_lessons.grading.grade import Options
     from snake_lessons.grading.grade import grade as grade_class
 
     with _explaining_errors():
         settings = find_course(course, Path.cwd()).with_lessons(lesson or [])
         options = Options(settings, roster, assignment, seed, workers, sandbox, fork)
-        try:
-            with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as bar:
-                task = bar.add_task("Grading", total=None)
-                summary = grade_class(
-                    paths,
-                    out,
-                    options,
-                    lambda done, total: bar.update(task, completed=done, total=total),
-                )
-        except KeyboardInterrupt:
-            typer.echo("Stopped. Any earlier results are as they were.", err=True)
-            raise typer.Exit(130) from None
-        _say(summary)
+        _with_a_progress_bar("Grading", partial(grade_class, paths, out, options))
+
+
+@app.command()
+def arena(
+    paths: Submissions,
+    out: Annotated[Path, typer.Option(help="The web page to write, such as arena.html.")],
+    games: Annotated[int, typer.Option(min=1, max=100, help="How many each pilot plays.")] = 10,
+    seed: Annotated[
+        int | None, typer.Option(help="Repeats earlier games.", show_default="a new secret one")
+    ] = None,
+    hide_names: Annotated[bool, typer.Option("--hide-names", help="Number the pilots.")] = False,
+    workers: Workers = None,
+    sandbox: Sandbox = True,
+    fork: Fork = True,
+) -> None:
+    """For instructors: race every student's pilot, and write a page with replays."""
+    from snake_lessons.grading.arena.tournament import Options, hold_tournament
+
+    options = Options(games, seed, hide_names, workers, sandbox, fork)
+    with _explaining_errors():
+        _with_a_progress_bar("Racing", partial(hold_tournament, paths, out, options))
+
+
+@app.command()
+def demo(
+    number: Annotated[int, typer.Argument(min=1, max=7, help="The demo to open first.")] = 1,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            help="The web page to write.", show_default="snake-demos.html in your home folder"
+        ),
+    ] = None,
+    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
+) -> None:
+    """For teachers: open the demos for a projector."""
+    from snake_lessons.demos.page import demo_page
+
+    # Not a temporary folder, which Ubuntu's browsers may not read.
+    out = (out or Path.home() / "snake-demos.html").expanduser().absolute()
+    if out.suffix.lower() not in (".html", ".htm"):
+        _fail(f"The name after --out must end in .html, but it is {out.name}.")
+    try:
+        write_whole(out, demo_page())
+    except OSError as error:
+        _fail(f"{out} cannot be written: {error.strerror}. Choose another place with --out.")
+    _say([f"The demos are in {out}", "That one file works in a browser on any computer."])
+    if browser:
+        webbrowser.open(out.as_uri() + f"#{number}" * (number > 1))
+
+
+@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
+def hub_server(context: typer.Context, course: CourseFile = None) -> None:
+    """For JupyterHub to run: give a student the lessons, and start their server."""
+    with _explaining_errors():
+        serve_for_the_hub(course, context.args)
 
 
 @app.command()

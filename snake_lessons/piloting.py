@@ -20,13 +20,13 @@ def fly(pilot: Pilot, tracks: Sequence[Track]) -> tuple[list[Run], Fault | None]
     """Every game, and the first fault. A pilot that stalls is not made to stall again."""
     runs, faults = list(map(Run, tracks)), list[Fault]()
     for run in runs:
-        if not any(fault.endless for fault in faults) and (fault := _play(pilot, run)):
+        if not any(fault.endless for fault in faults) and (fault := play(pilot, run)):
             faults.append(fault)
         run.ending = run.ending or "stopped"
     return runs, faults[0] if faults else None
 
 
-def _play(pilot: Pilot, run: Run) -> Fault | None:
+def play(pilot: Pilot, run: Run) -> Fault | None:
     deadline = monotonic() + SECONDS_A_GAME
     while not run.ending:
         outcome = guarded(partial(pilot, run.board()))

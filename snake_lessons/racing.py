@@ -38,9 +38,9 @@ class Run:
         ]
         self._free = set(self._inside).difference(self.snake)
         self._random, self._hungry_for = Random(track.seed), 0
-        self.food = self._new_food()
+        self.food = self.new_food()
 
-    def _new_food(self) -> Position | None:
+    def new_food(self) -> Position | None:
         choices = [cell for cell in self._inside if cell in self._free]
         self.every_food += [self._random.choice(choices)] if choices else []
         return self.every_food[-1] if choices else None
@@ -64,7 +64,7 @@ class Run:
         self.snake.appendleft(ahead)
         self._free.remove(ahead)
         if ahead == self.food:
-            self.foods, self._hungry_for, self.food = self.foods + 1, 0, self._new_food()
+            self.foods, self._hungry_for, self.food = self.foods + 1, 0, self.new_food()
             self.meals.append(len(self.moves))
             self.ending = "" if self.food else "won"
         else:

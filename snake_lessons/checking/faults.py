@@ -30,7 +30,16 @@ ADVICE = {
     "'(int|float)' object is not callable": "To multiply, Python always needs a `*`.",
     "'(dict|list|tuple)' object is not callable": "To look something up, use square brackets.",
     "'str' object is not callable": "This is a text, not a function. To set it, use `=`.",
-    "TypeError.*'function'": "A function is named here, but not called. It needs round brackets.",
+    "TypeError.*('function'|method'?( object| has))": (
+        "A function or a method is named, but not called. Look for missing round brackets, here or "
+        "where this value came from."
+    ),
+    r"\.\w+\(\) (takes|missing) .*positional": (
+        "This call gives a method too many values, or too few. Call it on an object, as in "
+        "`self.grow(new_head)`. Python passes `self` by itself."
+    ),
+    "(takes|missing) .*positional": "This call gives too many values, or too few. Compare it with the `def` line.",
+    "__init__.* should return None": "`__init__` returns nothing. It stores values, as in `self.count = 0`.",
     "'tuple' object does not support item": "A tuple cannot be changed. Build a new one instead.",
     "empty sequence": "There is nothing to choose from. Ask first whether the list is empty.",
     "^AttributeError.*object has no attribute": (

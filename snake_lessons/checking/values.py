@@ -20,7 +20,7 @@ class Other:
 
 def plain(value: Any, depth: int = MAX_DEPTH) -> Any:
     """A deep copy made of built-in types only, so that comparing it runs no student's code."""
-    if value is None or type(value) in (int, bool, str, float):
+    if value is None or type(value) in (int, bool, str, float, Other):
         return value
     is_a_row = type(value) is list and depth and len(value) <= MAX_ITEMS
     if is_a_row and set(map(type, value)) == {int}:

@@ -15,7 +15,7 @@ from snake_lessons.exercises.movement import CURLED_UP, IN_THE_CORNER, ROOM_TO_T
 from snake_lessons.racing import SIDE, Run, Track, is_direction
 
 MOST_MOVES = 1900  # on the race's board, where the zigzag takes about 2,328
-TRACKS = [Track(1, 6, 6), Track(2, 9, 6), Track(3, 6, 8), Track(4, 10, 8), Track(5)]
+TRACKS = [Track(1, 6, 6), Track(2, 9, 6), Track(3, 6, 8), Track(6, 8, 8), Track(10)]
 
 
 def safe_and_nearest(trial: Trial) -> Problem | None:
@@ -67,9 +67,9 @@ def wins_quickly(trial: Trial) -> Problem | None:
     if track.width == SIDE and len(run.moves) > MOST_MOVES:
         message = (
             f"Your pilot won, but it took {len(run.moves)} moves, and the limit is {MOST_MOVES}. "
-            "Does it ever take a shortcut?"
+            "It may take too few shortcuts, or go on taking them after the snake has grown long."
         )
-        return Problem(message, kind="no_shortcuts")
+        return Problem(message, kind="slow_pilot")
     return None
 
 

@@ -86,7 +86,11 @@ MENDED = [
             Case("No moves", board=food.FOOD_AHEAD, moves=[]),
             Case("A meal", board=food.FOOD_AHEAD, moves=["left"]),
             Case("A crash, and then a meal", board=food.FOOD_AHEAD, moves=["up", "left"]),
-            Case("A meal, and then a move", board=food.FOUR_FREE.replace(". 2", "* 2"), moves=["left", "down"]),
+            Case(
+                "A meal, and then a move",
+                board=food.FOUR_FREE.replace(". 2", "* 2"),
+                moves=["left", "down"],
+            ),
             Case("A meal, and then a crash", board=food.FOOD_AHEAD, moves=["left", "up"]),
             Case(
                 "A move, and then a meal",

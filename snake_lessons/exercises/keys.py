@@ -8,7 +8,13 @@ from snake_lessons.checking.exercise import Call, Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_result, wrong_result
 from snake_lessons.checking.values import plain
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_direction, random_move
-from snake_lessons.exercises.food import FOOD_BEHIND, MEALS, food_anywhere_free, with_their_food
+from snake_lessons.exercises.food import (
+    FOOD_BEHIND,
+    MEALS,
+    ONE_FREE,
+    food_anywhere_free,
+    with_their_food,
+)
 from snake_lessons.grids import is_grid
 
 GAME_KEYS = [*"wasdWASD", "ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
@@ -56,8 +62,8 @@ def the_classic_start(trial: Trial) -> Problem | None:
                 "Can something be written over the food after it has been placed?"
             )
             return Problem(message, got_grid=plain(board))
-    if all(board == boards[0] for board in boards):
-        return Problem("The food starts in the same cell every time.", kind="misplaced_food")
+    if len(set(map(repr, boards))) <= 3:
+        return Problem("The food starts in the same cell again and again.", kind="misplaced_food")
     return None
 
 
@@ -145,6 +151,7 @@ EXERCISES = [
             *MEALS,
             Case("Into its own neck", board=FOOD_BEHIND, direction="right"),
             Case("Into a wall", board=FOOD_BEHIND, direction="up"),
+            Case("A crash beside the last food", board=ONE_FREE.replace(".", "*"), direction="up"),
             Case("Winning the classic game", board=long_snake(1, food=True), direction="left"),
         ],
         generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),

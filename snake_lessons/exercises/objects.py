@@ -32,7 +32,7 @@ def body_cases(name: str) -> list[Script]:
         "One meal": f"{start}\nsnake.grow((4, 1));\nsnake.cells()",
         "A snake of one cell": f"snake = {name}([(1, 1)])\nsnake.move((2, 1));\nsnake.cells()",
         "Two snakes": f"{start}\nother = {name}([(1, 3), (2, 3)])\nother.cells()\nsnake.cells()",
-        "The list that was passed in stays as it was": (
+        "The snake keeps a copy, so the list that was passed in stays as it was": (
             f"cells = [(2, 1), (1, 1)]\nsnake = {name}(cells)\nsnake.move((3, 1));\ncells"
         ),
         "A very long snake": (
@@ -52,9 +52,14 @@ def any_journey(name: str, questions: str, random: Random) -> Script:
 
 
 def keeps_a_deque(answer: Callable[..., Any]) -> Problem | None:
-    if any(isinstance(each, deque) for each in vars(answer([(2, 1), (1, 1)])).values()):
-        return None
-    return Problem("It moves correctly, but keeps no deque. Store the body as `deque(cells)`.")
+    snake = answer([(2, 1), (1, 1)])
+    deques = [each for each in vars(snake).values() if isinstance(each, deque)]
+    if not deques:
+        return Problem("It moves correctly, but keeps no deque. Store the body as `deque(cells)`.")
+    snake.move((3, 1))
+    if not any(each is deques[0] for each in vars(snake).values()):
+        return Problem("It moves correctly, but builds a whole new deque to do so, which is slow.")
+    return None
 
 
 def keeps_only_links(answer: Callable[..., Any]) -> Problem | None:
@@ -117,7 +122,7 @@ EXERCISES = [
     Exercise(
         reference.Snake,
         cases=[
-            Script("Its head", "Snake", f"snake = Snake({SHORT})\nsnake.head()"),
+            Script("Its head", "Snake", f"snake = Snake({SHORT})\nsnake.head()\nsnake.head()"),
             *body_cases("Snake"),
             *(
                 Script("What it covers", "Snake", f"snake = Snake({SHORT})\nsnake.covers({place})")
@@ -142,8 +147,8 @@ EXERCISES = [
                 "One choice": "food = Food([(3, 2)])\nfood.position\nfood.is_at((3, 2))",
                 "Somewhere else": "food = Food([(3, 2)])\nfood.is_at((2, 3))",
                 "No room": "food = Food([])\nfood.position\nfood.is_at((1, 1))",
-                "It stays put": f"food = Food({THREE})\nall(food.is_at(food.position) for n in range(50))",  # noqa: E501
-                "Every choice has a chance": f"sorted({{Food({THREE}).position for n in range(200)}})",  # noqa: E501
+                "The food is asked 50 times, to see that it stays put": f"food = Food({THREE})\nall(food.is_at(food.position) for n in range(50))",  # noqa: E501
+                "200 foods are made, to see that each choice comes up at random": f"sorted({{Food({THREE}).position for n in range(200)}})",  # noqa: E501
             }.items()
         ],
         generate=lambda random: Script(
@@ -175,7 +180,7 @@ EXERCISES = [
             ),
             a_game("The last food", SHORT, "(3, 1)", 'game.tick("right")', LOOK[0], size="5, 3"),
             Script(
-                "Food can be on any free cell",
+                "200 games are made, to see that the food can be on any free cell",
                 "Game",
                 f"sorted({{Game(5, 4, {SHORT}).food.position for n in range(200)}})",
             ),

@@ -1,5 +1,6 @@
 """07_polish: score, speed, colours, screens, pause, and drawing only what changed."""
 
+from contextlib import suppress
 from itertools import combinations
 from math import dist
 from random import Random
@@ -18,7 +19,7 @@ RESULTS = ["moved", "ate", "crashed", "won"]
 STATES = ["start", "playing", "paused", "crashed", "won", "quit"]
 PARTS = ["floor", "wall", "body", "head", "food"]
 DRAWS = 1000
-HEAD_CONTRAST, PART_CONTRAST = 40, 60  # in brightness, and in distance between two colours
+HEAD_CONTRAST, PART_CONTRAST = 40, 70  # in brightness, and in distance between two colours
 
 
 def one_to_ten(trial: Trial) -> Problem | None:
@@ -61,15 +62,18 @@ def a_text_of_its_own(trial: Trial) -> Problem | None:
     if state == "playing" or text is None:
         return by_result(trial)
     if not isinstance(text, str) or not text.strip():
-        return Problem("This screen needs some words.", None, None, "a text", written(text))
+        return Problem(
+            "A screen is one text, with some words in it.", None, None, "a text", written(text)
+        )
     if state in ("crashed", "won", "quit") and str(score) not in text:
         message = f"This screen should show the score, {score}."
         if "{" in text:
             message += " Curly brackets work only with an `f` before the opening quote."
         return Problem(message, None, None, f"a text with {score} in it", written(text))
     for other in STATES:
-        if other != state and plain(trial.answer(other, score)) == text:
-            return Problem(f'"{state}" and "{other}" show the same words. Give each its own.')
+        with suppress(Exception):  # the other state's own case will report that
+            if other != state and plain(trial.answer(other, score)) == text:
+                return Problem(f'"{state}" and "{other}" show the same words. Give each its own.')
     return None
 
 

@@ -1,17 +1,17 @@
 """From handed-in files to each student's points: the part that every grading command shares."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from snake_lessons.grading.intake.batch import File
 from snake_lessons.grading.results.scores import Record, counted_lessons, records_from
-from snake_lessons.grading.running.marking import mark_all
+from snake_lessons.grading.running.lanes import Progress, in_lanes
+from snake_lessons.grading.running.marking import mark
 from snake_lessons.grading.running.sandbox import Protection
 from snake_lessons.workspace.course import Course
 
 DEFAULT_SEED = 1  # a notebook's own check uses 0
-
-Progress = Callable[[int, int], None]  # notebooks done, and how many there are
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,9 @@ def assess_files(
     progress: Progress = lambda done, total: None,
 ) -> Assessment:
     works = {i: file.work for i, file in enumerate(files) if file.work and file.fate == "graded"}
-    marked = mark_all(list(works.values()), protection, seed, workers, progress)
+    settings = {"seed": seed, "lessons": sorted({work.lesson for work in works.values()})}
+    task = partial(mark, seed=seed)
+    marked = in_lanes(task, list(works.values()), protection, settings, workers, progress)
     counted = counted_lessons(files, course)
     by_file = dict(zip(works, marked, strict=True))
     # Clutter that is nobody's, such as a zip's __MACOSX folder, makes no student.

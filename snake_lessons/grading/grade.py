@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 
-from snake_lessons.grading.assessment import DEFAULT_SEED, Progress, assess_files
+from snake_lessons.grading.assessment import DEFAULT_SEED, assess_files
 from snake_lessons.grading.errors import GradingError
 from snake_lessons.grading.intake.batch import collect
 from snake_lessons.grading.results import pages, review, summary, tables
 from snake_lessons.grading.results.publish import explaining_write_errors, publish
 from snake_lessons.grading.results.roster import read_roster
 from snake_lessons.grading.results.upload import fill_in, same_people
+from snake_lessons.grading.running.lanes import Progress
 from snake_lessons.grading.running.sandbox import choose_protection
 from snake_lessons.workspace.course import Course
 

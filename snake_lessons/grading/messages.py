@@ -22,6 +22,7 @@ class Job:
     code_in_prose: list[tuple[int, str]]
     exercises: list[str]
     lost: dict[str, str]
+    games: int = 0  # in a tournament, how many to fly, in place of any exercises
 
 
 @dataclass(frozen=True)

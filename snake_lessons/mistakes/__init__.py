@@ -19,6 +19,7 @@ MISTAKES = [
     rules.endless_search,
     functions.lookalike_in_a_text,
     objects.method_without_self,
+    objects.hides_a_method,
     objects.forgot_self,
     objects.shared_by_all_objects,
     statements.reseeds,

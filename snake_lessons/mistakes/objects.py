@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
+from snake_lessons.checking.source import parse_cell, source_of
 from snake_lessons.mistakes.evidence import Evidence, mistake
 from snake_lessons.mistakes.repairs import changed, line_repaired_by
 
@@ -69,5 +70,27 @@ def shared_by_all_objects(evidence: Evidence) -> str | None:
                 return (
                     f"`{name}` is made once, for the whole class, so all of its objects share "
                     f"that one list. Give each its own, by setting `self.{name}` in `__init__`."
+                )
+    return None
+
+
+@mistake("""
+class Food:
+    def __init__(self, choices):
+        self.is_at = self.position = random.choice(choices) if choices else None
+    def is_at(self, position):
+        return self.position == position
+""")
+def hides_a_method(evidence: Evidence) -> str | None:
+    if not isinstance(evidence.answer, type) or "not callable" not in evidence.error:
+        return None
+    for node in ast.walk(parse_cell(source_of(evidence.answer) or "")):
+        match node:
+            case ast.Attribute(ast.Name("self"), name, ast.Store()) if callable(
+                vars(evidence.answer).get(name)
+            ):
+                return (
+                    f"`self.{name} = ...` stores a value under the name of the method `{name}`, "
+                    "and hides that method. Give the value another name."
                 )
     return None

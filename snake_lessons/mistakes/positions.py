@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from snake_lessons.board import EMPTY, WALL
-from snake_lessons.checking.exercise import Case
+from snake_lessons.checking.exercise import Case, call
 from snake_lessons.grids import differing_cells
 from snake_lessons.mistakes.evidence import Evidence, mistake
 from snake_lessons.mistakes.repairs import changed, line_repaired_by, one_line_moved
@@ -71,6 +71,14 @@ def _squared(case: Case) -> Case:
     return Case(case.title, **case.arguments | {"board": square})
 
 
+def _passes_on_squares(evidence: Evidence) -> bool:
+    model, case = evidence.exercise.model, evidence.case
+    # Padding can change the question, as when it matters which row is the last.
+    results = [call(model, each).result for each in (case, _squared(case))]
+    is_the_same_question = not isinstance(results[0], str | bool) or results[0] == results[1]
+    return is_the_same_question and evidence.passes(list(map(_squared, evidence.cases)))
+
+
 @mistake("""
 def place_snake(board, cells):
     for number, (x, y) in enumerate(cells, HEAD):
@@ -92,7 +100,7 @@ def swapped(evidence: Evidence) -> str | None:
             "Across and down have changed places, as in a mirror. A position is `(x, y)`, but a "
             f"board is a list of rows, so a cell is `board[y][x]`. Start looking at {where}."
         )
-    if "board" in arguments and evidence.passes([_squared(case) for case in evidence.cases]):
+    if "board" in arguments and _passes_on_squares(evidence):
         return (
             "Your function works on square boards only, so a width and a height are mixed up. "
             "`len(board)` counts the rows, and `len(board[0])` counts the cells in one row."

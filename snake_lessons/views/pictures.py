@@ -83,10 +83,11 @@ def picture_of(
     axes: bool = True,
     theme: Theme = DEFAULT_THEME,
     room: int = 420,
+    largest_cell: int = 34,
 ) -> Picture:
     """The panels side by side. `room` is how many pixels the longest side of a grid may take."""
     longest = max(max(len(panel.grid), *map(len, panel.grid)) for panel in panels)
-    cell = max(8, min(34, room // longest))
+    cell = max(8, min(largest_cell, room // longest))
     parts = [_panel_image(panel, cell, numbers, axes, theme) for panel in panels]
     size = sum(part.width for part in parts), max(part.height for part in parts)
     image, left = Image.new("RGB", size, BACKDROP), 0

@@ -40,6 +40,16 @@ def _refuse_busy_port(port: int) -> None:
         raise StartError(message) from error
 
 
+def use_the_courses_settings() -> None:
+    """For the server that this process is about to become, and for its kernels."""
+    settings = str(Path(__file__).parent / "jupyter")
+    paths = [settings, os.environ.get("JUPYTER_CONFIG_PATH")]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+    # Otherwise a "python3" kernel left by another installation would run the lessons.
+    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
+    os.environ["PYTHONSTARTUP"] = str(Path(settings, "startup.py"))
+
+
 def run_lab(
     folder: Path,
     port: int | None,
@@ -48,12 +58,7 @@ def run_lab(
     first_lesson: str = FIRST_LESSON,
 ) -> None:
     """Serve until Ctrl+C. `announce` is given the address of the first lesson."""
-    settings = str(Path(__file__).parent / "jupyter")
-    paths = [settings, os.environ.get("JUPYTER_CONFIG_PATH")]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
-    # Otherwise a "python3" kernel left by another installation would run the lessons.
-    os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
-    os.environ["PYTHONSTARTUP"] = str(Path(settings, "startup.py"))
+    use_the_courses_settings()
     if port:
         _refuse_busy_port(port)
     from jupyterlab.labapp import LabApp

@@ -61,8 +61,9 @@ def serving(command, home, environment=None):
     """Run a command that starts JupyterLab, and give the first address that it prints."""
     config = home / "config"
     config.mkdir(parents=True, exist_ok=True)
-    exposed = {"LabApp": {"expose_app_in_browser": True}}
-    (config / "jupyter_lab_config.json").write_text(json.dumps(exposed), encoding="utf-8")
+    for name, app in [("lab", "LabApp"), ("notebook", "JupyterNotebookApp")]:
+        exposed = json.dumps({app: {"expose_app_in_browser": True}})
+        (config / f"jupyter_{name}_config.json").write_text(exposed, encoding="utf-8")
     log = home / "server.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
@@ -110,10 +111,12 @@ def write_notebook(path, sources):
 class Lab:
     def __init__(self, page, address, folder):
         self.page, self.address, self.folder = page, address, folder
+        self.is_notebook_7 = False
 
     def open(self, name):
         base, token = re.match(r"(http://[^/]+).*token=(\w+)", self.address).groups()
-        self.page.goto(f"{base}/lab/workspaces/w{time.time_ns()}/tree/{name}?token={token}")
+        place = "notebooks" if self.is_notebook_7 else f"lab/workspaces/w{time.time_ns()}/tree"
+        self.page.goto(f"{base}/{place}/{name}?token={token}")
         self.wait_for_kernel()
 
     def open_cells(self, *sources):

@@ -1,10 +1,16 @@
-"""Real keys, in a real JupyterLab."""
+"""Real keys, in a real JupyterLab and a real Notebook 7."""
 
 import pytest
 
 from tests.browser.lab import NOTEBOOK, wait_for
 
 FILLER = ["# a cell that could be deleted\n" * 8] * 4
+
+
+@pytest.fixture(params=["JupyterLab", "Notebook 7"])
+def lab(lab, request):
+    lab.is_notebook_7 = request.param == "Notebook 7"
+    return lab
 
 
 @pytest.fixture

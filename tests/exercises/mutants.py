@@ -7,6 +7,7 @@ import random
 from collections import Counter
 from contextlib import redirect_stdout
 from functools import partial
+from os.path import commonprefix
 
 from snake_lessons.checking.exercise import Case, call
 from snake_lessons.checking.guard import guarded
@@ -77,6 +78,9 @@ def mutants_of(exercise):
             pair for pair in zip(original, source.splitlines(), strict=False) if pair[0] != pair[1]
         )
         new = f"without {old.strip()}" if new.strip() == "pass" else new.strip()
+        if len(new) > 75:  # only the part of a long line that leads up to the change
+            end = len(commonprefix([old.strip(), new])) + 8  # noqa: RUF071
+            new = f"... {new[max(0, end - 40) : end]}"
         yield f"{exercise.name}: {new}", source
 
 

@@ -149,12 +149,16 @@ WRONG = {
     ],
     "forgot_self": [("Wall", "self.height = height", "height = height"), ("Snake", "in self.body", "in body"), ("Game", "Food(self.free_cells())\n        if", "Food(free_cells())\n        if")],
     "method_without_self": [("Snake", "head(self)", "head()"), ("LinkedSnake", "move(self, ", "move(")],
-    "reseeds": [("place_food", "    choices = free", "    random.seed(3)\n    choices = free"), ("boring_game", "    place_food", "    random.seed(1)\n    place_food")],
+    "reseeds": [("boring_game", "    return board", "    random.seed(1)\n    return board"), ("place_food", "    choices = free", "    random.seed(3)\n    choices = free"), ("boring_game", "    place_food", "    random.seed(1)\n    place_food")],
+    "hides_a_method": [("Snake", "return self.body[0]", "self.head = self.body[0]\n        return self.head"), ("Snake", "self.body", "self.cells")],
     "circles": [("pilot", " <= to_food", "")],
-    "no_shortcuts": [("pilot", "length >= len(tour) / 2", "True")],
+    "slow_pilot": [("pilot", "length >= len(tour) / 2", "True")],
     # Wrong, but in no way that has a name.
     "": [
         ("length_after", "4 + foods", "4 * foods"),
+        ("zigzag_pilot", " and y != len(board) - 2", ""),
+        ("cramped_tick", '    if result == "ate":', '    if not free_cells(board):\n        return "won"\n    if result == "ate":'),
+        ("DequeSnake", "self.body.appendleft(new_head)", "self.body = deque([new_head]) + self.body"),
         ("find_cell", "if board[y][x] == value", 'print("looking at", x, y)\n            if board[y] == value'),
         ("room_inside", "(width - 2) * (height - 2)", "width * height"),
         ("add_border", "WALL", "HEAD"),

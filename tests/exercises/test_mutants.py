@@ -5,6 +5,8 @@ import pytest
 from tests.exercises.mutants import fates
 
 FREE_COLOUR = "The colours are the student's choice, and all five kinds still differ."
+FREE_WORDS = "The words on a screen are the student's choice."
+STILL_WINS = "It is another safe pilot: it wins every game of the check, within the limit."
 # Every mutant that behaves differently and yet passes, with the reason why it should.
 SURVIVORS = {
     "draw_walls: without canvas.fill_style = 'slategray'": "Walls may be any colour.",
@@ -21,5 +23,5 @@ def test_the_checks_reject_the_mutants_that_behave_differently():
     results = list(fates())
     counts = Counter(fate for _, fate in results)
     assert {name for name, fate in results if fate == "different"} == set(SURVIVORS)
-    assert counts["rejected"] > 700
+    assert counts["rejected"] > 1400
     assert counts["rejected"] / (counts["rejected"] + counts["different"]) >= 0.98

@@ -13,7 +13,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from snake_lessons.grading.running import marking, sandbox
+from snake_lessons.grading.running import lanes, marking, sandbox
 from tests.cells import ROOT
 from tests.grading.handins import grade, run, solved, write
 from tests.grading.messy import renumber_that
@@ -138,7 +138,7 @@ def test_a_process_that_cannot_start_gives_nobody_a_zero(tmp_path, monkeypatch):
 
 def test_code_that_the_watchdog_cannot_stop_loses_only_its_own_exercise(tmp_path, monkeypatch):
     monkeypatch.setattr(marking, "PER_EXERCISE", 2)
-    monkeypatch.setattr(marking, "PER_STATEMENT", 1)
+    monkeypatch.setattr(lanes, "PER_STATEMENT", 1)
     flood = ["import os", "while True:", "    os.write(3, b'x' * 60000)"]
     files = {
         "a.ipynb": solved(

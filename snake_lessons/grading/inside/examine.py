@@ -2,7 +2,6 @@
 
 import builtins
 import linecache
-import random
 import re
 from dataclasses import replace
 from typing import Any
@@ -13,13 +12,19 @@ from snake_lessons.checking.source import defined_in, functions_in, globals_used
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.exercises import EXERCISES, LESSON_OF, LESSONS
 from snake_lessons.grading.inside.kit import Kit
-from snake_lessons.grading.inside.program import Program, Send, Spoilt, spoils
+from snake_lessons.grading.inside.program import (
+    Program,
+    Send,
+    Spoilt,
+    defines,
+    run_notebook,
+    spoils,
+)
 from snake_lessons.grading.messages import Job, verdict_as_data
 from snake_lessons.mistakes import assess
 from snake_lessons.mistakes.names import misspelling
 
 LONGEST_CODE = 20_000
-MOST_TROUBLES = 10
 
 
 def prepare(lesson: str, seed: int) -> None:
@@ -30,12 +35,7 @@ def prepare(lesson: str, seed: int) -> None:
 
 def examine(job: Job, send: Send) -> None:
     prepare(job.lesson, job.seed)
-    random.seed(job.seed)
-    kit = Kit(job.lesson)
-    program = Program(kit, job.lost, send)
-    for number, source in job.code:
-        program.run_cell(number, source)
-    send(troubles=[trouble for _, trouble in program.troubles[:MOST_TROUBLES]])
+    kit, program = run_notebook(job, send)
     for name in job.exercises:
         send(exercise=name)
         send(code=_code_of(name, program), flags=_flags(name, program))
@@ -103,7 +103,7 @@ def _verdict(exercise: Exercise, program: Program, kit: Kit, job: Job, send: Sen
         message = f"It hands the work to the kit's own `{kit.refused}`, so it earns nothing."
         return Verdict(name, "failed", message, mistake="borrowed_answer")
     missing = re.match(r"NameError: name '(\w+)'", verdict.fault.summary) if verdict.fault else None
-    if missing and (trouble := _trouble_with(missing[1], program)):
+    if missing and (trouble := program.trouble_with(missing[1])):
         return replace(verdict, mistake="did_not_run", diagnosis=trouble[1])
     return verdict
 
@@ -144,19 +144,11 @@ def _own_exercises_used(name: str, program: Program) -> list[str]:
     ]
 
 
-def _defines(name: str, code: str) -> bool:
-    return bool(re.search(rf"\b(def|class)\s+{name}\b|^{name}\s*=", code, re.MULTILINE))
-
-
-def _trouble_with(name: str, program: Program) -> tuple[str, str] | None:
-    return next((each for each in reversed(program.troubles) if _defines(name, each[0])), None)
-
-
 def _why_there_is_none(name: str, program: Program, job: Job) -> Verdict:
-    if trouble := _trouble_with(name, program):
+    if trouble := program.trouble_with(name):
         return Verdict(name, "failed", trouble[1], mistake="did_not_run")
     for number, text in job.code_in_prose:
-        if _defines(name, text):
+        if defines(name, text):
             message = (
                 f"`{name}` is typed in cell {number}, which is a Markdown or raw cell, so Python "
                 "never ran it. Change that cell's type to Code."
@@ -173,7 +165,7 @@ def _code_of(name: str, program: Program) -> str:
     """Whole cells, so that the line numbers in a message fit: the answer's, then its helpers'."""
     answer: Any = program.namespace.get(name)
     if not _is_attempted(name, program):
-        return (_trouble_with(name, program) or [""])[0][:LONGEST_CODE]
+        return (program.trouble_with(name) or [""])[0][:LONGEST_CODE]
     helpers = [each for other, each in globals_used(answer).items() if other not in EXERCISES]
     cells = [
         "".join(linecache.getlines(function.__code__.co_filename)).rstrip()

@@ -3,6 +3,7 @@
 import __future__
 
 import ast
+import random
 import re
 import time
 from collections import defaultdict
@@ -16,9 +17,11 @@ from snake_lessons.checking.source import has_no_code, remember_lines
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.grading.inside.cells import as_python
 from snake_lessons.grading.inside.kit import Kit
+from snake_lessons.grading.messages import Job
 
 # After this many seconds or lost statements, only statements that call nothing are run.
 PATIENCE, MOST_LOST = 10, 8
+MOST_TROUBLES = 10
 _DEFINITIONS = ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom
 
 Send = Callable[..., None]
@@ -69,6 +72,9 @@ class Program:
             if callable(answer) and self.as_written.get(name, {}).get(name) is not answer:
                 self.as_written[name] = dict(self.namespace)
 
+    def trouble_with(self, name: str) -> tuple[str, str] | None:
+        return next((each for each in reversed(self.troubles) if defines(name, each[0])), None)
+
     def _begin(self, place: str, code: str) -> bool:
         if place in self._lost:
             self.troubles.append((code, f"{place}, was skipped. {self._lost[place]}"))
@@ -98,6 +104,20 @@ class Program:
     def _give_up(self, fault: Fault) -> NoReturn:
         self._send(cause="It ran for too long." if fault.endless else "It used too much memory.")
         raise Spoilt
+
+
+def run_notebook(job: Job, send: Send) -> tuple[Kit, Program]:
+    random.seed(job.seed)
+    kit = Kit(job.lesson)
+    program = Program(kit, job.lost, send)
+    for number, source in job.code:
+        program.run_cell(number, source)
+    send(troubles=[trouble for _, trouble in program.troubles[:MOST_TROUBLES]])
+    return kit, program
+
+
+def defines(name: str, code: str) -> bool:
+    return bool(re.search(rf"\b(def|class)\s+{name}\b|^{name}\s*=", code, re.MULTILINE))
 
 
 def _syntax_trouble(number: int, source: str, error: BaseException) -> str:

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from snake_lessons.grading.inside.examine import examine, prepare
+from snake_lessons.grading.inside.flying import fly_for_the_referee
 from snake_lessons.grading.messages import Job
 
 MOST_MEMORY = 512 * 2**20
@@ -50,7 +51,7 @@ def _do_one_job(waits_to_be_ended: bool) -> NoReturn:
         if not line:
             leave(0)
         job, channel = Job(**loads(line)), os.fdopen(os.dup(1), "wb")
-        grader = os.fdopen(os.dup(0), "rb") if waits_to_be_ended else None
+        grader = os.fdopen(os.dup(0), "rb") if waits_to_be_ended or job.games else None
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
             os.dup2(nowhere, standard)
@@ -61,10 +62,13 @@ def _do_one_job(waits_to_be_ended: bool) -> NoReturn:
 
         send(started=True)
         try:
-            examine(job, send)
+            if job.games and grader:
+                fly_for_the_referee(job, send, lambda: loads(grader.readline()))
+            else:
+                examine(job, send)
         except BaseException as error:
             send(error=type(error).__name__)
-        if grader:
+        if grader and waits_to_be_ended:
             send(ended=True)
             grader.read()  # while this process lives, the grader can find any that it started
     finally:

@@ -38,7 +38,7 @@ _pages.filters = templates.filters | {
 }
 
 
-def _render(template: str, **values: Any) -> bytes:
+def render_page(template: str, **values: Any) -> bytes:
     titles = {name: title for each in QUESTIONS.values() for name, title in each.items()}
     return (
         _pages.get_template(template)
@@ -52,14 +52,14 @@ def feedback_pages(
 ) -> Iterator[tuple[str, bytes]]:
     for record in records:
         values = {"record": record, "counted": counted, "titles": TITLES}
-        yield page_of(record.student), _render("student.html", **values)
+        yield page_of(record.student), render_page("student.html", **values)
 
 
 def class_report(
     records: Sequence[Record], counted: Sequence[str], summary: Sequence[str], upload: Upload | None
 ) -> bytes:
     lessons = sorted({score.lesson for record in records for score in record.scores})
-    return _render(
+    return render_page(
         "class.html",
         records=records,
         counted=counted,

@@ -53,11 +53,12 @@ class Worker:
         """The last line that was no reply, such as Python's reason for not starting."""
         return self._last_words.decode(errors="replace").strip()
 
-    def send(self, job: dict[str, Any]) -> None:
-        self._job_token, self._received = job["token"], 0
+    def send(self, message: dict[str, Any]) -> None:
+        if "token" in message:
+            self._job_token, self._received = message["token"], 0
         assert self._process.stdin
         with suppress(OSError):  # `reply` will find that it has ended
-            self._process.stdin.write(json.dumps(job).encode() + b"\n")
+            self._process.stdin.write(json.dumps(message).encode() + b"\n")
             self._process.stdin.flush()
 
     def _read(self, output: IO[bytes]) -> None:

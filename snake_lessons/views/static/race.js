@@ -69,7 +69,7 @@ function mountLanes(parent, race) {
   };
 }
 
-function mountRace(box, race) {
+function mountRace(box, race, stage = box) {
   const last = Math.max(...race.lanes.map((lane) => lane.moves.length));
-  return mountStepper(box, last, mountLanes(box, race), [5, 25, 100, 400], 25);
+  return mountStepper(box, last, mountLanes(stage, race), [5, 25, 100, 400], 25);
 }

@@ -15,7 +15,7 @@ function mountStepper(box, last, draw, rates, firstRate = rates[0]) {
   const next = element(bar, "button", "", "Next ▶");
   const slider = Object.assign(element(bar, "input"), { type: "range", max: last, value: 0 });
   const speed = element(bar, "select");
-  for (const rate of rates) element(speed, "option", "", `${rate} a second`).value = rate;
+  for (const rate of rates) element(speed, "option", "", rate < 1 ? "slow" : `${rate} a second`).value = rate;
   speed.value = firstRate;
   speed.hidden = rates.length < 2;
   slider.setAttribute("aria-label", "Step");

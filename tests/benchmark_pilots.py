@@ -1,18 +1,20 @@
-"""The champion's record: python -m tests.benchmark_champion [GAMES] [SIDE]"""
+"""A pilot's record: python -m tests.benchmark_pilots [NAME [GAMES [SIDE]]]"""
 
 import sys
 import time
 from collections import Counter
 from statistics import mean, quantiles, stdev
 
+from snake_lessons import reference
 from snake_lessons.pilots import make_champion
 from snake_lessons.racing import Run, Track
 
 
-def main(games=1000, side=12):
+def main(name="champion", games=1000, side=12):
+    games, side = int(games), int(side)
     endings, moves, seconds = Counter(), [], []
     for seed in range(games):
-        run, pilot = Run(Track(seed, side, side)), make_champion()
+        run, pilot = Run(Track(seed, side, side)), getattr(reference, name, None) or make_champion()
         while not run.ending:
             board, start = run.board(), time.process_time()
             direction = pilot(board)
@@ -27,4 +29,4 @@ def main(games=1000, side=12):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main(*sys.argv[1:])

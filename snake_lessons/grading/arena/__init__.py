@@ -1,0 +1,1 @@
+"""`snake-lessons arena`: a tournament of a class's pilots."""

@@ -1,0 +1,80 @@
+"""The pages that need no server: the demos and the tournament."""
+
+import pytest
+
+from snake_lessons.demos.page import DEMOS, demo_page
+from tests.browser.lab import wait_for
+from tests.grading.handins import run, solved
+from tests.grading.test_arena import LESSON, flying, tournament
+
+# Whatever sticks out of the window or of its own box, and the smallest text in the demo itself.
+MEASURE = """() => {
+    const parts = [...document.querySelectorAll("body *:not(script, option)")];
+    const outside = parts.filter((part) => {
+        const box = part.getBoundingClientRect();
+        const spills = part.matches(".words, figcaption, nav") && part.scrollHeight > part.clientHeight + 2;
+        return spills || box.right > innerWidth + 1 || box.bottom > innerHeight + 1 || box.top < 0;
+    });
+    const texts = [...document.querySelectorAll(".words, figcaption, .code div, .snake-lane *")];
+    return [outside.map((part) => part.outerHTML.slice(0, 80)),
+            Math.min(...texts.map((part) => parseFloat(getComputedStyle(part).fontSize)))];
+}"""  # noqa: E501
+
+
+@pytest.fixture
+def page(browser):
+    page, problems = browser.new_page(viewport={"width": 1280, "height": 720}), []
+    page.on("pageerror", problems.append)
+    page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
+    yield page
+    page.close()
+    assert problems == []
+
+
+def frame(page):
+    return int(page.locator(".snake-stepper").get_attribute("data-frame"))
+
+
+def test_every_demo_fits_a_projector_and_obeys_the_keyboard(page, tmp_path):
+    assert run("demo", "--out", tmp_path / "演示 a.html", "--no-browser").exit_code == 0
+    assert (tmp_path / "演示 a.html").read_bytes() == demo_page()
+    page.goto((tmp_path / "演示 a.html").as_uri())
+    for number in range(1, len(DEMOS) + 1):
+        page.keyboard.press(str(number))
+        assert page.locator(".words").inner_text().endswith("?")
+        opening = page.screenshot()
+        for _ in range(min(12, int(page.locator("input").get_attribute("max"))) + 1):
+            outside, smallest = page.evaluate(MEASURE)
+            assert (outside, smallest >= 28) == ([], True), (number, frame(page))
+            page.keyboard.press("ArrowRight")
+        last = frame(page)
+        assert page.screenshot() != opening
+        for _ in range(last):
+            page.keyboard.press("ArrowLeft")
+        assert page.screenshot() == opening
+    page.keyboard.press(" ")
+    wait_for(lambda: frame(page) > 3)
+    page.keyboard.press(" ")
+    paused = frame(page)
+    page.wait_for_timeout(200)
+    assert frame(page) == paused
+    page.keyboard.press("ArrowUp")
+    assert page.locator("h1").inner_text() == "Two quick keys"
+
+
+def test_the_tournaments_replay_shows_what_the_referee_saw(page, tmp_path):
+    notebooks = {
+        "ann": solved(LESSON),
+        **{name: flying("return greedy_pilot(board)") for name in "bc"},
+    }
+    games, _ = tournament(tmp_path, notebooks, "--games", 2, "--seed", 1)
+    page.goto((tmp_path / "arena.html").as_uri())
+    page.locator("#game").select_option("2")
+    page.get_by_label("Watch c").check()
+    page.keyboard.press("End")
+    lanes = [each.split("\n") for each in page.locator(".snake-lane").all_inner_texts()]
+    assert [lane[0] for lane in lanes] == ["ann", "The zigzag", "b", "c"]
+    for name, progress, ending in lanes:
+        game = games[name][1]
+        eaten = len(game["foods"]) - (ending != "won")
+        assert (progress, ending) == (f"move {len(game['moves'])}, food {eaten}", game["ending"])
