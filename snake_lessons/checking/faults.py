@@ -38,8 +38,8 @@ ADVICE = {
         "This call gives a method too many values, or too few. Call it on an object, as in "
         "`self.grow(new_head)`. Python passes `self` by itself."
     ),
-    "(takes|missing) .*positional": "This call gives too many values, or too few. Compare it with the `def` line.",
-    "__init__.* should return None": "`__init__` returns nothing. It stores values, as in `self.count = 0`.",
+    "(takes|missing) .*positional": "This call gives too many values, or too few. See its `def`.",
+    "__init__.* should return None": "`__init__` returns nothing. It stores values in `self`.",
     "'tuple' object does not support item": "A tuple cannot be changed. Build a new one instead.",
     "empty sequence": "There is nothing to choose from. Ask first whether the list is empty.",
     "^AttributeError.*object has no attribute": (

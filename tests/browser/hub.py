@@ -27,9 +27,8 @@ c.SimpleLocalProcessSpawner.home_dir_template = {homes!r}
 c.Spawner.args += ["--allow-root", "--LabApp.expose_app_in_browser=True"]
 c.Spawner.env_keep = ["PATH", "PYTHONPATH"]
 c.JupyterHub.services = [{{"name": "tests", "api_token": {password!r}}}]
-c.JupyterHub.load_roles = [
-    {{"name": "tests", "services": ["tests"], "scopes": ["admin:users", "servers", "access:servers"]}}
-]
+scopes = ["admin:users", "servers", "access:servers"]
+c.JupyterHub.load_roles = [{{"name": "tests", "services": ["tests"], "scopes": scopes}}]
 """
 
 
@@ -79,5 +78,8 @@ class Hub:
         finally:
             children = self.process.children(recursive=True)
             self.process.terminate()
-            for left in psutil.wait_procs([self.process, *children], 30)[1]:
-                left.kill()
+            with suppress(psutil.TimeoutExpired):
+                self.process.wait(20)
+            for left in [self.process, *children]:
+                with suppress(psutil.NoSuchProcess):
+                    left.kill()

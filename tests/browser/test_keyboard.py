@@ -10,7 +10,8 @@ FILLER = ["# a cell that could be deleted\n" * 8] * 4
 @pytest.fixture(params=["JupyterLab", "Notebook 7"])
 def lab(lab, request):
     lab.is_notebook_7 = request.param == "Notebook 7"
-    return lab
+    yield lab
+    assert ("Notebook" in lab.page.evaluate("jupyterapp.name")) == lab.is_notebook_7
 
 
 @pytest.fixture

@@ -1,5 +1,7 @@
 """The tournament."""
 
+# ruff: noqa: E501
+
 import json
 import re
 
@@ -59,14 +61,13 @@ def tournament(folder, notebooks, *options):
 def test_each_pilot_gets_its_own_result_on_the_same_games(tmp_path, way):
     games, output = tournament(tmp_path, CLASS, "--games", 2, "--seed", 7, *way)
     endings = {name: [lane["ending"] for lane in lanes] for name, lanes in games.items()}
-    stopped = ["hangs", "dies", "borrows the champion", "borrows the kits", "claims a win"]
-    assert endings.pop("claims a win") in (["stopped"] * 2, ["crashed"] * 2)
+    stopped = ["hangs", "dies", "borrows the champion", "borrows the kits"]
     assert endings == {
         **dict.fromkeys(
             ["The champion", "ann", "ann's twin", "zigzags", "The zigzag"], ["won"] * 2
         ),
-        **dict.fromkeys([SCRIPT, "moves the food"], ["crashed"] * 2),
-        **dict.fromkeys(stopped[:-1], ["stopped"] * 2),
+        **dict.fromkeys([SCRIPT, "moves the food", "claims a win"], ["crashed"] * 2),
+        **dict.fromkeys(stopped, ["stopped"] * 2),
         "fails once": ["stopped", "won"],
     }
     assert list(games)[:3] == ["The champion", "ann", "ann's twin"]

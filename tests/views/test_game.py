@@ -1,7 +1,8 @@
 import pytest
 
 from snake_lessons import reference
-from snake_lessons.board import parse_board
+from snake_lessons.board import FOOD, HEAD, cells_holding, parse_board
+from snake_lessons.exercises.boards import zigzag
 from snake_lessons.views.game import Game, Rules
 from tests.cells import run_cell
 
@@ -49,3 +50,38 @@ def test_a_fault_is_explained_and_the_board_is_kept(source, words, short_time_li
 
 def test_a_new_game_that_returns_nothing_is_explained():
     assert "After new_game" in game_with("def new_game(): make_board(9, 9)").fault.summary
+
+
+def test_each_food_has_its_own_worth_and_the_speed_follows_the_length():
+    worths = iter([7, 3])
+    board = parse_board("# # # # # #\n# . * 2 3 #\n# # # # # #")
+    extras = {"worth": lambda: next(worths), "delay": lambda length: length * 100}
+    game = Game(Rules(lambda: board, reference.steer, reference.tick, **extras))
+    seen = [(game.now.score, game.now.delay)]
+    for _ in range(2):
+        game.advance()
+        seen.append((game.now.score, game.now.delay))
+    assert seen == [(0, 200), (7, 300), (10, 400)]
+
+
+@pytest.mark.parametrize("socket", ["score", "worth", "delay", "screen", "control", "changed"])
+def test_a_useless_answer_from_any_socket_is_explained(socket):
+    def mine(*arguments):
+        return [(99, 99)]
+
+    game = Game(Rules(reference.new_game, reference.steer, reference.tick, **{socket: mine}))
+    if game.board:
+        game.advance()
+        game.screen_for("start")
+    if socket == "control":
+        game.state_after("start", "p")
+    assert game.fault.summary == "mine returned [(99, 99)]."
+
+
+def test_a_snake_of_objects_may_be_longer_than_the_numbers_allow():
+    cells = zigzag(40, 40)[:1200][::-1]
+    game = Game(Rules(lambda: reference.Game(40, 40, cells), reference.steer, reference.Game.tick))
+    game.advance()
+    assert (game.fault, game.over) == (None, False)
+    assert reference.snake_length(game.board) == len(game.objects.snake.cells()) >= 1200
+    assert len(cells_holding(game.board, FOOD)) == len(cells_holding(game.board, HEAD)) == 1
