@@ -68,6 +68,14 @@ def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> 
         for statement in reversed(parse_cell(cell).body):
             if name in _names_set_by(statement):
                 return _statement_text(cell, statement, name)
+    return _import_of(name, value)
+
+
+def _import_of(name: str, value: Any) -> str | None:
+    """For a name whose cell is not in the history, as when a tool runs the notebook."""
+    home = getattr(value, "__module__", None)
+    if home and home != "__main__" and getattr(sys.modules.get(home), name, None) is value:
+        return f"from {home} import {name}"
     return None
 
 

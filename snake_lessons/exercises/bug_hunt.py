@@ -53,6 +53,15 @@ MENDED = [
         ],
     ),
     like(
+        "tick",
+        reference.cramped_tick,
+        [
+            "On the shrunken board, what does the `while` loop wait for? Can it ever happen?",
+            "Before the search starts, ask whether there is any free cell at all.",
+            'If `free_cells(board)` has a length of 0, return `"won"`. Put that before the loop.',
+        ],
+    ),
+    like(
         "steer",
         reference.frozen_steer,
         [
@@ -60,15 +69,6 @@ MENDED = [
             "A key that does not steer should be skipped. `name in ways` asks whether a "
             "dictionary has it.",
             "Put `if name in ways:` before the look-up, and move the rest of the loop inside it.",
-        ],
-    ),
-    like(
-        "tick",
-        reference.cramped_tick,
-        [
-            "On the shrunken board, what does the `while` loop wait for? Can it ever happen?",
-            "Before the search starts, ask whether there is any free cell at all.",
-            'If `free_cells(board)` has a length of 0, return `"won"`. Put that before the loop.',
         ],
     ),
     like(

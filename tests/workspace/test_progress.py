@@ -1,6 +1,6 @@
 import pytest
 
-from snake_lessons.exercises import EXERCISES
+from snake_lessons.exercises import EXERCISES, LESSONS
 from snake_lessons.workspace.progress import Progress
 from tests.cells import run_cell
 
@@ -21,7 +21,11 @@ def test_the_progress_view_shows_the_whole_course_and_what_is_next(outputs):
     assert view["text/plain"] == (
         f"You have passed 1 of {len(EXERCISES)} exercises.\nNext: `room_inside`, in 00_welcome."
     )
-    assert all(name in view["text/html"] for name in EXERCISES)
+    page = view["text/html"]
+    assert all(f'href="{lesson}.ipynb"' in page for lesson in LESSONS)
+    assert "✓ length_after" in page
+    assert "… room_inside" in page
+    assert page.count("exercises, not begun") == len(LESSONS) - 1
 
 
 @pytest.fixture

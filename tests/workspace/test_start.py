@@ -103,7 +103,8 @@ def test_a_wheel_works_outside_the_checkout_in_an_ascii_locale(tmp_path):
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
         shipped = {name for name in wheel.namelist() if name.startswith("snake_lessons/")}
-    sources = [path for path in ROOT.glob("snake_lessons/**/*.*") if path.suffix != ".pyc"]
+    sources = [path for path in ROOT.glob("snake_lessons/**/*") if path.suffix != ".pyc"]
+    sources = filter(Path.is_file, sources)
     assert shipped == {path.relative_to(ROOT).as_posix() for path in sources} | {
         f"snake_lessons/notebooks/{lesson}.ipynb" for lesson in LESSONS
     }
