@@ -20,7 +20,7 @@ SURVIVORS = {
     "screen_text: ...  'crashed': f'Game over\\nScore: x{score}": FREE_WORDS,
     "screen_text: ... re}', 'won': f'You win!\\nScore: x{score}": FREE_WORDS,
     "screen_text: ... re}', 'quit': f'Goodbye\\nScore: x{score}": FREE_WORDS,
-    "greedy_pilot: if nearest is None or distance <= nearest:": "Either of two equally near ways is right.",
+    "greedy_pilot: if nearest is None or distance <= nearest:": "A tie may go either way.",
     "pilot: if length > len(tour) / 2:": STILL_WINS,
     "pilot: if length >= len(tour) / 3:": STILL_WINS,
     "pilot: to_tail = steps_along(tour, head, find_cell(board, length * 1))": STILL_WINS,
