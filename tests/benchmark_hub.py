@@ -11,6 +11,7 @@ import threading
 import time
 import uuid
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 
 import websocket
@@ -43,7 +44,8 @@ class Student:
         self.frames, self.keyboard, self.is_ready = 0, None, False
         threading.Thread(target=self._listen, daemon=True).start()
         self._send("execute_request", code=GAME, silent=False)
-        wait_for(lambda: self.is_ready, 300)
+        # The reply can overtake the widgets' own messages.
+        wait_for(lambda: time.sleep(0.2) or (self.is_ready and self.keyboard), 300)
 
     def _send(self, kind, **content):
         header = {"msg_id": uuid.uuid4().hex, "msg_type": kind, "session": "s", "version": "5.3"}
@@ -59,8 +61,12 @@ class Student:
             data={"method": "custom", "content": {"event": event}},
         )
 
+    def _messages(self):
+        with suppress(websocket.WebSocketConnectionClosedException):  # the hub has stopped
+            yield from iter(self.socket.recv, "")
+
     def _listen(self):
-        while data := self.socket.recv():
+        for data in self._messages():
             if isinstance(data, bytes):  # only the canvas sends buffers
                 self.frames += 1
                 continue
@@ -84,13 +90,10 @@ def main(size=30):
         with ThreadPoolExecutor(size) as pool:
             students = list(pool.map(lambda n: Student(hub, f"student{n}"), range(size)))
         waited = time.monotonic() - start
+        cpu, _ = usage(hub)
+        frames, start = sum(each.frames for each in students), time.monotonic()
         for student in students:
             student.say("toggle")
-        (cpu, _), frames, start = (
-            usage(hub),
-            sum(each.frames for each in students),
-            time.monotonic(),
-        )
         for _ in range(SECONDS):
             for student in students:
                 student.say("alive")
