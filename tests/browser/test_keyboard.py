@@ -5,6 +5,15 @@ import pytest
 from tests.browser.lab import NOTEBOOK, wait_for
 
 FILLER = ["# a cell that could be deleted\n" * 8] * 4
+# The snake stays still, so it does not matter between which two keys a tick falls.
+LISTENING_GAME = """
+from snake_lessons.reference import new_game
+heard = []
+def steer(direction, keys):
+    heard.extend(keys)
+    return direction
+play(new_game, steer, lambda board, direction: "moved", delay=100)
+"""
 
 
 @pytest.fixture(params=["JupyterLab", "Notebook 7"])
@@ -50,28 +59,33 @@ def test_other_keyboards_quick_keys_and_touch(game):
     step_to(game, (8, 4))
 
 
-def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(game):
+def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(lab):
+    lab.open_cells("from snake_lessons import play", LISTENING_GAME, *FILLER)
+    lab.game().scroll_into_view_if_needed()
+    wait_for(lambda: lab.head() == (8, 7))
+    keys = ["d", "d", "a", "x", "m", "b", "ArrowDown", "ArrowUp", "ArrowDown", "ArrowLeft"]
     places = {
-        "the canvas": lambda: game.game().locator("canvas").click(),
-        "a button": lambda: game.game().get_by_role("button", name="Pause").focus(),
-        "the switch": lambda: game.game().get_by_role("checkbox").focus(),
-        "the slider": lambda: game.game().get_by_role("slider").focus(),
-        "its own cell": lambda: game.page.locator(".jp-InputPrompt").nth(1).click(),
-        "another cell": lambda: game.page.locator(".jp-InputPrompt").nth(4).click(),
-        "nowhere": lambda: game.page.evaluate("document.activeElement.blur()"),
+        "the canvas": lambda: lab.game().locator("canvas").click(),
+        "a button": lambda: lab.game().get_by_role("button", name="Pause").focus(),
+        "the switch": lambda: lab.game().get_by_role("checkbox").focus(),
+        "the slider": lambda: lab.game().get_by_role("slider").focus(),
+        "its own cell": lambda: lab.page.locator(".jp-InputPrompt").nth(1).click(),
+        "another cell": lambda: lab.page.locator(".jp-InputPrompt").nth(4).click(),
+        "nowhere": lambda: lab.page.evaluate("document.activeElement.blur()"),
     }
-    cells = game.layout()["cells"]
+    cells = lab.layout()["cells"]
     for place, focus in places.items():
-        game.click("Restart")
-        game.click("Start")
-        wait_for(lambda: game.status() == "Go!")
+        lab.python("heard.clear()")
+        lab.click("Restart")
+        lab.click("Start")
+        wait_for(lambda: lab.status() == "Go!")
         focus()
-        game.page.wait_for_timeout(300)
-        before = game.layout()
-        game.press("d", "d", "a", "x", "m", "b", "ArrowDown", "ArrowUp", "ArrowDown", "ArrowLeft")
-        wait_for(lambda: (game.head() or (8,))[0] < 8)
-        assert game.layout() == before, place
-    assert game.layout()["cells"] == cells
+        lab.page.wait_for_timeout(300)
+        before = lab.layout()
+        lab.press(*keys)
+        wait_for(lambda: lab.python("print(heard)") == str(keys))
+        assert lab.layout() == before, place
+    assert lab.layout()["cells"] == cells
 
 
 def test_keys_just_before_a_game_and_just_after_a_crash_are_harmless(lab):
