@@ -2,7 +2,7 @@ import pytest
 
 from snake_lessons.exercises import EXERCISES, LESSONS
 from snake_lessons.workspace.progress import Progress
-from tests.cells import run_cell
+from tests.cells import run_cell, solution_with
 
 
 def test_two_open_notebooks_keep_each_others_progress(work):
@@ -26,6 +26,13 @@ def test_the_progress_view_shows_the_whole_course_and_what_is_next(outputs):
     assert "✓ length_after" in page
     assert "… room_inside" in page
     assert page.count("exercises, not begun") == len(LESSONS) - 1
+
+
+def test_the_progress_view_lists_every_exercise_of_a_lesson_that_is_begun(outputs):
+    for first, *_ in LESSONS.values():
+        run_cell(f"check({first.name!r})", run_cell(solution_with(first.name)))
+    run_cell("check()")
+    assert all(f" {name}</span>" in outputs[-1]["text/html"] for name in EXERCISES)
 
 
 @pytest.fixture
