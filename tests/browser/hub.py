@@ -41,20 +41,21 @@ class Hub:
     def home(self, user):
         return self.folder / "homes" / user / "my-snake"
 
-    def ask(self, method, path, body=None):
+    def ask(self, method, path, body=None, seconds=120):
         request = urllib.request.Request(
             self.address + path,
             json.dumps(body or {}).encode() if method == "POST" else None,
             {"Authorization": f"token {self.password}"},
             method=method,
         )
-        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(request) as reply:
+        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+        with opener.open(request, timeout=seconds) as reply:
             return json.loads(reply.read() or "{}")
 
     def _is_up(self):
         assert self.process.poll() is None, (self.folder / "log").read_text(encoding="utf-8")
         with suppress(OSError):
-            return self.ask("GET", "/hub/api/")
+            return self.ask("GET", "/hub/api/", seconds=5)
 
     @contextmanager
     def running(self):

@@ -26,6 +26,15 @@ FIND_HEAD = """(canvas, side) => {
     }
     return heads;
 }"""
+# Playwright waits for a promise for ever, and a dialog or a lost reply leaves one open.
+WITH_DEADLINE = """argument => Promise.race([(%s)(argument), new Promise((_, fail) => {
+    setTimeout(() => {
+        const kernel = window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel;
+        const dialog = document.querySelector(".jp-Dialog")?.innerText ?? "none";
+        const state = `kernel: ${kernel?.status}, ${kernel?.connectionStatus}; dialog: ${dialog}`;
+        fail(new Error(`No answer to ${JSON.stringify(argument)} (${state})`));
+    }, %d);
+})])"""
 
 
 def find_chromium():
@@ -133,8 +142,12 @@ class Lab:
         )
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
 
+    def finish(self, function, argument=None, seconds=60):
+        """The result of an async JavaScript function, or an error that says what holds it up."""
+        return self.page.evaluate(WITH_DEADLINE % (function, 1000 * seconds), argument)
+
     def command(self, name, **arguments):
-        self.page.evaluate(
+        self.finish(
             "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }",
             [name, arguments],
         )
@@ -146,9 +159,9 @@ class Lab:
         self.page.evaluate(f"{NOTEBOOK}.activeCellIndex = {index}")
         self.command("notebook:run-cell")
 
-    def python(self, code):
+    def python(self, code, seconds=60):
         """What some code prints in the notebook's kernel, without touching the page."""
-        return self.page.evaluate(
+        return self.finish(
             """async code => {
                 const {kernel} = jupyterapp.shell.currentWidget.sessionContext.session;
                 const future = kernel.requestExecute({code, store_history: false});
@@ -158,6 +171,7 @@ class Lab:
                 return text.trim();
             }""",
             code,
+            seconds,
         )
 
     def cells(self):
@@ -191,4 +205,4 @@ class Lab:
             self.page.keyboard.press(key)
 
     def close(self):
-        self.page.evaluate("window.jupyterapp?.shell.currentWidget?.sessionContext?.shutdown()")
+        self.finish("() => window.jupyterapp?.shell.currentWidget?.sessionContext?.shutdown()")

@@ -61,7 +61,7 @@ def test_a_reload_in_mid_game_recovers_and_a_new_kernel_leaves_a_picture(lab):
     assert [still.is_visible() for still in stills.all()] == [False, False]
 
     lab.command("docmanager:save")
-    lab.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    lab.finish("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.page.reload()
     stills.last.scroll_into_view_if_needed()
     assert stills.last.is_visible()
