@@ -125,10 +125,10 @@ def main():
         before = page_memory()
         while "Paused" not in lab.status():
             lab.page.wait_for_timeout(1000)
-        print(lab.python("long_game_report()"))
+        print(lab.python("long_game_report()", seconds=600))
         print(f"page memory after / before = {page_memory() / before:.3f}")
         print(f"pictures shown / ticks = {lab.page.evaluate('paints') / (WARM_UP + FRAMES):.3f}")
-        print(lab.python("frame_costs()"))
+        print(lab.python("frame_costs()", seconds=600))
 
 
 if __name__ == "__main__":

@@ -28,5 +28,7 @@ def lab(browser, server):
     page.set_default_timeout(20_000)
     lab = Lab(page, *server)
     yield lab
-    lab.close()
-    page.close()
+    try:
+        lab.close()
+    finally:
+        page.close()

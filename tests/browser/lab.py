@@ -128,10 +128,13 @@ class Lab:
         self.page.goto(f"{base}/{place}/{name}?token={token}")
         self.wait_for_kernel()
 
-    def open_cells(self, *sources):
+    def open_unrun(self, *sources):
         name = f"scratch-{time.time_ns()}.ipynb"
         write_notebook(self.folder / name, sources)
         self.open(name)
+
+    def open_cells(self, *sources):
+        self.open_unrun(*sources)
         self.run_all()
 
     def wait_for_kernel(self):

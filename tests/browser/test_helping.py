@@ -38,7 +38,8 @@ def test_a_crashed_game_can_be_rewound(lab):
 
 
 def test_ordinary_cells_get_help_and_can_be_interrupted(lab):
-    lab.open_cells("check('make_board')", "from snake_lessons import *", "while True: pass")
+    lab.open_unrun("check('make_board')", "from snake_lessons import *", "while True: pass")
+    lab.run_cell(0)
     wait_for(lambda: "Run the set-up cell" in text_under(lab, 0))
     lab.run_cell(1)
     lab.page.evaluate(f"{NOTEBOOK}.activeCellIndex = 2")

@@ -63,6 +63,7 @@ def test_a_reload_in_mid_game_recovers_and_a_new_kernel_leaves_a_picture(lab):
     lab.command("docmanager:save")
     lab.finish("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.page.reload()
+    lab.wait_for_kernel()
     stills.last.scroll_into_view_if_needed()
     assert stills.last.is_visible()
 

@@ -3,7 +3,8 @@
 from tests.browser.lab import wait_for
 
 KIT = "from snake_lessons import *\nfrom snake_lessons.reference import *"
-BLANK_FRAMES = """canvas => new Promise((done) => {
+BLANK_FRAMES = """canvas => new Promise((done, fail) => {
+    setTimeout(() => fail(new Error("The page stopped painting.")), 60000);
     let frames = 0, blank = 0;
     const look = () => {
         blank += !canvas.getContext("2d").getImageData(20, canvas.height - 20, 1, 1).data[3];
