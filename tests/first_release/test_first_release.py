@@ -1,0 +1,134 @@
+"""What was made with the first release, 406c707, still works. files.zip holds what it wrote."""
+
+import csv
+import json
+import os
+import runpy
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from snake_lessons.cli import app
+
+HERE, ROOT = Path(__file__).parent, Path(__file__).parents[2]
+FLAGS = {
+    "start": "--browser --no-browser --port --copy-only --course",
+    "reset": "--folder",
+    "export": "--folder --out",
+    "submit": "--folder --out --lesson",
+    "grade": "--out --roster --assignment --lesson --course --seed --workers --no-sandbox "
+    "--no-fork",
+    "arena": "--out --games --seed --hide-names --workers --no-sandbox --no-fork",
+    "demo": "--out --browser --no-browser",
+    "hub-server": "--course",
+    "gradescope": "--out --lesson --course",
+    "build": "--check --run",
+}
+
+
+@pytest.fixture
+def old(tmp_path, monkeypatch):
+    with zipfile.ZipFile(HERE / "files.zip") as archive:
+        archive.extractall(tmp_path)
+    monkeypatch.chdir(tmp_path)
+    return tmp_path
+
+
+def command(*arguments):
+    result = CliRunner().invoke(app, arguments, env={"COLUMNS": "200"})
+    assert result.exit_code == 0, result.output
+    return result.output
+
+
+def python(*arguments, folder):
+    environment = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+    result = subprocess.run(
+        [sys.executable, *arguments],
+        cwd=folder,
+        env=environment,
+        capture_output=True,
+        encoding="utf-8",
+    )
+    assert result.returncode == 0, result.stdout[-3000:] + result.stderr
+    return result.stdout
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def sheet(path):
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def marks(folder):
+    names = ("student", "lesson", "exercise", "status", "points", "max_points")
+    return [[row[name] for name in names] for row in sheet(folder / "scores.csv")]
+
+
+def test_a_program_that_uses_the_released_surface(tmp_path):
+    assert "reached its end" in python(HERE / "program.py", folder=tmp_path)
+
+
+@pytest.mark.parametrize("name", FLAGS)
+def test_every_command_has_its_flags(name):
+    assert set(FLAGS[name].split()) <= set(command(name, "--help").split())
+
+
+def test_a_students_folder_keeps_its_work_functions_and_progress(old):
+    before = contents(old / "student")
+    command("start", "student", "--copy-only")
+    saved = sorted(path.stem for path in old.glob("student/my_code/*.py"))
+    script = f"from snake_lessons import *\nfor name in {saved}: bring(name)\ncheck()"
+    printed = python("-c", script, folder=old / "student")
+    assert len(saved) == printed.count(": yours") == 29
+    assert "passed 29 of 31" in printed
+    assert before.items() <= contents(old / "student").items()
+
+
+def test_an_exported_game_is_known_as_ours_and_made_again_from_the_saved_functions(old):
+    command("export", "--folder", "student")
+    assert [path.name for path in old.glob("student/my_snake*")] == ["my_snake.py"]
+    game = runpy.run_path("student/my_snake.py")
+    assert "places" in game["find_cell"].__code__.co_names
+    assert game["tick"](game["new_game"](), "up") in ("moved", "ate")
+
+
+def test_marked_results_keep_every_mark_entry_and_column(old):
+    results = old / "results"
+    before, pages = marks(results), sorted(results.glob("feedback/*"))
+    sheets = {path: sheet(path) for path in results.glob("*.csv") if "previous" not in path.name}
+    command("grade", "class", "--out", "results")
+    assert marks(results) == before
+    assert sorted(results.glob("feedback/*")) == pages
+    for path, rows in sheets.items():
+        assert list(sheet(path)[0])[: len(rows[0])] == list(rows[0])
+    for name, columns in [("review", "points comment flag key"), ("gradebook", "total percent")]:
+        then, now = sheets[results / f"{name}.csv"], sheet(results / f"{name}.csv")
+        for column in columns.split():
+            assert [row[column] for row in now] == [row[column] for row in then]
+    assert json.loads((results / "run.json").read_bytes())["format"] == 1
+
+
+def test_a_students_folder_is_handed_in_for_the_same_marks(old):
+    command("submit", "--folder", "student", "--out", "new/ann.zip")
+    command("grade", "new", "--out", "marks")
+    failed = [row[2] for row in marks(old / "marks") if row[3] != "passed"]
+    assert failed == ["stripe_colour", "why_stripes_break"]
+
+
+def test_its_solutions_earn_full_marks_and_its_lessons_none(old):
+    command("grade", "solutions", "lessons", "--out", "marks")
+    found = [(row[0], row[3]) for row in marks(old / "marks") if row[2] != "why_stripes_break"]
+    assert found == [("lessons", "not_attempted")] * 58 + [("solutions", "passed")] * 58
+
+
+@pytest.mark.slow
+def test_its_solutions_still_give_their_stored_outputs_in_a_kernel(old):
+    printed = python("-m", "pytest", "--nbval", "--nbval-current-env", "solutions", folder=old)
+    assert " passed" in printed
