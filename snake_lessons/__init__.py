@@ -1,23 +1,20 @@
-"""The names that a student meets."""
+"""The names that a student meets. Each loads what it needs when it is first called.
 
-from importlib import import_module
-from typing import TYPE_CHECKING
+This is the door: here the Snake course is handed to machinery that knows no course.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
 
 if TYPE_CHECKING:
-    from snake_lessons.student import (
-        Canvas,
-        bring,
-        check,
-        hint,
-        play,
-        race,
-        ready,
-        replay,
-        show,
-        solution,
-    )
+    from snake_lessons.student.session import Name, Session
+    from snake_lessons.views.canvas import Canvas
 
 __all__ = [
     "EMPTY",
@@ -40,8 +37,134 @@ __all__ = [
 ]
 
 
+_THE_KITS: Any = "the kit's"
+
+
+def _session() -> Session:
+    from snake_lessons.student.session import Session
+
+    if Session.current is None:
+        from snake_lessons.exercises import SNAKE
+        from snake_lessons.views.screen import Screen
+
+        Session.current = Session(SNAKE, Path.cwd(), Screen())  # a kernel starts in its folder
+    return Session.current
+
+
+def _callers_names() -> dict[str, Any]:
+    """The names of the cell that called the function that calls this."""
+    return sys._getframe(2).f_globals
+
+
+def check(exercise: Name | None = None) -> None:
+    """Try your function, and show the smallest case that goes wrong. check() shows progress."""
+    from snake_lessons.student import checks
+
+    if exercise is None:
+        checks.show_progress(_session())
+    else:
+        checks.check(_session(), _callers_names(), exercise)
+
+
+def hint(exercise: Name) -> None:
+    """Show a hint. Each time you ask, you get one more."""
+    from snake_lessons.student import checks
+
+    checks.hint(_session(), exercise)
+
+
+def solution(exercise: Name) -> None:
+    """Show one way to write the function."""
+    from snake_lessons.student import checks
+
+    checks.solution(_session(), exercise)
+
+
+def ready(*exercises: Name) -> bool:
+    """Are these functions written? If not, say which ones the cell is waiting for."""
+    from snake_lessons.student import checks
+
+    return checks.ready(_session(), _callers_names(), exercises)
+
+
+def bring(exercise: Name) -> Callable[..., Any]:
+    """Fetch a function from an earlier lesson: yours if it passed, or else the kit's."""
+    from snake_lessons.student import checks
+
+    return checks.bring(_session(), exercise)
+
+
+def show(*things: Any, numbers: bool = True) -> None:
+    """Show a canvas; boards or striped snakes, side by side; a function, or how two differ."""
+    from snake_lessons.student import showing
+
+    showing.show(_session(), things, numbers)
+
+
+def replay(function: Name, *arguments: Any) -> None:
+    """Step through a call, line by line. With no arguments, use a case from its check."""
+    if _session().can_display:
+        from snake_lessons.student import watching
+
+        watching.replay(_session(), _callers_names(), function, *arguments)
+
+
+def race(*pilots: Callable[[Board], str], games: int = 10, seed: int = 0) -> None:
+    """Let pilots play the same games on the 12 by 12 board. The replay is of the first game."""
+    if _session().can_display:
+        from snake_lessons.student import race
+
+        race.race(_session(), pilots, games, seed)
+
+
+def play(
+    new_game: Callable[[], Any] = _THE_KITS,
+    steer: Callable[[str, list[str]], str] = _THE_KITS,
+    tick: Callable[[Any, str], str] = _THE_KITS,
+    *,
+    delay: float | Callable[[int], float] = 500,
+    colours: Mapping[str, str] | None = None,
+    numbers: bool = False,
+    score: Callable[[int, str, int], int] | None = _THE_KITS,
+    worth: Callable[[], int] | None = None,
+    screen: Callable[[str, int], str] | None = None,
+    control: Callable[[str, str], str] | None = None,
+    changed: Callable[[Board, Board], list[Position]] | None = None,
+    wipe: bool = False,
+) -> None:
+    """Play Snake, with your own functions or the kit's. `delay` is milliseconds per move.
+
+    Lesson 7 explains the other options, and lesson 8 how a game can be an object.
+    """
+    if _session().can_display:
+        from snake_lessons import reference
+        from snake_lessons.student import watching
+
+        extras = dict(score=score, worth=worth, screen=screen, control=control, changed=changed)
+        functions: dict[str, Any] = dict(new_game=new_game, steer=steer, tick=tick)
+        functions |= {name: each for name, each in extras.items() if each is not None}
+        for name, function in functions.items():
+            if function is _THE_KITS:
+                functions[name] = getattr(reference, "add_score" if name == "score" else name)
+        watching.play(_session(), functions, delay, colours, numbers, wipe)
+
+
 def __getattr__(name: str) -> object:
-    # Loaded on first use, so that the checker and the installer run without any widgets.
-    if name in __all__:
-        return getattr(import_module("snake_lessons.student"), name)
-    raise AttributeError(f"module 'snake_lessons' has no attribute {name!r}")
+    """A canvas is a widget, so it is loaded only by the lessons that draw."""
+    if name != "Canvas":
+        raise AttributeError(f"module 'snake_lessons' has no attribute {name!r}")
+    from snake_lessons.student.session import Session
+
+    if Session.current and not Session.current.screen:
+        from snake_lessons.checking.canvas import NowhereCanvas
+
+        return NowhereCanvas
+    from snake_lessons.views.canvas import Canvas
+
+    return Canvas
+
+
+if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+    from snake_lessons.student import cell_help
+
+    cell_help.install(_shell, _session, __all__)

@@ -63,7 +63,9 @@ def install(environment: Path, for_tests: bool) -> None:
     An editable install would break on Windows, in a folder with a Chinese name.
     """
     python, fingerprint = python_in(environment), _fingerprint()
-    stamps = [environment / "installed", *([environment / "installed-dev"] * for_tests)]
+    stamps = [environment / "installed"]
+    if for_tests:
+        stamps.append(environment / "installed-dev")
     if not _works(python, "-m", "pip", "--version"):
         venv.create(environment, clear=True, symlinks=os.name != "nt")
         add_pip(python)
@@ -91,8 +93,9 @@ def main(arguments: list[str]) -> int:
         except OSError as error:
             sys.exit(f"The course cannot be installed in {ROOT}: {error}. Move it to your home.")
     # -P keeps the clone off the import path, so the command and its kernels use the same copy.
-    module = ["-m", "pytest", *arguments[1:]] if testing else ["-P", "-m", "snake_lessons.cli"]
-    command = [str(python), *module, *([] if testing else arguments)]
+    command = [str(python), "-P", "-m", "snake_lessons.cli", *arguments]
+    if testing:
+        command = [str(python), "-m", "pytest", *arguments[1:]]
     if os.name != "nt":
         os.execv(python, command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab to answer

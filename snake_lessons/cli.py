@@ -1,7 +1,7 @@
 """The snake-lessons command.
 
-Commands import their own parts, so that `start` can explain a broken installation, and `build` can
-run while the kit's answers are out of date.
+This is a door: here the Snake course is handed to machinery that knows no course. Commands import
+their own parts, so that `start` can explain a broken installation.
 """
 
 import io
@@ -16,9 +16,9 @@ from typing import Annotated, NoReturn
 
 import typer
 
-from snake_lessons.authoring import build as builder
-from snake_lessons.errors import UserError
-from snake_lessons.workspace.course import find_course
+from snake_lessons.exercises import SNAKE
+from snake_lessons.workspace.course import Course, find_course
+from snake_lessons.workspace.errors import UserError, require_folder, writing_to
 from snake_lessons.workspace.folder import (
     copy_lessons,
     current_folder,
@@ -61,6 +61,10 @@ def main() -> None:
     # A legacy code page cannot print every folder name.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _work_folder(given: Path | None) -> Path:
+    return (given or current_folder(SNAKE.lessons)).expanduser()
 
 
 def _fail(message: object) -> NoReturn:
@@ -123,7 +127,7 @@ def start(
     """Copy the lessons into a working folder, and open the first one."""
     folder = (folder or default_folder()).expanduser().absolute()
     with _explaining_errors():
-        settings = find_course(course, Path.cwd(), folder)
+        settings = find_course(SNAKE, course, Path.cwd(), folder)
         _say(copy_lessons(folder, settings))
         if not copy_only:
             verify_installation()
@@ -137,7 +141,7 @@ def reset(
 ) -> None:
     """Get a clean copy of a lesson. Your old one is kept beside it."""
     with _explaining_errors():
-        _say(reset_lesson((folder or current_folder()).expanduser(), lesson))
+        _say(reset_lesson(_work_folder(folder), Course(SNAKE), lesson))
 
 
 @app.command()
@@ -149,10 +153,16 @@ def export(
     ] = None,
 ) -> None:
     """Put your own functions into one file, which plays Snake in a terminal."""
-    from snake_lessons.takeaway.export import export as write_game
+    from snake_lessons.exercises import terminal_game
+    from snake_lessons.student.session import Session
+    from snake_lessons.workspace.export import FILE_NAME
+    from snake_lessons.workspace.export import export as write_game
 
-    with _explaining_errors():
-        _say(write_game((folder or current_folder()).expanduser(), out))
+    session = Session(SNAKE, _work_folder(folder))
+    out = (out or session.folder / FILE_NAME).absolute()
+    with _explaining_errors(), session.as_current():
+        require_folder(session.folder)
+        _say(write_game(terminal_game, session.saved_code, out))
 
 
 @app.command()
@@ -165,11 +175,13 @@ def submit(
     lesson: Lessons = None,
 ) -> None:
     """Pack your notebooks into one zip to hand in, and see the score to expect."""
-    from snake_lessons.grading.submit import submit as pack_and_grade
+    from snake_lessons.teaching.grading.submit import submit as pack_and_grade
 
     with _explaining_errors():
-        folder = (folder or current_folder()).expanduser()
-        _say(pack_and_grade(folder, out, find_course(None, folder).with_lessons(lesson or [])))
+        folder = _work_folder(folder)
+        _say(
+            pack_and_grade(folder, out, find_course(SNAKE, None, folder).with_lessons(lesson or []))
+        )
 
 
 @app.command()
@@ -190,11 +202,11 @@ def grade(
     fork: Fork = True,
 ) -> None:
     """For instructors: grade a class, from a platform's download as it comes."""
-    from snake_lessons.grading.grade import Options
-    from snake_lessons.grading.grade import grade as grade_class
+    from snake_lessons.teaching.grading.grade import Options
+    from snake_lessons.teaching.grading.grade import grade as grade_class
 
     with _explaining_errors():
-        settings = find_course(course, Path.cwd()).with_lessons(lesson or [])
+        settings = find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or [])
         options = Options(settings, roster, assignment, seed, workers, sandbox, fork)
         _with_a_progress_bar("Grading", partial(grade_class, paths, out, options))
 
@@ -213,9 +225,13 @@ def arena(
     fork: Fork = True,
 ) -> None:
     """For instructors: race every student's pilot, and write a page with replays."""
-    from snake_lessons.grading.arena.tournament import Options, hold_tournament
+    from snake_lessons.game.champion import make_champion
+    from snake_lessons.teaching.tournament.hold import Options, hold_tournament
 
-    options = Options(games, seed, hide_names, workers, sandbox, fork)
+    pacesetters = {"The champion": make_champion(), "The zigzag": SNAKE.model("zigzag_pilot")}
+    options = Options(
+        Course(SNAKE), "pilot", pacesetters, games, seed, hide_names, workers, sandbox, fork
+    )
     with _explaining_errors():
         _with_a_progress_bar("Racing", partial(hold_tournament, paths, out, options))
 
@@ -232,26 +248,22 @@ def demo(
     browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
 ) -> None:
     """For teachers: open the demos for a projector."""
-    from snake_lessons.demos.page import demo_page
+    from snake_lessons.teaching.demos.page import demo_page
 
     # Not a temporary folder, which Ubuntu's browsers may not read.
     out = (out or Path.home() / "snake-demos.html").expanduser().absolute()
-    if out.suffix.lower() not in (".html", ".htm"):
-        _fail(f"The name after --out must end in .html, but it is {out.name}.")
-    try:
+    with _explaining_errors(), writing_to(out, ".html", ".htm"):
         write_whole(out, demo_page())
-    except OSError as error:
-        _fail(f"{out} cannot be written: {error.strerror}. Choose another place with --out.")
     _say([f"The demos are in {out}", "That one file works in a browser on any computer."])
     if browser:
-        webbrowser.open(out.as_uri() + f"#{number}" * (number > 1))
+        webbrowser.open(f"{out.as_uri()}#{number}" if number > 1 else out.as_uri())
 
 
 @app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
 def hub_server(context: typer.Context, course: CourseFile = None) -> None:
     """For JupyterHub to run: give a student the lessons, and start their server."""
     with _explaining_errors():
-        serve_for_the_hub(course, context.args)
+        serve_for_the_hub(SNAKE, course, context.args)
 
 
 @app.command()
@@ -261,14 +273,13 @@ def gradescope(
     course: CourseFile = None,
 ) -> None:
     """For instructors: build an autograder zip for Gradescope."""
-    from snake_lessons.exercises import LESSONS
-    from snake_lessons.grading.gradescope import build_autograder
+    from snake_lessons.teaching.gradescope import build_autograder
 
     with _explaining_errors():
-        settings = find_course(course, Path.cwd()).with_lessons(lesson or [])
+        settings = find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or [])
         build_autograder(out, settings)
     points = sum(
-        settings.points_for(each.name) for key in settings.lessons for each in LESSONS[key]
+        settings.points_for(name) for key in settings.lessons for name in SNAKE.lessons[key]
     )
     _say([f"Wrote {out}, for {', '.join(settings.lessons)}. Set Autograder Points to {points:g}."])
 
@@ -283,18 +294,20 @@ def build(
     ] = False,
 ) -> None:
     """For authors: generate lessons/ and the kit's answers from solutions/."""
+    from snake_lessons.teaching.authoring import build as builder
+
     root = Path.cwd()
     try:
         changed = [] if check else builder.build(root)
         if run and not check:
-            from snake_lessons.authoring.refresh import refresh
+            from snake_lessons.teaching.authoring.refresh import refresh
 
             for path in builder.solution_paths(root):
                 typer.echo(f"Running {path.name}")
                 refresh(path)
             changed += builder.build(root)
         stale = builder.stale_files(root)
-    except (builder.BuildError, OSError) as error:
+    except (UserError, OSError) as error:
         _fail(error)
     for path in dict.fromkeys(changed):
         typer.echo(f"Wrote {path.relative_to(root)}")

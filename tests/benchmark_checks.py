@@ -8,35 +8,36 @@ from io import StringIO
 from pathlib import Path
 from statistics import median
 
-from snake_lessons.checking.guard import TIME_LIMIT
 from snake_lessons.exercises import EXERCISES
-from snake_lessons.student.session import session
-from tests.cells import run_cell, solution_with
+from snake_lessons.student.session import Session
+from tests.cells import open_notebook, run_cell, solution_with
 from tests.exercises.mutants import mutants_of
 
 
 def timed_check(name, source):
     namespace = run_cell(source)
+    verdicts = []
+    Session.current.on_verdict = verdicts.append
     start = time.perf_counter()
     with redirect_stdout(StringIO()):
         run_cell(f"check({name!r})", namespace)
-    return time.perf_counter() - start, name
+    return time.perf_counter() - start, name, verdicts[0].kind == "did_not_finish"
 
 
 def report(title, timings):
-    slowest, name = max(timings)
-    typical = median(seconds for seconds, _ in timings)
-    print(f"{len(timings)} {title}: median {typical:.2f}, slowest {slowest:.2f} ({name}) of 1 s")
+    slowest, name, _ = max(timings)
+    typical = median(seconds for seconds, *_ in timings)
+    print(f"{len(timings)} {title}: median {typical:.3f}, slowest {slowest:.2f} ({name}) of 1 s")
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", SyntaxWarning)
-    session.move_to(Path(tempfile.mkdtemp()))
+    open_notebook(Path(tempfile.mkdtemp()))
     report("solutions", [timed_check(name, solution_with(name)) for name in EXERCISES])
     timings = [
         timed_check(name, source)
         for name, exercise in EXERCISES.items()
         for _, source in mutants_of(exercise)
     ]
-    report("mutants that end", [each for each in timings if each[0] < TIME_LIMIT])
-    report("mutants that loop", [each for each in timings if each[0] >= TIME_LIMIT])
+    report("mutants that end", [each for each in timings if not each[2]])
+    report("mutants that loop", [each for each in timings if each[2]])

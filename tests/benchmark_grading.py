@@ -20,7 +20,7 @@ from snake_lessons.exercises import LESSONS
 from tests.cells import ROOT
 from tests.exercises.mutants import mutants_of
 from tests.exercises.right_answers import RIGHT
-from tests.grading.handins import model, rows_of, solved, write
+from tests.teaching.grading.handins import model, rows_of, solved, write
 
 SHARE_WRONG, SHARE_SKIPPED = 0.2, 0.05
 

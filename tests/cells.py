@@ -10,11 +10,19 @@ from pathlib import Path
 import snake_lessons
 from snake_lessons import reference
 from snake_lessons.checking.source import remember_source
-from snake_lessons.exercises import EXERCISES
+from snake_lessons.exercises import EXERCISES, SNAKE
 from snake_lessons.mistakes import assess
+from snake_lessons.student.session import Session
+from snake_lessons.views.screen import Screen
 
 ROOT = Path(__file__).parents[1]
 _numbers = itertools.count()
+
+
+def open_notebook(folder, catalogue=SNAKE):
+    """As when a new kernel starts there."""
+    Session.current = Session(catalogue, folder, Screen())
+    return Session.current
 
 
 def run_cell(source, namespace=None):

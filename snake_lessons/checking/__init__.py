@@ -1,1 +1,1 @@
-"""Runs an answer on cases, under a watchdog, and returns a verdict as plain data."""
+"""Whether an answer passes. It knows no lesson, and no exercise by name."""

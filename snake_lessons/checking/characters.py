@@ -1,12 +1,12 @@
 """Finds characters that look like Python's punctuation or spaces, but are not."""
 
-import re
 import unicodedata
 
+from snake_lessons.checking.cells import as_python
+from snake_lessons.locale import Message
+
+MOST_FOUND = 5
 _LOOKALIKES = dict(zip("“”‘’、。【】「」《》—–−×÷·", "\"\"'',.[][]<>---*/.", strict=True))  # noqa: RUF001
-_TEXT_OR_COMMENT = re.compile(
-    r'""".*?"""|\'\'\'.*?\'\'\'|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|#[^\n]*', re.DOTALL
-)
 
 
 def intended(character: str) -> str:
@@ -17,32 +17,29 @@ def intended(character: str) -> str:
     return simple if simple.isascii() else character
 
 
-def explain(character: str, line: int) -> str:
+def explain(character: str, line: int) -> Message:
     meant, code = intended(character), f"U+{ord(character):04X}"
     if meant == "":
-        return f"Line {line} holds an invisible character ({code}). Delete the line, and retype it."
+        return Message("invisible_character", line=line, code=code)
     if meant == " ":
-        return (
-            f"Line {line} holds a special space ({code}), often from copying or from an input "
-            "method. Delete its spaces, and type them again with an English keyboard."
-        )
-    return (
-        f"Line {line} holds `{character}` ({code}), but Python needs `{meant}`. "
-        "Switch your keyboard to English, and type it again."
-    )
+        return Message("special_space", line=line, code=code)
+    return Message("lookalike_character", line=line, character=character, code=code, meant=meant)
 
 
-def lookalikes_in(source: str, inside_texts: bool = False) -> list[tuple[str, int]]:
-    """Each kind of lookalike in each line. Comments, and usually texts, may hold anything."""
-
-    def blank(match: re.Match[str]) -> str:
-        is_prose = match[0].startswith(("#", '"""', "'''"))
-        return match[0] if inside_texts and not is_prose else "\n" * match[0].count("\n")
-
-    found = [
-        (character, number)
-        for number, line in enumerate(_TEXT_OR_COMMENT.sub(blank, source).split("\n"), 1)
-        for character in line
-        if intended(character) != character
-    ]
+def lookalikes_in(source: str) -> list[tuple[str, int]]:
+    """The first few that Python refuses, with their lines. Comments and texts may hold any."""
+    found: list[tuple[str, int]] = []
+    while len(found) < MOST_FOUND:
+        try:
+            as_python(source)
+        except SyntaxError as error:
+            column = (error.offset or 1) - 1
+            character = (error.text or "")[column : column + 1]
+            if character and intended(character) != character:
+                lines, number = source.split("\n"), error.lineno or 1
+                lines[number - 1] = lines[number - 1].replace(character, intended(character))
+                source = "\n".join(lines)
+                found.append((character, number))
+                continue
+        break
     return list(dict.fromkeys(found))

@@ -1,16 +1,24 @@
 """What an exercise is made of."""
 
 import ast
+import random
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from random import Random
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field, replace
+from io import StringIO
 from typing import Any
 
 from snake_lessons.board import parse_board
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.checking.cells import parse_cell
 from snake_lessons.checking.faults import Fault
-from snake_lessons.checking.source import parse_cell, source_of
+from snake_lessons.checking.seam import finished
+from snake_lessons.checking.source import definition_of
 from snake_lessons.checking.values import plain, written
-from snake_lessons.grids import Grid, is_blocks, is_grid
+from snake_lessons.game.grids import Grid, is_blocks, is_grid
+
+GENERATED_CASES = 40
+FURTHER_CASES = 20
 
 
 def call_text(name: str, arguments: dict[str, Any]) -> str:
@@ -55,22 +63,30 @@ class Case:
         for value in self.arguments.values():
             if is_grid(value):
                 area += len(value) * len(value[0])
-            elif isinstance(value, list):
-                rest += len(value)
-            elif isinstance(value, int | tuple) and "board" not in self.arguments:
-                rest += sum(value) if isinstance(value, tuple) else value
+            elif isinstance(value, list) or "board" not in self.arguments:
+                rest += _amount(value)
         return area, rest
+
+
+def _amount(value: object) -> int:
+    if isinstance(value, tuple):
+        return sum(map(_amount, value))
+    if isinstance(value, list | set | frozenset | dict):
+        return len(value)
+    return abs(value) if isinstance(value, int) else 0
 
 
 @dataclass(frozen=True)
 class Call:
-    """What a function returned, and its arguments as it left them."""
+    """What a function returned, its arguments as it left them, and what it printed."""
 
     result: Any
     after: dict[str, Any]
+    printed: str = ""
 
 
 def call(function: Callable[..., Any], case: Case) -> Call:
+    """With no limits, so it is for a model. A student's answer is asked."""
     arguments = case.fresh_arguments()
     result = case.apply(function, arguments)
     after = {
@@ -80,19 +96,37 @@ def call(function: Callable[..., Any], case: Case) -> Call:
     return Call(plain(result), after)
 
 
+def ask(answer: Callable[..., Any], case: Case, share: float = 1) -> Call:
+    """Make one call of a student's answer. Raises Stopped if it does not come back."""
+    outcome = finished(lambda: call(answer, case), share)
+    return Call(outcome.result.result, outcome.result.after, outcome.printed)
+
+
 @dataclass(frozen=True)
 class Trial:
-    """One case, run by the student's answer and by the model."""
+    """One case, run by the student's answer and by the model. A judge may ask for more calls."""
 
     case: Case
-    answer: Callable[..., Any]
+    function: Callable[..., Any]
     namespace: dict[str, Any]
     got: Call
     expected: Call
+    share: float = 1  # of the limits, for each further call
 
     @property
     def before(self) -> dict[str, Any]:
         return self.case.arguments
+
+    def again(self) -> "Trial":
+        return replace(self, got=ask(self.function, self.case, self.share))
+
+    def probe(self, action: Callable[[Any], Any]) -> Any:
+        """Do something with the answer, as one call, and get its result as plain data."""
+        return finished(lambda: plain(action(self.function)), self.share).result
+
+    def answer(self, *arguments: Any, **options: Any) -> Any:
+        """Call the answer with other arguments."""
+        return finished(lambda: self.function(*arguments, **options), self.share).result
 
 
 @dataclass(frozen=True)
@@ -118,11 +152,17 @@ class Exercise:
 
     model: Callable[..., Any]
     cases: Sequence[Case]
-    generate: Callable[[Random], Case] | None
+    generate: Callable[[random.Random], Case] | None
     judge: Judge
     hints: Sequence[str]
     review: Callable[[Callable[..., Any]], Problem | None] | None = None
     starter: str = ""  # where the student is given broken code to mend, and not `...`
+    mistakes: Sequence[Callable[[Any], str | None]] = ()  # diagnoses that its course adds
+    twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
+    catalogue: Catalogue = field(default_factory=Catalogue, compare=False, repr=False)
+    # Worked out once: the cases of each seed, and what the model does in each case.
+    cases_by_seed: dict[int, list[Case]] = field(default_factory=dict, init=False, compare=False)
+    expected: dict[Case, Call] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def name(self) -> str:
@@ -137,6 +177,25 @@ class Exercise:
         return bool(given) and ast.dump(definition) == ast.dump(given[0])
 
     def is_still_broken(self, answer: object) -> bool:
-        return bool(self.starter) and any(
-            map(self.is_starter, parse_cell(source_of(answer) or "").body)
-        )
+        found = definition_of(answer) if self.starter else None
+        return found is not None and self.is_starter(found[1])
+
+    def cases_for(self, seed: int) -> list[Case]:
+        """Smallest first. Seed 0 gives a notebook's cases, and any other gives further ones."""
+        if seed not in self.cases_by_seed:
+            cases, chance = [] if seed else list(self.cases), random.Random(seed)
+            if self.generate:
+                count = FURTHER_CASES if seed else GENERATED_CASES
+                cases += [self.generate(chance) for _ in range(count)]
+            self.cases_by_seed[seed] = sorted(cases, key=Case.size)
+        return self.cases_by_seed[seed]
+
+    def expect(self, case: Case) -> Call:
+        """What the model does. It leaves `random` as it was, so the answer's luck is its own."""
+        if case not in self.expected:
+            state = random.getstate()
+            random.seed(0)
+            with redirect_stdout(StringIO()):
+                self.expected[case] = call(self.model, case)
+            random.setstate(state)
+        return self.expected[case]

@@ -6,29 +6,52 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from time import sleep
 from typing import Any
 
+from snake_lessons.checking.limits import charged_sleep
 from snake_lessons.checking.source import globals_used
 
-_CHANGEABLE = (list, dict, set, deque, random.Random)
+CHANGEABLE = (list, dict, set, deque, random.Random)
+
+
+def snapshot(namespace: dict[str, Any], answer: object) -> dict[str, Any]:
+    """The names as they are now, with copies of the data that the answer can reach."""
+    names, memo = dict(namespace), dict[int, Any]()
+    for name, value in globals_used(answer).items():
+        if isinstance(value, CHANGEABLE) and namespace.get(name) is value:
+            with suppress(Exception):  # a list of widgets, say, cannot be copied
+                names[name] = copy.deepcopy(value, memo)
+    return names
 
 
 @contextmanager
-def isolated(namespace: dict[str, Any], answer: object, seed: int) -> Iterator[None]:
-    """Let the answer see copies of the notebook's data, and repeatable random numbers."""
-    saved, random_state = dict(namespace), random.getstate()
-    memo: dict[int, Any] = {}
-    for name, value in globals_used(answer).items():
-        if isinstance(value, _CHANGEABLE) and namespace.get(name) is value:
-            with suppress(Exception):  # a list of widgets, say, cannot be copied
-                namespace[name] = copy.deepcopy(value, memo)
-    # In a notebook, exit() shuts the kernel down instead of raising.
-    namespace.update(exit=sys.exit, quit=sys.exit)
-    random.seed(seed)
+def swapped(namespace: dict[str, Any], names: dict[str, Any]) -> Iterator[None]:
+    """Let the namespace hold just these names for a while."""
+
+    def hold(wanted: dict[str, Any]) -> None:
+        for name in namespace.keys() - wanted.keys():
+            del namespace[name]
+        namespace.update(wanted)
+
+    before = dict(namespace)
+    hold(names)
     try:
         yield
     finally:
+        hold(before)
+
+
+@contextmanager
+def isolated(namespace: dict[str, Any], answer: object) -> Iterator[None]:
+    """Let the answer see copies of the notebook's data, and repeatable random numbers."""
+    names, random_state = snapshot(namespace, answer), random.getstate()
+    names |= {name: charged_sleep for name, value in names.items() if value is sleep}
+    # In a notebook, exit() shuts the kernel down instead of raising.
+    names.update(exit=sys.exit, quit=sys.exit)
+    random.seed(0)
+    try:
+        with swapped(namespace, names):
+            yield
+    finally:
         random.setstate(random_state)
-        for name in namespace.keys() - saved.keys():
-            del namespace[name]
-        namespace.update(saved)

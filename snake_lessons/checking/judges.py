@@ -6,7 +6,8 @@ from typing import Any
 
 from snake_lessons.checking.exercise import Problem, Trial
 from snake_lessons.checking.values import same, written
-from snake_lessons.grids import as_grids, is_grid
+from snake_lessons.game.grids import as_grids, is_grid
+from snake_lessons.locale import Message
 
 
 def difference(message: str, expected: Any, got: Any) -> Problem:
@@ -21,11 +22,11 @@ def wrong_result(expected: Any, got: Any) -> Problem | None:
     if same(expected, got):
         return None
     if got is None:
-        message = "Your function gave back None: it reached `return None`, or no `return` at all."
+        message = Message("returned_none")
     elif isinstance(expected, tuple) and isinstance(got, list):
-        message = "Your function returned a list. A position is a tuple, in round brackets."
+        message = Message("list_for_a_position")
     else:
-        message = "Your function returned something different from what was expected."
+        message = Message("wrong_result")
     return difference(message, expected, got)
 
 
@@ -38,11 +39,11 @@ def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem
         if not isinstance(before, list) or same(expected, got):
             continue
         if same(before, expected):
-            message = f"Your function changed `{name}`, which should have stayed as it was."
+            message = Message("argument_changed", name=name)
         elif same(before, got):
-            message = f"Your function should change `{name}`, but left it as it was."
+            message = Message("argument_unchanged", name=name)
         else:
-            message = f"After the call, `{name}` is different from what was expected."
+            message = Message("wrong_argument", name=name)
         return difference(message, expected, got)
     return None
 

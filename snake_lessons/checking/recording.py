@@ -9,13 +9,15 @@ from typing import Any
 
 from snake_lessons.checking.exercise import call_text
 from snake_lessons.checking.faults import Fault
-from snake_lessons.checking.guard import guarded
+from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import is_students
 from snake_lessons.checking.tracing import Moment, TooManyLines, trace_lines
 from snake_lessons.checking.values import plain, written
-from snake_lessons.grids import is_blocks, is_grid
+from snake_lessons.game.grids import is_blocks, is_grid
+from snake_lessons.locale import Message
 
 MAX_LINES = 1000
+TRACING_SHARE = 3  # of the limits: copying every variable at every line is the kit's work
 
 
 @dataclass(frozen=True)
@@ -56,9 +58,9 @@ def record(
                 lambda: function(*arguments.values()), watched, moments, follows, MAX_LINES
             )
         except TooManyLines:
-            return f"The replay stops after {MAX_LINES} lines. Does a loop go on for ever?"
-        return f"The function returned `{written(plain(result), 120)}`."
+            return Message("replay_too_long", most=MAX_LINES)
+        return Message("replay_returned", result=written(plain(result), 120))
 
-    outcome = guarded(run)
-    ending = outcome.result or "The function stopped here."
+    outcome = guarded(run, TRACING_SHARE, may_repeat=False)
+    ending = outcome.result or Message("replay_stopped")
     return Recording(title, moments, ending, outcome.fault, outcome.printed)

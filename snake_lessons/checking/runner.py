@@ -1,39 +1,19 @@
 """Tries an answer on an exercise's cases, smallest first, and stops at the first failure."""
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache, partial
-from random import Random
 from typing import Any
 
-from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, call
-from snake_lessons.checking.faults import Fault
-from snake_lessons.checking.guard import guarded
+from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, ask
+from snake_lessons.checking.faults import Fault, fault_from_error
 from snake_lessons.checking.isolation import isolated
-from snake_lessons.checking.source import gaps_in, is_unwritten, parse_cell, source_of
-from snake_lessons.checking.verdict import Verdict
-from snake_lessons.grids import Panel, as_grids, differing_cells
+from snake_lessons.checking.seam import Stopped, guarded
+from snake_lessons.checking.source import definition_of, gaps_in, has_no_code, signature_of
+from snake_lessons.checking.verdict import Status, Verdict
+from snake_lessons.game.grids import Panel, as_grids, differing_cells
+from snake_lessons.locale import Message
 
-GENERATED_CASES = 40
-FURTHER_CASES = 20
-DID_NOT_FINISH = "Your function did not finish."
-STOPPED = "Your function stopped with an error."
-
-
-def cases_for(exercise: Exercise, seed: int = 0) -> list[Case]:
-    """A notebook uses seed 0. Any other seed adds further cases to those."""
-    cases = list(exercise.cases)
-    if exercise.generate:
-        cases += _generated(exercise.generate, 0, GENERATED_CASES)
-        cases += _generated(exercise.generate, seed, FURTHER_CASES) if seed else []
-    return sorted(cases, key=Case.size)
-
-
-@lru_cache(maxsize=256)
-def _generated(generate: Callable[[Random], Case], seed: int, count: int) -> list[Case]:
-    random = Random(seed)
-    return [generate(random) for _ in range(count)]
+REVIEW_SHARE = 10  # of the limits: a review makes several calls, and may trace them
 
 
 @dataclass(frozen=True)
@@ -43,8 +23,11 @@ class Failure:
     case: Case | None
     trial: Trial | None
     problem: Problem
-    fault: Fault | None
     printed: str
+
+    @property
+    def fault(self) -> Fault | None:
+        return self.problem.fault
 
 
 def judge_answer(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
@@ -54,83 +37,91 @@ def judge_answer(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -
     )
 
 
-def first_failure(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Failure | None:
-    answer = namespace[exercise.name]
-    attempts: list[tuple[Case | None, Callable[[], Any]]] = [
-        (case, partial(try_case, exercise, case, answer, namespace))
-        for case in cases_for(exercise, seed)
-    ]
-    if review := exercise.review:
-        attempts.append((None, lambda: (None, review(answer))))
-    with isolated(namespace, answer, seed):
-        for case, attempt in attempts:
-            outcome = guarded(attempt)
-            if outcome.fault:
-                message = DID_NOT_FINISH if outcome.fault.endless else STOPPED
-                return Failure(case, None, Problem(message), outcome.fault, outcome.printed)
-            trial, problem = outcome.result
-            if problem:
-                return Failure(problem.case or case, trial, problem, problem.fault, outcome.printed)
-    return None
-
-
 def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
     """Why the answer cannot even be tried, if it cannot."""
     name, opening = exercise.name, f"{exercise.keyword} {exercise.name}"
     if name not in namespace:
-        message = f"Python does not know `{name}` yet. Run the cell that starts with `{opening}`."
-        return Verdict(name, "not_attempted", message)
+        return Verdict(name, "not_attempted", Message("not_defined", name=name, opening=opening))
     answer = namespace[name]
     if not callable(answer):
-        message = (
-            f"`{name}` is not a function just now, perhaps because a variable took its name. "
-            f"Rename that variable, then run the cell with `{opening}` again."
-        )
-        return Verdict(name, "failed", message)
-    if is_unwritten(answer):
-        message = "Write your code in place of the `...`, run that cell, then run this check again."
-        if gaps := gaps_in(parse_cell(source_of(answer) or "").body[0]):
-            message += f" These methods have no code yet: {', '.join(gaps)}."
-        return Verdict(name, "not_attempted", message)
+        return Verdict(name, "failed", Message("not_a_function", name=name, opening=opening))
+    if (found := definition_of(answer)) and has_no_code(found[1]):
+        if gaps := gaps_in(found[1]):
+            message = Message("methods_not_written", methods=", ".join(gaps))
+            return Verdict(name, "not_attempted", message)
+        return Verdict(name, "not_attempted", Message("not_written"))
     if exercise.is_still_broken(answer):
-        message = (
-            "This is still the broken code. Change it, run its cell, then run this check again."
-        )
-        return Verdict(name, "not_attempted", message)
-    parameters = list(inspect.signature(exercise.model).parameters)
+        return Verdict(name, "not_attempted", Message("still_broken"))
+    parameters = list(signature_of(exercise.model).parameters)
     try:
-        inspect.signature(answer).bind(*parameters)
+        signature_of(answer).bind(*parameters)
     except TypeError:
-        message = (
-            f"The check calls `{name}({', '.join(parameters)})`, but your function takes a "
-            "different number of values. Fix its `def` line."
-        )
         if exercise.keyword == "class":
-            message = (
-                f"The class needs the method `def __init__({', '.join(['self', *parameters])}):`, "
-                "with two underscores on each side of init."
-            )
+            message = Message("wrong_init", parameters=", ".join(["self", *parameters]))
+        else:
+            message = Message("wrong_parameters", name=name, parameters=", ".join(parameters))
         return Verdict(name, "failed", message)
     except ValueError:
         pass  # some built-in functions have no signature; the cases will judge them
     return None
 
 
-def try_case(
-    exercise: Exercise, case: Case, answer: Callable[..., Any], namespace: dict[str, Any]
-) -> tuple[Trial, Problem | None]:
-    trial = Trial(case, answer, namespace, call(answer, case), call(exercise.model, case))
-    return trial, exercise.judge(trial)
+def first_failure(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Failure | None:
+    """Further cases come last, so that a grader first finds whatever the notebook found."""
+    answer = namespace[exercise.name]
+    with isolated(namespace, answer):
+        return (
+            try_cases(exercise, namespace, exercise.cases_for(0))
+            or _review(exercise, answer)
+            or try_cases(exercise, namespace, exercise.cases_for(seed) if seed else [])
+        )
+
+
+def try_cases(
+    exercise: Exercise, namespace: dict[str, Any], cases: Iterable[Case], share: float = 1
+) -> Failure | None:
+    answer = namespace[exercise.name]
+    for case in cases:
+        expected = exercise.expect(case)
+        try:
+            trial = Trial(case, answer, namespace, ask(answer, case, share), expected, share)
+            problem = exercise.judge(trial)
+        except Stopped as stop:
+            return Failure(case, None, problem_from(stop.fault), stop.printed)
+        except Exception as error:  # the answer gave something so odd that the judge tripped
+            return Failure(case, None, problem_from(fault_from_error(error)), "")
+        if problem:
+            return Failure(problem.case or case, trial, problem, trial.got.printed)
+    return None
+
+
+def _review(exercise: Exercise, answer: Callable[..., Any]) -> Failure | None:
+    if not (review := exercise.review):
+        return None
+    outcome = guarded(lambda: review(answer), REVIEW_SHARE)
+    problem = problem_from(outcome.fault) if outcome.fault else outcome.result
+    return Failure(None, None, problem, outcome.printed) if problem else None
+
+
+def problem_from(fault: Fault, case: Case | None = None) -> Problem:
+    if fault.is_no_verdict:
+        message = Message("not_checked")
+    elif fault.endless:
+        message = Message("did_not_finish")
+    else:
+        message = Message("stopped_with_an_error")
+    return Problem(message, case=case, fault=fault)
 
 
 def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
     name = exercise.name
     if failure is None:
-        return Verdict(name, "passed", "It did the right thing in every case that was tried.")
+        return Verdict(name, "passed", Message("passed"))
     case, problem = failure.case, failure.problem
+    status: Status = "needs_review" if failure.fault and failure.fault.is_no_verdict else "failed"
     return Verdict(
         name,
-        "failed",
+        status,
         problem.message,
         case=case.title if case else "",
         call=case.text(name) if case else "",

@@ -11,7 +11,8 @@ from typing import Any
 from snake_lessons.checking.exercise import Case, Problem, Trial
 from snake_lessons.checking.source import remember_source
 from snake_lessons.checking.values import plain, same, written
-from snake_lessons.grids import as_grids, is_blocks
+from snake_lessons.game.grids import as_grids, is_blocks
+from snake_lessons.locale import Message
 
 _OURS = str(Path(__file__).with_name("example"))  # so that no error is blamed on these lines
 
@@ -62,7 +63,7 @@ def by_each_line(trial: Trial) -> Problem | None:
     pairs = zip(trial.expected.result, trial.got.result, strict=True)
     for index, (expected, got) in enumerate(pairs):
         if not same(expected, got):
-            message = "The last of these lines gives something different from what was expected."
+            message = Message("wrong_last_line")
             ours, theirs = as_grids(_as_blocks(expected), _as_blocks(got))
             return Problem(
                 message, ours, theirs, written(expected), written(got), case=trial.case.up_to(index)

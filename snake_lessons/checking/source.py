@@ -5,27 +5,46 @@ import dis
 import inspect
 import io
 import linecache
+import os
 import site
+import sys
 import sysconfig
 import textwrap
+from collections.abc import Callable
 from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
+from snake_lessons.checking.cells import Definition, first_line, parse_cell
+
 SAVED_CODE = "my_code"
 
+# Homebrew's Python reports one folder for its library, and loads it through a link to another.
+_LIBRARIES = [
+    Path(__file__).parents[1],
+    Path(os.__file__).parent,
+    Path(sysconfig.get_path("stdlib")),
+    Path(site.getusersitepackages()),
+    *(Path(each) for each in [*site.getsitepackages(), *sys.path] if each.endswith("-packages")),
+]
 _NOT_THE_STUDENTS = (
     "<frozen",
-    str(Path(__file__).parents[1] / "_")[:-1],  # with its final separator
-    sysconfig.get_path("stdlib"),
-    *(folder for folder in site.getsitepackages() if folder.endswith("-packages")),
-    site.getusersitepackages(),
+    *(f"{each}{os.sep}" for folder in _LIBRARIES for each in (folder, folder.resolve())),
 )
+_LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
 
 
 def is_students(code: CodeType) -> bool:
     return not code.co_filename.startswith(_NOT_THE_STUDENTS)
+
+
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    if sys.version_info >= (3, 14):  # it would work out annotations, and one may be misspelt
+        from annotationlib import Format
+
+        return inspect.signature(function, annotation_format=Format.STRING)
+    return inspect.signature(function)
 
 
 def syntax_tree(filename: str) -> ast.Module:
@@ -34,52 +53,41 @@ def syntax_tree(filename: str) -> ast.Module:
 
 
 @lru_cache(maxsize=256)
-def parse_cell(text: str) -> ast.Module:
-    # The cached text of a cell still holds its magics and shell lines, which are not Python.
-    lines = text.split("\n")
-    without_magics = "\n".join("" if line.startswith(("%", "!")) else line for line in lines)
-    try:
-        return ast.parse(without_magics)
-    except (SyntaxError, ValueError):
-        return ast.Module([], [])
+def _definitions(tree: ast.Module) -> list[Definition]:
+    return [node for node in ast.walk(tree) if isinstance(node, Definition)]
 
 
-def definition_of(value: object) -> tuple[str, ast.FunctionDef | ast.ClassDef] | None:
+def definition_of(value: object) -> tuple[str, Definition] | None:
     """A student's function or class, as its cell's name and its statement there."""
-    for function in functions_in(value):
-        code = function.__code__
-        for node in syntax_tree(code.co_filename).body:
-            if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == getattr(
-                value, "__name__", ""
+    name = getattr(value, "__name__", "")
+    for code in (function.__code__ for function in functions_in(value)):
+        for node in _definitions(syntax_tree(code.co_filename)):
+            if node.name == name and first_line(node) <= code.co_firstlineno <= (
+                node.end_lineno or 0
             ):
-                first = min(each.lineno for each in [node, *node.decorator_list])
-                if first <= code.co_firstlineno <= (node.end_lineno or 0):
-                    return code.co_filename, node
+                return code.co_filename, node
     return None
 
 
-def source_of(function: object) -> str | None:
+def source_of(value: object) -> str | None:
     # inspect looks for a class in its module's file, and a notebook has none.
-    if isinstance(function, type) and (found := definition_of(function)):
+    if isinstance(value, type) and (found := definition_of(value)):
         filename, node = found
-        first = min(each.lineno for each in [node, *node.decorator_list])
-        return "".join(linecache.getlines(filename)[first - 1 : node.end_lineno])
+        lines = linecache.getlines(filename)[first_line(node) - 1 : node.end_lineno]
+        return textwrap.dedent("".join(lines))
     try:
-        return textwrap.dedent(inspect.getsource(function))  # type: ignore[arg-type]
+        return textwrap.dedent(inspect.getsource(value))  # type: ignore[arg-type]
     except (OSError, TypeError):
         return None
 
 
-def is_unwritten(function: object) -> bool:
+def is_unwritten(value: object) -> bool:
     """Is the body nothing but a docstring, `...` or `pass`?"""
-    tree = parse_cell(source_of(function) or "")
-    match tree.body:
-        case [ast.FunctionDef() | ast.ClassDef() as definition]:
-            return has_no_code(definition)
-    return False
+    found = definition_of(value)
+    return found is not None and has_no_code(found[1])
 
 
-def has_no_code(definition: ast.FunctionDef | ast.ClassDef) -> bool:
+def has_no_code(definition: Definition) -> bool:
     """A class may come with some methods written, so it counts while any other is still a gap."""
     if isinstance(definition, ast.ClassDef):
         return bool(gaps_in(definition))
@@ -96,20 +104,24 @@ def gaps_in(definition: ast.stmt) -> list[str]:
     return [each.name for each in parts if isinstance(each, ast.FunctionDef) and has_no_code(each)]
 
 
-def globals_used(function: object) -> dict[str, object]:
-    """The global names that a function mentions, itself or through the student's helpers."""
+def globals_used(answer: object) -> dict[str, object]:
+    """The global names that an answer mentions, itself or through the student's helpers.
+
+    A built-in name, or one that is not defined, has the value None.
+    """
     found: dict[str, object] = {}
-    waiting = [function]
+    waiting = [answer]
     while waiting:
         for each in functions_in(waiting.pop()):
             for name in global_names(each.__code__):
-                if name in each.__globals__ and name not in found:
-                    found[name] = each.__globals__[name]
+                if name not in found:
+                    found[name] = each.__globals__.get(name)
                     waiting.append(found[name])
     return found
 
 
 def functions_in(value: object) -> list[FunctionType]:
+    """The student's own: a function, or the methods of a class."""
     parts = list(vars(value).values()) if isinstance(value, type) else [value]
     parts += [inspect.unwrap(part) for part in parts if inspect.isroutine(part)]
     return [part for part in parts if isinstance(part, FunctionType) and is_students(part.__code__)]
@@ -117,8 +129,7 @@ def functions_in(value: object) -> list[FunctionType]:
 
 @lru_cache(maxsize=512)
 def global_names(code: CodeType) -> tuple[str, ...]:
-    loads = ("LOAD_GLOBAL", "LOAD_NAME")
-    names = [each.argval for each in dis.get_instructions(code) if each.opname in loads]
+    names = [each.argval for each in dis.get_instructions(code) if each.opname in _LOADS]
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             names += global_names(constant)

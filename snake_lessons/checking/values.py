@@ -1,55 +1,109 @@
 """Copies, compares and prints values that may be anything a student's code can make."""
 
 import numbers
+import sys
+from collections import deque
+from collections.abc import Hashable
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
-MAX_ITEMS = 1000
-MAX_DEPTH = 4
+MOST_ITEMS = 200_000
+MAX_DEPTH = 20
+LARGEST_NUMBER = 10**4000  # Python refuses to print one that is much longer
+_SIMPLE = (type(None), bool, str, float, complex, bytes, range)
+_CONTAINERS = (list, tuple, set, frozenset, deque, bytearray)
 
 
 @dataclass(frozen=True, eq=False)
 class Other:
-    """Stands for a value that is not plain data. It equals nothing else."""
+    """Stands for a value that is not plain data. With no `contents`, it is the same as nothing."""
 
     description: str
+    contents: Any = None
 
     def __repr__(self) -> str:
-        return f"<{self.description}>"
+        return self.contents if isinstance(self.contents, str) else f"<{self.description}>"
 
 
-def plain(value: Any, depth: int = MAX_DEPTH) -> Any:
+def _size_as_a_board(value: Any) -> int:
+    """How many cells a list of rows of whole numbers has, or else 0. Most values are boards."""
+    if type(value) is not list or set(map(type, value)) != {list}:
+        return 0
+    size = sum(map(len, value))
+    if size > MOST_ITEMS or set(map(type, chain.from_iterable(value))) != {int}:
+        return 0
+    return size if abs(sum(map(sum, value))) < LARGEST_NUMBER else 0
+
+
+def plain(value: Any, most_items: int = MOST_ITEMS) -> Any:
     """A deep copy made of built-in types only, so that comparing it runs no student's code."""
-    if value is None or type(value) in (int, bool, str, float, Other):
-        return value
-    is_a_row = type(value) is list and depth and len(value) <= MAX_ITEMS
-    if is_a_row and set(map(type, value)) == {int}:
-        return value[:]  # most of a check's time would go on these
-    if type(value).__module__ == "numpy" and value.shape == ():
+
+    def copied(value: Any, depth: int) -> Any:
+        nonlocal most_items
+        kind = type(value)
+        if kind in _SIMPLE or kind is Other or (kind is int and abs(value) < LARGEST_NUMBER):
+            return value
+        if isinstance(value, (dict, *_CONTAINERS)):
+            most_items -= len(value)
+        if depth > MAX_DEPTH or most_items < 0 or kind is int:
+            return Other(kind.__name__)
+        if size := _size_as_a_board(value):
+            most_items -= size
+            return [row[:] for row in value]
+        if isinstance(value, dict):
+            return {key_from(key, depth): copied(item, depth + 1) for key, item in value.items()}
+        for container in _CONTAINERS:
+            if isinstance(value, container):
+                copy = key_from if container in (set, frozenset) else copied
+                return container([copy(item, depth + 1) for item in value])
+        if (simpler := _built_in_twin(value)) is not value:
+            return copied(simpler, depth + 1)
+        if hasattr(value, "__dict__") and not callable(value) and kind is not type(sys):
+            return Other(kind.__name__, copied(vars(value), depth + 1))
+        # A Fraction or a date prints all that it holds.
+        is_printable = kind.__module__ in sys.stdlib_module_names - {"builtins"}
+        return Other(kind.__name__, repr(value) if is_printable else None)
+
+    def key_from(value: Any, depth: int) -> Any:
+        key = copied(value, depth)
+        return key if isinstance(key, Hashable) else Other(type(value).__name__, key)
+
+    return copied(value, 0)
+
+
+def _built_in_twin(value: Any) -> Any:
+    """For a number or a text of a special kind, such as NumPy's."""
+    if type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
         return value.item()
     if isinstance(value, numbers.Integral):
         return int(value)
-    if isinstance(value, str):
-        return str.__str__(value)
-    if isinstance(value, list | tuple | dict) and depth and len(value) <= MAX_ITEMS:
-        if isinstance(value, dict):
-            return {str(key): plain(item, depth - 1) for key, item in value.items()}
-        items = [item if type(item) is int else plain(item, depth - 1) for item in value]
-        return items if isinstance(value, list) else tuple(items)
-    return Other(type(value).__name__)
+    return str.__str__(value) if isinstance(value, str) else value
 
 
 def same(expected: Any, got: Any) -> bool:
     """Equal, and of the same types all the way down: 4.0 is not 4, and 1 is not True."""
-    if isinstance(expected, dict):
-        return (
-            isinstance(got, dict)
-            and expected.keys() == got.keys()
-            and all(same(expected[key], got[key]) for key in expected)
-        )
-    if isinstance(expected, list) and expected and isinstance(expected[0], dict):
-        return isinstance(got, list) and len(expected) == len(got) and all(map(same, expected, got))
-    return repr(expected) == repr(got)
+    if _size_as_a_board(expected):
+        return bool(expected == got and _size_as_a_board(got))
+    return bool(_with_types(expected) == _with_types(got))
+
+
+def _with_types(value: Any) -> Any:
+    """A form in which `==` minds types, and minds order only where the container does."""
+    kind = type(value)
+    if kind in (int, str):
+        return value
+    if kind is dict:
+        return kind, frozenset(map(_with_types, value.items()))
+    if kind in (set, frozenset):
+        return kind, frozenset(map(_with_types, value))
+    if kind in _CONTAINERS:
+        return kind, tuple(value if set(map(type, value)) == {int} else map(_with_types, value))
+    if kind is Other and value.contents is not None:
+        return kind, value.description, _with_types(value.contents)
+    if kind is Other:
+        return object()
+    return kind, value if value == value else "not a number"
 
 
 def written(value: object, limit: int = 300) -> str:

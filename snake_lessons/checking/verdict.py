@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from typing import Literal
 
 from snake_lessons.checking.faults import Fault
-from snake_lessons.grids import Panel
+from snake_lessons.game.grids import Panel
+from snake_lessons.locale import kind_of
 
-Status = Literal["passed", "failed", "not_attempted"]
+Status = Literal["passed", "failed", "not_attempted", "needs_review"]
 
 
 @dataclass(frozen=True)
 class Verdict:
+    """`needs_review` means that the answer could not be checked. It is no failure."""
+
     exercise: str
     status: Status
     message: str
@@ -23,3 +26,7 @@ class Verdict:
     printed: str = ""
     mistake: str = ""  # the kind, for counting across a class
     diagnosis: str = ""  # what the student is told about it
+    kind: str = ""  # of the message
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kind", kind_of(self.message) or self.kind)

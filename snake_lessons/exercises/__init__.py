@@ -1,33 +1,47 @@
-"""Every exercise of the course, by lesson and by name."""
+"""The Snake course, as data. Each lesson's file is named after its notebook."""
 
-from snake_lessons.exercises import (
-    autopilot,
-    border,
-    bug_hunt,
-    food,
-    keys,
-    movement,
-    objects,
-    polish,
-    snake,
-    stripes,
-    welcome,
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from snake_lessons import reference
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.reference.contents import CONTENTS
+
+if TYPE_CHECKING:
+    from snake_lessons.checking.exercise import Exercise
+
+_PACKAGE = Path(__file__).parents[1]
+_IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "lessons"
+
+
+def _load(lesson: str) -> Iterator["Exercise"]:
+    from snake_lessons.exercises.mistakes import MISTAKES
+
+    topic = lesson.partition("_")[2]
+    for exercise in import_module(f"{__name__}.{topic}").EXERCISES:
+        yield replace(exercise, mistakes=MISTAKES)
+
+
+QUESTIONS = {"06_stripes": {"why_stripes_break": "Why the stripes break"}}
+SNAKE = Catalogue(
+    lessons={lesson: names.split() for lesson, names in CONTENTS.items()},
+    load=_load,
+    models=reference,
+    questions=QUESTIONS,
+    notebooks=_IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT,
+    address=f"{__name__}:SNAKE",
 )
+LESSON_OF = SNAKE.lesson_of
 
-LESSONS = {
-    "00_welcome": welcome.EXERCISES,
-    "01_border": border.EXERCISES,
-    "02_snake": snake.EXERCISES,
-    "03_movement": movement.EXERCISES,
-    "04_food": food.EXERCISES,
-    "05_input": keys.EXERCISES,
-    "06_stripes": stripes.EXERCISES,
-    "07_polish": polish.EXERCISES,
-    "08_objects": objects.EXERCISES,
-    "09_bug_hunt": bug_hunt.EXERCISES,
-    "10_autopilot": autopilot.EXERCISES,
-}
-EXERCISES = {exercise.name: exercise for lesson in LESSONS.values() for exercise in lesson}
-LESSON_OF = {exercise.name: name for name, lesson in LESSONS.items() for exercise in lesson}
-# Answers in words, which an instructor marks: by lesson and name, the title in their cell.
-QUESTIONS = {"06_stripes": stripes.QUESTIONS}
+
+def __getattr__(name: str) -> Any:
+    """`EXERCISES` and `LESSONS` load every lesson, so they are made only for whoever asks."""
+    if name not in ("EXERCISES", "LESSONS"):
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    SNAKE.loaded = {each: SNAKE[each] for each in SNAKE}
+    lessons = {key: [SNAKE[each] for each in names] for key, names in SNAKE.lessons.items()}
+    globals().update(EXERCISES=SNAKE.loaded, LESSONS=lessons)
+    return globals()[name]

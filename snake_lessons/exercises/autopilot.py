@@ -5,14 +5,15 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, Board, cells_holding, neighbour
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.faults import fault_from_error
 from snake_lessons.checking.judges import by_result, in_any_order, wrong_arguments, wrong_result
-from snake_lessons.checking.runner import STOPPED
-from snake_lessons.checking.values import plain, written
+from snake_lessons.checking.runner import problem_from
+from snake_lessons.checking.seam import Stopped
+from snake_lessons.checking.values import written
 from snake_lessons.exercises.boards import GENERATED, arena, random_board
-from snake_lessons.exercises.food import FOOD_AHEAD, FULL
-from snake_lessons.exercises.movement import CURLED_UP, IN_THE_CORNER, ROOM_TO_TURN
-from snake_lessons.racing import SIDE, Run, Track, is_direction
+from snake_lessons.exercises.scenes import CURLED_UP, FOOD_AHEAD, FULL, IN_THE_CORNER, ROOM_TO_TURN
+from snake_lessons.game.champion import Champion
+from snake_lessons.game.race import SIDE, Run, Track, is_direction
+from snake_lessons.locale import Message
 
 MOST_MOVES = 1900  # on the race's board, where the zigzag takes about 2,328
 TRACKS = [Track(1, 6, 6), Track(2, 9, 6), Track(3, 6, 8), Track(6, 8, 8), Track(10)]
@@ -28,7 +29,7 @@ def safe_and_nearest(trial: Trial) -> Problem | None:
     best = [way for way in away if away[way] == min(away.values())]
     if not best or got in best:
         return wrong_arguments(trial)
-    message = "Another safe way ends nearer to the food." if got in away else "That way is a crash."
+    message = Message("not_the_nearest") if got in away else Message("unsafe_way")
     return Problem(message, None, None, " or ".join(map(written, best)), written(got))
 
 
@@ -47,28 +48,22 @@ def wins_quickly(trial: Trial) -> Problem | None:
     run = Run(track)
     while not run.ending:
         try:
-            direction = plain(trial.answer(run.board()))
-        except Exception as error:
-            return Problem(STOPPED, case=_midway(run), fault=fault_from_error(error))
+            direction = trial.probe(lambda pilot: pilot(run.board()))
+        except Stopped as stop:
+            return problem_from(stop.fault, _midway(run))
         if not is_direction(direction):
-            wanted = '"up", "down", "left" or "right"'
-            message = "A pilot must return a direction."
+            wanted = Message("expected_a_direction")
+            message = Message("not_a_direction")
             return Problem(message, None, None, wanted, written(direction), case=_midway(run))
         run.move(direction)
     if run.ending == "crashed":
-        message = (
-            f'Here your pilot went "{run.moves[-1]}", and crashed. If every way was blocked, the '
-            "cause is earlier: perhaps a shortcut jumped past the tail, or too close to it."
-        )
+        message = Message("pilot_crashed", direction=run.moves[-1])
         return Problem(message, case=_midway(run))
     if run.ending == "circled":
-        message = "Your pilot went round and round without eating. Does it jump past the food?"
+        message = Message("pilot_circled")
         return Problem(message, case=_midway(run), kind="circles")
     if track.width == SIDE and len(run.moves) > MOST_MOVES:
-        message = (
-            f"Your pilot won, but it took {len(run.moves)} moves, and the limit is {MOST_MOVES}. "
-            "It may take too few shortcuts, or go on taking them after the snake has grown long."
-        )
+        message = Message("pilot_too_slow", moves=len(run.moves), most=MOST_MOVES)
         return Problem(message, kind="slow_pilot")
     return None
 
@@ -198,6 +193,7 @@ EXERCISES = [
         cases=list(map(a_start, TRACKS)),
         generate=None,
         judge=wins_quickly,
+        twins=[Champion],
         hints=[
             "It has the shape of `greedy_pilot`, but it keeps the longest jump that is allowed.",
             "Before the loop, get the tour, the head, and the steps from the head to the food and "

@@ -42,6 +42,11 @@ def long_snake(free: int, food: bool = False) -> Board:
     return board
 
 
+def big_board() -> Board:
+    """Lesson 8's size, with a snake that is too long for the classic board, and far from (0, 0)."""
+    return arena(40, 40, zigzag(40, 40)[::-1][:400])
+
+
 def random_size(random: Random) -> tuple[int, int]:
     width, height = random.sample(range(6, 13), 2)
     return width, height

@@ -1,39 +1,40 @@
 """01_border: the board, its wall, and two ways to look at it."""
 
 from random import Random
+from typing import Any
 
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, WALL, Board
+from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_changes, by_result, difference
-from snake_lessons.checking.paper import Paper, painted_cells
 from snake_lessons.checking.values import plain, same
 from snake_lessons.exercises.boards import GENERATED, arena, random_size
-from snake_lessons.exercises.welcome import any_size
-from snake_lessons.grids import Paint
+from snake_lessons.exercises.scenes import any_size
+from snake_lessons.game.grids import Paint
+from snake_lessons.locale import Message
 
 
 def a_new_board_with_its_own_rows(trial: Trial) -> Problem | None:
     if problem := by_result(trial):
         return problem
     clean = trial.expected.result
-    first = trial.answer(*trial.before.values())
-    for y in range(min(len(clean), len(first))):
-        expected = plain(first)
-        expected[y][0] = first[y][0] = WALL
-        if not same(expected, plain(first)):
-            message = (
-                f"The board looked right, so the check tried `board[{y}][0] = WALL`. That should "
-                "change one cell, but other rows changed too."
-            )
-            return difference(message, expected, plain(first))
-    second = plain(trial.answer(*trial.before.values()))
-    if not same(clean, second):
-        message = (
-            "The check built walls on one board, then asked for another, and that one was not "
-            "fresh. Each call must make a new board."
-        )
-        return difference(message, clean, second)
+
+    def build_walls(make_board: Any) -> tuple[int, Board, Board] | None:
+        """The first row whose wall shows elsewhere too, with the right board and the real one."""
+        board = make_board(*trial.before.values())
+        expected = plain(board)
+        for y in range(min(len(clean), len(board))):
+            expected[y][0] = board[y][0] = WALL
+            if expected != board:
+                return y, expected, board
+        return None
+
+    if shared := trial.probe(build_walls):
+        y, expected, got = shared
+        return difference(Message("rows_change_together", y=y), expected, got)
+    if not same(clean, second := trial.again().got.result):
+        return difference(Message("board_not_fresh"), clean, second)
     return None
 
 
@@ -43,7 +44,7 @@ def the_same_text(trial: Trial) -> Problem | None:
         return by_result(trial)
     if got.removesuffix("\n") == expected.removesuffix("\n"):
         return None
-    message = "The text is different from what was expected. Spaces and empty lines count too."
+    message = Message("wrong_text")
     return Problem(message, expected_text=expected, got_text=got)
 
 
@@ -57,9 +58,7 @@ def only_walls_painted(trial: Trial) -> Problem | None:
         for each in (trial.expected, trial.got)
     )
     if expected != got:
-        return Problem(
-            "Your function painted different squares. Paint is grey here.", expected, got
-        )
+        return Problem(Message("wrong_squares"), expected, got)
     return None
 
 
@@ -87,6 +86,7 @@ EXERCISES = [
             Case("A single row", width=5, height=1),
             Case("A single column", width=1, height=5),
             Case("The classic board", width=20, height=20),
+            Case("A big board", width=40, height=40),
         ],
         generate=any_size,
         judge=a_new_board_with_its_own_rows,
@@ -118,6 +118,7 @@ EXERCISES = [
                     . . . . .""",
             ),
             Case("The classic board", board=[[EMPTY] * 20 for _ in range(20)]),
+            Case("A big board", board=[[EMPTY] * 40 for _ in range(40)]),
         ],
         generate=lambda random: Case(GENERATED, board=empty_board(random)),
         judge=by_changes,
@@ -150,11 +151,20 @@ EXERCISES = [
     Exercise(
         reference.draw_walls,
         cases=[
-            Case("A small arena", canvas=Paper, board=arena(4, 3), size=20),
-            Case("A wall inside, and bigger cells", canvas=Paper, board=WALL_INSIDE, size=50),
+            Case("A small arena", canvas=RecordingCanvas, board=arena(4, 3), size=20),
+            Case(
+                "A wall inside, and bigger cells",
+                canvas=RecordingCanvas,
+                board=WALL_INSIDE,
+                size=50,
+            ),
+            Case("The classic board", canvas=RecordingCanvas, board=arena(20, 20), size=20),
         ],
         generate=lambda random: Case(
-            GENERATED, canvas=Paper, board=scattered_walls(random), size=random.randint(10, 40)
+            GENERATED,
+            canvas=RecordingCanvas,
+            board=scattered_walls(random),
+            size=random.randint(10, 40),
         ),
         judge=only_walls_painted,
         hints=[

@@ -9,7 +9,7 @@ from snake_lessons import reference
 from snake_lessons.board import FOOD
 from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.judges import by_changes, by_result
-from snake_lessons.exercises import food, keys, stripes
+from snake_lessons.exercises import food, scenes, stripes
 from snake_lessons.exercises.boards import (
     GENERATED,
     arena,
@@ -19,9 +19,10 @@ from snake_lessons.exercises.boards import (
     random_size,
     zigzag,
 )
+from snake_lessons.exercises.input import EXERCISES as INPUT
 from snake_lessons.reference.starters import STARTERS
 
-SOUND = {exercise.name: exercise for exercise in [*food.EXERCISES, *keys.EXERCISES]}
+SOUND = {exercise.name: exercise for exercise in [*food.EXERCISES, *INPUT]}
 
 
 def like(sound: str, model: Callable[..., Any], hints: list[str]) -> Exercise:
@@ -83,15 +84,15 @@ MENDED = [
     Exercise(
         reference.ghost_game,
         cases=[
-            Case("No moves", board=food.FOOD_AHEAD, moves=[]),
-            Case("A meal", board=food.FOOD_AHEAD, moves=["left"]),
-            Case("A crash, and then a meal", board=food.FOOD_AHEAD, moves=["up", "left"]),
+            Case("No moves", board=scenes.FOOD_AHEAD, moves=[]),
+            Case("A meal", board=scenes.FOOD_AHEAD, moves=["left"]),
+            Case("A crash, and then a meal", board=scenes.FOOD_AHEAD, moves=["up", "left"]),
             Case(
                 "A meal, and then a move",
-                board=food.FOUR_FREE.replace(". 2", "* 2"),
+                board=scenes.FOUR_FREE.replace(". 2", "* 2"),
                 moves=["left", "down"],
             ),
-            Case("A meal, and then a crash", board=food.FOOD_AHEAD, moves=["left", "up"]),
+            Case("A meal, and then a crash", board=scenes.FOOD_AHEAD, moves=["left", "up"]),
             Case(
                 "A move, and then a meal",
                 board="# # # # # #\n# * . 2 3 #\n# # # # # #",
@@ -129,9 +130,9 @@ MENDED = [
     Exercise(
         reference.is_victory,
         cases=[
-            Case("A small full board", board=food.FULL),
-            Case("One cell is free", board=food.ONE_FREE),
-            Case("One food is left", board=food.ONE_FREE.replace(".", "*")),
+            Case("A small full board", board=scenes.FULL),
+            Case("One cell is free", board=scenes.ONE_FREE),
+            Case("One food is left", board=scenes.ONE_FREE.replace(".", "*")),
             Case("A full classic board", board=long_snake(free=0)),
             Case("A long snake on a bigger board", board=arena(22, 20, zigzag(22, 20)[:324])),
         ],

@@ -4,10 +4,10 @@ from itertools import groupby
 from random import Random
 
 from snake_lessons import reference
-from snake_lessons.board import DIRECTIONS, Board
+from snake_lessons.board import DIRECTIONS, Board, neighbour
+from snake_lessons.checking.canvas import Frame, RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_changes, by_result
-from snake_lessons.checking.paper import Frame, Paper, painted_cells
 from snake_lessons.checking.values import plain
 from snake_lessons.exercises.boards import (
     GENERATED,
@@ -17,35 +17,9 @@ from snake_lessons.exercises.boards import (
     random_direction,
     random_snake,
 )
-from snake_lessons.exercises.snake import SNAKE_AND_FOOD
-from snake_lessons.grids import Grid
-
-ROOM_TO_TURN = """
-    # # # # # #
-    # . . . . #
-    # 4 3 2 . #
-    # . . . . #
-    # # # # # #"""
-CURLED_UP = """
-    # # # # # #
-    # . 2 5 . #
-    # . 3 4 . #
-    # . . . . #
-    # # # # # #"""
-IN_THE_CORNER = """
-    # # # # # #
-    # . . . . #
-    # . . . . #
-    # . . 3 2 #
-    # # # # # #"""
-CRASHES = [
-    Case("Into the top wall", board=CURLED_UP, direction="up"),
-    Case("Into the bottom wall", board=IN_THE_CORNER, direction="down"),
-    Case("Into the right wall", board=IN_THE_CORNER, direction="right"),
-    Case("Into the left wall", board=arena(6, 5, [(1, 2), (2, 2)]), direction="left"),
-    Case("Back into its own neck", board=CURLED_UP, direction="down"),
-    Case("Into its own tail", board=CURLED_UP, direction="right"),
-]
+from snake_lessons.exercises.scenes import CRASHES, CURLED_UP, ROOM_TO_TURN, SNAKE_AND_FOOD
+from snake_lessons.game.grids import Grid
+from snake_lessons.locale import Message
 
 
 def every_move_is_shown(trial: Trial) -> Problem | None:
@@ -58,32 +32,28 @@ def every_move_is_shown(trial: Trial) -> Problem | None:
         return painted_cells(frame, len(board[0]), len(board), size)
 
     def picture_of(board: Board) -> Grid:
-        paper = Paper()
-        draw_board(paper, board, size)
-        return picture(paper.painted)
+        canvas = RecordingCanvas()
+        trial.probe(lambda _: draw_board(canvas, board, size))
+        return picture(canvas.painted)
 
-    paper, models = trial.got.after["canvas"], trial.expected.after["canvas"]
-    if (paper.frames, paper.painted) == (models.frames, models.painted):
+    canvas, models = trial.got.after["canvas"], trial.expected.after["canvas"]
+    if (canvas.frames, canvas.painted) == (models.frames, models.painted):
         return None  # the usual right answer, which needs no slow comparing of pictures
     start, expected = picture_of(board), []
     while reference.move_snake(board, trial.before["direction"]) == "moved":
         expected.append(picture_of(board))
     # The start may be shown or not, a picture may be shown twice, and the last needs no wait.
-    drawn = [picture(frame) for frame in [*paper.frames, paper.painted] if frame]
+    drawn = [picture(frame) for frame in [*canvas.frames, canvas.painted] if frame]
     shown = [frame for frame, _ in groupby(drawn) if frame != start]
-    if len(expected) > 1 and not paper.frames:
-        return Problem(
-            "The snake moved, but too fast to see. Call `canvas.sleep` after drawing. "
-            "It counts in milliseconds, so a third of a second is about 300."
-        )
+    if len(expected) > 1 and not canvas.frames:
+        return Problem(Message("too_fast_to_see"))
     if len(shown) != len(expected):
         return Problem(
-            f"The number of moves was {len(expected)}, but the number of new pictures seen was "
-            f"{len(shown)}. For each move, draw first, and then call `canvas.sleep` straight away."
+            Message("wrong_number_of_pictures", moves=len(expected), pictures=len(shown))
         )
     for number, (right, theirs) in enumerate(zip(expected, shown, strict=True), 1):
         if right != theirs:
-            return Problem(f"The picture after move {number} is different.", right, theirs)
+            return Problem(Message("wrong_picture_after_a_move", number=number), right, theirs)
     return None
 
 
@@ -96,13 +66,26 @@ def any_cell(random: Random) -> Case:
 def any_crawl(random: Random) -> Case:
     width, height = random.sample(range(5, 9), 2)  # small, since every move draws every cell
     board, size = arena(width, height, random_snake(random, width, height)), random.randint(10, 40)
-    return Case(GENERATED, canvas=Paper, board=board, direction=random_direction(random), size=size)
+    return Case(
+        GENERATED,
+        canvas=RecordingCanvas,
+        board=board,
+        direction=random_direction(random),
+        size=size,
+    )
 
 
 EXERCISES = [
     Exercise(
         reference.next_position,
-        cases=[Case(f"One cell {way}", position=(3, 2), direction=way) for way in DIRECTIONS],
+        cases=[
+            *(Case(f"One cell {way}", position=(3, 2), direction=way) for way in DIRECTIONS),
+            *(
+                Case("Far out on a big board", position=(38, 38), direction=way)
+                for way in DIRECTIONS
+            ),
+        ],
+        twins=[neighbour],
         generate=lambda random: Case(
             GENERATED,
             position=(random.randint(3, 18), random.randint(3, 18)),
@@ -180,7 +163,7 @@ EXERCISES = [
     Exercise(
         reference.crawl,
         cases=[
-            Case(title, canvas=Paper, board=board, direction=direction, size=20)
+            Case(title, canvas=RecordingCanvas, board=board, direction=direction, size=20)
             for title, board, direction in [
                 ("Three moves to the wall", arena(7, 3, [(2, 1), (1, 1)]), "right"),
                 ("Already at the wall", CURLED_UP, "up"),

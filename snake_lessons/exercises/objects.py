@@ -11,7 +11,8 @@ from snake_lessons.board import DIRECTIONS, neighbour
 from snake_lessons.checking.exercise import Exercise, Problem
 from snake_lessons.checking.scripts import Script, by_each_line
 from snake_lessons.exercises.boards import GENERATED, random_size, random_snake
-from snake_lessons.exercises.stripes import any_cells
+from snake_lessons.exercises.scenes import any_cells
+from snake_lessons.locale import Message
 
 # A line that ends with a semicolon may return anything.
 
@@ -55,10 +56,10 @@ def keeps_a_deque(answer: Callable[..., Any]) -> Problem | None:
     snake = answer([(2, 1), (1, 1)])
     deques = [each for each in vars(snake).values() if isinstance(each, deque)]
     if not deques:
-        return Problem("It moves correctly, but keeps no deque. Store the body as `deque(cells)`.")
+        return Problem(Message("no_deque"))
     snake.move((3, 1))
     if not any(each is deques[0] for each in vars(snake).values()):
-        return Problem("It moves correctly, but builds a whole new deque to do so, which is slow.")
+        return Problem(Message("deque_rebuilt"))
     return None
 
 
@@ -66,10 +67,7 @@ def keeps_only_links(answer: Callable[..., Any]) -> Problem | None:
     snake = answer([(x, 1) for x in range(9, 0, -1)])
     for name, value in vars(snake).items():
         if isinstance(value, list | deque | tuple | dict) and len(value) > 2:
-            return Problem(
-                f"It moves correctly, but `self.{name}` holds the whole body. Keep only the two "
-                "links at its ends, and let each link lead to the next."
-            )
+            return Problem(Message("whole_body_kept", name=name))
     return None
 
 
@@ -107,6 +105,11 @@ EXERCISES = [
                     ("The top edge", (2, 0)),
                     ("The bottom edge", (2, 3)),
                 ]
+            ),
+            Script(
+                "A big board",
+                "Wall",
+                "wall = Wall(40, 40)\nwall.blocks((19, 38))\nwall.blocks((39, 20))",
             ),
             Script("Two walls", "Wall", "one = Wall(4, 5)\ntwo = Wall(9, 9)\none.blocks((3, 1))"),
         ],
@@ -177,6 +180,14 @@ EXERCISES = [
             a_game("Into its own tail", CURLED, "(4, 3)", 'game.tick("right")', *LOOK),
             a_game(
                 "A meal brings new food", SHORT, "(3, 1)", 'game.tick("right")', *LOOK, size="6, 3"
+            ),
+            a_game(
+                "A big board",
+                "[(37, 38), (36, 38)]",
+                "(4, 3)",
+                'game.tick("right")',
+                *LOOK,
+                size="40, 40",
             ),
             a_game("The last food", SHORT, "(3, 1)", 'game.tick("right")', LOOK[0], size="5, 3"),
             Script(

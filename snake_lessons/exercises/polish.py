@@ -9,11 +9,13 @@ from snake_lessons import reference
 from snake_lessons.board import parse_board
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_result, in_any_order, wrong_result
+from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
-from snake_lessons.colours import brightness, rgb
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_move
-from snake_lessons.exercises.food import FOOD_AHEAD, FOOD_BEHIND
-from snake_lessons.grids import Paint
+from snake_lessons.exercises.scenes import FOOD_AHEAD, FOOD_BEHIND
+from snake_lessons.game.colours import brightness, rgb
+from snake_lessons.game.grids import Paint
+from snake_lessons.locale import Message
 
 RESULTS = ["moved", "ate", "crashed", "won"]
 STATES = ["start", "playing", "paused", "crashed", "won", "quit"]
@@ -25,34 +27,31 @@ HEAD_CONTRAST, PART_CONTRAST = 40, 70  # in brightness, and in distance between 
 def one_to_ten(trial: Trial) -> Problem | None:
     if trial.got.result is None:
         return wrong_result(trial.expected.result, None)
-    values = [plain(trial.answer()) for _ in range(DRAWS)]
+    values = [trial.again().got.result for _ in range(DRAWS)]
     for value in values:
         if type(value) is not int or not 1 <= value <= 10:
-            wanted = "a whole number from 1 to 10"
-            return Problem("One call gave something else.", None, None, wanted, written(value))
+            wanted = Message("expected_one_to_ten")
+            return Problem(Message("one_call_was_wrong"), None, None, wanted, written(value))
     if never := sorted(set(range(1, 11)) - set(values)):
-        return Problem(f"In {DRAWS} calls, these values never came: {never}. Each needs a chance.")
+        return Problem(Message("values_never_came", draws=DRAWS, values=never))
     return None
 
 
 def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
     theme = trial.got.result
     if not isinstance(theme, dict) or sorted(theme) != sorted(PARTS):
-        wanted = f"a dictionary whose keys are {written(PARTS)}"
-        return Problem("A theme names a colour for each part.", None, None, wanted, written(theme))
+        wanted = Message("expected_parts", parts=written(PARTS))
+        return Problem(Message("not_a_theme"), None, None, wanted, written(theme))
     for part, colour in theme.items():
         if rgb(colour) is None:
-            return Problem(f'A canvas would not know {written(colour)}, the colour of "{part}".')
+            return Problem(Message("unknown_theme_colour", colour=written(colour), part=part))
     picture = [[Paint(theme[part], part) for part in PARTS]]
     for one, other in combinations(PARTS, 2):
         apart = dist(rgb(theme[one]) or (), rgb(theme[other]) or ())
         if apart < PART_CONTRAST:
-            return Problem(f"The {one} and the {other} look too much alike.", got_grid=picture)
+            return Problem(Message("colours_alike", one=one, other=other), got_grid=picture)
     if abs(brightness(theme["head"]) - brightness(theme["body"])) < HEAD_CONTRAST:
-        message = (
-            "The head and the body are about equally bright, so some players could not tell them "
-            "apart. Make one of them much lighter, or much darker."
-        )
+        message = Message("equally_bright")
         return Problem(message, got_grid=picture)
     return None
 
@@ -62,18 +61,17 @@ def a_text_of_its_own(trial: Trial) -> Problem | None:
     if state == "playing" or text is None:
         return by_result(trial)
     if not isinstance(text, str) or not text.strip():
-        return Problem(
-            "A screen is one text, with some words in it.", None, None, "a text", written(text)
-        )
+        return Problem(Message("not_a_screen"), None, None, "a text", written(text))
     if state in ("crashed", "won", "quit") and str(score) not in text:
-        message = f"This screen should show the score, {score}."
-        if "{" in text:
-            message += " Curly brackets work only with an `f` before the opening quote."
-        return Problem(message, None, None, f"a text with {score} in it", written(text))
+        kind = "screen_without_an_f" if "{" in text else "screen_without_the_score"
+        message = Message(kind, score=score)
+        return Problem(
+            message, None, None, Message("expected_the_score", score=score), written(text)
+        )
     for other in STATES:
-        with suppress(Exception):  # the other state's own case will report that
+        with suppress(Stopped):  # the other state's own case will report that
             if other != state and plain(trial.answer(other, score)) == text:
-                return Problem(f'"{state}" and "{other}" show the same words. Give each its own.')
+                return Problem(Message("same_screen", state=state, other=other))
     return None
 
 

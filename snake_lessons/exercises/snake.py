@@ -4,26 +4,24 @@ from random import Random
 
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
+from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_changes, by_result, wrong_result
-from snake_lessons.checking.paper import Paper, painted_cells
 from snake_lessons.checking.values import plain, written
-from snake_lessons.colours import rgb
 from snake_lessons.exercises.boards import (
     GENERATED,
     arena,
+    big_board,
     long_snake,
     random_board,
     random_size,
     random_snake,
+    zigzag,
 )
-from snake_lessons.grids import Paint
-
-SNAKE_AND_FOOD = """
-    # # # # # #
-    # . . 3 2 #
-    # * . 4 . #
-    # # # # # #"""
+from snake_lessons.exercises.scenes import SNAKE_AND_FOOD
+from snake_lessons.game.colours import rgb
+from snake_lessons.game.grids import Paint
+from snake_lessons.locale import Message
 
 
 def a_colour_of_its_own(trial: Trial) -> Problem | None:
@@ -31,28 +29,25 @@ def a_colour_of_its_own(trial: Trial) -> Problem | None:
     if colour is None:
         return wrong_result(trial.expected.result, None)
     if rgb(colour) is None:
-        message = (
-            "A canvas would not know this colour. Use a name from the lesson, in quotes, "
-            "or an rgb mix of three whole numbers from 0 to 255."
+        message = Message("unknown_colour")
+        return Problem(
+            message, expected_text=Message("expected_a_colour"), got_text=written(colour)
         )
-        return Problem(message, expected_text='a colour, such as "gold"', got_text=written(colour))
     is_body = HEAD < value < FOOD
     for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:
         if rgb(plain(trial.answer(other))) == rgb(colour):
-            return Problem(
-                f"The values {value} and {other} both get {written(colour)}, so a player could "
-                "not tell those cells apart."
-            )
+            return Problem(Message("same_colour", value=value, other=other, colour=written(colour)))
     return None
 
 
 def painted_by_cell_colour(trial: Trial) -> Problem | None:
     board, size = trial.before["board"], trial.before["size"]
     cell_colour = trial.namespace.get("cell_colour", reference.cell_colour)
-    expected = [[Paint(str(cell_colour(value))) for value in row] for row in board]
+    colours = trial.probe(lambda _: [[str(cell_colour(value)) for value in row] for row in board])
+    expected = [list(map(Paint, row)) for row in colours]
     got = painted_cells(trial.got.after["canvas"].painted, len(board[0]), len(board), size)
     if expected != got:
-        return Problem("Your picture is different from what `cell_colour` asks for.", expected, got)
+        return Problem(Message("wrong_picture"), expected, got)
     return None
 
 
@@ -73,6 +68,7 @@ EXERCISES = [
             Case("A short snake", board=arena(5, 4), cells=[(2, 1), (1, 1)]),
             Case("A snake with a bend", board=arena(6, 4), cells=[(4, 1), (3, 1), (3, 2)]),
             Case("The classic start", board=arena(20, 20), cells=[(8, 7), (8, 8), (8, 9), (8, 10)]),
+            Case("A long snake on a big board", board=arena(40, 40), cells=zigzag(40, 40)[-400:]),
         ],
         generate=any_snake,
         judge=by_changes,
@@ -93,6 +89,7 @@ EXERCISES = [
             Case("In the first corner", board="2 3 . . .\n" + ". . . . .\n" * 4, value=HEAD),
             Case("In the last corner", board=". . . . .\n" * 4 + ". . . 3 2", value=HEAD),
             Case("The tail of a very long snake", board=long_snake(free=0), value=325),
+            Case("Far away on a big board", board=big_board(), value=37),
         ],
         generate=any_search,
         judge=by_result,
@@ -111,6 +108,7 @@ EXERCISES = [
             Case("Food is not part of the snake", board=SNAKE_AND_FOOD),
             Case("No snake at all", board=arena(6, 5)),
             Case("A snake that fills the board", board=long_snake(free=0)),
+            Case("A long snake on a big board", board=big_board()),
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, random.random() < 0.5)),
         judge=by_result,
@@ -142,9 +140,15 @@ EXERCISES = [
     ),
     Exercise(
         reference.draw_board,
-        cases=[Case("A snake and its food", canvas=Paper, board=SNAKE_AND_FOOD, size=30)],
+        cases=[
+            Case("A snake and its food", canvas=RecordingCanvas, board=SNAKE_AND_FOOD, size=30),
+            Case("The classic board", canvas=RecordingCanvas, board=long_snake(free=300), size=20),
+        ],
         generate=lambda random: Case(
-            GENERATED, canvas=Paper, board=random_board(random, True), size=random.randint(10, 40)
+            GENERATED,
+            canvas=RecordingCanvas,
+            board=random_board(random, True),
+            size=random.randint(10, 40),
         ),
         judge=painted_by_cell_colour,
         hints=[

@@ -7,7 +7,8 @@ from snake_lessons import reference
 from snake_lessons.board import Block, Position
 from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.judges import by_changes, by_result
-from snake_lessons.exercises.boards import GENERATED, random_snake, zigzag
+from snake_lessons.exercises.boards import GENERATED, zigzag
+from snake_lessons.exercises.scenes import any_cells
 
 
 def blocks(colours: str, cells: Sequence[Position] = ()) -> list[Block]:
@@ -18,12 +19,6 @@ def blocks(colours: str, cells: Sequence[Position] = ()) -> list[Block]:
         {"position": cell, "colour": names[letter]}
         for cell, letter in zip(cells, colours, strict=False)
     ]
-
-
-def any_cells(random: Random) -> list[Position]:
-    while len(cells := random_snake(random, 9, 7)) < 6:
-        pass
-    return cells
 
 
 def any_move(random: Random) -> Case:
@@ -40,7 +35,6 @@ MOVES = [
     Case("A very long snake", blocks=blocks("RW" * 50, zigzag(20, 20)[1:]), new_head=(1, 1)),
 ]
 
-QUESTIONS = {"why_stripes_break": "Why the stripes break"}
 
 EXERCISES = [
     Exercise(

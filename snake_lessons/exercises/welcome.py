@@ -1,17 +1,10 @@
 """00_welcome: a first function, and a big question split into small ones."""
 
-from random import Random
-
 from snake_lessons import reference
 from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.judges import by_result
-from snake_lessons.exercises.boards import GENERATED, random_size
-
-
-def any_size(random: Random) -> Case:
-    width, height = random_size(random)
-    return Case(GENERATED, width=width, height=height)
-
+from snake_lessons.exercises.boards import GENERATED
+from snake_lessons.exercises.scenes import any_size
 
 EXERCISES = [
     Exercise(

@@ -1,22 +1,24 @@
 """Names the mistake behind a failed check, or stays silent: a wrong guess is worse than none."""
 
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
-from snake_lessons.checking.exercise import Exercise
-from snake_lessons.checking.guard import guarded
-from snake_lessons.checking.isolation import isolated
-from snake_lessons.checking.runner import Failure, cases_for, first_failure, refusal, verdict_on
-from snake_lessons.checking.source import defined_in, globals_used
+from snake_lessons.checking.exercise import Case, Exercise
+from snake_lessons.checking.isolation import isolated, swapped
+from snake_lessons.checking.runner import Failure, first_failure, refusal, try_cases, verdict_on
+from snake_lessons.checking.source import defined_in, globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.exercises import EXERCISES
-from snake_lessons.mistakes import functions, objects, positions, rules, statements
+from snake_lessons.locale import Message
+from snake_lessons.mistakes import functions, objects, positions, statements
 from snake_lessons.mistakes.evidence import Evidence
 
-# The first that fits is told, so the most specific come first.
-MISTAKES = [
-    rules.endless_search,
+# Each gives an explanation, or None. Its name is the kind of mistake.
+Mistake = Callable[[Evidence], str | None]
+
+# The first that fits is told, so the most specific come first. A course's own go in between.
+SPECIFIC: list[Mistake] = [
     functions.lookalike_in_a_text,
     objects.method_without_self,
     objects.hides_a_method,
@@ -34,14 +36,8 @@ MISTAKES = [
     functions.returns_nothing,
     positions.up_adds_to_y,
     positions.swapped,
-    rules.renumbered_scenery,
-    rules.misplaced_food,
-    rules.wrong_length,
-    rules.changes_then_crashes,
-    rules.two_quick_keys,
-    positions.off_by_one,
-    statements.wrong_order,
 ]
+VAGUE: list[Mistake] = [positions.off_by_one, statements.wrong_order]
 
 
 def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
@@ -50,55 +46,59 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
         return refused
     failure = first_failure(exercise, namespace, seed)
     verdict = verdict_on(exercise, failure)
-    if failure is None or failure.case is None:
+    if failure is None or failure.case is None or verdict.status != "failed":
         return verdict
-    if helper := _helper_to_blame(exercise, namespace, failure, seed):
-        diagnosis = (
-            f"The trouble starts in your `{helper}`, which `{exercise.name}` uses. "
-            f'Run `check("{helper}")` and fix that function first.'
-        )
+    helpers = own_helpers(exercise, namespace)
+    for helper in helpers:
+        if is_unwritten(namespace[helper]):
+            message = Message("helper_not_written", helper=helper)
+            return Verdict(exercise.name, "failed", message, mistake="wrong_helper")
+    if blamed := _helper_to_blame(exercise, namespace, helpers, failure, failure.case):
+        diagnosis = Message("wrong_helper", helper=blamed, name=exercise.name)
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
-    evidence = Evidence(exercise, namespace, failure, failure.case, cases_for(exercise, seed))
-    with isolated(namespace, evidence.answer, seed):
-        found = guarded(partial(_first_that_fits, evidence), share_of_time_limit=0.5).result
-    return replace(verdict, mistake=found[0], diagnosis=found[1]) if found else verdict
+    evidence = Evidence(exercise, namespace, failure, failure.case, exercise.cases_for(0))
+    # A diagnosis that trips over an odd answer, or runs out of guesses, stays silent.
+    with isolated(namespace, evidence.answer), suppress(Exception):
+        for mistake in _worth_trying(exercise, failure):
+            if explanation := mistake(evidence):
+                return replace(verdict, mistake=mistake.__name__, diagnosis=explanation)
+    return verdict
 
 
-def _first_that_fits(evidence: Evidence) -> tuple[str, str] | None:
-    fault, candidates = evidence.failure.fault, MISTAKES
-    if fault and fault.endless:
-        candidates = [rules.endless_search]  # the others would only wait for the same loop again
-    elif evidence.failure.problem.kind:
-        candidates = [statements.reseeds]  # the judge has named the symptom, and this is a cause
-    for mistake in candidates:
-        if diagnosis := mistake.recognise(evidence):
-            return mistake.kind, diagnosis
-    return None
+def own_helpers(exercise: Exercise, namespace: dict[str, Any]) -> list[str]:
+    """The other exercises that the answer uses, and that are written in the same notebook."""
+    used = globals_used(namespace.get(exercise.name))
+    others = (name for name in exercise.catalogue if name != exercise.name and name in namespace)
+    return [name for name in others if defined_in(namespace, used.get(name))]
+
+
+def _worth_trying(exercise: Exercise, failure: Failure) -> Sequence[Mistake]:
+    if failure.fault and failure.fault.endless:
+        return exercise.mistakes  # the others would only wait for the same loop again
+    if failure.problem.kind:
+        return [statements.reseeds]  # the judge has named the symptom, and this is a cause
+    return [*SPECIFIC, *exercise.mistakes, *VAGUE]
 
 
 def _helper_to_blame(
-    exercise: Exercise, namespace: dict[str, Any], failure: Failure, seed: int
+    exercise: Exercise, namespace: dict[str, Any], helpers: list[str], failure: Failure, case: Case
 ) -> str | None:
-    """The earliest exercise that the answer uses, that is wrong, and that matters here."""
-    used = globals_used(namespace[exercise.name])
-    helpers = [
-        name
-        for name in EXERCISES
-        if name != exercise.name and defined_in(namespace, used.get(name))
-    ]
+    """The earliest helper that matters in this case, and is wrong."""
     if failure.fault and failure.fault.endless:
         looping = [line.function.split(".")[0] for line in failure.fault.lines]
         return next((name for name in helpers if name in looping), None)
-    wrong = [
-        name
-        for name in helpers
-        if refusal(EXERCISES[name], namespace)
-        or first_failure(replace(EXERCISES[name], review=None), namespace, seed)
-    ]
-    verdict = verdict_on(exercise, failure)
-    for name in wrong:
-        with isolated(namespace, None, seed):
-            namespace[name] = EXERCISES[name].model
-            if verdict_on(exercise, first_failure(exercise, namespace, seed)) != verdict:
-                return name
+    # A judge may have cut the case short, so the whole one is tried.
+    cases = [failure.trial.case if failure.trial else case]
+
+    def verdict_with(**models: Any) -> Verdict:
+        with swapped(namespace, namespace | models), isolated(namespace, namespace[exercise.name]):
+            return verdict_on(exercise, try_cases(exercise, namespace, cases))
+
+    with_their_own = verdict_with() if helpers else None
+    for name in helpers:
+        helper = exercise.catalogue[name]
+        if verdict_with(**{name: helper.model}) != with_their_own:
+            with isolated(namespace, namespace[name]):
+                if refusal(helper, namespace) or try_cases(helper, namespace, helper.cases_for(0)):
+                    return name
     return None

@@ -3,19 +3,18 @@
 import difflib
 from typing import Any
 
+from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.source import defined_in, is_unwritten
-from snake_lessons.exercises import EXERCISES
+from snake_lessons.locale import Message
 
 
-def misspelling(name: str, namespace: dict[str, Any]) -> str | None:
+def misspelling(exercise: Exercise, namespace: dict[str, Any]) -> Message | None:
+    name, taken = exercise.name, exercise.catalogue
     written = {
         other.lower(): other
         for other, value in namespace.items()
-        if other not in EXERCISES and defined_in(namespace, value) and not is_unwritten(value)
+        if other not in taken and defined_in(namespace, value) and not is_unwritten(value)
     }
     for near in difflib.get_close_matches(name, written, 1, 0.85):
-        return (
-            f"You wrote a function called `{written[near]}`. Did you mean `{name}`? "
-            "The name must match exactly."
-        )
+        return Message("misspelt_name", written=written[near], name=name)
     return None

@@ -5,17 +5,18 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
-from snake_lessons.checking.source import parse_cell, source_of
-from snake_lessons.mistakes.evidence import Evidence, mistake
+from snake_lessons.checking.cells import parse_cell
+from snake_lessons.checking.source import source_of
+from snake_lessons.locale import Message
+from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.repairs import changed, line_repaired_by
 
-_FOOD = """
-class Food:
-    def __init__(self, choices):
-        {}position = random.choice(choices) if choices else None
-    def is_at({}position):
-        return self.position == position
-"""
+_NOT_CALLABLE = (
+    "missing_times_sign",
+    "round_for_square_brackets",
+    "text_is_no_function",
+    "none_value",
+)
 
 
 def _through_self(node: Any) -> Iterator[ast.AST]:
@@ -24,15 +25,11 @@ def _through_self(node: Any) -> Iterator[ast.AST]:
         yield ast.copy_location(ast.Attribute(owner, node.id, node.ctx), node)
 
 
-@mistake(_FOOD.format("", "self, "))
-def forgot_self(evidence: Evidence) -> str | None:
+def forgot_self(evidence: Evidence) -> Message | None:
     if not isinstance(evidence.answer, type):
         return None
     if where := line_repaired_by(evidence, _through_self):
-        return (
-            "A plain name lives only until its method ends. What belongs to the object, whether a "
-            f"value or another method, needs `self.` in front. Look at {where}."
-        )
+        return Message("forgot_self", **where)
     return None
 
 
@@ -41,56 +38,29 @@ def _self_first(node: Any) -> Iterator[ast.AST]:
         yield changed(node, args=changed(node.args, args=[ast.arg("self"), *node.args.args]))
 
 
-@mistake(_FOOD.format("self.", ""))
-def method_without_self(evidence: Evidence) -> str | None:
+def method_without_self(evidence: Evidence) -> Message | None:
     if not isinstance(evidence.answer, type):
         return None
     if where := line_repaired_by(evidence, _self_first, everywhere=True):
-        return (
-            "Python hands the object itself to every method, so the first parameter must be "
-            f"`self`. Look at {where}."
-        )
+        return Message("method_without_self", **where)
     return None
 
 
-@mistake("""
-class Snake:
-    body = []
-    def __init__(self, cells):
-        self.body.extend(cells)
-    def head(self):
-        return self.body[0]
-    def cells(self):
-        return self.body
-""")
-def shared_by_all_objects(evidence: Evidence) -> str | None:
+def shared_by_all_objects(evidence: Evidence) -> Message | None:
     if isinstance(evidence.answer, type):
         for name, value in vars(evidence.answer).items():
             if isinstance(value, list | deque) and value:
-                return (
-                    f"`{name}` is made once, for the whole class, so all of its objects share "
-                    f"that one list. Give each its own, by setting `self.{name}` in `__init__`."
-                )
+                return Message("shared_by_all_objects", name=name)
     return None
 
 
-@mistake("""
-class Food:
-    def __init__(self, choices):
-        self.is_at = self.position = random.choice(choices) if choices else None
-    def is_at(self, position):
-        return self.position == position
-""")
-def hides_a_method(evidence: Evidence) -> str | None:
-    if not isinstance(evidence.answer, type) or "not callable" not in evidence.error:
+def hides_a_method(evidence: Evidence) -> Message | None:
+    if not isinstance(evidence.answer, type) or evidence.fault_kind not in _NOT_CALLABLE:
         return None
     for node in ast.walk(parse_cell(source_of(evidence.answer) or "")):
         match node:
             case ast.Attribute(ast.Name("self"), name, ast.Store()) if callable(
                 vars(evidence.answer).get(name)
             ):
-                return (
-                    f"`self.{name} = ...` stores a value under the name of the method `{name}`, "
-                    "and hides that method. Give the value another name."
-                )
+                return Message("hides_a_method", name=name)
     return None

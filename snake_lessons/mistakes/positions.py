@@ -2,43 +2,32 @@
 
 import ast
 from collections.abc import Iterator
-from contextlib import suppress
+from functools import partial, wraps
 from typing import Any
 
 from snake_lessons.board import EMPTY, WALL
 from snake_lessons.checking.exercise import Case, call
-from snake_lessons.grids import differing_cells
-from snake_lessons.mistakes.evidence import Evidence, mistake
+from snake_lessons.checking.seam import guarded
+from snake_lessons.game.grids import differing_cells
+from snake_lessons.locale import Message
+from snake_lessons.mistakes.evidence import ONE_GUESS, Evidence
 from snake_lessons.mistakes.repairs import changed, line_repaired_by, one_line_moved
 
-EDGES = {
-    "top": "It shows at the top edge.",
-    "bottom": "It shows at the bottom edge.",
-    "left": "It shows at the left edge.",
-    "right": "It shows at the right edge.",
-}
-COUNTING = "Indexes run from 0 to the length minus 1, and -1 means the far end."
 
-
-@mistake("""
-def next_position(position, direction):
-    x, y = position
-    ways = {"up": (x, y + 1), "down": (x, y - 1), "left": (x - 1, y), "right": (x + 1, y)}
-    return ways[direction]
-""")
-def up_adds_to_y(evidence: Evidence) -> str | None:
+def up_adds_to_y(evidence: Evidence) -> Message | None:
     names = list(evidence.case.arguments)
     if evidence.case.arguments.get("direction") not in ("up", "down"):
         return None
     for mix_up in ({"up": "down", "down": "up"}, {"up": "down"}):
 
+        @wraps(evidence.exercise.model)
         def upside_down(*values: Any, mix_up: dict[str, str] = mix_up) -> Any:
             arguments = dict(zip(names, values, strict=True))
             arguments["direction"] = mix_up.get(arguments["direction"], arguments["direction"])
             return evidence.exercise.model(**arguments)
 
         if evidence.passes(model=upside_down):
-            return "Your up goes down the screen. Row 0 is at the top, so y grows downwards."
+            return Message("up_adds_to_y")
     return None
 
 
@@ -79,12 +68,7 @@ def _passes_on_squares(evidence: Evidence) -> bool:
     return is_the_same_question and evidence.passes(list(map(_squared, evidence.cases)))
 
 
-@mistake("""
-def place_snake(board, cells):
-    for number, (x, y) in enumerate(cells, HEAD):
-        board[x][y] = number
-""")
-def swapped(evidence: Evidence) -> str | None:
+def swapped(evidence: Evidence) -> Message | None:
     arguments = evidence.case.arguments
     edits = [_swapped_indexes, _swapped_pair]
     if "width" in arguments or "canvas" in arguments:
@@ -92,19 +76,10 @@ def swapped(evidence: Evidence) -> str | None:
     about_places = arguments.keys() & {"board", "before", "position", "width"} or not arguments
     if about_places and (where := line_repaired_by(evidence, *edits, everywhere=True)):
         if "width" in arguments:
-            return (
-                "The width and the height have changed places. The height counts the rows, and "
-                f"the width counts the cells in one row. Start looking at {where}."
-            )
-        return (
-            "Across and down have changed places, as in a mirror. A position is `(x, y)`, but a "
-            f"board is a list of rows, so a cell is `board[y][x]`. Start looking at {where}."
-        )
+            return Message("sides_swapped", **where)
+        return Message("x_and_y_swapped", **where)
     if "board" in arguments and _passes_on_squares(evidence):
-        return (
-            "Your function works on square boards only, so a width and a height are mixed up. "
-            "`len(board)` counts the rows, and `len(board[0])` counts the cells in one row."
-        )
+        return Message("square_boards_only")
     return None
 
 
@@ -150,8 +125,7 @@ def _edge_overrun(evidence: Evidence) -> str | None:
     for _ in range(20):  # an answer that guesses at random may need a few tries
         arguments = _squared(evidence.case).fresh_arguments()
         board = arguments["board"] = Watched(map(Watched, arguments["board"]))
-        with suppress(Exception):
-            evidence.answer(*arguments.values())
+        guarded(partial(evidence.answer, *arguments.values()), ONE_GUESS)
         if overruns:
             return overruns[0]
     return None
@@ -176,25 +150,15 @@ def _edge_of_the_difference(evidence: Evidence) -> str | None:
     return min(near, key=lambda edge: max(distances[edge]), default=None)
 
 
-@mistake("""
-def add_border(board):
-    height, width = len(board), len(board[0])
-    for x in range(width):
-        board[0][x] = board[height][x] = WALL
-    for y in range(height):
-        board[y][0] = board[y][width] = WALL
-""")
-def off_by_one(evidence: Evidence) -> str | None:
-    overran = "board" in evidence.case.arguments and evidence.error.startswith("IndexError")
+def off_by_one(evidence: Evidence) -> Message | None:
+    overran = "board" in evidence.case.arguments and evidence.fault_kind == "index_out_of_range"
     edge = _edge_overrun(evidence) if overran else _edge_of_the_difference(evidence)
     if overran and edge:
-        return f"An index goes exactly one step off the board. {EDGES[edge]} {COUNTING}"
+        return Message("off_the_board", edge=Message(edge))
     if where := line_repaired_by(evidence, _one_more_or_less):
         if line_repaired_by(evidence, one_line_moved):
-            return (
-                "A number is one too big or one too small at the moment when it is used. Follow "
-                "your lines in order: what does it start as, and has it been changed by then?"
-            )
-        sentence = f"A number or a limit is one too big or one too small. Look at {where}."
-        return f"{sentence} {EDGES[edge]}" if edge else sentence
+            return Message("off_by_one_by_then")
+        if edge:
+            return Message("off_by_one_at_an_edge", **where, edge=Message(edge))
+        return Message("off_by_one", **where)
     return None

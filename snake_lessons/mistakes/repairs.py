@@ -8,9 +8,8 @@ import copy
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from snake_lessons.checking.guard import guarded
+from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import defined_in, definition_of, globals_used
-from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes.evidence import Evidence
 
 # Given a node, the nodes that might have been meant instead.
@@ -26,7 +25,9 @@ def changed(node: Any, **fields: Any) -> Any:
 def one_line_moved(node: Any) -> Iterator[ast.AST]:
     """A block with one simple statement put somewhere else in it. Nothing goes past a return."""
     if isinstance(node, ast.FunctionDef | ast.For | ast.While):
-        end = len(node.body) - isinstance(node.body[-1], ast.Return)
+        end = len(node.body)
+        if isinstance(node.body[-1], ast.Return):
+            end -= 1
         for old, statement in enumerate(node.body[:end]):
             if isinstance(statement, ast.Assign | ast.AugAssign | ast.Expr):
                 rest = [*node.body[:old], *node.body[old + 1 :]]
@@ -62,39 +63,30 @@ def _with(tree: ast.AST, replacements: dict[ast.AST, ast.AST]) -> Any:
 
 def _own_definitions(evidence: Evidence) -> Iterator[ast.FunctionDef | ast.ClassDef]:
     """The answer, and the helpers of its own that it calls."""
-    helpers = [
-        each for name, each in globals_used(evidence.answer).items() if name not in EXERCISES
-    ]
+    used = globals_used(evidence.answer)
+    helpers = [used[name] for name in used if name not in evidence.exercise.catalogue]
     for each in [evidence.answer, *helpers]:
         if defined_in(evidence.namespace, each) and (found := definition_of(each)):
             yield found[1]
 
 
-def line_repaired_by(evidence: Evidence, *edits: Edit, everywhere: bool = False) -> str | None:
-    """Where one of these edits makes the answer right, as "`name`, line 3", or None."""
+def line_repaired_by(
+    evidence: Evidence, *edits: Edit, everywhere: bool = False
+) -> dict[str, Any] | None:
+    """The `function` and the `line` where one of these edits makes the answer right, or None."""
     namespace = evidence.namespace
     for definition in _own_definitions(evidence):
         original = namespace.get(definition.name)
         try:
             for edit in edits:
                 for line, tree in variants(definition, edit, everywhere):
-                    if _defines(tree, namespace) and _ends(tree, evidence) and evidence.passes():
-                        return f"`{definition.name}`, line {line}"
+                    if _defines(tree, namespace) and evidence.passes():
+                        return {"function": definition.name, "line": line}
         finally:
             namespace[definition.name] = original
     return None
 
 
-def _ends(definition: ast.stmt, evidence: Evidence) -> bool:
-    """An edit can make a `while` loop endless, so give it only a moment on the failing case."""
-    if not any(isinstance(node, ast.While) for node in ast.walk(definition)):
-        return True
-    return bool(guarded(lambda: evidence.passes([evidence.case]), share_of_time_limit=0.04).result)
-
-
 def _defines(definition: ast.stmt, namespace: dict[str, Any]) -> bool:
-    try:
-        exec(compile(ast.Module([definition], []), "<repair>", "exec"), namespace)
-    except Exception:
-        return False
-    return True
+    module = ast.Module([definition], [])
+    return not guarded(lambda: exec(compile(module, "<repair>", "exec"), namespace)).fault

@@ -4,9 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from snake_lessons.checking.source import parse_cell, source_of
+from snake_lessons.checking.cells import parse_cell
+from snake_lessons.checking.source import source_of
 from snake_lessons.checking.values import same
-from snake_lessons.mistakes.evidence import Evidence, mistake
+from snake_lessons.locale import Message
+from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.repairs import changed, line_repaired_by, one_line_moved
 
 
@@ -22,17 +24,9 @@ def _compared_each_time(node: Any) -> Iterator[ast.AST]:
                 yield changed(node, values=[first, *whole])
 
 
-@mistake("""
-def is_blocked(board, position):
-    x, y = position
-    return not (board[y][x] == EMPTY or FOOD)
-""")
-def half_a_comparison(evidence: Evidence) -> str | None:
+def half_a_comparison(evidence: Evidence) -> Message | None:
     if where := line_repaired_by(evidence, _compared_each_time, everywhere=True):
-        return (
-            'Each side of `or` and `and` must be a whole question. In `pet == "cat" or "dog"`, '
-            f'the second side is just `"dog"`, which always counts as yes. Look at {where}.'
-        )
+        return Message("half_a_comparison", **where)
     return None
 
 
@@ -42,27 +36,13 @@ def _assignment(node: Any) -> Iterator[ast.AST]:
             yield ast.copy_location(ast.Assign([changed(left, ctx=ast.Store())], right), node)
 
 
-@mistake("""
-def place_snake(board, cells):
-    for number, (x, y) in enumerate(cells, HEAD):
-        board[y][x] == number
-""")
-def compares_instead_of_setting(evidence: Evidence) -> str | None:
+def compares_instead_of_setting(evidence: Evidence) -> Message | None:
     if where := line_repaired_by(evidence, _assignment, everywhere=True):
-        return (
-            f"`==` only asks a question. It takes a single `=` to store a value. Look at {where}."
-        )
+        return Message("compares_instead_of_setting", **where)
     return None
 
 
-@mistake("""
-def renumber(board):
-    for row in board:
-        for cell in row:
-            if HEAD <= cell < FOOD:
-                cell += 1
-""")
-def changes_the_loop_variable(evidence: Evidence) -> str | None:
+def changes_the_loop_variable(evidence: Evidence) -> Message | None:
     trial = evidence.failure.trial
     if not trial or same(trial.before, trial.expected.after):
         return None
@@ -76,28 +56,13 @@ def changes_the_loop_variable(evidence: Evidence) -> str | None:
     for loop in nodes:
         match loop:
             case ast.For(target=ast.Name(id=name)) if names.count(name) > 1:
-                return (
-                    f"Your loop changes the variable `{name}`, and that changes nothing in the "
-                    "list. To change an item, write to its place in the list, using an index."
-                )
+                return Message("changes_the_loop_variable", name=name)
     return None
 
 
-@mistake("""
-def grow_snake(board, direction):
-    x, y = next_position(find_cell(board, HEAD), direction)
-    if is_blocked(board, (x, y)):
-        return "crashed"
-    board[y][x] = HEAD
-    renumber(board)
-    return "ate"
-""")
-def wrong_order(evidence: Evidence) -> str | None:
+def wrong_order(evidence: Evidence) -> Message | None:
     if line_repaired_by(evidence, one_line_moved):
-        return (
-            "All the right steps are there, but one of them comes too early or too late. "
-            "Follow your lines in order, and ask what has already changed when each one runs."
-        )
+        return Message("wrong_order")
     return None
 
 
@@ -107,12 +72,7 @@ def _no_seed(node: Any) -> Iterator[ast.AST]:
             yield ast.copy_location(ast.Pass(), node)
 
 
-@mistake("""
-def food_worth():
-    random.seed(1)
-    return random.randint(1, 10)
-""")
-def reseeds(evidence: Evidence) -> str | None:
+def reseeds(evidence: Evidence) -> Message | None:
     if where := line_repaired_by(evidence, _no_seed):
-        return f"After the same seed, `random` gives the same numbers every time. Look at {where}."
+        return Message("reseeds", **where)
     return None

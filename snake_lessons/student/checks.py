@@ -1,110 +1,111 @@
 """check, hint, solution, ready and bring."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
+from snake_lessons.checking.borrowing import borrowed_by, is_the_kits
 from snake_lessons.checking.exercise import Exercise
+from snake_lessons.checking.limits import off_the_meter
 from snake_lessons.checking.source import defined_in, globals_used
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.exercises import LESSONS
+from snake_lessons.locale import Message
 from snake_lessons.mistakes import assess
-from snake_lessons.student.session import (
-    Name,
-    callers_names,
-    exercise_called,
-    is_waiting_for,
-    session,
-    unwritten,
-)
+from snake_lessons.student.session import Name, Session
 from snake_lessons.student.unrun import stale_code
-from snake_lessons.views.feedback import (
-    ASK_FOR_HELP,
-    SEE_SOLUTION,
-    show_note,
-    show_progress,
-    show_verdict,
-)
-
-SAME_CODE = (
-    "This is the same code as at your last check. If you have edited it, run its cell first."
-)
 
 
-def check(exercise: Name | None = None) -> None:
-    """Try your function, and show the smallest case that goes wrong. check() shows progress."""
-    if exercise is None:
-        status = session.progress.status
-        lessons = session.course().lessons
-        show_progress(
-            {key: {each.name: status(each.name) for each in LESSONS[key]} for key in lessons}
-        )
+def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
+    """Judge an answer, keep what came of it, and show that."""
+    exercise = session.catalogue[session.name_of(wanted)]
+    name, answer = exercise.name, namespace.get(exercise.name)
+    if session.is_checking:  # the call of check has slipped into the answer itself
         return
-    found, namespace = exercise_called(exercise), callers_names()
-    name, answer = found.name, namespace.get(found.name)
-    verdict, note = _verdict(found, namespace), ""
-    is_theirs = defined_in(namespace, answer)
+    session.is_checking = True
+    try:
+        verdict = (session.judge or verdict_for)(exercise, namespace)
+    finally:
+        session.is_checking = False
+    if verdict.status == "passed":
+        session.passed.add(name)
+    if not session.screen:
+        return
+
+    note, is_theirs = "", defined_in(namespace, answer)
     if verdict.status == "passed" and is_theirs:
         note = session.saved_code.save(name, namespace)
+    elif verdict.status == "passed" and is_the_kits(exercise, answer):
+        note = Message("the_kits_own")
     elif verdict.status == "failed":
         code_now = [answer, *filter(callable, globals_used(answer).values())]
-        note = SAME_CODE if session.last_failed.get(name) == code_now else ""
+        note = Message("same_code") if session.last_failed.get(name) == code_now else ""
         session.last_failed[name] = code_now
-    show_verdict(verdict, found, note, session.course().solutions)
-    if is_theirs and verdict.status != "not_attempted":
+    if is_theirs and verdict.status in ("passed", "failed"):
         session.progress.record(name, verdict.status)
+
+    if verdict.status != "passed" and (stale := stale_code(exercise, namespace, session.folder)):
+        verdict = replace(verdict, mistake=stale[0], diagnosis=stale[1])
+    session.screen.verdict(verdict, exercise, note, session.course().solutions)
     session.on_verdict(verdict)
 
 
-def _verdict(exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
-    name = exercise.name
-    missing = unwritten({name: namespace.get(name)})
-    if missing and name not in missing:
-        message = f"It calls `{missing[0]}`, which has no code yet. Write that one first."
-        return Verdict(name, "failed", message, mistake="wrong_helper")
-    verdict = assess(exercise, namespace)
-    if verdict.status != "passed" and (stale := stale_code(name, namespace)):
-        return replace(verdict, mistake=stale[0], diagnosis=stale[1])
+def verdict_for(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
+    """The one road to a verdict. The grader takes it too, with a seed that adds further cases."""
+    verdict = assess(exercise, namespace, seed)
+    if verdict.status != "passed" or is_the_kits(exercise, namespace[exercise.name]):
+        return verdict
+    if name := borrowed_by(exercise, namespace):
+        return borrowed(exercise, name)
     return verdict
 
 
-def hint(exercise: Name) -> None:
-    """Show a hint. Each time you ask, you get one more."""
-    found = exercise_called(exercise)
-    session.hints_given[found.name] += 1
-    hints = found.hints[: session.hints_given[found.name]]
-    if len(hints) < len(found.hints):
-        ending = "Run this cell again for another hint."
+def borrowed(exercise: Exercise, name: str) -> Verdict:
+    message = Message("borrowed_answer", name=name)
+    return Verdict(exercise.name, "failed", message, mistake="borrowed_answer")
+
+
+def show_progress(session: Session) -> None:
+    if session.screen:
+        names, status = session.catalogue.lessons, session.progress.status
+        lessons = session.course().lessons
+        session.screen.progress(
+            {key: {name: status(name) for name in names[key]} for key in lessons}
+        )
+
+
+def hint(session: Session, wanted: Name) -> None:
+    name = session.name_of(wanted)
+    session.hints_given[name] += 1
+    hints = session.catalogue[name].hints
+    given = hints[: session.hints_given[name]]
+    if len(given) < len(hints):
+        ending = Message("another_hint")
     else:
-        ending = SEE_SOLUTION.format(found.name) if session.course().solutions else ASK_FOR_HELP
-    numbered = [f"{number}. {text}" for number, text in enumerate(hints, 1)]
-    show_note(f"Hints for `{found.name}`", "\n".join([*numbered, ending]))
+        ending = Message(
+            "see_solution" if session.course().solutions else "ask_for_help", name=name
+        )
+    numbered = [f"{number}. {text}" for number, text in enumerate(given, 1)]
+    session.note(Message("hints_for", name=name), "\n".join([*numbered, ending]))
 
 
-def solution(exercise: Name) -> None:
-    """Show one way to write the function."""
-    found = exercise_called(exercise)
-    if not session.course().solutions:
-        show_note(f'Try `hint("{found.name}")` or `replay("{found.name}")`.', ASK_FOR_HELP)
-        return
-    show_note(
-        f"One way to write `{found.name}`",
-        "Read it until each line makes sense. Then scroll it out of sight and write your own.",
-        inspect.getsource(found.model).rstrip(),
-    )
+def solution(session: Session, wanted: Name) -> None:
+    name = session.name_of(wanted)
+    if session.course().solutions:
+        source = inspect.getsource(session.catalogue.model(name)).rstrip()
+        session.note(Message("one_way", name=name), Message("read_then_write"), source)
+    else:
+        session.note(Message("try_a_hint", name=name), Message("ask_for_help"))
 
 
-def ready(*exercises: Name) -> bool:
-    """Are these functions written? If not, say which ones the cell is waiting for."""
-    namespace = callers_names()
-    names = [exercise_called(exercise).name for exercise in exercises]
-    return not is_waiting_for({name: namespace.get(name) for name in names})
+def ready(session: Session, namespace: dict[str, Any], wanted: Iterable[Name]) -> bool:
+    names = map(session.name_of, wanted)
+    return not session.is_waiting_for({name: namespace.get(name) for name in names})
 
 
-def bring(exercise: Name) -> Callable[..., Any]:
-    """Fetch a function from an earlier lesson: yours if it passed, or else the kit's."""
-    brought = session.saved_code.bring(exercise_called(exercise).name)
-    if not session.saved_code.is_loading:
+def bring(session: Session, wanted: Name) -> Callable[..., Any]:
+    with off_the_meter():
+        brought = session.saved_code.bring(session.name_of(wanted))
+    if not session.saved_code.loading:
         print(brought.whose)
     return brought.function

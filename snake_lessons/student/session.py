@@ -1,73 +1,89 @@
-"""What the kit remembers while one notebook is open, and how it reads that notebook's names."""
+"""What the kit remembers while one notebook is open."""
 
-import difflib
-import sys
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
+from snake_lessons.checking.catalogue import Catalogue, nearest
 from snake_lessons.checking.exercise import Exercise
+from snake_lessons.checking.limits import is_metered
 from snake_lessons.checking.source import globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.exercises import EXERCISES
-from snake_lessons.views.feedback import show_note
-from snake_lessons.workspace.course import Course, CourseError, find_course
+from snake_lessons.locale import Message
+from snake_lessons.workspace.course import Course, find_course
+from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.progress import Progress
 from snake_lessons.workspace.saved_code import SavedCode
+
+if TYPE_CHECKING:
+    from snake_lessons.views.screen import Screen
 
 Name = str | Callable[..., Any]
 
 
+@dataclass
 class Session:
-    def __init__(self) -> None:
-        self.move_to(Path.cwd())  # a kernel starts in its notebook's folder
+    """All that differs between a notebook and the grader. With no screen, nothing is kept."""
 
-    def move_to(self, folder: Path) -> None:
-        self.folder = folder
-        self.progress = Progress(folder, show_note)
-        self.saved_code = SavedCode(folder, show_note)
+    current: ClassVar["Session | None"] = None  # the one that the lesson's functions use
+
+    catalogue: Catalogue
+    folder: Path
+    screen: "Screen | None" = None
+    judge: Callable[[Exercise, dict[str, Any]], Verdict] | None = None  # in place of the usual
+    on_verdict: Callable[[Verdict], None] = lambda verdict: None
+
+    def __post_init__(self) -> None:
+        self.progress = Progress(self.folder, self.note)
+        self.saved_code = SavedCode(self.catalogue, self.folder, self.note)
         self.hints_given: Counter[str] = Counter()
         self.last_failed: dict[str, object] = {}
-        self.on_verdict: Callable[[Verdict], None] = lambda verdict: None
+        self.passed: set[str] = set()
+        self.is_checking = False
+
+    @contextmanager
+    def as_current(self) -> Iterator[None]:
+        before, Session.current = Session.current, self
+        try:
+            yield
+        finally:
+            Session.current = before
+
+    @property
+    def can_display(self) -> bool:
+        """Not in the grader, nor from inside a call that a check or a game is making."""
+        return self.screen is not None and not is_metered()
+
+    def note(self, title: str, text: str = "", listing: str = "", tone: str = "note") -> None:
+        if self.screen:
+            self.screen.note(title, text, listing, tone)
 
     def course(self) -> Course:
         try:
-            return find_course(None, self.folder)
-        except CourseError as error:
-            show_note("Please tell your instructor about this. Checks still work.", str(error))
-            return Course(solutions=False)
+            return find_course(self.catalogue, None, self.folder)
+        except UserError as error:
+            self.note(Message("tell_your_instructor"), str(error))
+            return Course(self.catalogue, solutions=False)
 
+    def name_of(self, exercise: Name) -> str:
+        name = str(getattr(exercise, "__name__", exercise))
+        if name not in self.catalogue:
+            other = nearest(name, self.catalogue)
+            raise ValueError(Message("no_such_exercise", name=name, nearest=other))
+        return name
 
-session = Session()
-
-
-def callers_names() -> dict[str, Any]:
-    """The names of the cell that called the function that calls this."""
-    return sys._getframe(2).f_globals
-
-
-def exercise_called(name: Name) -> Exercise:
-    wanted = str(getattr(name, "__name__", name))
-    if wanted in EXERCISES:
-        return EXERCISES[wanted]
-    [nearest] = difflib.get_close_matches(wanted, EXERCISES, n=1, cutoff=0)
-    raise ValueError(f'There is no exercise called "{wanted}". Did you mean "{nearest}"?')
-
-
-def unwritten(functions: Mapping[str, object]) -> list[str]:
-    """Those of the functions, and of the exercises that they call, that have no code yet."""
-    used = dict(functions)
-    for function in functions.values():
-        used |= {name: each for name, each in globals_used(function).items() if name in EXERCISES}
-    return [name for name, function in used.items() if function is None or is_unwritten(function)]
-
-
-def is_waiting_for(functions: Mapping[str, object]) -> bool:
-    """If any of them is unwritten, say so under the cell."""
-    missing = unwritten(functions)
-    if missing:
-        names = ", ".join(f"`{name}`" for name in missing)
-        text = "Write that code and run its cell. Then run this cell again."
-        show_note(f"This cell is waiting for {names}.", text, tone="not_attempted")
-    return bool(missing)
+    def is_waiting_for(self, functions: Mapping[str, object]) -> bool:
+        """Say so if any of them, or any exercise that they call, has no code yet."""
+        used = dict(functions)
+        for function in functions.values():
+            for name, value in globals_used(function).items():
+                if name in self.catalogue and value is not None:
+                    used[name] = value
+        missing = [name for name, each in used.items() if each is None or is_unwritten(each)]
+        if missing:
+            title = Message("waiting_for", names=", ".join(f"`{name}`" for name in missing))
+            self.note(title, Message("write_it_first"), tone="not_attempted")
+        return bool(missing)

@@ -1,52 +1,44 @@
 """Notices when the code that Python knows is not the code that the student thinks it knows."""
 
 import ast
-import json
 import os
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.cell_help import last_run
-from snake_lessons.checking.source import is_unwritten, parse_cell, source_of
-from snake_lessons.exercises import EXERCISES
+from snake_lessons.checking.cells import Definition, parse_cell
+from snake_lessons.checking.exercise import Exercise
+from snake_lessons.checking.source import definition_of, is_unwritten
+from snake_lessons.locale import Message
 from snake_lessons.mistakes.names import misspelling
-from snake_lessons.student.session import session
-from snake_lessons.workspace.storage import read_text
+from snake_lessons.student.cell_help import last_run
+from snake_lessons.workspace.notebooks import notebook_at
 
 
-def stale_code(name: str, namespace: dict[str, Any]) -> tuple[str, str] | None:
+def stale_code(
+    exercise: Exercise, namespace: dict[str, Any], folder: Path
+) -> tuple[str, str] | None:
     """The kind of mistake and its explanation, for an answer that did not pass."""
-    answer, opening = namespace.get(name), f"{EXERCISES[name].keyword} {name}"
-    if last_run.get(name, (0, False))[1]:
-        return "not_run", (
-            f"The cell with `{opening}` stopped with an error, so Python has not learnt your new "
-            "code. Fix that error, and run the cell again."
-        )
-    if (answer is None or is_unwritten(answer)) and (text := misspelling(name, namespace)):
+    name, answer = exercise.name, namespace.get(exercise.name)
+    opening = f"{exercise.keyword} {name}"
+    if name in last_run and last_run[name].failed:
+        return "not_run", Message("cell_failed", opening=opening)
+    if (answer is None or is_unwritten(answer)) and (text := misspelling(exercise, namespace)):
         return "misspelt_name", text
-    if answer is not None and _edited_since_it_ran(name, answer):
-        return "not_run", (
-            f"You have edited the cell with `{opening}`, but not run it, so this check saw the "
-            "old code. Click in that cell, and press Shift+Enter."
-        )
+    if name in last_run and _edited_since_it_ran(name, answer, folder):
+        return "not_run", Message("cell_not_run", opening=opening)
     return None
 
 
-def _edited_since_it_ran(name: str, answer: object) -> bool:
+def _edited_since_it_ran(name: str, answer: object, folder: Path) -> bool:
     """The kernel cannot see the page, but it can read what JupyterLab has saved."""
-    path = session.folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
-    try:
-        if name not in last_run or path.stat().st_mtime <= last_run[name][0]:
-            return False
-        cells = json.loads(read_text(path))["cells"]
-        sources = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
-    except (OSError, ValueError, KeyError, TypeError):
+    path = folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    running, notebook = definition_of(answer), notebook_at(path)
+    if not running or not notebook or path.stat().st_mtime <= last_run[name].time:
         return False
     saved = {
         ast.dump(node)
-        for source in sources
-        for node in parse_cell(source).body
-        if isinstance(node, ast.FunctionDef | ast.ClassDef) and node.name == name
+        for cell in notebook.cells
+        for node in parse_cell(cell.source).body
+        if cell.kind == "code" and isinstance(node, Definition) and node.name == name
     }
-    running = {ast.dump(node) for node in parse_cell(source_of(answer) or "").body}
-    return bool(saved and running and not saved & running)
+    return bool(saved) and ast.dump(running[1]) not in saved

@@ -11,15 +11,18 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import ipycanvas
+import ipywidgets as widgets
 from ipycanvas.canvas import COMMANDS, _CanvasManager
 from PIL import Image
 from traitlets import CInt
 
 from snake_lessons.board import Position
-from snake_lessons.colours import rgb
-from snake_lessons.views.kernel import on_kernel_loop
+from snake_lessons.game.colours import rgb
+from snake_lessons.views.controls import styled
+from snake_lessons.views.kernel import on_kernel_loop, show_live
 from snake_lessons.views.look import Shape
 from snake_lessons.views.pictures import SHARPNESS, Picture, encoded, paint
+from snake_lessons.views.scripts import CanvasKeeper
 
 MAX_SIDE = 2000
 MAX_COMMANDS = 300_000
@@ -159,6 +162,11 @@ class Canvas(BatchedCanvas):
                 text, x, y = values[:3]
                 shapes.append(Shape("text", colour, x, y, font_size, text=str(text)))
         return shapes
+
+
+def show_canvas(canvas: Canvas) -> None:
+    box = styled(widgets.Box([canvas, CanvasKeeper()]), "snake-live")
+    show_live(box, canvas.still(), f"A canvas, {canvas.width} by {canvas.height} pixels")
 
 
 _TAKE_TEXT = {

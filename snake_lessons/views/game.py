@@ -5,10 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from snake_lessons import reference
-from snake_lessons.board import DIRECTIONS, Board, Position, heading
+from snake_lessons.board import DIRECTIONS, Board, Position, heading, snake_positions
 from snake_lessons.checking.faults import Fault
-from snake_lessons.checking.guard import guarded
+from snake_lessons.checking.seam import guarded
+from snake_lessons.locale import kind_of
 from snake_lessons.views import expecting
 from snake_lessons.views.expecting import Unplayable
 
@@ -27,7 +27,7 @@ class Rules:
     new_game: Callable[[], Any]
     steer: Callable[[str, list[str]], str]
     tick: Callable[[Any, str], str]
-    score: Callable[[int, str, int], int] | None = reference.add_score
+    score: Callable[[int, str, int], int] | None = None
     worth: Callable[[], int] | None = None
     delay: Callable[[int], float] | None = None
     screen: Callable[[str, int], str] | None = None
@@ -98,9 +98,10 @@ class Game:
             try:
                 return call()
             except Unplayable as error:
-                return Fault(*error.args)
+                what_happened, wanted = error.args
+                return Fault(what_happened, wanted, kind=kind_of(wanted))
 
-        outcome = guarded(attempt)
+        outcome = guarded(attempt, may_repeat=not self.objects)  # a board is ticked on a copy
         self.printed.extend(outcome.printed.splitlines())
         fault = outcome.result if isinstance(outcome.result, Fault) else outcome.fault
         self.fault = fault or self.fault
@@ -127,6 +128,6 @@ class Game:
         if self.rules.worth and has_new_food:
             now = replace(now, worth=expecting.number(self.rules.worth))
         if self.rules.delay:
-            length = reference.snake_length(now.board)
+            length = len(snake_positions(now.board))
             now = replace(now, delay=expecting.delay(self.rules.delay, length))
         return now

@@ -7,7 +7,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from snake_lessons.grids import Paint, Panel, grid_text
+from snake_lessons.game.grids import Paint, Panel, grid_text
 from snake_lessons.views.pictures import picture_of
 
 

@@ -22,6 +22,10 @@ def on_kernel_loop() -> Callable[[Action], object]:
         return lambda action: None  # outside a kernel there is no page to answer
 
 
+def show_html(html: str, text: str) -> None:
+    publish_display_data({"text/html": html, "text/plain": text})
+
+
 def show_picture(picture: Picture, text: str) -> None:
     publish_display_data(
         {"image/png": picture.png, "text/plain": text}, {"image/png": {"width": picture.width}}

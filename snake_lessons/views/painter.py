@@ -25,10 +25,8 @@ class Painter:
     def draw(self, board: Board, numbers: bool, food_label: str = "") -> None:
         """Send one message, or none if nothing changed."""
         width, height = len(board[0]), len(board)
-        if self._layout == (width, height, numbers) and board == self._shown:
-            changed = cells_holding(board, FOOD) if food_label != self._food_label else []
-        elif self._layout == (width, height, numbers):
-            changed = _changed_cells(self._shown, board, numbers)
+        if self._layout == (width, height, numbers):
+            changed = [] if board == self._shown else _changed_cells(self._shown, board, numbers)
             changed += cells_holding(board, FOOD) if food_label != self._food_label else []
         else:
             self._resize(width, height)

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw, ImageFont
 
-from snake_lessons.grids import Panel
+from snake_lessons.game.grids import Panel
 from snake_lessons.views.look import Look, Shape, Theme, look_at, shapes_of
 
 SHARPNESS = 2  # picture pixels for each pixel of the page
@@ -50,8 +50,8 @@ def _tile(look: Look, shaded: bool, theme: Theme, side: int) -> Image.Image:
 def _panel_image(panel: Panel, cell: int, numbers: bool, axes: bool, theme: Theme) -> Image.Image:
     side, rows = cell * SHARPNESS, panel.grid
     columns = max(map(len, rows))
-    left = (MARGIN + AXIS * axes) * SHARPNESS
-    top = left + CAPTION * SHARPNESS * bool(panel.caption)
+    left = (MARGIN + AXIS if axes else MARGIN) * SHARPNESS
+    top = left + CAPTION * SHARPNESS if panel.caption else left
     caption_width = int(_font(14 * SHARPNESS).getlength(panel.caption))
     width = max(columns * side, caption_width) + left + MARGIN * SHARPNESS
     image = Image.new("RGB", (width, top + len(rows) * side + MARGIN * SHARPNESS), BACKDROP)

@@ -10,15 +10,15 @@ import ipywidgets as widgets
 
 from snake_lessons.checking.faults import fault_from_error
 from snake_lessons.checking.values import written
-from snake_lessons.grids import Panel, grid_text
+from snake_lessons.game.grids import Panel, grid_text
 from snake_lessons.views.controls import Controls, close_all, styled
 from snake_lessons.views.game import Game, Rules, Turn
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import on_kernel_loop, show_live
 from snake_lessons.views.look import Theme
-from snake_lessons.views.page import CanvasKeeper, Keyboard
 from snake_lessons.views.painter import Painter
 from snake_lessons.views.pictures import picture_of
+from snake_lessons.views.scripts import CanvasKeeper, Keyboard
 
 UNATTENDED_SECONDS = 3
 STATUS_LINES = {
@@ -164,7 +164,7 @@ class Player:
         try:
             while not self.game.over and not self.game.fault:
                 wanted = self.game.now.delay or self.controls.speed.value
-                delay = max(wanted, SHORTEST_WIPING_DELAY * self._wipe) / 1000
+                delay = (max(wanted, SHORTEST_WIPING_DELAY) if self._wipe else wanted) / 1000
                 # Keep to the timetable, but never rush through moves after a hold-up.
                 due = max(due + delay, time.monotonic() + delay / 4)
                 await asyncio.sleep(due - time.monotonic())

@@ -1,18 +1,16 @@
 """A verdict as plain text."""
 
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.grids import grid_text
+from snake_lessons.game.grids import grid_text
+from snake_lessons.locale import Message
 
-TITLES = {
-    "passed": "`{}` passed.",
-    "failed": "`{}` is not right yet.",
-    "not_attempted": "`{}` is not attempted yet.",
-}
+
+def title_of(verdict: Verdict) -> Message:
+    return Message(f"title_{verdict.status}", name=verdict.exercise)
 
 
 def verdict_text(verdict: Verdict) -> str:
-    title = TITLES[verdict.status].format(verdict.exercise)
-    parts = [title, verdict.message, verdict.diagnosis, verdict.call]
+    parts = [title_of(verdict), verdict.message, verdict.diagnosis, verdict.call]
     parts += [f"{panel.caption}:\n{grid_text(panel.grid)}" for panel in verdict.panels]
     if verdict.expected is not None:
         parts += [f"Expected result: {verdict.expected}", f"Your result: {verdict.got}"]

@@ -1,6 +1,5 @@
 """course.toml: an instructor's choice of lessons and points, and whether solutions are shown."""
 
-import difflib
 import math
 import tomllib
 from collections.abc import Collection, Iterable
@@ -8,20 +7,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.errors import UserError
-from snake_lessons.workspace.packaged import packaged_lessons
+from snake_lessons.checking.catalogue import Catalogue, nearest
+from snake_lessons.workspace.errors import REINSTALL, UserError
 from snake_lessons.workspace.storage import read_text
 
 FILE_NAME = "course.toml"
 FORMAT = 1
 
 
-class CourseError(UserError):
-    """A course.toml or a lesson's name cannot be used. The message says why."""
-
-
 @dataclass(frozen=True)
 class Course:
+    """A catalogue, with the instructor's settings."""
+
+    catalogue: Catalogue
     chosen: tuple[str, ...] = ()  # empty if nobody has chosen
     points: dict[str, float] = field(default_factory=dict)
     solutions: bool = True
@@ -29,68 +27,70 @@ class Course:
 
     @property
     def lessons(self) -> tuple[str, ...]:
-        return self.chosen or _every_lesson()
+        return self.chosen or tuple(self.catalogue.lessons)
 
     def points_for(self, name: str) -> float:
         return self.points.get(name, self.points.get("default", 1))
 
     def with_lessons(self, names: Iterable[object]) -> "Course":
-        return replace(self, chosen=tuple(sorted(set(map(lesson_called, names)))) or self.chosen)
+        chosen = tuple(sorted(set(map(self.lesson_called, names))))
+        return replace(self, chosen=chosen or self.chosen)
+
+    def lesson_called(self, name: object) -> str:
+        wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
+        for lesson in self.catalogue.lessons:
+            number, _, topic = lesson.partition("_")
+            if wanted in (lesson, number, number.removeprefix("0"), topic):
+                return lesson
+        names = ", ".join(self.catalogue.lessons)
+        raise UserError(f'There is no lesson called "{name}". The lessons are: {names}.')
 
 
-def _every_lesson() -> tuple[str, ...]:
-    return tuple(path.stem for path in packaged_lessons())
+def notebook_of(catalogue: Catalogue, lesson: str) -> Path:
+    """The lesson as students are given it."""
+    path = catalogue.notebooks / f"{lesson}.ipynb"
+    if not path.is_file():
+        raise UserError(
+            f"This installation is broken: its lesson notebooks are missing. {REINSTALL}"
+        )
+    return path
 
 
-def lesson_called(name: object) -> str:
-    wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
-    for lesson in _every_lesson():
-        number, topic = lesson.split("_", 1)
-        if wanted in (lesson, number, str(int(number)), topic):
-            return lesson
-    names = ", ".join(_every_lesson())
-    raise CourseError(f'There is no lesson called "{name}". The lessons are: {names}.')
-
-
-def find_course(given: Path | None, *folders: Path) -> Course:
+def find_course(catalogue: Catalogue, given: Path | None, *folders: Path) -> Course:
     """The file that was given, or else the first that is in one of the folders, or the defaults."""
     usual = filter(Path.is_file, (folder / FILE_NAME for folder in folders))
     if not (path := given or next(usual, None)):
-        return Course()
+        return Course(catalogue)
     try:
-        return replace(_course_from(tomllib.loads(read_text(path))), path=path)
+        return replace(_course_from(catalogue, tomllib.loads(read_text(path))), path=path)
     except OSError as error:
-        raise CourseError(f"{path} cannot be read: {error.strerror}.") from error
-    except (ValueError, CourseError) as error:
-        raise CourseError(f"{path} cannot be used. {error}") from error
+        raise UserError(f"{path} cannot be read: {error.strerror}.") from error
+    except (ValueError, UserError) as error:
+        raise UserError(f"{path} cannot be used. {error}") from error
 
 
-def _course_from(settings: dict[str, Any]) -> Course:
-    # Not at the top: `start` must load even where it has to explain a broken installation.
-    from snake_lessons.exercises import EXERCISES, QUESTIONS
-
+def _course_from(catalogue: Catalogue, settings: dict[str, Any]) -> Course:
     if settings.get("format", FORMAT) != FORMAT:
-        raise CourseError(f"This version of the course reads only format {FORMAT}.")
+        raise UserError(f"This version of the course reads only format {FORMAT}.")
     _refuse_unknown(settings, ("format", "lessons", "solutions", "points"), "There is no setting")
     lessons, points = settings.get("lessons", []), settings.get("points", {})
     if not isinstance(lessons, list) or ("lessons" in settings and not lessons):
-        raise CourseError('Write lessons as a list, such as lessons = ["03_movement", "04_food"].')
+        raise UserError('Write lessons as a list, such as lessons = ["03_movement", "04_food"].')
     if not isinstance(settings.get("solutions", True), bool):
-        raise CourseError("Write solutions = true or solutions = false, without quotes.")
+        raise UserError("Write solutions = true or solutions = false, without quotes.")
     if not isinstance(points, dict):
-        raise CourseError("Write points under a line [points], such as step = 3.")
+        raise UserError("Write points under a line [points], such as step = 3.")
     if misplaced := points.keys() & {"lessons", "solutions"}:
-        raise CourseError(f"Move {min(misplaced)} above the line [points].")
-    questions = [name for each in QUESTIONS.values() for name in each]
-    _refuse_unknown(points, ["default", *EXERCISES, *questions], "There is no exercise")
+        raise UserError(f"Move {min(misplaced)} above the line [points].")
+    marked = [name for lesson in catalogue.lessons for name in catalogue.marked_in(lesson)]
+    _refuse_unknown(points, ["default", *marked], "There is no exercise")
     for name, value in points.items():
         if type(value) not in (int, float) or not 0 <= value < math.inf:
-            raise CourseError(f"The points for {name} must be a number, 0 or more, not {value!r}.")
-    return Course((), points, settings.get("solutions", True)).with_lessons(lessons)
+            raise UserError(f"The points for {name} must be a number, 0 or more, not {value!r}.")
+    return Course(catalogue, (), points, settings.get("solutions", True)).with_lessons(lessons)
 
 
 def _refuse_unknown(names: Iterable[str], known: Collection[str], opening: str) -> None:
     for name in names:
         if name not in known:
-            [nearest] = difflib.get_close_matches(name, known, n=1, cutoff=0)
-            raise CourseError(f'{opening} called "{name}". Did you mean "{nearest}"?')
+            raise UserError(f'{opening} called "{name}". Did you mean "{nearest(name, known)}"?')

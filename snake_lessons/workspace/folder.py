@@ -1,15 +1,15 @@
 """Copies, updates and resets the lessons in a student's folder, without losing any work."""
 
 import glob
-import json
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 
-from snake_lessons.fingerprint import FORMAT, fingerprint
-from snake_lessons.workspace.course import FILE_NAME, Course, lesson_called
-from snake_lessons.workspace.packaged import StartError, packaged_lessons
-from snake_lessons.workspace.storage import read_text, unused_name, write_whole
+from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
+from snake_lessons.workspace.errors import UserError, require_folder
+from snake_lessons.workspace.notebooks import fingerprint, notebook_at
+from snake_lessons.workspace.storage import unused_name, write_whole
 
 
 def default_folder() -> Path:
@@ -17,22 +17,18 @@ def default_folder() -> Path:
     return Path.home() / "my-snake"
 
 
-def current_folder() -> Path:
+def current_folder(lessons: Iterable[str]) -> Path:
     here = Path.cwd()
-    holds_lessons = any((here / lesson.name).exists() for lesson in packaged_lessons())
+    holds_lessons = any((here / f"{lesson}.ipynb").exists() for lesson in lessons)
     is_the_courses_own = (here.parent / "snake_lessons").is_dir()
     return here if holds_lessons and not is_the_courses_own else default_folder()
 
 
 def _versions(path: Path) -> tuple[str | None, str | None]:
     """The fingerprints of a notebook's cells as they are, and as they were given out."""
-    try:
-        notebook = json.loads(read_text(path))
-        now = fingerprint(notebook["cells"])
-        stamp = notebook.get("metadata", {}).get("snake_lessons", {})
-        return now, stamp.get("fingerprint") if stamp.get("format") == FORMAT else None
-    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
+    if not (notebook := notebook_at(path)):
         return None, None
+    return fingerprint(cell.source for cell in notebook.cells), notebook.given_as
 
 
 def _update(lesson: Path, target: Path) -> str | None:
@@ -64,12 +60,12 @@ def _copy_settings(source: Path, folder: Path) -> None:
     write_whole(target, content)
 
 
-def copy_lessons(folder: Path, course: Course | None = None) -> list[str]:
+def copy_lessons(folder: Path, course: Course) -> list[str]:
     """Add missing lessons and update the others. Returns what to tell the student."""
-    course, news, added = course or Course(), [], 0
-    lessons = [path for path in packaged_lessons() if path.stem in course.lessons]
+    news, added = [], 0
+    lessons = [notebook_of(course.catalogue, lesson) for lesson in course.lessons]
     if folder.exists() and not folder.is_dir():
-        raise StartError(f"{folder} is a file, not a folder. Choose another name.")
+        raise UserError(f"{folder} is a file, not a folder. Choose another name.")
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Even with nothing to copy, work done in a folder that cannot be saved to would be lost.
@@ -85,19 +81,18 @@ def copy_lessons(folder: Path, course: Course | None = None) -> list[str]:
             elif message := _update(lesson, target):
                 news.append(message)
     except OSError as error:
-        raise StartError(
+        raise UserError(
             f"The lessons cannot be saved in {folder}: {error.strerror}. "
             "Name a folder that you can write to after the word start."
         ) from error
     return [f"Your work is in {folder} (lessons added: {added}).", *news]
 
 
-def reset_lesson(folder: Path, name: str) -> list[str]:
+def reset_lesson(folder: Path, course: Course, name: str) -> list[str]:
     """Give a clean copy of a lesson, keeping the old one. Returns what to tell the student."""
-    [lesson] = [path for path in packaged_lessons() if path.stem == lesson_called(name)]
+    lesson = notebook_of(course.catalogue, course.lesson_called(name))
     target, news = folder / lesson.name, []
-    if not folder.is_dir():
-        raise StartError(f"There is no folder {folder}. Say where your work is, with --folder.")
+    require_folder(folder)
     try:
         if target.exists():
             kept = unused_name(target, "before reset")
@@ -105,6 +100,6 @@ def reset_lesson(folder: Path, name: str) -> list[str]:
             news.append(f"Your old notebook is kept as {kept.name}.")
         write_whole(target, lesson.read_bytes())
     except OSError as error:
-        raise StartError(f"{target} was not reset: {error.strerror}. Nothing is lost.") from error
+        raise UserError(f"{target} was not reset: {error.strerror}. Nothing is lost.") from error
     reopen = "If it is open in JupyterLab, choose File > Reload Notebook from Disk."
     return [f"{target} is a clean copy now. {reopen}", *news]

@@ -4,13 +4,14 @@ import os
 import sys
 from pathlib import Path
 
-from snake_lessons.errors import UserError
+from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.workspace.course import find_course
+from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.folder import copy_lessons, default_folder
 from snake_lessons.workspace.lab import use_the_courses_settings
 
 
-def serve_for_the_hub(course_file: Path | None, options: list[str]) -> None:
+def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: list[str]) -> None:
     try:
         from jupyterhub.singleuser import main
     except ImportError as error:
@@ -19,7 +20,7 @@ def serve_for_the_hub(course_file: Path | None, options: list[str]) -> None:
         ) from error
     folder, page = default_folder(), "/lab"
     try:
-        course = find_course(course_file, folder)
+        course = find_course(catalogue, course_file, folder)
         print(*copy_lessons(folder, course), sep="\n")
         page = f"/lab/tree/{course.lessons[0]}.ipynb"
     except UserError as error:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from snake_lessons.workspace.packaged import FIRST_LESSON, REINSTALL, StartError
+from snake_lessons.workspace.errors import REINSTALL, UserError
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "PIL.Image")
@@ -21,14 +21,14 @@ def verify_installation() -> None:
             import_module(name)
         except Exception as error:
             message = f"This installation is broken: {name} does not load ({error}). {REINSTALL}"
-            raise StartError(message) from error
+            raise UserError(message) from error
     from jupyter_core.paths import jupyter_path
 
     for part in BROWSER_PARTS:
         folders = jupyter_path("labextensions", part)
         if not any(Path(folder, "package.json").is_file() for folder in folders):
             message = f"This installation is broken: JupyterLab cannot find {part}. {REINSTALL}"
-            raise StartError(message)
+            raise UserError(message)
 
 
 def _refuse_busy_port(port: int) -> None:
@@ -37,7 +37,7 @@ def _refuse_busy_port(port: int) -> None:
     except OSError as error:
         cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
         message = f"Port {port} cannot be used: {cause}. Leave out --port, or choose another."
-        raise StartError(message) from error
+        raise UserError(message) from error
 
 
 def use_the_courses_settings() -> None:
@@ -55,7 +55,7 @@ def run_lab(
     port: int | None,
     browser: bool,
     announce: Callable[[str], None],
-    first_lesson: str = FIRST_LESSON,
+    first_lesson: str,
 ) -> None:
     """Serve until Ctrl+C. `announce` is given the address of the first lesson."""
     use_the_courses_settings()

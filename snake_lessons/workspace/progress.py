@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from pathlib import Path
 
+from snake_lessons.locale import Message
 from snake_lessons.workspace.storage import read_text, set_aside, write_whole
 
 FOLDER = ".progress"
@@ -32,7 +33,7 @@ class Progress:
             write_whole(self._folder / f"{name}.json", content.encode())
             del self._unsaved[name]
         except OSError as error:
-            self._tell(f"Your progress could not be saved: {error.strerror}. Checks still work.")
+            self._tell(Message("progress_not_saved", cause=error.strerror))
 
     def _stored(self, name: str) -> str | None:
         """None for a file that must be left alone, such as one from a newer version."""
@@ -51,8 +52,5 @@ class Progress:
             kept = set_aside(path, "damaged")
         except OSError:
             return None
-        self._tell(
-            f"The progress file for `{name}` was damaged, and is kept as `{FOLDER}/{kept.name}`. "
-            "Run that exercise's check to record it again."
-        )
+        self._tell(Message("progress_damaged", name=name, folder=FOLDER, kept=kept.name))
         return "not_attempted"

@@ -1,6 +1,5 @@
 """A student's passing functions, kept as readable Python, one file each."""
 
-import hashlib
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,138 +7,128 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.checking.guard import guarded
-from snake_lessons.checking.packing import pack
+from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.runner import judge_answer
+from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import SAVED_CODE, defined_in, remember_source
-from snake_lessons.exercises import EXERCISES
-from snake_lessons.workspace.storage import read_text, set_aside, unused_name, write_whole
+from snake_lessons.locale import Message
+from snake_lessons.workspace.packing import pack
+from snake_lessons.workspace.storage import (
+    is_as_stamped,
+    read_text,
+    set_aside,
+    stamped,
+    unused_name,
+    write_whole,
+)
 
 FORMAT = 1
-HEADER = "# Saved by snake-lessons when its check passed (format {}, checksum {}).\n"
-_STAMP = re.compile(r"# Saved by snake-lessons .*\(format (\d+), checksum (\w+)\)\.\n")
+HEADER = f"# Saved by snake-lessons when its check passed (format {FORMAT}, checksum {{}}).\n"
+_ANY_HEADER = re.compile(r"# Saved by snake-lessons .*\(format (\d+),")
 
 
 @dataclass(frozen=True)
 class Brought:
     function: Callable[..., Any]
-    whose: str  # a whole line, for the set-up cell to print
-
-
-def _checksum(program: str) -> str:
-    return hashlib.sha256(program.encode()).hexdigest()[:8]
+    whose: Message  # a whole line, for the set-up cell to print
+    program: str = ""  # empty if the function is the kit's
 
 
 def _is_newer(text: str) -> bool:
-    return bool((stamp := _STAMP.match(text)) and int(stamp[1]) > FORMAT)
-
-
-def _is_as_saved(text: str) -> bool:
-    stamp = _STAMP.match(text)
-    return bool(stamp and stamp[2] == _checksum(text[stamp.end() :]))
-
-
-def _program(name: str, namespace: dict[str, Any]) -> str:
-    package = pack(name, namespace, EXERCISES)
-    kit = sorted({*package.from_the_kit, *(["bring"] if package.exercises else [])})
-    opening = [
-        sorted(package.imports),
-        [f"from snake_lessons import {', '.join(kit)}"] if kit else [],
-        [f'{other} = bring("{other}")' for other in package.exercises],
-    ]
-    top = "\n\n".join("\n".join(lines) for lines in opening if lines)
-    return "\n" + "\n\n\n".join(filter(None, [top, *package.definitions])) + "\n"
+    return bool((header := _ANY_HEADER.match(text)) and int(header[1]) > FORMAT)
 
 
 class SavedCode:
-    def __init__(self, folder: Path, tell: Callable[[str], None]) -> None:
+    def __init__(self, catalogue: Catalogue, folder: Path, tell: Callable[[str], None]) -> None:
+        self.catalogue, self.lend = catalogue, catalogue.model
         self._folder, self._tell = folder / SAVED_CODE, tell
-        self._loading: list[str] = []
+        self.loading: list[str] = []
         self._helpers: dict[str, Brought] = {}  # those of the programs being loaded
         self._known_to_pass: set[tuple[str, str]] = set()
 
-    @property
-    def is_loading(self) -> bool:
-        return bool(self._loading)
-
-    def save(self, name: str, namespace: dict[str, Any]) -> str:
+    def save(self, name: str, namespace: dict[str, Any]) -> Message:
         """Keep a function that has just passed. Returns a sentence about how that went."""
-        path, shown = self._folder / f"{name}.py", f"`{SAVED_CODE}/{name}.py`"
-        program = guarded(partial(_program, name, namespace)).result or "\n"
-        text = HEADER.format(FORMAT, _checksum(program)) + program
+        path, file = self._folder / f"{name}.py", f"`{SAVED_CODE}/{name}.py`"
+        text = stamped(HEADER, guarded(partial(self._program, name, namespace)).result or "\n")
         if not self._passing_function(name, text):
-            return (
-                "It was not saved for later lessons, because it does not work away from this "
-                "notebook. Let it use only its parameters, constants and your other functions."
-            )
+            return Message("not_saved_alone")
         try:
             old = read_text(path) if path.exists() else None
             if old and _is_newer(old):
-                return f"It was not saved, because {shown} is from a newer version of the course."
-            if old and not _is_as_saved(old):
+                return Message("not_saved_newer", file=file)
+            if old and not is_as_stamped(HEADER, old):
                 kept = unused_name(path, "edited")
                 write_whole(kept, path.read_bytes())
-                self._tell(f"{shown} had been changed, so that version is kept as `{kept.name}`.")
+                self._tell(Message("edited_copy_kept", file=file, kept=kept.name))
             if old != text:
                 write_whole(path, text.encode())
         except (OSError, UnicodeError) as error:
-            cause = getattr(error, "strerror", error)
-            return f"It could not be saved for later lessons: {cause}. They will borrow the kit's."
-        return f"It is saved in {shown}, for later lessons to use."
+            return Message("not_saved_on_disk", cause=getattr(error, "strerror", error))
+        return Message("saved", file=file)
+
+    def _program(self, name: str, namespace: dict[str, Any]) -> str:
+        package = pack(name, namespace, self.catalogue)
+        kit = sorted({*package.from_the_kit, *(["bring"] if package.exercises else [])})
+        opening = [
+            sorted(package.imports),
+            [f"from snake_lessons import {', '.join(kit)}"] if kit else [],
+            [f'{other} = bring("{other}")' for other in package.exercises],
+        ]
+        top = "\n\n".join("\n".join(lines) for lines in opening if lines)
+        return "\n" + "\n\n\n".join(filter(None, [top, *package.definitions])) + "\n"
 
     def bring(self, name: str) -> Brought:
         """The student's own function if it still passes, and otherwise the kit's."""
-        path, shown = self._folder / f"{name}.py", f"{SAVED_CODE}/{name}.py"
+        if not self.loading:
+            return self._bring(name)
+        if name not in self._helpers:
+            self._helpers[name] = self._bring(name)
+        return self._helpers[name]
 
-        def borrowed(reason: str) -> Brought:
-            return Brought(EXERCISES[name].model, f"{name}: borrowed from the kit{reason}")
+    def _bring(self, name: str) -> Brought:
+        path, file = self._folder / f"{name}.py", f"{SAVED_CODE}/{name}.py"
 
-        # Two functions saved at different times may each call the other.
-        if name in self._loading:
-            return borrowed("")
-        if name in self._helpers:
-            return self._helpers[name]
+        def borrowed(kind: str, **values: object) -> Brought:
+            return Brought(self.lend(name), Message(kind, name=name, file=file, **values))
+
+        if name in self.loading:  # two functions saved at different times may each call the other
+            return borrowed("borrowed")
         try:
             text = read_text(path)
             if _is_newer(text):
-                return borrowed(f", because {shown} is from a newer version of the course")
+                return borrowed("borrowed_for_a_newer_file")
             if not compile(text, path.name, "exec").co_names:
                 raise ValueError("no code")
         except (FileNotFoundError, NotADirectoryError):
-            return borrowed("")
+            return borrowed("borrowed")
         except OSError as error:
-            return borrowed(f", because {shown} cannot be read: {error.strerror}")
+            return borrowed("borrowed_for_an_unreadable_file", cause=error.strerror)
         except (SyntaxError, ValueError, RecursionError):
             try:
-                kept = set_aside(path, "damaged")
+                return borrowed("borrowed_and_set_aside", kept=set_aside(path, "damaged").name)
             except OSError:
-                return borrowed(f", because {shown} is damaged")
-            return borrowed(f", because {shown} was damaged. It is kept as {kept.name}")
+                return borrowed("borrowed_for_a_damaged_file")
         if function := self._passing_function(name, text):
-            return Brought(function, f"{name}: yours")
-        return borrowed(f", because {shown} no longer passes its check")
+            return Brought(function, Message("yours", name=name), text)
+        return borrowed("borrowed_for_a_failing_file")
 
     def _passing_function(self, name: str, text: str) -> Any:
         """Run a saved program in a namespace of its own, and check it there."""
         namespace: dict[str, Any] = {"__name__": "__main__"}
         code = remember_source(str(self._folder / f"{name}.py"), text)
-        self._loading.append(name)
+        self.loading.append(name)
         try:
-            # Its helpers are checked first, each with its own time limit.
-            for helper in re.findall(r'^(\w+) = bring\("\1"\)$', text, re.MULTILINE):
-                if helper in EXERCISES:
-                    self._helpers[helper] = self.bring(helper)
-            if guarded(partial(exec, code, namespace)).fault:
-                return None
+            fault = guarded(partial(exec, code, namespace)).fault
         finally:
-            self._loading.pop()
-            if not self._loading:
+            self.loading.pop()
+            if not self.loading:
                 self._helpers.clear()
-        if not defined_in(namespace, namespace.get(name)):
+        if fault or not defined_in(namespace, namespace.get(name)):
             return None
         # A shared helper is checked once. The function that was asked for is always checked.
-        if not self._loading or (name, text) not in self._known_to_pass:
-            if judge_answer(EXERCISES[name], namespace).status != "passed":
+        if not self.loading or (name, text) not in self._known_to_pass:
+            # It passed once, so a check that cannot finish is not held against it.
+            if judge_answer(self.catalogue[name], namespace).status in ("failed", "not_attempted"):
                 return None
             self._known_to_pass.add((name, text))
         return namespace[name]

@@ -1,10 +1,10 @@
 """Writes that either happen whole or not at all, and reads that forgive how a file was saved."""
 
+import hashlib
 import json
 import os
 import re
 import time
-import uuid
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
@@ -15,7 +15,7 @@ RETRIES = 5
 def write_whole(path: Path, content: bytes) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     # A name of its own, so that two notebooks never share one. The dot hides a leftover.
-    scratch = path.with_name(f".{uuid.uuid4().hex}.part")
+    scratch = path.with_name(f".{os.urandom(16).hex()}.part")
     try:
         with scratch.open("xb") as file:
             file.write(content)
@@ -30,6 +30,15 @@ def write_whole(path: Path, content: bytes) -> None:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def stamped(header: str, text: str) -> str:
+    """The text under a first line that holds its checksum, by which an edit shows."""
+    return header.format(hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]) + text
+
+
+def is_as_stamped(header: str, text: str) -> bool:
+    return text == stamped(header, text.partition("\n")[2])
 
 
 def unused_name(path: Path, label: str) -> Path:

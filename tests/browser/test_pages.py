@@ -2,10 +2,10 @@
 
 import pytest
 
-from snake_lessons.demos.page import DEMOS, demo_page
+from snake_lessons.teaching.demos.page import DEMOS, demo_page
 from tests.browser.lab import wait_for
-from tests.grading.handins import run, solved
-from tests.grading.test_arena import LESSON, flying, tournament
+from tests.teaching.grading.handins import run, solved
+from tests.teaching.test_tournament import LESSON, flying, tournament
 
 # Whatever sticks out of the window or of its own box, and the smallest text in the demo itself.
 MEASURE = """() => {

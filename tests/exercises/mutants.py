@@ -9,15 +9,15 @@ from contextlib import redirect_stdout
 from functools import partial
 from os.path import commonprefix
 
+from snake_lessons.checking.canvas import RecordingCanvas
 from snake_lessons.checking.exercise import Case, call
-from snake_lessons.checking.guard import guarded
-from snake_lessons.checking.paper import Paper
-from snake_lessons.checking.runner import cases_for, judge_answer
+from snake_lessons.checking.runner import judge_answer
+from snake_lessons.checking.seam import guarded
 from snake_lessons.exercises import EXERCISES
+from snake_lessons.game.race import Track
 from snake_lessons.mistakes.repairs import changed, variants
-from snake_lessons.racing import Track
 from tests.cells import run_cell
-from tests.test_racing import flown
+from tests.game.test_race import flown
 
 ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod]
 COMPARISONS = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE]
@@ -84,23 +84,23 @@ def mutants_of(exercise):
         yield f"{exercise.name}: {new}", source
 
 
-class TimedPaper(Paper):
+class TimedCanvas(RecordingCanvas):
     def sleep(self, time):
         super().sleep(time)
         self.frames.append(time)
 
 
-def with_timed_paper(case):
-    swap = {"canvas": TimedPaper} if "canvas" in case.arguments else {}
+def with_a_timed_canvas(case):
+    swap = {"canvas": TimedCanvas} if "canvas" in case.arguments else {}
     return Case(case.title, **case.arguments | swap) if swap else case
 
 
 def behaviour(function, case):
     random.seed(1)
     with redirect_stdout(io.StringIO()):
-        outcome = call(function, with_timed_paper(case))
-    drawn = [vars(each) for each in outcome.after.values() if isinstance(each, Paper)]
-    after = [each for each in outcome.after.values() if not isinstance(each, Paper)]
+        outcome = call(function, with_a_timed_canvas(case))
+    drawn = [vars(each) for each in outcome.after.values() if isinstance(each, RecordingCanvas)]
+    after = [each for each in outcome.after.values() if not isinstance(each, RecordingCanvas)]
     return repr((outcome.result, after, drawn))
 
 
@@ -111,7 +111,7 @@ def behaves_differently(exercise, mutant):
         return any(
             flown(mutant, each).moves != flown(exercise.model, each).moves for each in tracks
         )
-    for case in dict.fromkeys(case for seed in range(1, 19) for case in cases_for(exercise, seed)):
+    for case in (case for seed in range(19) for case in exercise.cases_for(seed)):
         outcome = guarded(partial(behaviour, mutant, case))
         if outcome.fault or outcome.result != behaviour(exercise.model, case):
             return True

@@ -4,9 +4,9 @@ import inspect
 
 import pytest
 
-from snake_lessons.checking.runner import cases_for, judge_answer
+from snake_lessons.checking.runner import judge_answer
 from snake_lessons.exercises import EXERCISES
-from snake_lessons.views.feedback import show_verdict
+from snake_lessons.views.screen import Screen
 from tests.cells import run_cell, verdict_on
 from tests.exercises.right_answers import RIGHT
 
@@ -45,7 +45,7 @@ def test_nonsense_fails_without_breaking_the_check(name, outputs):
             )
             assert verdict.status == "failed", (value, damage)
             assert verdict.fault is None or EXERCISES[name].keyword == "class", (value, damage)
-    show_verdict(verdict, EXERCISES[name])
+    Screen().verdict(verdict, EXERCISES[name], "", solutions=True)
     assert "is not right yet" in outputs[0]["text/html"]
 
 
@@ -53,5 +53,5 @@ def test_nonsense_fails_without_breaking_the_check(name, outputs):
 def test_there_are_three_hints_and_the_cases_fit_the_signature(name):
     exercise = EXERCISES[name]
     assert len(exercise.hints) == 3
-    for case in cases_for(exercise) if exercise.keyword == "def" else []:
+    for case in exercise.cases_for(0) if exercise.keyword == "def" else []:
         assert list(case.arguments) == list(inspect.signature(exercise.model).parameters)

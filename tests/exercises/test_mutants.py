@@ -36,6 +36,7 @@ SURVIVORS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_the_checks_reject_the_mutants_that_behave_differently():
     results = list(fates())

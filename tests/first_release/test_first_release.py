@@ -123,6 +123,7 @@ def test_a_students_folder_is_handed_in_for_the_same_marks(old):
 
 
 def test_its_solutions_earn_full_marks_and_its_lessons_none(old):
+    (old / "course.toml").unlink()  # it would choose the lessons
     command("grade", "solutions", "lessons", "--out", "marks")
     found = [(row[0], row[3]) for row in marks(old / "marks") if row[2] != "why_stripes_break"]
     assert found == [("lessons", "not_attempted")] * 58 + [("solutions", "passed")] * 58

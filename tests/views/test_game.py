@@ -22,7 +22,7 @@ def test_a_key_takes_effect_on_the_next_tick():
 
 def test_a_game_starts_the_way_its_snake_faces_and_can_be_won():
     board = parse_board("# # # # # #\n# 3 2 * . #\n# # # # # #")
-    game = Game(Rules(lambda: board, reference.steer, reference.tick))
+    game = Game(Rules(lambda: board, reference.steer, reference.tick, reference.add_score))
     game.advance()
     assert (game.now.result, game.now.score, game.over) == ("ate", 10, False)
     game.advance()
@@ -40,7 +40,7 @@ def test_a_game_starts_the_way_its_snake_faces_and_can_be_won():
         ("def tick(b, d):\n while True: step(b, d)", "still running"),
     ],
 )
-def test_a_fault_is_explained_and_the_board_is_kept(source, words, short_time_limit):
+def test_a_fault_is_explained_and_the_board_is_kept(source, words, low_limits):
     game = game_with(source)
     before = [row[:] for row in game.board]
     game.advance()
@@ -56,7 +56,9 @@ def test_each_food_has_its_own_worth_and_the_speed_follows_the_length():
     worths = iter([7, 3])
     board = parse_board("# # # # # #\n# . * 2 3 #\n# # # # # #")
     extras = {"worth": lambda: next(worths), "delay": lambda length: length * 100}
-    game = Game(Rules(lambda: board, reference.steer, reference.tick, **extras))
+    game = Game(
+        Rules(lambda: board, reference.steer, reference.tick, reference.add_score, **extras)
+    )
     seen = [(game.now.score, game.now.delay)]
     for _ in range(2):
         game.advance()

@@ -6,9 +6,8 @@ import os
 import pytest
 
 from snake_lessons import reference
-from snake_lessons.exercises import EXERCISES
-from snake_lessons.student.session import session
-from tests.cells import run_cell, solution_with
+from snake_lessons.exercises import EXERCISES, LESSON_OF, LESSONS
+from tests.cells import open_notebook, run_cell, solution_with
 from tests.exercises.right_answers import RIGHT
 
 WITH_HELPERS = """
@@ -46,7 +45,7 @@ def check(name, source):
 @pytest.fixture
 def bring(work, capsys):
     def in_a_new_notebook(name):
-        session.move_to(work)
+        open_notebook(work)
         capsys.readouterr()
         namespace = run_cell(f"from snake_lessons import bring\n{name} = bring({name!r})", {})
         assert namespace.keys() == {"In", "__builtins__", "bring", name}
@@ -69,7 +68,9 @@ def test_a_function_is_saved_with_what_it_needs_and_no_more(work, bring):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_every_style_of_right_answer_is_carried_over(name, bring, outputs):
     for source in RIGHT[name]:
-        check(name, f"import random\n{source}")
+        others = [each.name for each in LESSONS[LESSON_OF[name]] if each.name != name]
+        later = [solution_with(each) for each in others if f"{each}(" in source]
+        check(name, "".join(["import random\n", *later, source]))
         assert "It is saved in" in outputs[-1]["text/plain"], source
         assert "Compare with our solution" in outputs[-1]["text/html"]
         assert bring(name)[1] == f"{name}: yours"
@@ -91,7 +92,11 @@ def test_showing_a_brought_function_lists_the_helpers_to_copy(bring, outputs):
 
 
 def test_functions_that_call_each_other_still_load(bring):
-    check("room_inside", "def room_inside(w, h): return foods_to_win(w, h) + 4")
+    check(
+        "room_inside",
+        "def foods_to_win(w, h): return (w - 2) * (h - 2) - 4\n"
+        "def room_inside(w, h): return foods_to_win(w, h) + 4",
+    )
     check("foods_to_win", solution_with("foods_to_win"))
     for name, result in [("room_inside", 324), ("foods_to_win", 320)]:
         function, whose = bring(name)
@@ -119,7 +124,7 @@ def saved(work):
 
 
 @pytest.mark.parametrize("new", [b"n + 5", b"n + 4\nimport missing", b"n + 4\nwhile True: pass"])
-def test_one_that_no_longer_passes_is_borrowed(saved, bring, new, short_time_limit):
+def test_one_that_no_longer_passes_is_borrowed(saved, bring, new, low_limits):
     saved.write_bytes(saved.read_bytes().replace(b"n + 4", new))
     function, whose = bring("length_after")
     assert function is reference.length_after

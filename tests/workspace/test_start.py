@@ -13,8 +13,8 @@ import pytest
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
-from snake_lessons.exercises import LESSONS
-from snake_lessons.workspace import lab, packaged
+from snake_lessons.exercises import LESSONS, SNAKE
+from snake_lessons.workspace import lab
 from tests.browser.lab import private_environment, serving, start_command
 from tests.cells import ROOT
 
@@ -66,7 +66,7 @@ def test_a_full_disk_leaves_no_half_lesson(tmp_path, monkeypatch):
     [
         (lab, "NEEDED", ["no_such_library"], "no_such_library does not load"),
         (lab, "BROWSER_PARTS", ["no-such-part"], "cannot find no-such-part"),
-        (packaged, "FIRST_LESSON", "gone.ipynb", "notebooks are missing"),
+        (SNAKE, "notebooks", ROOT / "gone", "notebooks are missing"),
     ],
 )
 def test_a_broken_installation_is_explained(tmp_path, monkeypatch, module, setting, value, words):

@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
-from snake_lessons.fingerprint import fingerprint
+from snake_lessons.workspace.notebooks import fingerprint
 from tests.cells import ROOT
 
 LATEST = (ROOT / "lessons/03_movement.ipynb").read_bytes()
@@ -29,7 +29,9 @@ def path(work):
 def older_lesson():
     notebook = json.loads(LATEST)
     notebook["cells"][0]["source"] = "# An older opening"
-    notebook["metadata"]["snake_lessons"]["fingerprint"] = fingerprint(notebook["cells"])
+    notebook["metadata"]["snake_lessons"]["fingerprint"] = fingerprint(
+        "".join(cell["source"]) for cell in notebook["cells"]
+    )
     return notebook
 
 

@@ -1,4 +1,4 @@
 """Run by each kernel as it starts, through PYTHONSTARTUP. It leaves no name behind."""
 
 if "get_ipython" in globals():
-    __import__("snake_lessons.cell_help").cell_help.install()
+    __import__("snake_lessons")  # which adds the help under errors

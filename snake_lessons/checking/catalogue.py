@@ -1,0 +1,56 @@
+"""A course as one value: made at the door, and passed down to machinery that knows no course."""
+
+import difflib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from snake_lessons.checking.exercise import Exercise
+
+
+@dataclass(eq=False)
+class Catalogue:
+    """It holds the exercises' names, in order. A lesson is loaded when one of its own is needed."""
+
+    lessons: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    load: Callable[[str], Iterable["Exercise"]] = lambda lesson: ()
+    models: object = None  # a module of model answers, to lend without loading their lessons
+    # Answers in words, which an instructor marks: by lesson and name, the title in their cell.
+    questions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    notebooks: Path = Path()  # the folder that holds LESSON.ipynb for each lesson
+    address: str = ""  # "module:name", by which the grader's processes find this catalogue
+    loaded: dict[str, "Exercise"] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.lesson_of = {name: key for key, names in self.lessons.items() for name in names}
+
+    def __iter__(self) -> Iterator[str]:
+        return iter({**self.lesson_of, **self.loaded})
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.lesson_of or name in self.loaded
+
+    def __getitem__(self, name: str) -> "Exercise":
+        if name not in self.loaded:
+            for each in self.load(self.lesson_of[name]):
+                self.loaded.setdefault(each.name, replace(each, catalogue=self))
+        return self.loaded[name]
+
+    def model(self, name: str) -> Callable[..., Any]:
+        if name in self.loaded or self.models is None:
+            return self[name].model
+        return getattr(self.models, name)  # type: ignore[no-any-return]
+
+    def before(self, name: str) -> list[str]:
+        names = list(self)
+        return names[: names.index(name)]
+
+    def marked_in(self, lesson: str) -> list[str]:
+        """A lesson's exercises, then its written questions."""
+        return [*self.lessons[lesson], *self.questions.get(lesson, {})]
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    return difflib.get_close_matches(name, list(known), n=1, cutoff=0)[0]

@@ -1,0 +1,100 @@
+"""Reads a cell as plain Python, line for line. Importing IPython for this would take too long."""
+
+import ast
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import takewhile
+
+_RUN_THEIR_BODY = ("%%time", "%%timeit", "%%capture", "%%prun")
+_SHELL_COMMANDS = ("pip", "pip3", "conda", "cd", "ls", "cat", "mkdir")
+
+Definition = ast.FunctionDef | ast.ClassDef
+
+
+def as_python(source: str) -> tuple[str, ast.Module]:
+    """The cell without magics and shell lines, and its tree. Raises SyntaxError as Python does."""
+    lines = _as_ipython_reads_them(source.split("\n"))
+    while True:
+        text = "\n".join(lines) + "\n"
+        try:
+            return text, ast.parse(text)
+        except SyntaxError as error:
+            # Only a line that Python refuses is changed, so `% 2` on a continued line is safe.
+            index = min(error.lineno or 1, len(lines)) - 1
+            code = lines[index].lstrip()
+            if (python := _in_place_of(code)) is None:
+                raise
+            indent = lines[index].removesuffix(code)
+            while python == "pass" and lines[index].endswith("\\") and index + 1 < len(lines):
+                lines[index] = indent + python
+                index += 1
+            lines[index] = indent + python
+
+
+def _as_ipython_reads_them(lines: list[str]) -> list[str]:
+    """The first line may be a cell magic, and may show a prompt or an indent to take off all."""
+    first = next(filter(str.strip, lines), "")
+    if first.lstrip().startswith("%%"):
+        if first.split()[0] not in _RUN_THEIR_BODY:
+            return []
+        return _as_ipython_reads_them(["" if line == first else line for line in lines])
+    if first.startswith(">>> "):
+        return [line[4:] if line[:4].rstrip() in (">>>", "...") else line for line in lines]
+    indent = first.removesuffix(first.lstrip(" \t"))
+    return [line.removeprefix(indent) for line in lines]
+
+
+def _in_place_of(code: str) -> str | None:
+    """The Python for a line that only IPython knows, or None if it is simply wrong."""
+    command, _, rest = code.partition(" ")
+    target, _, value = (part.strip() for part in code.partition("="))
+    if command == "%time":
+        return rest.lstrip()
+    if command == "%run" and rest.strip():
+        file = rest.split()[-1].strip("'\"").removesuffix(".py") + ".py"
+        return f"exec(compile(open({file!r}, 'rb').read(), {file!r}, 'exec'))"
+    if value.startswith(("%", "!")) and all(
+        map(str.isidentifier, target.replace(",", " ").split())
+    ):
+        return f"{target} = {value[6:]}" if value.startswith("%time ") else "pass"
+    asks_for_help = code.rstrip().endswith("?") and code.strip("? ").replace(".", "").isidentifier()
+    is_a_command = command in _SHELL_COMMANDS and rest.strip()[:1] not in ("", "=", "(")
+    return "pass" if code.startswith(("%", "!", "?")) or asks_for_help or is_a_command else None
+
+
+@lru_cache(maxsize=256)
+def parse_cell(text: str) -> ast.Module:
+    """An empty tree if Python cannot read it."""
+    try:
+        return as_python(text)[1]
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
+def names_defined(text: str, variables: bool = True) -> Iterator[str]:
+    """What a text seems to define, by the look of its lines, since it may not be Python."""
+    for line in text.split("\n"):
+        keyword, _, rest = line.lstrip(" \t>`\u00a0\u3000").partition(" ")
+        if keyword in ("def", "class"):
+            yield "".join(takewhile(lambda letter: f"_{letter}".isidentifier(), rest.lstrip()))
+        elif variables and "=" in line and (name := line.partition("=")[0].rstrip()).isidentifier():
+            yield name
+
+
+def names_set_by(node: ast.AST) -> Iterator[str]:
+    """The global names that a statement may set. A star stands for whatever it imports."""
+    match node:
+        case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(name, ast.Store()):
+            yield name
+        case ast.alias():
+            yield node.asname or node.name.partition(".")[0]
+        case ast.comprehension() | ast.Lambda():
+            pass
+        case _:
+            for child in ast.iter_child_nodes(node):
+                yield from names_set_by(child)
+
+
+def first_line(statement: ast.stmt) -> int:
+    """Where a statement starts, with its decorators."""
+    return min(each.lineno for each in [statement, *getattr(statement, "decorator_list", [])])

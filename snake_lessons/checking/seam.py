@@ -1,0 +1,71 @@
+"""The one way to call a student's code: within limits, with its prints and errors caught."""
+
+import builtins
+import gc
+import io
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from snake_lessons.checking.faults import Fault, fault_from_error, fault_from_samples
+from snake_lessons.checking.limits import Meter
+from snake_lessons.locale import Message
+
+PRINT_LIMIT = 2000
+
+
+@dataclass(frozen=True)
+class Outcome:
+    result: Any
+    printed: str
+    fault: Fault | None
+
+
+class Stopped(Exception):
+    """Carries a call's fault out of a judge."""
+
+    def __init__(self, fault: Fault, printed: str = "") -> None:
+        self.fault, self.printed = fault, printed
+
+
+class _LimitedText(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, PRINT_LIMIT - self.tell())])
+        return len(text)
+
+
+def _refuse_input(prompt: object = "") -> NoReturn:
+    raise EOFError(Message("no_input"))
+
+
+def guarded(call: Callable[[], Any], share: float = 1, may_repeat: bool = True) -> Outcome:
+    """`share` scales the limits. A call that stalled is tried once more, if it may be."""
+    meter, printed = Meter(share), _LimitedText()
+    result = fault = None
+    usual = builtins.input, sys.stdout, sys.stderr
+    pauses_collection = share < 1 and gc.isenabled()  # one sweep could use up a small share
+    try:
+        if pauses_collection:
+            gc.disable()
+        builtins.input, sys.stdout, sys.stderr = _refuse_input, printed, printed
+        result = meter.run(call)
+    except BaseException as error:
+        fault = fault_from_error(error)
+    finally:
+        builtins.input, sys.stdout, sys.stderr = usual
+        if pauses_collection:
+            gc.enable()
+    if meter.ending == "stalled" and may_repeat:
+        return guarded(call, share, may_repeat=False)
+    if meter.ending:
+        fault = fault_from_samples(meter.ending, meter.samples)
+    return Outcome(result, "" if printed.closed else printed.getvalue(), fault)
+
+
+def finished(call: Callable[[], Any], share: float = 1) -> Outcome:
+    """Like `guarded`, but a fault raises Stopped."""
+    outcome = guarded(call, share)
+    if outcome.fault:
+        raise Stopped(outcome.fault, outcome.printed)
+    return outcome

@@ -1,0 +1,1 @@
+"""Grids, colours, the race's rules and the champion."""

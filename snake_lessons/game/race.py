@@ -1,0 +1,79 @@
+"""The autopilot race's referee. It keeps the real game, and a pilot sees only copies of it."""
+
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+
+from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Board, Position, neighbour
+
+SIDE = 12
+START_LENGTH = 5
+LAPS_WITHOUT_FOOD = 3  # the zigzag needs at most one lap of the board
+
+Pilot = Callable[[Board], str]
+
+
+@dataclass(frozen=True)
+class Track:
+    """A game to race. The snake starts in the top row, with its tail at (1, 1), going right."""
+
+    seed: int
+    width: int = SIDE
+    height: int = SIDE
+
+
+class Run:
+    """One game. `ending` is empty until it is "won", "crashed", "circled" or "stopped"."""
+
+    def __init__(self, track: Track) -> None:
+        self.track, self.ending, self.foods = track, "", 0
+        self.moves: list[str] = []
+        self.meals: list[int] = []  # after how many moves each food was eaten
+        self.every_food: list[Position] = []
+        self.snake = deque((x, 1) for x in range(min(START_LENGTH, track.width - 2), 0, -1))
+        self._inside = [
+            (x, y) for y in range(1, track.height - 1) for x in range(1, track.width - 1)
+        ]
+        self._free = set(self._inside).difference(self.snake)
+        self._random, self._hungry_for = Random(track.seed), 0
+        self.food = self.new_food()
+
+    def new_food(self) -> Position | None:
+        choices = [cell for cell in self._inside if cell in self._free]
+        if not choices:
+            return None
+        self.every_food.append(self._random.choice(choices))
+        return self.every_food[-1]
+
+    def board(self) -> Board:
+        width, height = self.track.width, self.track.height
+        inside = [[WALL, *[EMPTY] * (width - 2), WALL] for _ in range(height - 2)]
+        board = [[WALL] * width, *inside, [WALL] * width]
+        for number, (x, y) in enumerate(self.snake, HEAD):
+            board[y][x] = number
+        if self.food:
+            board[self.food[1]][self.food[0]] = FOOD
+        return board
+
+    def move(self, direction: str) -> None:
+        self.moves.append(direction)
+        ahead = neighbour(self.snake[0], direction)
+        if ahead not in self._free:
+            self.ending = "crashed"
+            return
+        self.snake.appendleft(ahead)
+        self._free.remove(ahead)
+        if ahead == self.food:
+            self.foods, self._hungry_for, self.food = self.foods + 1, 0, self.new_food()
+            self.meals.append(len(self.moves))
+            self.ending = "" if self.food else "won"
+        else:
+            self._free.add(self.snake.pop())
+            self._hungry_for += 1
+            if self._hungry_for >= LAPS_WITHOUT_FOOD * len(self._inside):
+                self.ending = "circled"
+
+
+def is_direction(value: object) -> bool:
+    return type(value) is str and value in DIRECTIONS

@@ -1,0 +1,48 @@
+"""show."""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from snake_lessons.checking.limits import is_metered
+from snake_lessons.checking.seam import PRINT_LIMIT
+from snake_lessons.checking.source import functions_in, source_of
+from snake_lessons.checking.values import plain
+from snake_lessons.game.grids import as_grids, grid_text
+from snake_lessons.student.session import Session
+from snake_lessons.workspace.packing import pack
+
+
+def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
+    if is_metered():
+        _print_grids(things)
+        return
+    if not session.screen:
+        return
+    from snake_lessons.views.canvas import Canvas, show_canvas
+
+    sources = [(thing.__name__, text) for thing in things if (text := source_of(thing))]
+    if len(things) == len(sources) == 1:
+        name, source = sources[0]
+        session.note(f"`{name}`", listing=_with_its_helpers(session, things[0]) or source)
+    elif len(things) == len(sources) == 2:
+        session.screen.comparison(sources)
+    elif things and all(isinstance(thing, Canvas) for thing in things):
+        for canvas in things:
+            show_canvas(canvas)
+    else:
+        session.screen.grids(things or [None], numbers)
+
+
+def _print_grids(things: Sequence[Any]) -> None:
+    """A check or a game makes hundreds of calls, so their pictures join their prints, as text."""
+    if not sys.stdout.seekable() or sys.stdout.tell() < PRINT_LIMIT:
+        print(*map(grid_text, filter(None, as_grids(*map(plain, things)))), sep="\n\n")
+
+
+def _with_its_helpers(session: Session, function: Any) -> str:
+    """All that must be copied for the function to work in another notebook."""
+    if not (own := functions_in(function)):
+        return ""
+    package = pack(function.__name__, own[0].__globals__, session.catalogue)
+    return "\n\n".join([*package.imports, *package.definitions])

@@ -1,0 +1,1 @@
+"""What only a teacher loads. A student's kernel never imports it."""

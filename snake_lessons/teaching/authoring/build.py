@@ -1,0 +1,178 @@
+"""Generates what students get, and the kit's own answers, from the solution notebooks."""
+
+import ast
+import json
+from pathlib import Path
+from typing import Any
+
+from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.notebooks import FORMAT, fingerprint
+
+BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
+STARTER = "### STARTER:"  # between them: a line that students get in place of the answer
+SOLUTION_ONLY = "solution-only"
+REFERENCE = Path("snake_lessons/reference/__init__.py")
+STARTERS = Path("snake_lessons/reference/starters.py")
+STARTERS_HEADER = '''\
+"""The broken code that students mend. `snake-lessons build` writes this file: do not edit."""
+
+# fmt: off
+STARTERS = {
+'''
+CONTENTS = Path("snake_lessons/reference/contents.py")
+CONTENTS_HEADER = '''\
+"""Each lesson's exercises, in order. `snake-lessons build` writes this file: do not edit."""
+
+# ruff: noqa: E501
+# fmt: off
+CONTENTS = {
+'''
+REFERENCE_HEADER = '''\
+"""The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
+
+# Beginners' code leaves out the None tests and list annotations that strict typing asks for.
+# mypy: disable-error-code="arg-type, assignment, misc"
+
+from __future__ import annotations
+
+import random
+from collections import deque
+from typing import TYPE_CHECKING
+
+from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
+
+if TYPE_CHECKING:
+    from ipycanvas import Canvas
+'''
+PLACEHOLDERS = {
+    "code": ["# Write your code in place of the three dots.", "..."],
+    "markdown": ["*Double-click here, replace this line with your answer, and press Shift+Enter.*"],
+}
+
+Notebook = dict[str, Any]
+
+
+def solution_paths(root: Path) -> list[Path]:
+    paths = sorted((root / "solutions").glob("*.ipynb"))
+    if not paths:
+        raise UserError(f"There are no notebooks in {root / 'solutions'}. Run this in a checkout.")
+    return paths
+
+
+def read_notebook(path: Path) -> Notebook:
+    try:
+        notebook: Notebook = json.loads(path.read_bytes())
+        for cell in notebook["cells"]:
+            cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
+    except (ValueError, KeyError, TypeError) as error:
+        raise UserError(f"{path.name} is not a readable notebook: {error}") from error
+    return notebook
+
+
+def notebook_text(notebook: Notebook) -> str:
+    cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
+    whole = notebook | {"cells": cells}
+    return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+
+
+def _looks_like_a_marker(line: str) -> bool:
+    letters = "".join(line.upper().split())
+    return "#BEGINSOLUTION" in letters or "#ENDSOLUTION" in letters
+
+
+def split_answer(source: str, placeholder: list[str]) -> tuple[str, str]:
+    """The cell as a student gets it, and the cell with its answer but without the markers."""
+    starter: list[str] = []
+    answer: list[str] = []
+    given: list[str] = []
+    inside = False
+    for line in source.split("\n"):
+        if inside and line.lstrip().startswith(STARTER):
+            given.append(line.replace(f"{STARTER} ", "").replace(STARTER, "").rstrip())
+        elif not _looks_like_a_marker(line):
+            answer.append(line)
+            starter += [] if inside else [line]
+        elif line.strip() != (END if inside else BEGIN):
+            raise UserError(f'expected "{END if inside else BEGIN}" but found "{line.strip()}"')
+        else:
+            if inside:
+                usual = [line[: line.index("#")] + text for text in placeholder]
+                starter += filter(None, given) if given else usual
+            inside, given = not inside, []
+    if inside:
+        raise UserError(f'"{BEGIN}" has no "{END}"')
+    return "\n".join(starter), "\n".join(answer)
+
+
+def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str], dict[str, str]]:
+    """The lesson, its finished definitions by name, and those that start out broken."""
+    cells, answers, broken = [], dict[str, str](), dict[str, str]()
+    for number, cell in enumerate(read_notebook(path)["cells"], 1):
+        kind = cell["cell_type"]
+        if SOLUTION_ONLY in cell["metadata"].get("tags", []):
+            continue
+        try:
+            starter, answer = split_answer(cell["source"], PLACEHOLDERS.get(kind, []))
+            if kind == "code" and starter != answer:
+                answers |= _definitions(answer)
+                broken |= _definitions(starter) if STARTER in cell["source"] else {}
+        except (UserError, SyntaxError) as error:
+            raise UserError(f"{path.name}, cell {number}: {error}") from error
+        cleared: Notebook = {"outputs": [], "execution_count": None} if kind == "code" else {}
+        cells.append(cell | cleared | {"source": starter, "metadata": {"deletable": False}})
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+        "snake_lessons": {
+            "format": FORMAT,
+            "lesson": path.stem,
+            "fingerprint": fingerprint(cell["source"] for cell in cells),
+        },
+    }
+    lesson = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return lesson, answers, broken
+
+
+def _definitions(source: str) -> dict[str, str]:
+    return {
+        node.name: ast.get_source_segment(source, node) or ""
+        for node in ast.parse(source).body
+        if isinstance(node, ast.FunctionDef | ast.ClassDef)
+    }
+
+
+def generated_files(root: Path) -> dict[Path, str]:
+    files, definitions, starters, contents = {}, list[str](), "", ""
+    for path in solution_paths(root):
+        lesson, answers, broken = _lesson_and_answers(path)
+        files[root / "lessons" / path.name] = notebook_text(lesson)
+        definitions += answers.values()
+        sources = [cell["source"] for cell in lesson["cells"]]
+        checked = [name for name in answers if f'check("{name}")' in sources]
+        contents += f'''    "{path.stem}": "{" ".join(checked)}",\n'''
+        starters += "".join(f"\"{name}\": r'''\n{text}\n''',\n" for name, text in broken.items())
+    files[root / CONTENTS] = CONTENTS_HEADER + contents + "}\n"
+    files[root / STARTERS] = STARTERS_HEADER + starters + "}\n"
+    files[root / REFERENCE] = "\n\n\n".join([REFERENCE_HEADER.rstrip(), *definitions]) + "\n"
+    return files
+
+
+def stale_files(root: Path) -> list[Path]:
+    """Generated files that are missing or out of date, and lessons that have no solution."""
+    files = generated_files(root)
+    stale = [
+        path
+        for path, text in files.items()
+        if not path.exists() or path.read_text(encoding="utf-8", errors="replace") != text
+    ]
+    return stale + sorted(set((root / "lessons").glob("*.ipynb")) - files.keys())
+
+
+def build(root: Path) -> list[Path]:
+    """Write what is out of date, and return those paths. Nothing is ever deleted."""
+    files = generated_files(root)
+    changed = [path for path in stale_files(root) if path in files]
+    for path in changed:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(files[path], encoding="utf-8", newline="\n")
+    return changed

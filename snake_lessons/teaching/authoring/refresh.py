@@ -1,0 +1,58 @@
+"""Reruns a solution notebook, to store its outputs and redraw the pictures in its text."""
+
+import base64
+import re
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
+
+from snake_lessons.board import parse_board
+from snake_lessons.game.grids import Grid, Paint, Panel
+from snake_lessons.teaching.authoring.build import notebook_text, read_notebook
+from snake_lessons.views.look import theme_from
+from snake_lessons.views.pictures import Picture, picture_of
+from snake_lessons.workspace.errors import UserError
+
+
+def _grid(description: dict[str, Any]) -> Grid:
+    if "board" in description:
+        return parse_board("\n".join(description["board"]))
+    return [
+        [None if word == "." else Paint(*word.split(":")) for word in row.split()]
+        for row in description["paint"]
+    ]
+
+
+def _draw(description: dict[str, Any]) -> Picture:
+    panels = [
+        Panel(_grid(each), each.get("caption", ""), [(x, y) for x, y in each.get("marks", [])])
+        for each in description["panels"]
+    ]
+    theme = theme_from(description.get("colours"))
+    return picture_of(panels, theme=theme, **description.get("options", {}))
+
+
+def _redraw_pictures(cell: dict[str, Any]) -> None:
+    for name, description in cell["metadata"].get("pictures", {}).items():
+        picture = _draw(description)
+        encoded = base64.b64encode(picture.png).decode("ascii")
+        cell.setdefault("attachments", {})[name] = {"image/png": encoded}
+        tag = f'src="attachment:{name}"'
+        cell["source"] = re.sub(
+            re.escape(tag) + r'( width="\d+")?', f'{tag} width="{picture.width}"', cell["source"]
+        )
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.from_dict(read_notebook(path))
+    for cell in notebook.cells:
+        _redraw_pictures(cell)
+    try:
+        NotebookClient(notebook, record_timing=False, store_widget_state=False).execute()
+    except CellExecutionError as error:
+        raise UserError(f"{path.name} failed when it was run:\n{error}") from error
+    notebook.metadata["language_info"] = {"name": "python"}
+    path.write_text(notebook_text(notebook), encoding="utf-8", newline="\n")

@@ -1,0 +1,137 @@
+"""Demos that count work: moving stripes, drawing, finding room for food, and the race."""
+
+from dataclasses import replace
+from random import Random
+
+from snake_lessons import reference
+from snake_lessons.board import EMPTY, FOOD, Block, Board, Position
+from snake_lessons.checking.flying import fly
+from snake_lessons.checking.values import plain
+from snake_lessons.exercises.boards import arena, zigzag
+from snake_lessons.game.champion import make_champion
+from snake_lessons.game.grids import Paint, Panel
+from snake_lessons.game.race import Run, Track
+from snake_lessons.game.standings import Entrant
+from snake_lessons.teaching.demos.slides import Demo, Slide
+from snake_lessons.views.race import race_data
+
+STRIPE_MOVES, LANE = 4, 10
+
+
+def _lane(blocks: list[Block], caption: str, moved: list[Position]) -> Panel:
+    row: list[Paint | None] = [None] * LANE
+    for block in blocks:
+        row[block["position"][0]] = Paint(block["colour"], ">" * (block is blocks[0]))
+    return Panel([row], caption, moved)
+
+
+def striped_snakes() -> Demo:
+    ways = {"Follow": reference.follow_the_leader, "Jump": reference.jump_tail}
+    snakes = {
+        (length, way): reference.make_stripes([(x, 0) for x in reversed(range(length))])
+        for length in (4, 5)
+        for way in ways
+    }
+    counts = dict.fromkeys(snakes, 0)
+    question = "Every block follows the one ahead, or only the tail jumps. Will they look the same?"
+    start = [_lane(snakes[length, way], f"{way}, length {length}", []) for length, way in snakes]
+    slides = [Slide(question, start)]
+    for move in range(1, STRIPE_MOVES + 1):
+        panels = []
+        for (length, way), blocks in snakes.items():
+            before = {id(block): block["position"] for block in blocks}
+            ways[way](blocks, reference.next_position(blocks[0]["position"], "right"))
+            moved = [each["position"] for each in blocks if each["position"] != before[id(each)]]
+            counts[length, way] += len(moved)
+            caption = f"{way}, length {length}: {counts[length, way]} moved"
+            panels.append(_lane(blocks, caption, moved))
+        slides.append(Slide(f"Move {move}. The framed blocks have moved.", panels))
+    answer = "Jumping is cheap. But an even snake's head blinks, and an odd snake's stripes break."
+    ending = Slide(answer, [replace(panel, marks=[]) for panel in panels])
+    return Demo("Two ways to move stripes", [*slides, ending], numbers=False)
+
+
+def clearing_against_changes() -> Demo:
+    board = arena(10, 7, [(4, 3), (3, 3), (2, 3), (1, 3)])
+    board[1][7] = FOOD
+    width, height = len(board[0]), len(board)
+    wiped = kept = 0
+
+    def both(rows: int, shown: Board, marks: list[Position]) -> list[Panel]:
+        partly = [*plain(board)[:rows], *[[None] * width] * (height - rows)]
+        return [
+            Panel(partly, f"Clear and redraw: {wiped + rows * width} painted"),
+            Panel(plain(shown), f"Changed cells: {kept} painted", marks),
+        ]
+
+    start = [Panel(plain(board), "Clear and redraw"), Panel(plain(board), "Changed cells only")]
+    slides = [Slide("The snake moves one cell. How many cells must we paint?", start)]
+    for _ in range(3):
+        before = plain(board)
+        reference.step(board, "right")
+        changed = reference.changed_cells(before, board)
+        slides.append(
+            Slide("Clear. For this moment, the player sees nothing.", both(0, before, []))
+        )
+        kept += len(changed)
+        slides.append(
+            Slide("Painting takes time. The right side is done.", both(4, board, changed))
+        )
+        slides.append(Slide("Both now show the same picture.", both(height, board, [])))
+        wiped += width * height
+    answer = (
+        f"{len(changed)} cells a move, not {width * height}. The blank moments are the flicker."
+    )
+    return Demo(
+        "Clearing, or changed cells", [*slides, replace(slides[-1], words=answer)], numbers=False
+    )
+
+
+def room_for_food() -> Demo:
+    side, random = 8, Random(5)
+    inside, most_guesses = zigzag(side, side), 1000
+
+    def filled(free: int) -> Board:
+        return arena(side, side, inside[: len(inside) - free][::-1])
+
+    question = "We guess cells until one is free. How many guesses as the board fills?"
+    slides = [Slide(question, [Panel(filled(32))])]
+    for free in (32, 18, 9, 4, 1, 0):
+        guessed, listed, guesses = filled(free), filled(free), list[Position]()
+        while len(guesses) < most_guesses:
+            guesses.append(random.choice(inside))
+            x, y = guesses[-1]
+            if guessed[y][x] == EMPTY:
+                guessed[y][x] = listed[y][x] = FOOD
+                break
+        usual = len(inside) / max(free, 1)
+        words = f"Free cells: {free}. On average, guessing needs {usual:.2g} tries."
+        count = str(len(guesses)) if free else "for ever"
+        panels = [
+            Panel(guessed, f"Guesses: {count}", sorted(set(guesses))),
+            Panel(
+                listed,
+                f"List the free cells: {len(inside)} looks",
+                reference.free_cells(filled(free)),
+            ),
+        ]
+        slides.append(
+            Slide(
+                words if free else "Full. The guessing never ends. The list is just empty.", panels
+            )
+        )
+    return Demo("Finding room for food", slides, numbers=False)
+
+
+def autopilot_race() -> Demo:
+    pilots = {
+        "Greedy": reference.greedy_pilot,
+        "Zigzag": reference.zigzag_pilot,
+        "Shortcuts": reference.pilot,
+        "Champion": make_champion(),
+    }
+    track = Track(0)
+    entrants = [Entrant(name, fly(pilot, [track])[0]) for name, pilot in pilots.items()]
+    question = "Greedy heads straight for the food. Zigzag visits every cell. Who eats all 95?"
+    slide = Slide(question, [Panel(Run(track).board())])
+    return Demo("The autopilot race", [slide], race=race_data(entrants))

@@ -1,0 +1,45 @@
+"""`snake-lessons gradescope`: an autograder zip that carries the kit with it."""
+
+import io
+import json
+import zipfile
+from pathlib import Path
+
+import snake_lessons
+from snake_lessons.workspace.course import FILE_NAME, FORMAT, Course, notebook_of
+from snake_lessons.workspace.errors import writing_to
+from snake_lessons.workspace.storage import write_whole
+
+SCRIPTS = ("setup.sh", "run_autograder")
+_PACKAGE = Path(snake_lessons.__file__).parent
+
+
+def _settings(course: Course) -> str:
+    lines = [f"format = {FORMAT}"]
+    if course.chosen:
+        lines.append(f"lessons = {json.dumps(course.chosen)}")
+    lines += ["[points]", *(f"{name} = {points}" for name, points in course.points.items())]
+    return "\n".join(lines) + "\n"
+
+
+def build_autograder(out: Path, course: Course) -> None:
+    files = {
+        f"snake_lessons/{path.relative_to(_PACKAGE).as_posix()}": path.read_bytes()
+        for path in sorted(_PACKAGE.rglob("*"))
+        if path.is_file() and path.suffix != ".pyc"
+    }
+    for lesson in course.catalogue.lessons:
+        notebook = notebook_of(course.catalogue, lesson)
+        files[f"snake_lessons/notebooks/{notebook.name}"] = notebook.read_bytes()
+    files[FILE_NAME] = _settings(course).encode()
+    for name in SCRIPTS:  # git on Windows may have given them line ends that bash refuses
+        files[name] = Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n")
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the permissions count
+            member.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    with writing_to(out, ".zip"):
+        write_whole(out, content.getvalue())

@@ -1,0 +1,261 @@
+"""Judges each answer where the notebook checks it, and so sees what the student's check saw."""
+
+import ast
+import hashlib
+import linecache
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from snake_lessons.checking.borrowing import borrowed_by, is_the_kits, off_limits
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.checking.cells import names_defined
+from snake_lessons.checking.exercise import Exercise
+from snake_lessons.checking.faults import Fault
+from snake_lessons.checking.isolation import swapped
+from snake_lessons.checking.limits import off_the_meter
+from snake_lessons.checking.runner import first_failure, judge_answer
+from snake_lessons.checking.source import (
+    SAVED_CODE,
+    definition_of,
+    functions_in,
+    globals_used,
+    is_unwritten,
+)
+from snake_lessons.checking.values import plain
+from snake_lessons.checking.verdict import Status, Verdict
+from snake_lessons.locale import Message
+from snake_lessons.mistakes import own_helpers
+from snake_lessons.mistakes.names import misspelling
+from snake_lessons.student.checks import borrowed, verdict_for
+from snake_lessons.teaching.grading.inside.channel import Channel
+from snake_lessons.teaching.grading.inside.program import Program, cause_to_restart, needs_home
+from snake_lessons.teaching.grading.inside.setting import keep_the_kit, new_namespace
+from snake_lessons.teaching.grading.messages import LONGEST_CODE, Job, verdict_as_data, verdict_from
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """An answer, judged among the names of one moment."""
+
+    verdict: Verdict
+    version: object = None
+    code: str = ""
+    names: Collection[str] = ()  # the global ones that it uses
+    helpers: Sequence[str] = ()
+
+    @property
+    def lacks_a_name(self) -> bool:
+        return self.verdict.fault is not None and self.verdict.fault.error == "NameError"
+
+
+class Marker:
+    def __init__(self, catalogue: Catalogue, job: Job, channel: Channel) -> None:
+        self._catalogue, self._job, self._channel = catalogue, job, channel
+        self._namespace = new_namespace(catalogue, job.work, self._at_a_check)
+        self._program = Program(catalogue, self._namespace, job, channel)
+        self._restore_the_kit = keep_the_kit()
+        self._checks: dict[str, list[Attempt]] = defaultdict(list)
+        self._passed: set[object] = set()  # versions of answers
+
+    def mark(self) -> None:
+        self._program.run()
+        for name in self._job.exercises:
+            self._restore_the_kit()
+            attempt = self._best_attempt(self._catalogue[name])
+            verdict, wants_patience = self._in_view_of_what_did_not_run(attempt)
+            self._channel.send(
+                answer=name,
+                verdict=verdict_as_data(verdict),
+                code=attempt.code[:LONGEST_CODE],
+                helpers=attempt.helpers,
+                cells=sorted(self._program.versions[name].values()),
+                wants_patience=wants_patience,
+            )
+
+    def _at_a_check(self, exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
+        name, answer = exercise.name, self._namespace.get(exercise.name)
+        is_ours = name in self._job.exercises and _is_attempted(exercise, answer)
+        if is_ours and _version(answer) not in self._passed:
+            with off_the_meter():
+                self._checks[name].append(self._attempt(exercise))
+        # Nothing is shown here, and a check returns nothing to its notebook.
+        return Verdict(name, "passed" if _version(answer) in self._passed else "not_attempted", "")
+
+    def _best_attempt(self, exercise: Exercise) -> Attempt:
+        """The last version counts. It is tried at its checks, as it was written, and as left."""
+        name = exercise.name
+        as_written = self._program.as_written.get(name, {})
+        if not _is_attempted(exercise, answer := as_written.get(name)):
+            return self._why_there_is_none(exercise)
+        tried = [each for each in self._checks[name][::-1] if each.version == _version(answer)]
+        # Cells that were not run in order may have stood in any state at the student's own check.
+        is_as_at_home = self._job.work.ran_in_order and tried and not tried[0].lacks_a_name
+        for names in [] if is_as_at_home else [as_written, self._namespace | {name: answer}]:
+            if _version(answer) not in self._passed:
+                with swapped(self._namespace, names):
+                    tried.append(self._attempt(exercise))
+        return min(tried, key=lambda each: (_RANKS[each.verdict.status], each.lacks_a_name))
+
+    def _attempt(self, exercise: Exercise) -> Attempt:
+        self._restore_the_kit()
+        namespace, name, seed = self._namespace, exercise.name, self._job.seed
+        answer, used = namespace[name], globals_used(namespace[name])
+        step = _digest({name: answer} | used)
+        verdict = self._once(step, exercise, lambda: verdict_for(exercise, namespace, seed))
+        if verdict.status != "passed" and (lent := self._helpers_to_lend(exercise, used)):
+            # One bug costs once: with the kit's helpers, is this answer right?
+            with swapped(namespace, namespace | lent):
+                second = self._once(
+                    f"{step} lent", exercise, lambda: self._judge_with(lent, exercise)
+                )
+            verdict = min(verdict, second, key=lambda each: _RANKS[each.status])
+        calls = {call for each in used for call in self._program.calls_behind.get(each, ())}
+        kits = name if is_the_kits(exercise, answer) else off_limits(exercise, calls)
+        if verdict.status == "passed" and kits:
+            verdict = borrowed(exercise, kits)
+        if verdict.status == "passed":
+            self._passed.add(_version(answer))
+        code = self._code_of(answer, used)
+        return Attempt(
+            verdict, _version(answer), code, used.keys(), own_helpers(exercise, namespace)
+        )
+
+    def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
+        verdict = judge_answer(exercise, self._namespace, self._job.seed)
+        kits = borrowed_by(exercise, self._namespace) if verdict.status == "passed" else None
+        return borrowed(exercise, kits) if kits and kits not in lent else verdict
+
+    def _once(self, step: str, exercise: Exercise, judge: Callable[[], Verdict]) -> Verdict:
+        """The same code and data are judged once, however many processes the notebook takes."""
+        job, channel, name = self._job, self._channel, exercise.name
+        if cause := job.lost.get(step):
+            status: Status = "needs_review" if cause in ("stood_still", "too_slow") else "failed"
+            message = Message("had_to_be_stopped", cause=Message(cause))
+            return Verdict(name, status, message, mistake="had_to_be_stopped")
+        if step not in job.settled:
+            statement = channel.step
+            channel.begin(step)
+            verdict = judge()
+            if verdict.status == "passed" and not first_failure(exercise, {name: _nonsense}, 0):
+                verdict = Verdict(name, "failed", Message("checker_changed"))
+            job.settled[step] = verdict_as_data(verdict)
+            channel.send(settled=step, verdict=job.settled[step])
+            if cause_to_restart(verdict.fault):
+                channel.leave(step="")
+            channel.begin(statement)
+        return verdict_from(job.settled[step])
+
+    def _helpers_to_lend(self, exercise: Exercise, used: dict[str, object]) -> dict[str, Any]:
+        """Earlier exercises, and later ones that they wrote and that do not rest on this one."""
+        catalogue, name = self._catalogue, exercise.name
+        earlier, lent = catalogue.before(name), {}
+        for other, theirs in used.items():
+            is_proven = self._job.work.ran_in_order and _version(theirs) in self._passed
+            if other not in catalogue or other == name or is_proven:
+                continue
+            if other in earlier:
+                may_be_lent = not callable(theirs) or bool(functions_in(theirs))
+            else:
+                is_written = functions_in(theirs) and _is_attempted(catalogue[other], theirs)
+                rests_on_it = name in globals_used(theirs) or self._model_uses(other, name)
+                may_be_lent = bool(is_written) and not rests_on_it
+            if may_be_lent:
+                lent[other] = catalogue.model(other)
+        return lent
+
+    def _model_uses(self, user: str, name: str) -> bool:
+        code = getattr(self._catalogue.model(user), "__code__", None)
+        used = [each for each in (code.co_names if code else ()) if each in self._catalogue]
+        return name in used or any(self._model_uses(each, name) for each in used if each != user)
+
+    def _code_of(self, answer: object, used: dict[str, object]) -> str:
+        """Whole cells, so that a message's line numbers fit: the answer's, then its helpers'."""
+        helpers = [each for other, each in used.items() if other not in self._catalogue]
+        cells = [
+            "".join(linecache.getlines(function.__code__.co_filename)).rstrip()
+            for each in [answer, *helpers]
+            for function in functions_in(each)
+            if function.__globals__ is self._namespace
+        ]
+        return "\f".join(dict.fromkeys(cells))
+
+    def _why_there_is_none(self, exercise: Exercise) -> Attempt:
+        name = exercise.name
+        if trouble := self._program.trouble_with(name):
+            verdict = Verdict(name, "failed", trouble.message, mistake="did_not_run")
+            return Attempt(verdict, code=trouble.code)
+        prose = [cell for cell, text in self._job.work.code_in_prose if name in names_defined(text)]
+        if prose:
+            message, mistake = Message("typed_as_text", name=name, cell=prose[0]), "typed_as_text"
+        elif explanation := misspelling(exercise, self._namespace):
+            message, mistake = explanation, "misspelt_name"
+        else:
+            kind = "answer_not_written" if name in self._namespace else "no_answer"
+            message, mistake = Message(kind, name=name), ""
+        return Attempt(Verdict(name, "not_attempted", message, mistake=mistake))
+
+    def _in_view_of_what_did_not_run(self, attempt: Attempt) -> tuple[Verdict, bool]:
+        """The verdict, and whether running more of the notebook might change it."""
+        verdict, fault = attempt.verdict, attempt.verdict.fault
+        names = {verdict.exercise, *attempt.names, *(["*"] if attempt.lacks_a_name else [])}
+        troubles = [each for each in self._program.troubles if each.names & names]
+        was_left_out = any(not each.message for each in troubles)
+        if verdict.status == "passed" or (fault and fault.endless):
+            return verdict, was_left_out
+        doubts = [each for each in troubles if each.may_have_run_at_home]
+        if doubts:
+            cause = doubts[0].message or Message("too_many_statements")
+            message = Message("needs_what_did_not_run", cause=cause)
+        elif fault and needs_home(fault) and fault.kind != "asks_for_input":
+            message = Message("needs_what_is_not_here", cause=fault.summary)
+        elif fault and (name := self._missing_saved_function(fault)):
+            message = Message("needs_a_saved_function", name=name)
+        elif fault and (trouble := self._program.trouble_with(fault.name)):
+            return replace(verdict, mistake="did_not_run", diagnosis=trouble.message), False
+        else:
+            return verdict, verdict.status == "needs_review"
+        return Verdict(verdict.exercise, "needs_review", message), bool(doubts)
+
+    def _missing_saved_function(self, fault: Fault) -> str | None:
+        """One that the kit's stood in for, and that refused its arguments."""
+        work = self._job.work
+        absent = (name for name in work.brought if f"{SAVED_CODE}/{name}.py" not in work.files)
+        return next(
+            (name for name in absent if fault.summary.startswith(f"TypeError: {name}()")), None
+        )
+
+
+_RANKS = {"passed": 0, "needs_review": 1, "failed": 2, "not_attempted": 3}
+
+
+def _nonsense(*arguments: object) -> object:
+    """A checker that passes this has been tampered with."""
+    return ...
+
+
+def _is_attempted(exercise: Exercise, answer: object) -> bool:
+    return callable(answer) and not is_unwritten(answer) and not exercise.is_still_broken(answer)
+
+
+def _version(answer: object) -> object:
+    """Two copies of one definition are one version."""
+    found = definition_of(answer)
+    return ast.dump(found[1]) if found else id(answer)
+
+
+def _digest(values: dict[str, object]) -> str:
+    """The same in every process, for the same code and data."""
+    facts = [
+        (
+            name,
+            [
+                (each.__code__.co_filename, each.__code__.co_firstlineno)
+                for each in functions_in(value)
+            ]
+            or repr(plain(value)),
+        )
+        for name, value in values.items()
+    ]
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -1,0 +1,113 @@
+"""What the grader and a submission's process say to each other. It is JSON, never pickle."""
+
+from dataclasses import dataclass, field, fields
+from typing import Any, get_args
+
+from snake_lessons.checking.faults import Fault, Line
+from snake_lessons.checking.verdict import Status, Verdict
+from snake_lessons.game.grids import MAX_SIDE, Paint, Panel
+
+LONGEST_TEXT, LONGEST_CODE = 4000, 20_000
+MOST_MEMORY = 512 * 2**20
+PATIENT_SHARE = 10  # of the usual limits
+_TEXTS = [each.name for each in fields(Verdict) if each.name not in ("panels", "fault")]
+
+
+@dataclass(frozen=True)
+class Work:
+    """One notebook, as an attempt at one lesson. Cells are numbered from 1."""
+
+    lesson: str
+    code: list[tuple[int, str]]
+    code_in_prose: list[tuple[int, str]]
+    written: dict[str, str]
+    answers_begun: int
+    given: list[int]  # the code cells that are still as the lesson has them
+    ran_in_order: bool  # every cell once, from the top, as Restart and Run All does
+    brought: list[str]  # the student's own earlier functions, as the set-up cell last listed them
+    files: dict[str, str] = field(default_factory=dict)  # its companions, in base 64
+
+
+@dataclass
+class Job:
+    """What one process is to do, and what earlier ones learnt. A step is a statement or a check."""
+
+    work: Work
+    exercises: list[str]
+    seed: int = 0
+    games: int = 0  # in a tournament, how many the one exercise is to fly
+    is_patient: bool = False  # whether every statement is to be run, with wider limits
+    lost: dict[str, str] = field(default_factory=dict)  # steps that ended a process, and the cause
+    settled: dict[str, Any] = field(default_factory=dict)  # checks that are done, and the verdict
+
+
+@dataclass(frozen=True)
+class _Written:
+    """A cell that is neither a number nor a colour, known only by how it prints."""
+
+    text: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+
+def text_from(value: object, longest: int = LONGEST_TEXT) -> str:
+    return str(value)[:longest].encode(errors="replace").decode()
+
+
+def _cell_as_data(cell: Any) -> Any:
+    if cell is None or type(cell) is int:
+        return cell
+    return list(cell) if isinstance(cell, Paint) else repr(cell)[:40]
+
+
+def _cell_from(data: Any) -> Any:
+    if data is None or type(data) is int:
+        return data
+    if isinstance(data, list):
+        return Paint(*(text_from(part, 40) for part in data))
+    return _Written(text_from(data, 40))
+
+
+def verdict_as_data(verdict: Verdict) -> dict[str, Any]:
+    texts = {name: getattr(verdict, name) for name in _TEXTS}
+    data = {name: text and text[:LONGEST_TEXT] for name, text in texts.items()}
+    data["panels"] = [
+        [[list(map(_cell_as_data, row)) for row in panel.grid], panel.caption, panel.marks]
+        for panel in verdict.panels
+    ]
+    if fault := verdict.fault:
+        lines = [
+            [line.function, line.number, line.text[:LONGEST_TEXT], line.file]
+            for line in fault.lines
+        ]
+        data["fault"] = vars(fault) | {"lines": lines}
+    return data
+
+
+def verdict_from(data: dict[str, Any]) -> Verdict:
+    """Raises ValueError, TypeError or KeyError for anything that is not a verdict."""
+    if data["status"] not in get_args(Status):
+        raise ValueError("no such status")
+    texts: dict[str, Any] = {name: text_from(data[name] or "") for name in _TEXTS}
+    texts |= {name: None for name in ("expected", "got") if data[name] is None}
+    panels = tuple(
+        Panel(
+            [list(map(_cell_from, row[:MAX_SIDE])) for row in grid[:MAX_SIDE]],
+            text_from(caption, 40),
+            [(abs(int(x)), abs(int(y))) for x, y in marks[: MAX_SIDE**2]],
+        )
+        for grid, caption, marks in data["panels"][:4]
+        if any(grid[:MAX_SIDE])
+    )
+    fault = None
+    if sent := data.get("fault"):
+        lines = [
+            Line(text_from(a), int(b), text_from(c), text_from(d))
+            for a, b, c, d in sent["lines"][:3]
+        ]
+        words = {
+            name: text_from(sent[name]) for name in ("summary", "advice", "kind", "error", "name")
+        }
+        fault = Fault(**words, lines=tuple(lines), endless=bool(sent["endless"]))
+    return Verdict(**texts, panels=panels, fault=fault)

@@ -1,0 +1,76 @@
+"""The class report and the feedback pages. Each is one file that loads nothing else."""
+
+import hashlib
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from jinja2 import ChoiceLoader, PackageLoader
+
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.teaching.grading.intake.owners import Student
+from snake_lessons.teaching.grading.results.overview import commonest_first, hardest_first
+from snake_lessons.teaching.grading.results.scores import Record
+from snake_lessons.teaching.grading.results.sheets import number_text
+from snake_lessons.teaching.grading.results.upload import Upload
+from snake_lessons.views.html import templates
+from snake_lessons.views.text import title_of
+
+FOLDER = "feedback"
+SYMBOLS = {"passed": "✓", "failed": "✗", "not_attempted": "…", "needs_review": "?"}
+
+
+def page_of(student: Student) -> str:
+    """The digest keeps apart names that a file system would not, and defuses names like CON."""
+    readable = re.sub(r"\W+", "-", str(student)).strip("-")[:50]
+    digest = hashlib.sha256(f"{student.platform}/{student}".encode()).hexdigest()[:8]
+    return f"{FOLDER}/{readable}-{digest}.html"
+
+
+_pages = templates.overlay(
+    loader=ChoiceLoader(
+        [
+            PackageLoader(each)
+            for each in ("snake_lessons.teaching.grading.results", "snake_lessons.views")
+        ]
+    )
+)
+_pages.filters = templates.filters | {
+    "points": lambda number: "\u2013" if number is None else number_text(number),
+    "page": page_of,
+    "title_of": title_of,
+}
+
+
+def render_page(template: str, **values: Any) -> bytes:
+    return _pages.get_template(template).render(symbols=SYMBOLS, **values).encode(errors="replace")
+
+
+def feedback_pages(
+    catalogue: Catalogue, records: Sequence[Record], counted: Sequence[str]
+) -> Iterator[tuple[str, bytes]]:
+    titles = {name: title for each in catalogue.questions.values() for name, title in each.items()}
+    for record in records:
+        values = {"record": record, "counted": counted, "questions": titles}
+        yield page_of(record.student), render_page("student.html", **values)
+
+
+def class_report(
+    catalogue: Catalogue,
+    records: Sequence[Record],
+    counted: Sequence[str],
+    summary: Sequence[str],
+    upload: Upload | None,
+) -> bytes:
+    lessons = sorted({score.lesson for record in records for score in record.scores})
+    return render_page(
+        "class.html",
+        records=records,
+        counted=counted,
+        summary=summary,
+        upload=upload,
+        lessons={lesson: catalogue.marked_in(lesson) for lesson in lessons},
+        scores={r.student: {score.exercise: score for score in r.scores} for r in records},
+        hardest=hardest_first(records),
+        mistakes=commonest_first(records),
+    )

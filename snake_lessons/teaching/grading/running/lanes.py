@@ -1,0 +1,149 @@
+"""Runs notebooks side by side, one for each core, and carries on when one ends its process."""
+
+import itertools
+import os
+import pickle
+import queue
+import secrets
+import threading
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Job, Work, text_from
+from snake_lessons.teaching.grading.running.sandbox import Protection
+from snake_lessons.teaching.grading.running.worker import Ended, Worker
+from snake_lessons.workspace.errors import UserError
+
+MOST_PROCESSES = 40  # for one job
+# The computer may be to blame for these, so a step is lost only to the second.
+MAY_BE_CHANCE = ("ended_python", "stood_still", "too_slow")
+_TOLD_FROM_INSIDE = ("too_long", "stood_still", "too_much_memory", "broke_the_check")
+
+Result = TypeVar("Result")
+Progress = Callable[[int, int], None]  # notebooks done, and how many there are
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What every process of one run has in common."""
+
+    catalogue: Catalogue
+    protection: Protection
+    seed: int = 0
+    workers: int | None = None
+
+
+class Lane:
+    """Takes one job after another, starting a new process whenever it needs one."""
+
+    def __init__(self, setup: Setup, cases: dict[str, bytes], cancelled: threading.Event) -> None:
+        self.setup, self.cancelled, self._cases = setup, cancelled, cases
+        self._worker: Worker | None = None
+        self._false_starts = 0
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker.end()
+
+    def tell(self, **message: Any) -> None:
+        if self._worker:
+            self._worker.send(message)
+
+    def run(self, job: Job, hear: Callable[[dict[str, Any]], None]) -> Iterator[str]:
+        """Starts one process after another for as long as it is asked, and gives how each ended."""
+        endings: Counter[str] = Counter()
+        for _ in range(MOST_PROCESSES + 2 * job.games):
+            if self.cancelled.is_set():
+                return
+            step, cause = self._run_one(job, hear)
+            endings[step] += 1
+            if step and (cause not in MAY_BE_CHANCE or endings[step] > 1):
+                job.lost[step] = cause
+            yield cause
+
+    def _run_one(self, job: Job, hear: Callable[[dict[str, Any]], None]) -> tuple[str, str]:
+        """Returns the step that it ended in, if any, and the cause."""
+        cases = self._cases[job.work.lesson]
+        if not self._worker or not self._worker.is_alive or self._worker.cases is not cases:
+            self.close()
+            self._worker = Worker(self.setup.protection, self.setup.catalogue.address, cases)
+        worker, started, step, cause = self._worker, False, "", "ended_python"
+        worker.send(vars(job) | {"work": vars(job.work), "token": secrets.token_hex(16)})
+        patience = PATIENT_SHARE if job.is_patient else 1
+        try:
+            while "ended" not in (reply := worker.reply(patience, self.cancelled)):
+                match reply:
+                    case {"started": _}:
+                        started = True
+                    case {"step": name}:
+                        step = text_from(name)
+                    case {"cause": kind} if kind in _TOLD_FROM_INSIDE:
+                        cause = kind
+                    case {"settled": name, "verdict": verdict}:
+                        job.settled[text_from(name)] = verdict
+                hear(reply)
+            if not reply.get("is_clean"):
+                worker.end()
+        except Ended as ending:
+            cause = str(ending)
+        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+            cause = "made_no_sense"
+            worker.end()
+        self._false_starts = 0 if started else self._false_starts + 1
+        if self._false_starts > 2:
+            raise UserError(f"The process for students' code did not start: {worker.last_words}")
+        return step, cause
+
+
+def every_core() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _worked_cases(setup: Setup, lesson: str) -> bytes:
+    """Its cases, with what the model does in each. Pickle goes only this way, to the process."""
+    worked = {}
+    for name in setup.catalogue.lessons[lesson]:
+        exercise = setup.catalogue[name]
+        cases = {seed: exercise.cases_for(seed) for seed in (0, setup.seed)}
+        worked[name] = (
+            cases,
+            {case: exercise.expect(case) for each in cases.values() for case in each},
+        )
+    return pickle.dumps(worked)
+
+
+def in_lanes(
+    task: Callable[[Lane, Work], Result], works: Sequence[Work], setup: Setup, progress: Progress
+) -> list[Result]:
+    cases = {lesson: _worked_cases(setup, lesson) for lesson in {work.lesson for work in works}}
+    waiting: queue.SimpleQueue[int | None] = queue.SimpleQueue()
+    lanes = max(1, min(setup.workers or every_core(), len(works)))
+    by_lesson = sorted(range(len(works)), key=lambda index: works[index].lesson)
+    for index in [*by_lesson, *[None] * lanes]:
+        waiting.put(index)
+    results: dict[int, Result] = {}
+    cancelled, done = threading.Event(), itertools.count(1)
+
+    def run_lane() -> None:
+        lane = Lane(setup, cases, cancelled)
+        try:
+            while not cancelled.is_set() and (index := waiting.get()) is not None:
+                results[index] = task(lane, works[index])
+                progress(next(done), len(works))
+        finally:
+            lane.close()
+
+    with ThreadPoolExecutor(lanes) as pool:
+        try:
+            running = {pool.submit(run_lane) for _ in range(lanes)}
+            while running:  # on Windows, Ctrl+C does not end a wait that has no time limit
+                finished, running = wait(running, timeout=0.2)
+                for lane in finished:
+                    lane.result()
+        finally:
+            cancelled.set()
+    return [results[index] for index in range(len(works))]

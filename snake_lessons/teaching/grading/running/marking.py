@@ -1,0 +1,64 @@
+"""Gets a verdict on every exercise of a notebook, whatever its code does to its process."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from snake_lessons.checking.verdict import Verdict
+from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.messages import LONGEST_CODE, Job, Work, text_from, verdict_from
+from snake_lessons.teaching.grading.running.lanes import Lane
+
+MOST_LISTED = 20
+
+
+@dataclass
+class Answer:
+    verdict: Verdict
+    code: str = ""
+    cells: list[int] = field(default_factory=list)  # those that define it, each differently
+    helpers: list[str] = field(default_factory=list)  # their own other exercises that it calls
+    wants_patience: bool = True
+
+
+@dataclass
+class Marked:
+    answers: dict[str, Answer] = field(default_factory=dict)
+    troubles: list[str] = field(default_factory=list)  # code outside the answers that did not run
+
+
+def mark(lane: Lane, work: Work) -> Marked:
+    """First in haste. What that leaves in doubt is tried again, with the whole notebook run."""
+    names, seed = list(lane.setup.catalogue.lessons[work.lesson]), lane.setup.seed
+    marked = _marked(lane, Job(work, names, seed))
+    if any(answer.wants_patience for answer in marked.answers.values()):
+        again = _marked(lane, Job(work, names, seed, is_patient=True))
+        for name, answer in marked.answers.items():
+            if answer.wants_patience:
+                marked.answers[name] = again.answers[name]
+        marked.troubles = again.troubles
+    return marked
+
+
+def _marked(lane: Lane, job: Job) -> Marked:
+    marked = Marked()
+
+    def hear(reply: dict[str, Any]) -> None:
+        match reply:
+            case {"troubles": troubles}:
+                marked.troubles = list(map(text_from, troubles[:MOST_LISTED]))
+            case {"answer": name} if name in job.exercises:
+                marked.answers[name] = Answer(
+                    verdict_from(reply["verdict"]),
+                    text_from(reply["code"], LONGEST_CODE),
+                    list(map(int, reply["cells"][:MOST_LISTED])),
+                    list(map(text_from, reply["helpers"][:MOST_LISTED])),
+                    bool(reply["wants_patience"]),
+                )
+
+    for _ in lane.run(job, hear):
+        if len(marked.answers) == len(job.exercises):
+            break
+    message = Message("never_tried")
+    for name in job.exercises:
+        marked.answers.setdefault(name, Answer(Verdict(name, "needs_review", message)))
+    return marked

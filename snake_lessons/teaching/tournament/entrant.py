@@ -1,0 +1,65 @@
+"""Flies a submission's pilot on a copy of each game, and reports its moves to the referee.
+
+The referee tells of each food only when the one before has been eaten. In between nothing is
+hidden, so the moves need not cross between the processes one by one.
+"""
+
+from typing import Any
+
+from snake_lessons.board import Position
+from snake_lessons.checking.borrowing import borrowed_by
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.checking.exercise import Exercise
+from snake_lessons.checking.faults import Fault
+from snake_lessons.checking.flying import play
+from snake_lessons.checking.isolation import snapshot
+from snake_lessons.checking.source import is_unwritten
+from snake_lessons.checking.verdict import Verdict
+from snake_lessons.game.race import Run, Track
+from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.inside.channel import Channel
+from snake_lessons.teaching.grading.inside.program import Program, cause_to_restart
+from snake_lessons.teaching.grading.inside.setting import new_namespace
+from snake_lessons.teaching.grading.messages import Job
+
+
+class _Copy(Run):
+    def __init__(self, channel: Channel) -> None:
+        self._channel, self._reported = channel, 0
+        super().__init__(Track(0))
+
+    def new_food(self) -> Position | None:
+        self._channel.send(moves=self.moves[self._reported :])
+        self._reported = len(self.moves)
+        food = self._channel.receive()["food"]
+        return (food[0], food[1]) if food else None
+
+
+def fly_for_the_referee(catalogue: Catalogue, job: Job, channel: Channel) -> None:
+    [name], at_its_check = job.exercises, dict[str, Any]()
+
+    def note_a_check(exercise: Exercise, names: dict[str, Any]) -> Verdict:
+        if exercise.name == name:
+            at_its_check.update(snapshot(names, names.get(name)))
+        return Verdict(name, "not_attempted", "")
+
+    namespace = new_namespace(catalogue, job.work, note_a_check)
+    program = Program(catalogue, namespace, job, channel)
+    program.run()
+    pilot = program.as_written.get(name, {}).get(name)
+    if pilot is None or is_unwritten(pilot):
+        trouble = program.trouble_with(name)
+        channel.send(no_pilot=trouble.message if trouble else Message("no_pilot", name=name))
+        return
+    namespace.update(at_its_check if at_its_check.get(name) is pilot else {name: pilot})
+    for _ in range(job.games):
+        channel.send(new_game=True)
+        run, kits = _Copy(channel), borrowed_by(catalogue[name], namespace)
+        fault = Fault(Message("borrowed_answer", name=kits)) if kits else play(pilot, run)
+        if run.ending != "won":
+            run.new_food()  # which reports the last moves
+        if fault:
+            place = "".join(f"{each.function}, line {each.number}: " for each in fault.lines[-1:])
+            channel.send(stopped=place + fault.summary)
+        if cause_to_restart(fault):
+            return

@@ -1,0 +1,98 @@
+"""Puts verdicts, notes, code and pictures under a cell, each with a plain-text twin."""
+
+import ast
+import difflib
+import inspect
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import Any
+
+from snake_lessons.checking.exercise import Exercise
+from snake_lessons.checking.faults import Fault
+from snake_lessons.checking.values import plain, written
+from snake_lessons.checking.verdict import Verdict
+from snake_lessons.game.grids import MAX_SIDE, Panel, as_grids, grid_text, is_grid
+from snake_lessons.locale import Message
+from snake_lessons.views.html import render
+from snake_lessons.views.kernel import show_html, show_picture
+from snake_lessons.views.pictures import picture_of
+from snake_lessons.views.text import title_of, verdict_text
+
+
+class Screen:
+    """A notebook's page. The grader has none."""
+
+    def note(self, title: str, text: str = "", listing: str = "", tone: str = "note") -> None:
+        html = render("note", tone, title, text, listing)
+        show_html(html, "\n".join(filter(None, (title, text, listing))))
+
+    def verdict(self, verdict: Verdict, exercise: Exercise, note: str, solutions: bool) -> None:
+        hints, model = [], ""
+        if verdict.status == "passed" and solutions:
+            model = inspect.getsource(exercise.model).rstrip()
+        elif verdict.status != "passed":
+            for number, text in enumerate(exercise.hints, 1):
+                hints.append((Message("hint", number=number), text))
+            last = Message("see_solution" if solutions else "ask_for_help", name=exercise.name)
+            hints.append((Message("still_stuck"), last))
+        notes = [note] if note else []
+        if verdict.call:
+            notes.append(Message("see_replay", name=exercise.name))
+        html = render("verdict", verdict, title_of(verdict), notes, hints, model)
+        show_html(html, "\n".join([verdict_text(verdict), *notes]))
+
+    def fault(self, title: str, fault: Fault) -> None:
+        show_html(render("stopped", title, fault), f"{title}\n{fault.summary}")
+
+    def table(self, columns: list[str], rows: list[list[str]]) -> None:
+        show_html(render("table", columns, rows), "\n".join(map(" | ".join, [columns, *rows])))
+
+    def progress(self, statuses: dict[str, dict[str, str]]) -> None:
+        """`statuses` holds each lesson's exercises, with how each one went."""
+        total = sum(map(len, statuses.values()))
+        to_do = [
+            Message("next_exercise", name=name, lesson=lesson)
+            for lesson, each in statuses.items()
+            for name in each
+            if each[name] != "passed"
+        ]
+        title = Message("progress", passed=total - len(to_do), total=total)
+        next_step = to_do[0] if to_do else Message("all_passed")
+        lessons = [(lesson, list(each.items())) for lesson, each in statuses.items()]
+        show_html(render("progress", title, lessons, next_step), f"{title}\n{next_step}")
+
+    def grids(self, things: Sequence[Any], numbers: bool) -> None:
+        values, panels = [plain(thing) for thing in things], []
+        for value, grid in zip(values, as_grids(*values), strict=True):
+            if grid is None:
+                text = Message("what_show_needs", most=MAX_SIDE)
+                self.note(Message("cannot_be_shown"), text, written(value), tone="failed")
+                return
+            panels.append(Panel(grid))
+        picture = picture_of(panels, numbers=numbers and all(map(is_grid, values)))
+        show_picture(picture, "\n\n".join(grid_text(panel.grid) for panel in panels))
+
+    def comparison(self, sources: list[tuple[str, str]]) -> None:
+        """Two functions side by side, level with each other, with their differences marked."""
+        names = [name for name, _ in sources]
+        first, second = (_working_lines(source) for _, source in sources)
+        left, right = [], []
+        changes = difflib.SequenceMatcher(None, first, second).get_opcodes()
+        for change, start, end, other_start, other_end in changes:
+            ours, theirs = first[start:end], second[other_start:other_end]
+            for one, other in zip_longest(ours, theirs, fillvalue=""):
+                left.append((change != "equal" and bool(one), one))
+                right.append((change != "equal" and bool(other), other))
+        text = "\n".join(difflib.unified_diff(first, second, names[0], names[1], lineterm=""))
+        show_html(render("comparison", [(names[0], left), (names[1], right)]), text)
+
+
+def _working_lines(source: str) -> list[str]:
+    """A function's body without its docstring, comments and blank lines."""
+    lines = source.splitlines()
+    match ast.parse(source).body:
+        case [ast.FunctionDef(body=[first, *_]) as function]:
+            documented = ast.get_docstring(function) is not None
+            lines = lines[(first.end_lineno or 0) if documented else first.lineno - 1 :]
+    kept = [line.rstrip() for line in lines if line.strip() and not line.strip().startswith("#")]
+    return [line.removeprefix("    ") for line in kept]
