@@ -1,5 +1,7 @@
 """Real keys, in a real JupyterLab and a real Notebook 7."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from tests.browser.lab import NOTEBOOK, wait_for
@@ -14,6 +16,15 @@ def steer(direction, keys):
     return direction
 play(new_game, steer, lambda board, direction: "moved", delay=100)
 """
+HOLD_TIMERS = """() => {
+    const real = window.setTimeout, held = [];
+    window.setTimeout = (run, ms, ...rest) =>
+        ms ? real(run, ms, ...rest) : void held.push(() => run(...rest));
+    window.releaseTimers = () => {
+        window.setTimeout = real;
+        for (const run of held) run();
+    };
+}"""
 
 
 @pytest.fixture(params=["JupyterLab", "Notebook 7"])
@@ -29,6 +40,14 @@ def game(lab):
     lab.game().scroll_into_view_if_needed()
     wait_for(lambda: lab.head() == (8, 7))
     return lab
+
+
+@contextmanager
+def timers_held(page):
+    """A busy browser handles keys before timers that are already due. Make it always do so."""
+    page.evaluate(HOLD_TIMERS)
+    yield
+    page.evaluate("releaseTimers()")
 
 
 def step_to(lab, head):
@@ -120,4 +139,16 @@ def test_the_notebook_gets_its_keys_back(game):
     game.press("Control+s")
     wait_for(lambda: not game.page.evaluate(f"{NOTEBOOK}.model.dirty"), 5)
     game.press("Shift+Enter")
+    wait_for(lambda: game.layout()["active"] == 2)
+
+
+def test_a_click_does_not_take_the_keys_back_after_escape(game):
+    game.click("Start")
+    wait_for(lambda: game.status() == "Go!")
+    with timers_held(game.page):
+        game.game().locator("canvas").click()
+        game.press("Tab", "Escape")
+    assert game.page.evaluate("document.activeElement.textContent") == "Start"
+    wait_for(lambda: "Paused" in game.status())
+    game.press("ArrowDown")
     wait_for(lambda: game.layout()["active"] == 2)

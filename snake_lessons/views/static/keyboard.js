@@ -88,11 +88,10 @@ function render({ model, el }) {
   }
 
   // After a mouse click, Space should pause the game, not press the same button again.
+  // No timer here: the next keys can overtake one, and a late focus would undo Tab or Escape.
   function onClick({ target, detail }) {
     const keepsFocus = target.closest?.(".snake-report, .snake-rewind");
-    if (detail > 0 && game()?.contains(target) && !keepsFocus) {
-      setTimeout(() => game() && focusGame());
-    }
+    if (detail > 0 && game()?.contains(target) && !keepsFocus) focusGame();
   }
 
   const listeners = {
