@@ -152,3 +152,21 @@ def test_a_click_does_not_take_the_keys_back_after_escape(game):
     wait_for(lambda: "Paused" in game.status())
     game.press("ArrowDown")
     wait_for(lambda: game.layout()["active"] == 2)
+
+
+def test_escape_pauses_a_game_that_the_kernel_has_yet_to_start(game, tmp_path):
+    busy = tmp_path / "busy"
+    code = f"""
+import pathlib, time
+busy = pathlib.Path({str(busy)!r})
+busy.touch()
+while busy.exists():
+    time.sleep(0.01)
+"""
+    kernel = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+    game.page.evaluate(f"code => void {kernel}.requestExecute({{code}})", code)
+    wait_for(busy.exists)
+    game.click("Start")
+    game.press("Escape")
+    busy.unlink()
+    wait_for(lambda: "Paused" in game.status())

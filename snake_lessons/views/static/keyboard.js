@@ -22,7 +22,7 @@ function render({ model, el }) {
   const running = () => model.get("status") === "running";
   const send = (event, key) => model.send({ event, key });
   const displayed = () => !document.hidden && Boolean(game()?.offsetParent);
-  const inPlay = () => game().classList.contains("snake-in-play");
+  const inPlay = () => game()?.classList.contains("snake-in-play");
 
   function setInPlay(on) {
     if (on) {
@@ -34,7 +34,8 @@ function render({ model, el }) {
   }
 
   function leave() {
-    if (running()) send("pause");
+    // Just after Start, the kernel may not have said yet that the game is running.
+    if (running() || inPlay()) send("pause");
     setInPlay(false);
   }
 
