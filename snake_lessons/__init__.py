@@ -112,9 +112,9 @@ def replay(function: Name, *arguments: Any) -> None:
 def race(*pilots: Callable[[Board], str], games: int = 10, seed: int = 0) -> None:
     """Let pilots play the same games on the 12 by 12 board. The replay is of the first game."""
     if _session().can_display:
-        from snake_lessons.student import race
+        from snake_lessons.student import watching
 
-        race.race(_session(), pilots, games, seed)
+        watching.race(_session(), pilots, games, seed)
 
 
 def play(

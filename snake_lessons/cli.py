@@ -4,55 +4,49 @@ This is a door: here the Snake course is handed to machinery that knows no cours
 their own parts, so that `start` can explain a broken installation.
 """
 
+import functools
 import io
 import re
+import secrets
 import sys
 import webbrowser
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Any
 
 import typer
+from typer import Argument, Option
 
 from snake_lessons.exercises import SNAKE
+from snake_lessons.workspace import lab
 from snake_lessons.workspace.course import Course, find_course
-from snake_lessons.workspace.errors import UserError, require_folder, writing_to
-from snake_lessons.workspace.folder import (
-    copy_lessons,
-    current_folder,
-    default_folder,
-    reset_lesson,
-)
-from snake_lessons.workspace.hub import serve_for_the_hub
-from snake_lessons.workspace.lab import run_lab, verify_installation
+from snake_lessons.workspace.errors import UserError, writing_to
+from snake_lessons.workspace.folder import copy_lessons, default_folder, reset_lesson, work_folder
 from snake_lessons.workspace.storage import write_whole
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-CourseFile = Annotated[
-    Path | None,
-    typer.Option(
-        help="The instructor's settings.", show_default="course.toml, if there is one here"
-    ),
-]
+
+def _path(meaning: str, default: str) -> Any:
+    return Option(help=meaning, show_default=default)
+
+
+_USUAL_FOLDER = "my-snake in your home folder"
+_NEAREST_FOLDER = f"this folder if it holds lessons, or else {_USUAL_FOLDER}"
+_WORK = "Where your work is kept."
+WorkFolder = Annotated[Path | None, _path(_WORK, _NEAREST_FOLDER)]
+CourseFile = Annotated[Path | None, _path("The instructor's settings.", "course.toml, if here")]
 Lessons = Annotated[
-    list[str] | None, typer.Option(help="Only this lesson, by name or number. It can be repeated.")
+    list[str] | None, Option(help="Only this lesson, by name or number. Repeatable.")
 ]
-Submissions = Annotated[list[Path], typer.Argument(help="Notebooks, folders or zips.")]
-Workers = Annotated[
-    int | None, typer.Option(min=1, help="How many to run at once.", show_default="every core")
-]
-Sandbox = Annotated[bool, typer.Option(help="Use bubblewrap, where it is installed.")]
-Fork = Annotated[bool, typer.Option(help="Fork, on Linux. Without it, work as on Windows.")]
-WorkFolder = Annotated[
-    Path | None,
-    typer.Option(
-        help="Where your work is kept.",
-        show_default="this folder if it holds lessons, or else my-snake in your home folder",
-    ),
-]
+Submissions = Annotated[list[Path], Argument(help="Notebooks, folders or zips.")]
+Workers = Annotated[int | None, Option(min=1, help="How many at once.", show_default="every core")]
+Sandbox = Annotated[bool, Option(help="Use bubblewrap, where it is installed.")]
+Fork = Annotated[bool, Option(help="Fork, on Linux. Without it, work as on Windows.")]
+Browser = Annotated[bool, Option(help="Open a browser.")]
+
+Command = Callable[..., Iterable[str]]
 
 
 @app.callback()
@@ -63,257 +57,204 @@ def main() -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
 
 
-def _work_folder(given: Path | None) -> Path:
-    return (given or current_folder(SNAKE.lessons)).expanduser()
+def command(**settings: Any) -> Callable[[Command], object]:
+    """A command gives the lines to print. An error that its user can mend is one more sentence."""
 
+    def add(function: Command) -> object:
+        @functools.wraps(function)
+        def run(**options: Any) -> None:
+            try:
+                for line in function(**options):
+                    # A student's file name must not be able to give the terminal orders.
+                    typer.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))
+            except UserError as error:
+                typer.echo(str(error), err=True)
+                raise typer.Exit(1) from None
 
-def _fail(message: object) -> NoReturn:
-    typer.echo(str(message), err=True)
-    raise typer.Exit(1)
+        return app.command(context_settings=settings)(run)
+
+    return add
 
 
 @contextmanager
-def _explaining_errors() -> Iterator[None]:
-    try:
-        yield
-    except UserError as error:
-        _fail(error)
-
-
-def _say(lines: Iterable[str]) -> None:
-    for line in lines:  # a student's file name must not be able to give the terminal orders
-        typer.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))
-
-
-def _with_a_progress_bar(
-    title: str, job: Callable[[Callable[[int, int], None]], list[str]]
-) -> None:
+def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
     from rich.progress import MofNCompleteColumn, Progress
 
     try:
         with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as bar:
             task = bar.add_task(title, total=None)
-            summary = job(lambda done, total: bar.update(task, completed=done, total=total))
+            yield lambda done, total: bar.update(task, completed=done, total=total)
     except KeyboardInterrupt:
         typer.echo("Stopped. Any earlier results are as they were.", err=True)
         raise typer.Exit(130) from None
-    _say(summary)
 
 
-def _announce(address: str) -> None:
-    typer.echo("\nThe course is running. If no browser opens, copy this address into one:\n")
-    typer.echo(f"    {address}\n")
-    typer.echo(
-        "Leave this window open while you work. To stop, save, then press Ctrl+C twice here."
-    )
-    typer.echo("The lines below are JupyterLab's own notes. You can ignore them.\n")
-
-
-@app.command()
+@command()
 def start(
-    folder: Annotated[
-        Path | None,
-        typer.Argument(
-            help="Where your work is kept.", show_default="my-snake in your home folder"
-        ),
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="The port to use.")] = None,
-    copy_only: Annotated[
-        bool, typer.Option("--copy-only", help="Copy the lessons, but do not start JupyterLab.")
-    ] = False,
+    folder: Annotated[Path | None, Argument(help=_WORK, show_default=_USUAL_FOLDER)] = None,
+    browser: Browser = True,
+    port: Annotated[int | None, Option(min=1, max=65535, help="The port to use.")] = None,
+    copy_only: Annotated[bool, Option("--copy-only", help="Do not start JupyterLab.")] = False,
     course: CourseFile = None,
-) -> None:
+) -> Iterator[str]:
     """Copy the lessons into a working folder, and open the first one."""
     folder = (folder or default_folder()).expanduser().absolute()
-    with _explaining_errors():
-        settings = find_course(SNAKE, course, Path.cwd(), folder)
-        _say(copy_lessons(folder, settings))
-        if not copy_only:
-            verify_installation()
-            run_lab(folder, port, browser, _announce, f"{settings.lessons[0]}.ipynb")
+    settings = find_course(SNAKE, course, Path.cwd(), folder)
+    yield from copy_lessons(folder, settings)
+    if not copy_only:
+        lab.verify_installation()
+        lab.run_lab(folder, port, browser, typer.echo, f"{settings.lessons[0]}.ipynb")
 
 
-@app.command()
+@command()
 def reset(
-    lesson: Annotated[str, typer.Argument(help="Its name or number, such as 03_movement or 3.")],
+    lesson: Annotated[str, Argument(help="Its name or number, such as 03_movement or 3.")],
     folder: WorkFolder = None,
-) -> None:
+) -> list[str]:
     """Get a clean copy of a lesson. Your old one is kept beside it."""
-    with _explaining_errors():
-        _say(reset_lesson(_work_folder(folder), Course(SNAKE), lesson))
+    return reset_lesson(work_folder(folder, SNAKE.lessons), Course(SNAKE), lesson)
 
 
-@app.command()
+@command()
 def export(
     folder: WorkFolder = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(help="The file to write.", show_default="my_snake.py in your folder"),
-    ] = None,
-) -> None:
+    out: Annotated[Path | None, _path("The file to write.", "my_snake.py in your folder")] = None,
+) -> list[str]:
     """Put your own functions into one file, which plays Snake in a terminal."""
     from snake_lessons.exercises import terminal_game
     from snake_lessons.student.session import Session
-    from snake_lessons.workspace.export import FILE_NAME
-    from snake_lessons.workspace.export import export as write_game
+    from snake_lessons.views.screen import Screen
+    from snake_lessons.workspace import export
 
-    session = Session(SNAKE, _work_folder(folder))
-    out = (out or session.folder / FILE_NAME).absolute()
-    with _explaining_errors(), session.as_current():
-        require_folder(session.folder)
-        _say(write_game(terminal_game, session.saved_code, out))
+    Session.current = session = Session(SNAKE, work_folder(folder, SNAKE.lessons), Screen())
+    out = (out or session.folder / export.FILE_NAME).absolute()
+    return export.export(terminal_game, session.saved_code, out)
 
 
-@app.command()
+@command()
 def submit(
     folder: WorkFolder = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(help="The zip to write.", show_default="snake-submission.zip in your folder"),
-    ] = None,
+    out: Annotated[Path | None, _path("The zip.", "snake-submission.zip in your folder")] = None,
     lesson: Lessons = None,
-) -> None:
+) -> list[str]:
     """Pack your notebooks into one zip to hand in, and see the score to expect."""
-    from snake_lessons.teaching.grading.submit import submit as pack_and_grade
+    from snake_lessons.teaching.grading.submit import submit
 
-    with _explaining_errors():
-        folder = _work_folder(folder)
-        _say(
-            pack_and_grade(folder, out, find_course(SNAKE, None, folder).with_lessons(lesson or []))
-        )
+    folder = work_folder(folder, SNAKE.lessons)
+    return submit(folder, out, find_course(SNAKE, None, folder).with_lessons(lesson or []))
 
 
-@app.command()
+@command()
 def grade(
     paths: Submissions,
-    out: Annotated[Path, typer.Option(help="The folder for the results.")],
-    roster: Annotated[
-        Path | None, typer.Option(help="A Canvas gradebook or Moodle grading worksheet to fill in.")
-    ] = None,
-    assignment: Annotated[
-        str | None, typer.Option(help="The Canvas column to fill, if that is not clear.")
-    ] = None,
+    out: Annotated[Path, Option(help="The folder for the results.")],
+    roster: Annotated[Path | None, Option(help="A Canvas or Moodle sheet to fill in.")] = None,
+    assignment: Annotated[str | None, Option(help="The Canvas column, if it is unclear.")] = None,
     lesson: Lessons = None,
     course: CourseFile = None,
-    seed: Annotated[int, typer.Option(min=1, help="Chooses the further cases.")] = 1,
+    seed: Annotated[int, Option(min=1, help="Chooses the further cases.")] = 1,
     workers: Workers = None,
     sandbox: Sandbox = True,
     fork: Fork = True,
-) -> None:
+) -> list[str]:
     """For instructors: grade a class, from a platform's download as it comes."""
-    from snake_lessons.teaching.grading.grade import Options
-    from snake_lessons.teaching.grading.grade import grade as grade_class
+    from snake_lessons.teaching.grading.grade import grade
+    from snake_lessons.teaching.grading.running.lanes import Setup
+    from snake_lessons.teaching.grading.running.sandbox import choose_protection
 
-    with _explaining_errors():
-        settings = find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or [])
-        options = Options(settings, roster, assignment, seed, workers, sandbox, fork)
-        _with_a_progress_bar("Grading", partial(grade_class, paths, out, options))
+    settings = find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or [])
+    protection = choose_protection([*paths, out, roster, settings.path], sandbox, fork)
+    with _progress_bar("Grading") as progress:
+        setup = Setup(settings, protection, seed, workers, progress)
+        return grade(paths, out, setup, roster, assignment)
 
 
-@app.command()
+@command()
 def arena(
     paths: Submissions,
-    out: Annotated[Path, typer.Option(help="The web page to write, such as arena.html.")],
-    games: Annotated[int, typer.Option(min=1, max=100, help="How many each pilot plays.")] = 10,
-    seed: Annotated[
-        int | None, typer.Option(help="Repeats earlier games.", show_default="a new secret one")
-    ] = None,
-    hide_names: Annotated[bool, typer.Option("--hide-names", help="Number the pilots.")] = False,
+    out: Annotated[Path, Option(help="The web page to write, such as arena.html.")],
+    games: Annotated[int, Option(min=1, max=100, help="How many each pilot plays.")] = 10,
+    seed: Annotated[int | None, Option(help="Repeats games.", show_default="a secret one")] = None,
+    hide_names: Annotated[bool, Option("--hide-names", help="Number the pilots.")] = False,
     workers: Workers = None,
     sandbox: Sandbox = True,
     fork: Fork = True,
-) -> None:
+) -> list[str]:
     """For instructors: race every student's pilot, and write a page with replays."""
     from snake_lessons.game.champion import make_champion
-    from snake_lessons.teaching.tournament.hold import Options, hold_tournament
+    from snake_lessons.teaching.grading.running.lanes import Setup
+    from snake_lessons.teaching.grading.running.sandbox import choose_protection
+    from snake_lessons.teaching.tournament.referee import Options, hold_tournament
 
     pacesetters = {"The champion": make_champion(), "The zigzag": SNAKE.model("zigzag_pilot")}
-    options = Options(
-        Course(SNAKE), "pilot", pacesetters, games, seed, hide_names, workers, sandbox, fork
-    )
-    with _explaining_errors():
-        _with_a_progress_bar("Racing", partial(hold_tournament, paths, out, options))
+    # A seed that could be known in advance would give away every food.
+    seed = secrets.randbits(62) if seed is None else seed
+    options = Options("pilot", pacesetters, games, seed, hide_names)
+    protection = choose_protection([*paths, out], sandbox, fork)
+    with _progress_bar("Racing") as progress:
+        setup = Setup(Course(SNAKE), protection, workers=workers, progress=progress)
+        return hold_tournament(paths, out, setup, options)
 
 
-@app.command()
+@command()
 def demo(
-    number: Annotated[int, typer.Argument(min=1, max=7, help="The demo to open first.")] = 1,
-    out: Annotated[
-        Path | None,
-        typer.Option(
-            help="The web page to write.", show_default="snake-demos.html in your home folder"
-        ),
-    ] = None,
-    browser: Annotated[bool, typer.Option(help="Open a browser.")] = True,
-) -> None:
+    number: Annotated[int, Argument(min=1, max=7, help="The demo to open first.")] = 1,
+    out: Annotated[Path | None, _path("The page.", "snake-demos.html in your home folder")] = None,
+    browser: Browser = True,
+) -> Iterator[str]:
     """For teachers: open the demos for a projector."""
     from snake_lessons.teaching.demos.page import demo_page
 
     # Not a temporary folder, which Ubuntu's browsers may not read.
     out = (out or Path.home() / "snake-demos.html").expanduser().absolute()
-    with _explaining_errors(), writing_to(out, ".html", ".htm"):
+    with writing_to(out, ".html", ".htm"):
         write_whole(out, demo_page())
-    _say([f"The demos are in {out}", "That one file works in a browser on any computer."])
+    yield from [f"The demos are in {out}", "That one file works in a browser on any computer."]
     if browser:
         webbrowser.open(f"{out.as_uri()}#{number}" if number > 1 else out.as_uri())
 
 
-@app.command(context_settings={"allow_extra_args": True, "ignore_unknown_options": True})
-def hub_server(context: typer.Context, course: CourseFile = None) -> None:
+@command(allow_extra_args=True, ignore_unknown_options=True)
+def hub_server(context: typer.Context, course: CourseFile = None) -> list[str]:
     """For JupyterHub to run: give a student the lessons, and start their server."""
-    with _explaining_errors():
-        serve_for_the_hub(SNAKE, course, context.args)
+    lab.serve_for_the_hub(SNAKE, course, context.args)
+    return []
 
 
-@app.command()
+@command()
 def gradescope(
-    out: Annotated[Path, typer.Option(help="The zip to write.")] = Path("autograder.zip"),
+    out: Annotated[Path, Option(help="The zip to write.")] = Path("autograder.zip"),
     lesson: Lessons = None,
     course: CourseFile = None,
-) -> None:
+) -> list[str]:
     """For instructors: build an autograder zip for Gradescope."""
     from snake_lessons.teaching.gradescope import build_autograder
 
-    with _explaining_errors():
-        settings = find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or [])
-        build_autograder(out, settings)
-    points = sum(
-        settings.points_for(name) for key in settings.lessons for name in SNAKE.lessons[key]
-    )
-    _say([f"Wrote {out}, for {', '.join(settings.lessons)}. Set Autograder Points to {points:g}."])
+    return build_autograder(out, find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or []))
 
 
-@app.command()
+@command()
 def build(
-    check: Annotated[
-        bool, typer.Option("--check", help="Write nothing, and fail if anything is out of date.")
-    ] = False,
-    run: Annotated[
-        bool, typer.Option("--run", help="Also rerun the solutions, to store outputs and pictures.")
-    ] = False,
-) -> None:
+    check: Annotated[bool, Option("--check", help="Only say what is out of date.")] = False,
+    run: Annotated[bool, Option("--run", help="Also rerun the solutions, for outputs.")] = False,
+) -> Iterator[str]:
     """For authors: generate lessons/ and the kit's answers from solutions/."""
-    from snake_lessons.teaching.authoring import build as builder
+    from snake_lessons.teaching.authoring import build
 
     root = Path.cwd()
-    try:
-        changed = [] if check else builder.build(root)
+    with writing_to(root):
+        changed = [] if check else build.build(root)
         if run and not check:
-            from snake_lessons.teaching.authoring.refresh import refresh
+            from snake_lessons.teaching.authoring import refresh
 
-            for path in builder.solution_paths(root):
-                typer.echo(f"Running {path.name}")
-                refresh(path)
-            changed += builder.build(root)
-        stale = builder.stale_files(root)
-    except (UserError, OSError) as error:
-        _fail(error)
-    for path in dict.fromkeys(changed):
-        typer.echo(f"Wrote {path.relative_to(root)}")
-    if stale:
-        _fail("\n".join(f"{path.relative_to(root)} does not match solutions/." for path in stale))
-    typer.echo("lessons/ is up to date.")
+            for path in build.solution_paths(root):
+                yield f"Running {path.name}"
+                refresh.refresh(path)
+            changed += build.build(root)
+    yield from (f"Wrote {path.relative_to(root)}" for path in dict.fromkeys(changed))
+    if stale := [path.relative_to(root) for path in build.stale_files(root)]:
+        raise UserError("out_of_date", files=", ".join(map(str, stale)))
+    yield "lessons/ is up to date."
 
 
 if __name__ == "__main__":

@@ -146,15 +146,21 @@ class Problem:
 Judge = Callable[[Trial], Problem | None]
 
 
+def _by_result(trial: Trial) -> Problem | None:
+    from snake_lessons.checking.judges import by_result  # which needs this module
+
+    return by_result(trial)
+
+
 @dataclass(frozen=True)
 class Exercise:
-    """`judge` sees every case. `review` looks once more at an answer that passed them all."""
+    """`judge`, usually `by_result`, sees every case. `review` sees an answer that passed them."""
 
     model: Callable[..., Any]
     cases: Sequence[Case]
-    generate: Callable[[random.Random], Case] | None
-    judge: Judge
-    hints: Sequence[str]
+    generate: Callable[[random.Random], Case] | None = None
+    judge: Judge = _by_result
+    hints: Sequence[str] = ()
     review: Callable[[Callable[..., Any]], Problem | None] | None = None
     starter: str = ""  # where the student is given broken code to mend, and not `...`
     mistakes: Sequence[Callable[[Any], str | None]] = ()  # diagnoses that its course adds
@@ -173,8 +179,7 @@ class Exercise:
         return "class" if isinstance(self.model, type) else "def"
 
     def is_starter(self, definition: ast.AST) -> bool:
-        given = parse_cell(self.starter).body
-        return bool(given) and ast.dump(definition) == ast.dump(given[0])
+        return any(ast.dump(each) == ast.dump(definition) for each in parse_cell(self.starter).body)
 
     def is_still_broken(self, answer: object) -> bool:
         found = definition_of(answer) if self.starter else None

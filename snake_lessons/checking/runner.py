@@ -1,8 +1,7 @@
 """Tries an answer on an exercise's cases, smallest first, and stops at the first failure."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, ask
 from snake_lessons.checking.faults import Fault, fault_from_error
@@ -16,8 +15,7 @@ from snake_lessons.locale import Message
 REVIEW_SHARE = 10  # of the limits: a review makes several calls, and may trace them
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(NamedTuple):
     """The first thing that went wrong. A fault has no trial, and a review has no case."""
 
     case: Case | None

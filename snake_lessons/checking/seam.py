@@ -1,12 +1,10 @@
 """The one way to call a student's code: within limits, with its prints and errors caught."""
 
 import builtins
-import gc
 import io
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from snake_lessons.checking.faults import Fault, fault_from_error, fault_from_samples
 from snake_lessons.checking.limits import Meter
@@ -15,15 +13,14 @@ from snake_lessons.locale import Message
 PRINT_LIMIT = 2000
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(NamedTuple):
     result: Any
     printed: str
     fault: Fault | None
 
 
 class Stopped(Exception):
-    """Carries a call's fault out of a judge."""
+    """Carries a fault out of a judge, or out of a game's move."""
 
     def __init__(self, fault: Fault, printed: str = "") -> None:
         self.fault, self.printed = fault, printed
@@ -44,18 +41,15 @@ def guarded(call: Callable[[], Any], share: float = 1, may_repeat: bool = True) 
     meter, printed = Meter(share), _LimitedText()
     result = fault = None
     usual = builtins.input, sys.stdout, sys.stderr
-    pauses_collection = share < 1 and gc.isenabled()  # one sweep could use up a small share
     try:
-        if pauses_collection:
-            gc.disable()
         builtins.input, sys.stdout, sys.stderr = _refuse_input, printed, printed
         result = meter.run(call)
+    except Stopped as stop:
+        fault = stop.fault
     except BaseException as error:
         fault = fault_from_error(error)
     finally:
         builtins.input, sys.stdout, sys.stderr = usual
-        if pauses_collection:
-            gc.enable()
     if meter.ending == "stalled" and may_repeat:
         return guarded(call, share, may_repeat=False)
     if meter.ending:

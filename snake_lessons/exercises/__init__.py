@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 from snake_lessons import reference
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.reference.contents import CONTENTS
 
 if TYPE_CHECKING:
     from snake_lessons.checking.exercise import Exercise
@@ -27,7 +26,7 @@ def _load(lesson: str) -> Iterator["Exercise"]:
 
 QUESTIONS = {"06_stripes": {"why_stripes_break": "Why the stripes break"}}
 SNAKE = Catalogue(
-    lessons={lesson: names.split() for lesson, names in CONTENTS.items()},
+    lessons={lesson: names.split() for lesson, names in reference.CONTENTS.items()},
     load=_load,
     models=reference,
     questions=QUESTIONS,

@@ -5,7 +5,7 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, Board, cells_holding, neighbour
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_result, in_any_order, wrong_arguments, wrong_result
+from snake_lessons.checking.judges import in_any_order, wrong_arguments, wrong_result
 from snake_lessons.checking.runner import problem_from
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import written
@@ -150,7 +150,6 @@ EXERCISES = [
             for x in range(1, 6)
         ],
         generate=lambda random: Case(GENERATED, board=head_at(**any_place(random).arguments)),
-        judge=by_result,
         hints=[
             "Only the head's x and y matter, and the size of the board. Follow the table's order.",
             "The last column inside the wall is `len(board[0]) - 2`, and the last row is "
@@ -163,7 +162,6 @@ EXERCISES = [
         reference.make_tour,
         cases=[Case("Two rows", width=5, height=4), Case("The picture", width=8, height=6)],
         generate=any_size_of_tour,
-        judge=by_result,
         hints=[
             "Build the list in three parts: the first cell, the rows, and the way home.",
             "Loop over y from 1 to the last row inside the wall. An odd row counts x up from 2, "
@@ -180,7 +178,6 @@ EXERCISES = [
             Case("There already", tour=SMALL_TOUR, start=(3, 1), end=(3, 1)),
         ],
         generate=any_stretch,
-        judge=by_result,
         hints=[
             "Find the index of each position, and subtract. When is that answer wrong?",
             "If the end comes earlier in the list, the difference is negative. `%` mends that.",
@@ -191,7 +188,6 @@ EXERCISES = [
     Exercise(
         reference.pilot,
         cases=list(map(a_start, TRACKS)),
-        generate=None,
         judge=wins_quickly,
         twins=[Champion],
         hints=[

@@ -1,5 +1,6 @@
 """09_bug_hunt: eight broken games. Most are judged as the sound function that they resemble."""
 
+import json
 from collections.abc import Callable
 from dataclasses import replace
 from random import Random
@@ -8,35 +9,26 @@ from typing import Any
 from snake_lessons import reference
 from snake_lessons.board import FOOD
 from snake_lessons.checking.exercise import Case, Exercise
-from snake_lessons.checking.judges import by_changes, by_result
-from snake_lessons.exercises import food, scenes, stripes
-from snake_lessons.exercises.boards import (
-    GENERATED,
-    arena,
-    long_snake,
-    random_board,
-    random_direction,
-    random_size,
-    zigzag,
-)
+from snake_lessons.checking.judges import by_changes
+from snake_lessons.exercises import SNAKE, boards, food, scenes, stripes
+from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board
 from snake_lessons.exercises.input import EXERCISES as INPUT
-from snake_lessons.reference.starters import STARTERS
 
 SOUND = {exercise.name: exercise for exercise in [*food.EXERCISES, *INPUT]}
 
 
-def like(sound: str, model: Callable[..., Any], hints: list[str]) -> Exercise:
+def like(sound: str, model: Callable[..., Any], *hints: str) -> Exercise:
     return replace(SOUND[sound], model=model, hints=hints)
 
 
 def any_script(random: Random) -> Case:
-    moves = [random_direction(random) for _ in range(random.randint(1, 8))]
+    moves = [boards.random_direction(random) for _ in range(random.randint(1, 8))]
     return Case(GENERATED, board=random_board(random, food=True), moves=moves)
 
 
 def any_ending(random: Random) -> Case:
-    width, height = random_size(random)
-    cells, free = zigzag(width, height), random.choice([0, 0, 1, 2, 9])
+    width, height = boards.random_size(random)
+    cells, free = boards.zigzag(width, height), random.choice([0, 0, 1, 2, 9])
     board = arena(width, height, cells[free:])
     if free:
         board[1][1] = FOOD
@@ -47,39 +39,31 @@ MENDED = [
     like(
         "tick",
         reference.leaping_tick,
-        [
-            "Pause just before the food, show the numbers, and press Step. How much does it grow?",
-            'What has `step` already done by the time that it answers `"ate"`?',
-            "`step` grows the snake by itself. The lines that give it another new head must go.",
-        ],
+        "Pause just before the food, show the numbers, and press Step. How much does it grow?",
+        'What has `step` already done by the time that it answers `"ate"`?',
+        "`step` grows the snake by itself. The lines that give it another new head must go.",
     ),
     like(
         "tick",
         reference.cramped_tick,
-        [
-            "On the shrunken board, what does the `while` loop wait for? Can it ever happen?",
-            "Before the search starts, ask whether there is any free cell at all.",
-            'If `free_cells(board)` has a length of 0, return `"won"`. Put that before the loop.',
-        ],
+        "On the shrunken board, what does the `while` loop wait for? Can it ever happen?",
+        "Before the search starts, ask whether there is any free cell at all.",
+        'If `free_cells(board)` has a length of 0, return `"won"`. Put that before the loop.',
     ),
     like(
         "steer",
         reference.frozen_steer,
-        [
-            "The error names the key that the dictionary does not have. Which line looks it up?",
-            "A key that does not steer should be skipped. `name in ways` asks whether a "
-            "dictionary has it.",
-            "Put `if name in ways:` before the look-up, and move the rest of the loop inside it.",
-        ],
+        "The error names the key that the dictionary does not have. Which line looks it up?",
+        "A key that does not steer should be skipped. `name in ways` asks whether a "
+        "dictionary has it.",
+        "Put `if name in ways:` before the look-up, and move the rest of the loop inside it.",
     ),
     like(
         "place_food",
         reference.careless_food,
-        [
-            "The assert says that the snake got shorter. So where did the food land?",
-            "Look at the question that decides which cells go into `choices`.",
-            "A cell that is not a wall may still be snake. Ask whether it is EMPTY.",
-        ],
+        "The assert says that the snake got shorter. So where did the food land?",
+        "Look at the question that decides which cells go into `choices`.",
+        "A cell that is not a wall may still be snake. Ask whether it is EMPTY.",
     ),
     Exercise(
         reference.ghost_game,
@@ -100,7 +84,6 @@ MENDED = [
             ),
         ],
         generate=any_script,
-        judge=by_result,
         hints=[
             "In the replay, watch `result`. What happens on the line after the crash?",
             "Printing that the game is over does not make it so. The loop must end there.",
@@ -110,11 +93,9 @@ MENDED = [
     like(
         "new_game",
         reference.boring_game,
-        [
-            "Which line has anything to do with chance?",
-            "In a new cell, try `random.seed(7)` and then `random.random()`. Run it a few times.",
-            "The same seed gives the same numbers. Python seeds itself, so remove that line.",
-        ],
+        "Which line has anything to do with chance?",
+        "In a new cell, try `random.seed(7)` and then `random.random()`. Run it a few times.",
+        "The same seed gives the same numbers. Python seeds itself, so remove that line.",
     ),
     Exercise(
         reference.lumpy_grow,
@@ -134,10 +115,11 @@ MENDED = [
             Case("One cell is free", board=scenes.ONE_FREE),
             Case("One food is left", board=scenes.ONE_FREE.replace(".", "*")),
             Case("A full classic board", board=long_snake(free=0)),
-            Case("A long snake on a bigger board", board=arena(22, 20, zigzag(22, 20)[:324])),
+            Case(
+                "A long snake on a bigger board", board=arena(22, 20, boards.zigzag(22, 20)[:324])
+            ),
         ],
         generate=any_ending,
-        judge=by_result,
         hints=[
             "Where does the number 324 come from? For which board is it right?",
             "Work it out from the board that you were given. You wrote a function for it in the "
@@ -146,4 +128,6 @@ MENDED = [
         ],
     ),
 ]
-EXERCISES = [replace(exercise, starter=STARTERS[exercise.name]) for exercise in MENDED]
+_CELLS = json.loads((SNAKE.notebooks / "09_bug_hunt.ipynb").read_bytes())["cells"]
+_GIVEN = {cell["id"]: "".join(cell["source"]) for cell in _CELLS}
+EXERCISES = [replace(each, starter=_GIVEN[f"answer-{each.name}"]) for each in MENDED]

@@ -6,19 +6,11 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, HEAD, cells_holding, neighbour
 from snake_lessons.checking.exercise import Case, Exercise
-from snake_lessons.checking.judges import by_result, in_any_order
+from snake_lessons.checking.judges import in_any_order
+from snake_lessons.exercises import scenes
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_board, random_move
 from snake_lessons.exercises.merge import really_merged
 from snake_lessons.exercises.random_food import food_anywhere_free, food_on_a_free_cell
-from snake_lessons.exercises.scenes import (
-    CRASHES,
-    FOOD_AHEAD,
-    FOOD_BEHIND,
-    FOUR_FREE,
-    FULL,
-    MEALS,
-    ONE_FREE,
-)
 
 
 def any_meal(random: Random) -> Case:
@@ -31,9 +23,9 @@ def any_meal(random: Random) -> Case:
 
 
 FOOD_BOARDS = [
-    Case("Four free cells", board=FOUR_FREE),
-    Case("One free cell", board=ONE_FREE),
-    Case("A full board", board=FULL),
+    Case("Four free cells", board=scenes.FOUR_FREE),
+    Case("One free cell", board=scenes.ONE_FREE),
+    Case("A full board", board=scenes.FULL),
     Case("A tall board", board="# # # #\n# . . #\n# . . #\n# 2 3 #\n# . . #\n# # # #"),
     Case("A full classic board", board=long_snake(free=0)),
 ]
@@ -41,7 +33,7 @@ FOOD_BOARDS = [
 EXERCISES = [
     Exercise(
         reference.free_cells,
-        cases=[Case("A cell with food is not free", board=FOOD_AHEAD), *FOOD_BOARDS],
+        cases=[Case("A cell with food is not free", board=scenes.FOOD_AHEAD), *FOOD_BOARDS],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=in_any_order,
         hints=[
@@ -67,9 +59,8 @@ EXERCISES = [
     ),
     Exercise(
         reference.grow_snake,
-        cases=[*MEALS, *CRASHES],
+        cases=[*scenes.MEALS, *scenes.CRASHES],
         generate=any_meal,
-        judge=by_result,
         hints=[
             "Start from a copy of `move_snake`. Which of its five steps makes the snake shorter?",
             "Leave out the line that clears the tail. Then you need not find the tail either.",
@@ -80,13 +71,14 @@ EXERCISES = [
     Exercise(
         reference.step,
         cases=[
-            Case("Food somewhere else stays where it is", board=FOOD_BEHIND, direction="left"),
-            *MEALS,
-            *CRASHES,
+            Case(
+                "Food somewhere else stays where it is", board=scenes.FOOD_BEHIND, direction="left"
+            ),
+            *scenes.MEALS,
+            *scenes.CRASHES,
             Case("A very long snake moves", board=long_snake(free=2), direction="left"),
         ],
         generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),
-        judge=by_result,
         review=really_merged,
         hints=[
             "Start from a copy of `move_snake`. Which line must be skipped when food is ahead?",

@@ -68,7 +68,6 @@ EXERCISES = [
         generate=lambda random: Case(
             GENERATED, key=random.choice("bcefghijklmnopqrtuvxyz"), current=random_direction(random)
         ),
-        judge=by_result,
         hints=[
             "Each direction has three keys: a small letter, a capital letter and an arrow.",
             'Ask `if key in ["w", "W", "ArrowUp"]:` and return that direction. What should happen '
@@ -84,8 +83,6 @@ EXERCISES = [
             for current in DIRECTIONS
             for wanted in DIRECTIONS
         ],
-        generate=None,
-        judge=by_result,
         hints=[
             "There are only four forbidden turns. Write them down. What do they have in common?",
             "Make a dictionary that gives the opposite of each direction, and look up `current`.",
@@ -109,7 +106,6 @@ EXERCISES = [
             last_move=random_direction(random),
             keys=random.choices([*GAME_KEYS, "x", "Shift"], k=random.randint(2, 5)),
         ),
-        judge=by_result,
         hints=[
             "Start from the first try in the lesson. It asks whether a turn is safe, but it "
             "compares with the wrong direction. Which way did the snake really last move?",
@@ -123,7 +119,6 @@ EXERCISES = [
     Exercise(
         reference.new_game,
         cases=[Case("A new game")],
-        generate=None,
         judge=the_classic_start,
         hints=[
             "You have a function for each part: the board, the wall, the snake and the food.",

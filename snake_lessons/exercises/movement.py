@@ -9,14 +9,8 @@ from snake_lessons.checking.canvas import Frame, RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_changes, by_result
 from snake_lessons.checking.values import plain
-from snake_lessons.exercises.boards import (
-    GENERATED,
-    arena,
-    long_snake,
-    random_board,
-    random_direction,
-    random_snake,
-)
+from snake_lessons.exercises import boards
+from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board
 from snake_lessons.exercises.scenes import CRASHES, CURLED_UP, ROOM_TO_TURN, SNAKE_AND_FOOD
 from snake_lessons.game.grids import Grid
 from snake_lessons.locale import Message
@@ -65,12 +59,15 @@ def any_cell(random: Random) -> Case:
 
 def any_crawl(random: Random) -> Case:
     width, height = random.sample(range(5, 9), 2)  # small, since every move draws every cell
-    board, size = arena(width, height, random_snake(random, width, height)), random.randint(10, 40)
+    board, size = (
+        arena(width, height, boards.random_snake(random, width, height)),
+        random.randint(10, 40),
+    )
     return Case(
         GENERATED,
         canvas=RecordingCanvas,
         board=board,
-        direction=random_direction(random),
+        direction=boards.random_direction(random),
         size=size,
     )
 
@@ -89,9 +86,8 @@ EXERCISES = [
         generate=lambda random: Case(
             GENERATED,
             position=(random.randint(3, 18), random.randint(3, 18)),
-            direction=random_direction(random),
+            direction=boards.random_direction(random),
         ),
-        judge=by_result,
         hints=[
             "Look at the picture. For each direction, which of x and y changes? Which way?",
             "Take the position apart with `x, y = position`. Then use one `if` or `elif` for each "
@@ -112,7 +108,6 @@ EXERCISES = [
             Case("The tail of a very long snake", board=long_snake(free=3), position=(1, 1)),
         ],
         generate=any_cell,
-        judge=by_result,
         hints=[
             "First get the number that is in that cell. Remember which of x and y comes first.",
             "Only two numbers are safe to move on to. Every other number blocks the snake.",
@@ -147,9 +142,8 @@ EXERCISES = [
             Case("A very long snake", board=long_snake(free=1), direction="left"),
         ],
         generate=lambda random: Case(
-            GENERATED, board=random_board(random), direction=random_direction(random)
+            GENERATED, board=random_board(random), direction=boards.random_direction(random)
         ),
-        judge=by_result,
         hints=[
             "Write the five steps of the recipe as comments. Under each, write the one or two "
             "lines that do it. You already have a function for nearly every step.",

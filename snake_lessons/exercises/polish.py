@@ -98,7 +98,6 @@ EXERCISES = [
             result=random.choice(RESULTS),
             worth=random.randint(1, 10),
         ),
-        judge=by_result,
         hints=[
             "Two of the four results mean that a food was eaten. Which two?",
             'A snake wins by eating the last food, so `"won"` scores just as `"ate"` does.',
@@ -109,7 +108,6 @@ EXERCISES = [
     Exercise(
         reference.food_worth,
         cases=[Case("Many foods")],
-        generate=None,
         judge=one_to_ten,
         hints=[
             "It is like rolling the die above, but this die has ten sides.",
@@ -121,7 +119,6 @@ EXERCISES = [
         reference.delay_for,
         cases=[Case(f"A snake of {n}", length=n) for n in (2, 4, 10, 11, 20, 21, 40, 41, 324)],
         generate=lambda random: Case(GENERATED, length=random.randint(3, 60)),
-        judge=by_result,
         hints=[
             "Ask about the rows of the table in order, from the top.",
             "Once `length <= 10` has said no, the next question only needs `length <= 20`.",
@@ -132,7 +129,6 @@ EXERCISES = [
     Exercise(
         reference.make_theme,
         cases=[Case("Your theme")],
-        generate=None,
         judge=a_theme_that_can_be_seen,
         hints=[
             "Return one dictionary with five pairs. Each key is a part, and each value a colour.",
@@ -162,8 +158,6 @@ EXERCISES = [
             for key in ["p", "q", "w", "P", "Q", "Escape", "ArrowUp", "x"]
             for state in STATES
         ],
-        generate=None,
-        judge=by_result,
         hints=[
             "Write one `if` for each row of the table, in the table's order.",
             "Deal with quitting first, since it works in every state. Pausing needs two questions "

@@ -6,18 +6,10 @@ from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
 from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_changes, by_result, wrong_result
+from snake_lessons.checking.judges import by_changes, wrong_result
 from snake_lessons.checking.values import plain, written
-from snake_lessons.exercises.boards import (
-    GENERATED,
-    arena,
-    big_board,
-    long_snake,
-    random_board,
-    random_size,
-    random_snake,
-    zigzag,
-)
+from snake_lessons.exercises import boards
+from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board
 from snake_lessons.exercises.scenes import SNAKE_AND_FOOD
 from snake_lessons.game.colours import rgb
 from snake_lessons.game.grids import Paint
@@ -52,8 +44,10 @@ def painted_by_cell_colour(trial: Trial) -> Problem | None:
 
 
 def any_snake(random: Random) -> Case:
-    width, height = random_size(random)
-    return Case(GENERATED, board=arena(width, height), cells=random_snake(random, width, height))
+    width, height = boards.random_size(random)
+    return Case(
+        GENERATED, board=arena(width, height), cells=boards.random_snake(random, width, height)
+    )
 
 
 def any_search(random: Random) -> Case:
@@ -68,7 +62,11 @@ EXERCISES = [
             Case("A short snake", board=arena(5, 4), cells=[(2, 1), (1, 1)]),
             Case("A snake with a bend", board=arena(6, 4), cells=[(4, 1), (3, 1), (3, 2)]),
             Case("The classic start", board=arena(20, 20), cells=[(8, 7), (8, 8), (8, 9), (8, 10)]),
-            Case("A long snake on a big board", board=arena(40, 40), cells=zigzag(40, 40)[-400:]),
+            Case(
+                "A long snake on a big board",
+                board=arena(40, 40),
+                cells=boards.zigzag(40, 40)[-400:],
+            ),
         ],
         generate=any_snake,
         judge=by_changes,
@@ -89,10 +87,9 @@ EXERCISES = [
             Case("In the first corner", board="2 3 . . .\n" + ". . . . .\n" * 4, value=HEAD),
             Case("In the last corner", board=". . . . .\n" * 4 + ". . . 3 2", value=HEAD),
             Case("The tail of a very long snake", board=long_snake(free=0), value=325),
-            Case("Far away on a big board", board=big_board(), value=37),
+            Case("Far away on a big board", board=boards.big_board(), value=37),
         ],
         generate=any_search,
-        judge=by_result,
         hints=[
             "Visit every cell with two loops, as in `draw_walls`, and compare it with `value`.",
             "When a cell matches, return its position at once. You only know that the value is "
@@ -108,10 +105,9 @@ EXERCISES = [
             Case("Food is not part of the snake", board=SNAKE_AND_FOOD),
             Case("No snake at all", board=arena(6, 5)),
             Case("A snake that fills the board", board=long_snake(free=0)),
-            Case("A long snake on a big board", board=big_board()),
+            Case("A long snake on a big board", board=boards.big_board()),
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, random.random() < 0.5)),
-        judge=by_result,
         hints=[
             "Count the cells that belong to the snake. Which numbers are those?",
             "A snake number is HEAD or more, but less than FOOD. Keep a count that starts at 0.",

@@ -6,7 +6,7 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import Block, Position
 from snake_lessons.checking.exercise import Case, Exercise
-from snake_lessons.checking.judges import by_changes, by_result
+from snake_lessons.checking.judges import by_changes
 from snake_lessons.exercises.boards import GENERATED, zigzag
 from snake_lessons.exercises.scenes import any_cells
 
@@ -41,7 +41,6 @@ EXERCISES = [
         reference.stripe_colour,
         cases=[Case("The head", index=0), Case("Next", index=1), Case("And next", index=2)],
         generate=lambda random: Case(GENERATED, index=random.randint(3, 323)),
-        judge=by_result,
         hints=[
             "The red blocks are 0, 2, 4 and so on. What do those numbers have in common?",
             "`index % 2` is 0 for an even number, and 1 for an odd one.",
@@ -55,7 +54,6 @@ EXERCISES = [
             Case("Four blocks, with a bend", cells=[(3, 2), (3, 1), (2, 1), (1, 1)]),
         ],
         generate=lambda random: Case(GENERATED, cells=any_cells(random)),
-        judge=by_result,
         hints=[
             "Start with an empty list, and append one dictionary for each position.",
             "`stripe_colour` needs the index, so loop with `for index in range(len(cells)):`.",

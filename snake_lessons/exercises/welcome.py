@@ -2,7 +2,6 @@
 
 from snake_lessons import reference
 from snake_lessons.checking.exercise import Case, Exercise
-from snake_lessons.checking.judges import by_result
 from snake_lessons.exercises.boards import GENERATED
 from snake_lessons.exercises.scenes import any_size
 
@@ -11,7 +10,6 @@ EXERCISES = [
         reference.length_after,
         cases=[Case("Nothing eaten yet", foods=0), Case("Three foods eaten", foods=3)],
         generate=lambda random: Case(GENERATED, foods=random.randint(4, 320)),
-        judge=by_result,
         hints=[
             "How long is the snake after 1 food? After 2? What sum did you do in your head?",
             "The answer is the starting length plus the parameter `foods`.",
@@ -26,7 +24,6 @@ EXERCISES = [
             Case("The classic board", width=20, height=20),
         ],
         generate=any_size,
-        judge=by_result,
         hints=[
             "In the picture, how many free cells are in one row? How many such rows are there?",
             "A wall on the left and a wall on the right take 2 from the width. The height loses "
@@ -42,7 +39,6 @@ EXERCISES = [
             Case("The classic board", width=20, height=20),
         ],
         generate=any_size,
-        judge=by_result,
         hints=[
             "Each food fills one more cell. How many cells are still free when the game starts?",
             "`room_inside(width, height)` counts the cells. The snake already covers some of them.",

@@ -15,6 +15,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 
 from snake_lessons.board import DIRECTIONS, FOOD, HEAD, WALL, Board
+from snake_lessons.locale import Message
 
 # How many steps the search may try: for each length of route, and for each move.
 STEPS_PER_LENGTH, STEPS_PER_MOVE = 80, 400
@@ -25,10 +26,7 @@ class Grid:
 
     def __init__(self, width: int, height: int) -> None:
         if min(width, height) < 4 or (width % 2 and height % 2):
-            raise ValueError(
-                "The champion needs a border, and an inside that is at least 2 by 2 and has an "
-                f"even side. This board's inside is {width - 2} by {height - 2}."
-            )
+            raise ValueError(Message("no_even_side", width=width - 2, height=height - 2))
         self.width, self.height = width, height
         self.cells = [y * width + x for y in range(1, height - 1) for x in range(1, width - 1)]
         self.everything = bits(self.cells)
@@ -156,7 +154,6 @@ class Search:
         self.grid, self.snake, self.food, self.length = grid, snake, food, length
         self.steps_left = STEPS_PER_LENGTH
         self._kept = snake[length - 1 :]  # the part of today's body that is there after the meal
-        self._free_from = {cell: move for move, cell in enumerate(snake, 2)}
         # within[n] holds the cells from which the food is at most n moves away.
         self._within = [1 << food]
         for move in range(length - 1, -1, -1):

@@ -1,9 +1,11 @@
-"""The autopilot race's referee. It keeps the real game, and a pilot sees only copies of it."""
+"""The race's rules and standings. The referee keeps the real game: a pilot sees only copies."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
+from statistics import mean
+from typing import NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Board, Position, neighbour
 
@@ -14,8 +16,7 @@ LAPS_WITHOUT_FOOD = 3  # the zigzag needs at most one lap of the board
 Pilot = Callable[[Board], str]
 
 
-@dataclass(frozen=True)
-class Track:
+class Track(NamedTuple):
     """A game to race. The snake starts in the top row, with its tail at (1, 1), going right."""
 
     seed: int
@@ -77,3 +78,45 @@ class Run:
 
 def is_direction(value: object) -> bool:
     return type(value) is str and value in DIRECTIONS
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """`trouble` says why a game had to be stopped, if one had."""
+
+    name: str
+    runs: Sequence[Run]
+    trouble: str = ""
+
+    @property
+    def wins(self) -> int:
+        return sum(run.ending == "won" for run in self.runs)
+
+    @property
+    def mean_foods(self) -> float:
+        return mean(run.foods for run in self.runs)
+
+    @property
+    def mean_moves(self) -> float | None:
+        """In the games that it won."""
+        moves = [len(run.moves) for run in self.runs if run.ending == "won"]
+        return mean(moves) if moves else None
+
+    @property
+    def losses(self) -> str:
+        endings = [run.ending for run in self.runs if run.ending != "won"]
+        return ", ".join(f"{endings.count(each)} {each}" for each in sorted(set(endings)))
+
+    @property
+    def merit(self) -> tuple[int, float, float]:
+        """Lower is better: most wins, then fewest moves in them, then most food."""
+        return -self.wins, self.mean_moves or 0, -self.mean_foods
+
+    @property
+    def row(self) -> list[str]:
+        moves = "" if self.mean_moves is None else f"{self.mean_moves:.0f}"
+        wins = f"{self.wins} of {len(self.runs)}"
+        return [self.name, wins, moves, f"{self.mean_foods:.1f}", self.losses]
+
+
+COLUMNS = ["Pilot", "Wins", "Mean moves to win", "Mean foods", "Other games"]

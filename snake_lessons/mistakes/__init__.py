@@ -20,10 +20,6 @@ Mistake = Callable[[Evidence], str | None]
 # The first that fits is told, so the most specific come first. A course's own go in between.
 SPECIFIC: list[Mistake] = [
     functions.lookalike_in_a_text,
-    objects.method_without_self,
-    objects.hides_a_method,
-    objects.forgot_self,
-    objects.shared_by_all_objects,
     statements.reseeds,
     functions.leftover_variable,
     functions.shared_rows,
@@ -36,6 +32,12 @@ SPECIFIC: list[Mistake] = [
     functions.returns_nothing,
     positions.up_adds_to_y,
     positions.swapped,
+]
+OF_CLASSES: list[Mistake] = [
+    objects.method_without_self,
+    objects.hides_a_method,
+    objects.forgot_self,
+    objects.shared_by_all_objects,
 ]
 VAGUE: list[Mistake] = [positions.off_by_one, statements.wrong_order]
 
@@ -77,7 +79,8 @@ def _worth_trying(exercise: Exercise, failure: Failure) -> Sequence[Mistake]:
         return exercise.mistakes  # the others would only wait for the same loop again
     if failure.problem.kind:
         return [statements.reseeds]  # the judge has named the symptom, and this is a cause
-    return [*SPECIFIC, *exercise.mistakes, *VAGUE]
+    of_classes = OF_CLASSES if exercise.keyword == "class" else []
+    return [*of_classes, *SPECIFIC, *exercise.mistakes, *VAGUE]
 
 
 def _helper_to_blame(

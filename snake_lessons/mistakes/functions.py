@@ -1,17 +1,24 @@
-"""Mistakes about how Python's functions, lists and numbers work."""
+"""Mistakes about how Python's names, functions, lists and numbers work."""
 
 import ast
+import difflib
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from snake_lessons.checking.characters import explain, intended
+from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.judges import by_changes
-from snake_lessons.checking.source import definition_of, globals_used, syntax_tree
+from snake_lessons.checking.source import (
+    defined_in,
+    definition_of,
+    globals_used,
+    is_unwritten,
+    syntax_tree,
+)
 from snake_lessons.checking.values import same
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.evidence import Evidence
-from snake_lessons.mistakes.repairs import changed, line_repaired_by
+from snake_lessons.mistakes.evidence import Evidence, changed, line_repaired_by, proved_by_this_edit
 
 
 def shared_rows(evidence: Evidence) -> Message | None:
@@ -43,15 +50,10 @@ def not_in_place(evidence: Evidence) -> Message | None:
     return None
 
 
-def _whole_division(node: Any) -> Iterator[ast.AST]:
+@proved_by_this_edit
+def decimal_division(node: Any) -> Iterator[ast.AST]:
     if isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Div):
         yield changed(node, op=ast.FloorDiv())
-
-
-def decimal_division(evidence: Evidence) -> Message | None:
-    if where := line_repaired_by(evidence, _whole_division, everywhere=True):
-        return Message("decimal_division", **where)
-    return None
 
 
 def _final_return(block: list[ast.stmt]) -> tuple[list[ast.stmt], ast.Return] | None:
@@ -67,7 +69,8 @@ def _final_return(block: list[ast.stmt]) -> tuple[list[ast.stmt], ast.Return] | 
     return None
 
 
-def _return_after_the_loop(node: Any) -> Iterator[ast.AST]:
+@proved_by_this_edit
+def return_inside_loop(node: Any) -> Iterator[ast.AST]:
     if isinstance(node, ast.FunctionDef):
         for index, statement in enumerate(node.body):
             if isinstance(statement, ast.For | ast.While) and (found := _final_return([statement])):
@@ -75,12 +78,6 @@ def _return_after_the_loop(node: Any) -> Iterator[ast.AST]:
                 body = [*node.body[:index], loop, *node.body[index + 1 :], returned]
                 line = {"lineno": returned.lineno, "end_lineno": node.end_lineno}
                 yield changed(node, body=body, col_offset=0, **line)
-
-
-def return_inside_loop(evidence: Evidence) -> Message | None:
-    if where := line_repaired_by(evidence, _return_after_the_loop):
-        return Message("return_inside_loop", **where)
-    return None
 
 
 def _bare(text: str) -> str:
@@ -148,4 +145,16 @@ def lookalike_in_a_text(evidence: Evidence) -> Message | None:
             is_prose = definition and node.value == ast.get_docstring(definition[1], clean=False)
             if odd and not is_prose and line_repaired_by(evidence, _plain_text, everywhere=True):
                 return explain(odd[0], node.lineno)
+    return None
+
+
+def misspelling(exercise: Exercise, namespace: dict[str, Any]) -> Message | None:
+    name, taken = exercise.name, exercise.catalogue
+    written = {
+        other.lower(): other
+        for other, value in namespace.items()
+        if other not in taken and defined_in(namespace, value) and not is_unwritten(value)
+    }
+    for near in difflib.get_close_matches(name, written, 1, 0.85):
+        return Message("misspelt_name", written=written[near], name=name)
     return None

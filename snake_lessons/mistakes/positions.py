@@ -10,8 +10,13 @@ from snake_lessons.checking.exercise import Case, call
 from snake_lessons.checking.seam import guarded
 from snake_lessons.game.grids import differing_cells
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.evidence import ONE_GUESS, Evidence
-from snake_lessons.mistakes.repairs import changed, line_repaired_by, one_line_moved
+from snake_lessons.mistakes.evidence import (
+    ONE_GUESS,
+    Evidence,
+    changed,
+    line_repaired_by,
+    one_line_moved,
+)
 
 
 def up_adds_to_y(evidence: Evidence) -> Message | None:

@@ -8,11 +8,17 @@ from snake_lessons.checking.cells import parse_cell
 from snake_lessons.checking.source import source_of
 from snake_lessons.checking.values import same
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.evidence import Evidence
-from snake_lessons.mistakes.repairs import changed, line_repaired_by, one_line_moved
+from snake_lessons.mistakes.evidence import (
+    Evidence,
+    changed,
+    line_repaired_by,
+    one_line_moved,
+    proved_by_this_edit,
+)
 
 
-def _compared_each_time(node: Any) -> Iterator[ast.AST]:
+@proved_by_this_edit
+def half_a_comparison(node: Any) -> Iterator[ast.AST]:
     match node:
         case ast.BoolOp(values=[ast.Compare(comparators=[_]) as first, *rest]):
             bare = ast.Constant | ast.Name
@@ -24,22 +30,11 @@ def _compared_each_time(node: Any) -> Iterator[ast.AST]:
                 yield changed(node, values=[first, *whole])
 
 
-def half_a_comparison(evidence: Evidence) -> Message | None:
-    if where := line_repaired_by(evidence, _compared_each_time, everywhere=True):
-        return Message("half_a_comparison", **where)
-    return None
-
-
-def _assignment(node: Any) -> Iterator[ast.AST]:
+@proved_by_this_edit
+def compares_instead_of_setting(node: Any) -> Iterator[ast.AST]:
     match node:
         case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() as left, [ast.Eq()], [right])):
             yield ast.copy_location(ast.Assign([changed(left, ctx=ast.Store())], right), node)
-
-
-def compares_instead_of_setting(evidence: Evidence) -> Message | None:
-    if where := line_repaired_by(evidence, _assignment, everywhere=True):
-        return Message("compares_instead_of_setting", **where)
-    return None
 
 
 def changes_the_loop_variable(evidence: Evidence) -> Message | None:
@@ -66,13 +61,8 @@ def wrong_order(evidence: Evidence) -> Message | None:
     return None
 
 
-def _no_seed(node: Any) -> Iterator[ast.AST]:
+@proved_by_this_edit
+def reseeds(node: Any) -> Iterator[ast.AST]:
     match node:
         case ast.Expr(ast.Call(ast.Attribute(attr="seed") | ast.Name("seed"))):
             yield ast.copy_location(ast.Pass(), node)
-
-
-def reseeds(evidence: Evidence) -> Message | None:
-    if where := line_repaired_by(evidence, _no_seed):
-        return Message("reseeds", **where)
-    return None

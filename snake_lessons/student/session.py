@@ -1,8 +1,7 @@
 """What the kit remembers while one notebook is open."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -43,14 +42,6 @@ class Session:
         self.last_failed: dict[str, object] = {}
         self.passed: set[str] = set()
         self.is_checking = False
-
-    @contextmanager
-    def as_current(self) -> Iterator[None]:
-        before, Session.current = Session.current, self
-        try:
-            yield
-        finally:
-            Session.current = before
 
     @property
     def can_display(self) -> bool:

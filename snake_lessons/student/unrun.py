@@ -9,7 +9,7 @@ from snake_lessons.checking.cells import Definition, parse_cell
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.source import definition_of, is_unwritten
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.names import misspelling
+from snake_lessons.mistakes.functions import misspelling
 from snake_lessons.student.cell_help import last_run
 from snake_lessons.workspace.notebooks import notebook_at
 

@@ -18,11 +18,11 @@ from traitlets import CInt
 
 from snake_lessons.board import Position
 from snake_lessons.game.colours import rgb
-from snake_lessons.views.controls import styled
+from snake_lessons.locale import Message
+from snake_lessons.views.controls import CanvasKeeper, styled
 from snake_lessons.views.kernel import on_kernel_loop, show_live
 from snake_lessons.views.look import Shape
 from snake_lessons.views.pictures import SHARPNESS, Picture, encoded, paint
-from snake_lessons.views.scripts import CanvasKeeper
 
 MAX_SIDE = 2000
 MAX_COMMANDS = 300_000
@@ -123,10 +123,7 @@ class Canvas(BatchedCanvas):
         name, values = command[0][:2]
         values[:] = [_checked(value, name in _TAKE_TEXT) for value in values]
         if len(self._history) >= MAX_COMMANDS:
-            raise RuntimeError(
-                f"This canvas has been given {MAX_COMMANDS:,} things to draw, which is its limit. "
-                "Is there a loop that never ends?"
-            )
+            raise RuntimeError(Message("canvas_full", most=MAX_COMMANDS))
         self._history.append(command)
         if self._page_is_ready:
             if not self._unsent:

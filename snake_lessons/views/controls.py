@@ -1,14 +1,15 @@
-"""The widgets beside the board."""
+"""The widgets beside a board, and the small pieces of JavaScript that run with them."""
 
 from typing import Any
 
 import ipywidgets as widgets
+from anywidget import AnyWidget
+from traitlets import Dict, Unicode
+
+from snake_lessons.locale import Message
+from snake_lessons.views.html import static
 
 DELAYS = (1000, 500, 350, 250, 150, 100, 50, 10)
-HELP = (
-    "Steer with <b>W A S D</b> or the arrow keys. <b>Space</b> pauses. "
-    "<b>Esc</b> gives the keyboard back to the notebook."
-)
 
 
 def styled(widget: Any, *classes: str) -> Any:
@@ -63,6 +64,28 @@ class Controls:
             self.painted,
             self.numbers,
             styled(widgets.GridBox(list(self.arrows.values())), "snake-pad"),
-            styled(widgets.HTML(HELP), "snake-help"),
+            styled(widgets.HTML(Message("how_to_steer")), "snake-help"),
         ]
         self.panel = styled(widgets.VBox(rows), "snake-side")
+
+
+class CanvasKeeper(AnyWidget):
+    """Brings a canvas into view, stops it swallowing keys, and hides the still picture under it."""
+
+    _esm = static("canvas.js")
+    _css = static("style.css")
+
+
+class Keyboard(AnyWidget):
+    """Sends `key`, `pause`, `toggle`, `alive` and `shown` events to the game around it."""
+
+    _esm = static("keyboard.js")
+    status = Unicode("ready").tag(sync=True)
+
+
+class RaceReplay(AnyWidget):
+    """Games side by side. The page has all that it needs, so the kernel does nothing."""
+
+    _esm = static("stepper.js", "race.js", "race_widget.js")
+    _css = static("style.css", "stepper.css")
+    race = Dict().tag(sync=True)

@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection
 from typing import Any
 
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Board, Position
+from snake_lessons.checking.faults import Fault
+from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
 from snake_lessons.game.grids import MAX_SIDE, is_grid
 from snake_lessons.locale import Message
@@ -13,15 +15,17 @@ SHORTEST_DELAY, LONGEST_DELAY = 10, 10_000
 _BODY_NUMBERS = FOOD - HEAD - 1  # a longer snake starts again at 3, for its picture only
 
 
-class Unplayable(Exception):
-    """Its arguments are what happened, and what should have."""
+def unplayable(what_happened: Message, wanted: Message) -> Stopped:
+    return Stopped(Fault(what_happened, wanted, kind=wanted.kind))
 
 
-def _asked(function: Any, arguments: Any, is_right: Callable[[Any], object], wanted: str) -> Any:
+def _asked(
+    function: Any, arguments: Any, is_right: Callable[[Any], object], wanted: Message
+) -> Any:
     value = plain(function(*arguments))
     if not is_right(value):
         name = getattr(function, "__name__", "?")
-        raise Unplayable(Message("returned", name=name, value=written(value)), wanted)
+        raise unplayable(Message("returned", name=name, value=written(value)), wanted)
     return value
 
 
@@ -71,7 +75,7 @@ def positions(function: Any, before: Board, after: Board) -> list[Position]:
 def board_from(game: Any, function: str) -> Board:
     board = _picture_of(game) if hasattr(game, "__dict__") and not isinstance(game, list) else game
     if not is_grid(board) or len({len(row) for row in board}) != 1:
-        raise Unplayable(
+        raise unplayable(
             Message("no_board", function=function),
             Message("what_a_board_is", most=MAX_SIDE),
         )
@@ -80,7 +84,7 @@ def board_from(game: Any, function: str) -> Board:
     for y, row in enumerate(plain(board)):
         for x, cell in enumerate(row):
             if type(cell) is not int:
-                raise Unplayable(
+                raise unplayable(
                     Message("not_a_cell", function=function, y=y, x=x, value=written(cell)),
                     Message("what_a_cell_is"),
                 )
@@ -94,7 +98,7 @@ def _picture_of(game: Any) -> Board:
     columns, rows = range(wall.width), range(wall.height)
     board = [[WALL if wall.blocks((x, y)) else EMPTY for x in columns] for y in rows]
     if not _are_on(board, cells) or not _are_on(board, [food] if food else []):
-        raise Unplayable(
+        raise unplayable(
             Message("cannot_be_drawn"),
             Message("what_can_be_drawn"),
         )

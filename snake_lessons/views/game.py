@@ -3,14 +3,12 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.board import DIRECTIONS, Board, Position, heading, snake_positions
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.seam import guarded
-from snake_lessons.locale import kind_of
 from snake_lessons.views import expecting
-from snake_lessons.views.expecting import Unplayable
 
 POINTS_PER_FOOD = 10
 RESULTS = ("moved", "ate", "crashed", "won")
@@ -20,8 +18,7 @@ MAX_KEYS = 32
 REWIND_MOVES = 50
 
 
-@dataclass(frozen=True)
-class Rules:
+class Rules(NamedTuple):
     """`new_game` gives a board, or an object with a `wall`, a `snake` and a `food`."""
 
     new_game: Callable[[], Any]
@@ -35,8 +32,7 @@ class Rules:
     changed: Callable[[Board, Board], list[Position]] | None = None
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """A board as it stood, with the keys and the move that came next."""
 
     board: Board
@@ -94,18 +90,10 @@ class Game:
         return self._run(lambda: expecting.one_of(STATES, self.rules.control, state, key)) or state
 
     def _run(self, call: Callable[[], Any]) -> Any:
-        def attempt() -> Any:
-            try:
-                return call()
-            except Unplayable as error:
-                what_happened, wanted = error.args
-                return Fault(what_happened, wanted, kind=kind_of(wanted))
-
-        outcome = guarded(attempt, may_repeat=not self.objects)  # a board is ticked on a copy
+        outcome = guarded(call, may_repeat=not self.objects)  # a board is ticked on a copy
         self.printed.extend(outcome.printed.splitlines())
-        fault = outcome.result if isinstance(outcome.result, Fault) else outcome.fault
-        self.fault = fault or self.fault
-        return None if fault else outcome.result
+        self.fault = outcome.fault or self.fault
+        return None if outcome.fault else outcome.result
 
     def _first(self) -> _Now:
         made = self.rules.new_game()

@@ -2,8 +2,8 @@
 
 import io
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 from PIL import Image, ImageDraw, ImageFont
 
@@ -16,8 +16,7 @@ MARGIN, AXIS, CAPTION = 10, 18, 24
 DEFAULT_THEME = Theme()
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(NamedTuple):
     png: bytes
     width: int  # on the page
 

@@ -11,24 +11,16 @@ import ipywidgets as widgets
 from snake_lessons.checking.faults import fault_from_error
 from snake_lessons.checking.values import written
 from snake_lessons.game.grids import Panel, grid_text
-from snake_lessons.views.controls import Controls, close_all, styled
+from snake_lessons.locale import Message
+from snake_lessons.views.controls import CanvasKeeper, Controls, Keyboard, close_all, styled
 from snake_lessons.views.game import Game, Rules, Turn
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import on_kernel_loop, show_live
 from snake_lessons.views.look import Theme
 from snake_lessons.views.painter import Painter
 from snake_lessons.views.pictures import picture_of
-from snake_lessons.views.scripts import CanvasKeeper, Keyboard
 
 UNATTENDED_SECONDS = 3
-STATUS_LINES = {
-    "ready": "Press <b>Start</b> to play.",
-    "running": "Go!",
-    "paused": "Paused. <b>Start</b> carries on, and <b>Step</b> makes one move.",
-    "crashed": "<b>Game over.</b> Press <b>Start</b> to play again, or <b>Rewind</b> to see why.",
-    "won": "<b>You win!</b> The snake fills the whole board.",
-    "quit": "You left the game. Press <b>Start</b> to play again.",
-}
 STATE_OF = {"ready": "start", "running": "playing"}  # as lesson 7 names them
 SHORTEST_WIPING_DELAY = 50  # any faster, and a wiped frame's messages pass the server's limit
 
@@ -215,7 +207,7 @@ class Player:
             keys = written(turn.keys, 80)
             controls.status.value = render("rewound", keys, turn.direction)
         else:
-            controls.status.value = STATUS_LINES[self.status]
+            controls.status.value = Message(f"status_{self.status}")
         if self._screen_is_for != (facts := (self.status, game.now.score, turn)):
             text = "" if turn else game.screen_for(STATE_OF.get(self.status, self.status))
             controls.screen.value, self._screen_is_for = text and render("screen", text), facts

@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from snake_lessons.game.race import Run, Track
-from snake_lessons.game.standings import Entrant
+from snake_lessons.game.race import Entrant, Run, Track
 from snake_lessons.views.look import Theme
 from snake_lessons.views.pictures import BACKDROP, FAINT_INK, INK, SHARPNESS, Picture
 

@@ -4,15 +4,13 @@ from typing import Any
 
 import ipywidgets as widgets
 
-from snake_lessons.checking.recording import Recording, listing
-from snake_lessons.checking.tracing import Moment
+from snake_lessons.checking.tracing import Moment, Recording, listing
 from snake_lessons.checking.values import Other, written
 from snake_lessons.game.grids import Panel, as_grids, differing_cells, grid_text, is_blocks, is_grid
-from snake_lessons.views.controls import close_all, styled
+from snake_lessons.views.controls import CanvasKeeper, close_all, styled
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import show_live
 from snake_lessons.views.pictures import picture_of
-from snake_lessons.views.scripts import CanvasKeeper
 
 
 def _is_picture(value: Any) -> bool:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.checking.catalogue import Catalogue, nearest
-from snake_lessons.workspace.errors import REINSTALL, UserError
+from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.storage import read_text
 
 FILE_NAME = "course.toml"
@@ -43,16 +43,14 @@ class Course:
             if wanted in (lesson, number, number.removeprefix("0"), topic):
                 return lesson
         names = ", ".join(self.catalogue.lessons)
-        raise UserError(f'There is no lesson called "{name}". The lessons are: {names}.')
+        raise UserError("no_such_lesson", name=name, names=names)
 
 
 def notebook_of(catalogue: Catalogue, lesson: str) -> Path:
     """The lesson as students are given it."""
     path = catalogue.notebooks / f"{lesson}.ipynb"
     if not path.is_file():
-        raise UserError(
-            f"This installation is broken: its lesson notebooks are missing. {REINSTALL}"
-        )
+        raise UserError("notebooks_missing")
     return path
 
 
@@ -64,33 +62,33 @@ def find_course(catalogue: Catalogue, given: Path | None, *folders: Path) -> Cou
     try:
         return replace(_course_from(catalogue, tomllib.loads(read_text(path))), path=path)
     except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}.") from error
+        raise UserError("settings_unreadable", path=path, cause=error.strerror) from error
     except (ValueError, UserError) as error:
-        raise UserError(f"{path} cannot be used. {error}") from error
+        raise UserError("settings_unusable", path=path, error=error) from error
 
 
 def _course_from(catalogue: Catalogue, settings: dict[str, Any]) -> Course:
     if settings.get("format", FORMAT) != FORMAT:
-        raise UserError(f"This version of the course reads only format {FORMAT}.")
-    _refuse_unknown(settings, ("format", "lessons", "solutions", "points"), "There is no setting")
+        raise UserError("settings_too_new", format=FORMAT)
+    _refuse_unknown(settings, ("format", "lessons", "solutions", "points"), "unknown_setting")
     lessons, points = settings.get("lessons", []), settings.get("points", {})
     if not isinstance(lessons, list) or ("lessons" in settings and not lessons):
-        raise UserError('Write lessons as a list, such as lessons = ["03_movement", "04_food"].')
+        raise UserError("lessons_not_a_list")
     if not isinstance(settings.get("solutions", True), bool):
-        raise UserError("Write solutions = true or solutions = false, without quotes.")
+        raise UserError("solutions_not_a_boolean")
     if not isinstance(points, dict):
-        raise UserError("Write points under a line [points], such as step = 3.")
+        raise UserError("points_not_a_table")
     if misplaced := points.keys() & {"lessons", "solutions"}:
-        raise UserError(f"Move {min(misplaced)} above the line [points].")
+        raise UserError("setting_misplaced", name=min(misplaced))
     marked = [name for lesson in catalogue.lessons for name in catalogue.marked_in(lesson)]
-    _refuse_unknown(points, ["default", *marked], "There is no exercise")
+    _refuse_unknown(points, ["default", *marked], "no_such_exercise")
     for name, value in points.items():
         if type(value) not in (int, float) or not 0 <= value < math.inf:
-            raise UserError(f"The points for {name} must be a number, 0 or more, not {value!r}.")
+            raise UserError("points_not_a_number", name=name, value=value)
     return Course(catalogue, (), points, settings.get("solutions", True)).with_lessons(lessons)
 
 
-def _refuse_unknown(names: Iterable[str], known: Collection[str], opening: str) -> None:
+def _refuse_unknown(names: Iterable[str], known: Collection[str], kind: str) -> None:
     for name in names:
         if name not in known:
-            raise UserError(f'{opening} called "{name}". Did you mean "{nearest(name, known)}"?')
+            raise UserError(kind, name=name, nearest=nearest(name, known))

@@ -18,16 +18,11 @@ from snake_lessons.checking.runner import judge_answer
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import remember_source
 from snake_lessons.game.colours import rgb
+from snake_lessons.locale import Message
+from snake_lessons.workspace import storage
 from snake_lessons.workspace.errors import writing_to
 from snake_lessons.workspace.merging import Merger, NeedsMore, Statement, statements_of
 from snake_lessons.workspace.saved_code import SavedCode
-from snake_lessons.workspace.storage import (
-    is_as_stamped,
-    read_text,
-    stamped,
-    unused_name,
-    write_whole,
-)
 
 FILE_NAME = "my_snake.py"
 HEADER = "# Made by snake-lessons export (format 1, checksum {}).\n"
@@ -69,9 +64,7 @@ class _Game:
             try:
                 self.theirs[name] = list(statements_of(brought.program))
             except NeedsMore as error:
-                self.news.append(
-                    f"{name}: borrowed, because yours uses {error}, and plain Python has none."
-                )
+                self.news.append(Message("needs_more_than_python", name=name, error=error))
         model = inspect.getsource(self.catalogue.model(name)).rstrip()
         return self.theirs.get(name) or [Statement((name,), f"{BORROWED}\n{model}")]
 
@@ -128,16 +121,14 @@ def export(module: ModuleType, saved_code: SavedCode, out: Path) -> list[str]:
         if not failing:
             break
         del game.theirs[failing]
-        game.news.append(
-            f"{failing}: borrowed, because yours does not work together with the others."
-        )
+        game.news.append(Message("does_not_fit_in", name=failing))
     theme = guarded(namespace[module.THEME]).result or {}
     text = "\n\n".join([f"{_OPENING}\n{rules}", _colour_table(theme.values()), game.own_code])
     with writing_to(out):
-        if os.path.lexists(out) and not is_as_stamped(HEADER, read_text(out)):
+        if os.path.lexists(out) and not storage.is_as_stamped(HEADER, storage.read_text(out)):
             game.news.append(f"You have changed {out.name}, so it is left as it is.")
-            out = unused_name(out, "new version")
-        write_whole(out, stamped(HEADER, text).encode(errors="replace"))
+            out = storage.unused_name(out, "new version")
+        storage.write_whole(out, storage.stamped(HEADER, text).encode(errors="replace"))
     borrowed = [name for name in game.needed() if name not in theirs]
     return [
         f"Yours: {', '.join(theirs) or 'none yet. A function is saved when its check passes'}.",

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
-from snake_lessons.workspace.errors import UserError, require_folder
+from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.notebooks import fingerprint, notebook_at
 from snake_lessons.workspace.storage import unused_name, write_whole
 
@@ -17,11 +17,15 @@ def default_folder() -> Path:
     return Path.home() / "my-snake"
 
 
-def current_folder(lessons: Iterable[str]) -> Path:
+def work_folder(given: Path | None, lessons: Iterable[str]) -> Path:
+    """The one that was named, or else this one if it holds lessons, or else the usual one."""
     here = Path.cwd()
     holds_lessons = any((here / f"{lesson}.ipynb").exists() for lesson in lessons)
     is_the_courses_own = (here.parent / "snake_lessons").is_dir()
-    return here if holds_lessons and not is_the_courses_own else default_folder()
+    folder = given or (here if holds_lessons and not is_the_courses_own else default_folder())
+    if not folder.expanduser().is_dir():
+        raise UserError("no_such_folder", folder=folder)
+    return folder.expanduser()
 
 
 def _versions(path: Path) -> tuple[str | None, str | None]:
@@ -65,7 +69,7 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
     news, added = [], 0
     lessons = [notebook_of(course.catalogue, lesson) for lesson in course.lessons]
     if folder.exists() and not folder.is_dir():
-        raise UserError(f"{folder} is a file, not a folder. Choose another name.")
+        raise UserError("not_a_folder", folder=folder)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         # Even with nothing to copy, work done in a folder that cannot be saved to would be lost.
@@ -81,10 +85,7 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
             elif message := _update(lesson, target):
                 news.append(message)
     except OSError as error:
-        raise UserError(
-            f"The lessons cannot be saved in {folder}: {error.strerror}. "
-            "Name a folder that you can write to after the word start."
-        ) from error
+        raise UserError("cannot_save_lessons", folder=folder, cause=error.strerror) from error
     return [f"Your work is in {folder} (lessons added: {added}).", *news]
 
 
@@ -92,7 +93,6 @@ def reset_lesson(folder: Path, course: Course, name: str) -> list[str]:
     """Give a clean copy of a lesson, keeping the old one. Returns what to tell the student."""
     lesson = notebook_of(course.catalogue, course.lesson_called(name))
     target, news = folder / lesson.name, []
-    require_folder(folder)
     try:
         if target.exists():
             kept = unused_name(target, "before reset")
@@ -100,6 +100,6 @@ def reset_lesson(folder: Path, course: Course, name: str) -> list[str]:
             news.append(f"Your old notebook is kept as {kept.name}.")
         write_whole(target, lesson.read_bytes())
     except OSError as error:
-        raise UserError(f"{target} was not reset: {error.strerror}. Nothing is lost.") from error
+        raise UserError("cannot_reset", target=target, cause=error.strerror) from error
     reopen = "If it is open in JupyterLab, choose File > Reload Notebook from Disk."
     return [f"{target} is a clean copy now. {reopen}", *news]

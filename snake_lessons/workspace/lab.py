@@ -1,14 +1,19 @@
-"""Runs JupyterLab on a student's folder, for this computer only."""
+"""Runs JupyterLab on a student's folder: for this computer only, or as JupyterHub's server."""
 
 import errno
 import os
 import secrets
 import socket
+import sys
 from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from snake_lessons.workspace.errors import REINSTALL, UserError
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.locale import Message
+from snake_lessons.workspace.course import find_course
+from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.folder import copy_lessons, default_folder
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "PIL.Image")
@@ -20,15 +25,13 @@ def verify_installation() -> None:
         try:
             import_module(name)
         except Exception as error:
-            message = f"This installation is broken: {name} does not load ({error}). {REINSTALL}"
-            raise UserError(message) from error
+            raise UserError("package_broken", name=name, error=error) from error
     from jupyter_core.paths import jupyter_path
 
     for part in BROWSER_PARTS:
         folders = jupyter_path("labextensions", part)
         if not any(Path(folder, "package.json").is_file() for folder in folders):
-            message = f"This installation is broken: JupyterLab cannot find {part}. {REINSTALL}"
-            raise UserError(message)
+            raise UserError("browser_part_missing", part=part)
 
 
 def _refuse_busy_port(port: int) -> None:
@@ -36,8 +39,7 @@ def _refuse_busy_port(port: int) -> None:
         socket.create_server((LOOPBACK, port)).close()
     except OSError as error:
         cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
-        message = f"Port {port} cannot be used: {cause}. Leave out --port, or choose another."
-        raise UserError(message) from error
+        raise UserError("port_unusable", port=port, cause=cause) from error
 
 
 def use_the_courses_settings() -> None:
@@ -57,7 +59,7 @@ def run_lab(
     announce: Callable[[str], None],
     first_lesson: str,
 ) -> None:
-    """Serve until Ctrl+C. `announce` is given the address of the first lesson."""
+    """Serve until Ctrl+C. `announce` is told how to reach the first lesson."""
     use_the_courses_settings()
     if port:
         _refuse_busy_port(port)
@@ -80,5 +82,24 @@ def run_lab(
     ]
     server = LabApp.initialize_server(argv=options)
     address = f"http://{LOOPBACK}:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
-    server.io_loop.add_callback(announce, address)
+    server.io_loop.add_callback(announce, Message("course_is_running", address=address))
     server.start()
+
+
+def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: list[str]) -> None:
+    try:
+        from jupyterhub.singleuser import main
+    except ImportError as error:
+        raise UserError("no_jupyterhub") from error
+    folder, page = default_folder(), "/lab"
+    try:
+        course = find_course(catalogue, course_file, folder)
+        print(*copy_lessons(folder, course), sep="\n")
+        page = f"/lab/tree/{course.lessons[0]}.ipynb"
+    except UserError as error:
+        print(error, file=sys.stderr)  # a student with a full disk must still reach their work
+    use_the_courses_settings()
+    os.chdir(folder if folder.is_dir() else Path.home())
+    os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", page)
+    sys.argv[1:] = ["--LabApp.extension_manager=readonly", *options]
+    main()

@@ -3,7 +3,7 @@
 import ast
 import sys
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from snake_lessons import board
 from snake_lessons.checking.cells import first_line, names_set_by
@@ -13,8 +13,7 @@ class NeedsMore(Exception):
     """A program uses something that plain Python does not have. The argument names it."""
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(NamedTuple):
     names: tuple[str, ...]  # those that it defines
     text: str
 

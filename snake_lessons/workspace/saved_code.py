@@ -2,33 +2,24 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.runner import judge_answer
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import SAVED_CODE, defined_in, remember_source
 from snake_lessons.locale import Message
+from snake_lessons.workspace import storage
 from snake_lessons.workspace.packing import pack
-from snake_lessons.workspace.storage import (
-    is_as_stamped,
-    read_text,
-    set_aside,
-    stamped,
-    unused_name,
-    write_whole,
-)
 
 FORMAT = 1
 HEADER = f"# Saved by snake-lessons when its check passed (format {FORMAT}, checksum {{}}).\n"
 _ANY_HEADER = re.compile(r"# Saved by snake-lessons .*\(format (\d+),")
 
 
-@dataclass(frozen=True)
-class Brought:
+class Brought(NamedTuple):
     function: Callable[..., Any]
     whose: Message  # a whole line, for the set-up cell to print
     program: str = ""  # empty if the function is the kit's
@@ -49,19 +40,21 @@ class SavedCode:
     def save(self, name: str, namespace: dict[str, Any]) -> Message:
         """Keep a function that has just passed. Returns a sentence about how that went."""
         path, file = self._folder / f"{name}.py", f"`{SAVED_CODE}/{name}.py`"
-        text = stamped(HEADER, guarded(partial(self._program, name, namespace)).result or "\n")
+        text = storage.stamped(
+            HEADER, guarded(partial(self._program, name, namespace)).result or "\n"
+        )
         if not self._passing_function(name, text):
             return Message("not_saved_alone")
         try:
-            old = read_text(path) if path.exists() else None
+            old = storage.read_text(path) if path.exists() else None
             if old and _is_newer(old):
                 return Message("not_saved_newer", file=file)
-            if old and not is_as_stamped(HEADER, old):
-                kept = unused_name(path, "edited")
-                write_whole(kept, path.read_bytes())
+            if old and not storage.is_as_stamped(HEADER, old):
+                kept = storage.unused_name(path, "edited")
+                storage.write_whole(kept, path.read_bytes())
                 self._tell(Message("edited_copy_kept", file=file, kept=kept.name))
             if old != text:
-                write_whole(path, text.encode())
+                storage.write_whole(path, text.encode())
         except (OSError, UnicodeError) as error:
             return Message("not_saved_on_disk", cause=getattr(error, "strerror", error))
         return Message("saved", file=file)
@@ -94,7 +87,7 @@ class SavedCode:
         if name in self.loading:  # two functions saved at different times may each call the other
             return borrowed("borrowed")
         try:
-            text = read_text(path)
+            text = storage.read_text(path)
             if _is_newer(text):
                 return borrowed("borrowed_for_a_newer_file")
             if not compile(text, path.name, "exec").co_names:
@@ -105,7 +98,9 @@ class SavedCode:
             return borrowed("borrowed_for_an_unreadable_file", cause=error.strerror)
         except (SyntaxError, ValueError, RecursionError):
             try:
-                return borrowed("borrowed_and_set_aside", kept=set_aside(path, "damaged").name)
+                return borrowed(
+                    "borrowed_and_set_aside", kept=storage.set_aside(path, "damaged").name
+                )
             except OSError:
                 return borrowed("borrowed_for_a_damaged_file")
         if function := self._passing_function(name, text):

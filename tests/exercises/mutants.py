@@ -15,7 +15,7 @@ from snake_lessons.checking.runner import judge_answer
 from snake_lessons.checking.seam import guarded
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.game.race import Track
-from snake_lessons.mistakes.repairs import changed, variants
+from snake_lessons.mistakes.evidence import changed, variants
 from tests.cells import run_cell
 from tests.game.test_race import flown
 

@@ -2,12 +2,12 @@
 
 # ruff: noqa: E501
 
-from snake_lessons.reference.starters import STARTERS
+from snake_lessons.exercises import EXERCISES
 
 
 def mended(name, old, new):
-    assert old in STARTERS[name]
-    return STARTERS[name].replace(old, new)
+    assert old in EXERCISES[name].starter
+    return EXERCISES[name].starter.replace(old, new)
 
 
 def body_class(name, start, cells, grow, drop, more=""):

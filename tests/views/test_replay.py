@@ -1,7 +1,7 @@
 import pytest
 
 from snake_lessons.board import parse_board
-from snake_lessons.checking.recording import MAX_LINES, record
+from snake_lessons.checking.tracing import MAX_LINES, record
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.views.replay import Replay
 from tests.cells import run_cell, solution_with

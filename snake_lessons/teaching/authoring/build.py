@@ -12,21 +12,6 @@ BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 STARTER = "### STARTER:"  # between them: a line that students get in place of the answer
 SOLUTION_ONLY = "solution-only"
 REFERENCE = Path("snake_lessons/reference/__init__.py")
-STARTERS = Path("snake_lessons/reference/starters.py")
-STARTERS_HEADER = '''\
-"""The broken code that students mend. `snake-lessons build` writes this file: do not edit."""
-
-# fmt: off
-STARTERS = {
-'''
-CONTENTS = Path("snake_lessons/reference/contents.py")
-CONTENTS_HEADER = '''\
-"""Each lesson's exercises, in order. `snake-lessons build` writes this file: do not edit."""
-
-# ruff: noqa: E501
-# fmt: off
-CONTENTS = {
-'''
 REFERENCE_HEADER = '''\
 """The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
 
@@ -44,6 +29,7 @@ from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
 if TYPE_CHECKING:
     from ipycanvas import Canvas
 '''
+CONTENTS = "# Each lesson's exercises, in order.\nCONTENTS = {{\n{}}}  # fmt: skip"
 PLACEHOLDERS = {
     "code": ["# Write your code in place of the three dots.", "..."],
     "markdown": ["*Double-click here, replace this line with your answer, and press Shift+Enter.*"],
@@ -55,7 +41,7 @@ Notebook = dict[str, Any]
 def solution_paths(root: Path) -> list[Path]:
     paths = sorted((root / "solutions").glob("*.ipynb"))
     if not paths:
-        raise UserError(f"There are no notebooks in {root / 'solutions'}. Run this in a checkout.")
+        raise UserError("no_solutions", folder=root / "solutions")
     return paths
 
 
@@ -65,7 +51,7 @@ def read_notebook(path: Path) -> Notebook:
         for cell in notebook["cells"]:
             cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
     except (ValueError, KeyError, TypeError) as error:
-        raise UserError(f"{path.name} is not a readable notebook: {error}") from error
+        raise UserError("solution_unreadable", name=path.name, error=error) from error
     return notebook
 
 
@@ -93,20 +79,22 @@ def split_answer(source: str, placeholder: list[str]) -> tuple[str, str]:
             answer.append(line)
             starter += [] if inside else [line]
         elif line.strip() != (END if inside else BEGIN):
-            raise UserError(f'expected "{END if inside else BEGIN}" but found "{line.strip()}"')
+            raise UserError(
+                "unexpected_marker", expected=END if inside else BEGIN, found=line.strip()
+            )
         else:
             if inside:
                 usual = [line[: line.index("#")] + text for text in placeholder]
                 starter += filter(None, given) if given else usual
             inside, given = not inside, []
     if inside:
-        raise UserError(f'"{BEGIN}" has no "{END}"')
+        raise UserError("unclosed_marker", begin=BEGIN, end=END)
     return "\n".join(starter), "\n".join(answer)
 
 
-def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str], dict[str, str]]:
-    """The lesson, its finished definitions by name, and those that start out broken."""
-    cells, answers, broken = [], dict[str, str](), dict[str, str]()
+def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
+    """The lesson, and its finished definitions by name."""
+    cells, answers = [], dict[str, str]()
     for number, cell in enumerate(read_notebook(path)["cells"], 1):
         kind = cell["cell_type"]
         if SOLUTION_ONLY in cell["metadata"].get("tags", []):
@@ -115,9 +103,10 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str], dict[str,
             starter, answer = split_answer(cell["source"], PLACEHOLDERS.get(kind, []))
             if kind == "code" and starter != answer:
                 answers |= _definitions(answer)
-                broken |= _definitions(starter) if STARTER in cell["source"] else {}
         except (UserError, SyntaxError) as error:
-            raise UserError(f"{path.name}, cell {number}: {error}") from error
+            raise UserError(
+                "cell_unbuildable", name=path.name, number=number, error=error
+            ) from error
         cleared: Notebook = {"outputs": [], "execution_count": None} if kind == "code" else {}
         cells.append(cell | cleared | {"source": starter, "metadata": {"deletable": False}})
     metadata = {
@@ -130,7 +119,7 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str], dict[str,
         },
     }
     lesson = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    return lesson, answers, broken
+    return lesson, answers
 
 
 def _definitions(source: str) -> dict[str, str]:
@@ -142,17 +131,15 @@ def _definitions(source: str) -> dict[str, str]:
 
 
 def generated_files(root: Path) -> dict[Path, str]:
-    files, definitions, starters, contents = {}, list[str](), "", ""
+    files, definitions, contents = {}, list[str](), ""
     for path in solution_paths(root):
-        lesson, answers, broken = _lesson_and_answers(path)
+        lesson, answers = _lesson_and_answers(path)
         files[root / "lessons" / path.name] = notebook_text(lesson)
         definitions += answers.values()
         sources = [cell["source"] for cell in lesson["cells"]]
         checked = [name for name in answers if f'check("{name}")' in sources]
         contents += f'''    "{path.stem}": "{" ".join(checked)}",\n'''
-        starters += "".join(f"\"{name}\": r'''\n{text}\n''',\n" for name, text in broken.items())
-    files[root / CONTENTS] = CONTENTS_HEADER + contents + "}\n"
-    files[root / STARTERS] = STARTERS_HEADER + starters + "}\n"
+    definitions.append(CONTENTS.format(contents))
     files[root / REFERENCE] = "\n\n\n".join([REFERENCE_HEADER.rstrip(), *definitions]) + "\n"
     return files
 

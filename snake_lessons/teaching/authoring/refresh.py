@@ -53,6 +53,6 @@ def refresh(path: Path) -> None:
     try:
         NotebookClient(notebook, record_timing=False, store_widget_state=False).execute()
     except CellExecutionError as error:
-        raise UserError(f"{path.name} failed when it was run:\n{error}") from error
+        raise UserError("solution_failed", name=path.name, error=error) from error
     notebook.metadata["language_info"] = {"name": "python"}
     path.write_text(notebook_text(notebook), encoding="utf-8", newline="\n")

@@ -10,8 +10,7 @@ from snake_lessons.checking.values import plain
 from snake_lessons.exercises.boards import arena, zigzag
 from snake_lessons.game.champion import make_champion
 from snake_lessons.game.grids import Paint, Panel
-from snake_lessons.game.race import Run, Track
-from snake_lessons.game.standings import Entrant
+from snake_lessons.game.race import Entrant, Run, Track
 from snake_lessons.teaching.demos.slides import Demo, Slide
 from snake_lessons.views.race import race_data
 

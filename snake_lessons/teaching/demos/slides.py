@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from snake_lessons.game.grids import Panel, grid_text
+from snake_lessons.game.grids import Panel
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,3 @@ class Demo:
     code: Sequence[str] = ()
     numbers: bool = True
     race: dict[str, Any] | None = None
-
-    def transcript(self) -> str:
-        """The whole demo as text."""
-        lines = [self.title]
-        for slide in self.slides:
-            lines += ["", slide.words, *(f"> {self.code[line].strip()}" for line in slide.lit)]
-            for panel in slide.panels:
-                lines += [f"{panel.caption} {panel.marks or ''}".strip(), grid_text(panel.grid)]
-        for lane in self.race["lanes"] if self.race else []:
-            lines.append(f"{lane['name']}: {lane['ending']} after {len(lane['moves'])} moves")
-        return "\n".join(lines)

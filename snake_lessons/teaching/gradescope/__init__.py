@@ -22,7 +22,7 @@ def _settings(course: Course) -> str:
     return "\n".join(lines) + "\n"
 
 
-def build_autograder(out: Path, course: Course) -> None:
+def build_autograder(out: Path, course: Course) -> list[str]:
     files = {
         f"snake_lessons/{path.relative_to(_PACKAGE).as_posix()}": path.read_bytes()
         for path in sorted(_PACKAGE.rglob("*"))
@@ -43,3 +43,6 @@ def build_autograder(out: Path, course: Course) -> None:
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     with writing_to(out, ".zip"):
         write_whole(out, content.getvalue())
+    names = [name for lesson in course.lessons for name in course.catalogue.lessons[lesson]]
+    points = sum(map(course.points_for, names))
+    return [f"Wrote {out}, for {', '.join(course.lessons)}. Set Autograder Points to {points:g}."]

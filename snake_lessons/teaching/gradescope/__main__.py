@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.teaching.grading.assessment import assess_files
 from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.intake.owners import Student
-from snake_lessons.teaching.grading.results.scores import Score
+from snake_lessons.teaching.grading.results.scores import Score, assess_files
+from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection
 from snake_lessons.views.text import verdict_text
 from snake_lessons.workspace.course import find_course
@@ -34,7 +34,7 @@ def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
     course = find_course(catalogue, None, root / "source")
     files = collect([root / "submission"], course, student=Student("you"))
     protection = choose_protection([root / "submission", root / "results"])
-    records = assess_files(files, course, protection).records
+    records = assess_files(files, Setup(course, protection))
     scores = [score for record in records for score in record.scores]
     notes = [note for record in records for note in record.notes]
     if any(score.is_unchecked for score in scores):

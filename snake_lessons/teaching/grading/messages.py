@@ -1,9 +1,10 @@
 """What the grader and a submission's process say to each other. It is JSON, never pickle."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields
 from typing import Any, get_args
 
 from snake_lessons.checking.faults import Fault, Line
+from snake_lessons.checking.values import Other
 from snake_lessons.checking.verdict import Status, Verdict
 from snake_lessons.game.grids import MAX_SIDE, Paint, Panel
 
@@ -41,16 +42,6 @@ class Job:
     settled: dict[str, Any] = field(default_factory=dict)  # checks that are done, and the verdict
 
 
-@dataclass(frozen=True)
-class _Written:
-    """A cell that is neither a number nor a colour, known only by how it prints."""
-
-    text: str
-
-    def __repr__(self) -> str:
-        return self.text
-
-
 def text_from(value: object, longest: int = LONGEST_TEXT) -> str:
     return str(value)[:longest].encode(errors="replace").decode()
 
@@ -66,7 +57,7 @@ def _cell_from(data: Any) -> Any:
         return data
     if isinstance(data, list):
         return Paint(*(text_from(part, 40) for part in data))
-    return _Written(text_from(data, 40))
+    return Other("cell", text_from(data, 40))
 
 
 def verdict_as_data(verdict: Verdict) -> dict[str, Any]:
@@ -76,13 +67,14 @@ def verdict_as_data(verdict: Verdict) -> dict[str, Any]:
         [[list(map(_cell_as_data, row)) for row in panel.grid], panel.caption, panel.marks]
         for panel in verdict.panels
     ]
-    if fault := verdict.fault:
-        lines = [
-            [line.function, line.number, line.text[:LONGEST_TEXT], line.file]
-            for line in fault.lines
-        ]
-        data["fault"] = vars(fault) | {"lines": lines}
-    return data
+    return data | {"fault": verdict.fault and asdict(verdict.fault)}
+
+
+def _flat(kind: Any, data: dict[str, Any], **parts: Any) -> Any:
+    """A dataclass whose texts and numbers have the types that it declares."""
+    makers: dict[Any, Any] = {str: text_from, int: int, bool: bool}
+    simple = [each for each in fields(kind) if each.type in makers]
+    return kind(**{each.name: makers[each.type](data[each.name]) for each in simple}, **parts)
 
 
 def verdict_from(data: dict[str, Any]) -> Verdict:
@@ -100,14 +92,6 @@ def verdict_from(data: dict[str, Any]) -> Verdict:
         for grid, caption, marks in data["panels"][:4]
         if any(grid[:MAX_SIDE])
     )
-    fault = None
-    if sent := data.get("fault"):
-        lines = [
-            Line(text_from(a), int(b), text_from(c), text_from(d))
-            for a, b, c, d in sent["lines"][:3]
-        ]
-        words = {
-            name: text_from(sent[name]) for name in ("summary", "advice", "kind", "error", "name")
-        }
-        fault = Fault(**words, lines=tuple(lines), endless=bool(sent["endless"]))
+    if fault := data["fault"] or None:
+        fault = _flat(Fault, fault, lines=tuple(_flat(Line, each) for each in fault["lines"][:3]))
     return Verdict(**texts, panels=panels, fault=fault)

@@ -7,14 +7,15 @@ from datetime import datetime
 from pathlib import Path
 
 from snake_lessons.checking.source import SAVED_CODE
-from snake_lessons.teaching.grading.assessment import Assessment, assess_files
 from snake_lessons.teaching.grading.intake.batch import File, collect
 from snake_lessons.teaching.grading.intake.owners import Student
+from snake_lessons.teaching.grading.results.scores import Record, assess_files
 from snake_lessons.teaching.grading.results.sheets import number_text
+from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection
 from snake_lessons.workspace.companions import companions, files_beside
 from snake_lessons.workspace.course import Course
-from snake_lessons.workspace.errors import UserError, require_folder, writing_to
+from snake_lessons.workspace.errors import UserError, writing_to
 from snake_lessons.workspace.storage import unused_name, write_whole
 
 ZIP_NAME = "snake-submission.zip"
@@ -24,7 +25,6 @@ _YOU = Student("you")
 def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     """Returns what to tell the student."""
     out = out or folder / ZIP_NAME
-    require_folder(folder)
     others = [path.resolve() for path in folder.iterdir() if path.suffix != ".ipynb"]
     files = collect([folder], course, leave_out=others, student=_YOU)
     begun = [file for file in files if file.work and file.work.answers_begun]
@@ -32,16 +32,16 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     news = [f"Left out {file.name}: {file.reason}" for file in begun if file not in chosen]
     news += [f"Left out {file.name}: {file.reason}" for file in files if not file.work]
     if not chosen:
-        advice = "Save your notebooks in JupyterLab with Ctrl+S, then try again."
-        raise UserError("\n".join([f"No lesson in {folder} has any work in it. {advice}", *news]))
+        raise UserError("nothing_to_submit", folder=folder, left_out="\n".join(news))
     code = [source for file in chosen if file.work for _, source in file.work.code]
     needed = companions(code, files_beside(folder))
     if own := [name for name in needed if not name.startswith(f"{SAVED_CODE}/")]:
         news.append(f"Your notebooks use these files, so they are packed too: {', '.join(own)}.")
     with writing_to(out, ".zip"):
         news += _write_zip(out, folder, [*dict.fromkeys(file.name for file in chosen), *needed])
-    found = assess_files(collect([out], course, student=_YOU), course, choose_protection([folder]))
-    return [*_expected_score(found, chosen), *news, f"Hand in this file: {out.absolute()}"]
+    setup = Setup(course, choose_protection([folder]))
+    [record] = assess_files(collect([out], course, student=_YOU), setup)
+    return [*_expected_score(record, chosen), *news, f"Hand in this file: {out.absolute()}"]
 
 
 def _write_zip(out: Path, folder: Path, names: list[str]) -> list[str]:
@@ -58,8 +58,7 @@ def _write_zip(out: Path, folder: Path, names: list[str]) -> list[str]:
     return news
 
 
-def _expected_score(found: Assessment, chosen: list[File]) -> Iterator[str]:
-    [record] = found.records
+def _expected_score(record: Record, chosen: list[File]) -> Iterator[str]:
     for file in chosen:
         yield f"{file.name}, last saved on {datetime.fromtimestamp(file.modified):%d %B at %H:%M}"
         for score in (score for score in record.scores if score.file == file.name):

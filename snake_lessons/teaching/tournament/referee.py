@@ -1,14 +1,33 @@
-"""Keeps the real games, outside the pilot's process, and believes nothing but its moves."""
+"""Referees a class's pilots, believing nothing but their moves, and writes the page."""
 
 import hashlib
-from collections.abc import Sequence
-from typing import Any
+import tempfile
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from snake_lessons.game.race import Run, Track, is_direction
-from snake_lessons.game.standings import Entrant
+from snake_lessons.checking.flying import fly
+from snake_lessons.game.race import COLUMNS, Entrant, Pilot, Run, Track, is_direction
 from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.intake.batch import File, collect
 from snake_lessons.teaching.grading.messages import Job, Work, text_from
-from snake_lessons.teaching.grading.running.lanes import MAY_BE_CHANCE, Lane
+from snake_lessons.teaching.grading.results.pages import render_page
+from snake_lessons.teaching.grading.results.sheets import sheet_bytes
+from snake_lessons.teaching.grading.running.lanes import MAY_BE_CHANCE, Lane, Setup, in_lanes
+from snake_lessons.views.html import static
+from snake_lessons.views.race import lane_data, track_data
+from snake_lessons.workspace.errors import UserError, writing_to
+from snake_lessons.workspace.storage import write_whole
+
+
+class Options(NamedTuple):
+    pilot: str  # the exercise that races
+    pacesetters: Mapping[str, Pilot]
+    games: int
+    seed: int
+    hide_names: bool
 
 
 def tracks_from(seed: int, games: int) -> list[Track]:
@@ -68,3 +87,71 @@ def referee(lane: Lane, work: Work, pilot: str, tracks: Sequence[Track]) -> Entr
         runs.append(Run(track))
         games.stop_the_game(Message("ended_python"))
     return Entrant("", runs, games.troubles[0] if games.troubles else "")
+
+
+def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Options) -> list[str]:
+    """Returns the summary."""
+    out = out.resolve()
+    key = out.with_name(f"{out.stem} (names).csv")
+    catalogue, pilot = setup.course.catalogue, options.pilot
+    lesson = catalogue.lesson_of[pilot]
+    with writing_to(out, ".html", ".htm"):
+        out.parent.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out.parent).close()
+    files = collect(paths, setup.course.with_lessons([lesson]), leave_out=[out, key])
+    entries = [(file, file.work) for file in files if file.work and file.fate == "graded"]
+    if not entries:
+        raise UserError("no_pilots", lesson=lesson, pilot=pilot)
+    tracks = tracks_from(options.seed, options.games)
+    task, works = partial(referee, pilot=pilot, tracks=tracks), [work for _, work in entries]
+    flown = in_lanes(task, works, setup)
+    names = [str(file.student) for file, _ in entries]
+    named = [replace(each, name=name) for each, name in zip(flown, names, strict=True)]
+    ranked = sorted((each for each in named if each.runs), key=lambda each: each.merit)
+    absent = {each.name: each.trouble for each in named if not each.runs}
+    absent |= _without_the_lesson(files)
+
+    shown = ranked
+    if options.hide_names:
+        # A message may quote their code, and code may hold a name.
+        shown = [Entrant(f"Pilot {number}", each.runs) for number, each in enumerate(ranked, 1)]
+    with writing_to(out):
+        if options.hide_names:
+            pairs = [[alias.name, each.name] for alias, each in zip(shown, ranked, strict=True)]
+            write_whole(key, sheet_bytes([["pilot", "student"], *pairs]))
+        write_whole(out, _page(shown, {} if options.hide_names else absent, options))
+    leaders = [filter(None, each.row[:3]) for each in ranked[:3]]
+    return [
+        f"Pilots raced: {len(ranked)}, on {len(tracks)} games each.",
+        *(f"{place}. {' | '.join(row)}" for place, row in enumerate(leaders, 1)),
+        *(f"Not raced: {name}. {reason}" for name, reason in absent.items()),
+        f"To repeat these games, use --seed {options.seed}. Protection: {setup.protection}",
+        *([f"Who is who is in {key}, which is for you alone."] if options.hide_names else []),
+        f"Open {out}",
+    ]
+
+
+def _without_the_lesson(files: Sequence[File]) -> dict[str, str]:
+    entered = {file.student for file in files if file.fate == "graded"}
+    others = [file for file in files if file.student not in entered and file.fate != "ignored"]
+    others.sort(key=lambda file: file.fate == "unreadable")  # that reason is the one to keep
+    return {str(file.student): f"{file.name}: {file.reason}" for file in others}
+
+
+def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> bytes:
+    tracks, pilots = tracks_from(options.seed, options.games), options.pacesetters
+    pacesetters = [Entrant(name, fly(pilots[name], tracks)[0]) for name in pilots]
+    merits = [each.merit for each in ranked]
+    rows = [(str(merits.index(each.merit) + 1), each) for each in ranked]
+    rows = sorted([*rows, *(("", each) for each in pacesetters)], key=lambda row: row[1].merit)
+    games = [[lane_data(each.name, run) for run in each.runs] for _, each in rows]
+    return render_page(
+        "tournament.html",
+        columns=COLUMNS,
+        rows=rows,
+        absent=absent,
+        seed=options.seed,
+        data={"track": track_data(tracks[0]), "games": games},
+        script=static("stepper.js", "race.js", "tournament.js"),
+        style=static("stepper.css"),
+    )

@@ -5,9 +5,10 @@ import hashlib
 import linecache
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
+from snake_lessons.checking import source
 from snake_lessons.checking.borrowing import borrowed_by, is_the_kits, off_limits
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import names_defined
@@ -16,18 +17,11 @@ from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.isolation import swapped
 from snake_lessons.checking.limits import off_the_meter
 from snake_lessons.checking.runner import first_failure, judge_answer
-from snake_lessons.checking.source import (
-    SAVED_CODE,
-    definition_of,
-    functions_in,
-    globals_used,
-    is_unwritten,
-)
 from snake_lessons.checking.values import plain
 from snake_lessons.checking.verdict import Status, Verdict
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import own_helpers
-from snake_lessons.mistakes.names import misspelling
+from snake_lessons.mistakes.functions import misspelling
 from snake_lessons.student.checks import borrowed, verdict_for
 from snake_lessons.teaching.grading.inside.channel import Channel
 from snake_lessons.teaching.grading.inside.program import Program, cause_to_restart, needs_home
@@ -35,8 +29,7 @@ from snake_lessons.teaching.grading.inside.setting import keep_the_kit, new_name
 from snake_lessons.teaching.grading.messages import LONGEST_CODE, Job, verdict_as_data, verdict_from
 
 
-@dataclass(frozen=True)
-class Attempt:
+class Attempt(NamedTuple):
     """An answer, judged among the names of one moment."""
 
     verdict: Verdict
@@ -101,15 +94,13 @@ class Marker:
     def _attempt(self, exercise: Exercise) -> Attempt:
         self._restore_the_kit()
         namespace, name, seed = self._namespace, exercise.name, self._job.seed
-        answer, used = namespace[name], globals_used(namespace[name])
+        answer, used = namespace[name], source.globals_used(namespace[name])
         step = _digest({name: answer} | used)
         verdict = self._once(step, exercise, lambda: verdict_for(exercise, namespace, seed))
         if verdict.status != "passed" and (lent := self._helpers_to_lend(exercise, used)):
             # One bug costs once: with the kit's helpers, is this answer right?
             with swapped(namespace, namespace | lent):
-                second = self._once(
-                    f"{step} lent", exercise, lambda: self._judge_with(lent, exercise)
-                )
+                second = self._once(f"{step}+", exercise, lambda: self._judge_with(lent, exercise))
             verdict = min(verdict, second, key=lambda each: _RANKS[each.status])
         calls = {call for each in used for call in self._program.calls_behind.get(each, ())}
         kits = name if is_the_kits(exercise, answer) else off_limits(exercise, calls)
@@ -117,10 +108,8 @@ class Marker:
             verdict = borrowed(exercise, kits)
         if verdict.status == "passed":
             self._passed.add(_version(answer))
-        code = self._code_of(answer, used)
-        return Attempt(
-            verdict, _version(answer), code, used.keys(), own_helpers(exercise, namespace)
-        )
+        code, helpers = self._code_of(answer, used), own_helpers(exercise, namespace)
+        return Attempt(verdict, _version(answer), code, used.keys(), helpers)
 
     def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
         verdict = judge_answer(exercise, self._namespace, self._job.seed)
@@ -156,10 +145,10 @@ class Marker:
             if other not in catalogue or other == name or is_proven:
                 continue
             if other in earlier:
-                may_be_lent = not callable(theirs) or bool(functions_in(theirs))
+                may_be_lent = not callable(theirs) or bool(source.functions_in(theirs))
             else:
-                is_written = functions_in(theirs) and _is_attempted(catalogue[other], theirs)
-                rests_on_it = name in globals_used(theirs) or self._model_uses(other, name)
+                is_written = source.functions_in(theirs) and _is_attempted(catalogue[other], theirs)
+                rests_on_it = name in source.globals_used(theirs) or self._model_uses(other, name)
                 may_be_lent = bool(is_written) and not rests_on_it
             if may_be_lent:
                 lent[other] = catalogue.model(other)
@@ -176,7 +165,7 @@ class Marker:
         cells = [
             "".join(linecache.getlines(function.__code__.co_filename)).rstrip()
             for each in [answer, *helpers]
-            for function in functions_in(each)
+            for function in source.functions_in(each)
             if function.__globals__ is self._namespace
         ]
         return "\f".join(dict.fromkeys(cells))
@@ -221,10 +210,11 @@ class Marker:
     def _missing_saved_function(self, fault: Fault) -> str | None:
         """One that the kit's stood in for, and that refused its arguments."""
         work = self._job.work
-        absent = (name for name in work.brought if f"{SAVED_CODE}/{name}.py" not in work.files)
-        return next(
-            (name for name in absent if fault.summary.startswith(f"TypeError: {name}()")), None
+        absent = (
+            name for name in work.brought if f"{source.SAVED_CODE}/{name}.py" not in work.files
         )
+        refused = (name for name in absent if fault.summary.startswith(f"TypeError: {name}()"))
+        return next(refused, None)
 
 
 _RANKS = {"passed": 0, "needs_review": 1, "failed": 2, "not_attempted": 3}
@@ -236,26 +226,23 @@ def _nonsense(*arguments: object) -> object:
 
 
 def _is_attempted(exercise: Exercise, answer: object) -> bool:
-    return callable(answer) and not is_unwritten(answer) and not exercise.is_still_broken(answer)
+    return (
+        callable(answer)
+        and not source.is_unwritten(answer)
+        and not exercise.is_still_broken(answer)
+    )
 
 
 def _version(answer: object) -> object:
     """Two copies of one definition are one version."""
-    found = definition_of(answer)
+    found = source.definition_of(answer)
     return ast.dump(found[1]) if found else id(answer)
 
 
 def _digest(values: dict[str, object]) -> str:
     """The same in every process, for the same code and data."""
-    facts = [
-        (
-            name,
-            [
-                (each.__code__.co_filename, each.__code__.co_firstlineno)
-                for each in functions_in(value)
-            ]
-            or repr(plain(value)),
-        )
-        for name, value in values.items()
-    ]
+    facts = {name: repr(plain(value)) for name, value in values.items()}
+    for name, value in values.items():
+        for code in (function.__code__ for function in source.functions_in(value)):
+            facts[name] += f" {code.co_filename}:{code.co_firstlineno}"
     return hashlib.sha256(ascii(facts).encode()).hexdigest()

@@ -5,9 +5,8 @@ import __future__
 import ast
 import sys
 from collections import defaultdict
-from dataclasses import dataclass
 from time import process_time
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.borrowing import Calls, noting_calls
 from snake_lessons.checking.catalogue import Catalogue
@@ -27,8 +26,7 @@ ALL_STATEMENTS, MOST_LOST = 5, 8
 MOST_TROUBLES = 10
 
 
-@dataclass(frozen=True)
-class Trouble:
+class Trouble(NamedTuple):
     """Code that did not run to its end, and the names that may be amiss for that."""
 
     code: str

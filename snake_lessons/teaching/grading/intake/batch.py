@@ -44,17 +44,17 @@ def collect(
     course: Course,
     leave_out: Collection[Path] = (),
     student: Student | None = None,
-    same_people: Callable[[set[Student]], dict[Student, Student]] = lambda students: {},
+    same_people: Callable[[set[Student]], dict[Student, Student]] | None = None,
 ) -> list[File]:
     """Every file under the paths, with its fate. With `student`, all of them are that person's."""
     files: list[File] = []
     lessons = Lessons(course.catalogue)
     for path in dict.fromkeys(path.resolve() for path in paths):
         if not path.exists():
-            raise UserError(f"There is no file or folder {path}.")
+            raise UserError("no_such_path", path=path)
         found = _files_under(path, course, lessons, leave_out, say_where=len(paths) > 1)
         files += [replace(each, owner=Owner(student)) if student else each for each in found]
-    known_as = same_people({file.student for file in files})
+    known_as = same_people({file.student for file in files}) if same_people else {}
     for index, file in enumerate(files):
         if (usual := known_as.get(file.student, file.student)) != file.student:
             # What the instructor has added by hand comes after all that the platform has.

@@ -9,9 +9,9 @@ from jinja2 import ChoiceLoader, PackageLoader
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.teaching.grading.intake.owners import Student
-from snake_lessons.teaching.grading.results.overview import commonest_first, hardest_first
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.sheets import number_text
+from snake_lessons.teaching.grading.results.summary import commonest_first, hardest_first
 from snake_lessons.teaching.grading.results.upload import Upload
 from snake_lessons.views.html import templates
 from snake_lessons.views.text import title_of

@@ -24,10 +24,7 @@ def explaining_write_errors(out: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise UserError(
-            f"The results cannot be written in {out}: {error.strerror}. If one of its files is "
-            "open in a spreadsheet, close it. Earlier results are as they were."
-        ) from error
+        raise UserError("cannot_write_results", out=out, cause=error.strerror) from error
 
 
 @contextmanager

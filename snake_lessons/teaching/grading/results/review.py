@@ -7,14 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from snake_lessons.teaching.grading.results import sheets
 from snake_lessons.teaching.grading.results.scores import TOTAL, Record, Score
-from snake_lessons.teaching.grading.results.sheets import (
-    as_typed,
-    number_in,
-    number_text,
-    read_sheet,
-    sheet_bytes,
-)
 from snake_lessons.workspace.errors import UserError
 
 FILE_NAME = "review.csv"
@@ -67,7 +61,9 @@ class Review:
     def sheet(self, records: Sequence[Record]) -> bytes:
         columns = [*COLUMNS, *self.own_columns]
         rows = [[row.get(column) for column in columns] for row in self._rows(records)]
-        return sheet_bytes([[name.split("\0")[0] for name in columns], *rows], self.separator)
+        return sheets.sheet_bytes(
+            [[name.split("\0")[0] for name in columns], *rows], self.separator
+        )
 
     def unused(self, records: Sequence[Record]) -> list[Entry]:
         present = {
@@ -99,12 +95,12 @@ class Review:
             yield entry | {"flag": f"{ABSENT} {CHANGED}" if CHANGED in entry["flag"] else ABSENT}
 
     def _number(self, number: float | None) -> str:
-        text = "" if number is None else number_text(number)
+        text = "" if number is None else sheets.number_text(number)
         return text.replace(".", ",") if self.separator == ";" else text
 
 
 def _apply(entry: Entry, score: Score, content: str) -> None:
-    score.entered, score.comment = number_in(entry["points"]), entry["comment"].strip()
+    score.entered, score.comment = sheets.number_in(entry["points"]), entry["comment"].strip()
     key = _KEY.fullmatch(entry["key"].strip())
     score.has_changed = CHANGED in entry["flag"] or bool(key and key[3] != content)
     if score.has_changed:
@@ -118,12 +114,9 @@ def read_review(path: Path) -> Review:
     if not path.exists():
         return Review()
     needed = {"student", "exercise", "points"}
-    sheet = read_sheet(path, lambda row, _: needed <= set(map(str.lower, row)))
+    sheet = sheets.read_sheet(path, lambda row, _: needed <= set(map(str.lower, row)))
     if not sheet:
-        raise UserError(
-            f"{path} needs its header row, with the columns student, exercise and points. "
-            "Put that back, or move the file away to start a new one."
-        )
+        raise UserError("review_header_missing", path=path)
     names = [name.lower() for name in sheet.header]
     # The instructor's own columns may have no name, or the same one, so each gets its number.
     columns = [
@@ -132,26 +125,28 @@ def read_review(path: Path) -> Review:
     ]
     review = Review({}, [name for name in columns if name not in COLUMNS], sheet.separator)
     for number, row in sheet.rows:
-        entry = dict.fromkeys(COLUMNS, "") | dict(zip(columns, map(as_typed, row), strict=True))
+        entry = dict.fromkeys(COLUMNS, "") | dict(
+            zip(columns, map(sheets.as_typed, row), strict=True)
+        )
         typed = [entry[name].strip() for name in ("points", "comment", *review.own_columns)]
         if any(typed):
             identity = _checked_identity(entry, f"{path}, row {number}")
             if review.entries.setdefault(identity, entry) != entry:
                 raise UserError(
-                    f"{path}, row {number}: {entry['student']} has another entry for "
-                    f"{entry['exercise']} higher up. Keep only one."
+                    "two_entries",
+                    path=path,
+                    number=number,
+                    student=entry["student"],
+                    exercise=entry["exercise"],
                 )
     return review
 
 
 def _checked_identity(entry: Entry, place: str) -> str:
-    points = number_in(entry["points"])
+    points = sheets.number_in(entry["points"])
     if entry["points"].strip() and (points is None or points < 0):
-        raise UserError(
-            f'{place}: the points "{entry["points"]}" are not a number, such as 2 or 0.5. '
-            "Words go under comment."
-        )
+        raise UserError("entry_not_a_number", place=place, points=entry["points"])
     key = _KEY.fullmatch(entry["key"].strip())
     if key and int(key[1]) > FORMAT:
-        raise UserError(f"{place} was written by a newer version of snake-lessons. Use that.")
+        raise UserError("review_too_new", place=place)
     return key[2] if key else _identity(entry["student"], entry["lesson"], entry["exercise"])

@@ -1,8 +1,8 @@
 """Reads an instructor's Canvas gradebook or Moodle grading worksheet, and finds its columns."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from snake_lessons.teaching.grading.results.sheets import Row, Sheet, number_in, read_sheet
 from snake_lessons.workspace.errors import UserError
@@ -12,8 +12,7 @@ _PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t|]*(\d+)")  # "Participant 12", in an
 _ASSIGNMENT = re.compile(r"(.*)\s\((\d+)\)")
 
 
-@dataclass(frozen=True)
-class Person:
+class Person(NamedTuple):
     """`row` is the very list that is in the roster's rows."""
 
     row: Row
@@ -22,8 +21,7 @@ class Person:
     aliases: list[str]  # logins, school numbers and addresses
 
 
-@dataclass(frozen=True)
-class Roster:
+class Roster(NamedTuple):
     platform: str
     header: Row
     rows: list[Row]
@@ -55,10 +53,7 @@ def read_roster(path: Path, assignment: str | None = None) -> Roster:
         return _canvas(path, sheet, assignment)
     if sheet := read_sheet(path, _is_moodle):
         return _moodle(path, sheet)
-    raise UserError(
-        f"{path} is neither a Canvas gradebook (with the columns Student and ID) nor a Moodle "
-        "grading worksheet (with Identifier and Grade). Export it again, and keep its header row."
-    )
+    raise UserError("unknown_roster", path=path)
 
 
 def _with_decimal_points(rows: list[Row], columns: range, separator: str) -> None:
@@ -84,10 +79,7 @@ def _canvas(path: Path, sheet: Sheet, assignment: str | None) -> Roster:
         name = ", ".join(row[index].strip() for index in name_columns)
         if own_id := re.sub(r"[.,]0+$", "", row[id_column].strip()):
             if re.fullmatch(r"[\d.,]+E\+\d+", own_id, re.IGNORECASE):
-                raise UserError(
-                    f"{path}, row {number}: a spreadsheet has rounded the ID to {own_id}. "
-                    "Use the file as Canvas exported it."
-                )
+                raise UserError("rounded_id", path=path, number=number, own_id=own_id)
             people.append(Person(row, name, own_id, [row[index] for index in alias_columns]))
     points_row = next(
         (row for row in rows if not row[id_column].strip() and _holds_points(row)), None
@@ -128,7 +120,7 @@ def _assignment_column(
     if not choices and not existing:
         return None
     listing = ", ".join(f'"{match[0]}"' for match in existing.values())
-    raise UserError(f"Say which column of {path} to fill, with --assignment. It has: {listing}.")
+    raise UserError("which_column", path=path, listing=listing)
 
 
 def _moodle(path: Path, sheet: Sheet) -> Roster:
@@ -141,10 +133,7 @@ def _moodle(path: Path, sheet: Sheet) -> Roster:
         grade = maximum and maximum - 1
     most = number_in(rows[0][maximum]) if rows and maximum else None
     if grade is None or _column(header, "scale") or (maximum and rows and not most):
-        raise UserError(
-            f"{path} has no maximum grade in points. In Moodle, set the assignment's grade type "
-            "to Point, and download the grading worksheet again."
-        )
+        raise UserError("no_maximum_grade", path=path)
     _with_decimal_points(rows, range(grade, (maximum or grade) + 1), ";")
     comment = _column(header, "feedback comments")
     # In any language, the comments come last, after "Last modified (grade)".

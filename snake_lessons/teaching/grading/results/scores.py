@@ -10,7 +10,8 @@ from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.batch import File
 from snake_lessons.teaching.grading.intake.owners import Student
 from snake_lessons.teaching.grading.messages import Work
-from snake_lessons.teaching.grading.running.marking import Marked
+from snake_lessons.teaching.grading.running.lanes import Setup, in_lanes
+from snake_lessons.teaching.grading.running.marking import Marked, mark
 from snake_lessons.workspace.course import Course
 
 TOTAL = "total"
@@ -128,10 +129,11 @@ def counted_lessons(files: Sequence[File], course: Course) -> list[str]:
     return sorted(lesson for lesson, count in takers.items() if count >= enough)
 
 
-def records_from(
-    files: Sequence[File], marked: dict[int, Marked], course: Course, counted: Sequence[str]
-) -> list[Record]:
-    """`files` are in order of student, and `marked` is by their index."""
+def assess_files(files: Sequence[File], setup: Setup) -> list[Record]:
+    """Each student's points. `files` are in order of student."""
+    works = {i: file.work for i, file in enumerate(files) if file.work and file.fate == "graded"}
+    marked = dict(zip(works, in_lanes(mark, list(works.values()), setup), strict=True))
+    course, counted = setup.course, counted_lessons(files, setup.course)
     most = sum(
         course.points_for(name) for lesson in counted for name in course.catalogue.marked_in(lesson)
     )
@@ -146,7 +148,9 @@ def records_from(
                 record.total.flags += _suspicions(file, file.work)
         record.scores.sort(key=lambda score: score.lesson)
         record.add_up(counted)
-        records.append(record)
+        # Clutter that is nobody's, such as a zip's __MACOSX folder, makes no student.
+        if any(file.fate != "ignored" for file in record.files):
+            records.append(record)
     return records
 
 

@@ -5,8 +5,8 @@ import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.storage import decoded
@@ -19,8 +19,7 @@ _FORMULA = re.compile(r"[\s']*[-+=@\uff0b\uff0d\uff1d\uff20]|'*[\t\r]")
 Row = list[str]
 
 
-@dataclass(frozen=True)
-class Sheet:
+class Sheet(NamedTuple):
     """Rows are as wide as the header, and each has the number that a spreadsheet shows."""
 
     header: Row
@@ -32,12 +31,12 @@ def read_sheet(path: Path, is_header: Callable[[Row, Row], bool]) -> Sheet | Non
     """`is_header` is given a row and the next. None if no separator yields such a row."""
     try:
         if path.stat().st_size > LARGEST_SHEET:
-            raise UserError(f"{path} is larger than the limit of {LARGEST_SHEET // 2**20} MB.")
+            raise UserError("sheet_too_large", path=path, most=LARGEST_SHEET // 2**20)
         content = path.read_bytes()
     except OSError as error:
-        raise UserError(f"{path} cannot be read: {error.strerror}.") from error
+        raise UserError("sheet_unreadable", path=path, cause=error.strerror) from error
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise UserError(f"{path} is a workbook. Save it as CSV.")
+        raise UserError("workbook", path=path)
     text = decoded(content).lstrip("\ufeff").rstrip("\0\x1a")
     csv.field_size_limit(LARGEST_SHEET)
     for separator in ",;\t|":
@@ -55,7 +54,7 @@ def _refuse_open_quote(path: Path, text: str, separator: str) -> None:
     """It would swallow every row after it."""
     rows = list(csv.reader(io.StringIO(f"{text}\nend"), delimiter=separator, skipinitialspace=True))
     if rows[-1] != ["end"]:
-        raise UserError(f'{path}, row {len(rows)}, has a " that is never closed.')
+        raise UserError("open_quote", path=path, number=len(rows))
 
 
 def _sheet(path: Path, header: Row, rows: list[tuple[int, Row]], separator: str) -> Sheet:
@@ -65,7 +64,7 @@ def _sheet(path: Path, header: Row, rows: list[tuple[int, Row]], separator: str)
     width = max(map(width_of, [header, *(row for _, row in rows)]))
     for number, row in rows:
         if width_of(row) > len(header):
-            raise UserError(f"{path}, row {number}, has more cells than the header has.")
+            raise UserError("row_too_long", path=path, number=number)
     padded = [(number, (row + [""] * width)[:width]) for number, row in rows]
     return Sheet(header[:width], padded, separator)
 

@@ -1,8 +1,11 @@
-"""The few lines that tell an instructor how a run went."""
+"""What an instructor is told: how a run went, what the class found hard, and its mistakes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 
+from snake_lessons.checking.verdict import Verdict
+from snake_lessons.locale import Message, sentences
 from snake_lessons.teaching.grading.intake.batch import File
 from snake_lessons.teaching.grading.results import review
 from snake_lessons.teaching.grading.results.scores import Record
@@ -30,10 +33,7 @@ def about_the_class(
         yield f"The mean is {number_text(mean)} of {number_text(most)}, for {', '.join(counted)}."
     scores = [score for record in records for score in record.scores]
     if extra := sorted({score.lesson for score in scores} - set(counted)):
-        yield (
-            f"Graded but not counted, as fewer students did them: {', '.join(extra)}. "
-            "To choose for yourself, use --lesson."
-        )
+        yield (Message("not_counted", lessons=", ".join(extra)))
     unchecked = [f"{r.student}, {s.exercise}" for r in records for s in r.scores if s.is_unchecked]
     yield from listed(f"Could not be checked, so enter the points in {review.FILE_NAME}", unchecked)
     written = [score for each in records for score in each.counted_scores if score.is_written]
@@ -45,25 +45,79 @@ def about_the_class(
     yield from listed("Several attempts, of which the latest counts", sorted(repeaters))
     if repeaters:
         yield "If one of those is really a folder of several people, give it as a path of its own."
-    if high := [
+    high = [
         r for r in records if any((s.entered or 0) > s.max_points for s in [*r.scores, r.total])
-    ]:
-        yield from listed(
-            "Points that you entered are ABOVE the maximum", [str(r.student) for r in high]
-        )
-    yield from listed(
-        "No total, which is not a zero", [str(r.student) for r in records if r.total.points is None]
-    )
+    ]
+    yield from listed("Points that you entered are ABOVE the maximum", [r.student for r in high])
+    no_total = [record.student for record in records if record.total.points is None]
+    yield from listed("No total, which is not a zero", no_total)
 
 
 def about_the_upload(upload: Upload) -> str:
-    return (
-        f'upload.csv is for {upload.platform}. Marks filled in under "{upload.column}", '
-        f"out of {number_text(upload.maximum)}: {upload.filled}."
+    return Message(
+        "upload_filled",
+        platform=upload.platform,
+        column=upload.column,
+        most=number_text(upload.maximum),
+        filled=upload.filled,
     )
 
 
-def listed(title: str, names: Sequence[str]) -> Iterator[str]:
+def listed(title: str, names: Sequence[object]) -> Iterator[str]:
     if names:
         more = "; and more in report.html" if len(names) > MOST_NAMES else ""
-        yield f"{title} ({len(names)}): {'; '.join(names[:MOST_NAMES])}{more}."
+        yield f"{title} ({len(names)}): {'; '.join(map(str, names[:MOST_NAMES]))}{more}."
+
+
+@dataclass
+class Difficulty:
+    exercise: str
+    lesson: str
+    statuses: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def share_passed(self) -> float:
+        return self.statuses["passed"] / self.statuses.total()
+
+
+@dataclass
+class CommonMistake:
+    title: str
+    example: str
+    by_exercise: dict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def students(self) -> int:
+        return len({record.student for each in self.by_exercise.values() for record in each})
+
+
+def hardest_first(records: Sequence[Record]) -> list[Difficulty]:
+    found: dict[str, Difficulty] = {}
+    for score in (score for record in records for score in record.scores if score.verdict):
+        difficulty = found.setdefault(score.exercise, Difficulty(score.exercise, score.lesson))
+        difficulty.statuses[score.automatic_status] += 1
+    return sorted(found.values(), key=lambda each: (each.share_passed, each.lesson))
+
+
+def _title(verdict: Verdict) -> str:
+    """A failure with no named mistake is grouped with those that failed in the same way."""
+    if verdict.mistake:
+        own_name = verdict.mistake.replace("_", " ").capitalize()  # where that is clear enough
+        return sentences().get(f"about_{verdict.mistake}", own_name)
+    if verdict.fault:
+        return "Never finishes" if verdict.fault.endless else f"Stops with {verdict.fault.error}"
+    if verdict.case:
+        return f"`{verdict.exercise}` is wrong in the case: {verdict.case}"
+    return "Cannot be called as the exercise asks"
+
+
+def commonest_first(records: Sequence[Record]) -> list[CommonMistake]:
+    found: dict[str, CommonMistake] = {}
+    for record in records:
+        for verdict in (score.verdict for score in record.scores if score.verdict):
+            if verdict.status == "failed" or (verdict.mistake and verdict.status != "needs_review"):
+                title = _title(verdict)
+                told = verdict.diagnosis or (verdict.fault and verdict.fault.advice)
+                mistake = found.setdefault(title, CommonMistake(title, told or verdict.message))
+                mistake.by_exercise[verdict.exercise].append(record)
+    return sorted(found.values(), key=lambda each: (-each.students, each.title))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from snake_lessons.teaching.grading.intake.batch import File
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.sheets import number_text, sheet_bytes
 
@@ -46,5 +47,7 @@ def gradebook_sheet(records: Sequence[Record], counted: Sequence[str]) -> bytes:
     return sheet_bytes([header, *rows])
 
 
-def files_sheet(rows: Sequence[tuple[str, str, str, str]]) -> bytes:
+def files_sheet(files: Sequence[File], records: Sequence[Record]) -> bytes:
+    names = {record.student: str(record.student) for record in records}
+    rows = [[file.name, names.get(file.student), file.fate, file.reason] for file in files]
     return sheet_bytes([["file", "student", "fate", "reason"], *rows])

@@ -5,17 +5,17 @@ import os
 import pickle
 import queue
 import secrets
+import sys
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
-from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Job, Work, text_from
 from snake_lessons.teaching.grading.running.sandbox import Protection
 from snake_lessons.teaching.grading.running.worker import Ended, Worker
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError
 
 MOST_PROCESSES = 40  # for one job
@@ -24,17 +24,16 @@ MAY_BE_CHANCE = ("ended_python", "stood_still", "too_slow")
 _TOLD_FROM_INSIDE = ("too_long", "stood_still", "too_much_memory", "broke_the_check")
 
 Result = TypeVar("Result")
-Progress = Callable[[int, int], None]  # notebooks done, and how many there are
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(NamedTuple):
     """What every process of one run has in common."""
 
-    catalogue: Catalogue
+    course: Course
     protection: Protection
-    seed: int = 0
+    seed: int = 1  # a notebook's own check uses 0
     workers: int | None = None
+    progress: Callable[[int, int], None] = lambda done, total: None  # told of each notebook
 
 
 class Lane:
@@ -70,7 +69,8 @@ class Lane:
         cases = self._cases[job.work.lesson]
         if not self._worker or not self._worker.is_alive or self._worker.cases is not cases:
             self.close()
-            self._worker = Worker(self.setup.protection, self.setup.catalogue.address, cases)
+            address = self.setup.course.catalogue.address
+            self._worker = Worker(self.setup.protection, address, cases)
         worker, started, step, cause = self._worker, False, "", "ended_python"
         worker.send(vars(job) | {"work": vars(job.work), "token": secrets.token_hex(16)})
         patience = PATIENT_SHARE if job.is_patient else 1
@@ -95,19 +95,15 @@ class Lane:
             worker.end()
         self._false_starts = 0 if started else self._false_starts + 1
         if self._false_starts > 2:
-            raise UserError(f"The process for students' code did not start: {worker.last_words}")
+            raise UserError("process_did_not_start", cause=worker.last_words)
         return step, cause
-
-
-def every_core() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _worked_cases(setup: Setup, lesson: str) -> bytes:
     """Its cases, with what the model does in each. Pickle goes only this way, to the process."""
     worked = {}
-    for name in setup.catalogue.lessons[lesson]:
-        exercise = setup.catalogue[name]
+    for name in setup.course.catalogue.lessons[lesson]:
+        exercise = setup.course.catalogue[name]
         cases = {seed: exercise.cases_for(seed) for seed in (0, setup.seed)}
         worked[name] = (
             cases,
@@ -117,11 +113,12 @@ def _worked_cases(setup: Setup, lesson: str) -> bytes:
 
 
 def in_lanes(
-    task: Callable[[Lane, Work], Result], works: Sequence[Work], setup: Setup, progress: Progress
+    task: Callable[[Lane, Work], Result], works: Sequence[Work], setup: Setup
 ) -> list[Result]:
     cases = {lesson: _worked_cases(setup, lesson) for lesson in {work.lesson for work in works}}
     waiting: queue.SimpleQueue[int | None] = queue.SimpleQueue()
-    lanes = max(1, min(setup.workers or every_core(), len(works)))
+    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+    lanes = max(1, min(setup.workers or cores, len(works)))
     by_lesson = sorted(range(len(works)), key=lambda index: works[index].lesson)
     for index in [*by_lesson, *[None] * lanes]:
         waiting.put(index)
@@ -133,7 +130,7 @@ def in_lanes(
         try:
             while not cancelled.is_set() and (index := waiting.get()) is not None:
                 results[index] = task(lane, works[index])
-                progress(next(done), len(works))
+                setup.progress(next(done), len(works))
         finally:
             lane.close()
 

@@ -12,18 +12,12 @@ from pathlib import Path
 from typing import Any
 
 import snake_lessons
+from snake_lessons.locale import Message
 
 SCRATCH = "/scratch"
 SCRATCH_SIZE = 64 * 2**20
 _PACKAGE = Path(snake_lessons.__file__).parent
-_SYSTEM_LIBRARIES = (
-    "/lib",
-    "/lib64",
-    "/usr/lib",
-    "/usr/lib64",
-    "/usr/local/lib",
-    "/etc/ld.so.cache",
-)
+_SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 _START = (
     "import json, sys; settings = json.loads(sys.argv.pop());"
     "sys.path[:] = [*settings['first'], *sys.path, *settings['last']];"
@@ -43,10 +37,7 @@ class Protection:
         limits = "a process and a temporary folder each, with limits on time, memory and output"
         if self.wrapper:
             return f"bubblewrap (no network, and none of your files), and {limits}."
-        return (
-            f"{limits}. There was NO sandbox ({self.why_not}), so students' code could reach "
-            "your files and the network."
-        )
+        return Message("no_sandbox", limits=limits, reason=self.why_not)
 
     def command(self, settings: dict[str, Any]) -> list[str]:
         packages, home = _package_folders(), str(_PACKAGE.parent)
@@ -79,6 +70,7 @@ def _what_python_needs() -> list[Path]:
         *(Path(prefix, "lib") for prefix in (sys.prefix, sys.base_prefix)),
         *map(Path, [*_SYSTEM_LIBRARIES, *_package_folders(), sysconfig.get_path("stdlib")]),
         Path(sys.prefix, "pyvenv.cfg"),
+        Path("/etc/ld.so.cache"),
         _PACKAGE,
     }
     paths = {each for path in paths if path.exists() for each in (path, path.resolve())}
@@ -92,17 +84,15 @@ def _bubblewrap(program: str, private: Iterable[Path]) -> tuple[str, ...]:
     for path in private:
         if path.exists() and any(path.is_relative_to(each) for each in visible):
             cover = (
-                ["--tmpfs", str(path), "--remount-ro"]
-                if path.is_dir()
-                else ["--ro-bind", os.devnull]
+                ["--tmpfs", path, "--remount-ro"] if path.is_dir() else ["--ro-bind", os.devnull]
             )
-            options += [*cover, str(path)]
+            options += map(str, [*cover, path])
     options += ["--dev", "/dev", "--size", str(SCRATCH_SIZE), "--tmpfs", SCRATCH]
     return (program, *options, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH)
 
 
 def choose_protection(
-    private: Iterable[Path], sandbox: bool = True, fork: bool = True
+    private: Iterable[Path | None], sandbox: bool = True, fork: bool = True
 ) -> Protection:
     """The best that this computer offers. `private` stays hidden even if it is beside Python."""
     is_linux = sys.platform == "linux"
@@ -111,7 +101,9 @@ def choose_protection(
         return Protection(fork, why_not="it was switched off")
     if not is_linux or not (program := shutil.which("bwrap")):
         return Protection(fork, why_not="it needs Linux, with bubblewrap installed")
-    protection = Protection(fork, _bubblewrap(program, (path.resolve() for path in private)))
+    protection = Protection(
+        fork, _bubblewrap(program, [path.resolve() for path in private if path])
+    )
     trial = subprocess.run(
         [*protection.wrapper, sys.executable, "-S", "-c", "import ctypes"],
         capture_output=True,
