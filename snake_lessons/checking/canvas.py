@@ -8,15 +8,15 @@ from typing import Any
 
 from snake_lessons.game.colours import rgb
 from snake_lessons.game.grids import Paint
+from snake_lessons.locale import Message
 
 SHORTEST_WAIT = 10
-_NEAR_FILL_STYLE = ("fillstyle", "fillcolour", "fillcolor", "colour", "color", "style")
-_DECORATIONS = ("stroke", "fill_text", "fill_circle", "fill_arc", "flush", "set_line_dash")
-
 
 # Left, top, right, bottom, and the colour, which is None where the canvas was wiped.
 Rectangle = tuple[float, float, float, float, str | None]
 Frame = list[Rectangle]
+
+known_colours = {"black"}  # those that have been looked up, which is half of a drawing's cost
 
 
 class RecordingCanvas:
@@ -25,37 +25,51 @@ class RecordingCanvas:
     width = height = 10_000
 
     def __init__(self) -> None:
-        self.fill_style = "black"
+        self._colour = "black"
         self.painted: Frame = []
         self.frames: list[Frame] = []
         self._path: list[tuple[float, ...]] = []
         self._saved: list[str] = []
 
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        if name.startswith(_DECORATIONS):
-            return lambda *arguments, **options: None
-        raise AttributeError(f"The check knows no canvas.{name}. Paint with canvas.fill_rect.")
+    @property
+    def fill_style(self) -> str:
+        return self._colour
 
-    def __setattr__(self, name: str, value: Any) -> None:
-        if name == "fill_style" and rgb(value) is None:
-            raise ValueError(f"A canvas does not know the colour {value!r}.")
-        if name != "fill_style" and name.lower().replace("_", "") in _NEAR_FILL_STYLE:
-            raise AttributeError(f"A canvas has no {name}. Did you mean fill_style?")
-        self.__dict__[name] = value
+    @fill_style.setter
+    def fill_style(self, colour: str) -> None:
+        if type(colour) is not str or colour not in known_colours:
+            if rgb(colour) is None:
+                raise ValueError(Message("not_a_colour", colour=colour))
+            known_colours.add(colour := str(colour))
+        self._colour = colour
+
+    def _misspelt(self, colour: str) -> None:
+        raise AttributeError(Message("not_fill_style"))
+
+    def _decorate(self, *arguments: Any, **options: Any) -> None:
+        pass
+
+    # Spelt out, since `__getattr__` or `__setattr__` would slow every use of the canvas.
+    fillstyle = fillStyle = fill_colour = fill_color = fillcolor = property(fset=_misspelt)
+    fillColor = colour = color = style = property(fset=_misspelt)
+    stroke = stroke_rect = stroke_rects = stroke_line = stroke_lines = stroke_text = _decorate
+    stroke_circle = stroke_circles = stroke_arc = stroke_arcs = stroke_line_segments = _decorate
+    stroke_polygon = stroke_polygons = stroke_styled_rects = set_line_dash = flush = _decorate
+    fill_text = fill_circle = fill_circles = fill_arc = fill_arcs = _decorate
 
     def _add(self, colour: str | None, x: float, y: float, width: float, height: Any) -> None:
         height = width if height is None else height
-        if type(x) is type(y) is type(width) is type(height) is int and width > 0 < height:
-            self.painted.append((x, y, x + width, y + height, colour))  # nearly always, so be quick
-            return
         for value in (x, y, width, height):
             if type(value) is not int and not (isinstance(value, Real) and math.isfinite(value)):
-                raise ValueError(f"A canvas needs ordinary numbers, but it was given {value!r}.")
+                raise ValueError(Message("not_a_number", value=value))
         (left, right), (top, bottom) = sorted((x, x + width)), sorted((y, y + height))
         self.painted.append((left, top, right, bottom, colour))
 
     def fill_rect(self, x: float, y: float, width: float, height: float | None = None) -> None:
-        self._add(str(self.fill_style), x, y, width, height)
+        if type(x) is type(y) is type(width) is type(height) is int and width > 0 < height:
+            self.painted.append((x, y, x + width, y + height, self._colour))  # the quick way
+        else:
+            self._add(self._colour, x, y, width, height)
 
     def fill_rects(self, x: Any, y: Any, width: Any, height: Any = None) -> None:
         columns = [x, y, width, height]

@@ -1,6 +1,5 @@
 """A course as one value: made at the door, and passed down to machinery that knows no course."""
 
-import difflib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -53,4 +52,6 @@ class Catalogue:
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
+    import difflib
+
     return difflib.get_close_matches(name, list(known), n=1, cutoff=0)[0]

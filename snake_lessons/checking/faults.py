@@ -28,6 +28,7 @@ KINDS = {
     "init_returns": "__init__.* should return None",
     "tuple_changed": "'tuple' object does not support item",
     "nothing_to_choose": "empty sequence|iterable argument is empty",
+    "unknown_to_the_canvas": "'RecordingCanvas' object has no attribute",
     "no_such_attribute": "^AttributeError.*object has no attribute",
     "assertion": "^AssertionError",
     "index_out_of_range": "^IndexError",

@@ -5,7 +5,7 @@ ends it. Work inside C makes no steps, so processor time ends that. Both the ala
 are scaled to this computer's speed. The wall clock only notices a call that waits and does nothing.
 """
 
-import ctypes
+import _signal  # type: ignore[import-not-found]  # signal's wrappers cost more than most calls
 import os
 import signal
 import sys
@@ -156,7 +156,7 @@ class Meter:
         # Only the main thread gets signals, and only a signal ends a wait.
         self._by_signal = (
             threading.current_thread() is threading.main_thread()
-            and signal.getsignal(signal.SIGINT) is not None
+            and _signal.getsignal(signal.SIGINT) is not None
         )
 
     def run(self, call: Callable[[], Any]) -> Any:
@@ -164,7 +164,7 @@ class Meter:
         try:
             try:
                 with _lock:
-                    handler = self._by_signal and signal.signal(signal.SIGINT, self._on_signal)
+                    handler = self._by_signal and _signal.signal(signal.SIGINT, self._on_signal)
                     _meters[self._thread] = self
                 time.sleep = charged_sleep  # type: ignore[assignment]
                 if not (needed := _lookout(os.getpid())).is_set():
@@ -180,7 +180,7 @@ class Meter:
             if self._has_rung or self.ending:
                 sys.settrace(tracer)
             if self._by_signal:
-                signal.signal(signal.SIGINT, handler)
+                _signal.signal(signal.SIGINT, handler)
             # One long call into C keeps the lookout from looking.
             if is_too_much(self._worked + process_time() - self.counted_until, self._share):
                 self.ending = "endless"
@@ -220,6 +220,8 @@ class Meter:
 
     def _interrupt(self) -> None:
         if not self._by_signal:
+            import ctypes
+
             thread, error = ctypes.c_ulong(self._thread), ctypes.py_object(Overtime)
             ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
         elif hasattr(signal, "pthread_kill"):

@@ -1,11 +1,12 @@
 """03_movement: look ahead, move the numbers, and do it again."""
 
+import inspect
 from itertools import groupby
 from random import Random
 
 from snake_lessons import reference
-from snake_lessons.board import DIRECTIONS, Board, neighbour
-from snake_lessons.checking.canvas import Frame, RecordingCanvas, painted_cells
+from snake_lessons.board import DIRECTIONS, neighbour
+from snake_lessons.checking.canvas import SHORTEST_WAIT, Frame, RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_changes, by_result
 from snake_lessons.checking.values import plain
@@ -20,34 +21,48 @@ def every_move_is_shown(trial: Trial) -> Problem | None:
     if problem := by_result(trial):
         return problem
     board, size = plain(trial.before["board"]), trial.before["size"]
-    draw_board = trial.namespace.get("draw_board", reference.draw_board)
+    canvas, models = trial.got.after["canvas"], trial.expected.after["canvas"]
+    if (canvas.frames, canvas.painted) == (models.frames, models.painted):
+        return None  # the usual right answer
+    draw_board = inspect.unwrap(trial.namespace.get("draw_board", reference.draw_board))
+
+    def drawn_now(_: object) -> None:
+        draw_board(ours, board, size)
+        ours.sleep(SHORTEST_WAIT)
+        ours.clear()
+
+    ours = RecordingCanvas()
+    trial.probe(drawn_now)
+    if draw_board is reference.draw_board:
+        ours.frames += models.frames
+    else:
+        while reference.move_snake(board, trial.before["direction"]) == "moved":
+            trial.probe(drawn_now)
 
     def picture(frame: Frame) -> Grid:
         return painted_cells(frame, len(board[0]), len(board), size)
 
-    def picture_of(board: Board) -> Grid:
-        canvas = RecordingCanvas()
-        trial.probe(lambda _: draw_board(canvas, board, size))
-        return picture(canvas.painted)
+    def move_shown(frame: Frame) -> int | Grid:
+        """After which move the board looks like this, or else the picture itself."""
+        on_top = frame[-len(ours.frames[0]) :]  # a whole board covers what was not cleared
+        if on_top in ours.frames:
+            return ours.frames.index(on_top)
+        pictures[:] = pictures or map(picture, ours.frames)
+        return pictures.index(theirs) if (theirs := picture(frame)) in pictures else theirs
 
-    canvas, models = trial.got.after["canvas"], trial.expected.after["canvas"]
-    if (canvas.frames, canvas.painted) == (models.frames, models.painted):
-        return None  # the usual right answer, which needs no slow comparing of pictures
-    start, expected = picture_of(board), []
-    while reference.move_snake(board, trial.before["direction"]) == "moved":
-        expected.append(picture_of(board))
     # The start may be shown or not, a picture may be shown twice, and the last needs no wait.
-    drawn = [picture(frame) for frame in [*canvas.frames, canvas.painted] if frame]
-    shown = [frame for frame, _ in groupby(drawn) if frame != start]
-    if len(expected) > 1 and not canvas.frames:
+    pictures, moves = list[Grid](), len(ours.frames) - 1
+    drawn = [move_shown(frame) for frame in [*canvas.frames, canvas.painted] if frame]
+    shown = [each for each, _ in groupby(drawn) if each != 0]
+    if moves > 1 and not canvas.frames:
         return Problem(Message("too_fast_to_see"))
-    if len(shown) != len(expected):
-        return Problem(
-            Message("wrong_number_of_pictures", moves=len(expected), pictures=len(shown))
-        )
-    for number, (right, theirs) in enumerate(zip(expected, shown, strict=True), 1):
-        if right != theirs:
-            return Problem(Message("wrong_picture_after_a_move", number=number), right, theirs)
+    if len(shown) != moves:
+        return Problem(Message("wrong_number_of_pictures", moves=moves, pictures=len(shown)))
+    for number, each in enumerate(shown, 1):
+        if each != number:
+            theirs = picture(ours.frames[each]) if isinstance(each, int) else each
+            message = Message("wrong_picture_after_a_move", number=number)
+            return Problem(message, picture(ours.frames[number]), theirs)
     return None
 
 

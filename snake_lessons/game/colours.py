@@ -3,8 +3,6 @@
 import re
 from functools import lru_cache
 
-from PIL import ImageColor
-
 Rgb = tuple[int, int, int]
 
 
@@ -17,6 +15,8 @@ def rgb(colour: object) -> Rgb | None:
 
 @lru_cache(maxsize=512)
 def _parsed(colour: str) -> Rgb | None:
+    from PIL import ImageColor  # slow to load, and most checks draw nothing
+
     # Pillow reads transparency differently from a browser, so leave it out.
     opaque = re.sub(r"^(rgb|hsl)a(\(.*),[^,]*\)$", r"\1\2)", colour)
     try:

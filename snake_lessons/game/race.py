@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
-from statistics import mean
 from typing import NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Board, Position, neighbour
@@ -94,13 +93,13 @@ class Entrant:
 
     @property
     def mean_foods(self) -> float:
-        return mean(run.foods for run in self.runs)
+        return sum(run.foods for run in self.runs) / len(self.runs)
 
     @property
     def mean_moves(self) -> float | None:
         """In the games that it won."""
         moves = [len(run.moves) for run in self.runs if run.ending == "won"]
-        return mean(moves) if moves else None
+        return sum(moves) / len(moves) if moves else None
 
     @property
     def losses(self) -> str:

@@ -1,14 +1,17 @@
 """Turns a kind and its values into a sentence. Code looks at the kind, and people at the words."""
 
-import tomllib
-from functools import cache
 from pathlib import Path
 from typing import Any, Self
 
+known: dict[str, str] = {}  # the grader hands these to its processes, to spare each the reading
 
-@cache
+
 def sentences() -> dict[str, str]:
-    return tomllib.loads(Path(__file__).with_name("english.toml").read_text(encoding="utf-8"))
+    if not known:
+        import tomllib
+
+        known.update(tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8")))
+    return known
 
 
 class Message(str):

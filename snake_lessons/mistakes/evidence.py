@@ -99,14 +99,14 @@ def one_line_moved(node: Any) -> Iterator[ast.AST]:
                     yield changed(node, body=[*rest[:new], statement, *rest[new:]])
 
 
-def _rebuilt(node: Any, replace: Callable[[ast.AST], ast.AST]) -> Any:
+def _rebuilt(node: Any, waiting: dict[ast.AST, ast.AST]) -> Any:
     """A copy with nodes replaced. Replacements are searched too, except at their top."""
     if isinstance(node, list):
-        return [_rebuilt(each, replace) for each in node]
-    if not isinstance(node, ast.AST):
+        return [_rebuilt(each, waiting) for each in node]
+    if not waiting or not isinstance(node, ast.AST):
         return node
-    node = replace(node)
-    return changed(node, **{name: _rebuilt(each, replace) for name, each in ast.iter_fields(node)})
+    node = waiting.pop(node, node)
+    return changed(node, **{name: _rebuilt(each, waiting) for name, each in ast.iter_fields(node)})
 
 
 def variants(tree: ast.AST, edit: Edit, everywhere: bool = False) -> Iterator[tuple[int, Any]]:
@@ -121,8 +121,7 @@ def variants(tree: ast.AST, edit: Edit, everywhere: bool = False) -> Iterator[tu
 
 
 def _with(tree: ast.AST, replacements: dict[ast.AST, ast.AST]) -> Any:
-    waiting = dict(replacements)
-    return ast.fix_missing_locations(_rebuilt(tree, lambda node: waiting.pop(node, node)))
+    return ast.fix_missing_locations(_rebuilt(tree, dict(replacements)))
 
 
 def _own_definitions(evidence: Evidence) -> Iterator[ast.FunctionDef | ast.ClassDef]:

@@ -1,7 +1,6 @@
 """Mistakes about how Python's names, functions, lists and numbers work."""
 
 import ast
-import difflib
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -149,6 +148,8 @@ def lookalike_in_a_text(evidence: Evidence) -> Message | None:
 
 
 def misspelling(exercise: Exercise, namespace: dict[str, Any]) -> Message | None:
+    import difflib
+
     name, taken = exercise.name, exercise.catalogue
     written = {
         other.lower(): other

@@ -180,4 +180,4 @@ def _checked(value: Any, may_be_text: bool) -> Any:
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if isinstance(value, list):
         return json.loads(json.dumps(value, allow_nan=False))
-    raise ValueError(f"A canvas needs ordinary numbers, but it was given {value!r}.")
+    raise ValueError(Message("not_a_number", value=value))

@@ -1,6 +1,5 @@
 """Fills the HTML templates. Whatever a student wrote is escaped, and so stays text."""
 
-import base64
 import re
 from importlib.resources import files
 
@@ -18,9 +17,8 @@ def _with_code(text: str) -> Markup:
 def _panel_image(panel: Panel) -> Markup:
     numbers = not any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
     picture = picture_of([Panel(panel.grid, marks=panel.marks)], numbers=numbers, room=300)
-    return Markup('<img width="{}" alt="{}" src="data:image/png;base64,{}">').format(
-        picture.width, grid_text(panel.grid), base64.b64encode(picture.png).decode("ascii")
-    )
+    tag = Markup('<img width="{}" alt="{}" src="{}">')
+    return tag.format(picture.width, grid_text(panel.grid), picture.address)
 
 
 templates = Environment(

@@ -1,5 +1,6 @@
 """Still pictures of grids, as PNG files. They need no kernel once they are on the page."""
 
+import base64
 import io
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -19,6 +20,10 @@ DEFAULT_THEME = Theme()
 class Picture(NamedTuple):
     png: bytes
     width: int  # on the page
+
+    @property
+    def address(self) -> str:
+        return f"data:image/png;base64,{base64.b64encode(self.png).decode('ascii')}"
 
 
 @lru_cache(maxsize=64)

@@ -1,7 +1,6 @@
 """course.toml: an instructor's choice of lessons and points, and whether solutions are shown."""
 
 import math
-import tomllib
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -56,6 +55,8 @@ def notebook_of(catalogue: Catalogue, lesson: str) -> Path:
 
 def find_course(catalogue: Catalogue, given: Path | None, *folders: Path) -> Course:
     """The file that was given, or else the first that is in one of the folders, or the defaults."""
+    import tomllib  # a submission's process does without it
+
     usual = filter(Path.is_file, (folder / FILE_NAME for folder in folders))
     if not (path := given or next(usual, None)):
         return Course(catalogue)

@@ -1,6 +1,5 @@
 """The one reader of notebooks, however an editor has reshaped the file."""
 
-import hashlib
 import json
 import re
 from collections.abc import Iterable
@@ -37,6 +36,8 @@ class Notebook(NamedTuple):
 
 def fingerprint(sources: Iterable[str]) -> str:
     """Empty cells do not count, since Shift+Enter adds them at the end."""
+    import hashlib
+
     return hashlib.sha256(json.dumps(list(filter(str.strip, sources))).encode()).hexdigest()
 
 

@@ -1,6 +1,5 @@
 """Writes that either happen whole or not at all, and reads that forgive how a file was saved."""
 
-import hashlib
 import json
 import os
 import re
@@ -34,6 +33,8 @@ def write_whole(path: Path, content: bytes) -> None:
 
 def stamped(header: str, text: str) -> str:
     """The text under a first line that holds its checksum, by which an edit shows."""
+    import hashlib
+
     return header.format(hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]) + text
 
 

@@ -92,4 +92,4 @@ def test_the_stop_button_works_although_an_idle_kernel_ignores_it():
         outcome = guarded(lambda: signal.raise_signal(signal.SIGINT))
     finally:
         signal.signal(signal.SIGINT, previous)
-    assert outcome.fault.summary == "KeyboardInterrupt"
+    assert outcome.fault.kind == "interrupted"

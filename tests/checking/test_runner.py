@@ -37,7 +37,7 @@ def test_an_error_shows_only_the_students_lines():
         ("snake_length", 5, "return helper(board)"),
         ("helper", 2, "return is_blocked(board, (99, 99))"),
     ]
-    assert verdict.fault.summary.startswith("IndexError")
+    assert verdict.fault.error == "IndexError"
     assert verdict.printed == "here\n"
 
 
@@ -69,6 +69,11 @@ def test_an_error_shows_only_the_students_lines():
         ("draw_walls", "slategray", "slate gray"),
         ("crawl", "sleep(300)", "sleep(0.3)"),
         ("tick", '"won"', '"ate"'),
+        ("next_position", "x + 1", "(x + 1) % 20"),
+        ("next_position", "y - 1", "(y - 1) % 20"),
+        ("find_cell", "range(len(board))", "range(min(20, len(board)))"),
+        ("snake_length", "< FOOD", "< 326"),
+        ("Wall", "self.width = width", "self.width = min(width, 20)"),
         ("follow_the_leader", "len(blocks) - 1, 0, -1", "1, len(blocks)"),
     ],
 )
@@ -98,42 +103,41 @@ def test_the_students_own_state_is_left_alone():
 
 
 @pytest.mark.parametrize(
-    ("source", "status", "words"),
+    ("source", "status", "kind"),
     [
-        ("del length_after", "not_attempted", "Run the cell"),
-        ("def length_after(foods):\n    'Soon.'\n    pass", "not_attempted", "in place of"),
-        ("length_after = 7", "failed", "not a function"),
-        ("def length_after(): return 4", "failed", "`length_after(foods)`"),
-        ("def length_after(foods):\n    ...\n    return foods + 4", "passed", ""),
+        ("del length_after", "not_attempted", "not_defined"),
+        ("def length_after(foods):\n    'Soon.'\n    pass", "not_attempted", "not_written"),
+        ("length_after = 7", "failed", "not_a_function"),
+        ("def length_after(): return 4", "failed", "wrong_parameters"),
+        ("def length_after(foods):\n    ...\n    return foods + 4", "passed", "passed"),
     ],
 )
-def test_answers_that_cannot_be_tried(source, status, words):
+def test_answers_that_cannot_be_tried(source, status, kind):
     verdict = verdict_on("length_after", source)
-    assert verdict.status == status
-    assert words in verdict.message
+    assert (verdict.status, verdict.kind) == (status, kind)
 
 
 @pytest.mark.parametrize(
-    ("line", "summary"),
-    [("exit()", "SystemExit"), ("input()", "Nobody can answer"), ("length_after(1)", "Recursion")],
+    ("line", "kind"),
+    [("exit()", "exit"), ("input()", "asks_for_input"), ("length_after(1)", "endless_recursion")],
 )
-def test_calls_that_would_end_or_block_the_kernel(line, summary):
-    assert summary in verdict_on("length_after", f"def length_after(n): {line}").fault.summary
+def test_calls_that_would_end_or_block_the_kernel(line, kind):
+    assert verdict_on("length_after", f"def length_after(n): {line}").fault.kind == kind
 
 
 @pytest.mark.parametrize(
-    ("line", "advice"),
+    ("line", "kind"),
     [
-        ("[].append(1, 2)", "its own brackets"),
-        ("(n + 1)(n + 2)", "needs a `*`"),
-        ("dict(a=1)('a')", "square brackets"),
-        ("make_board(1, 1)[n, n]", "Take it apart"),
-        ("[0, 1][n / 2]", "`//`"),
-        ("range(n / 2)", "`//`"),
-        ("room_inside - 4", "not called"),
-        ("random.choice([])", "list is empty"),
-        ("len([].append(1))", "works in place"),
+        ("[].append(1, 2)", "append_takes_one"),
+        ("(n + 1)(n + 2)", "missing_times_sign"),
+        ("dict(a=1)('a')", "round_for_square_brackets"),
+        ("make_board(1, 1)[n, n]", "position_as_index"),
+        ("[0, 1][n / 2]", "needs_a_whole_number"),
+        ("range(n / 2)", "needs_a_whole_number"),
+        ("room_inside - 4", "not_called"),
+        ("random.choice([])", "nothing_to_choose"),
+        ("len([].append(1))", "none_value"),
     ],
 )
-def test_a_common_error_comes_with_a_next_step(line, advice):
-    assert advice in verdict_on("length_after", f"def length_after(n): {line}").fault.advice
+def test_a_common_error_comes_with_a_next_step(line, kind):
+    assert verdict_on("length_after", f"def length_after(n): {line}").fault.advice.kind == kind

@@ -45,5 +45,5 @@ def step(board, direction):{LOOK_AHEAD}
 def test_two_copies_are_rejected_although_they_play_correctly(kind):
     verdict = verdict_on("step", TWO_COPIES[kind])
     assert verdict.status == "failed"
-    assert "plays correctly" in verdict.message
-    assert "board" in verdict.message.split("the same job:")[1]
+    assert verdict.kind == "two_copies"
+    assert "board" in verdict.message.values["lines"]

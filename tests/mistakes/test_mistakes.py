@@ -217,10 +217,8 @@ def test_no_right_answer_gets_a_diagnosis(name):
     ],
 )
 def test_an_off_by_one_names_its_edge(old, new, edge):
-    assert (
-        f"the {edge} edge"
-        in verdict_on("add_border", solution_with("add_border", old, new)).diagnosis
-    )
+    diagnosis = verdict_on("add_border", solution_with("add_border", old, new)).diagnosis
+    assert diagnosis.values["edge"].kind == edge
 
 
 @pytest.mark.parametrize(
@@ -237,7 +235,7 @@ def test_a_wrong_helper_is_pointed_at(helper, name):
     source = solution_with(*helper) + solution_with("move_snake") + solution_with("crawl")
     verdict = verdict_on(name, source)
     assert verdict.mistake == "wrong_helper"
-    assert f'check("{helper[0]}")' in verdict.diagnosis
+    assert verdict.diagnosis.values["helper"] == helper[0]
 
 
 def test_a_wrong_helper_that_does_not_matter_is_not_blamed():
@@ -247,14 +245,14 @@ def test_a_wrong_helper_that_does_not_matter_is_not_blamed():
 
 
 @pytest.mark.parametrize(
-    ("edit", "words"),
+    ("edit", "kind"),
     [
-        (("length_after", "return 4 + foods", 'print("It is", 4 + foods)'), "prints its answer"),
-        (("find_cell", "return (x, y)", "print(x, y)"), "prints its answer"),
-        (("make_board", "range(height)", "range(width)", "* width", "* height"), "The width and"),
-        (("step", "[ahead_x] == FOOD", '[ahead_x] == "FOOD"'), "as if there were no food"),
-        (("place_snake", "number = number + 1", "pass", "in cells:", "in cells:\n        number += 1"), "in order"),
+        (("length_after", "return 4 + foods", 'print("It is", 4 + foods)'), "prints_its_answer"),
+        (("find_cell", "return (x, y)", "print(x, y)"), "prints_its_answer"),
+        (("make_board", "range(height)", "range(width)", "* width", "* height"), "sides_swapped"),
+        (("step", "[ahead_x] == FOOD", '[ahead_x] == "FOOD"'), "food_ignored"),
+        (("place_snake", "number = number + 1", "pass", "in cells:", "in cells:\n        number += 1"), "off_by_one_by_then"),
     ],
 )  # fmt: skip
-def test_a_diagnosis_is_worded_for_what_was_seen(edit, words):
-    assert words in verdict_on(edit[0], solution_with(*edit)).diagnosis
+def test_a_diagnosis_is_worded_for_what_was_seen(edit, kind):
+    assert verdict_on(edit[0], solution_with(*edit)).diagnosis.kind == kind

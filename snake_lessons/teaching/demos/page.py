@@ -1,6 +1,5 @@
 """All the demos as one web page, which needs no server and no network."""
 
-import base64
 from typing import Any
 
 from snake_lessons.game.grids import Panel, grid_text
@@ -24,21 +23,14 @@ LARGEST_CELL = 60
 def _panel_data(panel: Panel, numbers: bool) -> dict[str, str]:
     bare = Panel(panel.grid, marks=panel.marks)
     picture = picture_of([bare], numbers=numbers, axes=False, room=600, largest_cell=LARGEST_CELL)
-    source = f"data:image/png;base64,{base64.b64encode(picture.png).decode('ascii')}"
-    return {"caption": panel.caption, "src": source, "alt": grid_text(panel.grid)}
+    return {"caption": panel.caption, "src": picture.address, "alt": grid_text(panel.grid)}
 
 
 def _demo_data(demo: Demo) -> dict[str, Any]:
-    slides = [
-        {
-            "words": slide.words,
-            "lit": slide.lit,
-            "panels": []
-            if demo.race
-            else [_panel_data(each, demo.numbers) for each in slide.panels],
-        }
-        for slide in demo.slides
-    ]
+    slides = []
+    for slide in demo.slides:
+        panels = [] if demo.race else [_panel_data(each, demo.numbers) for each in slide.panels]
+        slides.append({"words": slide.words, "lit": slide.lit, "panels": panels})
     return {"title": demo.title, "code": demo.code, "slides": slides, "race": demo.race}
 
 

@@ -1,11 +1,11 @@
 """Judges each answer where the notebook checks it, and so sees what the student's check saw."""
 
 import ast
-import hashlib
 import linecache
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
+from functools import cache
 from typing import Any, NamedTuple
 
 from snake_lessons.checking import source
@@ -96,12 +96,21 @@ class Marker:
         namespace, name, seed = self._namespace, exercise.name, self._job.seed
         answer, used = namespace[name], source.globals_used(namespace[name])
         step = _digest({name: answer} | used)
-        verdict = self._once(step, exercise, lambda: verdict_for(exercise, namespace, seed))
-        if verdict.status != "passed" and (lent := self._helpers_to_lend(exercise, used)):
-            # One bug costs once: with the kit's helpers, is this answer right?
+        lent = self._helpers_to_lend(exercise, used)
+
+        def with_their_own() -> Verdict:
+            return self._once(step, exercise, lambda: verdict_for(exercise, namespace, seed))
+
+        def with_the_kits() -> Verdict:
             with swapped(namespace, namespace | lent):
-                second = self._once(f"{step}+", exercise, lambda: self._judge_with(lent, exercise))
-            verdict = min(verdict, second, key=lambda each: _RANKS[each.status])
+                return self._once(f"{step}+", exercise, lambda: self._judge_with(lent, exercise))
+
+        # One bug costs once, so a pass either way counts. The likelier way is tried first.
+        has_a_bad_helper = any(_version(used[each]) not in self._passed for each in lent)
+        if not has_a_bad_helper or (verdict := with_the_kits()).status != "passed":
+            verdict = with_their_own()
+        if lent and verdict.status != "passed":
+            verdict = min(verdict, with_the_kits(), key=lambda each: _RANKS[each.status])
         calls = {call for each in used for call in self._program.calls_behind.get(each, ())}
         kits = name if is_the_kits(exercise, answer) else off_limits(exercise, calls)
         if verdict.status == "passed" and kits:
@@ -217,6 +226,7 @@ class Marker:
         return next(refused, None)
 
 
+_dump = cache(ast.dump)
 _RANKS = {"passed": 0, "needs_review": 1, "failed": 2, "not_attempted": 3}
 
 
@@ -236,13 +246,13 @@ def _is_attempted(exercise: Exercise, answer: object) -> bool:
 def _version(answer: object) -> object:
     """Two copies of one definition are one version."""
     found = source.definition_of(answer)
-    return ast.dump(found[1]) if found else id(answer)
+    return _dump(found[1]) if found else id(answer)
 
 
 def _digest(values: dict[str, object]) -> str:
-    """The same in every process, for the same code and data."""
+    """The same for the same code and data, in every process: they share a hash seed."""
     facts = {name: repr(plain(value)) for name, value in values.items()}
     for name, value in values.items():
         for code in (function.__code__ for function in source.functions_in(value)):
             facts[name] += f" {code.co_filename}:{code.co_firstlineno}"
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()
+    return str(hash(ascii(facts)))

@@ -74,8 +74,9 @@ class Program:
 
     def _note_how_it_stands(self, name: str) -> None:
         answer, earlier = self.namespace.get(name), self.as_written.get(name, {}).get(name)
-        is_theirs = defined_in(self.namespace, answer) or not defined_in(self.namespace, earlier)
-        if callable(answer) and answer is not earlier and is_theirs:
+        if not callable(answer) or answer is earlier:
+            return
+        if defined_in(self.namespace, answer) or not defined_in(self.namespace, earlier):
             self.as_written[name] = snapshot(self.namespace, answer)
 
     def _run_cell(self, cell: int, source: str) -> None:

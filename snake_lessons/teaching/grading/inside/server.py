@@ -3,14 +3,11 @@
 A copy reads its own job after the fork, so no submission is ever in this process's memory.
 """
 
-import ctypes
 import gc
 import os
 import pickle
-import shutil
 import signal
 import sys
-import tempfile
 import warnings
 from contextlib import suppress
 from importlib import import_module
@@ -18,12 +15,13 @@ from json import dumps, loads
 from pathlib import Path
 from typing import Any, NoReturn
 
+from snake_lessons import locale
+from snake_lessons.checking.canvas import known_colours
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.locale import sentences
+from snake_lessons.mistakes import assess
 from snake_lessons.teaching.grading.inside.channel import Channel
 from snake_lessons.teaching.grading.inside.marker import Marker
 from snake_lessons.teaching.grading.messages import MOST_MEMORY, Job, Work
-from snake_lessons.teaching.tournament.entrant import fly_for_the_referee
 
 LARGEST_FILE = 16 * 2**20
 MOST_PROCESSOR_TIME = 3000  # seconds; it matters only if the grader itself was killed
@@ -32,6 +30,8 @@ _DIE_WITH_PARENT, _DUMPABLE, _ADOPT_ORPHANS = 1, 4, 36  # Linux's prctl options
 
 def _prctl(option: int, value: int) -> None:
     if sys.platform == "linux":
+        import ctypes
+
         ctypes.CDLL(None).prctl(option, value, 0, 0, 0)
 
 
@@ -49,14 +49,17 @@ def _limit_resources() -> None:
 
 
 def _catalogue_for(settings: dict[str, Any]) -> Catalogue:
-    """With the lesson's cases and the model's results, which the grader worked out once for all."""
+    """With the cases, the model's results and all else that the grader worked out once for all."""
     module, _, name = settings["catalogue"].partition(":")
     catalogue: Catalogue = getattr(import_module(module), name)
     content = b""
     # Unbuffered, so that the first job is left for the fork to read.
     while part := os.read(0, settings["size"] - len(content)):
         content += part
-    for name, (cases, expected) in pickle.loads(content).items():
+    sentences, colours, worked = pickle.loads(content)
+    known_colours.update(colours)
+    locale.known.update(sentences)
+    for name, (cases, expected) in worked.items():
         catalogue[name].cases_by_seed.update(cases)
         catalogue[name].expected.update(expected)
     return catalogue
@@ -69,6 +72,8 @@ def _do_one_job(catalogue: Catalogue, waits_to_be_ended: bool) -> NoReturn:
         job = Job(**sent | {"work": Work(**sent["work"])})
         try:
             if job.games:
+                from snake_lessons.teaching.tournament.entrant import fly_for_the_referee
+
                 fly_for_the_referee(catalogue, job, channel)
             else:
                 Marker(catalogue, job, channel).mark()
@@ -90,6 +95,9 @@ def _has_children() -> bool:
 
 def _fork_for_each_job(catalogue: Catalogue, token: str, home: Path) -> None:
     """Return when there are no more jobs, or when a submission has left something behind."""
+    import shutil  # not at the top, where it would slow every start on Windows
+    import tempfile
+
     while True:
         folder = Path(tempfile.mkdtemp(dir=home))
         if (child := os.fork()) == 0:
@@ -115,11 +123,12 @@ def main(settings: dict[str, Any]) -> None:
     catalogue = _catalogue_for(settings)
     gc.freeze()  # so that a fork's garbage collector does not touch, and so copy, every page
     gc.enable()
+    gc.set_threshold(20_000)  # drawing makes many tuples, and no garbage
     if not settings["fork"]:
         _do_one_job(catalogue, waits_to_be_ended=True)
     _prctl(_DUMPABLE, 0)  # a submission cannot read or change this process's memory
-    import_module("snake_lessons.student.showing")  # all that a job loads, once for all of them
-    sentences()
+    for exercise in list(catalogue.loaded.values()):  # this loads what every fork would
+        assess(exercise, {exercise.name: exercise.model})
     # When the grader has gone, the write of "ended" fails.
     with suppress(BrokenPipeError):
         _fork_for_each_job(catalogue, settings["token"], Path.cwd())

@@ -60,7 +60,7 @@ def _returning_its_list(model: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(model)
     def lent(*arguments: Any, **options: Any) -> Any:
         model(*arguments, **options)
-        return arguments[0] if arguments else None
+        return arguments[0] if arguments and isinstance(arguments[0], list) else None
 
     return lent
 

@@ -12,6 +12,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, NamedTuple, TypeVar
 
+from snake_lessons.checking.canvas import known_colours
+from snake_lessons.locale import sentences
 from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Job, Work, text_from
 from snake_lessons.teaching.grading.running.sandbox import Protection
 from snake_lessons.teaching.grading.running.worker import Ended, Worker
@@ -109,7 +111,7 @@ def _worked_cases(setup: Setup, lesson: str) -> bytes:
             cases,
             {case: exercise.expect(case) for each in cases.values() for case in each},
         )
-    return pickle.dumps(worked)
+    return pickle.dumps((sentences(), known_colours, worked))
 
 
 def in_lanes(
