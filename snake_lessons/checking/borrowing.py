@@ -5,6 +5,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
+from itertools import count
 from types import FrameType
 from typing import Any
 
@@ -12,7 +13,7 @@ from snake_lessons.checking.exercise import Exercise, call
 from snake_lessons.checking.isolation import isolated
 from snake_lessons.checking.seam import guarded
 
-WATCHED_CASES = 3
+WATCHED_CASES, MOST_EVENTS = 3, 50_000
 
 Calls = set[tuple[str, str]]  # the module and the name of each function or class
 
@@ -21,9 +22,12 @@ Calls = set[tuple[str, str]]  # the module and the name of each function or clas
 def noting_calls() -> Iterator[Calls]:
     """Gives a set that fills with all that is called meanwhile."""
     calls: Calls = set()
+    events = count()
 
     def note(frame: FrameType, event: str, argument: object) -> None:
-        if event == "call":
+        if next(events) > MOST_EVENTS:  # watching is slow, and must not use up the call's limits
+            sys.setprofile(None)
+        elif event == "call":
             calls.add((frame.f_globals.get("__name__", ""), frame.f_code.co_qualname.split(".")[0]))
 
     previous = sys.getprofile()

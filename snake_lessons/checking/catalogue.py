@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,9 @@ class Catalogue:
 
     def __post_init__(self) -> None:
         self.lesson_of = {name: key for key, names in self.lessons.items() for name in names}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _find, tuple(self.address.split(":"))
 
     def __iter__(self) -> Iterator[str]:
         return iter({**self.lesson_of, **self.loaded})
@@ -49,6 +53,10 @@ class Catalogue:
     def marked_in(self, lesson: str) -> list[str]:
         """A lesson's exercises, then its written questions."""
         return [*self.lessons[lesson], *self.questions.get(lesson, {})]
+
+
+def _find(module: str, name: str) -> Any:
+    return getattr(import_module(module), name)
 
 
 def nearest(name: str, known: Iterable[str]) -> str:

@@ -170,6 +170,10 @@ class Exercise:
     cases_by_seed: dict[int, list[Case]] = field(default_factory=dict, init=False, compare=False)
     expected: dict[Case, Call] = field(default_factory=dict, init=False, compare=False)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """The grader's processes are sent its cases ready-made."""
+        return vars(self) | {"generate": None}
+
     @property
     def name(self) -> str:
         return self.model.__name__

@@ -7,7 +7,7 @@ from typing import Any
 
 from snake_lessons.checking.borrowing import borrowed_by, is_the_kits
 from snake_lessons.checking.exercise import Exercise
-from snake_lessons.checking.limits import off_the_meter
+from snake_lessons.checking.limits import is_metered, off_the_meter
 from snake_lessons.checking.source import defined_in, globals_used
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
@@ -20,13 +20,9 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
     """Judge an answer, keep what came of it, and show that."""
     exercise = session.catalogue[session.name_of(wanted)]
     name, answer = exercise.name, namespace.get(exercise.name)
-    if session.is_checking:  # the call of check has slipped into the answer itself
+    if session.screen and is_metered():  # this call of check has slipped into an answer
         return
-    session.is_checking = True
-    try:
-        verdict = (session.judge or verdict_for)(exercise, namespace)
-    finally:
-        session.is_checking = False
+    verdict = (session.judge or verdict_for)(exercise, namespace)
     if verdict.status == "passed":
         session.passed.add(name)
     if not session.screen:

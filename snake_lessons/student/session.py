@@ -41,7 +41,6 @@ class Session:
         self.hints_given: Counter[str] = Counter()
         self.last_failed: dict[str, object] = {}
         self.passed: set[str] = set()
-        self.is_checking = False
 
     @property
     def can_display(self) -> bool:

@@ -3,6 +3,7 @@
 import copy
 import datetime
 from collections import Counter, deque, namedtuple
+from contextlib import suppress
 from fractions import Fraction
 
 import pytest
@@ -19,15 +20,17 @@ atoms = st.one_of(
     st.integers(-2, 2),
     st.sampled_from([0.0, 1.0, 0.5, 1j, b"1", b"", "", "1", "True", range(0), range(2)]),
 )
-keys = st.recursive(atoms, lambda each: st.tuples(each, each) | st.frozensets(each, max_size=3))
-values = st.recursive(
-    keys | st.sets(keys, max_size=3) | st.binary(max_size=2).map(bytearray),
-    lambda each: st.one_of(
-        *(st.lists(each, max_size=3).map(kind) for kind in (list, tuple, deque)),
-        st.dictionaries(keys, each, max_size=3),
-        st.lists(st.lists(st.sampled_from([0, 1, True, 1.0]), max_size=2), max_size=2),
-    ),
-    max_leaves=8,
+keys = atoms | st.tuples(atoms, atoms) | st.frozensets(atoms, max_size=3)
+boards = st.lists(st.lists(st.sampled_from([0, 1, True, 1.0]), max_size=2), max_size=2)
+values = st.deferred(
+    lambda: st.one_of(
+        keys,
+        boards,
+        st.sets(keys, max_size=3),
+        st.binary(max_size=2).map(bytearray),
+        *(st.lists(values, max_size=2).map(kind) for kind in (list, tuple, deque)),
+        st.dictionaries(keys, values, max_size=2),
+    )
 )
 
 
@@ -59,7 +62,7 @@ def variations(value):
         yield from map(type(value), [items[::-1], items[1:], [*items, 7]])
         yield tuple(items) if isinstance(value, list) else items
         for other in variations(items[0]) if items else []:
-            if other.__hash__ or isinstance(value, list | tuple | deque):
+            with suppress(TypeError):  # a set cannot hold a list
                 yield type(value)([other, *items[1:]])
     else:
         yield from [0, 1, 0.0, 1.0, False, True, None, repr(value)]

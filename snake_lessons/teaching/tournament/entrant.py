@@ -54,7 +54,7 @@ def fly_for_the_referee(catalogue: Catalogue, job: Job, channel: Channel) -> Non
     namespace.update(at_its_check if at_its_check.get(name) is pilot else {name: pilot})
     for _ in range(job.games):
         channel.send(new_game=True)
-        run, kits = _Copy(channel), borrowed_by(catalogue[name], namespace)
+        kits, run = borrowed_by(catalogue[name], namespace), _Copy(channel)
         fault = Fault(Message("borrowed_answer", name=kits)) if kits else play(pilot, run)
         if run.ending != "won":
             run.new_food()  # which reports the last moves

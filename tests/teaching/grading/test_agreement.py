@@ -104,7 +104,8 @@ def test_the_mark_is_what_the_check_showed(tmp_path, work, monkeypatch, outputs,
     passed = {name: text.startswith(f"`{name}` passed") for name, text in shown.items()}
     assert [passed[name] for name in LEANING] == list(map(bool, values)), (ways, shown)
 
-    assert f"Expect {sum(values)} of 5" in run("submit", "--folder", work).output
+    told = run("submit", "--folder", work).output
+    assert f"Expect {sum(values)} of 5" in told, (ways, told)
     packed = (work / "snake-submission.zip").read_bytes()
     assert b"diary" not in packed
     rows = grade(tmp_path, {"ann_1_2_snake-submission.zip": packed})

@@ -222,7 +222,7 @@ def cells_of(notebook):
     return read_notebook("a.ipynb", as_bytes(notebook)).cells
 
 
-@pytest.mark.parametrize("lesson", Course(SNAKE))
+@pytest.mark.parametrize("lesson", SNAKE.lessons)
 def test_a_lesson_is_known_by_its_content(lesson):
     notebook = solved(lesson)
     assert Lessons(SNAKE).found_in(cells_of(notebook), "00_welcome.ipynb") == [lesson]

@@ -28,6 +28,8 @@ from snake_lessons.teaching.grading.inside.program import Program, cause_to_rest
 from snake_lessons.teaching.grading.inside.setting import keep_the_kit, new_namespace
 from snake_lessons.teaching.grading.messages import LONGEST_CODE, Job, verdict_as_data, verdict_from
 
+CHECK = "check "  # how the name of such a step begins
+
 
 class Attempt(NamedTuple):
     """An answer, judged among the names of one moment."""
@@ -70,7 +72,8 @@ class Marker:
     def _at_a_check(self, exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
         name, answer = exercise.name, self._namespace.get(exercise.name)
         is_ours = name in self._job.exercises and _is_attempted(exercise, answer)
-        if is_ours and _version(answer) not in self._passed:
+        is_inside_a_check = self._channel.step.startswith(CHECK)
+        if is_ours and not is_inside_a_check and _version(answer) not in self._passed:
             with off_the_meter():
                 self._checks[name].append(self._attempt(exercise))
         # Nothing is shown here, and a check returns nothing to its notebook.
@@ -95,7 +98,7 @@ class Marker:
         self._restore_the_kit()
         namespace, name, seed = self._namespace, exercise.name, self._job.seed
         answer, used = namespace[name], source.globals_used(namespace[name])
-        step = _digest({name: answer} | used)
+        step = CHECK + _digest({name: answer} | used)
         lent = self._helpers_to_lend(exercise, used)
 
         def with_their_own() -> Verdict:

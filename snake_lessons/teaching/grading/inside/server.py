@@ -10,7 +10,6 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
-from importlib import import_module
 from json import dumps, loads
 from pathlib import Path
 from typing import Any, NoReturn
@@ -48,20 +47,16 @@ def _limit_resources() -> None:
             resource.setrlimit(kind, (most, most))
 
 
-def _catalogue_for(settings: dict[str, Any]) -> Catalogue:
-    """With the cases, the model's results and all else that the grader worked out once for all."""
-    module, _, name = settings["catalogue"].partition(":")
-    catalogue: Catalogue = getattr(import_module(module), name)
+def _read_catalogue(size: int) -> Catalogue:
+    """With the lesson's exercises, and all else that the grader worked out once for all."""
     content = b""
-    # Unbuffered, so that the first job is left for the fork to read.
-    while part := os.read(0, settings["size"] - len(content)):
+    while part := os.read(0, size - len(content)):  # unbuffered, to leave the job for the fork
         content += part
-    sentences, colours, worked = pickle.loads(content)
-    known_colours.update(colours)
+    sentences, colours, exercises = pickle.loads(content)
     locale.known.update(sentences)
-    for name, (cases, expected) in worked.items():
-        catalogue[name].cases_by_seed.update(cases)
-        catalogue[name].expected.update(expected)
+    known_colours.update(colours)
+    catalogue: Catalogue = exercises[0].catalogue
+    catalogue.loaded.update({each.name: each for each in exercises})
     return catalogue
 
 
@@ -120,7 +115,7 @@ def main(settings: dict[str, Any]) -> None:
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _prctl(_ADOPT_ORPHANS, 1)
-    catalogue = _catalogue_for(settings)
+    catalogue = _read_catalogue(settings["size"])
     gc.freeze()  # so that a fork's garbage collector does not touch, and so copy, every page
     gc.enable()
     gc.set_threshold(20_000)  # drawing makes many tuples, and no garbage

@@ -71,8 +71,7 @@ class Lane:
         cases = self._cases[job.work.lesson]
         if not self._worker or not self._worker.is_alive or self._worker.cases is not cases:
             self.close()
-            address = self.setup.course.catalogue.address
-            self._worker = Worker(self.setup.protection, address, cases)
+            self._worker = Worker(self.setup.protection, cases)
         worker, started, step, cause = self._worker, False, "", "ended_python"
         worker.send(vars(job) | {"work": vars(job.work), "token": secrets.token_hex(16)})
         patience = PATIENT_SHARE if job.is_patient else 1
@@ -102,16 +101,12 @@ class Lane:
 
 
 def _worked_cases(setup: Setup, lesson: str) -> bytes:
-    """Its cases, with what the model does in each. Pickle goes only this way, to the process."""
-    worked = {}
-    for name in setup.course.catalogue.lessons[lesson]:
-        exercise = setup.course.catalogue[name]
-        cases = {seed: exercise.cases_for(seed) for seed in (0, setup.seed)}
-        worked[name] = (
-            cases,
-            {case: exercise.expect(case) for each in cases.values() for case in each},
-        )
-    return pickle.dumps((sentences(), known_colours, worked))
+    """Its exercises, with the model's results. Pickle goes only this way, to the process."""
+    exercises = [setup.course.catalogue[name] for name in setup.course.catalogue.lessons[lesson]]
+    for exercise in exercises:
+        for case in [*exercise.cases_for(0), *exercise.cases_for(setup.seed)]:
+            exercise.expect(case)
+    return pickle.dumps((sentences(), known_colours, exercises))
 
 
 def in_lanes(

@@ -72,6 +72,7 @@ def _what_python_needs() -> list[Path]:
         Path(sys.prefix, "pyvenv.cfg"),
         Path("/etc/ld.so.cache"),
         _PACKAGE,
+        _PACKAGE.with_name("lessons"),  # a wheel has them inside the package
     }
     paths = {each for path in paths if path.exists() for each in (path, path.resolve())}
     return sorted(path for path in paths if paths.isdisjoint(path.parents))

@@ -30,7 +30,7 @@ class Ended(Exception):
 
 
 class Worker:
-    def __init__(self, protection: Protection, catalogue: str, cases: bytes) -> None:
+    def __init__(self, protection: Protection, cases: bytes) -> None:
         self.cases, self.is_alive = cases, True
         self._own_token = secrets.token_hex(16)
         self._job_token = self._own_token
@@ -40,9 +40,7 @@ class Worker:
         self._last_words = b""
         # A group of its own keeps Ctrl+C from it, and lets it be ended with its children.
         self._process = subprocess.Popen(
-            protection.command(
-                {"token": self._own_token, "catalogue": catalogue, "size": len(cases)}
-            ),
+            protection.command({"token": self._own_token, "size": len(cases)}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
