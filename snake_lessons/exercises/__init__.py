@@ -1,5 +1,6 @@
 """The Snake course, as data. Each lesson's file is named after its notebook."""
 
+import json
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
@@ -19,9 +20,11 @@ _IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "lessons
 def _load(lesson: str) -> Iterator["Exercise"]:
     from snake_lessons.exercises.mistakes import MISTAKES
 
-    topic = lesson.partition("_")[2]
-    for exercise in import_module(f"{__name__}.{topic}").EXERCISES:
-        yield replace(exercise, mistakes=MISTAKES)
+    # The lesson's own notebook has the hints, and any broken code that students are to mend.
+    notebook = json.loads((SNAKE.notebooks / f"{lesson}.ipynb").read_bytes())
+    notes = notebook["metadata"]["snake_lessons"]["exercises"]
+    for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:
+        yield replace(exercise, mistakes=MISTAKES, **notes.get(exercise.name, {}))
 
 
 QUESTIONS = {"06_stripes": {"why_stripes_break": "Why the stripes break"}}

@@ -115,11 +115,6 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=in_any_order,
-        hints=[
-            "Loop over a list of the four directions, and collect those that pass a test.",
-            "Find the head once. For each direction, `next_position` gives the cell ahead.",
-            "`if not is_blocked(board, ahead):` append the direction. Return the list at the end.",
-        ],
     ),
     Exercise(
         reference.greedy_pilot,
@@ -134,13 +129,6 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=safe_and_nearest,
-        hints=[
-            "It is the search for the shortest word, with directions for words.",
-            "For each safe direction, find the cell that it leads to, and that cell's distance "
-            "from the food. Keep the direction with the smallest.",
-            'Start with `best = "up"` and `nearest = None`. A direction takes over if `nearest` is '
-            "None, or if its distance is less than `nearest`.",
-        ],
     ),
     Exercise(
         reference.zigzag_pilot,
@@ -150,25 +138,11 @@ EXERCISES = [
             for x in range(1, 6)
         ],
         generate=lambda random: Case(GENERATED, board=head_at(**any_place(random).arguments)),
-        hints=[
-            "Only the head's x and y matter, and the size of the board. Follow the table's order.",
-            "The last column inside the wall is `len(board[0]) - 2`, and the last row is "
-            "`len(board) - 2`. A row is odd when `y % 2 == 1`.",
-            'After the `"up"` rule, ask whether the row is odd. Each of its two answers has one '
-            'more `if` inside, for `"down"`.',
-        ],
     ),
     Exercise(
         reference.make_tour,
         cases=[Case("Two rows", width=5, height=4), Case("The picture", width=8, height=6)],
         generate=any_size_of_tour,
-        hints=[
-            "Build the list in three parts: the first cell, the rows, and the way home.",
-            "Loop over y from 1 to the last row inside the wall. An odd row counts x up from 2, "
-            "and an even row counts x down to 2. After that loop, count y down to 2.",
-            "The x values are `range(2, width - 1)` one way, and `range(width - 2, 1, -1)` the "
-            "other. The way home is `(1, y)` for y in `range(height - 2, 1, -1)`.",
-        ],
     ),
     Exercise(
         reference.steps_along,
@@ -178,25 +152,11 @@ EXERCISES = [
             Case("There already", tour=SMALL_TOUR, start=(3, 1), end=(3, 1)),
         ],
         generate=any_stretch,
-        hints=[
-            "Find the index of each position, and subtract. When is that answer wrong?",
-            "If the end comes earlier in the list, the difference is negative. `%` mends that.",
-            "Take the index of `start` from the index of `end`. Put that in brackets, and then "
-            "`% len(tour)`.",
-        ],
     ),
     Exercise(
         reference.pilot,
         cases=list(map(a_start, TRACKS)),
         judge=wins_quickly,
         twins=[Champion],
-        hints=[
-            "It has the shape of `greedy_pilot`, but it keeps the longest jump that is allowed.",
-            "Before the loop, get the tour, the head, and the steps from the head to the food and "
-            "to the tail. Start with the zigzag's own direction, which is a jump of 1.",
-            "For each safe direction, `jump` is the steps from the head to the cell ahead. It "
-            "takes over if `longest < jump <= to_food and jump + 5 < to_tail`. Skip the loop once "
-            "the snake fills half of the tour.",
-        ],
     ),
 ]

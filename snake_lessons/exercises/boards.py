@@ -3,12 +3,12 @@
 from random import Random
 from typing import Any
 
+from snake_lessons import reference
 from snake_lessons.board import (
     DIRECTIONS,
     EMPTY,
     FOOD,
     HEAD,
-    WALL,
     Board,
     Position,
     cells_holding,
@@ -19,12 +19,9 @@ GENERATED = "A case made at random"
 
 
 def arena(width: int, height: int, snake: list[Position] | None = None) -> Board:
-    board = [
-        [EMPTY if 0 < x < width - 1 and 0 < y < height - 1 else WALL for x in range(width)]
-        for y in range(height)
-    ]
-    for number, (x, y) in enumerate(snake or [], HEAD):
-        board[y][x] = number
+    board = reference.make_board(width, height)
+    reference.add_border(board)
+    reference.place_snake(board, snake or [])
     return board
 
 

@@ -90,13 +90,6 @@ EXERCISES = [
         ],
         generate=any_size,
         judge=a_new_board_with_its_own_rows,
-        hints=[
-            "A board is a list of rows. How many rows do you need, and how long is each one?",
-            "Start with an empty list. In a loop that runs `height` times, make a new row and "
-            "append it. Return the list when the loop has finished.",
-            "Inside `for y in range(height):` you need only one line, which appends "
-            "`[EMPTY] * width` to your list. The `return` lines up with the `for`.",
-        ],
     ),
     Exercise(
         reference.add_border,
@@ -122,14 +115,6 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=empty_board(random)),
         judge=by_changes,
-        hints=[
-            "Look at the picture. What is y in the top row? In the bottom row? What is x in the "
-            "left column, and in the right one?",
-            "Get `height = len(board)` and `width = len(board[0])`. One loop over x can build the "
-            "top and the bottom. A second loop over y can build the two sides.",
-            "In `for x in range(width):` set `board[0][x]` and `board[height - 1][x]` to WALL. "
-            "Then do the same for the sides, where y changes and x is 0 or `width - 1`.",
-        ],
     ),
     Exercise(
         reference.board_to_text,
@@ -140,13 +125,6 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=scattered_walls(random)),
         judge=the_same_text,
-        hints=[
-            "Start with an empty text, and add two characters to it for each cell.",
-            "You need a loop over the rows, with a loop over that row's cells inside it. The line "
-            "break is added once for each row, after the inner loop.",
-            'In the inner loop, `if cell == WALL:` add `"##"`, and `else:` add `".."`. Then add '
-            '`"\\n"` lined up with the inner `for`, and return lined up with the outer `for`.',
-        ],
     ),
     Exercise(
         reference.draw_walls,
@@ -167,12 +145,5 @@ EXERCISES = [
             size=random.randint(10, 40),
         ),
         judge=only_walls_painted,
-        hints=[
-            "This time you need to know x and y, so loop over `range(...)` for each of them.",
-            "If `board[y][x]` is a wall, paint a square. Its left edge is `x * size` pixels from "
-            "the left of the canvas. Where is its top edge?",
-            "Inside both loops and the `if`, call `canvas.fill_rect` with four numbers: "
-            "`x * size`, `y * size`, and then `size` twice.",
-        ],
     ),
 ]

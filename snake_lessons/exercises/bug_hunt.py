@@ -1,24 +1,17 @@
 """09_bug_hunt: eight broken games. Most are judged as the sound function that they resemble."""
 
-import json
-from collections.abc import Callable
 from dataclasses import replace
 from random import Random
-from typing import Any
 
 from snake_lessons import reference
 from snake_lessons.board import FOOD
 from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.judges import by_changes
-from snake_lessons.exercises import SNAKE, boards, food, scenes, stripes
+from snake_lessons.exercises import boards, food, scenes, stripes
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board
 from snake_lessons.exercises.input import EXERCISES as INPUT
 
 SOUND = {exercise.name: exercise for exercise in [*food.EXERCISES, *INPUT]}
-
-
-def like(sound: str, model: Callable[..., Any], *hints: str) -> Exercise:
-    return replace(SOUND[sound], model=model, hints=hints)
 
 
 def any_script(random: Random) -> Case:
@@ -35,36 +28,11 @@ def any_ending(random: Random) -> Case:
     return Case(GENERATED, board=board)
 
 
-MENDED = [
-    like(
-        "tick",
-        reference.leaping_tick,
-        "Pause just before the food, show the numbers, and press Step. How much does it grow?",
-        'What has `step` already done by the time that it answers `"ate"`?',
-        "`step` grows the snake by itself. The lines that give it another new head must go.",
-    ),
-    like(
-        "tick",
-        reference.cramped_tick,
-        "On the shrunken board, what does the `while` loop wait for? Can it ever happen?",
-        "Before the search starts, ask whether there is any free cell at all.",
-        'If `free_cells(board)` has a length of 0, return `"won"`. Put that before the loop.',
-    ),
-    like(
-        "steer",
-        reference.frozen_steer,
-        "The error names the key that the dictionary does not have. Which line looks it up?",
-        "A key that does not steer should be skipped. `name in ways` asks whether a "
-        "dictionary has it.",
-        "Put `if name in ways:` before the look-up, and move the rest of the loop inside it.",
-    ),
-    like(
-        "place_food",
-        reference.careless_food,
-        "The assert says that the snake got shorter. So where did the food land?",
-        "Look at the question that decides which cells go into `choices`.",
-        "A cell that is not a wall may still be snake. Ask whether it is EMPTY.",
-    ),
+EXERCISES = [
+    replace(SOUND["tick"], model=reference.leaping_tick),
+    replace(SOUND["tick"], model=reference.cramped_tick),
+    replace(SOUND["steer"], model=reference.frozen_steer),
+    replace(SOUND["place_food"], model=reference.careless_food),
     Exercise(
         reference.ghost_game,
         cases=[
@@ -84,29 +52,13 @@ MENDED = [
             ),
         ],
         generate=any_script,
-        hints=[
-            "In the replay, watch `result`. What happens on the line after the crash?",
-            "Printing that the game is over does not make it so. The loop must end there.",
-            "Add `break`, or return the score, inside the `if` that sees the crash.",
-        ],
     ),
-    like(
-        "new_game",
-        reference.boring_game,
-        "Which line has anything to do with chance?",
-        "In a new cell, try `random.seed(7)` and then `random.random()`. Run it a few times.",
-        "The same seed gives the same numbers. Python seeds itself, so remove that line.",
-    ),
+    replace(SOUND["new_game"], model=reference.boring_game),
     Exercise(
         reference.lumpy_grow,
         cases=stripes.MOVES,
         generate=stripes.any_move,
         judge=by_changes,
-        hints=[
-            "In the replay, compare `spot` with the place that the tail has just left.",
-            "The new block belongs where the tail was before the move.",
-            "The right lines are in the wrong order. Remember the tail's position first.",
-        ],
     ),
     Exercise(
         reference.is_victory,
@@ -120,14 +72,5 @@ MENDED = [
             ),
         ],
         generate=any_ending,
-        hints=[
-            "Where does the number 324 come from? For which board is it right?",
-            "Work it out from the board that you were given. You wrote a function for it in the "
-            "very first lesson.",
-            "Use `room_inside`, with `len(board[0])` as the width and `len(board)` as the height.",
-        ],
     ),
 ]
-_CELLS = json.loads((SNAKE.notebooks / "09_bug_hunt.ipynb").read_bytes())["cells"]
-_GIVEN = {cell["id"]: "".join(cell["source"]) for cell in _CELLS}
-EXERCISES = [replace(each, starter=_GIVEN[f"answer-{each.name}"]) for each in MENDED]

@@ -68,13 +68,6 @@ EXERCISES = [
         generate=lambda random: Case(
             GENERATED, key=random.choice("bcefghijklmnopqrtuvxyz"), current=random_direction(random)
         ),
-        hints=[
-            "Each direction has three keys: a small letter, a capital letter and an arrow.",
-            'Ask `if key in ["w", "W", "ArrowUp"]:` and return that direction. What should happen '
-            "when none of your four questions says yes?",
-            "Write four `if` parts, each with its list of three keys and its own `return`. The "
-            "last line, outside them all, is `return current`.",
-        ],
     ),
     Exercise(
         reference.safe_turn,
@@ -82,12 +75,6 @@ EXERCISES = [
             Case(f"Going {current}, asked to go {wanted}", current=current, wanted=wanted)
             for current in DIRECTIONS
             for wanted in DIRECTIONS
-        ],
-        hints=[
-            "There are only four forbidden turns. Write them down. What do they have in common?",
-            "Make a dictionary that gives the opposite of each direction, and look up `current`.",
-            "If `wanted` is the same as `opposite[current]`, return `current`. Otherwise return "
-            "`wanted`.",
         ],
     ),
     Exercise(
@@ -106,28 +93,8 @@ EXERCISES = [
             last_move=random_direction(random),
             keys=random.choices([*GAME_KEYS, "x", "Shift"], k=random.randint(2, 5)),
         ),
-        hints=[
-            "Start from the first try in the lesson. It asks whether a turn is safe, but it "
-            "compares with the wrong direction. Which way did the snake really last move?",
-            "A key is safe when `safe_turn(last_move, wanted)` gives back `wanted`. When it is "
-            "not safe, leave `direction` alone, so that an earlier good key still counts.",
-            "In the loop, get `wanted` from `key_to_direction(key, direction)`. Then "
-            "`if safe_turn(last_move, wanted) == wanted:` set `direction` to `wanted`. Return "
-            "`direction` after the loop.",
-        ],
     ),
-    Exercise(
-        reference.new_game,
-        cases=[Case("A new game")],
-        judge=the_classic_start,
-        hints=[
-            "You have a function for each part: the board, the wall, the snake and the food.",
-            "Only `make_board` gives you a board. The other three change the board that you pass "
-            "to them. Place the food last, so that it cannot land where the snake will be.",
-            "Start with `board = make_board(20, 20)`. Call `add_border`, `place_snake` and "
-            "`place_food` with that board, each on a line of its own. Then return the board.",
-        ],
-    ),
+    Exercise(reference.new_game, cases=[Case("A new game")], judge=the_classic_start),
     Exercise(
         reference.tick,
         cases=[
@@ -140,12 +107,5 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),
         judge=one_whole_tick,
-        hints=[
-            "`step` does the moving. Call it once, and keep its answer in a variable.",
-            'Only when the answer is `"ate"` is there more to do: call `place_food`. What does '
-            "that return when the board is full?",
-            'If the result is `"ate"`, call `place_food(board)` once, and return `"won"` if it '
-            "gave None. In every other case, return the result from `step`.",
-        ],
     ),
 ]

@@ -103,13 +103,6 @@ EXERCISES = [
             position=(random.randint(3, 18), random.randint(3, 18)),
             direction=boards.random_direction(random),
         ),
-        hints=[
-            "Look at the picture. For each direction, which of x and y changes? Which way?",
-            "Take the position apart with `x, y = position`. Then use one `if` or `elif` for each "
-            "direction. Row 0 is at the top, so going up makes y smaller.",
-            'The first part is `if direction == "up":` and `return (x, y - 1)`. Write the other '
-            "three in the same way.",
-        ],
     ),
     Exercise(
         reference.is_blocked,
@@ -123,12 +116,6 @@ EXERCISES = [
             Case("The tail of a very long snake", board=long_snake(free=3), position=(1, 1)),
         ],
         generate=any_cell,
-        hints=[
-            "First get the number that is in that cell. Remember which of x and y comes first.",
-            "Only two numbers are safe to move on to. Every other number blocks the snake.",
-            "After `x, y = position`, look at `board[y][x]`. If it is EMPTY or FOOD, return "
-            "False. Otherwise return True.",
-        ],
     ),
     Exercise(
         reference.renumber,
@@ -139,11 +126,6 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=by_changes,
-        hints=[
-            "It is like `snake_length`, but you change each snake cell instead of counting it.",
-            "To change a cell you must write to `board[y][x]`, so loop over y and x with `range`.",
-            "Inside both loops: `if HEAD <= board[y][x] < FOOD:` add 1 to `board[y][x]`.",
-        ],
     ),
     Exercise(
         reference.move_snake,
@@ -159,15 +141,6 @@ EXERCISES = [
         generate=lambda random: Case(
             GENERATED, board=random_board(random), direction=boards.random_direction(random)
         ),
-        hints=[
-            "Write the five steps of the recipe as comments. Under each, write the one or two "
-            "lines that do it. You already have a function for nearly every step.",
-            "Find everything before you change anything. The head is `find_cell(board, HEAD)`. "
-            "The tail holds the number `snake_length(board) + 1`, so you can find it the same way.",
-            "Get `head`, then `tail_x, tail_y`, then `ahead = next_position(head, direction)`. If "
-            '`is_blocked(board, ahead)`, return `"crashed"`. Otherwise write EMPTY at the tail, '
-            'call `renumber(board)`, write HEAD at `ahead`, and return `"moved"`.',
-        ],
     ),
     Exercise(
         reference.crawl,
@@ -181,12 +154,5 @@ EXERCISES = [
         ],
         generate=any_crawl,
         judge=every_move_is_shown,
-        hints=[
-            "You do not know how many moves there will be, so this is a job for `while`.",
-            "Each call of `move_snake` makes a move, so call it only once each time round. It can "
-            'be the loop\'s own question: `while move_snake(board, direction) == "moved":`.',
-            "Set a count to 0 before the loop. Inside it, add 1, then call `canvas.clear()`, "
-            "`draw_board(canvas, board, size)` and `canvas.sleep(300)`. Return the count after it.",
-        ],
     ),
 ]

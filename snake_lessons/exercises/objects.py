@@ -115,12 +115,6 @@ EXERCISES = [
         ],
         generate=any_wall,
         judge=by_each_line,
-        hints=[
-            "`__init__` only has to remember the two numbers, as `Counter` remembers its start.",
-            "In `blocks`, take the position apart. There are four edges: x is 0 or the last "
-            "column, or y is 0 or the last row.",
-            "The last column is `self.width - 1`. Return the four comparisons, joined by `or`.",
-        ],
     ),
     Exercise(
         reference.Snake,
@@ -134,13 +128,6 @@ EXERCISES = [
         ],
         generate=partial(any_journey, "Snake", "\nsnake.head()\nsnake.covers({})"),
         judge=by_each_line,
-        hints=[
-            "Keep one list, `self.body`, head first. Most of the methods are then a single line.",
-            "`list(cells)` makes a copy. `insert(0, ...)` adds at the front, `pop()` takes from "
-            "the end, and `in` asks whether a list holds something.",
-            "`grow` inserts `new_head` at index 0 of `self.body`. `move` does the same, perhaps by "
-            "calling `self.grow(new_head)`, and then pops the tail.",
-        ],
     ),
     Exercise(
         reference.Food,
@@ -158,13 +145,6 @@ EXERCISES = [
             GENERATED, "Food", f"food = Food([{random_size(random)}])\nfood.position"
         ),
         judge=by_each_line,
-        hints=[
-            "It is `place_food` again, with no board to write on.",
-            "Choose once, in `__init__`, and keep the choice in `self.position`. An empty list "
-            "needs its own `if`.",
-            "Set `self.position` to None if there are no choices, and to `random.choice(choices)` "
-            "if there are. `is_at` compares `self.position` with `position`.",
-        ],
     ),
     Exercise(
         reference.Game,
@@ -198,14 +178,6 @@ EXERCISES = [
         ],
         generate=any_game,
         judge=by_each_line,
-        hints=[
-            "`__init__` makes three objects. Make the food last, because `self.free_cells()` needs "
-            "the other two.",
-            "`tick` follows `step` and `tick` from before: find the cell ahead, look for a crash, "
-            "then move or grow. Ask the objects, as in `self.wall.blocks(ahead)`.",
-            'If the food is not at `ahead`, move and return `"moved"`. Otherwise grow, and set '
-            '`self.food` to a new `Food`. Return `"won"` if its position is None, or else `"ate"`.',
-        ],
     ),
     Exercise(
         reference.DequeSnake,
@@ -213,11 +185,6 @@ EXERCISES = [
         generate=partial(any_journey, "DequeSnake", ""),
         judge=by_each_line,
         review=keeps_a_deque,
-        hints=[
-            "Start from your `Snake`. Only three lines need to change.",
-            "Store `deque(cells)`, and add at the front with `appendleft`.",
-            "`cells` must give a list, so return `list(self.body)`. `pop()` works as before.",
-        ],
     ),
     Exercise(
         reference.LinkedSnake,
@@ -225,12 +192,5 @@ EXERCISES = [
         generate=partial(any_journey, "LinkedSnake", ""),
         judge=by_each_line,
         review=keeps_only_links,
-        hints=[
-            "Draw three links, with arrows. Which arrows change when the snake grows? Moves?",
-            "To grow: make a `Link`, let the old front link lead to it, and only then call it the "
-            "front. To move: grow, then let `self.back` go one link ahead.",
-            "In `grow`, set `self.front.ahead` to the new link, and then `self.front`. In `move`, "
-            "after growing, set `self.back` to its own `.ahead`.",
-        ],
     ),
 ]

@@ -98,46 +98,14 @@ EXERCISES = [
             result=random.choice(RESULTS),
             worth=random.randint(1, 10),
         ),
-        hints=[
-            "Two of the four results mean that a food was eaten. Which two?",
-            'A snake wins by eating the last food, so `"won"` scores just as `"ate"` does.',
-            'Ask `if result in ["ate", "won"]:` and return the sum of two parameters. Otherwise '
-            "return the score as it was.",
-        ],
     ),
-    Exercise(
-        reference.food_worth,
-        cases=[Case("Many foods")],
-        judge=one_to_ten,
-        hints=[
-            "It is like rolling the die above, but this die has ten sides.",
-            "`random.randint` can give both of its ends, which `range` does not.",
-            "Return what `random.randint` gives for the lowest value and the highest.",
-        ],
-    ),
+    Exercise(reference.food_worth, cases=[Case("Many foods")], judge=one_to_ten),
     Exercise(
         reference.delay_for,
         cases=[Case(f"A snake of {n}", length=n) for n in (2, 4, 10, 11, 20, 21, 40, 41, 324)],
         generate=lambda random: Case(GENERATED, length=random.randint(3, 60)),
-        hints=[
-            "Ask about the rows of the table in order, from the top.",
-            "Once `length <= 10` has said no, the next question only needs `length <= 20`.",
-            "Write `if length <= 10:` and return 150. Add an `elif` for 20 and one for 40, and "
-            "end with `else:`.",
-        ],
     ),
-    Exercise(
-        reference.make_theme,
-        cases=[Case("Your theme")],
-        judge=a_theme_that_can_be_seen,
-        hints=[
-            "Return one dictionary with five pairs. Each key is a part, and each value a colour.",
-            "Choose the floor first. If it is dark, choose light colours for everything else, and "
-            "the very lightest for the head.",
-            'It begins `return {"floor": "black", "wall": "slategray",` and goes on with `"body"`, '
-            '`"head"` and `"food"`.',
-        ],
-    ),
+    Exercise(reference.make_theme, cases=[Case("Your theme")], judge=a_theme_that_can_be_seen),
     Exercise(
         reference.screen_text,
         cases=[Case(f'The state is "{state}"', state=state, score=37) for state in STATES],
@@ -145,11 +113,6 @@ EXERCISES = [
             GENERATED, state=random.choice(STATES), score=random.randint(40, 3200)
         ),
         judge=a_text_of_its_own,
-        hints=[
-            "There are six states. One `if` for each will do, or one dictionary with six pairs.",
-            'An empty text is two quotes with nothing between them: `""`.',
-            'For a crash you might return `f"Game over\\nScore: {score}"`. Mind the `f` in front.',
-        ],
     ),
     Exercise(
         reference.next_state,
@@ -157,13 +120,6 @@ EXERCISES = [
             Case(f'A key in the state "{state}"', state=state, key=key)
             for key in ["p", "q", "w", "P", "Q", "Escape", "ArrowUp", "x"]
             for state in STATES
-        ],
-        hints=[
-            "Write one `if` for each row of the table, in the table's order.",
-            "Deal with quitting first, since it works in every state. Pausing needs two questions "
-            "at once, joined by `and`: one about the state, and one about the key.",
-            'One row is `if state == "playing" and key in ["p", "P"]:` which returns `"paused"`. '
-            "The last line, outside every `if`, returns `state`.",
         ],
     ),
     Exercise(
@@ -177,10 +133,5 @@ EXERCISES = [
         ],
         generate=any_two_boards,
         judge=in_any_order,
-        hints=[
-            "It is like `free_cells`, with another question in the middle.",
-            "Visit every x and y once. The same `[y][x]` finds the cell in both boards.",
-            "Inside both loops: `if before[y][x] != after[y][x]:` append `(x, y)` to your list.",
-        ],
     ),
 ]

@@ -70,13 +70,6 @@ EXERCISES = [
         ],
         generate=any_snake,
         judge=by_changes,
-        hints=[
-            "Go through the positions in order. What number does the first get? And the second?",
-            "Keep a variable for the next number to write. It starts at HEAD, and goes up by one "
-            "each time round the loop.",
-            "Before the loop, `number = HEAD`. In `for x, y in cells:` write `number` into "
-            "`board[y][x]`, then add 1 to it.",
-        ],
     ),
     Exercise(
         reference.find_cell,
@@ -90,13 +83,6 @@ EXERCISES = [
             Case("Far away on a big board", board=boards.big_board(), value=37),
         ],
         generate=any_search,
-        hints=[
-            "Visit every cell with two loops, as in `draw_walls`, and compare it with `value`.",
-            "When a cell matches, return its position at once. You only know that the value is "
-            "missing after both loops have finished.",
-            "Inside both loops: `if board[y][x] == value:` then `return (x, y)`. The last line, "
-            "`return None`, lines up with the outer `for`.",
-        ],
     ),
     Exercise(
         reference.snake_length,
@@ -108,12 +94,6 @@ EXERCISES = [
             Case("A long snake on a big board", board=boards.big_board()),
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, random.random() < 0.5)),
-        hints=[
-            "Count the cells that belong to the snake. Which numbers are those?",
-            "A snake number is HEAD or more, but less than FOOD. Keep a count that starts at 0.",
-            "Loop over the rows, and over each row's cells. `if HEAD <= cell < FOOD:` add 1 to "
-            "your count. Return the count after both loops.",
-        ],
     ),
     Exercise(
         reference.cell_colour,
@@ -127,12 +107,6 @@ EXERCISES = [
         ],
         generate=lambda random: Case("Part of the body", value=random.randint(4, 325)),
         judge=a_colour_of_its_own,
-        hints=[
-            "Four kinds of cell have exactly one number each. Only the body has many.",
-            "Ask about EMPTY, WALL, HEAD and FOOD with `if` and `elif`. Whatever is left is body.",
-            'Begin with `if value == EMPTY:` and `return "black"`. Add three `elif` parts like it, '
-            "each with another colour, and end with `else:`.",
-        ],
     ),
     Exercise(
         reference.draw_board,
@@ -147,12 +121,5 @@ EXERCISES = [
             size=random.randint(10, 40),
         ),
         judge=painted_by_cell_colour,
-        hints=[
-            "It has the same two loops as `draw_walls`, but no `if`: every cell is painted.",
-            "For each cell, first choose the colour, then paint the square. `cell_colour` needs "
-            "the number that is in the cell.",
-            "Inside both loops, set `canvas.fill_style` to `cell_colour(board[y][x])`. Then call "
-            "`canvas.fill_rect` with `x * size`, `y * size`, and `size` twice.",
-        ],
     ),
 ]

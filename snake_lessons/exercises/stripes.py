@@ -41,11 +41,6 @@ EXERCISES = [
         reference.stripe_colour,
         cases=[Case("The head", index=0), Case("Next", index=1), Case("And next", index=2)],
         generate=lambda random: Case(GENERATED, index=random.randint(3, 323)),
-        hints=[
-            "The red blocks are 0, 2, 4 and so on. What do those numbers have in common?",
-            "`index % 2` is 0 for an even number, and 1 for an odd one.",
-            'Write `if index % 2 == 0:` and return `"red"`. Otherwise return the other colour.',
-        ],
     ),
     Exercise(
         reference.make_stripes,
@@ -54,51 +49,8 @@ EXERCISES = [
             Case("Four blocks, with a bend", cells=[(3, 2), (3, 1), (2, 1), (1, 1)]),
         ],
         generate=lambda random: Case(GENERATED, cells=any_cells(random)),
-        hints=[
-            "Start with an empty list, and append one dictionary for each position.",
-            "`stripe_colour` needs the index, so loop with `for index in range(len(cells)):`.",
-            'Each block is a dictionary whose `"position"` is `cells[index]` and whose `"colour"` '
-            "is `stripe_colour(index)`. Return the list after the loop.",
-        ],
     ),
-    Exercise(
-        reference.follow_the_leader,
-        cases=MOVES,
-        generate=any_move,
-        judge=by_changes,
-        hints=[
-            "Each block needs the old position of the block in front. If the front one moves "
-            "first, that position is lost. Which end should move first?",
-            "Count down from the last index to 1, with `range(len(blocks) - 1, 0, -1)`. Move the "
-            "head last, after the loop.",
-            'In the loop, copy `blocks[index - 1]["position"]` into `blocks[index]["position"]`. '
-            "After it, give block 0 the position `new_head`.",
-        ],
-    ),
-    Exercise(
-        reference.jump_tail,
-        cases=MOVES,
-        generate=any_move,
-        judge=by_changes,
-        hints=[
-            "No loop is needed. Take one block out, change it, and put it back somewhere else.",
-            "`blocks.pop()` takes out the last block and gives it to you. `blocks.insert(0, ...)` "
-            "puts a block at the front.",
-            'Keep the popped block in a variable. Set its `"position"` to `new_head`, then insert '
-            "it at index 0.",
-        ],
-    ),
-    Exercise(
-        reference.jump_and_repaint,
-        cases=MOVES,
-        generate=any_move,
-        judge=by_changes,
-        hints=[
-            "You have a function that does the jump. After it, which two blocks must differ?",
-            "After `jump_tail`, the new head is `blocks[0]` and the old head is `blocks[1]`. "
-            "The old head may be red or white.",
-            'Call `jump_tail(blocks, new_head)`. If `blocks[1]["colour"]` is red, make block 0 '
-            "white. Otherwise make it red.",
-        ],
-    ),
+    Exercise(reference.follow_the_leader, cases=MOVES, generate=any_move, judge=by_changes),
+    Exercise(reference.jump_tail, cases=MOVES, generate=any_move, judge=by_changes),
+    Exercise(reference.jump_and_repaint, cases=MOVES, generate=any_move, judge=by_changes),
 ]

@@ -11,7 +11,7 @@ from snake_lessons.checking.runner import Failure, first_failure, refusal, try_c
 from snake_lessons.checking.source import defined_in, globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
-from snake_lessons.mistakes import functions, objects, positions, statements
+from snake_lessons.mistakes import functions, positions, statements
 from snake_lessons.mistakes.evidence import Evidence
 
 # Each gives an explanation, or None. Its name is the kind of mistake.
@@ -34,10 +34,10 @@ SPECIFIC: list[Mistake] = [
     positions.swapped,
 ]
 OF_CLASSES: list[Mistake] = [
-    objects.method_without_self,
-    objects.hides_a_method,
-    objects.forgot_self,
-    objects.shared_by_all_objects,
+    statements.method_without_self,
+    statements.hides_a_method,
+    statements.forgot_self,
+    statements.shared_by_all_objects,
 ]
 VAGUE: list[Mistake] = [positions.off_by_one, statements.wrong_order]
 

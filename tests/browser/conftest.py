@@ -8,7 +8,7 @@ from tests.browser.lab import Lab, chromium, find_chromium, serving, start_comma
 @pytest.fixture(scope="package")
 def browser():
     if not find_chromium():
-        if os.environ.get("SNAKE_LESSONS_REQUIRE_BROWSER"):
+        if os.environ.get("SNAKE_LESSONS_REQUIRE_TOOLS"):
             pytest.fail("Chromium is required, but it is not on PATH.")
         pytest.skip("Browser tests need Chromium or Chrome on PATH, or SNAKE_LESSONS_BROWSER.")
     with chromium() as browser:

@@ -25,7 +25,7 @@ def logged_in(browser, hub, user):
 
 
 def test_two_students_play_and_keep_their_own_work(browser, tmp_path):
-    if not PROXY and not os.environ.get("SNAKE_LESSONS_REQUIRE_BROWSER"):
+    if not PROXY and not os.environ.get("SNAKE_LESSONS_REQUIRE_TOOLS"):
         pytest.skip("The JupyterHub test needs configurable-http-proxy, from npm, on PATH.")
     (tmp_path / "course.toml").write_text("lessons = [0, 1]", encoding="utf-8")
     answers = {"ann": "length_after", "bo": "room_inside"}

@@ -28,15 +28,14 @@ def test_a_class_is_saved_with_the_names_in_its_annotations(work, outputs):
 
 @pytest.mark.skipif(sys.version_info < (3, 14), reason="before 3.14, the cell itself fails")
 def test_an_unknown_name_in_an_annotation_is_harmless(verdicts):
-    run_cell(
-        "def length_after(foods: Nmber): return foods + 4\ncheck(length_after)\nreplay(length_after)"
-    )
+    namespace = run_cell("def length_after(foods: Nmber): return foods + 4")
+    run_cell("check(length_after)\nreplay(length_after)", namespace)
     assert verdicts[0].status == "passed"
 
 
 @pytest.mark.parametrize("space", [" ", "\n        "])
 def test_a_comprehension_is_one_step_of_a_replay(space):
-    source = f"def f(n):\n    rows = [[0 for x in range(n)]{space}for y in range(n)]\n    return len(rows)"
+    source = f"def f(n):\n  a = [[0 for x in range(n)]{space}for y in range(n)]\n  return len(a)"
     recording = record(run_cell(source)["f"], {"n": 40}, ())
     assert recording.ending.kind == "replay_returned"
     assert len(recording.moments) == 3

@@ -1,5 +1,7 @@
 """For each diagnosis, a model-written program that triggers it."""
 
+# ruff: noqa: E501
+
 EXAMPLES = {
     "lookalike_in_a_text": """
         def stripe_colour(index):

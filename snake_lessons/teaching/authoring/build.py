@@ -2,6 +2,7 @@
 
 import ast
 import json
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,7 @@ from snake_lessons.workspace.notebooks import FORMAT, fingerprint
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 STARTER = "### STARTER:"  # between them: a line that students get in place of the answer
+HINTS = "Hints for `"  # how a cell begins that lists an exercise's hints, numbered, one a line
 SOLUTION_ONLY = "solution-only"
 REFERENCE = Path("snake_lessons/reference/__init__.py")
 REFERENCE_HEADER = '''\
@@ -95,14 +97,22 @@ def split_answer(source: str, placeholder: list[str]) -> tuple[str, str]:
 def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
     """The lesson, and its finished definitions by name."""
     cells, answers = [], dict[str, str]()
+    notes: dict[str, dict[str, Any]] = defaultdict(dict)
     for number, cell in enumerate(read_notebook(path)["cells"], 1):
         kind = cell["cell_type"]
+        if cell["source"].startswith(HINTS):
+            title, *hints = filter(None, cell["source"].split("\n"))
+            notes[title.split("`")[1]]["hints"] = [each.partition(". ")[2] for each in hints]
+            continue
         if SOLUTION_ONLY in cell["metadata"].get("tags", []):
             continue
         try:
             starter, answer = split_answer(cell["source"], PLACEHOLDERS.get(kind, []))
             if kind == "code" and starter != answer:
                 answers |= _definitions(answer)
+            if STARTER in cell["source"]:
+                for name, broken in _definitions(starter).items():
+                    notes[name]["starter"] = f"\n{broken}\n"
         except (UserError, SyntaxError) as error:
             raise UserError(
                 "cell_unbuildable", name=path.name, number=number, error=error
@@ -115,6 +125,7 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
         "snake_lessons": {
             "format": FORMAT,
             "lesson": path.stem,
+            "exercises": notes,
             "fingerprint": fingerprint(cell["source"] for cell in cells),
         },
     }

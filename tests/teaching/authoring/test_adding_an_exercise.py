@@ -15,9 +15,8 @@ def test_the_pages_example_becomes_a_graded_exercise(tmp_path):
     for folder in ("snake_lessons", "solutions", "lessons"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     page = (ROOT / "docs/writing-an-exercise.md").read_text(encoding="utf-8")
-    text, answer, check, generator, exercise = re.findall(r"```\w+\n(.*?)\n```", page, re.DOTALL)[
-        :5
-    ]
+    blocks = re.findall(r"```\w+\n(.*?)\n```", page, re.DOTALL)
+    text, answer, check, hints, generator, exercise = blocks[:6]
 
     def snake_lessons(*arguments):
         command = [sys.executable, "-m", "snake_lessons.cli", *arguments]
@@ -25,7 +24,7 @@ def test_the_pages_example_becomes_a_graded_exercise(tmp_path):
 
     path = tmp_path / "solutions/02_snake.ipynb"
     notebook = json.loads(path.read_bytes())
-    cells = [markdown(text), code(answer), code(check)]
+    cells = [markdown(text), code(answer), code(check), markdown(hints)]
     notebook["cells"][-4:-4] = [cell | {"id": f"new-{n}"} for n, cell in enumerate(cells)]
     path.write_text(json.dumps(notebook), encoding="utf-8")
     path = tmp_path / "snake_lessons/exercises/snake.py"
@@ -34,6 +33,9 @@ def test_the_pages_example_becomes_a_graded_exercise(tmp_path):
     )
     path.write_text(source.removesuffix("]\n") + exercise + "\n]\n", encoding="utf-8")
     snake_lessons("build")
+    given = json.loads((tmp_path / "lessons/02_snake.ipynb").read_bytes())
+    assert given["metadata"]["snake_lessons"]["exercises"]["is_corner"]["hints"][1] == "The plan."
+    assert "The plan." not in str(given["cells"])
 
     snake_lessons("grade", "solutions/02_snake.ipynb", "lessons/02_snake.ipynb", "--out", "out")
     rows = [row for row in rows_of(tmp_path / "out/scores.csv") if row["exercise"] == "is_corner"]

@@ -28,7 +28,9 @@ def leaks(solution, lesson):
     def squeezed(text):
         return "".join(text.split())
 
-    given = squeezed("".join(cell.source for cell in lesson.cells))
+    notes = lesson.metadata.get("snake_lessons", {}).get("exercises", {}).values()
+    hints = [hint for each in notes for hint in each.hints]
+    given = squeezed("".join([*(cell.source for cell in lesson.cells), *hints]))
     everything = "\n".join(cell.source for cell in solution.cells)
     answers = [
         re.sub(r" *### STARTER:.*\n", "", answer).rstrip()

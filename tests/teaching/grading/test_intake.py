@@ -227,7 +227,7 @@ def test_a_lesson_is_known_by_its_content(lesson):
     notebook = solved(lesson)
     assert Lessons(SNAKE).found_in(cells_of(notebook), "00_welcome.ipynb") == [lesson]
     asks = sum("Double-click here" in cell.source for cell in cells_of(notebook))
-    assert written_answers(cells_of(notebook), lesson) == dict.fromkeys(
+    assert Lessons(SNAKE).work_in(cells_of(notebook), lesson).written == dict.fromkeys(
         QUESTIONS.get(lesson, {}), ""
     )
     assert asks == len(QUESTIONS.get(lesson, {}))
