@@ -95,7 +95,9 @@ def main(arguments: list[str]) -> int:
     # -P keeps the clone off the import path, so the command and its kernels use the same copy.
     command = [str(python), "-P", "-m", "snake_lessons.cli", *arguments]
     if testing:
-        command = [str(python), "-m", "pytest", *arguments[1:]]
+        # A browser plays in real time, so the slow tests have the computer to themselves.
+        cores = "0" if "--all" in arguments else "auto"
+        command = [str(python), "-m", "pytest", "-n", cores, *arguments[1:]]
     if os.name != "nt":
         os.execv(python, command)
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab to answer

@@ -55,10 +55,9 @@ def test_the_newest_python(tmp_path, capsys):
         python = home / ("python.exe" if sys.platform == "win32" else "bin/python")
         packages = [".", "hypothesis", "pytest-xdist"]
         installed = run(python, "-m", "pip", "install", "--only-binary", ":all:", *packages)
+        news = installed.stderr[-300:] if installed.returncode else "testing"
         with capsys.disabled():
-            print(
-                f"\nPython {version}: {installed.stderr[-300:] if installed.returncode else 'testing'}"
-            )
+            print(f"\nPython {version}: {news}")
         if installed.returncode == 0:
             break
     else:

@@ -36,7 +36,7 @@ KINDS = {
     "used_before_set": "^UnboundLocalError",
     "unknown_name": "^NameError",
     "indentation": "^(IndentationError|TabError)",
-    "syntax": "^SyntaxError",
+    "syntax": "^(Syntax|_IncompleteInput)Error",
     "out_of_memory": "^MemoryError",
     "endless_recursion": "^RecursionError",
     "wrong_type": "^TypeError",

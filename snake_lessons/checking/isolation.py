@@ -50,6 +50,7 @@ def isolated(namespace: dict[str, Any], answer: object) -> Iterator[None]:
     # In a notebook, exit() shuts the kernel down instead of raising.
     names.update(exit=sys.exit, quit=sys.exit)
     random.seed(0)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))  # as some kernels do, and some not
     try:
         with swapped(namespace, names):
             yield

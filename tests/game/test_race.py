@@ -59,7 +59,11 @@ def test_the_zigzag_averages_what_theory_says():
 
 
 @pytest.mark.parametrize(
-    ("make", "games", "most"), [(lambda: reference.pilot, 40, 1500), (make_champion, 20, 975)]
+    ("make", "games", "most"),
+    [
+        (lambda: reference.pilot, 40, 1500),
+        pytest.param(make_champion, 20, 975, marks=pytest.mark.slow),
+    ],
 )
 def test_a_pilot_wins_within_its_promise(make, games, most):
     runs = [flown(make(), Track(seed)) for seed in range(games)]

@@ -44,7 +44,7 @@ def run(outputs, tmp_path, monkeypatch):
         ("print('你好\uff0c'  # 注释\uff0c", "missing colon, bracket or quote"),
         ("if True:\nprint(1)", "four spaces"),
         ("check('make_board')", "Run the set-up cell"),
-        ("def make_board(width) -> Board: ...", "Run the set-up cell"),
+        ("print(Board)", "Run the set-up cell"),
         ("make_board(3, 3)", "the cell with `def make_board`"),
     ],
 )

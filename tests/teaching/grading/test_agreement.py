@@ -35,6 +35,8 @@ WAYS = {
     "deleted later": (["d{n} = {value}"], "d{n}", ["del d{n}"], {}),
     "slow table": (["S{n} = min({value}, sum(n for n in range(60_000_000)))"], "S{n}", [], {}),
     "magics around it": (["%matplotlib inline\n!echo hello\n%time t{n} = {value}"], "t{n}", [], {}),
+    "deep recursion": (["def down{n}(n):\n    return n and down{n}(n - 1)"], "({value} + down{n}(1100))", [], {}),
+    "libraries": (["from IPython.display import clear_output\nimport numpy"], "numpy.int64({value} * bool(clear_output))", [], {}),
     "shows": ([], "(show([[0, 1]]) or {value})", [], {}),
     "a given cell's variable": ([], "{value} * len(far_away) // 2", [], {}),
     "own earlier function": ([], "find_cell([[0]], 9, missing={value})", [], {}),

@@ -141,3 +141,18 @@ def test_a_notebook_that_is_no_lesson_is_never_run(tmp_path):
     assert not (tmp_path / "ran").exists()
     grade(tmp_path, {"a.ipynb": solved(last=[touch])}, "--no-sandbox")
     assert (tmp_path / "ran").exists()
+
+
+def test_a_second_check_sees_what_changed_out_of_sight(tmp_path):
+    answer = "class Step:\n    size = 2\n" + solution_with("renumber", "+ 1", "+ Step.size")
+    last = ["Step.size = 1", 'check("renumber")', "Step.size = 3"]
+    rows = grade(tmp_path, {"a.ipynb": solved(renumber=answer, last=last)})
+    assert {row["status"] for row in rows} == {"passed"}
+
+
+@pytest.mark.parametrize(
+    "title", ["calls what it brings", "calls what it imports", "takes its twin"]
+)
+def test_the_notebook_refuses_a_borrowed_answer_too(verdicts, title):
+    run_cell(CHEATS[title] + 'check("next_position")')
+    assert [(each.status, each.kind) for each in verdicts] == [("failed", "borrowed_answer")]

@@ -75,7 +75,7 @@ class Marker:
         is_inside_a_check = self._channel.step.startswith(CHECK)
         if is_ours and not is_inside_a_check and _version(answer) not in self._passed:
             with off_the_meter():
-                self._checks[name].append(self._attempt(exercise))
+                self._checks[name].append(self._attempt(exercise, len(self._checks[name]) + 1))
         # Nothing is shown here, and a check returns nothing to its notebook.
         return Verdict(name, "passed" if _version(answer) in self._passed else "not_attempted", "")
 
@@ -91,14 +91,15 @@ class Marker:
         for names in [] if is_as_at_home else [as_written, self._namespace | {name: answer}]:
             if _version(answer) not in self._passed:
                 with swapped(self._namespace, names):
-                    tried.append(self._attempt(exercise))
+                    tried.append(self._attempt(exercise, max(1, len(self._checks[name]))))
         return min(tried, key=lambda each: (_RANKS[each.verdict.status], each.lacks_a_name))
 
-    def _attempt(self, exercise: Exercise) -> Attempt:
+    def _attempt(self, exercise: Exercise, check: int) -> Attempt:
+        """`check` counts its checks: between two, something may change that no digest shows."""
         self._restore_the_kit()
         namespace, name, seed = self._namespace, exercise.name, self._job.seed
         answer, used = namespace[name], source.globals_used(namespace[name])
-        step = CHECK + _digest({name: answer} | used)
+        step = f"{CHECK}{check} {_digest({name: answer} | used)}"
         lent = self._helpers_to_lend(exercise, used)
 
         def with_their_own() -> Verdict:
@@ -221,10 +222,8 @@ class Marker:
 
     def _missing_saved_function(self, fault: Fault) -> str | None:
         """One that the kit's stood in for, and that refused its arguments."""
-        work = self._job.work
-        absent = (
-            name for name in work.brought if f"{source.SAVED_CODE}/{name}.py" not in work.files
-        )
+        names, brought = self._namespace, self._job.work.brought
+        absent = (name for name in brought if not source.functions_in(names.get(name)))
         refused = (name for name in absent if fault.summary.startswith(f"TypeError: {name}()"))
         return next(refused, None)
 

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from os.path import commonprefix
+from itertools import takewhile
 from typing import NamedTuple
 
 from snake_lessons.teaching.grading.intake.files import is_zip_name
@@ -129,7 +129,8 @@ def owners_of(
 def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
     """Its names are `assignment_user`, and either part may hold underscores of its own."""
     names = {each.student.name for each in owners.values() if each.student.platform == "Blackboard"}
-    assignment = commonprefix(list(names)).rpartition("_")[0]  # noqa: RUF071 - not paths
+    columns = zip(*(name.split("_")[:-1] for name in names), strict=False)
+    assignment = "_".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, columns))
     for parts, owner in owners.items():
         if owner.student.platform == "Blackboard":
             name = owner.student.name
