@@ -35,6 +35,7 @@ def test_extra_work_in_a_right_answer_passes_its_check_and_plays(extra, verdicts
     assert bool(game.printed) == ("show" in extra)
 
 
+@pytest.mark.slow
 def test_a_call_is_charged_only_for_its_own_work(monkeypatch):
     """Together, these 500 calls cost far more than one may."""
     monkeypatch.setattr(limits, "MOST_ROUNDS", limits.MOST_ROUNDS // 4)

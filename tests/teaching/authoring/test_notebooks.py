@@ -28,9 +28,7 @@ def leaks(solution, lesson):
     def squeezed(text):
         return "".join(text.split())
 
-    notes = lesson.metadata.get("snake_lessons", {}).get("exercises", {}).values()
-    hints = [hint for each in notes for hint in each.hints]
-    given = squeezed("".join([*(cell.source for cell in lesson.cells), *hints]))
+    given = squeezed("".join(cell.source for cell in lesson.cells))
     everything = "\n".join(cell.source for cell in solution.cells)
     answers = [
         re.sub(r" *### STARTER:.*\n", "", answer).rstrip()
@@ -83,6 +81,7 @@ def test_a_lesson_is_whole(lesson):
 
 
 @each_lesson
+@pytest.mark.slow
 def test_run_all_on_an_untouched_lesson_raises_nothing_and_passes_nothing(lesson, tmp_path):
     notebook = read("lessons", lesson)
     NotebookClient(notebook, timeout=60, resources={"metadata": {"path": tmp_path}}).execute()

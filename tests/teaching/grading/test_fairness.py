@@ -100,6 +100,7 @@ def test_a_saved_function_may_have_returned_its_board(tmp_path):
     assert {row["status"] for row in rows} == {"passed"}
 
 
+@pytest.mark.slow
 def test_right_answers_in_other_styles_pass(tmp_path):
     files = {
         f"{name} {index}/a.ipynb": solved(LESSON_OF[name], **{name: answer.strip("\n")})

@@ -86,6 +86,7 @@ def uploaded(folder, files, roster, *options):
 
 
 @pytest.mark.parametrize("platform", ["Canvas", "Moodle"])
+@pytest.mark.slow
 def test_a_messy_class_of_100_goes_from_its_download_to_its_upload(tmp_path, platform):
     kinds = [*MESSY.values(), *[MESSY["clean"], MESSY["one bug"]] * 50][:100]
     if platform == "Canvas":
