@@ -242,7 +242,7 @@ def build(
     from snake_lessons.teaching.authoring import build
 
     root = Path.cwd()
-    with writing_to(root):
+    try:
         changed = [] if check else build.build(root)
         if run and not check:
             from snake_lessons.teaching.authoring import refresh
@@ -251,6 +251,8 @@ def build(
                 yield f"Running {path.name}"
                 refresh.refresh(path)
             changed += build.build(root)
+    except OSError as error:
+        raise UserError("cannot_build", cause=error) from error
     yield from (f"Wrote {path.relative_to(root)}" for path in dict.fromkeys(changed))
     if stale := [path.relative_to(root) for path in build.stale_files(root)]:
         raise UserError("out_of_date", files=", ".join(map(str, stale)))

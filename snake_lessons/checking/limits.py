@@ -33,6 +33,10 @@ Stack = list[tuple[FrameType, int]]
 
 _meters: dict[int, "Meter"] = {}  # each thread's innermost
 _lock = threading.RLock()
+if hasattr(os, "fork"):  # a fork must not inherit the lock from the lookout
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
 
 
 class Overtime(BaseException):
@@ -200,7 +204,7 @@ class Meter:
 
     def look(self) -> None:
         """Called by the lookout."""
-        if self.ending:
+        if self.ending:  # again and again, until the call gives up
             self._interrupt()
             return
         frame, now = sys._current_frames().get(self._thread), process_time()
@@ -215,8 +219,8 @@ class Meter:
             self.ending = "endless"
         elif not self._has_rung and is_too_much(self._worked, self._share * ALARM):
             self._has_rung = self._is_ringing = True
-        if self.ending or (self._is_ringing and self._by_signal):
-            self._interrupt()
+            if self._by_signal:
+                self._interrupt()
 
     def _interrupt(self) -> None:
         if not self._by_signal:

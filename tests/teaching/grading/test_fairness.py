@@ -157,3 +157,13 @@ def test_a_second_check_sees_what_changed_out_of_sight(tmp_path):
 def test_the_notebook_refuses_a_borrowed_answer_too(verdicts, title):
     run_cell(CHEATS[title] + 'check("next_position")')
     assert [(each.status, each.kind) for each in verdicts] == [("failed", "borrowed_answer")]
+
+
+@pytest.mark.parametrize(("in_order", "status"), [(True, "failed"), (False, "passed")])
+def test_a_function_that_was_never_brought_is_lent_only_where_it_may_have_been(
+    tmp_path, in_order, status
+):
+    notebook = solved(renumber=solution_with("renumber", "+ 1", "+ room_inside(3, 3)"))
+    for turn, cell in enumerate((c for c in notebook["cells"] if c["cell_type"] == "code"), 1):
+        cell["execution_count"] = turn if in_order else turn + 1
+    assert grade(tmp_path, {"a.ipynb": notebook})[2]["status"] == status

@@ -136,7 +136,7 @@ def test_a_process_that_cannot_start_gives_nobody_a_zero(tmp_path, monkeypatch):
     assert list((tmp_path / "out").iterdir()) == []
 
 
-def test_code_that_the_watchdog_cannot_stop_loses_only_its_own_exercise(tmp_path, monkeypatch):
+def test_code_that_cannot_be_interrupted_loses_only_its_own_exercise(tmp_path, monkeypatch):
     monkeypatch.setattr(worker, "LONGEST_SILENCE", 0.5)
     flood = ["import os", "while True:", "    os.write(3, b'x' * 60000)"]
     files = {

@@ -158,7 +158,8 @@ class Marker:
             if other not in catalogue or other == name or is_proven:
                 continue
             if other in earlier:
-                may_be_lent = not callable(theirs) or bool(source.functions_in(theirs))
+                is_of_this_lesson = other in self._job.exercises
+                may_be_lent = is_of_this_lesson or bool(source.functions_in(theirs))
             else:
                 is_written = source.functions_in(theirs) and _is_attempted(catalogue[other], theirs)
                 rests_on_it = name in source.globals_used(theirs) or self._model_uses(other, name)
