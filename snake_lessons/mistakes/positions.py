@@ -6,7 +6,7 @@ from functools import partial, wraps
 from typing import Any
 
 from snake_lessons.board import EMPTY, WALL
-from snake_lessons.checking.exercise import Case, call
+from snake_lessons.checking.exercise import Case
 from snake_lessons.checking.seam import guarded
 from snake_lessons.game.grids import differing_cells
 from snake_lessons.locale import Message
@@ -66,9 +66,9 @@ def _squared(case: Case) -> Case:
 
 
 def _passes_on_squares(evidence: Evidence) -> bool:
-    model, case = evidence.exercise.model, evidence.case
+    exercise, case = evidence.exercise, evidence.case
     # Padding can change the question, as when it matters which row is the last.
-    results = [call(model, each).result for each in (case, _squared(case))]
+    results = [exercise.expect(each).result for each in (case, _squared(case))]
     is_the_same_question = not isinstance(results[0], str | bool) or results[0] == results[1]
     return is_the_same_question and evidence.passes(list(map(_squared, evidence.cases)))
 

@@ -256,3 +256,9 @@ def test_a_wrong_helper_that_does_not_matter_is_not_blamed():
 )  # fmt: skip
 def test_a_diagnosis_is_worded_for_what_was_seen(edit, kind):
     assert verdict_on(edit[0], solution_with(*edit)).diagnosis.kind == kind
+
+
+def test_what_a_model_prints_stays_off_the_page(capsys):
+    assert verdict_on("ghost_game", solution_with("ghost_game", "+ 10", "+ 11")).status == "failed"
+    verdict_on("ghost_game", solution_with("ghost_game", "break", "score = 5"))
+    assert capsys.readouterr().out == ""
