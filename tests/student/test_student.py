@@ -98,3 +98,8 @@ def test_a_students_text_stays_text(outputs):
 def test_imports_stay_light(statement, unwanted):
     code = f"{statement}\nimport sys\nsys.exit({unwanted!r} in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_a_flood_of_prints_does_not_bury_the_verdict(outputs):
+    run_cell('def length_after(n):\n    print("~\\n" * 500)\ncheck(length_after)')
+    assert outputs[0]["text/html"].count("~") == 30
