@@ -51,10 +51,10 @@ def off_limits(exercise: Exercise, calls: Calls) -> str | None:
 
 
 def borrowed_by(exercise: Exercise, namespace: dict[str, Any]) -> str | None:
-    """What the answer calls and may not, in a few cases of different sizes."""
+    """What the answer calls and may not, in the first few cases."""
     answer, cases = namespace[exercise.name], exercise.cases_for(0)
     with isolated(namespace, answer), noting_calls() as calls:
-        for case in cases[:: max(1, len(cases) // WATCHED_CASES)][:WATCHED_CASES]:
+        for case in cases[:WATCHED_CASES]:
             if guarded(partial(call, answer, case)).fault:
                 break
     return off_limits(exercise, calls)

@@ -66,8 +66,8 @@ class RecordingCanvas:
         self.painted.append((left, top, right, bottom, colour))
 
     def fill_rect(self, x: float, y: float, width: float, height: float | None = None) -> None:
-        if type(x) is type(y) is type(width) is type(height) is int and width > 0 < height:
-            self.painted.append((x, y, x + width, y + height, self._colour))  # the quick way
+        if type(x) is type(y) is type(width) is int and height == width > 0:
+            self.painted.append((x, y, x + width, y + width, self._colour))  # a quick way for cells
         else:
             self._add(self._colour, x, y, width, height)
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from snake_lessons.checking.exercise import Exercise
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, repr=False)
 class Catalogue:
     """It holds the exercises' names, in order. A lesson is loaded when one of its own is needed."""
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from io import StringIO
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.board import parse_board
 from snake_lessons.checking.catalogue import Catalogue
@@ -76,8 +76,7 @@ def _amount(value: object) -> int:
     return abs(value) if isinstance(value, int) else 0
 
 
-@dataclass(frozen=True)
-class Call:
+class Call(NamedTuple):
     """What a function returned, its arguments as it left them, and what it printed."""
 
     result: Any
@@ -102,7 +101,7 @@ def ask(answer: Callable[..., Any], case: Case, share: float = 1) -> Call:
     return Call(outcome.result.result, outcome.result.after, outcome.printed)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False, repr=False)
 class Trial:
     """One case, run by the student's answer and by the model. A judge may ask for more calls."""
 
@@ -129,7 +128,7 @@ class Trial:
         return finished(lambda: self.function(*arguments, **options), self.share).result
 
 
-@dataclass(frozen=True)
+@dataclass
 class Problem:
     """What was wrong, with what to set side by side: two grids, two texts, or both."""
 
@@ -152,7 +151,7 @@ def _by_result(trial: Trial) -> Problem | None:
     return by_result(trial)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Exercise:
     """`judge`, usually `by_result`, sees every case. `review` sees an answer that passed them."""
 
@@ -165,10 +164,10 @@ class Exercise:
     starter: str = ""  # where the student is given broken code to mend, and not `...`
     mistakes: Sequence[Callable[[Any], str | None]] = ()  # diagnoses that its course adds
     twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
-    catalogue: Catalogue = field(default_factory=Catalogue, compare=False, repr=False)
+    catalogue: Catalogue = field(default_factory=Catalogue, repr=False)
     # Worked out once: the cases of each seed, and what the model does in each case.
-    cases_by_seed: dict[int, list[Case]] = field(default_factory=dict, init=False, compare=False)
-    expected: dict[Case, Call] = field(default_factory=dict, init=False, compare=False)
+    cases_by_seed: dict[int, list[Case]] = field(default_factory=dict, init=False)
+    expected: dict[Case, Call] = field(default_factory=dict, init=False)
 
     def __getstate__(self) -> dict[str, Any]:
         """The grader's processes are sent its cases ready-made."""

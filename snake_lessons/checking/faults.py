@@ -30,21 +30,24 @@ KINDS = {
     "nothing_to_choose": "empty sequence|iterable argument is empty",
     "unknown_to_the_canvas": "'RecordingCanvas' object has no attribute",
     "no_such_attribute": "^AttributeError.*object has no attribute",
-    "assertion": "^AssertionError",
-    "index_out_of_range": "^IndexError",
-    "no_such_key": "^KeyError",
-    "used_before_set": "^UnboundLocalError",
-    "unknown_name": "^NameError",
-    "indentation": "^(IndentationError|TabError)",
-    "syntax": "^(Syntax|_IncompleteInput)Error",
-    "out_of_memory": "^MemoryError",
-    "endless_recursion": "^RecursionError",
-    "wrong_type": "^TypeError",
-    "no_such_module": "^ModuleNotFoundError",
-    "no_such_file": "^(FileNotFound|Permission|OS)Error",
-    "asks_for_input": "^EOFError",
-    "exit": "^SystemExit",
-    "interrupted": "^KeyboardInterrupt",
+}
+# Failing that, its class does.
+KINDS_BY_CLASS: dict[type, str] = {
+    AssertionError: "assertion",
+    IndexError: "index_out_of_range",
+    KeyError: "no_such_key",
+    UnboundLocalError: "used_before_set",
+    NameError: "unknown_name",
+    IndentationError: "indentation",
+    SyntaxError: "syntax",
+    MemoryError: "out_of_memory",
+    RecursionError: "endless_recursion",
+    TypeError: "wrong_type",
+    ModuleNotFoundError: "no_such_module",
+    OSError: "no_such_file",
+    EOFError: "asks_for_input",
+    SystemExit: "exit",
+    KeyboardInterrupt: "interrupted",
 }
 
 
@@ -89,7 +92,9 @@ def fault_from_error(error: BaseException) -> Fault:
     ]
     detail = str(error)[:300]
     summary = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
-    kind = next((kind for kind, pattern in KINDS.items() if re.search(pattern, summary)), "")
+    kind = next((KINDS_BY_CLASS[each] for each in type(error).mro() if each in KINDS_BY_CLASS), "")
+    if isinstance(error, TypeError | AttributeError | ValueError) or "empty" in detail:
+        kind = next((each for each in KINDS if re.search(KINDS[each], summary)), kind)
     is_missing = isinstance(error, NameError | ImportError)
     return Fault(
         summary,

@@ -8,7 +8,6 @@ import linecache
 import os
 import site
 import sys
-import sysconfig
 import textwrap
 from collections.abc import Callable
 from functools import lru_cache
@@ -20,11 +19,10 @@ from snake_lessons.checking.cells import Definition, first_line, parse_cell
 
 SAVED_CODE = "my_code"
 
-# Homebrew's Python reports one folder for its library, and loads it through a link to another.
+# Homebrew's Python reports one folder for its library and loads it from another, so ask a module.
 _LIBRARIES = [
     Path(__file__).parents[1],
     Path(os.__file__).parent,
-    Path(sysconfig.get_path("stdlib")),
     Path(site.getusersitepackages()),
     *(Path(each) for each in [*site.getsitepackages(), *sys.path] if each.endswith("-packages")),
 ]
@@ -122,6 +120,8 @@ def globals_used(answer: object) -> dict[str, object]:
 
 def functions_in(value: object) -> list[FunctionType]:
     """The student's own: a function, or the methods of a class."""
+    if not callable(value):
+        return []
     parts = list(vars(value).values()) if isinstance(value, type) else [value]
     parts += [inspect.unwrap(part) for part in parts if inspect.isroutine(part)]
     return [part for part in parts if isinstance(part, FunctionType) and is_students(part.__code__)]

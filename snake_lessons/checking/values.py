@@ -5,7 +5,8 @@ import sys
 from collections import deque
 from collections.abc import Hashable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
+from operator import countOf
 from typing import Any
 
 MOST_ITEMS = 200_000
@@ -15,7 +16,7 @@ _SIMPLE = (type(None), bool, str, float, complex, bytes, range)
 _CONTAINERS = (list, tuple, set, frozenset, deque, bytearray)
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, repr=False)
 class Other:
     """Stands for a value that is not plain data. With no `contents`, it is the same as nothing."""
 
@@ -30,10 +31,9 @@ def _size_as_a_board(value: Any) -> int:
     """How many cells a list of rows of whole numbers has, or else 0. Most values are boards."""
     if type(value) is not list or set(map(type, value)) != {list}:
         return 0
-    size = sum(map(len, value))
-    if size > MOST_ITEMS or set(map(type, chain.from_iterable(value))) != {int}:
-        return 0
-    return size if abs(sum(map(sum, value))) < LARGEST_NUMBER else 0
+    cells = list(islice(chain.from_iterable(value), MOST_ITEMS + 1))
+    is_whole = len(cells) == countOf(map(type, cells), int) <= MOST_ITEMS
+    return len(cells) if is_whole and abs(sum(cells)) < LARGEST_NUMBER else 0
 
 
 def plain(value: Any, most_items: int = MOST_ITEMS) -> Any:

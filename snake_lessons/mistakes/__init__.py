@@ -1,8 +1,10 @@
 """Names the mistake behind a failed check, or stays silent: a wrong guess is worse than none."""
 
+import gc
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from time import process_time
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, Exercise
@@ -58,9 +60,12 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
     if blamed := _helper_to_blame(exercise, namespace, helpers, failure, failure.case):
         diagnosis = Message("wrong_helper", helper=blamed, name=exercise.name)
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
-    evidence = Evidence(exercise, namespace, failure, failure.case, exercise.cases_for(0))
+    cases = exercise.cases_for(0)
+    evidence = Evidence(exercise, namespace, failure, failure.case, cases, process_time())
     # A diagnosis that trips over an odd answer, or runs out of guesses, stays silent.
-    with isolated(namespace, evidence.answer), suppress(Exception):
+    with isolated(namespace, evidence.answer), suppress(Exception), ExitStack() as ending:
+        gc.disable()  # one sweep of a big notebook would use up a guess's small share
+        ending.callback(gc.enable)
         for mistake in _worth_trying(exercise, failure):
             if explanation := mistake(evidence):
                 return replace(verdict, mistake=mistake.__name__, diagnosis=explanation)

@@ -7,10 +7,10 @@ import ast
 import copy
 import inspect
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import wraps
 from time import process_time
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.limits import is_too_much
@@ -21,7 +21,7 @@ from snake_lessons.checking.tracing import Moment, trace_lines
 from snake_lessons.locale import Message
 
 # Shares of the limits: for all diagnoses, and for one call, which an edit may make endless.
-ALL_GUESSES, ONE_GUESS = 1, 0.15
+ALL_GUESSES, ONE_GUESS = 0.6, 0.05
 MOST_LINES = 20_000
 
 
@@ -29,8 +29,7 @@ class OutOfGuesses(Exception):
     """The search for a diagnosis has done all the work that it may."""
 
 
-@dataclass(frozen=True)
-class Evidence:
+class Evidence(NamedTuple):
     """An answer that failed `case`, having passed those before it in `cases`."""
 
     exercise: Exercise
@@ -38,7 +37,7 @@ class Evidence:
     failure: Failure
     case: Case
     cases: Sequence[Case]
-    begun: float = field(default_factory=process_time)
+    begun: float  # in processor time
 
     @property
     def answer(self) -> Any:
@@ -114,14 +113,15 @@ def variants(tree: ast.AST, edit: Edit, everywhere: bool = False) -> Iterator[tu
     first_choices: dict[ast.AST, ast.AST] = {}
     for node in ast.walk(tree):
         for replacement in edit(node):
+            if not isinstance(replacement, ast.FunctionDef | ast.For | ast.While):
+                ast.fix_missing_locations(replacement)
             first_choices.setdefault(node, replacement)
-            yield getattr(replacement, "lineno", 0), _with(tree, {node: replacement})
+            yield getattr(replacement, "lineno", 0), _rebuilt(tree, {node: replacement})
     if everywhere and len(first_choices) > 1:
-        yield min(getattr(node, "lineno", 0) for node in first_choices), _with(tree, first_choices)
-
-
-def _with(tree: ast.AST, replacements: dict[ast.AST, ast.AST]) -> Any:
-    return ast.fix_missing_locations(_rebuilt(tree, dict(replacements)))
+        yield (
+            min(getattr(node, "lineno", 0) for node in first_choices),
+            _rebuilt(tree, first_choices),
+        )
 
 
 def _own_definitions(evidence: Evidence) -> Iterator[ast.FunctionDef | ast.ClassDef]:

@@ -64,7 +64,10 @@ def _final_return(block: list[ast.stmt]) -> tuple[list[ast.stmt], ast.Return] | 
         part = "orelse" if last.orelse else "body"
         if found := _final_return(getattr(last, part)):
             inner, returned = found
-            return [*rest, changed(last, **{part: inner or [ast.Pass()]})], returned
+            return [
+                *rest,
+                changed(last, **{part: inner or [ast.copy_location(ast.Pass(), last)]}),
+            ], returned
     return None
 
 

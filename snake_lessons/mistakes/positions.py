@@ -130,10 +130,10 @@ def _edge_overrun(evidence: Evidence) -> str | None:
     for _ in range(20):  # an answer that guesses at random may need a few tries
         arguments = _squared(evidence.case).fresh_arguments()
         board = arguments["board"] = Watched(map(Watched, arguments["board"]))
-        guarded(partial(evidence.answer, *arguments.values()), ONE_GUESS)
-        if overruns:
-            return overruns[0]
-    return None
+        fault = guarded(partial(evidence.answer, *arguments.values()), ONE_GUESS).fault
+        if overruns or (fault and fault.endless):
+            break
+    return overruns[0] if overruns else None
 
 
 def _edge_of_the_difference(evidence: Evidence) -> str | None:

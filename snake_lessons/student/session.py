@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 Name = str | Callable[..., Any]
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Session:
     """All that differs between a notebook and the grader. With no screen, nothing is kept."""
 

@@ -9,16 +9,20 @@ from markupsafe import Markup, escape
 from snake_lessons.game.grids import Paint, Panel, grid_text
 from snake_lessons.views.pictures import picture_of
 
+_images: dict[str, Markup] = {}  # a class fails on the same few boards
+
 
 def _with_code(text: str) -> Markup:
     return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 def _panel_image(panel: Panel) -> Markup:
-    numbers = not any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
-    picture = picture_of([Panel(panel.grid, marks=panel.marks)], numbers=numbers, room=300)
-    tag = Markup('<img width="{}" alt="{}" src="{}">')
-    return tag.format(picture.width, grid_text(panel.grid), picture.address)
+    if (key := repr((panel.grid, panel.marks))) not in _images:
+        numbers = not any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
+        picture = picture_of([Panel(panel.grid, marks=panel.marks)], numbers=numbers, room=300)
+        tag = Markup('<img width="{}" alt="{}" src="{}">')
+        _images[key] = tag.format(picture.width, grid_text(panel.grid), picture.address)
+    return _images[key]
 
 
 templates = Environment(

@@ -1,10 +1,9 @@
 """course.toml: an instructor's choice of lessons and points, and whether solutions are shown."""
 
 import math
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.catalogue import Catalogue, nearest
 from snake_lessons.workspace.errors import UserError
@@ -14,13 +13,12 @@ FILE_NAME = "course.toml"
 FORMAT = 1
 
 
-@dataclass(frozen=True)
-class Course:
+class Course(NamedTuple):
     """A catalogue, with the instructor's settings."""
 
     catalogue: Catalogue
     chosen: tuple[str, ...] = ()  # empty if nobody has chosen
-    points: dict[str, float] = field(default_factory=dict)
+    points: Mapping[str, float] = {}
     solutions: bool = True
     path: Path | None = None
 
@@ -33,7 +31,7 @@ class Course:
 
     def with_lessons(self, names: Iterable[object]) -> "Course":
         chosen = tuple(sorted(set(map(self.lesson_called, names))))
-        return replace(self, chosen=chosen or self.chosen)
+        return self._replace(chosen=chosen or self.chosen)
 
     def lesson_called(self, name: object) -> str:
         wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
@@ -61,7 +59,7 @@ def find_course(catalogue: Catalogue, given: Path | None, *folders: Path) -> Cou
     if not (path := given or next(usual, None)):
         return Course(catalogue)
     try:
-        return replace(_course_from(catalogue, tomllib.loads(read_text(path))), path=path)
+        return _course_from(catalogue, tomllib.loads(read_text(path)))._replace(path=path)
     except OSError as error:
         raise UserError("settings_unreadable", path=path, cause=error.strerror) from error
     except (ValueError, UserError) as error:

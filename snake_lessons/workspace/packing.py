@@ -16,7 +16,7 @@ from snake_lessons.checking.cells import Definition, names_set_by, parse_cell
 from snake_lessons.checking.source import defined_in, global_names, source_of
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Package:
     imports: list[str] = field(default_factory=list)
     from_the_kit: list[str] = field(default_factory=list)

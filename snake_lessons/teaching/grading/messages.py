@@ -1,7 +1,13 @@
 """What the grader and a submission's process say to each other. It is JSON, never pickle."""
 
+import os
+import threading
+from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
-from typing import Any, get_args
+from json import dumps, loads
+from time import sleep
+from typing import Any, NamedTuple, NoReturn, get_args
 
 from snake_lessons.checking.faults import Fault, Line
 from snake_lessons.checking.values import Other
@@ -14,8 +20,7 @@ PATIENT_SHARE = 10  # of the usual limits
 _TEXTS = [each.name for each in fields(Verdict) if each.name not in ("panels", "fault")]
 
 
-@dataclass(frozen=True)
-class Work:
+class Work(NamedTuple):
     """One notebook, as an attempt at one lesson. Cells are numbered from 1."""
 
     lesson: str
@@ -26,10 +31,10 @@ class Work:
     given: list[int]  # the code cells that are still as the lesson has them
     ran_in_order: bool  # every cell once, from the top, as Restart and Run All does
     brought: list[str]  # the student's own earlier functions, as the set-up cell last listed them
-    files: dict[str, str] = field(default_factory=dict)  # its companions, in base 64
+    files: Mapping[str, str] = {}  # its companions, in base 64
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Job:
     """What one process is to do, and what earlier ones learnt. A step is a statement or a check."""
 
@@ -95,3 +100,48 @@ def verdict_from(data: dict[str, Any]) -> Verdict:
     if fault := data["fault"] or None:
         fault = _flat(Fault, fault, lines=tuple(_flat(Line, each) for each in fault["lines"][:3]))
     return Verdict(**texts, panels=panels, fault=fault)
+
+
+HEARTBEAT = 0.5  # seconds
+
+
+class Channel:
+    """Replies start with `token`, so that nothing a student prints can pass for one."""
+
+    def __init__(self, token: str, waits_to_be_ended: bool) -> None:
+        self._token, self._waits, self._exit = token, waits_to_be_ended, os._exit
+        self._out, self._in = os.fdopen(os.dup(1), "wb"), os.fdopen(os.dup(0), "rb")
+        nowhere = os.open(os.devnull, os.O_RDWR)
+        for standard in (0, 1, 2):
+            os.dup2(nowhere, standard)
+        self.step = ""
+        self.send(started=True)
+        threading.Thread(target=self._beat, daemon=True).start()
+
+    def _beat(self) -> None:
+        """Only a long call into C can silence it."""
+        while True:
+            sleep(HEARTBEAT)
+            with suppress(MemoryError):
+                self.send(alive=True)
+
+    def send(self, **message: Any) -> None:
+        self._out.write(f"\n{self._token}{dumps(message)}\n".encode())
+        self._out.flush()
+
+    def receive(self) -> Any:
+        return loads(self._in.readline())
+
+    def begin(self, step: str) -> None:
+        """If the process ends now, this step takes the blame."""
+        self.step = step
+        self.send(step=step)
+
+    def leave(self, **last_message: Any) -> NoReturn:
+        try:
+            self.send(**last_message)
+            if self._waits:
+                self.send(ended=True)
+                self._in.read()  # while this process lives, the grader can find any that it started
+        finally:
+            self._exit(1)

@@ -17,10 +17,9 @@ from snake_lessons.checking.source import is_unwritten
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.game.race import Run, Track
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.inside.channel import Channel
 from snake_lessons.teaching.grading.inside.program import Program, cause_to_restart
 from snake_lessons.teaching.grading.inside.setting import new_namespace
-from snake_lessons.teaching.grading.messages import Job
+from snake_lessons.teaching.grading.messages import Channel, Job
 
 
 class _Copy(Run):

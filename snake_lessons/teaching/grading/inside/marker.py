@@ -23,10 +23,15 @@ from snake_lessons.locale import Message
 from snake_lessons.mistakes import own_helpers
 from snake_lessons.mistakes.functions import misspelling
 from snake_lessons.student.checks import borrowed, verdict_for
-from snake_lessons.teaching.grading.inside.channel import Channel
 from snake_lessons.teaching.grading.inside.program import Program, cause_to_restart, needs_home
 from snake_lessons.teaching.grading.inside.setting import keep_the_kit, new_namespace
-from snake_lessons.teaching.grading.messages import LONGEST_CODE, Job, verdict_as_data, verdict_from
+from snake_lessons.teaching.grading.messages import (
+    LONGEST_CODE,
+    Channel,
+    Job,
+    verdict_as_data,
+    verdict_from,
+)
 
 CHECK = "check "  # how the name of such a step begins
 
@@ -56,8 +61,8 @@ class Marker:
 
     def mark(self) -> None:
         self._program.run()
+        self._restore_the_kit()
         for name in self._job.exercises:
-            self._restore_the_kit()
             attempt = self._best_attempt(self._catalogue[name])
             verdict, wants_patience = self._in_view_of_what_did_not_run(attempt)
             self._channel.send(

@@ -18,8 +18,7 @@ from snake_lessons.checking.limits import is_too_much
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import defined_in, globals_used, has_no_code, remember_lines
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.inside.channel import Channel
-from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Job
+from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Channel, Job
 
 # After this share of the limits, or this many lost steps, only essential statements are run.
 ALL_STATEMENTS, MOST_LOST = 5, 8
@@ -83,7 +82,8 @@ class Program:
         try:
             if f"{cell}" in self._job.lost:
                 raise MemoryError  # merely reading it ended an earlier process
-            self._channel.begin(f"{cell}")
+            if cell not in self._job.work.given:
+                self._channel.begin(f"{cell}")
             text, tree = as_python(source)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             message = _why_unreadable(cell, source, error)

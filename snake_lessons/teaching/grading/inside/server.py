@@ -18,9 +18,8 @@ from snake_lessons import locale
 from snake_lessons.checking.canvas import known_colours
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.mistakes import assess
-from snake_lessons.teaching.grading.inside.channel import Channel
 from snake_lessons.teaching.grading.inside.marker import Marker
-from snake_lessons.teaching.grading.messages import MOST_MEMORY, Job, Work
+from snake_lessons.teaching.grading.messages import MOST_MEMORY, Channel, Job, Work
 
 LARGEST_FILE = 16 * 2**20
 MOST_PROCESSOR_TIME = 3000  # seconds; it matters only if the grader itself was killed
@@ -114,13 +113,13 @@ def main(settings: dict[str, Any]) -> None:
     gc.disable()  # while much is loaded, and nothing thrown away
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _prctl(_ADOPT_ORPHANS, 1)
     catalogue = _read_catalogue(settings["size"])
     gc.freeze()  # so that a fork's garbage collector does not touch, and so copy, every page
     gc.enable()
     gc.set_threshold(20_000)  # drawing makes many tuples, and no garbage
     if not settings["fork"]:
         _do_one_job(catalogue, waits_to_be_ended=True)
+    _prctl(_ADOPT_ORPHANS, 1)
     _prctl(_DUMPABLE, 0)  # a submission cannot read or change this process's memory
     for exercise in list(catalogue.loaded.values()):  # this loads what every fork would
         assess(exercise, {exercise.name: exercise.model})

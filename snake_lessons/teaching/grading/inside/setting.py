@@ -40,8 +40,9 @@ def new_namespace(
 
     Session.current = Session(catalogue, folder, screen=None, judge=judge)
     Session.current.saved_code.lend = lend
-    vars(builtins).update(display=_nothing, get_ipython=_nothing, exit=sys.exit, quit=sys.exit)
-    for name in [name for name in sys.modules if name.partition(".")[0] == "json"]:
+    vars(builtins).update(dict.fromkeys(["display", "get_ipython", "help"], _nothing))
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    for name in [name for name in sys.modules if name == "json" or name.startswith("json.")]:
         del sys.modules[name]  # a submission gets its own, and so cannot change the replies
     sys.modules["__main__"] = main = ModuleType("__main__")
     if not work.ran_in_order:  # its set-up cell may have been run, and then deleted
@@ -67,9 +68,7 @@ def _returning_its_list(model: Callable[..., Any]) -> Callable[..., Any]:
 
 def keep_the_kit() -> Callable[[], None]:
     """Gives a way to undo whatever a submission rebinds in the kit, or among the built-ins."""
-    names = [
-        name for name in sys.modules if name.partition(".")[0] in ("snake_lessons", "builtins")
-    ]
+    names = [name for name in sys.modules if name.startswith(("snake_lessons", "builtins"))]
     kept = [(vars(sys.modules[name]), dict(vars(sys.modules[name]))) for name in names]
 
     def restore() -> None:

@@ -123,7 +123,7 @@ def _with_companions(
             needed = companions(code, {name: small[each] for name, each in beside.items()})
             used.update(beside[name] for name in needed)
             encoded = {name: base64.b64encode(content).decode() for name, content in needed.items()}
-            file = replace(file, work=replace(file.work, files=encoded))
+            file = replace(file, work=file.work._replace(files=encoded))
         result.append((parts, file))
     reason = Message("companion")
     return [

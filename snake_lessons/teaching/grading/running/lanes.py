@@ -73,7 +73,7 @@ class Lane:
             self.close()
             self._worker = Worker(self.setup.protection, cases)
         worker, started, step, cause = self._worker, False, "", "ended_python"
-        worker.send(vars(job) | {"work": vars(job.work), "token": secrets.token_hex(16)})
+        worker.send(vars(job) | {"work": job.work._asdict(), "token": secrets.token_hex(16)})
         patience = PATIENT_SHARE if job.is_patient else 1
         try:
             while "ended" not in (reply := worker.reply(patience, self.cancelled)):

@@ -42,7 +42,7 @@ class Protection:
     def command(self, settings: dict[str, Any]) -> list[str]:
         packages, home = _package_folders(), str(_PACKAGE.parent)
         paths = {"first": [] if home in packages else [home], "last": packages, "fork": self.fork}
-        python = [sys.executable, "-s", "-P", "-X", "utf8", "-c", _START]
+        python = [sys.executable, "-S", "-P", "-X", "utf8", "-c", _START]
         return [*self.wrapper, *python, json.dumps(settings | paths)]
 
     def environment(self, folder: str) -> dict[str, str]:
