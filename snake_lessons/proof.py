@@ -1,10 +1,6 @@
 """Makes a solution notebook fail loudly, so that nbval cannot pass while checking nothing."""
 
-import atexit
-import logging
 import random
-import shutil
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,8 +18,13 @@ def _insist(verdict: Verdict) -> None:
 def begin() -> None:
     """From here on a failed check raises, food repeats from run to run, and nothing is kept."""
     random.seed(0)
-    logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it may mention its font cache
     if _session().screen:
+        import atexit
+        import logging
+        import shutil
+        import tempfile
+
+        logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it may mention its font cache
         scratch = tempfile.mkdtemp(prefix="snake-lessons-")
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
         Session.current = replace(_session(), folder=Path(scratch), on_verdict=_insist)
