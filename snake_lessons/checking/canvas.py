@@ -6,8 +6,7 @@ from functools import lru_cache
 from numbers import Real
 from typing import Any
 
-from snake_lessons.game.colours import rgb
-from snake_lessons.game.grids import Paint
+from snake_lessons.game.grids import Paint, rgb
 from snake_lessons.locale import Message
 
 SHORTEST_WAIT = 10
@@ -42,6 +41,12 @@ class RecordingCanvas:
                 raise ValueError(Message("not_a_colour", colour=colour))
             known_colours.add(colour := str(colour))
         self._colour = colour
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Frames repeat most of their rectangles, so each is pickled once."""
+        seen: dict[Rectangle, Rectangle] = {}
+        frames = [[seen.setdefault(each, each) for each in frame] for frame in self.frames]
+        return vars(self) | {"frames": frames}
 
     def _misspelt(self, colour: str) -> None:
         raise AttributeError(Message("not_fill_style"))

@@ -42,10 +42,7 @@ class Case:
         self.arguments = arguments
 
     def fresh_arguments(self) -> dict[str, Any]:
-        return {
-            name: value() if callable(value) else plain(value)
-            for name, value in self.arguments.items()
-        }
+        return {name: _fresh(name, value) for name, value in self.arguments.items()}
 
     def apply(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         return function(*arguments.values())
@@ -66,6 +63,12 @@ class Case:
             elif isinstance(value, list) or "board" not in self.arguments:
                 rest += _amount(value)
         return area, rest
+
+
+def _fresh(name: str, value: Any) -> Any:
+    if name == "board" and is_grid(value):  # the commonest, so be quick
+        return [row[:] for row in value]
+    return value() if callable(value) else plain(value)
 
 
 def _amount(value: object) -> int:

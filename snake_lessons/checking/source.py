@@ -50,19 +50,13 @@ def syntax_tree(filename: str) -> ast.Module:
     return parse_cell("".join(linecache.getlines(filename)))
 
 
-@lru_cache(maxsize=256)
-def _definitions(tree: ast.Module) -> list[Definition]:
-    return [node for node in ast.walk(tree) if isinstance(node, Definition)]
-
-
 def definition_of(value: object) -> tuple[str, Definition] | None:
     """A student's function or class, as its cell's name and its statement there."""
-    name = getattr(value, "__name__", "")
     for code in (function.__code__ for function in functions_in(value)):
-        for node in _definitions(syntax_tree(code.co_filename)):
-            if node.name == name and first_line(node) <= code.co_firstlineno <= (
-                node.end_lineno or 0
-            ):
+        for node in ast.walk(syntax_tree(code.co_filename)):  # which takes the top level first
+            if not isinstance(node, Definition) or node.name != getattr(value, "__name__", ""):
+                continue
+            if first_line(node) <= code.co_firstlineno <= (node.end_lineno or 0):
                 return code.co_filename, node
     return None
 

@@ -17,7 +17,7 @@ from PIL import Image
 from traitlets import CInt
 
 from snake_lessons.board import Position
-from snake_lessons.game.colours import rgb
+from snake_lessons.game.grids import rgb
 from snake_lessons.locale import Message
 from snake_lessons.views.controls import CanvasKeeper, styled
 from snake_lessons.views.kernel import on_kernel_loop, show_live

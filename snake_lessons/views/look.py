@@ -6,8 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Position
-from snake_lessons.game.colours import ink_on, rgb
-from snake_lessons.game.grids import Grid, Paint
+from snake_lessons.game.grids import Grid, Paint, ink_on, rgb
 
 UNKNOWN = "#8b5cf6"
 _PARTS = {EMPTY: "floor", WALL: "wall", FOOD: "food"}

@@ -17,7 +17,7 @@ from snake_lessons.checking.cells import names_set_by
 from snake_lessons.checking.runner import judge_answer
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import remember_source
-from snake_lessons.game.colours import rgb
+from snake_lessons.game.grids import rgb
 from snake_lessons.locale import Message
 from snake_lessons.workspace import storage
 from snake_lessons.workspace.errors import writing_to

@@ -10,7 +10,7 @@ from PIL import Image
 from snake_lessons import Canvas, reference
 from snake_lessons.board import DIRECTIONS
 from snake_lessons.exercises.boards import long_snake, random_board
-from snake_lessons.game.colours import rgb
+from snake_lessons.game.grids import rgb
 from snake_lessons.views import canvas as canvas_module
 from snake_lessons.views.look import Theme
 from snake_lessons.views.painter import Painter

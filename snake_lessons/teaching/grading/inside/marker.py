@@ -65,12 +65,14 @@ class Marker:
         for name in self._job.exercises:
             attempt = self._best_attempt(self._catalogue[name])
             verdict, wants_patience = self._in_view_of_what_did_not_run(attempt)
+            versions = self._program.versions[name]
+            cells = {ast.dump(each): versions[each] for each in versions if len(versions) > 1}
             self._channel.send(
                 answer=name,
                 verdict=verdict_as_data(verdict),
                 code=attempt.code[:LONGEST_CODE],
                 helpers=attempt.helpers,
-                cells=sorted(self._program.versions[name].values()),
+                cells=sorted(cells.values()),
                 wants_patience=wants_patience,
             )
 

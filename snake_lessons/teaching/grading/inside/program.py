@@ -51,7 +51,7 @@ class Program:
     ) -> None:
         self.namespace = namespace
         self.troubles: list[Trouble] = []
-        self.versions: dict[str, dict[str, int]] = defaultdict(dict)  # an answer's, by cell
+        self.versions: dict[str, dict[Definition, int]] = defaultdict(dict)  # and their cells
         # For each answer, what the names meant at the end of the cell that last defined it.
         self.as_written: dict[str, dict[str, Any]] = {}
         self.calls_behind: dict[str, Calls] = {}  # for each name, those that made its value
@@ -102,7 +102,7 @@ class Program:
             return False
         if has_no_code(statement) or self._catalogue[statement.name].is_starter(statement):
             return statement.name in self.namespace
-        self.versions[statement.name][ast.dump(statement)] = cell
+        self.versions[statement.name][statement] = cell
         return False
 
     def _run_or_skip(self, statement: ast.stmt, cell: int, code: str) -> None:
