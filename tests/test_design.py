@@ -85,6 +85,8 @@ def calls_that_make_sentences():
             match node:
                 case ast.Call(ast.Name("Message" | "UserError"), [ast.Constant(kind)], keywords):
                     yield kind, {keyword.arg for keyword in keywords}
+                case ast.Call(ast.Name("explaining"), [ast.Constant(kind)], keywords):
+                    yield kind, {"cause", *(keyword.arg for keyword in keywords)}
 
 
 def test_every_kind_has_its_sentence_and_is_given_its_values():

@@ -98,7 +98,7 @@ def fault_from_error(error: BaseException) -> Fault:
     is_missing = isinstance(error, NameError | ImportError)
     return Fault(
         summary,
-        kind and Message(kind),
+        Message(kind) if kind else "",
         tuple(dict.fromkeys(lines))[-3:],
         kind=kind,
         error=type(error).__name__,

@@ -18,16 +18,19 @@ def difference(message: str, expected: Any, got: Any) -> Problem:
     return Problem(message, expected_grid, got_grid, written(expected), written(got))
 
 
+def unwanted(message: str, wanted: str, got: Any) -> Problem:
+    """Where many results are right: words for what is wanted, beside the value that came."""
+    return Problem(message, expected_text=wanted, got_text=written(got))
+
+
 def wrong_result(expected: Any, got: Any) -> Problem | None:
     if same(expected, got):
         return None
     if got is None:
-        message = Message("returned_none")
-    elif isinstance(expected, tuple) and isinstance(got, list):
-        message = Message("list_for_a_position")
-    else:
-        message = Message("wrong_result")
-    return difference(message, expected, got)
+        return difference(Message("returned_none"), expected, got)
+    if isinstance(expected, tuple) and isinstance(got, list):
+        return difference(Message("list_for_a_position"), expected, got)
+    return difference(Message("wrong_result"), expected, got)
 
 
 def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem | None:

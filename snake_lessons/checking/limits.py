@@ -111,7 +111,9 @@ def charged_sleep(seconds: float) -> None:
 @contextmanager
 def off_the_meter() -> Iterator[None]:
     """For the kit's own work, when a student's code asks for it."""
-    thread, tracer, start = threading.get_ident(), sys.gettrace(), process_time()
+    thread = threading.get_ident()
+    tracer = sys.gettrace()
+    start = process_time()
     with _lock:
         meter = _meters.pop(thread, None)
     if meter:
@@ -164,7 +166,9 @@ class Meter:
         )
 
     def run(self, call: Callable[[], Any]) -> Any:
-        tracer, outer, sleep = sys.gettrace(), _meters.get(self._thread), time.sleep
+        tracer = sys.gettrace()
+        outer = _meters.get(self._thread)
+        sleep = time.sleep
         try:
             try:
                 with _lock:

@@ -28,7 +28,8 @@ class Script(Case):
 
     def __init__(self, title: str, name: str, program: str) -> None:
         super().__init__(title)
-        self._name, self.lines = name, textwrap.dedent(program).strip().split("\n")
+        self._name = name
+        self.lines = textwrap.dedent(program).strip().split("\n")
 
     def size(self) -> tuple[int, int]:
         return 0, 0  # the written ones go from simple to hard, and come before generated ones

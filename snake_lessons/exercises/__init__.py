@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from snake_lessons.checking.exercise import Exercise
 
 _PACKAGE = Path(__file__).parents[1]
-_IN_A_WHEEL, _IN_A_CHECKOUT = _PACKAGE / "notebooks", _PACKAGE.parent / "lessons"
+_IN_A_WHEEL = _PACKAGE / "notebooks"
+_IN_A_CHECKOUT = _PACKAGE.parent / "lessons"
 
 
 def _load(lesson: str) -> Iterator["Exercise"]:

@@ -1,11 +1,12 @@
 """10_autopilot: three pilots, and the parts that they are made of."""
 
+from dataclasses import replace
 from random import Random
 
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, Board, cells_holding, neighbour
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import in_any_order, wrong_arguments, wrong_result
+from snake_lessons.checking.judges import in_any_order, unwanted, wrong_arguments, wrong_result
 from snake_lessons.checking.runner import problem_from
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import written
@@ -23,14 +24,15 @@ def safe_and_nearest(trial: Trial) -> Problem | None:
     board, got = trial.before["board"], trial.got.result
     if not is_direction(got):
         return wrong_result(trial.expected.result, got)
-    [head], [(food_x, food_y)] = cells_holding(board, HEAD), cells_holding(board, FOOD)
+    [head] = cells_holding(board, HEAD)
+    [(food_x, food_y)] = cells_holding(board, FOOD)
     places = {way: neighbour(head, way) for way in reference.safe_directions(board)}
     away = {way: abs(x - food_x) + abs(y - food_y) for way, (x, y) in places.items()}
     best = [way for way in away if away[way] == min(away.values())]
     if not best or got in best:
         return wrong_arguments(trial)
     message = Message("not_the_nearest") if got in away else Message("unsafe_way")
-    return Problem(message, None, None, " or ".join(map(written, best)), written(got))
+    return unwanted(message, " or ".join(map(written, best)), got)
 
 
 def a_start(track: Track) -> Case:
@@ -53,15 +55,13 @@ def wins_quickly(trial: Trial) -> Problem | None:
             return problem_from(stop.fault, _midway(run))
         if not is_direction(direction):
             wanted = Message("expected_a_direction")
-            message = Message("not_a_direction")
-            return Problem(message, None, None, wanted, written(direction), case=_midway(run))
+            problem = unwanted(Message("not_a_direction"), wanted, direction)
+            return replace(problem, case=_midway(run))
         run.move(direction)
     if run.ending == "crashed":
-        message = Message("pilot_crashed", direction=run.moves[-1])
-        return Problem(message, case=_midway(run))
+        return Problem(Message("pilot_crashed", direction=run.moves[-1]), case=_midway(run))
     if run.ending == "circled":
-        message = Message("pilot_circled")
-        return Problem(message, case=_midway(run), kind="circles")
+        return Problem(Message("pilot_circled"), case=_midway(run), kind="circles")
     if track.width == SIDE and len(run.moves) > MOST_MOVES:
         message = Message("pilot_too_slow", moves=len(run.moves), most=MOST_MOVES)
         return Problem(message, kind="slow_pilot")

@@ -76,7 +76,8 @@ def random_direction(random: Random) -> str:
 
 def random_move(random: Random, chance_of_food_ahead: float) -> dict[str, Any]:
     """A board with one food, and a direction. Any of them may lead to a crash."""
-    board, direction = random_board(random, food=True), random_direction(random)
+    board = random_board(random, food=True)
+    direction = random_direction(random)
     x, y = neighbour(cells_holding(board, HEAD)[0], direction)
     if board[y][x] == EMPTY and random.random() < chance_of_food_ahead:
         [(food_x, food_y)] = cells_holding(board, FOOD)

@@ -10,8 +10,8 @@ from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_changes, by_result, difference
 from snake_lessons.checking.values import plain, same
 from snake_lessons.exercises.boards import GENERATED, arena, random_size
-from snake_lessons.exercises.scenes import any_size
-from snake_lessons.game.grids import Paint
+from snake_lessons.exercises.scenes import any_drawing, any_size
+from snake_lessons.game.grids import Grid, Paint
 from snake_lessons.locale import Message
 
 
@@ -44,19 +44,17 @@ def the_same_text(trial: Trial) -> Problem | None:
         return by_result(trial)
     if got.removesuffix("\n") == expected.removesuffix("\n"):
         return None
-    message = Message("wrong_text")
-    return Problem(message, expected_text=expected, got_text=got)
+    return Problem(Message("wrong_text"), expected_text=expected, got_text=got)
 
 
 def only_walls_painted(trial: Trial) -> Problem | None:
     board, size = trial.before["board"], trial.before["size"]
-    expected, got = (
-        [
-            [paint and Paint("gray", paint.label) for paint in row]
-            for row in painted_cells(each.after["canvas"].painted, len(board[0]), len(board), size)
-        ]
-        for each in (trial.expected, trial.got)
-    )
+
+    def in_gray(canvas: RecordingCanvas) -> Grid:
+        cells = painted_cells(canvas.painted, len(board[0]), len(board), size)
+        return [[Paint("gray", cell.label) if cell else None for cell in row] for row in cells]
+
+    expected, got = in_gray(trial.expected.after["canvas"]), in_gray(trial.got.after["canvas"])
     if expected != got:
         return Problem(Message("wrong_squares"), expected, got)
     return None
@@ -138,12 +136,7 @@ EXERCISES = [
             ),
             Case("The classic board", canvas=RecordingCanvas, board=arena(20, 20), size=20),
         ],
-        generate=lambda random: Case(
-            GENERATED,
-            canvas=RecordingCanvas,
-            board=scattered_walls(random),
-            size=random.randint(10, 40),
-        ),
+        generate=lambda random: any_drawing(random, board=scattered_walls(random)),
         judge=only_walls_painted,
     ),
 ]

@@ -21,7 +21,8 @@ def any_script(random: Random) -> Case:
 
 def any_ending(random: Random) -> Case:
     width, height = boards.random_size(random)
-    cells, free = boards.zigzag(width, height), random.choice([0, 0, 1, 2, 9])
+    cells = boards.zigzag(width, height)
+    free = random.choice([0, 0, 1, 2, 9])
     board = arena(width, height, cells[free:])
     if free:
         board[1][1] = FOOD

@@ -20,8 +20,7 @@ OTHER_KEYS = ["x", "Q", "7", " ", "Shift", "Enter", "Delete", "PageUp"]
 def new_food_after_eating(trial: Trial) -> Problem | None:
     problem = by_result(with_their_food(trial))
     if problem and problem.expected_grid != problem.got_grid:
-        message = Message("wrong_meal")
-        return replace(problem, message=message)
+        return replace(problem, message=Message("wrong_meal"))
     return problem
 
 
@@ -42,15 +41,13 @@ def the_classic_start(trial: Trial) -> Problem | None:
         )
     )
     if problem := wrong_result(as_board.expected.after["board"], trial.got.result):
-        message = Message("not_the_classic_start")
-        return replace(problem, message=message)
+        return replace(problem, message=Message("not_the_classic_start"))
     if trial.answer() is trial.answer():
         return Problem(Message("same_board_again"))
     boards = [trial.again().got.result for _ in range(NEW_GAMES)]
     for board in boards:
         if not any(FOOD in row for row in board):
-            message = Message("sometimes_no_food")
-            return Problem(message, got_grid=board)
+            return Problem(Message("sometimes_no_food"), got_grid=board)
     if len(set(map(repr, boards))) <= 3:
         return Problem(Message("food_always_the_same"), kind="misplaced_food")
     return None

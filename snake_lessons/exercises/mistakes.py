@@ -101,7 +101,8 @@ def misplaced_food(evidence: Evidence) -> Message | None:
 
 
 def endless_search(evidence: Evidence) -> Message | None:
-    fault, board = evidence.failure.fault, evidence.case.arguments.get("board")
+    fault = evidence.failure.fault
+    board = evidence.case.arguments.get("board")
     if not fault or not fault.endless or not board or cells_holding(board, EMPTY):
         return None
     earlier = takewhile(lambda case: case is not evidence.case, evidence.cases)

@@ -74,17 +74,10 @@ def any_cell(random: Random) -> Case:
 
 def any_crawl(random: Random) -> Case:
     width, height = random.sample(range(5, 9), 2)  # small, since every move draws every cell
-    board, size = (
-        arena(width, height, boards.random_snake(random, width, height)),
-        random.randint(10, 40),
-    )
-    return Case(
-        GENERATED,
-        canvas=RecordingCanvas,
-        board=board,
-        direction=boards.random_direction(random),
-        size=size,
-    )
+    board = arena(width, height, boards.random_snake(random, width, height))
+    size = random.randint(10, 40)
+    direction = boards.random_direction(random)
+    return Case(GENERATED, canvas=RecordingCanvas, board=board, direction=direction, size=size)
 
 
 EXERCISES = [

@@ -78,7 +78,8 @@ def a_game(title: str, cells: str, food: str, *lines: str, size: str = "6, 5") -
 
 def any_game(random: Random) -> Script:
     width, height = random_size(random)
-    cells, way = random_snake(random, width, height)[:6], random.choice(list(DIRECTIONS))
+    cells = random_snake(random, width, height)[:6]
+    way = random.choice(list(DIRECTIONS))
     ahead = neighbour(cells[0], way)
     is_free = ahead not in cells and 0 < ahead[0] < width - 1 and 0 < ahead[1] < height - 1
     food = ahead if is_free and random.random() < 0.5 else None
@@ -137,8 +138,12 @@ EXERCISES = [
                 "One choice": "food = Food([(3, 2)])\nfood.position\nfood.is_at((3, 2))",
                 "Somewhere else": "food = Food([(3, 2)])\nfood.is_at((2, 3))",
                 "No room": "food = Food([])\nfood.position\nfood.is_at((1, 1))",
-                "The food is asked 50 times, to see that it stays put": f"food = Food({THREE})\nall(food.is_at(food.position) for n in range(50))",  # noqa: E501
-                "200 foods are made, to see that each choice comes up at random": f"sorted({{Food({THREE}).position for n in range(200)}})",  # noqa: E501
+                "The food is asked 50 times, to see that it stays put": (
+                    f"food = Food({THREE})\nall(food.is_at(food.position) for n in range(50))"
+                ),
+                "200 foods are made, to see that each choice comes up at random": (
+                    f"sorted({{Food({THREE}).position for n in range(200)}})"
+                ),
             }.items()
         ],
         generate=lambda random: Script(

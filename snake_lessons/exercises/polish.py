@@ -8,7 +8,7 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import parse_board
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_result, in_any_order, wrong_result
+from snake_lessons.checking.judges import by_result, in_any_order, unwanted, wrong_result
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_move
@@ -20,7 +20,8 @@ RESULTS = ["moved", "ate", "crashed", "won"]
 STATES = ["start", "playing", "paused", "crashed", "won", "quit"]
 PARTS = ["floor", "wall", "body", "head", "food"]
 DRAWS = 1000
-HEAD_CONTRAST, PART_CONTRAST = 40, 70  # in brightness, and in distance between two colours
+HEAD_CONTRAST = 40  # in brightness
+PART_CONTRAST = 70  # in distance between two colours
 
 
 def one_to_ten(trial: Trial) -> Problem | None:
@@ -29,8 +30,7 @@ def one_to_ten(trial: Trial) -> Problem | None:
     values = [trial.again().got.result for _ in range(DRAWS)]
     for value in values:
         if type(value) is not int or not 1 <= value <= 10:
-            wanted = Message("expected_one_to_ten")
-            return Problem(Message("one_call_was_wrong"), None, None, wanted, written(value))
+            return unwanted(Message("one_call_was_wrong"), Message("expected_one_to_ten"), value)
     if never := sorted(set(range(1, 11)) - set(values)):
         return Problem(Message("values_never_came", draws=DRAWS, values=never))
     return None
@@ -40,7 +40,7 @@ def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
     theme = trial.got.result
     if not isinstance(theme, dict) or sorted(theme) != sorted(PARTS):
         wanted = Message("expected_parts", parts=written(PARTS))
-        return Problem(Message("not_a_theme"), None, None, wanted, written(theme))
+        return unwanted(Message("not_a_theme"), wanted, theme)
     for part, colour in theme.items():
         if rgb(colour) is None:
             return Problem(Message("unknown_theme_colour", colour=written(colour), part=part))
@@ -50,8 +50,7 @@ def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
         if apart < PART_CONTRAST:
             return Problem(Message("colours_alike", one=one, other=other), got_grid=picture)
     if abs(brightness(theme["head"]) - brightness(theme["body"])) < HEAD_CONTRAST:
-        message = Message("equally_bright")
-        return Problem(message, got_grid=picture)
+        return Problem(Message("equally_bright"), got_grid=picture)
     return None
 
 
@@ -60,13 +59,11 @@ def a_text_of_its_own(trial: Trial) -> Problem | None:
     if state == "playing" or text is None:
         return by_result(trial)
     if not isinstance(text, str) or not text.strip():
-        return Problem(Message("not_a_screen"), None, None, "a text", written(text))
+        return unwanted(Message("not_a_screen"), Message("expected_a_text"), text)
     if state in ("crashed", "won", "quit") and str(score) not in text:
         kind = "screen_without_an_f" if "{" in text else "screen_without_the_score"
-        message = Message(kind, score=score)
-        return Problem(
-            message, None, None, Message("expected_the_score", score=score), written(text)
-        )
+        wanted = Message("expected_the_score", score=score)
+        return unwanted(Message(kind, score=score), wanted, text)
     for other in STATES:
         with suppress(Stopped):  # the other state's own case will report that
             if other != state and plain(trial.answer(other, score)) == text:

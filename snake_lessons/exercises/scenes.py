@@ -2,7 +2,8 @@
 
 from random import Random
 
-from snake_lessons.board import Position
+from snake_lessons.board import Board, Position
+from snake_lessons.checking.canvas import RecordingCanvas
 from snake_lessons.checking.exercise import Case
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_size, random_snake
 
@@ -71,6 +72,10 @@ MEALS = [
 def any_size(random: Random) -> Case:
     width, height = random_size(random)
     return Case(GENERATED, width=width, height=height)
+
+
+def any_drawing(random: Random, board: Board) -> Case:
+    return Case(GENERATED, canvas=RecordingCanvas, board=board, size=random.randint(10, 40))
 
 
 def any_cells(random: Random) -> list[Position]:

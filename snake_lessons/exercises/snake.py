@@ -6,11 +6,11 @@ from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
 from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_changes, wrong_result
+from snake_lessons.checking.judges import by_changes, unwanted, wrong_result
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises import boards
-from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board
-from snake_lessons.exercises.scenes import SNAKE_AND_FOOD
+from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board, zigzag
+from snake_lessons.exercises.scenes import SNAKE_AND_FOOD, any_drawing
 from snake_lessons.game.grids import Paint, rgb
 from snake_lessons.locale import Message
 
@@ -20,10 +20,7 @@ def a_colour_of_its_own(trial: Trial) -> Problem | None:
     if colour is None:
         return wrong_result(trial.expected.result, None)
     if rgb(colour) is None:
-        message = Message("unknown_colour")
-        return Problem(
-            message, expected_text=Message("expected_a_colour"), got_text=written(colour)
-        )
+        return unwanted(Message("unknown_colour"), Message("expected_a_colour"), colour)
     is_body = HEAD < value < FOOD
     for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:
         if rgb(plain(trial.answer(other))) == rgb(colour):
@@ -44,9 +41,8 @@ def painted_by_cell_colour(trial: Trial) -> Problem | None:
 
 def any_snake(random: Random) -> Case:
     width, height = boards.random_size(random)
-    return Case(
-        GENERATED, board=arena(width, height), cells=boards.random_snake(random, width, height)
-    )
+    cells = boards.random_snake(random, width, height)
+    return Case(GENERATED, board=arena(width, height), cells=cells)
 
 
 def any_search(random: Random) -> Case:
@@ -61,11 +57,7 @@ EXERCISES = [
             Case("A short snake", board=arena(5, 4), cells=[(2, 1), (1, 1)]),
             Case("A snake with a bend", board=arena(6, 4), cells=[(4, 1), (3, 1), (3, 2)]),
             Case("The classic start", board=arena(20, 20), cells=[(8, 7), (8, 8), (8, 9), (8, 10)]),
-            Case(
-                "A long snake on a big board",
-                board=arena(40, 40),
-                cells=boards.zigzag(40, 40)[-400:],
-            ),
+            Case("A long snake on a big board", board=arena(40, 40), cells=zigzag(40, 40)[-400:]),
         ],
         generate=any_snake,
         judge=by_changes,
@@ -113,12 +105,7 @@ EXERCISES = [
             Case("A snake and its food", canvas=RecordingCanvas, board=SNAKE_AND_FOOD, size=30),
             Case("The classic board", canvas=RecordingCanvas, board=long_snake(free=300), size=20),
         ],
-        generate=lambda random: Case(
-            GENERATED,
-            canvas=RecordingCanvas,
-            board=random_board(random, True),
-            size=random.randint(10, 40),
-        ),
+        generate=lambda random: any_drawing(random, board=random_board(random, food=True)),
         judge=painted_by_cell_colour,
     ),
 ]

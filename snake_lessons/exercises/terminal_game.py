@@ -32,7 +32,8 @@ from collections.abc import Iterator
 
 # A terminal obeys texts that start with the Escape character.
 ESC = "\x1b"
-OPEN_SCREEN, CLOSE_SCREEN = f"{ESC}[?1049h{ESC}[?25l", f"{ESC}[0m{ESC}[?25h{ESC}[?1049l"
+OPEN_SCREEN = f"{ESC}[?1049h{ESC}[?25l"
+CLOSE_SCREEN = f"{ESC}[0m{ESC}[?25h{ESC}[?1049l"
 CLEAR_SCREEN, PLAIN = f"{ESC}[0m{ESC}[2J", f"{ESC}[0m"
 ARROWS = {"A": "ArrowUp", "B": "ArrowDown", "C": "ArrowRight", "D": "ArrowLeft"}
 WINDOWS_ARROWS = {"H": "ArrowUp", "P": "ArrowDown", "M": "ArrowRight", "K": "ArrowLeft"}
@@ -156,7 +157,10 @@ class Match:
 
     def __init__(self, screen: Screen) -> None:
         self.screen, self.board = screen, new_game()
-        self.state, self.direction, self.score, self.worth = "start", "up", 0, food_worth()
+        self.state = "start"
+        self.direction = "up"
+        self.score = 0
+        self.worth = food_worth()
         self.keys: list[str] = []
         self.next_move = 0.0
 

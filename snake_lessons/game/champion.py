@@ -137,10 +137,8 @@ class Loops:
                 if way_out in (self.before[entry], self.after[entry]):
                     if way_out != self.before[entry]:  # it runs the wrong way round
                         for each in loop:
-                            self.after[each], self.before[each] = (
-                                self.before[each],
-                                self.after[each],
-                            )
+                            after, before = self.after[each], self.before[each]
+                            self.after[each], self.before[each] = before, after
                     self._link(cell, entry)
                     self._link(way_out, following)
                     return cell

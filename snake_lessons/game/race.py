@@ -65,7 +65,9 @@ class Run:
         self.snake.appendleft(ahead)
         self._free.remove(ahead)
         if ahead == self.food:
-            self.foods, self._hungry_for, self.food = self.foods + 1, 0, self.new_food()
+            self.foods += 1
+            self._hungry_for = 0
+            self.food = self.new_food()
             self.meals.append(len(self.moves))
             self.ending = "" if self.food else "won"
         else:

@@ -118,10 +118,8 @@ def variants(tree: ast.AST, edit: Edit, everywhere: bool = False) -> Iterator[tu
             first_choices.setdefault(node, replacement)
             yield getattr(replacement, "lineno", 0), _rebuilt(tree, {node: replacement})
     if everywhere and len(first_choices) > 1:
-        yield (
-            min(getattr(node, "lineno", 0) for node in first_choices),
-            _rebuilt(tree, first_choices),
-        )
+        first_line = min(getattr(node, "lineno", 0) for node in first_choices)
+        yield first_line, _rebuilt(tree, first_choices)
 
 
 def _own_definitions(evidence: Evidence) -> Iterator[ast.FunctionDef | ast.ClassDef]:

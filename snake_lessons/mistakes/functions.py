@@ -64,10 +64,8 @@ def _final_return(block: list[ast.stmt]) -> tuple[list[ast.stmt], ast.Return] | 
         part = "orelse" if last.orelse else "body"
         if found := _final_return(getattr(last, part)):
             inner, returned = found
-            return [
-                *rest,
-                changed(last, **{part: inner or [ast.copy_location(ast.Pass(), last)]}),
-            ], returned
+            left = inner or [ast.copy_location(ast.Pass(), last)]
+            return [*rest, changed(last, **{part: left})], returned
     return None
 
 

@@ -59,7 +59,8 @@ def _swapped_sides(node: Any) -> Iterator[ast.AST]:
 def _squared(case: Case) -> Case:
     """The same case, with its board padded out to a square."""
     board = case.arguments["board"]
-    side, filler = max(len(board), len(board[0])), WALL if board[0][0] == WALL else EMPTY
+    side = max(len(board), len(board[0]))
+    filler = WALL if board[0][0] == WALL else EMPTY
     rows: list[list[int]] = [*board, *[[]] * (side - len(board))]
     square = [row + [filler] * (side - len(row)) for row in rows]
     return Case(case.title, **case.arguments | {"board": square})

@@ -87,12 +87,8 @@ def forgot_self(node: Any) -> Iterator[ast.AST]:
 @proved_by_this_edit
 def method_without_self(node: Any) -> Iterator[ast.AST]:
     if isinstance(node, ast.FunctionDef) and "self" not in [each.arg for each in node.args.args]:
-        yield changed(
-            node,
-            args=changed(
-                node.args, args=[ast.copy_location(ast.arg("self"), node), *node.args.args]
-            ),
-        )
+        parameters = [ast.copy_location(ast.arg("self"), node), *node.args.args]
+        yield changed(node, args=changed(node.args, args=parameters))
 
 
 def shared_by_all_objects(evidence: Evidence) -> Message | None:

@@ -26,7 +26,8 @@ def install(shell: Any, session: Callable[[], "Session"], kit_names: Collection[
     def after_cell(result: Any) -> None:
         if result is None:
             return
-        source, error = result.info.raw_cell, result.error_before_exec or result.error_in_exec
+        source = result.info.raw_cell
+        error = result.error_before_exec or result.error_in_exec
         for name in names_defined(source):
             last_run[name] = Run(time.time(), bool(result.error_before_exec))
         if isinstance(error, Exception):

@@ -34,7 +34,8 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
     if not session.screen:
         return
 
-    note, is_theirs = "", defined_in(namespace, answer)
+    note = ""
+    is_theirs = defined_in(namespace, answer)
     if verdict.status == "passed" and is_theirs:
         note = session.saved_code.save(name, namespace)
     elif verdict.status == "passed" and is_the_kits(exercise, answer):

@@ -45,7 +45,8 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
         home = next((each.__globals__ for each in functions_in(answer)), {name: answer})
         failure = None if refusal(exercise, home) else first_failure(exercise, home, seed=0)
         case = failure.case if failure and failure.case else exercise.cases[0]
-        answer, arguments = case.for_replay(answer), tuple(case.fresh_arguments().values())
+        answer = case.for_replay(answer)
+        arguments = tuple(case.fresh_arguments().values())
     if not callable(answer) or not isinstance(inspect.unwrap(answer), FunctionType):
         raise TypeError(Message("replay_needs_a_function"))
     copies = [

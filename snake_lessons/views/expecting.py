@@ -72,13 +72,15 @@ def positions(function: Any, before: Board, after: Board) -> list[Position]:
     return list(_asked(function, copies, lambda cells: _are_on(after, cells), wanted))
 
 
+def is_an_object(game: Any) -> bool:
+    return hasattr(game, "__dict__") and not isinstance(game, list)
+
+
 def board_from(game: Any, function: str) -> Board:
-    board = _picture_of(game) if hasattr(game, "__dict__") and not isinstance(game, list) else game
+    board = _picture_of(game) if is_an_object(game) else game
     if not is_grid(board) or len({len(row) for row in board}) != 1:
-        raise unplayable(
-            Message("no_board", function=function),
-            Message("what_a_board_is", most=MAX_SIDE),
-        )
+        wanted = Message("what_a_board_is", most=MAX_SIDE)
+        raise unplayable(Message("no_board", function=function), wanted)
     if all({int}.issuperset(map(type, row)) for row in board):
         return list(board)
     for y, row in enumerate(plain(board)):
@@ -98,10 +100,7 @@ def _picture_of(game: Any) -> Board:
     columns, rows = range(wall.width), range(wall.height)
     board = [[WALL if wall.blocks((x, y)) else EMPTY for x in columns] for y in rows]
     if not _are_on(board, cells) or not _are_on(board, [food] if food else []):
-        raise unplayable(
-            Message("cannot_be_drawn"),
-            Message("what_can_be_drawn"),
-        )
+        raise unplayable(Message("cannot_be_drawn"), Message("what_can_be_drawn"))
     if food:
         board[food[1]][food[0]] = FOOD
     for index, (x, y) in enumerate(cells):

@@ -97,7 +97,7 @@ class Game:
 
     def _first(self) -> _Now:
         made = self.rules.new_game()
-        self.objects = made if hasattr(made, "__dict__") and not isinstance(made, list) else None
+        self.objects = made if expecting.is_an_object(made) else None
         board = expecting.board_from(made, "new_game")
         return self._with_extras(_Now(board, heading(board)), has_new_food=True)
 

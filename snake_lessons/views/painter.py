@@ -1,7 +1,5 @@
 """Keeps a canvas showing a board, by repainting only the cells that changed."""
 
-from itertools import groupby
-
 from snake_lessons.board import DIRECTIONS, FOOD, HEAD, Board, Position, cells_holding, neighbour
 from snake_lessons.views.canvas import BatchedCanvas
 from snake_lessons.views.look import Look, Theme, look_at, shapes_of
@@ -46,11 +44,10 @@ class Painter:
         if wipe:
             self.canvas.clear()
             self.canvas.flush()
-        for _, part in groupby(
-            sorted(cells, key=lambda cell: cell[1]), lambda cell: wipe and cell[1]
-        ):
-            self._paint_cells(board, list(part), numbers, food_label)
-        self._paint_cells(board, [], numbers, food_label)
+            for row in sorted({y for _, y in cells}):
+                in_row = [(x, y) for x, y in cells if y == row]
+                self._paint_cells(board, in_row, numbers, food_label)
+        self._paint_cells(board, [] if wipe else cells, numbers, food_label)
         return len(cells)
 
     def _paint_cells(

@@ -66,7 +66,8 @@ def _panel_image(panel: Panel, cell: int, numbers: bool, axes: bool, theme: Them
             tile = _tile(look_at(rows, x, y, numbers), (x + y) % 2 == 1, theme, side)
             image.paste(tile, (left + x * side, top + y * side))
     if axes:
-        font, gap = _font(min(12, cell * 0.7) * SHARPNESS), AXIS * SHARPNESS * 0.55
+        font = _font(min(12, cell * 0.7) * SHARPNESS)
+        gap = AXIS * SHARPNESS * 0.55
         for x in range(columns):
             pen.text((left + (x + 0.5) * side, top - gap), str(x), FAINT_INK, font, "mm")
         for y in range(len(rows)):

@@ -204,13 +204,13 @@ class Player:
         controls.rewind.min = -len(game.history) if game.over else 0
         turn = self._rewound_turn()
         if turn:
-            keys = written(turn.keys, 80)
-            controls.status.value = render("rewound", keys, turn.direction)
+            controls.status.value = render("rewound", written(turn.keys, 80), turn.direction)
         else:
             controls.status.value = Message(f"status_{self.status}")
         if self._screen_is_for != (facts := (self.status, game.now.score, turn)):
             text = "" if turn else game.screen_for(STATE_OF.get(self.status, self.status))
-            controls.screen.value, self._screen_is_for = text and render("screen", text), facts
+            controls.screen.value = render("screen", text) if text else ""
+            self._screen_is_for = facts
         printed = "\n".join(game.printed)
         has_report = game.fault or printed
         controls.report.value = render("game_report", game.fault, printed) if has_report else ""

@@ -39,7 +39,8 @@ def race_plot(entrants: Sequence[Entrant]) -> Picture:
     for index, entrant in enumerate(entrants):
         colour, dashes = _LINES[index % len(_LINES)]
         for run in entrant.runs[:20]:
-            moves, foods = [0, *run.meals, len(run.moves)], [*range(run.foods + 1), run.foods]
+            moves = [0, *run.meals, len(run.moves)]
+            foods = [*range(run.foods + 1), run.foods]
             [line] = axes.plot(moves, foods, color=colour, linestyle=dashes, linewidth=1.1)
             axes.plot(moves[-1], foods[-1], "o" if run.ending == "won" else "x", color=colour)
         keys.append(line)

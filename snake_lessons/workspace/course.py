@@ -70,7 +70,8 @@ def _course_from(catalogue: Catalogue, settings: dict[str, Any]) -> Course:
     if settings.get("format", FORMAT) != FORMAT:
         raise UserError("settings_too_new", format=FORMAT)
     _refuse_unknown(settings, ("format", "lessons", "solutions", "points"), "unknown_setting")
-    lessons, points = settings.get("lessons", []), settings.get("points", {})
+    lessons = settings.get("lessons", [])
+    points = settings.get("points", {})
     if not isinstance(lessons, list) or ("lessons" in settings and not lessons):
         raise UserError("lessons_not_a_list")
     if not isinstance(settings.get("solutions", True), bool):

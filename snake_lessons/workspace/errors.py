@@ -1,7 +1,7 @@
 """The errors that a user can mend. They are shown as a sentence, with no traceback."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 from snake_lessons.locale import Message
@@ -20,11 +20,16 @@ class Unreadable(Exception):
 
 
 @contextmanager
-def writing_to(out: Path, *suffixes: str) -> Iterator[None]:
-    """Around the writing of the file that was named with --out."""
-    if suffixes and out.suffix.lower() not in suffixes:
-        raise UserError("wrong_suffix", suffix=suffixes[0], name=out.name)
+def explaining(kind: str, /, **values: object) -> Iterator[None]:
+    """Turns the system's refusal into a UserError of this kind, with its `cause`."""
     try:
         yield
     except OSError as error:
-        raise UserError("cannot_write", out=out, cause=error.strerror) from error
+        raise UserError(kind, cause=error.strerror, **values) from error
+
+
+def writing_to(out: Path, *suffixes: str) -> AbstractContextManager[None]:
+    """Around the writing of the file that was named with --out."""
+    if suffixes and out.suffix.lower() not in suffixes:
+        raise UserError("wrong_suffix", suffix=suffixes[0], name=out.name)
+    return explaining("cannot_write", out=out)

@@ -126,14 +126,14 @@ def export(module: ModuleType, saved_code: SavedCode, out: Path) -> list[str]:
     text = "\n\n".join([f"{_OPENING}\n{rules}", _colour_table(theme.values()), game.own_code])
     with writing_to(out):
         if os.path.lexists(out) and not storage.is_as_stamped(HEADER, storage.read_text(out)):
-            game.news.append(f"You have changed {out.name}, so it is left as it is.")
+            game.news.append(Message("export_changed", name=out.name))
             out = storage.unused_name(out, "new version")
         storage.write_whole(out, storage.stamped(HEADER, text).encode(errors="replace"))
     borrowed = [name for name in game.needed() if name not in theirs]
     return [
-        f"Yours: {', '.join(theirs) or 'none yet. A function is saved when its check passes'}.",
-        *([f"Borrowed from the kit: {', '.join(borrowed)}."] if borrowed else []),
+        Message("export_yours" if theirs else "export_none_yours", names=", ".join(theirs)),
+        *([Message("export_borrowed", names=", ".join(borrowed))] if borrowed else []),
         *game.news,
-        "To play, type this in a terminal:",
+        Message("how_to_play_the_export"),
         f'    {"py" if os.name == "nt" else "python3"} "{out}"',
     ]

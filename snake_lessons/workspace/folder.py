@@ -2,14 +2,14 @@
 
 import glob
 import os
-import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from snake_lessons.locale import Message
 from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
-from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.notebooks import fingerprint, notebook_at
-from snake_lessons.workspace.storage import unused_name, write_whole
+from snake_lessons.workspace.storage import keep_copy, prepare_folder, unused_name, write_whole
 
 
 def default_folder() -> Path:
@@ -43,15 +43,14 @@ def _update(lesson: Path, target: Path) -> str | None:
         return None
     if now and now == given:
         write_whole(target, lesson.read_bytes())
-        return f"{target.name} was updated. You had not changed it."
+        return Message("lesson_updated", name=target.name)
     beside = target.parent.glob(f"{glob.escape(target.stem)} (new version*).ipynb")
     if any(latest in _versions(path) for path in beside):
         return None
     newer = unused_name(target, "new version")
     write_whole(newer, lesson.read_bytes())
-    if now is None:
-        return f"{target.name} cannot be read, and was left as it is. Use {newer.name}."
-    return f"{target.name} holds your work, and was left as it is. The latest is {newer.name}."
+    kind = "lesson_unreadable" if now is None else "lesson_holds_work"
+    return Message(kind, name=target.name, newer=newer.name)
 
 
 def _copy_settings(source: Path, folder: Path) -> None:
@@ -60,23 +59,22 @@ def _copy_settings(source: Path, folder: Path) -> None:
     if target.exists():
         if target.read_bytes() == content:
             return
-        write_whole(unused_name(target, "earlier"), target.read_bytes())
+        keep_copy(target, "earlier")
     write_whole(target, content)
 
 
 def copy_lessons(folder: Path, course: Course) -> list[str]:
     """Add missing lessons and update the others. Returns what to tell the student."""
-    news, added = [], 0
+    news: list[str] = []
+    added = 0
     lessons = [notebook_of(course.catalogue, lesson) for lesson in course.lessons]
     if folder.exists() and not folder.is_dir():
         raise UserError("not_a_folder", folder=folder)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        # Even with nothing to copy, work done in a folder that cannot be saved to would be lost.
-        tempfile.TemporaryFile(dir=folder).close()
+    with explaining("cannot_save_lessons", folder=folder):
+        prepare_folder(folder)
         if course.path:
             _copy_settings(course.path, folder)
-            news.append(f"The course's settings are from {course.path}.")
+            news.append(Message("settings_copied", path=course.path))
         for lesson in lessons:
             target = folder / lesson.name
             if not os.path.lexists(target):
@@ -84,22 +82,15 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
                 added += 1
             elif message := _update(lesson, target):
                 news.append(message)
-    except OSError as error:
-        raise UserError("cannot_save_lessons", folder=folder, cause=error.strerror) from error
-    return [f"Your work is in {folder} (lessons added: {added}).", *news]
+    return [Message("lessons_copied", folder=folder, added=added), *news]
 
 
 def reset_lesson(folder: Path, course: Course, name: str) -> list[str]:
     """Give a clean copy of a lesson, keeping the old one. Returns what to tell the student."""
     lesson = notebook_of(course.catalogue, course.lesson_called(name))
     target, news = folder / lesson.name, []
-    try:
+    with explaining("cannot_reset", target=target):
         if target.exists():
-            kept = unused_name(target, "before reset")
-            write_whole(kept, target.read_bytes())
-            news.append(f"Your old notebook is kept as {kept.name}.")
+            news.append(Message("old_notebook_kept", kept=keep_copy(target, "before reset").name))
         write_whole(target, lesson.read_bytes())
-    except OSError as error:
-        raise UserError("cannot_reset", target=target, cause=error.strerror) from error
-    reopen = "If it is open in JupyterLab, choose File > Reload Notebook from Disk."
-    return [f"{target} is a clean copy now. {reopen}", *news]
+    return [Message("lesson_reset", target=target), *news]

@@ -38,8 +38,8 @@ def _refuse_busy_port(port: int) -> None:
     try:
         socket.create_server((LOOPBACK, port)).close()
     except OSError as error:
-        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
-        raise UserError("port_unusable", port=port, cause=cause) from error
+        kind = "port_busy" if error.errno == errno.EADDRINUSE else "port_unusable"
+        raise UserError(kind, port=port, cause=error.strerror) from error
 
 
 def use_the_courses_settings() -> None:

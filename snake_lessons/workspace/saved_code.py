@@ -50,8 +50,7 @@ class SavedCode:
             if old and _is_newer(old):
                 return Message("not_saved_newer", file=file)
             if old and not storage.is_as_stamped(HEADER, old):
-                kept = storage.unused_name(path, "edited")
-                storage.write_whole(kept, path.read_bytes())
+                kept = storage.keep_copy(path, "edited")
                 self._tell(Message("edited_copy_kept", file=file, kept=kept.name))
             if old != text:
                 storage.write_whole(path, text.encode())
@@ -98,9 +97,8 @@ class SavedCode:
             return borrowed("borrowed_for_an_unreadable_file", cause=error.strerror)
         except (SyntaxError, ValueError, RecursionError):
             try:
-                return borrowed(
-                    "borrowed_and_set_aside", kept=storage.set_aside(path, "damaged").name
-                )
+                kept = storage.set_aside(path, "damaged")
+                return borrowed("borrowed_and_set_aside", kept=kept.name)
             except OSError:
                 return borrowed("borrowed_for_a_damaged_file")
         if function := self._passing_function(name, text):

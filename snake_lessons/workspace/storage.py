@@ -31,6 +31,14 @@ def write_whole(path: Path, content: bytes) -> None:
             scratch.unlink()
 
 
+def prepare_folder(folder: Path) -> None:
+    """Make it and try it, so that one which cannot be saved to fails before any work is done."""
+    import tempfile
+
+    folder.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
+
+
 def stamped(header: str, text: str) -> str:
     """The text under a first line that holds its checksum, by which an edit shows."""
     import hashlib
@@ -47,6 +55,11 @@ def unused_name(path: Path, label: str) -> Path:
     labels = (label if number == 1 else f"{label} {number}" for number in count(1))
     names = (path.with_stem(f"{path.stem} ({each})") for each in labels)
     return next(name for name in names if not os.path.lexists(name))
+
+
+def keep_copy(path: Path, label: str) -> Path:
+    write_whole(kept := unused_name(path, label), path.read_bytes())
+    return kept
 
 
 def set_aside(path: Path, label: str) -> Path:

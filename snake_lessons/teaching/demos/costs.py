@@ -20,7 +20,7 @@ STRIPE_MOVES, LANE = 4, 10
 def _lane(blocks: list[Block], caption: str, moved: list[Position]) -> Panel:
     row: list[Paint | None] = [None] * LANE
     for block in blocks:
-        row[block["position"][0]] = Paint(block["colour"], ">" * (block is blocks[0]))
+        row[block["position"][0]] = Paint(block["colour"], ">" if block is blocks[0] else "")
     return Panel([row], caption, moved)
 
 
@@ -103,22 +103,19 @@ def room_for_food() -> Demo:
             if guessed[y][x] == EMPTY:
                 guessed[y][x] = listed[y][x] = FOOD
                 break
-        usual = len(inside) / max(free, 1)
-        words = f"Free cells: {free}. On average, guessing needs {usual:.2g} tries."
+        if free:
+            words = (
+                f"Free cells: {free}. On average, guessing needs {len(inside) / free:.2g} tries."
+            )
+        else:
+            words = "Full. The guessing never ends. The list is just empty."
         count = str(len(guesses)) if free else "for ever"
+        choices = reference.free_cells(filled(free))
         panels = [
             Panel(guessed, f"Guesses: {count}", sorted(set(guesses))),
-            Panel(
-                listed,
-                f"List the free cells: {len(inside)} looks",
-                reference.free_cells(filled(free)),
-            ),
+            Panel(listed, f"List the free cells: {len(inside)} looks", choices),
         ]
-        slides.append(
-            Slide(
-                words if free else "Full. The guessing never ends. The list is just empty.", panels
-            )
-        )
+        slides.append(Slide(words, panels))
     return Demo("Finding room for food", slides, numbers=False)
 
 

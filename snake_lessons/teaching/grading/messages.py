@@ -109,7 +109,9 @@ class Channel:
     """Replies start with `token`, so that nothing a student prints can pass for one."""
 
     def __init__(self, token: str, waits_to_be_ended: bool) -> None:
-        self._token, self._waits, self._exit = token, waits_to_be_ended, os._exit
+        self._token = token
+        self._waits = waits_to_be_ended
+        self._exit = os._exit
         self._out, self._in = os.fdopen(os.dup(1), "wb"), os.fdopen(os.dup(0), "rb")
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 
 from snake_lessons.checking.source import SAVED_CODE
+from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.batch import File, collect
 from snake_lessons.teaching.grading.intake.owners import Student
 from snake_lessons.teaching.grading.results.scores import Record, assess_files
@@ -16,7 +17,7 @@ from snake_lessons.teaching.grading.running.sandbox import choose_protection
 from snake_lessons.workspace.companions import companions, files_beside
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError, writing_to
-from snake_lessons.workspace.storage import unused_name, write_whole
+from snake_lessons.workspace.storage import keep_copy, write_whole
 
 ZIP_NAME = "snake-submission.zip"
 _YOU = Student("you")
@@ -29,8 +30,8 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     files = collect([folder], course, leave_out=others, student=_YOU)
     begun = [file for file in files if file.work and file.work.answers_begun]
     chosen = [file for file in begun if file.fate == "graded"]
-    news = [f"Left out {file.name}: {file.reason}" for file in begun if file not in chosen]
-    news += [f"Left out {file.name}: {file.reason}" for file in files if not file.work]
+    left_out = [file for file in files if not file.work or (file in begun and file not in chosen)]
+    news: list[str] = [Message("left_out", file=file.name, why=file.reason) for file in left_out]
     if not chosen:
         raise UserError("nothing_to_submit", folder=folder, left_out="\n".join(news))
     code = [source for file in chosen if file.work for _, source in file.work.code]
@@ -49,11 +50,9 @@ def _write_zip(out: Path, folder: Path, names: list[str]) -> list[str]:
     with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
         for name in names:
             archive.write(folder / name, name)
-    news = []
+    news: list[str] = []
     if out.exists() and out.read_bytes() != content.getvalue():
-        kept = unused_name(out, "earlier")
-        write_whole(kept, out.read_bytes())
-        news.append(f"Your last zip is kept as {kept.name}.")
+        news.append(Message("last_zip_kept", kept=keep_copy(out, "earlier").name))
     write_whole(out, content.getvalue())
     return news
 
@@ -65,7 +64,8 @@ def _expected_score(record: Record, chosen: list[File]) -> Iterator[str]:
             points = "?" if score.points is None else number_text(score.points)
             line = f"  {points} of {number_text(score.max_points)}  {score.exercise}"
             yield line if score.status == "passed" else f"{line}: {score.explanation}"
-    total, earned = record.total, sum(score.points or 0 for score in record.counted_scores)
+    total = record.total
+    earned = sum(score.points or 0 for score in record.counted_scores)
     yield ""
     yield f"Expect {number_text(earned)} of {number_text(total.max_points)} points."
     if any(score.points is None for score in record.scores):

@@ -1,7 +1,6 @@
 """Referees a class's pilots, believing nothing but their moves, and writes the page."""
 
 import hashlib
-import tempfile
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -19,7 +18,7 @@ from snake_lessons.teaching.grading.running.lanes import MAY_BE_CHANCE, Lane, Se
 from snake_lessons.views.html import static
 from snake_lessons.views.race import lane_data, track_data
 from snake_lessons.workspace.errors import UserError, writing_to
-from snake_lessons.workspace.storage import write_whole
+from snake_lessons.workspace.storage import prepare_folder, write_whole
 
 
 class Options(NamedTuple):
@@ -71,8 +70,10 @@ class _Referee:
 
 def referee(lane: Lane, work: Work, pilot: str, tracks: Sequence[Track]) -> Entrant:
     """The entrant has no name yet, and no games if the notebook holds no pilot."""
-    games, tried_again = _Referee(lane, tracks), set[int]()
-    job, runs = Job(work, [pilot], games=len(tracks)), games.runs
+    games = _Referee(lane, tracks)
+    tried_again = set[int]()
+    job = Job(work, [pilot], games=len(tracks))
+    runs = games.runs
     for cause in lane.run(job, games.hear):
         is_cut_short = runs and not runs[-1].ending and cause in MAY_BE_CHANCE
         if is_cut_short and len(runs) not in tried_again:
@@ -96,15 +97,14 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
     catalogue, pilot = setup.course.catalogue, options.pilot
     lesson = catalogue.lesson_of[pilot]
     with writing_to(out, ".html", ".htm"):
-        out.parent.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out.parent).close()
+        prepare_folder(out.parent)
     files = collect(paths, setup.course.with_lessons([lesson]), leave_out=[out, key])
     entries = [(file, file.work) for file in files if file.work and file.fate == "graded"]
     if not entries:
         raise UserError("no_pilots", lesson=lesson, pilot=pilot)
     tracks = tracks_from(options.seed, options.games)
-    task, works = partial(referee, pilot=pilot, tracks=tracks), [work for _, work in entries]
-    flown = in_lanes(task, works, setup)
+    works = [work for _, work in entries]
+    flown = in_lanes(partial(referee, pilot=pilot, tracks=tracks), works, setup)
     names = [str(file.student) for file, _ in entries]
     named = [replace(each, name=name) for each, name in zip(flown, names, strict=True)]
     ranked = sorted((each for each in named if each.runs), key=lambda each: each.merit)
@@ -139,7 +139,8 @@ def _without_the_lesson(files: Sequence[File]) -> dict[str, str]:
 
 
 def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> bytes:
-    tracks, pilots = tracks_from(options.seed, options.games), options.pacesetters
+    tracks = tracks_from(options.seed, options.games)
+    pilots = options.pacesetters
     pacesetters = [Entrant(name, fly(pilots[name], tracks)[0]) for name in pilots]
     merits = [each.merit for each in ranked]
     rows = [(str(merits.index(each.merit) + 1), each) for each in ranked]

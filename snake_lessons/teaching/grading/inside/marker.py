@@ -105,7 +105,8 @@ class Marker:
         """`check` counts its checks: between two, something may change that no digest shows."""
         self._restore_the_kit()
         namespace, name, seed = self._namespace, exercise.name, self._job.seed
-        answer, used = namespace[name], source.globals_used(namespace[name])
+        answer = namespace[name]
+        used = source.globals_used(answer)
         step = f"{CHECK}{check} {_digest({name: answer} | used)}"
         lent = self._helpers_to_lend(exercise, used)
 
@@ -128,7 +129,8 @@ class Marker:
             verdict = borrowed(exercise, kits)
         if verdict.status == "passed":
             self._passed.add(_version(answer))
-        code, helpers = self._code_of(answer, used), own_helpers(exercise, namespace)
+        code = self._code_of(answer, used)
+        helpers = own_helpers(exercise, namespace)
         return Attempt(verdict, _version(answer), code, used.keys(), helpers)
 
     def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:

@@ -72,7 +72,8 @@ class Program:
         return next((each for each in told if name in each.names), None)
 
     def _note_how_it_stands(self, name: str) -> None:
-        answer, earlier = self.namespace.get(name), self.as_written.get(name, {}).get(name)
+        answer = self.namespace.get(name)
+        earlier = self.as_written.get(name, {}).get(name)
         if not callable(answer) or answer is earlier:
             return
         if defined_in(self.namespace, answer) or not defined_in(self.namespace, earlier):
@@ -107,7 +108,8 @@ class Program:
 
     def _run_or_skip(self, statement: ast.stmt, cell: int, code: str) -> None:
         job, place = self._job, {"cell": cell, "line": statement.lineno}
-        step, is_given = f"{cell}:{statement.lineno}:{statement.col_offset}", cell in job.work.given
+        step = f"{cell}:{statement.lineno}:{statement.col_offset}"
+        is_given = cell in job.work.given
         is_essential = _is_essential(statement, is_given)
         if step in job.lost:
             message = Message("statement_lost", **place, cause=Message(job.lost[step]))
@@ -140,7 +142,8 @@ class Program:
 
     def _run(self, statement: ast.stmt, cell: int, share: float) -> Fault | None:
         def run() -> None:
-            module, flags = ast.Module([statement], []), __future__.annotations.compiler_flag
+            module = ast.Module([statement], [])
+            flags = __future__.annotations.compiler_flag
             exec(compile(module, f"<cell {cell}>", "exec", flags), self.namespace)
 
         if not isinstance(statement, ast.Assign) or _is_essential(statement, is_given=False):

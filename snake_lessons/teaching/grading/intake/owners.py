@@ -96,7 +96,8 @@ def owners_of(
     any_lesson = "|".join(map(re.escape, lessons))
     own_name = re.compile(f"(copy of )?({any_lesson}){_COPY}", re.IGNORECASE)
     lesson_at_the_end = re.compile(rf"(?<=[^\s_-])[\s_-]+({any_lesson})$", re.IGNORECASE)
-    skipped, canvas = _wrappers(files, root, own_name), _canvas_folders(files)
+    skipped = _wrappers(files, root, own_name)
+    canvas = _canvas_folders(files)
     loose = [own_name.fullmatch(_stem(p[-1])) for p in files if len(p) == skipped + 1]
     copies = Counter(match[2].lower() for match in loose if match and not match["label"])
 

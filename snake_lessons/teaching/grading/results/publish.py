@@ -12,19 +12,11 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.teaching.grading.results.pages import FOLDER
-from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.errors import explaining
 
 MANIFEST = "run.json"
 FORMAT = 1
 _OURS = re.compile(rf"upload\.csv|{FOLDER}/[\w-]+\.html")
-
-
-@contextmanager
-def explaining_write_errors(out: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise UserError("cannot_write_results", out=out, cause=error.strerror) from error
 
 
 @contextmanager
@@ -49,7 +41,7 @@ def _written_before(out: Path) -> set[str]:
 def publish(out: Path, files: Iterable[tuple[str, bytes]], facts: dict[str, Any]) -> None:
     """Only files that an earlier run wrote, and that are now out of date, are removed."""
     with (
-        explaining_write_errors(out),
+        explaining("cannot_write_results", out=out),
         tempfile.TemporaryDirectory(prefix=".new-", dir=out) as scratch,
     ):
         new, names = Path(scratch), []

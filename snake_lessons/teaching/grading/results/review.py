@@ -100,7 +100,8 @@ class Review:
 
 
 def _apply(entry: Entry, score: Score, content: str) -> None:
-    score.entered, score.comment = sheets.number_in(entry["points"]), entry["comment"].strip()
+    score.entered = sheets.number_in(entry["points"])
+    score.comment = entry["comment"].strip()
     key = _KEY.fullmatch(entry["key"].strip())
     score.has_changed = CHANGED in entry["flag"] or bool(key and key[3] != content)
     if score.has_changed:

@@ -130,7 +130,7 @@ def _moodle(path: Path, sheet: Sheet) -> Roster:
     grade, maximum = _column(header, "grade"), _column(header, "maximum grade")
     if grade is None:
         maximum = _maximum_column(rows)
-        grade = maximum and maximum - 1
+        grade = maximum - 1 if maximum else None
     most = number_in(rows[0][maximum]) if rows and maximum else None
     if grade is None or _column(header, "scale") or (maximum and rows and not most):
         raise UserError("no_maximum_grade", path=path)

@@ -170,7 +170,8 @@ def _scores(file: File, work: Work, marked: Marked, course: Course) -> Iterator[
             if len(answer.cells) > 1:
                 cells = ", ".join(map(str, answer.cells))
                 score.flags.append(Message("defined_twice", name=name, cells=cells))
-            score.automatic_status, score.message = verdict.status, _one_line(verdict)
+            score.automatic_status = verdict.status
+            score.message = _one_line(verdict)
             if verdict.status == "needs_review":
                 score.automatic = None
             elif verdict.status == "passed":
@@ -179,7 +180,8 @@ def _scores(file: File, work: Work, marked: Marked, course: Course) -> Iterator[
                     if marked.answers[other].verdict.status != "passed":
                         score.message += " " + Message("counted_there", name=other)
         elif text := work.written[name]:
-            score.answer, score.automatic, score.automatic_status = text, None, "needs_review"
+            score.answer = text
+            score.automatic, score.automatic_status = None, "needs_review"
             score.message = Message("written_answer")
         else:
             score.message = Message("no_written_answer")

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.storage import decoded
 
 LARGEST_SHEET = 100 * 2**20
@@ -29,12 +29,10 @@ class Sheet(NamedTuple):
 
 def read_sheet(path: Path, is_header: Callable[[Row, Row], bool]) -> Sheet | None:
     """`is_header` is given a row and the next. None if no separator yields such a row."""
-    try:
+    with explaining("sheet_unreadable", path=path):
         if path.stat().st_size > LARGEST_SHEET:
             raise UserError("sheet_too_large", path=path, most=LARGEST_SHEET // 2**20)
         content = path.read_bytes()
-    except OSError as error:
-        raise UserError("sheet_unreadable", path=path, cause=error.strerror) from error
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError("workbook", path=path)
     text = decoded(content).lstrip("\ufeff").rstrip("\0\x1a")

@@ -13,44 +13,39 @@ from snake_lessons.teaching.grading.results.sheets import number_text
 from snake_lessons.teaching.grading.results.upload import Upload
 
 MOST_NAMES = 10
-_FATES = {
-    "graded": "graded",
-    "replaced": "earlier attempts",
-    "unreadable": "unreadable",
-    "not_a_lesson": "not a lesson",
-    "ignored": "backups and other files",
-}
+_FATES = ("graded", "replaced", "unreadable", "not_a_lesson", "ignored")
 
 
 def about_the_class(
     records: Sequence[Record], files: Sequence[File], counted: Sequence[str]
 ) -> Iterator[str]:
     fates = Counter(file.fate for file in files)
-    counts = ", ".join(f"{fates[fate]} {words}" for fate, words in _FATES.items() if fates[fate])
-    yield f"Students: {len(records)}. Files: {counts}."
+    counts = [Message(f"count_{fate}", count=fates[fate]) for fate in _FATES if fates[fate]]
+    yield Message("class_size", students=len(records), files=", ".join(counts))
     if totals := [record.total.points for record in records if record.total.points is not None]:
-        mean, most = round(sum(totals) / len(totals), 2), records[0].total.max_points
-        yield f"The mean is {number_text(mean)} of {number_text(most)}, for {', '.join(counted)}."
+        mean = number_text(round(sum(totals) / len(totals), 2))
+        most = number_text(records[0].total.max_points)
+        yield Message("class_mean", mean=mean, most=most, lessons=", ".join(counted))
     scores = [score for record in records for score in record.scores]
     if extra := sorted({score.lesson for score in scores} - set(counted)):
-        yield (Message("not_counted", lessons=", ".join(extra)))
+        yield Message("not_counted", lessons=", ".join(extra))
     unchecked = [f"{r.student}, {s.exercise}" for r in records for s in r.scores if s.is_unchecked]
-    yield from listed(f"Could not be checked, so enter the points in {review.FILE_NAME}", unchecked)
+    yield from listed("unchecked_answers", unchecked)
     written = [score for each in records for score in each.counted_scores if score.is_written]
     if waiting := sum(score.points is None for score in written):
-        yield f"Written answers that count 0 until you mark them in {review.FILE_NAME}: {waiting}."
+        yield Message("unmarked_answers", file=review.FILE_NAME, count=waiting)
     if changed := sum(score.has_changed for score in [*scores, *(r.total for r in records)]):
-        yield f"Answers that have changed since you marked them in {review.FILE_NAME}: {changed}."
+        yield Message("changed_answers", file=review.FILE_NAME, count=changed)
     repeaters = {str(file.student) for file in files if file.fate == "replaced"}
-    yield from listed("Several attempts, of which the latest counts", sorted(repeaters))
+    yield from listed("repeaters", sorted(repeaters))
     if repeaters:
-        yield "If one of those is really a folder of several people, give it as a path of its own."
+        yield Message("repeaters_advice")
     high = [
         r for r in records if any((s.entered or 0) > s.max_points for s in [*r.scores, r.total])
     ]
-    yield from listed("Points that you entered are ABOVE the maximum", [r.student for r in high])
+    yield from listed("above_the_maximum", [r.student for r in high])
     no_total = [record.student for record in records if record.total.points is None]
-    yield from listed("No total, which is not a zero", no_total)
+    yield from listed("without_a_total", no_total)
 
 
 def about_the_upload(upload: Upload) -> str:
@@ -63,10 +58,11 @@ def about_the_upload(upload: Upload) -> str:
     )
 
 
-def listed(title: str, names: Sequence[object]) -> Iterator[str]:
-    if names:
-        more = "; and more in report.html" if len(names) > MOST_NAMES else ""
-        yield f"{title} ({len(names)}): {'; '.join(map(str, names[:MOST_NAMES]))}{more}."
+def listed(kind: str, names: Sequence[object]) -> Iterator[str]:
+    if len(shown := list(map(str, names[:MOST_NAMES]))) < len(names):
+        shown.append(Message("more_in_the_report"))
+    if shown:
+        yield Message(kind, count=len(names), names="; ".join(shown), file=review.FILE_NAME)
 
 
 @dataclass

@@ -28,7 +28,8 @@ class Marked:
 
 def mark(lane: Lane, work: Work) -> Marked:
     """First in haste. What that leaves in doubt is tried again, with the whole notebook run."""
-    names, seed = list(lane.setup.course.catalogue.lessons[work.lesson]), lane.setup.seed
+    names = list(lane.setup.course.catalogue.lessons[work.lesson])
+    seed = lane.setup.seed
     marked = _marked(lane, Job(work, names, seed))
     if any(answer.wants_patience for answer in marked.answers.values()):
         again = _marked(lane, Job(work, names, seed, is_patient=True))

@@ -34,10 +34,7 @@ class Protection:
     why_not: str = ""
 
     def __str__(self) -> str:
-        limits = "a process and a temporary folder each, with limits on time, memory and output"
-        if self.wrapper:
-            return f"bubblewrap (no network, and none of your files), and {limits}."
-        return Message("no_sandbox", limits=limits, reason=self.why_not)
+        return Message("sandbox" if self.wrapper else "no_sandbox", reason=self.why_not)
 
     def command(self, settings: dict[str, Any]) -> list[str]:
         packages, home = _package_folders(), str(_PACKAGE.parent)
@@ -99,9 +96,9 @@ def choose_protection(
     is_linux = sys.platform == "linux"
     fork = fork and is_linux and hasattr(os, "fork")
     if not sandbox:
-        return Protection(fork, why_not="it was switched off")
+        return Protection(fork, why_not=Message("sandbox_off"))
     if not is_linux or not (program := shutil.which("bwrap")):
-        return Protection(fork, why_not="it needs Linux, with bubblewrap installed")
+        return Protection(fork, why_not=Message("sandbox_missing"))
     protection = Protection(
         fork, _bubblewrap(program, [path.resolve() for path in private if path])
     )
@@ -112,5 +109,5 @@ def choose_protection(
     )
     if trial.returncode:
         cause = trial.stderr.decode(errors="replace").strip().split("\n")[-1]
-        return Protection(fork, why_not=f"bubblewrap does not work here: {cause}")
+        return Protection(fork, why_not=Message("sandbox_broken", cause=cause))
     return protection
