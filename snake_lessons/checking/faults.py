@@ -117,7 +117,8 @@ def fault_from_samples(kind: str, samples: Iterable[Stack]) -> Fault:
     if stuck:
         code = stuck[-1][0][0].f_code
         visited = {number for _, number in stuck[-1] if number} or {code.co_firstlineno}
-        lines = (_line(code, _loop_around(code, visited)),)
+        number = max(visited) if kind == "stalled" else _loop_around(code, visited)
+        lines = (_line(code, number),)
     if kind == "stalled":
         return Fault(Message("stalled"), Message("stalled_advice"), lines, kind=kind)
     return Fault(Message("endless"), Message("endless_advice"), lines, endless=True, kind=kind)

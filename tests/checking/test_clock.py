@@ -113,6 +113,12 @@ def test_a_call_that_stands_still_is_tried_again_and_never_failed(
     )
 
 
+def test_a_wait_inside_a_loop_is_blamed_and_not_the_loop(verdicts, monkeypatch):
+    monkeypatch.setattr(limits, "MOST_IDLE_GLANCES", 5)
+    run_cell(WAITS.format(2).replace("if next", "while next"))
+    assert verdicts[0].fault.lines[-1].text == "threading.Event().wait()"
+
+
 @pytest.mark.parametrize("line", ["raise KeyboardInterrupt", "signal.raise_signal(signal.SIGINT)"])
 def test_an_interrupted_check_records_no_failure(verdicts, work, line):
     run_cell(f'import signal\ndef length_after(foods):\n    {line}\ncheck("length_after")')
