@@ -19,6 +19,7 @@ import typer
 from typer import Argument, Option
 
 from snake_lessons.exercises import SNAKE
+from snake_lessons.locale import Message
 from snake_lessons.workspace import lab
 from snake_lessons.workspace.course import Course, find_course
 from snake_lessons.workspace.errors import UserError, writing_to
@@ -85,7 +86,7 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
             task = bar.add_task(title, total=None)
             yield lambda done, total: bar.update(task, completed=done, total=total)
     except KeyboardInterrupt:
-        typer.echo("Stopped. Any earlier results are as they were.", err=True)
+        typer.echo(Message("stopped"), err=True)
         raise typer.Exit(130) from None
 
 
@@ -209,7 +210,7 @@ def demo(
     out = (out or Path.home() / "snake-demos.html").expanduser().absolute()
     with writing_to(out, ".html", ".htm"):
         write_whole(out, demo_page())
-    yield from [f"The demos are in {out}", "That one file works in a browser on any computer."]
+    yield Message("demos_written", path=out)
     if browser:
         webbrowser.open(f"{out.as_uri()}#{number}" if number > 1 else out.as_uri())
 

@@ -243,7 +243,7 @@ class Champion:
         self._size = len(board[0]), len(board)
         self._grid = grid = Grid(*self._size)
         if HEAD not in cells or grid.cells != [n for n, value in enumerate(cells) if value != WALL]:
-            raise ValueError("The champion needs a snake, a border, and no other walls.")
+            raise ValueError(Message("champion_needs_a_plain_board"))
         self._loops, self._route = Loops.pairs(grid), list[int]()
 
     def _plan_along_the_tour(self, snake: list[int], food: int | None) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from IPython import get_ipython
 from IPython.display import publish_display_data
 
+from snake_lessons.locale import Message
 from snake_lessons.views.pictures import Picture
 
 Action = Callable[[], object]
@@ -40,7 +41,7 @@ def show_live(widget: Any, still: Picture, text: str, on_rerun: Action | None = 
     publish_display_data(
         {
             "application/vnd.jupyter.widget-view+json": view,
-            "text/plain": "Run this cell to bring the picture below to life.",
+            "text/plain": Message("run_for_the_widget"),
         }
     )
     show_picture(still, text)

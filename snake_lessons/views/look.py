@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Position
 from snake_lessons.game.grids import Grid, Paint, ink_on, rgb
+from snake_lessons.locale import Message
 
 UNKNOWN = "#8b5cf6"
 _PARTS = {EMPTY: "floor", WALL: "wall", FOOD: "food"}
@@ -26,12 +27,12 @@ class Theme:
 def theme_from(colours: Mapping[str, str] | None) -> Theme:
     parts = [part.name for part in fields(Theme)]
     if colours is not None and not isinstance(colours, Mapping):
-        raise ValueError('Write the colours like this: colours={"head": "gold"}.')
+        raise ValueError(Message("colours_not_a_dict"))
     for part, colour in (colours or {}).items():
         if part not in parts:
-            raise ValueError(f'The game has no part called "{part}". Use: {", ".join(parts)}.')
+            raise ValueError(Message("no_such_part", part=part, parts=", ".join(parts)))
         if rgb(colour) is None:
-            raise ValueError(f'"{colour}" is not a known colour. Try "orange" or "#ff8800".')
+            raise ValueError(Message("no_such_colour", colour=colour))
     return replace(Theme(), **(colours or {}))
 
 

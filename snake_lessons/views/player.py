@@ -69,7 +69,7 @@ class Player:
 
     def show(self) -> None:
         board = self.game.board or [[0]]
-        caption = "Run this cell again to play."
+        caption = Message("run_again_to_play")
         still = picture_of([Panel(board, caption)], numbers=False, axes=False, theme=self._theme)
         show_live(self.widget, still, grid_text(board), on_rerun=self.close)
 
@@ -137,7 +137,7 @@ class Player:
             painted = self.painter.repaint(
                 now.board, now.changed, numbers, self._food_label, self._wipe
             )
-            self.controls.painted.value = f"Cells painted for the last move: {painted}"
+            self.controls.painted.value = Message("cells_painted", count=painted)
         self.refresh()
 
     def restart(self) -> None:
@@ -196,8 +196,10 @@ class Player:
         """A widget sends a message only when its value changes."""
         game, controls = self.game, self.controls
         self.keyboard.status = self.status
-        controls.score.value = f"Score {game.now.score}" if game.rules.score else "No score"
-        controls.pace.value = f"Speed: {game.now.delay:g} ms a move" if game.now.delay else ""
+        controls.score.value = Message(
+            "score" if game.rules.score else "no_score", score=game.now.score
+        )
+        controls.pace.value = Message("pace", delay=game.now.delay) if game.now.delay else ""
         controls.speed.layout.display = "none" if game.rules.delay else None
         controls.numbers.layout.display = "none" if game.objects else None
         controls.rewind.layout.display = None if game.over else "none"

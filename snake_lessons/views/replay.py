@@ -7,6 +7,7 @@ import ipywidgets as widgets
 from snake_lessons.checking.tracing import Moment, Recording, listing
 from snake_lessons.checking.values import Other, written
 from snake_lessons.game.grids import Panel, as_grids, differing_cells, grid_text, is_blocks, is_grid
+from snake_lessons.locale import Message
 from snake_lessons.views.controls import CanvasKeeper, close_all, styled
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import show_live
@@ -42,7 +43,7 @@ class Replay:
 
     def show(self) -> None:
         panel = self._panel(self._last) or Panel([[None]])
-        still = picture_of([Panel(panel.grid, "Run this cell again for the replay.")])
+        still = picture_of([Panel(panel.grid, Message("run_again_to_replay"))])
         text = f"{self._recording.call}\n{grid_text(panel.grid)}\n{self._recording.ending}"
         show_live(self.widget, still, text, on_rerun=lambda: close_all(self.widget))
 

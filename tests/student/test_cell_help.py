@@ -10,6 +10,7 @@ from IPython.core.interactiveshell import InteractiveShell
 
 import snake_lessons
 from snake_lessons.student import cell_help
+from tests.wording import says
 
 STARTER = "def length_after(foods):\n    ..."
 
@@ -51,7 +52,7 @@ def run(outputs, tmp_path, monkeypatch):
 def test_an_error_in_an_ordinary_cell_is_explained_once(run, source, words):
     text = run(source)
     assert words in text
-    assert text.count("About this error") == 1
+    assert says(text, "about_this_error") == 1
 
 
 @pytest.mark.parametrize("source", ["print('你好\uff0c')", "raise KeyboardInterrupt"])
@@ -64,13 +65,14 @@ def check_after(run, *sources):
 
 
 def test_a_misspelt_name_is_noticed(run):
-    assert "`lenght_after`. Did you mean" in check_after(run, "def lenght_after(n): return n + 4")
-    assert "Did you mean" in check_after(run, STARTER)
+    text = check_after(run, "def lenght_after(n): return n + 4")
+    assert says(text, "misspelt_name", written="lenght_after", name="length_after")
+    assert says(check_after(run, STARTER), "misspelt_name")
 
 
 def test_a_cell_that_failed_to_run_is_noticed(run):
     text = check_after(run, STARTER, "def length_after(foods)\uff1a\n    return foods + 4")
-    assert "stopped with an error" in text
+    assert says(text, "cell_failed")
 
 
 @pytest.mark.parametrize(("saved_after", "noticed"), [(5, True), (-5, False)])
@@ -82,10 +84,10 @@ def test_an_edit_that_was_saved_but_not_run_is_noticed(
     (work / "lesson.ipynb").write_bytes(json.dumps({"cells": [cell]}).encode())
     os.utime(work / "lesson.ipynb", (0, time.time() + saved_after))
     monkeypatch.setenv("JPY_SESSION_NAME", "lesson.ipynb")
-    assert ("but not run it" in check_after(run, STARTER)) is noticed
+    assert says(check_after(run, STARTER), "cell_not_run") == noticed
 
 
 def test_checking_the_same_wrong_code_twice_is_noticed(run):
-    assert "same code" not in check_after(run, "def length_after(n): return n")
-    assert "same code" in check_after(run)
-    assert "same code" not in check_after(run, "def length_after(n): return n + 1")
+    assert not says(check_after(run, "def length_after(n): return n"), "same_code")
+    assert says(check_after(run), "same_code")
+    assert not says(check_after(run, "def length_after(n): return n + 1"), "same_code")

@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from tests.cells import ROOT, run_cell
+from tests.wording import says
 
 
 def texts(outputs):
@@ -20,8 +21,9 @@ def test_hints_come_one_at_a_time_and_end_with_the_way_to_the_solution(outputs):
 
 
 def test_a_misspelt_exercise_gets_a_suggestion():
-    with pytest.raises(ValueError, match='Did you mean "make_board"'):
+    with pytest.raises(ValueError) as raised:
         run_cell("check('makeboard')")
+    assert says(str(raised.value), "no_such_exercise", nearest="make_board")
 
 
 def test_cells_say_which_function_they_are_waiting_for(outputs):
@@ -58,7 +60,7 @@ def test_bad_settings_are_explained(call, words):
 @pytest.mark.parametrize("thing", ["None", "[]", "'board'", "[[0] * 101]", "[[0], 1]"])
 def test_show_explains_what_it_cannot_show(thing, outputs):
     run_cell(f"show({thing})")
-    assert "cannot be shown" in outputs[0]["text/plain"]
+    assert says(outputs[0]["text/plain"], "cannot_be_shown")
 
 
 def test_show_pictures_a_board_that_came_out_wrong(outputs):

@@ -5,6 +5,7 @@ from snake_lessons.checking.tracing import MAX_LINES, record
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.views.replay import Replay
 from tests.cells import run_cell, solution_with
+from tests.wording import says
 
 BOARD = "# # # # #\n# 3 2 . #\n# # # # #"
 
@@ -65,4 +66,4 @@ def test_a_replay_leaves_the_students_board_alone(outputs):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_every_exercise_can_be_replayed(name, outputs):
     run_cell(solution_with(name) + f"replay({name!r})")
-    assert "The function returned" in outputs[-1]["text/plain"]
+    assert says(outputs[-1]["text/plain"], "replay_returned")

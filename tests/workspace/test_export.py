@@ -16,6 +16,7 @@ import pytest
 
 from tests.cells import run_cell, solution_with
 from tests.teaching.grading.handins import run
+from tests.wording import says
 
 termios = pytest.importorskip("termios")
 MINE = """
@@ -202,7 +203,7 @@ def test_functions_that_use_one_name_differently_are_kept_apart(work, outputs):
         + 'check("add_score")',
     )
     assert "Yours: food_worth, delay_for, screen_text." in told
-    assert "add_score: borrowed, because yours uses psutil" in told
+    assert says(told, "needs_more_than_python", name="add_score", error="psutil")
     text, game = program.read_text(encoding="utf-8"), runpy.run_path(str(program))
     assert {game["food_worth"]() for _ in range(500)} == set(range(1, 11))
     assert game["screen_text"]("won", 1) == "80贪吃蛇 won 1"
@@ -213,7 +214,7 @@ def test_functions_that_use_one_name_differently_are_kept_apart(work, outputs):
 
 def test_a_file_that_the_student_changed_is_never_written_over(work, outputs):
     program, _ = exported(work)
-    assert "left as it is" not in exported(work, MINE)[1]
+    assert not says(exported(work, MINE)[1], "export_changed")
     assert "贪吃蛇" in program.read_text(encoding="utf-8")
     program.write_bytes(changed := program.read_bytes() + b"# mine\n")
     assert "my_snake (new version).py" in exported(work)[1]

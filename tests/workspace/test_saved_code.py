@@ -9,6 +9,7 @@ from snake_lessons import reference
 from snake_lessons.exercises import EXERCISES, LESSON_OF, LESSONS
 from tests.cells import open_notebook, run_cell, solution_with
 from tests.exercises.right_answers import RIGHT
+from tests.wording import says
 
 WITH_HELPERS = """
 import math as maths
@@ -71,7 +72,7 @@ def test_every_style_of_right_answer_is_carried_over(name, bring, outputs):
         others = [each.name for each in LESSONS[LESSON_OF[name]] if each.name != name]
         later = [solution_with(each) for each in others if f"{each}(" in source]
         check(name, "".join(["import random\n", *later, source]))
-        assert "It is saved in" in outputs[-1]["text/plain"], source
+        assert says(outputs[-1]["text/plain"], "saved"), source
         assert "Compare with our solution" in outputs[-1]["text/html"]
         assert bring(name)[1] == f"{name}: yours"
 
@@ -104,7 +105,9 @@ def test_functions_that_call_each_other_still_load(bring):
 
 
 def test_a_failure_does_not_replace_a_saved_pass(bring):
-    assert bring("length_after") == (reference.length_after, "length_after: borrowed from the kit")
+    function, whose = bring("length_after")
+    assert function is reference.length_after
+    assert says(whose, "borrowed")
     check("length_after", "def length_after(n): return n + 4")
     check("length_after", "def length_after(n): return n")
     assert bring("length_after")[0](1) == 5
@@ -113,7 +116,7 @@ def test_a_failure_does_not_replace_a_saved_pass(bring):
 def test_a_function_that_cannot_leave_its_notebook_is_not_saved(work, outputs):
     check("length_after", "def length_after(n): return globals()['START'] + n\nSTART = 4")
     assert "passed" in outputs[0]["text/plain"]
-    assert "It was not saved" in outputs[0]["text/plain"]
+    assert says(outputs[0]["text/plain"], "not_saved_alone")
     assert not (work / "my_code").exists()
 
 
@@ -128,13 +131,15 @@ def test_one_that_no_longer_passes_is_borrowed(saved, bring, new, low_limits):
     saved.write_bytes(saved.read_bytes().replace(b"n + 4", new))
     function, whose = bring("length_after")
     assert function is reference.length_after
-    assert "no longer passes" in whose
+    assert says(whose, "borrowed_for_a_failing_file")
 
 
 @pytest.mark.parametrize("content", [b"", b"\0" * 99, b"def length_after(n", b"\xff\xfe\x00"])
 def test_a_damaged_file_is_set_aside(saved, bring, content):
     saved.write_bytes(content)
-    assert "damaged. It is kept as length_after (damaged).py" in bring("length_after")[1]
+    assert says(
+        bring("length_after")[1], "borrowed_and_set_aside", kept="length_after (damaged).py"
+    )
     assert saved.with_stem("length_after (damaged)").read_bytes() == content
 
 
@@ -183,6 +188,6 @@ def test_checks_work_on_a_full_or_read_only_disk(saved, outputs, monkeypatch, co
     run_cell("check()")
     text = "\n".join(output["text/plain"] for output in outputs)
     assert "`room_inside` passed" in text
-    assert f"could not be saved for later lessons: {os.strerror(code)}" in text
-    assert "You have passed 2 of" in text
+    assert says(text, "not_saved_on_disk", cause=os.strerror(code))
+    assert says(text, "progress", passed=2)
     assert [path.read_bytes() for path in saved.parent.iterdir()] == [before]

@@ -17,6 +17,7 @@ from snake_lessons.exercises import LESSONS, SNAKE
 from snake_lessons.workspace import lab
 from tests.browser.lab import private_environment, serving, start_command
 from tests.cells import ROOT
+from tests.wording import says
 
 
 def start(*arguments):
@@ -80,7 +81,7 @@ def test_a_busy_port_is_explained(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "environ", dict(os.environ))
     with socket.create_server(("127.0.0.1", 0)) as busy:
         result = start(tmp_path, "--no-browser", "--port", busy.getsockname()[1])
-    assert "another program is using it" in result.output
+    assert says(result.output, "port_busy")
 
 
 def test_the_server_keeps_its_token_whatever_the_users_settings_say(tmp_path):

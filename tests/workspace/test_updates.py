@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from snake_lessons.cli import app
 from snake_lessons.workspace.notebooks import fingerprint
 from tests.cells import ROOT
+from tests.wording import says
 
 LATEST = (ROOT / "lessons/03_movement.ipynb").read_bytes()
 LEGACY_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
@@ -65,8 +66,9 @@ def test_a_notebook_that_was_only_run_is_updated(path, encoding):
 )
 def test_a_changed_notebook_gets_the_newer_one_beside_it_once(path, content):
     path.write_bytes(content)
-    assert "left as it is" in command("start", path.parent, "--copy-only").output
-    assert "left as it is" not in command("start", path.parent, "--copy-only").output
+    for times in (1, 0):
+        told = command("start", path.parent, "--copy-only").output
+        assert says(told, "lesson_holds_work") + says(told, "lesson_unreadable") == times
     assert copies(path) == {path.name: content, "03_movement (new version).ipynb": LATEST}
 
 
@@ -91,8 +93,8 @@ def test_reset_gives_a_clean_copy_and_keeps_every_old_one(path, name, monkeypatc
 
 
 def test_reset_explains_a_wrong_lesson_or_folder(path):
-    assert "The lessons are: 00_welcome" in command("reset", "99", "--folder", path.parent).output
-    assert "There is no folder" in command("reset", "3", "--folder", path.parent / "no").output
+    assert says(command("reset", "99", "--folder", path.parent).output, "no_such_lesson", name=99)
+    assert says(command("reset", "3", "--folder", path.parent / "no").output, "no_such_folder")
 
 
 # Dies with half of the chosen write on the disk, as if the power had gone.

@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 import snake_lessons
+from snake_lessons.locale import Message
 from snake_lessons.workspace.course import FILE_NAME, FORMAT, Course, notebook_of
 from snake_lessons.workspace.errors import writing_to
 from snake_lessons.workspace.storage import write_whole
@@ -45,4 +46,6 @@ def build_autograder(out: Path, course: Course) -> list[str]:
         write_whole(out, content.getvalue())
     names = [name for lesson in course.lessons for name in course.catalogue.lessons[lesson]]
     points = sum(map(course.points_for, names))
-    return [f"Wrote {out}, for {', '.join(course.lessons)}. Set Autograder Points to {points:g}."]
+    return [
+        Message("autograder_written", out=out, lessons=", ".join(course.lessons), points=points)
+    ]

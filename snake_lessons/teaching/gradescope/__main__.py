@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.intake.owners import Student
 from snake_lessons.teaching.grading.results.scores import Score, assess_files
@@ -38,11 +39,9 @@ def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
     scores = [score for record in records for score in record.scores]
     notes = [note for record in records for note in record.notes]
     if any(score.is_unchecked for score in scores):
-        notes.append(
-            "An answer that could not be checked is not wrong. Ask your instructor to mark it."
-        )
+        notes.append(Message("unchecked_is_not_wrong"))
     if not scores:
-        notes.append("No lesson could be graded. Hand in your .ipynb file, or the zip from submit.")
+        notes.append(Message("no_lesson_graded"))
     return {
         "score": sum(score.points or 0 for score in scores),
         "output": "\n".join(notes),

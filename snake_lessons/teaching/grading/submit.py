@@ -37,12 +37,12 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     code = [source for file in chosen if file.work for _, source in file.work.code]
     needed = companions(code, files_beside(folder))
     if own := [name for name in needed if not name.startswith(f"{SAVED_CODE}/")]:
-        news.append(f"Your notebooks use these files, so they are packed too: {', '.join(own)}.")
+        news.append(Message("packed_too", files=", ".join(own)))
     with writing_to(out, ".zip"):
         news += _write_zip(out, folder, [*dict.fromkeys(file.name for file in chosen), *needed])
     setup = Setup(course, choose_protection([folder]))
     [record] = assess_files(collect([out], course, student=_YOU), setup)
-    return [*_expected_score(record, chosen), *news, f"Hand in this file: {out.absolute()}"]
+    return [*_expected_score(record, chosen), *news, Message("hand_in", path=out.absolute())]
 
 
 def _write_zip(out: Path, folder: Path, names: list[str]) -> list[str]:
@@ -59,17 +59,18 @@ def _write_zip(out: Path, folder: Path, names: list[str]) -> list[str]:
 
 def _expected_score(record: Record, chosen: list[File]) -> Iterator[str]:
     for file in chosen:
-        yield f"{file.name}, last saved on {datetime.fromtimestamp(file.modified):%d %B at %H:%M}"
+        yield Message("last_saved", file=file.name, time=datetime.fromtimestamp(file.modified))
         for score in (score for score in record.scores if score.file == file.name):
             points = "?" if score.points is None else number_text(score.points)
-            line = f"  {points} of {number_text(score.max_points)}  {score.exercise}"
+            most = number_text(score.max_points)
+            line = Message("points_for", points=points, most=most, name=score.exercise)
             yield line if score.status == "passed" else f"{line}: {score.explanation}"
     total = record.total
     earned = sum(score.points or 0 for score in record.counted_scores)
     yield ""
-    yield f"Expect {number_text(earned)} of {number_text(total.max_points)} points."
+    yield Message("expect", points=number_text(earned), most=number_text(total.max_points))
     if any(score.points is None for score in record.scores):
-        yield "Your instructor will add the points for the answers with a question mark."
+        yield Message("instructor_adds_points")
     if total.message:
         yield total.message
-    yield "Only saved work counts. If something is missing, press Ctrl+S there and submit again."
+    yield Message("only_saved_work_counts")

@@ -122,12 +122,12 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
         write_whole(out, _page(shown, {} if options.hide_names else absent, options))
     leaders = [filter(None, each.row[:3]) for each in ranked[:3]]
     return [
-        f"Pilots raced: {len(ranked)}, on {len(tracks)} games each.",
+        Message("pilots_raced", pilots=len(ranked), games=len(tracks)),
         *(f"{place}. {' | '.join(row)}" for place, row in enumerate(leaders, 1)),
-        *(f"Not raced: {name}. {reason}" for name, reason in absent.items()),
-        f"To repeat these games, use --seed {options.seed}. Protection: {setup.protection}",
-        *([f"Who is who is in {key}, which is for you alone."] if options.hide_names else []),
-        f"Open {out}",
+        *(Message("not_raced", name=name, why=reason) for name, reason in absent.items()),
+        Message("to_repeat_the_games", seed=options.seed, protection=setup.protection),
+        *([Message("who_is_who", path=key)] if options.hide_names else []),
+        Message("open", path=out),
     ]
 
 

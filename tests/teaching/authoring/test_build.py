@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from snake_lessons.cli import app
 from snake_lessons.teaching.authoring.build import UserError, split_answer, stale_files
 from tests.cells import ROOT
+from tests.wording import says
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def test_a_damaged_solution_is_named_and_nothing_is_written(checkout):
     (checkout / "lessons/00_welcome.ipynb").unlink()
     result = CliRunner().invoke(app, ["build"])
     assert result.exit_code == 1
-    assert "06_stripes.ipynb is not a readable notebook" in result.output
+    assert says(result.output, "solution_unreadable", name="06_stripes.ipynb")
     assert not (checkout / "lessons/00_welcome.ipynb").exists()
 
 

@@ -10,6 +10,7 @@ from nbclient import NotebookClient
 
 from snake_lessons.exercises import LESSONS
 from tests.cells import ROOT
+from tests.wording import says
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
 
@@ -88,11 +89,11 @@ def test_run_all_on_an_untouched_lesson_raises_nothing_and_passes_nothing(lesson
     outputs = {cell.source: cell.outputs for cell in code_cells(notebook)}
     for exercise in LESSONS[lesson]:
         [output] = outputs[f'check("{exercise.name}")']
-        assert "not attempted yet" in output.data["text/plain"]
+        assert says(output.data["text/plain"], "title_not_attempted")
     for source, shown in outputs.items():
         assert not any(output.get("name") == "stderr" for output in shown)
         if source.startswith(("if ready(", "race(")) or source == "play(new_game, steer, tick)":
-            assert "is waiting for `" in shown[0].data["text/plain"]
+            assert says(shown[0].data["text/plain"], "waiting_for")
 
 
 @each_lesson

@@ -13,6 +13,7 @@ import pytest
 from tests.cells import run_cell
 from tests.teaching.grading.handins import grade, model, rows_of, run, solved, starter, write
 from tests.teaching.grading.messy import MESSY, UP_IS_DOWN
+from tests.wording import says
 
 COURSE = """\
 # 贪吃蛇
@@ -52,7 +53,7 @@ def test_start_takes_lessons_and_the_rule_on_solutions(
     assert sorted(os.listdir(work)) == ["03_movement.ipynb", "04_food.ipynb", "course.toml"]  # noqa: PTH208
     run_cell(model("step") + 'check("step")\nsolution("step")\ncheck()\n' + 'hint("step")\n' * 3)
     shown = "".join(each["text/html"] for each in outputs)
-    assert "switched solutions off" in shown
+    assert says(shown, "ask_for_help")
     assert "passed 1 of 9" in shown
     assert "ahead_x" not in shown
     assert "solution(" not in shown
@@ -87,8 +88,8 @@ def test_submit_shows_the_score_that_grade_then_gives(tmp_path, work):
         "diary.txt": "private",
     })  # fmt: skip
     output = run("submit", "--folder", work).output
-    assert "Expect 8 of 9 points." in output
-    assert "y grows downwards" in output
+    assert says(output, "expect", points=8, most=9)
+    assert says(output, "up_adds_to_y")
     packed = work / "snake-submission.zip"
     assert zipfile.ZipFile(packed).namelist() == ["03_movement.ipynb", "04_food.ipynb"]
     grade(tmp_path, {"leeann_1_2_snake-submission.zip": packed.read_bytes()})
@@ -134,6 +135,6 @@ def test_the_gradescope_zip_grades_with_its_own_scripts(tmp_path, course):
         (0, 0.5),
         *[(2, 2)] * 4,
     ]
-    assert "y grows downwards" in graded["tests"][0]["output"]
+    assert says(graded["tests"][0]["output"], "up_adds_to_y")
     assert "The copy agrees" in graded["tests"][1]["output"]
     assert "truncated" in results("truncated")["output"]

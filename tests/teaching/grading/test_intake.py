@@ -27,6 +27,7 @@ from tests.teaching.grading.handins import (
     write,
     zipped,
 )
+from tests.wording import says
 
 WORK = as_bytes(solved())
 ONE = zipped({"03_movement.ipynb": WORK})
@@ -103,7 +104,7 @@ def test_a_name_without_the_utf8_flag_is_read(tmp_path, encoding):
 def test_the_latest_attempt_counts(tmp_path, oldest_first):
     found = fates(write(tmp_path, dict.fromkeys(reversed(oldest_first), WORK)))
     assert [found[name][0] for name in oldest_first] == ["replaced"] * (len(found) - 1) + ["graded"]
-    assert "the latest counts" in found[oldest_first[-1]][1]
+    assert says(found[oldest_first[-1]][1], "latest_attempt")
 
 
 def test_the_clock_outranks_the_name_but_a_starter_replaces_no_work(tmp_path):
@@ -122,7 +123,7 @@ def test_the_clock_outranks_the_name_but_a_starter_replaces_no_work(tmp_path):
 
 def test_an_earlier_attempt_with_more_answers_is_pointed_out(tmp_path):
     found = fates(write(tmp_path, {"a_1_1_x.ipynb": WORK, "a_1_2_x.ipynb": solved(crawl=None)}))
-    assert found["a_1_2_x.ipynb"][1].endswith("But a_1_1_x.ipynb has more answers in it.")
+    assert says(found["a_1_2_x.ipynb"][1], "earlier_attempt_is_fuller", file="a_1_1_x.ipynb")
 
 
 def test_a_student_with_only_clutter_does_not_vanish(tmp_path):
@@ -213,7 +214,7 @@ def test_any_json_is_read_or_refused_with_a_cause(value):
     try:
         cells = read_notebook("a.ipynb", as_bytes({"cells": value})).cells
     except Unreadable as error:
-        assert "no list of cells" in str(error)
+        assert says(str(error), "no_cells")
     else:
         assert Lessons(SNAKE).found_in(cells, "03_movement.ipynb") == []
 

@@ -6,6 +6,7 @@ import pytest
 
 from tests.teaching.grading.handins import grade, markdown, rows_of, run, solved, write
 from tests.teaching.grading.test_intake import with_written
+from tests.wording import says
 
 QUESTION = "why_stripes_break"
 
@@ -122,7 +123,5 @@ def test_a_sheet_of_format_1_is_read(tmp_path):
 def test_points_above_the_maximum_are_pointed_out(tmp_path):
     grade(tmp_path, CLASS)
     enter(tmp_path, {("007", QUESTION): {"points": "10"}})
-    assert (
-        "ABOVE the maximum (1): 007"
-        in run("grade", tmp_path / "in", "--out", tmp_path / "out").output
-    )
+    output = run("grade", tmp_path / "in", "--out", tmp_path / "out").output
+    assert says(output, "above_the_maximum", count=1, names="007")

@@ -11,6 +11,7 @@ from snake_lessons.teaching.grading.results.roster import read_roster
 from snake_lessons.workspace.errors import UserError
 from tests.teaching.grading.handins import NAMES, rows_of, run, solved, write, zipped
 from tests.teaching.grading.messy import MESSY
+from tests.wording import says
 
 CANVAS = [
     "Student",
@@ -111,8 +112,8 @@ def test_a_messy_class_of_100_goes_from_its_download_to_its_upload(tmp_path, pla
     rows, output = uploaded(tmp_path, files, saved(roster))
     marks = [float(row[column]) if row[column] else None for row in rows[-101:]]
     assert marks == [*(kind.points and kind.points * 12.5 / len(NAMES) for kind in kinds), None]
-    assert "(101)." in output.split("On the roster, but missing (1):")[1]
-    assert "uest (555)." in output.split("unmatched on the roster (1):")[1]
+    assert says(output, "missing_students", count=1) and "(101).\n" in output
+    assert says(output, "unmatched_students", count=1) and "uest (555).\n" in output
     kept = [
         index for index, name in enumerate(roster[0]) if name not in (column, "Feedback comments")
     ]
@@ -175,7 +176,7 @@ def test_folders_are_matched_by_login_or_name_but_never_by_guess(tmp_path):
     }
     rows, output = uploaded(tmp_path, files, saved(roster))
     assert [row["Snake (12)"] for row in rows[1:]] == ["12.5", "12.5", "", "", "12.5", "EX"]
-    assert "unmatched on the roster (1): Cy Kim." in output
+    assert says(output, "unmatched_students", count=1, names="Cy Kim")
 
 
 def test_work_that_was_emailed_late_replaces_the_platforms(tmp_path):

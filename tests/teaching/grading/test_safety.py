@@ -13,10 +13,12 @@ from pathlib import Path
 import psutil
 import pytest
 
+from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.running import sandbox, worker
 from tests.cells import ROOT
 from tests.teaching.grading.handins import grade, run, solved, write
 from tests.teaching.grading.messy import renumber_that
+from tests.wording import says
 
 PROTECTION = sandbox.choose_protection([])
 WAYS = {
@@ -124,8 +126,8 @@ def test_a_bubblewrap_that_does_not_work_is_reported_and_grading_goes_on(tmp_pat
     (tmp_path / "bwrap").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     output = run("grade", tmp_path / "in", "--out", tmp_path / "out").output
-    assert "does not work here: No permissions" in output
-    assert "The mean is 5 of 5" in output
+    assert says(output, "sandbox_broken", cause="No permissions")
+    assert says(output, "class_mean", mean=5, most=5)
 
 
 def test_a_process_that_cannot_start_gives_nobody_a_zero(tmp_path, monkeypatch):
@@ -146,7 +148,7 @@ def test_code_that_cannot_be_interrupted_loses_only_its_own_exercise(tmp_path, m
         "b.ipynb": solved(renumber=renumber_that(*flood)),
     }
     rows = [row for row in grade(tmp_path, files) if row["status"] != "passed"]
-    assert told(rows) == ["It ran for too long.", "It wrote too much output."]
+    assert told(rows) == [Message("too_long"), Message("too_much_output")]
     assert len(rows) == 2
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.results import sheets
 from snake_lessons.teaching.grading.results.scores import TOTAL, Record, Score
 from snake_lessons.workspace.errors import UserError
@@ -18,6 +19,7 @@ COLUMNS = [
     "lesson", "exercise", "student", "answer", "automatic", "max_points",
     "points", "comment", "flag", "key",
 ]  # fmt: skip
+# Part of the stored format: a later run reads these two back from the flag column.
 CHANGED = "The answer has changed since this entry. Look again, then clear this cell."
 ABSENT = "This entry is kept, but not used: its answer is not among the files."
 # A spreadsheet may turn the name 007 into 7, so a row is known by its key: the format, then
@@ -105,9 +107,9 @@ def _apply(entry: Entry, score: Score, content: str) -> None:
     key = _KEY.fullmatch(entry["key"].strip())
     score.has_changed = CHANGED in entry["flag"] or bool(key and key[3] != content)
     if score.has_changed:
-        score.flags.append(f"`{score.exercise}` has changed since it was marked in {FILE_NAME}.")
+        score.flags.append(Message("changed_since_marked", name=score.exercise, file=FILE_NAME))
     if score.entered is not None and score.entered > score.max_points:
-        score.flags.append(f"The points entered for `{score.exercise}` are above its maximum.")
+        score.flags.append(Message("entered_too_many", name=score.exercise))
 
 
 def read_review(path: Path) -> Review:

@@ -190,10 +190,11 @@ def _scores(file: File, work: Work, marked: Marked, course: Course) -> Iterator[
 
 
 def _one_line(verdict: Verdict) -> str:
-    parts = [verdict.message, verdict.diagnosis, verdict.call and f"The call was {verdict.call}."]
+    parts = [verdict.message, verdict.diagnosis]
+    if verdict.call:
+        parts.append(Message("the_call_was", call=verdict.call))
     if fault := verdict.fault:
-        parts += [
-            f"In {each.function}, line {each.number}: {each.text}." for each in fault.lines[-1:]
-        ]
+        for line in fault.lines[-1:]:
+            parts.append(Message("at_line", name=line.function, line=line.number, code=line.text))
         parts.append(fault.summary)
     return " ".join(" ".join(parts).split())

@@ -101,10 +101,11 @@ def _title(verdict: Verdict) -> str:
         own_name = verdict.mistake.replace("_", " ").capitalize()  # where that is clear enough
         return sentences().get(f"about_{verdict.mistake}", own_name)
     if verdict.fault:
-        return "Never finishes" if verdict.fault.endless else f"Stops with {verdict.fault.error}"
+        kind = "group_endless" if verdict.fault.endless else "group_error"
+        return Message(kind, error=verdict.fault.error)
     if verdict.case:
-        return f"`{verdict.exercise}` is wrong in the case: {verdict.case}"
-    return "Cannot be called as the exercise asks"
+        return Message("group_case", name=verdict.exercise, case=verdict.case)
+    return Message("group_not_callable")
 
 
 def commonest_first(records: Sequence[Record]) -> list[CommonMistake]:

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.owners import Student
 from snake_lessons.teaching.grading.results.roster import Person, Roster
 from snake_lessons.teaching.grading.results.scores import Record
@@ -96,13 +97,12 @@ def fill_in(roster: Roster, records: Sequence[Record]) -> Upload:
 
 
 def _comment(record: Record, points: float) -> str:
-    parts = [
-        f"{COMMENT_START}{number_text(points)} of {number_text(record.total.max_points)} points."
-    ]
+    most = number_text(record.total.max_points)
+    parts = [COMMENT_START + Message("points_of", points=number_text(points), most=most)]
     if to_do := [
         s.exercise for s in record.counted_scores if s.status in ("failed", "not_attempted")
     ]:
-        parts.append(f"Look again at: {', '.join(to_do)}.")
+        parts.append(Message("look_again", names=", ".join(to_do)))
     parts += [f"{s.exercise}: {s.comment}" for s in record.scores if s.comment]
     # Moodle shows a comment as HTML.
     return html.escape(" ".join([*parts, record.total.comment]).strip(), quote=False)
