@@ -7,12 +7,14 @@ from snake_lessons.locale import sentences
 
 
 def says(text, kind, **values):
-    """How often `text` has that sentence. A value that is not given may be anything."""
+    """Each time that `text` has that sentence, the values in it. Any that are given must match."""
     parts = list(string.Formatter().parse(sentences()[kind]))
-    assert values.keys() <= {name for _, name, _, _ in parts}
+    names = [name for _, name, _, _ in parts if name]
+    assert values.keys() <= set(names)
     pattern = ""
     for words, name, style, _ in parts:
         pattern += re.escape(words)
         if name:
-            pattern += re.escape(format(values[name], style)) if name in values else ".*?"
-    return len(re.findall(pattern, text))
+            value = re.escape(format(values[name], style)) if name in values else ".*?"
+            pattern += f"({value})"
+    return [dict(zip(names, found.groups(), strict=True)) for found in re.finditer(pattern, text)]

@@ -52,7 +52,7 @@ def run(outputs, tmp_path, monkeypatch):
 def test_an_error_in_an_ordinary_cell_is_explained_once(run, source, words):
     text = run(source)
     assert words in text
-    assert says(text, "about_this_error") == 1
+    assert len(says(text, "about_this_error")) == 1
 
 
 @pytest.mark.parametrize("source", ["print('你好\uff0c')", "raise KeyboardInterrupt"])
@@ -84,7 +84,7 @@ def test_an_edit_that_was_saved_but_not_run_is_noticed(
     (work / "lesson.ipynb").write_bytes(json.dumps({"cells": [cell]}).encode())
     os.utime(work / "lesson.ipynb", (0, time.time() + saved_after))
     monkeypatch.setenv("JPY_SESSION_NAME", "lesson.ipynb")
-    assert says(check_after(run, STARTER), "cell_not_run") == noticed
+    assert bool(says(check_after(run, STARTER), "cell_not_run")) is noticed
 
 
 def test_checking_the_same_wrong_code_twice_is_noticed(run):

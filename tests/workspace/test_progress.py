@@ -1,9 +1,9 @@
 import pytest
 
 from snake_lessons.exercises import EXERCISES, LESSONS
+from snake_lessons.locale import Message
 from snake_lessons.workspace.progress import Progress
 from tests.cells import run_cell, solution_with
-from tests.wording import says
 
 
 def test_two_open_notebooks_keep_each_others_progress(work):
@@ -19,8 +19,10 @@ def test_two_open_notebooks_keep_each_others_progress(work):
 def test_the_progress_view_shows_the_whole_course_and_what_is_next(outputs):
     run_cell("def length_after(n): return n + 4\ncheck(length_after)\ncheck(room_inside)\ncheck()")
     view = outputs[-1]
-    assert says(view["text/plain"], "progress", passed=1, total=len(EXERCISES))
-    assert says(view["text/plain"], "next_exercise", name="room_inside", lesson="00_welcome")
+    assert view["text/plain"].split("\n") == [
+        Message("progress", passed=1, total=len(EXERCISES)),
+        Message("next_exercise", name="room_inside", lesson="00_welcome"),
+    ]
     page = view["text/html"]
     assert all(f'href="{lesson}.ipynb"' in page for lesson in LESSONS)
     assert "✓ length_after" in page

@@ -7,6 +7,7 @@ import pytest
 
 from snake_lessons import reference
 from snake_lessons.exercises import EXERCISES, LESSON_OF, LESSONS
+from snake_lessons.locale import Message
 from tests.cells import open_notebook, run_cell, solution_with
 from tests.exercises.right_answers import RIGHT
 from tests.wording import says
@@ -107,7 +108,7 @@ def test_functions_that_call_each_other_still_load(bring):
 def test_a_failure_does_not_replace_a_saved_pass(bring):
     function, whose = bring("length_after")
     assert function is reference.length_after
-    assert says(whose, "borrowed")
+    assert whose == Message("borrowed", name="length_after")
     check("length_after", "def length_after(n): return n + 4")
     check("length_after", "def length_after(n): return n")
     assert bring("length_after")[0](1) == 5

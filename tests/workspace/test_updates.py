@@ -68,7 +68,7 @@ def test_a_changed_notebook_gets_the_newer_one_beside_it_once(path, content):
     path.write_bytes(content)
     for times in (1, 0):
         told = command("start", path.parent, "--copy-only").output
-        assert says(told, "lesson_holds_work") + says(told, "lesson_unreadable") == times
+        assert len(says(told, "lesson_holds_work") + says(told, "lesson_unreadable")) == times
     assert copies(path) == {path.name: content, "03_movement (new version).ipynb": LATEST}
 
 
@@ -93,7 +93,8 @@ def test_reset_gives_a_clean_copy_and_keeps_every_old_one(path, name, monkeypatc
 
 
 def test_reset_explains_a_wrong_lesson_or_folder(path):
-    assert says(command("reset", "99", "--folder", path.parent).output, "no_such_lesson", name=99)
+    [told] = says(command("reset", "99", "--folder", path.parent).output, "no_such_lesson", name=99)
+    assert told["names"].startswith("00_welcome")
     assert says(command("reset", "3", "--folder", path.parent / "no").output, "no_such_folder")
 
 

@@ -46,6 +46,5 @@ def build_autograder(out: Path, course: Course) -> list[str]:
         write_whole(out, content.getvalue())
     names = [name for lesson in course.lessons for name in course.catalogue.lessons[lesson]]
     points = sum(map(course.points_for, names))
-    return [
-        Message("autograder_written", out=out, lessons=", ".join(course.lessons), points=points)
-    ]
+    lessons = ", ".join(course.lessons)
+    return [Message("autograder_written", out=out, lessons=lessons, points=points)]

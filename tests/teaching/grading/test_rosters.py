@@ -112,8 +112,10 @@ def test_a_messy_class_of_100_goes_from_its_download_to_its_upload(tmp_path, pla
     rows, output = uploaded(tmp_path, files, saved(roster))
     marks = [float(row[column]) if row[column] else None for row in rows[-101:]]
     assert marks == [*(kind.points and kind.points * 12.5 / len(NAMES) for kind in kinds), None]
-    assert says(output, "missing_students", count=1) and "(101).\n" in output
-    assert says(output, "unmatched_students", count=1) and "uest (555).\n" in output
+    [missing] = says(output, "missing_students", count=1)
+    [unmatched] = says(output, "unmatched_students", count=1)
+    assert missing["names"].endswith("(101)")
+    assert unmatched["names"].endswith("uest (555)")
     kept = [
         index for index, name in enumerate(roster[0]) if name not in (column, "Feedback comments")
     ]
