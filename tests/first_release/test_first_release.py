@@ -131,5 +131,6 @@ def test_its_solutions_earn_full_marks_and_its_lessons_none(old):
 
 @pytest.mark.slow
 def test_its_solutions_still_give_their_stored_outputs_in_a_kernel(old):
-    printed = python("-m", "pytest", "--nbval", "--nbval-current-env", "solutions", folder=old)
+    options = ["--nbval", "--nbval-current-env", "-p", "tests.kernel_sockets"]
+    printed = python("-m", "pytest", *options, "solutions", folder=old)
     assert " passed" in printed
