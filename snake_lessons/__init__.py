@@ -149,6 +149,14 @@ def play(
         watching.play(_session(), functions, delay, colours, numbers, wipe)
 
 
+def _press(button: str, notebook: str, lesson: str) -> None:
+    """The buttons above a lesson call this, and read what it prints."""
+    from snake_lessons.exercises import terminal_game
+    from snake_lessons.student import toolbar
+
+    print(toolbar.press(_session(), terminal_game, button, notebook, lesson))
+
+
 def __getattr__(name: str) -> object:
     """A canvas is a widget, so it is loaded only by the lessons that draw."""
     if name != "Canvas":

@@ -23,7 +23,13 @@ from snake_lessons.locale import Message
 from snake_lessons.workspace import lab
 from snake_lessons.workspace.course import Course, find_course
 from snake_lessons.workspace.errors import UserError, writing_to
-from snake_lessons.workspace.folder import copy_lessons, default_folder, reset_lesson, work_folder
+from snake_lessons.workspace.folder import (
+    copy_lessons,
+    default_folder,
+    last_worked_on,
+    reset_lesson,
+    work_folder,
+)
 from snake_lessons.workspace.storage import write_whole
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -37,6 +43,9 @@ _USUAL_FOLDER = "my-snake in your home folder"
 _NEAREST_FOLDER = f"this folder if it holds lessons, or else {_USUAL_FOLDER}"
 _WORK = "Where your work is kept."
 WorkFolder = Annotated[Path | None, _path(_WORK, _NEAREST_FOLDER)]
+NamedFolder = Annotated[
+    Path | None, Argument(metavar="[FOLDER]", help="The same as --folder.", show_default=False)
+]
 CourseFile = Annotated[Path | None, _path("The instructor's settings.", "course.toml, if here")]
 Lessons = Annotated[
     list[str] | None, Option(help="Only this lesson, by name or number. Repeatable.")
@@ -98,26 +107,30 @@ def start(
     copy_only: Annotated[bool, Option("--copy-only", help="Do not start JupyterLab.")] = False,
     course: CourseFile = None,
 ) -> Iterator[str]:
-    """Copy the lessons into a working folder, and open the first one."""
+    """Copy the lessons into a working folder, and open the one last worked on."""
     folder = (folder or default_folder()).expanduser().absolute()
     settings = find_course(SNAKE, course, Path.cwd(), folder)
     yield from copy_lessons(folder, settings)
     if not copy_only:
-        lab.verify_installation()
-        lab.run_lab(folder, port, browser, typer.echo, f"{settings.lessons[0]}.ipynb")
+        lab.run_lab(folder, port, browser, typer.echo, last_worked_on(folder, settings.lessons))
+        yield Message("course_has_stopped", folder=folder)
 
 
 @command()
 def reset(
     lesson: Annotated[str, Argument(help="Its name or number, such as 03_movement or 3.")],
+    named: NamedFolder = None,
     folder: WorkFolder = None,
 ) -> list[str]:
     """Get a clean copy of a lesson. Your old one is kept beside it."""
-    return reset_lesson(work_folder(folder, SNAKE.lessons), Course(SNAKE), lesson)
+    course, folder = Course(SNAKE), work_folder(folder or named, SNAKE.lessons)
+    target = folder / f"{course.lesson_called(lesson)}.ipynb"
+    return [*reset_lesson(target, course, lesson), Message("reload_it")]
 
 
 @command()
 def export(
+    named: NamedFolder = None,
     folder: WorkFolder = None,
     out: Annotated[Path | None, _path("The file to write.", "my_snake.py in your folder")] = None,
 ) -> list[str]:
@@ -127,13 +140,15 @@ def export(
     from snake_lessons.views.screen import Screen
     from snake_lessons.workspace import export
 
-    Session.current = session = Session(SNAKE, work_folder(folder, SNAKE.lessons), Screen())
-    out = (out or session.folder / export.FILE_NAME).absolute()
-    return export.export(terminal_game, session.saved_code, out)
+    folder = work_folder(folder or named, SNAKE.lessons)
+    Session.current = session = Session(SNAKE, folder, Screen())
+    out = (out or folder / export.FILE_NAME).absolute()
+    return export.export(terminal_game, session.saved_code, folder, out)[0]
 
 
 @command()
 def submit(
+    named: NamedFolder = None,
     folder: WorkFolder = None,
     out: Annotated[Path | None, _path("The zip.", "snake-submission.zip in your folder")] = None,
     lesson: Lessons = None,
@@ -141,7 +156,7 @@ def submit(
     """Pack your notebooks into one zip to hand in, and see the score to expect."""
     from snake_lessons.teaching.grading.submit import submit
 
-    folder = work_folder(folder, SNAKE.lessons)
+    folder = work_folder(folder or named, SNAKE.lessons)
     return submit(folder, out, find_course(SNAKE, None, folder).with_lessons(lesson or []))
 
 

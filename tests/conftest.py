@@ -42,7 +42,7 @@ def outputs(monkeypatch):
     """What would appear under the cell, as a list of MIME bundles."""
     shown = []
     target = "snake_lessons.views.kernel.publish_display_data"
-    monkeypatch.setattr(target, lambda data, metadata=None: shown.append(data))
+    monkeypatch.setattr(target, lambda data, *_, **more: more or shown.append(data))
     return shown
 
 

@@ -165,6 +165,7 @@ class Exercise:
     hints: Sequence[str] = ()
     review: Callable[[Callable[..., Any]], Problem | None] | None = None
     starter: str = ""  # where the student is given broken code to mend, and not `...`
+    cell: str = ""  # its whole cell, as students are given it
     mistakes: Sequence[Callable[[Any], str | None]] = ()  # diagnoses that its course adds
     twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
     catalogue: Catalogue = field(default_factory=Catalogue, repr=False)

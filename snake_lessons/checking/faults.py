@@ -3,15 +3,16 @@
 import ast
 import linecache
 import re
-import traceback
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
-from types import CodeType
+from types import CodeType, TracebackType
 
 from snake_lessons.checking.limits import Stack
+from snake_lessons.checking.replaced import replacement_behind
 from snake_lessons.checking.source import SAVED_CODE, is_students, syntax_tree
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, kind_of
 
 # The first pattern that is found in Python's own words gives an error its kind.
 KINDS = {
@@ -49,6 +50,7 @@ KINDS_BY_CLASS: dict[type, str] = {
     SystemExit: "exit",
     KeyboardInterrupt: "interrupted",
 }
+_ADDING = ("append", "insert", "extend")
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,14 @@ class Line:
     number: int
     text: str
     file: str = ""  # empty for a notebook cell
+
+    @property
+    def place(self) -> Message:
+        """Only a cell's lines have numbers that the student sees."""
+        if self.file:
+            return Message("in_saved_code", function=self.function, file=self.file)
+        kind = "in_a_cell" if self.function == "<module>" else "in_a_function"
+        return Message(kind, function=self.function, line=self.number)
 
 
 @dataclass(frozen=True)
@@ -77,54 +87,99 @@ class Fault:
         return self.kind in ("stalled", "interrupted")
 
 
-def _line(code: CodeType, number: int) -> Line:
+def line_of(code: CodeType, number: int) -> Line:
     function = code.co_qualname.split(".<locals>")[0]
     path = Path(code.co_filename)
     file = f"{SAVED_CODE}/{path.name}" if path.parent.name == SAVED_CODE else ""
     return Line(function, number, linecache.getline(code.co_filename, number).strip(), file)
 
 
+def students_places(error: BaseException) -> list[TracebackType]:
+    """The steps of its traceback that are in the student's own code, outermost first."""
+    places, place = [], error.__traceback__
+    while place:
+        if is_students(place.tb_frame.f_code):
+            places.append(place)
+        place = place.tb_next
+    return places
+
+
 def fault_from_error(error: BaseException) -> Fault:
-    lines = [
-        _line(frame.f_code, number)
-        for frame, number in traceback.walk_tb(error.__traceback__)
-        if is_students(frame.f_code)
-    ]
+    places = students_places(error)
+    lines = [line_of(place.tb_frame.f_code, place.tb_lineno) for place in places]
     detail = str(error)[:300]
     summary = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
     kind = next((KINDS_BY_CLASS[each] for each in type(error).mro() if each in KINDS_BY_CLASS), "")
     if isinstance(error, TypeError | AttributeError | ValueError) or "empty" in detail:
         kind = next((each for each in KINDS if re.search(KINDS[each], summary)), kind)
+    if error.args and kind_of(error.args[0]) == "canvas_full":
+        kind = "too_much_drawing"
+    replaced = replacement_behind(error, places[-1]) if places else None
     is_missing = isinstance(error, NameError | ImportError)
     return Fault(
         summary,
-        Message(kind) if kind else "",
+        replaced or (Message(kind) if kind else ""),
         tuple(dict.fromkeys(lines))[-3:],
-        kind=kind,
+        kind=replaced.kind if replaced else kind,
         error=type(error).__name__,
         name=str(getattr(error, "name", None) or "") if is_missing else "",
     )
 
 
+def loop_behind(error: BaseException) -> Line | None:
+    """The innermost `while` that was running when the error came."""
+    for place in reversed(students_places(error)):
+        code = place.tb_frame.f_code
+        if isinstance(loop := _loop_around(code, {place.tb_lineno}), ast.While):
+            return line_of(code, loop.lineno)
+    return None
+
+
 def fault_from_samples(kind: str, samples: Iterable[Stack]) -> Fault:
-    """Blame the deepest call that never returned, not a helper that its loop keeps calling."""
+    """Blame the deepest call that never returned, not a helper that its loop keeps calling.
+
+    But if that call was sure to end, the helper which took most of the time is too slow.
+    """
+    stacks = list(filter(None, samples))
     stuck = [
         level
-        for level in zip(*filter(None, samples), strict=False)
+        for level in zip(*stacks, strict=False)
         if all(frame is level[0][0] for frame, _ in level)
     ]
     lines: tuple[Line, ...] = ()
+    advice = Message("stalled_advice" if kind == "stalled" else "endless_advice")
     if stuck:
         code = stuck[-1][0][0].f_code
         visited = {number for _, number in stuck[-1] if number} or {code.co_firstlineno}
-        number = max(visited) if kind == "stalled" else _loop_around(code, visited)
-        lines = (_line(code, number),)
-    if kind == "stalled":
-        return Fault(Message("stalled"), Message("stalled_advice"), lines, kind=kind)
-    return Fault(Message("endless"), Message("endless_advice"), lines, endless=True, kind=kind)
+        loop = None if kind == "stalled" else _loop_around(code, visited)
+        lines = (line_of(code, loop.lineno if loop else max(visited)),)
+        if not _may_never_end(loop) and (slow := _busiest_line(stacks, len(stuck))):
+            advice = Message("slow_helper", helper=slow.function, caller=lines[0].function)
+            lines = (slow,)
+    return Fault(Message(kind), advice, lines, endless=kind == "endless", kind=kind)
 
 
-def _loop_around(code: CodeType, visited: set[int]) -> int:
+def _busiest_line(stacks: list[Stack], depth: int) -> Line | None:
+    """In the function, called from that depth, in which most of the samples were taken."""
+    inner = [[line_of(frame.f_code, number) for frame, number in stack[depth:]] for stack in stacks]
+    caller = line_of(stacks[0][depth - 1][0].f_code, 0).function
+    seen = [next((line for line in lines if line.function != caller), None) for lines in inner]
+    for function, count in Counter(line.function for line in seen if line).most_common(1):
+        if count > len(stacks) / 2:
+            return max(
+                (line for line in seen if line and line.function == function), key=seen.count
+            )
+    return None
+
+
+def _may_never_end(loop: ast.While | ast.For | None) -> bool:
+    """A `for` ends, unless it adds to the list that it goes through."""
+    if not isinstance(loop, ast.For):
+        return loop is not None
+    return any(f"{ast.unparse(loop.iter)}.{add}(" in ast.unparse(loop) for add in _ADDING)
+
+
+def _loop_around(code: CodeType, visited: set[int]) -> ast.While | ast.For | None:
     loops = [
         node
         for node in ast.walk(syntax_tree(code.co_filename))
@@ -132,6 +187,4 @@ def _loop_around(code: CodeType, visited: set[int]) -> int:
         and code.co_firstlineno <= node.lineno <= min(visited)
         and max(visited) <= (node.end_lineno or node.lineno)
     ]
-    if not loops:
-        return max(visited)
-    return max(loops, key=lambda loop: (isinstance(loop, ast.While), loop.lineno)).lineno
+    return max(loops, key=lambda loop: (_may_never_end(loop), loop.lineno), default=None)

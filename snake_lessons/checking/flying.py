@@ -1,6 +1,6 @@
 """Flies a pilot through some games in this process. Each move is one call, with its own limits."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.seam import guarded
@@ -9,10 +9,13 @@ from snake_lessons.game.race import Pilot, Run, Track, is_direction
 from snake_lessons.locale import Message
 
 
-def fly(pilot: Pilot, tracks: Sequence[Track]) -> tuple[list[Run], Fault | None]:
+def fly(
+    pilot: Pilot, tracks: Sequence[Track], before_each: Callable[[int], None] = lambda number: None
+) -> tuple[list[Run], Fault | None]:
     """Every game, and the first fault. A pilot that hangs is not made to hang again."""
     runs, faults = list(map(Run, tracks)), list[Fault]()
-    for run in runs:
+    for number, run in enumerate(runs, 1):
+        before_each(number)
         has_hung = any(fault.endless or fault.is_no_verdict for fault in faults)
         if not has_hung and (fault := play(pilot, run)):
             if fault.kind == "interrupted":

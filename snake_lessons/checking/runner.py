@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, ask
 from snake_lessons.checking.faults import Fault, fault_from_error
 from snake_lessons.checking.isolation import isolated
+from snake_lessons.checking.replaced import replacement_of
 from snake_lessons.checking.seam import Stopped, guarded
 from snake_lessons.checking.source import definition_of, gaps_in, has_no_code, signature_of
 from snake_lessons.checking.verdict import Status, Verdict
@@ -42,7 +43,8 @@ def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
         return Verdict(name, "not_attempted", Message("not_defined", name=name, opening=opening))
     answer = namespace[name]
     if not callable(answer):
-        return Verdict(name, "failed", Message("not_a_function", name=name, opening=opening))
+        message = Message("not_a_function", name=name, opening=opening)
+        return Verdict(name, "failed", replacement_of(name, namespace) or message)
     if (found := definition_of(answer)) and has_no_code(found[1]):
         if gaps := gaps_in(found[1]):
             message = Message("methods_not_written", methods=", ".join(gaps))

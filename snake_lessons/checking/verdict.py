@@ -1,7 +1,7 @@
 """The result of a check, as plain data that a notebook or a report can display."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from snake_lessons.checking.faults import Fault
 from snake_lessons.game.grids import Panel
@@ -30,3 +30,12 @@ class Verdict:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", kind_of(self.message) or self.kind)
+
+
+class Rescue(NamedTuple):
+    """The code to put back, if an answer's cell has been emptied or deleted."""
+
+    name: str
+    advice: str
+    code: str
+    is_needed: bool  # if not, the page shows it only on finding that the cell is gone

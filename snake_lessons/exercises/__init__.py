@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from snake_lessons import reference
 from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.checking.cells import names_defined
 
 if TYPE_CHECKING:
     from snake_lessons.checking.exercise import Exercise
@@ -21,11 +22,14 @@ _IN_A_CHECKOUT = _PACKAGE.parent / "lessons"
 def _load(lesson: str) -> Iterator["Exercise"]:
     from snake_lessons.exercises.mistakes import MISTAKES
 
-    # The lesson's own notebook has the hints, and any broken code that students are to mend.
+    # The lesson's own notebook has the cells, the hints, and any broken code to mend.
     notebook = json.loads((SNAKE.notebooks / f"{lesson}.ipynb").read_bytes())
     notes = notebook["metadata"]["snake_lessons"]["exercises"]
+    code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    cells = {name: source for source in code for name in names_defined(source, variables=False)}
     for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:
-        yield replace(exercise, mistakes=MISTAKES, **notes.get(exercise.name, {}))
+        cell = cells.get(exercise.name, "")
+        yield replace(exercise, mistakes=MISTAKES, cell=cell, **notes.get(exercise.name, {}))
 
 
 QUESTIONS = {"06_stripes": {"why_stripes_break": "Why the stripes break"}}

@@ -2,7 +2,6 @@
 
 import ast
 import copy
-import linecache
 from collections import Counter
 from collections.abc import Callable, Iterable
 from types import CodeType, FrameType
@@ -10,6 +9,7 @@ from typing import Any
 
 from snake_lessons import board, reference
 from snake_lessons.checking.exercise import Problem
+from snake_lessons.checking.faults import line_of
 from snake_lessons.checking.source import is_students, syntax_tree
 from snake_lessons.checking.tracing import Place, following_lines
 from snake_lessons.exercises.scenes import FOOD_AHEAD, FOOD_BEHIND
@@ -52,9 +52,10 @@ def _does_the_work(code: CodeType) -> bool:
 
 
 def _describe(place: Place) -> str:
-    code, number = place
-    where = f"{code.co_name}, line {number}" if is_students(code) else code.co_name
-    return f"{where}: {linecache.getline(code.co_filename, number).strip()}"
+    line = line_of(*place)
+    is_in_a_cell = is_students(place[0]) and not line.file
+    kind = "numbered_line" if is_in_a_cell else "earlier_line"
+    return Message(kind, function=line.function, line=line.number, code=line.text)
 
 
 def _twins(first: Iterable[Place], second: Iterable[Place]) -> list[tuple[Place, Place]]:

@@ -15,6 +15,9 @@ from snake_lessons.reference import (
     tick,
 )
 
+# Lesson 7's challenge. Where the student has written these, they take the exercises' places.
+STAND_INS = {"my_delay": "delay_for", "my_worth": "food_worth"}
+my_delay, my_worth = delay_for, food_worth
 THEME = "make_theme"  # the function whose colours belong in the table
 COLOURS: dict[str, str] = {}  # `export` fills this in, and copies all that follows
 
@@ -22,10 +25,12 @@ COLOURS: dict[str, str] = {}  # `export` fills this in, and copies all that foll
 
 import contextlib
 import io
+import math
 import os
 import re
 import signal
 import sys
+import textwrap
 import time
 import unicodedata
 from collections.abc import Iterator
@@ -98,18 +103,39 @@ class WindowsKeyboard:
         return keys
 
 
-def colour_number(colour: str) -> int:
-    """The nearest of the 216 colours that every terminal has."""
+# The colours that every terminal has, by their numbers: 216 mixtures, and then 24 greys.
+LEVELS = (0, 95, 135, 175, 215, 255)
+MIXTURES = [(red, green, blue) for red in LEVELS for green in LEVELS for blue in LEVELS]
+PALETTE = dict(enumerate(MIXTURES + [(grey, grey, grey) for grey in range(8, 248, 10)], 16))
+BLACK, GREY, WHITE = 16, 248, 231
+
+
+def brightness(number: int) -> float:
+    red, green, blue = PALETTE[number]
+    return 0.299 * red + 0.587 * green + 0.114 * blue
+
+
+def colour_number(colour: str, taken: list[int]) -> int:
+    """The terminal's nearest colour that no other part of the game has taken."""
     code = COLOURS.get(colour.lower(), colour)
     if not re.fullmatch("#[0-9a-fA-F]{6}", code):
         sys.exit(
             f'The colour "{colour}" is not in COLOURS. Add it there, or write it like #ff8800.'
         )
-    number = 0
-    for part in bytes.fromhex(code[1:]):
-        distances = [abs(part - level) for level in (0, 95, 135, 175, 215, 255)]
-        number = number * 6 + distances.index(min(distances))
-    return 16 + number
+    free = [number for number in PALETTE if number not in taken]
+    return min(free, key=lambda number: math.dist(PALETTE[number], bytes.fromhex(code[1:])))
+
+
+def wrapped(words: str, width: int) -> list[str]:
+    """Each line is cut to fit. A Chinese character takes two columns."""
+    lines = []
+    for line in words.splitlines():
+        lines += textwrap.wrap(line, width // 2 if width_of(line) > len(line) else width) or [""]
+    return lines
+
+
+def width_of(text: str) -> int:
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in text)
 
 
 class Screen:
@@ -118,7 +144,12 @@ class Screen:
     def __init__(self) -> None:
         self.output = sys.stdout
         self.unsent = ""
-        self.colours = {part: colour_number(colour) for part, colour in make_theme().items()}
+        self.colours: dict[str, int] = {}
+        for part, colour in make_theme().items():
+            self.colours[part] = colour_number(colour, list(self.colours.values()))
+        # A wall that is lost against the floor, or against a dark window, gets a pattern.
+        wall, floor = brightness(self.colours["wall"]), brightness(self.colours["floor"])
+        self.wall_is_faint = wall < 70 or abs(wall - floor) < 25
         self.block = "██" if "█".encode(self.output.encoding, "replace") != b"?" else "  "
 
     def put(self, column: int, row: int, text: str) -> None:
@@ -140,13 +171,16 @@ class Screen:
             colour = self.colours[parts.get(board[y][x], "body")]
             ink, text = colour, self.block
             if board[y][x] == FOOD:
-                ink, text = 16 if (colour - 16) // 6 % 6 > 2 else 231, f"{worth:2}"
+                ink, text = BLACK if brightness(colour) > 130 else WHITE, f"{worth:2}"[:2]
+            elif board[y][x] == WALL and self.wall_is_faint:
+                ink, text = BLACK if brightness(colour) > 110 else GREY, "##"
             self.put(x * 2, y + 1, f"{ESC}[38;5;{ink};48;5;{colour}m{text}")
 
     def announce(self, board: Board, words: str) -> None:
-        for row, line in enumerate(words.splitlines()[:10], len(board) * 2 // 3 - 1):
-            width = sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in line)
-            self.put(max(0, len(board[0]) - width // 2 - 1), row, f"{ESC}[1;97;40m {line} ")
+        lines = wrapped(words, len(board[0]) * 2 - 6)[: len(board) - 2]
+        top = min(len(board) * 2 // 3 - 1, len(board) - len(lines))
+        for row, line in enumerate(lines, top):
+            self.put(len(board[0]) - width_of(line) // 2 - 1, row, f"{ESC}[1;97;40m {line} ")
 
 
 # ---- The game loop ----
@@ -160,7 +194,7 @@ class Match:
         self.state = "start"
         self.direction = "up"
         self.score = 0
-        self.worth = food_worth()
+        self.worth = my_worth()
         self.keys: list[str] = []
         self.next_move = 0.0
 
@@ -195,7 +229,7 @@ class Match:
         result = tick(self.board, self.direction)
         self.score = add_score(self.score, result, self.worth)
         if result == "ate":
-            self.worth = food_worth()
+            self.worth = my_worth()
             self.screen.put(0, 0, f"Score {self.score}")
         if result in ("crashed", "won"):
             self.state = result
@@ -210,7 +244,7 @@ class Match:
             if shown != (self.state, self.screen.size()):
                 shown = (self.state, self.screen.size())
                 self.draw_everything()
-                self.next_move = time.monotonic() + delay_for(snake_length(self.board)) / 1000
+                self.next_move = time.monotonic() + my_delay(snake_length(self.board)) / 1000
             self.screen.send()
             wait = self.next_move - time.monotonic() if self.state == "playing" else 0.2
             for key in keyboard.keys(max(0, wait)):
@@ -221,7 +255,7 @@ class Match:
                 self.state = next_state(self.state, "Escape" if key == ESC else key)
                 self.keys += [key] if self.state == "playing" else []
             if self.state == shown[0] == "playing" and time.monotonic() >= self.next_move:
-                self.next_move = time.monotonic() + delay_for(snake_length(self.board)) / 1000
+                self.next_move = time.monotonic() + my_delay(snake_length(self.board)) / 1000
                 self.move()
 
 

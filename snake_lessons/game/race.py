@@ -109,6 +109,10 @@ class Entrant:
         return ", ".join(f"{endings.count(each)} {each}" for each in sorted(set(endings)))
 
     @property
+    def lost_seeds(self) -> list[int]:
+        return [run.track.seed for run in self.runs if run.ending != "won"]
+
+    @property
     def merit(self) -> tuple[int, float, float]:
         """Lower is better: most wins, then fewest moves in them, then most food."""
         return -self.wins, self.mean_moves or 0, -self.mean_foods

@@ -1,4 +1,4 @@
-"""Adds a plain explanation under an error in an ordinary cell. The error itself is untouched.
+"""Makes an error in an ordinary cell readable: only the student's lines, and a plain explanation.
 
 `snake-lessons start` loads this into every kernel, so it can speak before any set-up cell has run.
 It must be quick to import, so the rest of the kit is loaded only once there is an error.
@@ -6,6 +6,8 @@ It must be quick to import, so the rest of the kit is loaded only once there is 
 
 import time
 from collections.abc import Callable, Collection
+from itertools import takewhile
+from types import TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from snake_lessons.checking.cells import names_defined
@@ -30,19 +32,47 @@ def install(shell: Any, session: Callable[[], "Session"], kit_names: Collection[
         error = result.error_before_exec or result.error_in_exec
         for name in names_defined(source):
             last_run[name] = Run(time.time(), bool(result.error_before_exec))
-        if isinstance(error, Exception):
+        if isinstance(error, Exception | KeyboardInterrupt):
             _explain(session(), kit_names, source, error)
 
     shell.events.register("post_run_cell", after_cell)
+    shell.set_custom_exc((Exception, KeyboardInterrupt), _show_their_lines)
+    _keep_line_numbers(shell)
 
 
-def _explain(session: "Session", kit_names: Collection[str], source: str, error: Exception) -> None:
+def _keep_line_numbers(shell: Any) -> None:
+    """IPython drops blank lines at the top of a cell, but the editor beside them counts them."""
+    transform = shell.transform_cell
+
+    def with_its_blank_lines(source: str) -> str:
+        blank = list(takewhile(str.isspace, source.splitlines(keepends=True)))
+        return "\n" * len(blank) + str(transform(source.removeprefix("".join(blank))))
+
+    shell.transform_cell = with_its_blank_lines
+
+
+def _show_their_lines(shell: Any, kind: type, error: BaseException, *_: Any, **__: Any) -> None:
+    from snake_lessons.checking.faults import students_places
+
+    theirs = None
+    for place in reversed(students_places(error)):
+        theirs = TracebackType(theirs, place.tb_frame, place.tb_lasti, place.tb_lineno)
+    # An error that the kit or a library met on the way is not theirs either.
+    if (earlier := error.__cause__ or error.__context__) and not students_places(earlier):
+        error.__cause__ = error.__context__ = None
+    shell.showtraceback((kind, error, theirs), tb_offset=0, running_compiled_code=bool(theirs))
+
+
+def _explain(
+    session: "Session", kit_names: Collection[str], source: str, error: BaseException
+) -> None:
     from snake_lessons.checking.characters import explain, lookalikes_in
-    from snake_lessons.checking.faults import fault_from_error
+    from snake_lessons.checking.faults import fault_from_error, loop_behind
     from snake_lessons.locale import Message
 
     fault = fault_from_error(error)
     unknown = fault.name if fault.error == "NameError" else ""
+    title, listing = Message("about_this_error"), ""
     if isinstance(error, SyntaxError) and (found := lookalikes_in(source)):
         text = "\n".join(explain(character, line) for character, line in found)
     elif unknown in (*kit_names, "random"):
@@ -50,7 +80,12 @@ def _explain(session: "Session", kit_names: Collection[str], source: str, error:
     elif unknown in session.catalogue:
         keyword = session.catalogue[unknown].keyword
         text = Message("run_the_answer_cell", name=unknown, keyword=keyword)
+    elif fault.kind in ("interrupted", "too_much_drawing"):
+        title = Message(f"title_{fault.kind}")
+        loop = loop_behind(error)
+        text = f"{Message('endless_loop')}\n{loop.place}" if loop else Message("run_it_again")
+        listing = loop.text if loop else ""
     else:
         text = fault.advice
     if text:
-        session.note(Message("about_this_error"), text)
+        session.note(title, text, listing)

@@ -1,25 +1,19 @@
 """check, hint, solution, ready and bring."""
 
-import ast
 import inspect
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from snake_lessons.checking.borrowing import borrowed_by, is_the_kits
-from snake_lessons.checking.cells import Definition, parse_cell
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.limits import is_metered, off_the_meter
-from snake_lessons.checking.source import defined_in, definition_of, globals_used, is_unwritten
+from snake_lessons.checking.source import defined_in, globals_used
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import assess
-from snake_lessons.mistakes.functions import misspelling
-from snake_lessons.student.cell_help import last_run
+from snake_lessons.student.answer_cell import rescue_for, stale_code
 from snake_lessons.student.session import Name, Session
-from snake_lessons.workspace.notebooks import notebook_at
 
 
 def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
@@ -47,9 +41,10 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
     if is_theirs and verdict.status in ("passed", "failed"):
         session.progress.record(name, verdict.status)
 
-    if verdict.status != "passed" and (stale := _stale_code(exercise, namespace, session.folder)):
+    if verdict.status != "passed" and (stale := stale_code(exercise, namespace, session.folder)):
         verdict = replace(verdict, mistake=stale[0], diagnosis=stale[1])
-    session.screen.verdict(verdict, exercise, note, session.course().solutions)
+    rescue = rescue_for(exercise, namespace, session.folder, session.saved_code)
+    session.screen.verdict(verdict, exercise, note, session.course().solutions, rescue)
     session.on_verdict(verdict)
 
 
@@ -112,33 +107,3 @@ def bring(session: Session, wanted: Name) -> Callable[..., Any]:
     if not session.saved_code.loading:
         print(brought.whose)
     return brought.function
-
-
-def _stale_code(
-    exercise: Exercise, namespace: dict[str, Any], folder: Path
-) -> tuple[str, str] | None:
-    """The mistake and its explanation, if Python knows other code than the student thinks."""
-    name, answer = exercise.name, namespace.get(exercise.name)
-    opening = f"{exercise.keyword} {name}"
-    if name in last_run and last_run[name].failed:
-        return "not_run", Message("cell_failed", opening=opening)
-    if (answer is None or is_unwritten(answer)) and (text := misspelling(exercise, namespace)):
-        return "misspelt_name", text
-    if name in last_run and _edited_since_it_ran(name, answer, folder):
-        return "not_run", Message("cell_not_run", opening=opening)
-    return None
-
-
-def _edited_since_it_ran(name: str, answer: object, folder: Path) -> bool:
-    """The kernel cannot see the page, but it can read what JupyterLab has saved."""
-    path = folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
-    running, notebook = definition_of(answer), notebook_at(path)
-    if not running or not notebook or path.stat().st_mtime <= last_run[name].time:
-        return False
-    saved = {
-        ast.dump(node)
-        for cell in notebook.cells
-        for node in parse_cell(cell.source).body
-        if cell.kind == "code" and isinstance(node, Definition) and node.name == name
-    }
-    return bool(saved) and ast.dump(running[1]) not in saved

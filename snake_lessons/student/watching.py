@@ -2,6 +2,7 @@
 
 import copy
 import inspect
+import math
 import numbers as number_types
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -24,11 +25,11 @@ from snake_lessons.views.canvas import Canvas
 from snake_lessons.views.controls import RaceReplay, close_all, styled
 from snake_lessons.views.expecting import LONGEST_DELAY, SHORTEST_DELAY
 from snake_lessons.views.game import Rules
-from snake_lessons.views.kernel import show_live, show_picture
+from snake_lessons.views.kernel import passing_line, show_live, show_picture
 from snake_lessons.views.look import theme_from
 from snake_lessons.views.pictures import picture_of
 from snake_lessons.views.player import Player
-from snake_lessons.views.race import race_data, race_plot
+from snake_lessons.views.race import race_data, race_plot, seeds_text
 from snake_lessons.views.replay import Replay
 
 USUAL_DELAY = 500
@@ -86,6 +87,7 @@ def play(
 
 
 MOST_PILOTS, MOST_GAMES = 8, 1000
+MOST_REPORTS = 100  # for each pilot: the server drops messages that come too fast
 
 
 def race(session: Session, pilots: Sequence[Pilot], games: int, seed: int) -> None:
@@ -97,18 +99,29 @@ def race(session: Session, pilots: Sequence[Pilot], games: int, seed: int) -> No
     if session.is_waiting_for(dict(zip(names, pilots, strict=True))):
         return
     entrants, faults = [], list[tuple[str, Fault]]()
-    for name, pilot in zip(names, pilots, strict=True):
-        runs, fault = fly(pilot, [Track(seed + number) for number in range(games)])
-        entrants.append(Entrant(name, runs))
-        faults += [(name, fault)] if fault else []
+    tracks = [Track(seed + number) for number in range(games)]
+    with passing_line() as say:
+        for name, pilot in zip(names, pilots, strict=True):
+            runs, fault = fly(pilot, tracks, partial(_say_how_far, say, name, games))
+            entrants.append(Entrant(name, runs))
+            faults += [(name, fault)] if fault else []
     assert session.screen
     session.screen.table(
         COLUMNS, [each.row for each in sorted(entrants, key=lambda each: each.merit)]
     )
     for name, fault in faults:
         session.screen.fault(Message("pilot_stopped", name=name), fault)
+    for each in entrants:
+        if each.wins and (lost := each.lost_seeds):
+            title = Message("lost_seeds", name=each.name, seeds=seeds_text(lost))
+            session.note(title, Message("watch_a_seed", name=each.name, seed=lost[0]))
     show_picture(race_plot(entrants), Message("race_plot"))
     _show_replay(entrants)
+
+
+def _say_how_far(say: Callable[[str], None], name: str, games: int, number: int) -> None:
+    if (number - 1) % math.ceil(games / MOST_REPORTS) == 0:
+        say(Message("racing", name=name, number=number, games=games))
 
 
 def _show_replay(entrants: list[Entrant]) -> None:

@@ -23,6 +23,7 @@ from snake_lessons.views.controls import CanvasKeeper, styled
 from snake_lessons.views.kernel import on_kernel_loop, show_live
 from snake_lessons.views.look import Shape
 from snake_lessons.views.pictures import SHARPNESS, Picture, encoded, paint
+from snake_lessons.views.words import drawing_in_words
 
 MAX_SIDE = 2000
 MAX_COMMANDS = 300_000
@@ -139,20 +140,22 @@ class Canvas(BatchedCanvas):
         """How the drawing ends, as far as rectangles, circles and text can show it."""
         image = Image.new("RGBA", (self.width * SHARPNESS, self.height * SHARPNESS))
         paint(image, self._last_frame(), SHARPNESS)
-        return encoded(image)
+        return encoded(image, drawing_in_words(self._last_frame()))
 
     def _last_frame(self) -> list[Shape]:
         shapes: list[Shape] = []
-        colour, font_size = "black", 12.0
+        colour = its_name = "black"
+        font_size = 12.0
         for (name, values, *_), _buffers in self._history:
             if name == COMMANDS["clear"]:
                 shapes.clear()
             elif name == COMMANDS["set"] and values[0] == self.ATTRS["fill_style"]:
+                its_name = str(values[1])
                 colour = "rgb({}, {}, {})".format(*rgb(values[1]) or (0, 0, 0))
             elif name == COMMANDS["set"] and values[0] == self.ATTRS["font"]:
                 font_size = float(size[1]) if (size := re.search(r"(\d+)px", values[1])) else 12
             elif name == COMMANDS["fillRect"] and len(values) == 4:
-                shapes.append(Shape("rectangle", colour, *values))
+                shapes.append(Shape("rectangle", colour, *values)._replace(text=its_name))
             elif name == COMMANDS["fillCircle"]:
                 shapes.append(Shape("circle", colour, *values))
             elif name == COMMANDS["fillText"]:

@@ -4,7 +4,7 @@ from typing import Any
 
 import ipywidgets as widgets
 from anywidget import AnyWidget
-from traitlets import Dict, Unicode
+from traitlets import Dict
 
 from snake_lessons.locale import Message
 from snake_lessons.views.html import static
@@ -31,6 +31,8 @@ class Controls:
     def __init__(self, delay: float, numbers: bool) -> None:
         self.score = styled(widgets.HTML(), "snake-score")
         self.status = styled(widgets.HTML(), "snake-status")
+        self.surroundings = styled(widgets.HTML(), "snake-unseen")
+        self.board = styled(widgets.HTML(), "snake-board")  # the canvas takes it as its label
         self.report = styled(widgets.HTML(), "snake-report")
         self.screen = styled(widgets.HTML(), "snake-screen")
         self.pace = styled(widgets.HTML(), "snake-fact")
@@ -38,6 +40,7 @@ class Controls:
         self.start = widgets.Button(description="Start", button_style="primary")
         self.pause = widgets.Button(description="Pause")
         self.step = widgets.Button(description="Step", tooltip="Make one move")
+        self.step.add_class("snake-step")
         self.restart = widgets.Button(description="Restart")
         self.speed = widgets.SelectionSlider(
             description="Speed",
@@ -54,8 +57,7 @@ class Controls:
             for way in ("up", "left", "down", "right")
         }
         rows = [
-            self.score,
-            self.status,
+            styled(widgets.VBox([self.score, self.status, self.surroundings]), "snake-news"),
             widgets.HBox([self.start, self.pause, self.step, self.restart]),
             self.report,
             self.rewind,
@@ -65,22 +67,25 @@ class Controls:
             self.numbers,
             styled(widgets.GridBox(list(self.arrows.values())), "snake-pad"),
             styled(widgets.HTML(Message("how_to_steer")), "snake-help"),
+            self.board,
         ]
         self.panel = styled(widgets.VBox(rows), "snake-side")
 
 
 class CanvasKeeper(AnyWidget):
-    """Brings a canvas into view, stops it swallowing keys, and hides the still picture under it."""
+    """Brings a canvas into view, labels it, stops it swallowing keys, and hides its still twin."""
 
     _esm = static("canvas.js")
     _css = static("style.css")
 
 
 class Keyboard(AnyWidget):
-    """Sends `key`, `pause`, `toggle`, `alive` and `shown` events to the game around it."""
+    """Sends `key`, `pause`, `toggle`, `alive` and `shown` events to the game around it.
+
+    Nothing may be sent to it: an anywidget that takes over 2 s to load never hears the kernel.
+    """
 
     _esm = static("keyboard.js")
-    status = Unicode("ready").tag(sync=True)
 
 
 class RaceReplay(AnyWidget):

@@ -6,7 +6,7 @@ from importlib.resources import files
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from snake_lessons.game.grids import Paint, Panel, grid_text
+from snake_lessons.game.grids import Paint, Panel
 from snake_lessons.views.pictures import picture_of
 
 _images: dict[str, Markup] = {}  # a class fails on the same few boards
@@ -21,7 +21,7 @@ def _panel_image(panel: Panel) -> Markup:
         numbers = not any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
         picture = picture_of([Panel(panel.grid, marks=panel.marks)], numbers=numbers, room=300)
         tag = Markup('<img width="{}" alt="{}" src="{}">')
-        _images[key] = tag.format(picture.width, grid_text(panel.grid), picture.address)
+        _images[key] = tag.format(picture.width, picture.words, picture.address)
     return _images[key]
 
 

@@ -1,7 +1,9 @@
 """What a live widget needs from the kernel: its event loop, and a place under a cell."""
 
 import asyncio
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from IPython import get_ipython
@@ -23,14 +25,25 @@ def on_kernel_loop() -> Callable[[Action], object]:
         return lambda action: None  # outside a kernel there is no page to answer
 
 
-def show_html(html: str, text: str) -> None:
-    publish_display_data({"text/html": html, "text/plain": text})
+def show_html(html: str, text: str, **facts: object) -> None:
+    """`facts` are for the course's JupyterLab extension."""
+    publish_display_data({"text/html": html, "text/plain": text}, {"snake_lessons": facts})
 
 
 def show_picture(picture: Picture, text: str) -> None:
-    publish_display_data(
-        {"image/png": picture.png, "text/plain": text}, {"image/png": {"width": picture.width}}
-    )
+    details = {"width": picture.width, "height": picture.height, "alt": picture.words or text}
+    publish_display_data({"image/png": picture.png, "text/plain": text}, {"image/png": details})
+
+
+@contextmanager
+def passing_line() -> Iterator[Callable[[str], None]]:
+    """A line of text that can be rewritten, and that leaves nothing behind."""
+    place = {"display_id": os.urandom(8).hex()}
+    publish_display_data({}, transient=place)
+    try:
+        yield lambda text: publish_display_data({"text/plain": text}, transient=place, update=True)
+    finally:
+        publish_display_data({}, transient=place, update=True)
 
 
 def show_live(widget: Any, still: Picture, text: str, on_rerun: Action | None = None) -> None:

@@ -10,6 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from snake_lessons.game.grids import Panel
 from snake_lessons.views.look import Look, Shape, Theme, look_at, shapes_of
+from snake_lessons.views.words import panel_in_words
 
 SHARPNESS = 2  # picture pixels for each pixel of the page
 BACKDROP, INK, FAINT_INK, MARK = "#1e293b", "#f1f5f9", "#a8b5c8", "#ff9f1a"
@@ -20,6 +21,8 @@ DEFAULT_THEME = Theme()
 class Picture(NamedTuple):
     png: bytes
     width: int  # on the page
+    height: int
+    words: str = ""  # for those who cannot see it
 
     @property
     def address(self) -> str:
@@ -99,10 +102,10 @@ def picture_of(
     for part in parts:
         image.paste(part, (left, 0))
         left += part.width
-    return encoded(image)
+    return encoded(image, "\n".join(map(panel_in_words, panels)))
 
 
-def encoded(image: Image.Image) -> Picture:
+def encoded(image: Image.Image, words: str = "") -> Picture:
     file = io.BytesIO()
     image.save(file, "PNG")
-    return Picture(file.getvalue(), image.width // SHARPNESS)
+    return Picture(file.getvalue(), image.width // SHARPNESS, image.height // SHARPNESS, words)

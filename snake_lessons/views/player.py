@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any, ClassVar
 
 import ipywidgets as widgets
+from markupsafe import escape
 
 from snake_lessons.checking.faults import fault_from_error
 from snake_lessons.checking.values import written
@@ -19,6 +20,7 @@ from snake_lessons.views.kernel import on_kernel_loop, show_live
 from snake_lessons.views.look import Theme
 from snake_lessons.views.painter import Painter
 from snake_lessons.views.pictures import picture_of
+from snake_lessons.views.words import panel_in_words, surroundings
 
 UNATTENDED_SECONDS = 3
 STATE_OF = {"ready": "start", "running": "playing"}  # as lesson 7 names them
@@ -45,7 +47,7 @@ class Player:
         self._theme, self._wipe = theme, wipe
         self._screen_is_for: object = None
         self._task: asyncio.Task[None] | None = None
-        self._begun = False
+        self._begun = self._is_watched = False
         self._last_heard = 0.0
         self._connect()
         self._refresh_controls()
@@ -77,19 +79,21 @@ class Player:
         self._last_heard = time.monotonic()
         match message.get("event"):
             case "key":
-                self.press(str(message["key"]))
-            case "toggle" if not self._task and not self.game.over:
+                self.press(str(message["key"]), may_start=not message.get("stepping"))
+            case "toggle" if not self._task:
                 self.start()
             case "toggle" | "pause":
                 self.pause()
             case "shown":
-                self.pause()
+                if self._is_watched:  # a reloaded page, and not just a late one
+                    self.pause()
+                self._is_watched = True
                 self.redraw()
 
-    def press(self, key: str) -> None:
-        if not self.game.rules.control:
+    def press(self, key: str, may_start: bool = True) -> None:
+        if not self.game.rules.control or not may_start:
             self.game.keys.append(key)
-            if not self._begun:
+            if may_start and not self._begun:
                 self.start()
             return
         before = STATE_OF.get(self.status, self.status)
@@ -103,6 +107,8 @@ class Player:
                 self.game.quit()
             elif state == "start":
                 self.restart()
+        elif state == "paused":
+            self.game.keys.append(key)  # for Step
         self._refresh_controls()
 
     def start(self) -> None:
@@ -160,7 +166,7 @@ class Player:
                 # Keep to the timetable, but never rush through moves after a hold-up.
                 due = max(due + delay, time.monotonic() + delay / 4)
                 await asyncio.sleep(due - time.monotonic())
-                if time.monotonic() - self._last_heard > UNATTENDED_SECONDS:
+                if self._is_watched and time.monotonic() - self._last_heard > UNATTENDED_SECONDS:
                     break
                 self._advance()
         except Exception as error:  # a task's exception would otherwise vanish
@@ -195,7 +201,7 @@ class Player:
     def _refresh_controls(self) -> None:
         """A widget sends a message only when its value changes."""
         game, controls = self.game, self.controls
-        self.keyboard.status = self.status
+        (self.widget.add_class if self._task else self.widget.remove_class)("snake-running")
         controls.score.value = Message(
             "score" if game.rules.score else "no_score", score=game.now.score
         )
@@ -209,6 +215,10 @@ class Player:
             controls.status.value = render("rewound", written(turn.keys, 80), turn.direction)
         else:
             controls.status.value = Message(f"status_{self.status}")
+        if game.board and not self._task:  # too much to say for every move of a running game
+            board = turn.board if turn else game.board
+            controls.surroundings.value = escape(surroundings(board))
+            controls.board.value = escape(panel_in_words(Panel(board)))
         if self._screen_is_for != (facts := (self.status, game.now.score, turn)):
             text = "" if turn else game.screen_for(STATE_OF.get(self.status, self.status))
             controls.screen.value = render("screen", text) if text else ""

@@ -10,7 +10,7 @@ from typing import Any
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.values import plain, written
-from snake_lessons.checking.verdict import Verdict
+from snake_lessons.checking.verdict import Rescue, Verdict
 from snake_lessons.game.grids import MAX_SIDE, Panel, as_grids, grid_text, is_grid
 from snake_lessons.locale import Message
 from snake_lessons.views.html import render
@@ -24,9 +24,16 @@ class Screen:
 
     def note(self, title: str, text: str = "", listing: str = "", tone: str = "note") -> None:
         html = render("note", tone, title, text, listing)
-        show_html(html, "\n".join(filter(None, (title, text, listing))))
+        show_html(html, "\n".join(filter(None, (title, text, listing))), tone=tone)
 
-    def verdict(self, verdict: Verdict, exercise: Exercise, note: str, solutions: bool) -> None:
+    def verdict(
+        self,
+        verdict: Verdict,
+        exercise: Exercise,
+        note: str,
+        solutions: bool,
+        rescue: Rescue | None = None,
+    ) -> None:
         hints, model = [], ""
         if verdict.status == "passed" and solutions:
             model = inspect.getsource(exercise.model).rstrip()
@@ -38,11 +45,14 @@ class Screen:
         notes = [note] if note else []
         if verdict.call:
             notes.append(Message("see_replay", name=exercise.name))
-        html = render("verdict", verdict, title_of(verdict), notes, hints, model)
-        show_html(html, "\n".join([verdict_text(verdict), *notes]))
+        shown, spare = (rescue, None) if rescue and rescue.is_needed else (None, rescue)
+        html = render("verdict", verdict, title_of(verdict), notes, hints, model, shown)
+        notes += [shown.advice, shown.code] if shown else []
+        text = "\n".join([verdict_text(verdict), *notes])
+        show_html(html, text, status=verdict.status, rescue=spare and spare._asdict())
 
     def fault(self, title: str, fault: Fault) -> None:
-        show_html(render("stopped", title, fault), f"{title}\n{fault.summary}")
+        show_html(render("stopped", title, fault), f"{title}\n{fault.summary}", tone="failed")
 
     def table(self, columns: list[str], rows: list[list[str]]) -> None:
         show_html(render("table", columns, rows), "\n".join(map(" | ".join, [columns, *rows])))

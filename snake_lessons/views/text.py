@@ -15,6 +15,6 @@ def verdict_text(verdict: Verdict) -> str:
     if verdict.expected is not None:
         parts += [f"Expected result: {verdict.expected}", f"Your result: {verdict.got}"]
     if fault := verdict.fault:
-        parts += [f"{line.function}, line {line.number}: {line.text}" for line in fault.lines]
+        parts += [f"{line.place} {line.text}" for line in fault.lines]
         parts += [fault.summary, fault.advice]
     return "\n".join(filter(None, parts))

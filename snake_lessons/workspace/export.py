@@ -1,27 +1,31 @@
-"""Writes the game's file from a student's saved functions, borrowing any that are missing."""
+"""Writes the game's file from a student's own functions, borrowing any that are missing."""
 
 import ast
 import builtins
 import inspect
 import os
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from types import ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 from PIL import ImageColor
 
-from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import names_set_by
-from snake_lessons.checking.runner import judge_answer
+from snake_lessons.checking.exercise import Problem, Trial
+from snake_lessons.checking.runner import judge_answer, try_cases
 from snake_lessons.checking.seam import guarded
-from snake_lessons.checking.source import remember_source
+from snake_lessons.checking.source import SAVED_CODE, remember_source
 from snake_lessons.game.grids import rgb
 from snake_lessons.locale import Message
 from snake_lessons.workspace import storage
+from snake_lessons.workspace.drafts import draft_of
 from snake_lessons.workspace.errors import writing_to
+from snake_lessons.workspace.folder import notebooks_under
 from snake_lessons.workspace.merging import Merger, NeedsMore, Statement, statements_of
+from snake_lessons.workspace.notebooks import notebook_at
 from snake_lessons.workspace.saved_code import SavedCode
 
 FILE_NAME = "my_snake.py"
@@ -43,38 +47,83 @@ Position = tuple[int, int]
 Block = dict"""
 
 
+class _Version(NamedTuple):
+    statements: list[Statement]
+    notebook: str = ""  # where it is written, if no check has saved it
+
+
 class _Game:
     """The game's module, and the student's version of each function that it needs, if any."""
 
-    def __init__(self, module: ModuleType, saved_code: SavedCode) -> None:
+    def __init__(self, module: ModuleType, saved_code: SavedCode, folder: Path) -> None:
         self.module, self.catalogue = module, saved_code.catalogue
-        self.theirs: dict[str, list[Statement]] = {}
         self.news: list[str] = []
-        self._saved_code, self._asked_for = saved_code, set[str]()
+        self._versions: dict[str, list[_Version]] = {}  # the first of each is in use
+        self._saved_code, self._folder = saved_code, folder
+        self._notebooks = notebooks_under(folder)
         source = inspect.getsource(module)
         table = next(each for each in ast.parse(source).body if "COLOURS" in names_set_by(each))
         self.own_code = source.split("\n", table.end_lineno or 0)[-1].lstrip()
 
+    def versions(self, name: str) -> list[_Version]:
+        """What the lesson's notebook has now, and then what last passed its check."""
+        if name not in self._versions:
+            programs = dict([self._draft(name), ("", self._saved(name))])
+            self._versions[name] = []
+            for notebook, program in programs.items():
+                try:
+                    statements = list(statements_of(program))
+                    self._versions[name] += [_Version(statements, notebook)] if program else []
+                except NeedsMore as error:
+                    self.news.append(Message("needs_more_than_python", name=name, error=error))
+        return self._versions[name]
+
+    def _saved(self, name: str) -> str:
+        if name not in self.catalogue:
+            return ""
+        brought = self._saved_code.bring(name)
+        if brought.whose.kind not in ("yours", "borrowed"):
+            self.news.append(f"{brought.whose}.")
+        return brought.program
+
+    def _draft(self, name: str) -> tuple[str, str]:
+        """Its notebook and its program, unless the saved function is newer."""
+        lesson = self.catalogue.lesson_of[self.module.STAND_INS.get(name, name)]
+        saved = self._folder / SAVED_CODE / f"{name}.py"
+        since = saved.stat().st_mtime if saved.is_file() else 0
+        paths = [path for path in self._notebooks if path.stem == lesson]
+        for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
+            notebook = notebook_at(path) if path.stat().st_mtime >= since else None
+            if notebook and (program := draft_of(name, notebook, self.catalogue)):
+                return path.name, program
+        return "", ""
+
+    def give_up_on(self, name: str) -> None:
+        notebook = self.versions(name).pop(0).notebook
+        if name not in self.catalogue:
+            kind = "stand_in_fails"
+        elif notebook:
+            kind = "draft_fails" if self.versions(name) else "only_draft_fails"
+        else:
+            kind = "does_not_fit_in"
+        self.news.append(Message(kind, name=name, file=notebook))
+
     def statements(self, name: str) -> list[Statement]:
-        if name not in self._asked_for:
-            self._asked_for.add(name)
-            brought = self._saved_code.bring(name)
-            if brought.whose.kind not in ("yours", "borrowed"):
-                self.news.append(f"{brought.whose}.")
-            try:
-                self.theirs[name] = list(statements_of(brought.program))
-            except NeedsMore as error:
-                self.news.append(Message("needs_more_than_python", name=name, error=error))
+        if versions := self.versions(name):
+            return versions[0].statements
+        if name not in self.catalogue:
+            return [Statement((name,), f"{name} = {self.module.STAND_INS[name]}")]
         model = inspect.getsource(self.catalogue.model(name)).rstrip()
-        return self.theirs.get(name) or [Statement((name,), f"{BORROWED}\n{model}")]
+        return [Statement((name,), f"{BORROWED}\n{model}")]
 
     def needed(self) -> list[str]:
-        """In the course's order."""
-        names = [name for name in self.catalogue if name in vars(self.module)]
+        """In the course's order, and then the stand-ins."""
+        every = [*self.catalogue, *self.module.STAND_INS]
+        names = [name for name in every if name in vars(self.module)]
         for name in names:
             used = {other for each in self.statements(name) for other in each.mentions}
             names += [other for other in self.catalogue if other in used and other not in names]
-        return [name for name in self.catalogue if name in names]
+        return [name for name in every if name in names]
 
     def rules(self) -> str:
         given = [*statements_of(_CONSTANTS), Statement(("random",), "import random")]
@@ -92,15 +141,26 @@ class _Game:
         return f"{top}\n\n{_CONSTANTS}\n\n\n# ---- The rules ----\n\n\n{definitions}\n"
 
 
-def _tried(rules: str, names: list[str], catalogue: Catalogue) -> tuple[dict[str, Any], str | None]:
-    """The joined functions, and the first of these that no longer passes among the others."""
+def _tried(rules: str, names: list[str], game: _Game) -> tuple[dict[str, Any], str | None]:
+    """The joined functions, and the first of these that does not work among the others."""
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    if guarded(partial(exec, remember_source(f"<{hash(rules)}>", rules), namespace)).fault:
-        return namespace, names[-1]
-    failing = (
-        name for name in names if judge_answer(catalogue[name], namespace).status == "failed"
-    )
-    return namespace, next(failing, None)
+    if fault := guarded(partial(exec, remember_source(f"<{hash(rules)}>", rules), namespace)).fault:
+        line = fault.lines[0].text if fault.lines else ""
+        owners = (name for name in names for each in game.statements(name) if line in each.text)
+        return namespace, next(owners, names[-1])
+
+    def fails(name: str) -> bool:
+        if name in game.catalogue:
+            return judge_answer(game.catalogue[name], namespace).status == "failed"
+        exercise = replace(game.catalogue[game.module.STAND_INS[name]], judge=_gives_a_number)
+        return bool(try_cases(exercise, {exercise.name: namespace[name]}, exercise.cases_for(0)))
+
+    return namespace, next(filter(fails, names), None)
+
+
+def _gives_a_number(trial: Trial) -> Problem | None:
+    is_usable = type(trial.got.result) in (int, float) and trial.got.result >= 0
+    return None if is_usable else Problem(Message("wanted_a_number"))
 
 
 def _colour_table(own_colours: Iterable[str]) -> str:
@@ -111,17 +171,18 @@ def _colour_table(own_colours: Iterable[str]) -> str:
     return "COLOURS = {\n    " + "\n    ".join(lines) + "\n}\n"
 
 
-def export(module: ModuleType, saved_code: SavedCode, out: Path) -> list[str]:
-    """Returns what to tell the student."""
-    game = _Game(module, saved_code)
+def export(
+    module: ModuleType, saved_code: SavedCode, folder: Path, out: Path
+) -> tuple[list[str], Path]:
+    """Returns what to tell the student, and the file that was written."""
+    game = _Game(module, saved_code, folder)
     while True:
         rules = game.rules()
-        theirs = [name for name in game.needed() if game.theirs.get(name)]
-        namespace, failing = _tried(rules, theirs, game.catalogue)
+        theirs = [name for name in game.needed() if game.versions(name)]
+        namespace, failing = _tried(rules, theirs, game)
         if not failing:
             break
-        del game.theirs[failing]
-        game.news.append(Message("does_not_fit_in", name=failing))
+        game.give_up_on(failing)
     theme = guarded(namespace[module.THEME]).result or {}
     text = "\n\n".join([f"{_OPENING}\n{rules}", _colour_table(theme.values()), game.own_code])
     with writing_to(out):
@@ -129,11 +190,12 @@ def export(module: ModuleType, saved_code: SavedCode, out: Path) -> list[str]:
             game.news.append(Message("export_changed", name=out.name))
             out = storage.unused_name(out, "new version")
         storage.write_whole(out, storage.stamped(HEADER, text).encode(errors="replace"))
-    borrowed = [name for name in game.needed() if name not in theirs]
-    return [
+    borrowed = [name for name in game.needed() if name in game.catalogue and name not in theirs]
+    lines = [
         Message("export_yours" if theirs else "export_none_yours", names=", ".join(theirs)),
         *([Message("export_borrowed", names=", ".join(borrowed))] if borrowed else []),
-        *game.news,
+        *dict.fromkeys(game.news),
         Message("how_to_play_the_export"),
         f'    {"py" if os.name == "nt" else "python3"} "{out}"',
     ]
+    return lines, out

@@ -2,14 +2,18 @@
 
 import glob
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message
 from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
 from snake_lessons.workspace.errors import UserError, explaining
-from snake_lessons.workspace.notebooks import fingerprint, notebook_at
+from snake_lessons.workspace.notebooks import Notebook, notebook_at
 from snake_lessons.workspace.storage import keep_copy, prepare_folder, unused_name, write_whole
+from snake_lessons.workspace.updating import carried_over
+
+ZIP_NAME = "snake-submission.zip"
 
 
 def default_folder() -> Path:
@@ -17,40 +21,65 @@ def default_folder() -> Path:
     return Path.home() / "my-snake"
 
 
+def holds_lessons(folder: Path, lessons: Iterable[str]) -> bool:
+    return any((folder / f"{lesson}.ipynb").exists() for lesson in lessons)
+
+
 def work_folder(given: Path | None, lessons: Iterable[str]) -> Path:
     """The one that was named, or else this one if it holds lessons, or else the usual one."""
     here = Path.cwd()
-    holds_lessons = any((here / f"{lesson}.ipynb").exists() for lesson in lessons)
     is_the_courses_own = (here.parent / "snake_lessons").is_dir()
-    folder = given or (here if holds_lessons and not is_the_courses_own else default_folder())
+    is_theirs = holds_lessons(here, lessons) and not is_the_courses_own
+    folder = given or (here if is_theirs else default_folder())
     if not folder.expanduser().is_dir():
         raise UserError("no_such_folder", folder=folder)
     return folder.expanduser()
 
 
-def _versions(path: Path) -> tuple[str | None, str | None]:
-    """The fingerprints of a notebook's cells as they are, and as they were given out."""
-    if not (notebook := notebook_at(path)):
-        return None, None
-    return fingerprint(cell.source for cell in notebook.cells), notebook.given_as
+def notebooks_under(folder: Path) -> list[Path]:
+    """In subfolders too, but not in hidden ones, such as JupyterLab's checkpoints."""
+    found: list[Path] = []
+    for place, folders, files in os.walk(folder):
+        is_installed = {"pyvenv.cfg", "pyproject.toml"} & {*files} and Path(place) != folder
+        folders[:] = [] if is_installed else [name for name in folders if not name.startswith(".")]
+        names = [name for name in files if name.lower().endswith(".ipynb") and name[0] != "."]
+        found += [Path(place, name) for name in names]
+    return sorted(found)
 
 
-def _update(lesson: Path, target: Path) -> str | None:
+def last_worked_on(folder: Path, lessons: Sequence[str]) -> str:
+    """The lesson saved last, of those that were run or changed. Failing that, the first."""
+    paths = [path for lesson in lessons if (path := folder / f"{lesson}.ipynb").is_file()]
+    for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
+        notebook = notebook_at(path)
+        if notebook and (_is_changed(notebook) or any(cell.turn for cell in notebook.cells)):
+            return path.stem
+    return lessons[0]
+
+
+def _is_changed(notebook: Notebook) -> bool:
+    return notebook.fingerprint != notebook.given_as
+
+
+def _update(catalogue: Catalogue, lesson: Path, target: Path) -> str | None:
     """Bring one notebook up to date. Returns what to tell the student, if anything."""
-    latest, _ = _versions(lesson)
-    now, given = _versions(target)
-    if latest in (now, given):
+    old, new = notebook_at(target), notebook_at(lesson)
+    if not new or (old and (old.is_newer or new.fingerprint in (old.fingerprint, old.given_as))):
         return None
-    if now and now == given:
-        write_whole(target, lesson.read_bytes())
+    if not old:
+        if any(target.parent.glob(f"{glob.escape(target.stem)} (new version*).ipynb")):
+            return None
+        write_whole(newer := unused_name(target, "new version"), lesson.read_bytes())
+        return Message("lesson_unreadable", name=target.name, newer=newer.name)
+    modified = target.stat().st_mtime  # which says when the student last worked on it
+    if not _is_changed(old):
+        write_whole(target, lesson.read_bytes(), modified)
         return Message("lesson_updated", name=target.name)
-    beside = target.parent.glob(f"{glob.escape(target.stem)} (new version*).ipynb")
-    if any(latest in _versions(path) for path in beside):
-        return None
-    newer = unused_name(target, "new version")
-    write_whole(newer, lesson.read_bytes())
-    kind = "lesson_unreadable" if now is None else "lesson_holds_work"
-    return Message(kind, name=target.name, newer=newer.name)
+    titles = catalogue.questions.get(lesson.stem, {}).values()
+    merged = carried_over(old, lesson.read_bytes(), new, catalogue.lessons[lesson.stem], titles)
+    kept = keep_copy(target, "before update")
+    write_whole(target, merged, modified)
+    return Message("work_carried_over", name=target.name, kept=kept.name)
 
 
 def _copy_settings(source: Path, folder: Path) -> None:
@@ -80,15 +109,15 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
             if not os.path.lexists(target):
                 write_whole(target, lesson.read_bytes())
                 added += 1
-            elif message := _update(lesson, target):
+            elif message := _update(course.catalogue, lesson, target):
                 news.append(message)
     return [Message("lessons_copied", folder=folder, added=added), *news]
 
 
-def reset_lesson(folder: Path, course: Course, name: str) -> list[str]:
+def reset_lesson(target: Path, course: Course, name: str) -> list[str]:
     """Give a clean copy of a lesson, keeping the old one. Returns what to tell the student."""
     lesson = notebook_of(course.catalogue, course.lesson_called(name))
-    target, news = folder / lesson.name, []
+    news = []
     with explaining("cannot_reset", target=target):
         if target.exists():
             news.append(Message("old_notebook_kept", kept=keep_copy(target, "before reset").name))

@@ -1,23 +1,31 @@
 """Runs JupyterLab on a student's folder: for this computer only, or as JupyterHub's server."""
 
 import errno
+import json
+import math
 import os
 import secrets
+import signal
 import socket
 import sys
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib import import_module
+from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message
 from snake_lessons.workspace.course import find_course
 from snake_lessons.workspace.errors import UserError
-from snake_lessons.workspace.folder import copy_lessons, default_folder
+from snake_lessons.workspace.folder import copy_lessons, default_folder, last_worked_on
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "PIL.Image")
 BROWSER_PARTS = ("@jupyter-widgets/jupyterlab-manager", "ipycanvas", "anywidget")
+SECONDS_TO_CONFIRM = 5
 
 
 def verify_installation() -> None:
@@ -29,9 +37,22 @@ def verify_installation() -> None:
     from jupyter_core.paths import jupyter_path
 
     for part in BROWSER_PARTS:
-        folders = jupyter_path("labextensions", part)
-        if not any(Path(folder, "package.json").is_file() for folder in folders):
+        folders = map(Path, jupyter_path("labextensions", part))
+        if not (folder := next((each for each in folders if _version_in(each)), None)):
             raise UserError("browser_part_missing", part=part)
+        # A widget's two halves must agree. The manager's own number is not its package's.
+        needed = ".".join(version(part).split(".")[:2]) if part in NEEDED else "5"
+        if not (found := _version_in(folder)).startswith(f"{needed}."):
+            raise UserError(
+                "browser_part_differs", part=part, folder=folder, found=found, needed=needed
+            )
+
+
+def _version_in(folder: Path) -> str:
+    try:
+        return str(json.loads((folder / "package.json").read_bytes())["version"])
+    except (OSError, ValueError, KeyError):
+        return ""
 
 
 def _refuse_busy_port(port: int) -> None:
@@ -45,8 +66,8 @@ def _refuse_busy_port(port: int) -> None:
 def use_the_courses_settings() -> None:
     """For the server that this process is about to become, and for its kernels."""
     settings = str(Path(__file__).parent / "jupyter")
-    paths = [settings, os.environ.get("JUPYTER_CONFIG_PATH")]
-    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+    for name in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
+        os.environ[name] = os.pathsep.join(filter(None, [settings, os.environ.get(name)]))
     # Otherwise a "python3" kernel left by another installation would run the lessons.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["PYTHONSTARTUP"] = str(Path(settings, "startup.py"))
@@ -57,15 +78,16 @@ def run_lab(
     port: int | None,
     browser: bool,
     announce: Callable[[str], None],
-    first_lesson: str,
+    lesson: str,
 ) -> None:
-    """Serve until Ctrl+C. `announce` is told how to reach the first lesson."""
+    """Serve until Ctrl+C. `announce` is told how to reach the lesson, and how to stop."""
     use_the_courses_settings()
+    verify_installation()
     if port:
         _refuse_busy_port(port)
     from jupyterlab.labapp import LabApp
 
-    page, token = f"/lab/tree/{first_lesson}", secrets.token_hex(24)
+    page, token = f"/lab/tree/{lesson}.ipynb", secrets.token_hex(24)
     # Options outrank the user's own Jupyter settings, and in this process no one can list them.
     options = [
         f"--ServerApp.root_dir={folder}",
@@ -74,6 +96,7 @@ def run_lab(
         f"--LabApp.default_url={page}",
         f"--ServerApp.open_browser={browser}",
         f"--LabApp.open_browser={browser}",
+        "--ServerApp.use_redirect_file=False",  # a browser that is a snap may not read that file
         "--ServerApp.allow_root=True",
         "--ServerApp.log_level=ERROR",
         "--LabApp.log_level=ERROR",
@@ -83,7 +106,41 @@ def run_lab(
     server = LabApp.initialize_server(argv=options)
     address = f"http://{LOOPBACK}:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
     server.io_loop.add_callback(announce, Message("course_is_running", address=address))
-    server.start()
+    _stop_at_a_second_ctrl_c(server, announce)
+    with _notes_going_to(Path(server.runtime_dir, "snake-lessons.log")):
+        server.start()
+
+
+def _stop_at_a_second_ctrl_c(server: Any, announce: Callable[[str], None]) -> None:
+    """The first may be meant to copy the address."""
+    last_time = -math.inf
+
+    def pressed() -> None:
+        nonlocal last_time
+        if time.monotonic() - last_time < SECONDS_TO_CONFIRM:
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
+            server.stop()
+        else:
+            announce(Message("press_again_to_stop"))
+            last_time = time.monotonic()
+
+    signal.signal(
+        signal.SIGINT, lambda *_: server.io_loop.asyncio_loop.call_soon_threadsafe(pressed)
+    )
+
+
+@contextmanager
+def _notes_going_to(log: Path) -> Iterator[None]:
+    """The server, its kernels and the browser all write warnings that a student cannot act on."""
+    terminal = os.dup(2)
+    with log.open("w", encoding="utf-8") as file:
+        os.dup2(file.fileno(), 2)
+        usual, sys.stderr = sys.stderr, file
+        try:
+            yield
+        finally:
+            sys.stderr = usual
+            os.dup2(terminal, 2)
 
 
 def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: list[str]) -> None:
@@ -95,7 +152,7 @@ def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: l
     try:
         course = find_course(catalogue, course_file, folder)
         print(*copy_lessons(folder, course), sep="\n")
-        page = f"/lab/tree/{course.lessons[0]}.ipynb"
+        page = f"/lab/tree/{last_worked_on(folder, course.lessons)}.ipynb"
     except UserError as error:
         print(error, file=sys.stderr)  # a student with a full disk must still reach their work
     use_the_courses_settings()

@@ -27,11 +27,17 @@ class Cell(NamedTuple):
     id: str = ""
     turn: int | None = None  # the number beside a cell that has been run
     printed: str = ""
+    stored: dict[str, Any] = {}  # noqa: RUF012 - the cell as its file has it; never changed
 
 
 class Notebook(NamedTuple):
     cells: list[Cell]
     given_as: str | None  # the fingerprint of the cells that the student was given
+    is_newer: bool = False  # than this version of the course knows
+
+    @property
+    def fingerprint(self) -> str:
+        return fingerprint(cell.source for cell in self.cells)
 
 
 def fingerprint(sources: Iterable[str]) -> str:
@@ -70,6 +76,8 @@ def read_notebook(name: str, content: bytes) -> Notebook | None:
     match whole:
         case {"metadata": {"snake_lessons": dict(stamp)}} if stamp.get("format") == FORMAT:
             return Notebook(found, stamp.get("fingerprint"))
+        case {"metadata": {"snake_lessons": {"format": int(number)}}} if number > FORMAT:
+            return Notebook(found, None, is_newer=True)
     return Notebook(found, None)
 
 
@@ -113,7 +121,8 @@ def _cell(cell: dict[str, Any]) -> Cell:
     return Cell(
         kind=str(cell.get("cell_type", "code"))[:20],
         source=_text(cell.get("source", cell.get("input"))),
-        id=str(cell.get("id") or colab_id)[:64],
+        id=str(cell.get("id") or colab_id or "")[:64],
         turn=turn if isinstance(turn, int) else None,
         printed="".join(_text(each.get("text")) for each in streams if isinstance(each, dict)),
+        stored=cell,
     )

@@ -69,6 +69,13 @@ class SavedCode:
         top = "\n\n".join("\n".join(lines) for lines in opening if lines)
         return "\n" + "\n\n\n".join(filter(None, [top, *package.definitions])) + "\n"
 
+    def as_last_passed(self, name: str) -> str:
+        """The saved function and its helpers, to paste into a cell. Empty if there is none."""
+        lines = self.bring(name).program.split("\n")[1:]
+        # In its own lesson, these would replace the notebook's functions.
+        kept = (line for line in lines if "bring(" not in line and "snake_lessons" not in line)
+        return "\n".join(kept).strip()
+
     def bring(self, name: str) -> Brought:
         """The student's own function if it still passes, and otherwise the kit's."""
         if not self.loading:

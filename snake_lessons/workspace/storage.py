@@ -11,7 +11,7 @@ from pathlib import Path
 RETRIES = 5
 
 
-def write_whole(path: Path, content: bytes) -> None:
+def write_whole(path: Path, content: bytes, modified: float | None = None) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     # A name of its own, so that two notebooks never share one. The dot hides a leftover.
     scratch = path.with_name(f".{os.urandom(16).hex()}.part")
@@ -20,6 +20,8 @@ def write_whole(path: Path, content: bytes) -> None:
             file.write(content)
             file.flush()
             os.fsync(file.fileno())
+        if modified is not None:
+            os.utime(scratch, (modified, modified))
         for _ in range(RETRIES):
             with suppress(PermissionError):  # Windows refuses while another program is reading
                 scratch.replace(path)
@@ -58,7 +60,7 @@ def unused_name(path: Path, label: str) -> Path:
 
 
 def keep_copy(path: Path, label: str) -> Path:
-    write_whole(kept := unused_name(path, label), path.read_bytes())
+    write_whole(kept := unused_name(path, label), path.read_bytes(), path.stat().st_mtime)
     return kept
 
 

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests.browser.lab import Lab, chromium, find_chromium, serving, start_command
+from tests.browser.lab import SMALL_LAPTOP, Lab, chromium, find_chromium, serving, start_command
 
 
 @pytest.fixture(scope="package")
@@ -24,11 +24,21 @@ def server(browser, tmp_path_factory):
 
 @pytest.fixture
 def lab(browser, server):
-    page = browser.new_page(viewport={"width": 1280, "height": 720}, has_touch=True)
+    page = browser.new_page(viewport=SMALL_LAPTOP, has_touch=True)
     page.set_default_timeout(20_000)
     lab = Lab(page, *server)
     yield lab
     try:
         lab.close()
     finally:
+        page.close()
+
+
+@pytest.fixture
+def course(browser, tmp_path):
+    """A folder and a server of its own, for a test that changes the lessons."""
+    with serving(start_command(tmp_path / "my snake"), tmp_path) as address:
+        page = browser.new_page(viewport=SMALL_LAPTOP)
+        page.set_default_timeout(30_000)
+        yield Lab(page, address, tmp_path / "my snake")
         page.close()

@@ -15,6 +15,7 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
 NOTEBOOK = "jupyterapp.shell.currentWidget.content"
+SMALL_LAPTOP = {"width": 1366, "height": 650}
 BROWSER_FLAGS = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 # The head is the only pale yellow on the board. A cell's middle is clear of the eyes.
 FIND_HEAD = """(canvas, side) => {
@@ -179,6 +180,35 @@ class Lab:
 
     def cells(self):
         return self.page.evaluate(f"{NOTEBOOK}.model.toJSON().cells")
+
+    def index_of(self, words):
+        return next(n for n, cell in enumerate(self.cells()) if words in cell["source"])
+
+    def cell(self, index):
+        return self.page.locator(".jp-Notebook:visible .jp-Cell").nth(index)
+
+    def text_under(self, index):
+        return self.cell(index).locator(".jp-OutputArea").inner_text()
+
+    def write(self, index, source):
+        script = f"([i, text]) => {NOTEBOOK}.widgets[i].model.sharedModel.setSource(text)"
+        self.page.evaluate(script, [index, source])
+
+    def scroll_to(self, index):
+        self.finish(f"async index => await {NOTEBOOK}.scrollToItem(index, 'center')", index)
+
+    def is_in_view(self, locator):
+        box = locator.bounding_box()
+        view = self.page.locator(".jp-Notebook:visible .jp-WindowedPanel-outer").bounding_box()
+        return view["y"] <= box["y"] and box["y"] + box["height"] <= view["y"] + view["height"] + 1
+
+    def notice(self):
+        return self.page.locator(".snake-notice:visible")
+
+    def slow_down(self, times=4):
+        devtools = self.page.context.new_cdp_session(self.page)
+        devtools.send("Emulation.setCPUThrottlingRate", {"rate": times})
+        self.page.set_default_timeout(90_000)
 
     def layout(self):
         """All that playing must leave alone."""

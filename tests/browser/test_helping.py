@@ -3,10 +3,6 @@
 from tests.browser.lab import NOTEBOOK, wait_for
 
 
-def text_under(lab, index):
-    return lab.page.locator(".jp-Cell").nth(index).locator(".jp-OutputArea").inner_text()
-
-
 def test_a_replay_steps_both_ways_by_button_and_by_key(lab):
     lab.open_cells(
         "from snake_lessons import *\nfrom snake_lessons.reference import *", "replay('step')"
@@ -14,11 +10,11 @@ def test_a_replay_steps_both_ways_by_button_and_by_key(lab):
     replay = lab.page.locator(".snake-replay")
     replay.get_by_role("button", name="Next change").click()
     picture = replay.locator("img")
-    wait_for(lambda: "# . 2 . * #" in picture.get_attribute("alt"))
+    wait_for(lambda: "wall, empty, head, empty, food, wall" in picture.get_attribute("alt"))
     before = lab.layout()
     replay.locator(".noUi-handle").focus()
     lab.press("ArrowLeft")
-    wait_for(lambda: "# . 2 3 * #" in picture.get_attribute("alt"))
+    wait_for(lambda: "wall, empty, head, snake 3, food, wall" in picture.get_attribute("alt"))
     assert lab.layout() == before
 
 
@@ -40,14 +36,14 @@ def test_a_crashed_game_can_be_rewound(lab):
 def test_ordinary_cells_get_help_and_can_be_interrupted(lab):
     lab.open_unrun("check('make_board')", "from snake_lessons import *", "while True: pass")
     lab.run_cell(0)
-    wait_for(lambda: "Run the set-up cell" in text_under(lab, 0))
+    wait_for(lambda: "Run the set-up cell" in lab.text_under(0))
     lab.run_cell(1)
     lab.page.evaluate(f"{NOTEBOOK}.activeCellIndex = 2")
     lab.press("Control+Enter")
     lab.page.wait_for_timeout(2500)
-    assert text_under(lab, 2) == ""
+    assert lab.text_under(2) == ""
     lab.command("notebook:interrupt-kernel")
-    wait_for(lambda: "KeyboardInterrupt" in text_under(lab, 2))
+    wait_for(lambda: "KeyboardInterrupt" in lab.text_under(2))
 
 
 def test_an_edit_is_noticed_and_a_pass_reaches_the_next_notebook(lab):
@@ -58,10 +54,10 @@ def test_an_edit_is_noticed_and_a_pass_reaches_the_next_notebook(lab):
     lab.page.keyboard.type("; return foods + 4")
     lab.command("docmanager:save")
     lab.run_cell(2)
-    wait_for(lambda: "but not run it" in text_under(lab, 2))
+    wait_for(lambda: "but not run it" in lab.text_under(2))
     lab.run_all()
-    wait_for(lambda: "It is saved" in text_under(lab, 2))
+    wait_for(lambda: "It is saved" in lab.text_under(2))
     lab.command("docmanager:save")
     lab.close()
     lab.open_cells("from snake_lessons import *\nlength_after = bring('length_after')")
-    wait_for(lambda: "length_after: yours" in text_under(lab, 0))
+    wait_for(lambda: "length_after: yours" in lab.text_under(0))

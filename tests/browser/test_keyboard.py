@@ -114,7 +114,7 @@ def test_keys_just_before_a_game_and_just_after_a_crash_are_harmless(lab):
     before = lab.layout()
     lab.press("d", "d", "a")
     wait_for(lambda: "Game over" in lab.status())
-    lab.press("d", "d", "a", "ArrowDown", " ")
+    lab.press("d", "d", "a", "ArrowDown", "x", "Backspace", "PageDown")
     assert lab.layout() == before
 
 
@@ -170,3 +170,48 @@ while busy.exists():
     game.press("Escape")
     busy.unlink()
     wait_for(lambda: "Paused" in game.status())
+
+
+def test_enter_in_a_game_does_not_open_the_next_cell(lab):
+    lab.open("00_welcome.ipynb")
+    lab.cell(1).locator(".cm-content").click()
+    lab.press("Shift+Enter", "Shift+Enter")
+    wait_for(lambda: lab.head() == (8, 7) and lab.is_in_view(lab.game().locator("canvas")))
+    before = lab.layout()
+    lab.press(" ")
+    wait_for(lambda: lab.status() == "Go!")
+    lab.press("Enter", "NumpadEnter", "a", "Backspace", "End")
+    wait_for(lambda: (lab.head() or (8,))[0] < 8)
+    assert lab.layout() == before
+
+
+def test_space_plays_again_after_game_over(lab):
+    lab.open_cells("from snake_lessons import play", "play(delay=300)", *FILLER)
+    lab.click("Start")
+    wait_for(lambda: "Game over" in lab.status())
+    lab.press(" ")
+    wait_for(lambda: lab.status() == "Go!")
+
+
+def test_a_game_that_is_off_screen_pauses_and_gets_no_keys(lab):
+    lab.open_cells("from snake_lessons import play", LISTENING_GAME, *FILLER, *FILLER)
+    lab.click("Start")
+    wait_for(lambda: lab.status() == "Go!")
+    lab.page.mouse.wheel(0, 1000)
+    wait_for(lambda: "Paused" in lab.game().text_content())
+    count = len(lab.cells())
+    lab.press("w", "ArrowUp", "b")
+    wait_for(lambda: len(lab.cells()) == count + 1)
+    assert lab.python("print(len(heard))") == "0"
+
+
+@pytest.mark.parametrize("turn_away", ["Escape", "a click"])
+def test_a_game_on_screen_leaves_the_notebook_its_shortcuts(game, turn_away):
+    game.click("Step")
+    if turn_away == "Escape":
+        game.press("Escape")
+    else:
+        game.cell(0).locator(".jp-InputPrompt").click()
+    count = len(game.cells())
+    game.press("a")
+    wait_for(lambda: len(game.cells()) == count + 1)

@@ -1,5 +1,7 @@
 """The live game's life: reruns, reloads, faults and a new kernel."""
 
+import pytest
+
 from tests.browser.lab import wait_for
 
 IMPORT = "from snake_lessons import *\nfrom snake_lessons.reference import *"
@@ -117,3 +119,29 @@ def test_every_painted_frame_is_whole(lab):
     heads = [lab.head() for _ in range(100)]
     assert None not in heads
     assert len(set(heads)) > 5
+
+
+# anywidget loads a script from a blob, and gives up on the kernel's messages after 2 seconds.
+LATE_SCRIPTS = """
+const RealBlob = Blob;
+window.Blob = class extends RealBlob {
+    constructor(parts, options) {
+        const wait = "await new Promise(done => setTimeout(done, 5000));";
+        super(options?.type == "text/javascript" ? [wait, ...parts] : parts, options);
+    }
+};"""
+
+
+@pytest.mark.parametrize("hindrance", ["late scripts", "a slow processor"])
+def test_the_game_runs_on_however_late_the_page_is(lab, hindrance):
+    if hindrance == "late scripts":
+        lab.page.add_init_script(LATE_SCRIPTS)
+    else:
+        lab.slow_down(6)
+    lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=200)")
+    lab.click("Start")
+    wait_for(lambda: lab.status() == "Go!")
+    lab.page.wait_for_timeout(10_000)
+    assert lab.status() == "Go!"
+    lab.press(" ")
+    wait_for(lambda: "Paused" in lab.status())

@@ -1,5 +1,7 @@
 """The second half of the course, in a real JupyterLab."""
 
+import pytest
+
 from tests.browser.lab import wait_for
 
 KIT = "from snake_lessons import *\nfrom snake_lessons.reference import *"
@@ -58,3 +60,31 @@ def test_a_race_can_be_stepped_without_touching_the_notebook(lab):
     cells = lab.layout()["cells"]
     lab.press("ArrowRight", "d", "d", "a", "ArrowRight", "ArrowRight", "ArrowLeft")
     assert (replay.get_attribute("data-frame"), lab.layout()["cells"]) == ("2", cells)
+
+
+@pytest.mark.parametrize("words", ["'Well done! ' * 45", "'W' * 300", "'贪吃蛇\\n' * 60"])
+def test_long_words_stay_on_the_board(lab, words):
+    lab.open_cells(KIT, f"play(screen=lambda state, score: {words})")
+    text = lab.game().locator(".snake-words")
+    text.wait_for()
+    wait_for(lambda: lab.game().locator("canvas").bounding_box()["width"] == 440)
+    board, box = lab.game().locator("canvas").bounding_box(), text.bounding_box()
+    for start, size in [("x", "width"), ("y", "height")]:
+        assert board[start] <= box[start] < box[start] + box[size] <= board[start] + board[size]
+    assert text.evaluate("text => text.scrollWidth <= text.clientWidth")
+
+
+def test_a_long_race_shows_its_progress_and_names_the_lost_seeds(lab):
+    pilot = """
+def careless(board):
+    if snake_length(board) == 5 and find_cell(board, FOOD)[0] == 2:
+        return "left"
+    return zigzag_pilot(board)"""
+    lab.open_cells(KIT, pilot, "")
+    lab.write(2, "race(careless, greedy_pilot, games=40, seed=100)")
+    lab.cell(2).locator(".cm-content").click()
+    lab.press("Control+Enter")
+    lab.cell(2).get_by_text("Racing careless: game").wait_for()
+    lab.cell(2).get_by_text("Seeds: 100 to 139").wait_for(timeout=120_000)
+    assert "Racing" not in lab.text_under(2)
+    assert "careless lost the games with these seeds: 1" in lab.text_under(2)

@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 from snake_lessons.exercises import LESSONS
-from tests.browser.lab import NOTEBOOK, ROOT, Lab, serving, start_command, wait_for
+from tests.browser.lab import ROOT, Lab, serving, start_command, wait_for
 from tests.cells import solution_with
 from tests.teaching.grading.handins import grade, model, run
 
@@ -17,8 +17,7 @@ def write_answers(lab, lesson):
     for index, cell in enumerate(lab.cells()):
         name = cell["id"].removeprefix("answer-")
         if name in [each.name for each in LESSONS[lesson]]:
-            script = f"([i, text]) => {NOTEBOOK}.widgets[i].model.sharedModel.setSource(text)"
-            lab.page.evaluate(script, [index, WRONG.get(name) or model(name)])
+            lab.write(index, WRONG.get(name) or model(name))
 
 
 @pytest.mark.parametrize("is_old", [False, True], ids=["new folder", "first release"])

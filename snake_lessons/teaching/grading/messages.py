@@ -1,5 +1,6 @@
 """What the grader and a submission's process say to each other. It is JSON, never pickle."""
 
+import base64
 import os
 import threading
 from collections.abc import Mapping
@@ -32,6 +33,9 @@ class Work(NamedTuple):
     ran_in_order: bool  # every cell once, from the top, as Restart and Run All does
     brought: list[str]  # the student's own earlier functions, as the set-up cell last listed them
     files: Mapping[str, str] = {}  # its companions, in base 64
+
+    def with_files(self, files: Mapping[str, bytes]) -> "Work":
+        return self._replace(files={name: base64.b64encode(files[name]).decode() for name in files})
 
 
 @dataclass(eq=False, repr=False)

@@ -1,98 +1,119 @@
 // In a notebook, "d, d" deletes a cell and "a" inserts one. This listener sees each key before
-// the notebook does, and keeps those that are meant for the game:
-//   - in play (running, or not yet left with a click or Escape): arrows and all single characters;
-//   - merely on screen: W, A, S and D.
+// the notebook does, and keeps those that are meant for the game. That depends on the game:
+//   - in play (from a click or a key, until it is left): all but Escape, Tab and the shortcuts;
+//   - merely on screen: W, A, S, D and Space, unless the student has turned to the notebook;
+//   - off screen: none.
 // Editors, text boxes, menus and dialogs always keep their keys.
 
 const HEARTBEAT_MS = 1000;
+const LEAST_IN_VIEW = 1 / 3; // of the board
 const ELSEWHERE =
   "textarea, select, [contenteditable=true], .lm-Menu, .lm-MenuBar, .jp-Dialog, " +
   "input:not([type=checkbox], [type=radio], [type=button])";
+const CONTROLS = "button, input, summary, a[href]";
+const GAME_KEYS = /^(.|Arrow.*|Enter|Backspace|Delete|Home|End|Page.*|Process|Dead)$/u;
 
 // An input method sends "Process" and a Russian layout "ц", but the key's place is still known.
 function keyName(event) {
+  if (event.code === "Space") return " ";
+  if (/^(Arrow|Enter)/.test(event.code)) return event.code;
   const place = /^Key([A-Z])$/.exec(event.code);
   if (!place || /^[a-z]$/i.test(event.key)) return event.key;
   const capital = event.shiftKey !== event.getModifierState("CapsLock");
   return capital ? place[1] : place[1].toLowerCase();
 }
 
+function keep(event) {
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}
+
+// How much of a game's board is in the window, from 0 to 1.
+function shareInView(game) {
+  if (document.hidden || !game?.offsetParent) return 0;
+  const view = (game.closest(".jp-WindowedPanel-outer") ?? document.body).getBoundingClientRect();
+  const board = game.querySelector(".snake-stage").getBoundingClientRect();
+  const seen = Math.min(board.bottom, view.bottom, innerHeight) - Math.max(board.top, view.top, 0);
+  return seen / Math.min(board.height, innerHeight);
+}
+
 function render({ model, el }) {
   const game = () => el.closest(".snake-game");
-  const running = () => model.get("status") === "running";
-  const send = (event, key) => model.send({ event, key });
-  const displayed = () => !document.hidden && Boolean(game()?.offsetParent);
+  const running = () => game()?.classList.contains("snake-running");
   const inPlay = () => game()?.classList.contains("snake-in-play");
+  const onScreen = () => shareInView(game()) >= LEAST_IN_VIEW;
+  const send = (event, more) => model.send({ event, ...more });
+  let turnedAway = false; // to the notebook, while this game was on screen
 
-  function setInPlay(on) {
-    if (on) {
-      for (const other of document.querySelectorAll(".snake-in-play")) {
-        other.classList.remove("snake-in-play");
-      }
+  function enter() {
+    for (const other of document.querySelectorAll(".snake-in-play")) {
+      other.classList.remove("snake-in-play");
     }
-    game()?.classList.toggle("snake-in-play", on);
+    game().classList.add("snake-in-play");
+    turnedAway = false;
   }
 
   function leave() {
     // Just after Start, the kernel may not have said yet that the game is running.
     if (running() || inPlay()) send("pause");
-    setInPlay(false);
+    game()?.classList.remove("snake-in-play");
+    turnedAway = onScreen();
   }
 
-  function focusGame() {
-    game().tabIndex = -1;
-    game().focus({ preventScroll: true });
-  }
-
-  function onScreenFor(target) {
+  function isWaitingFor(key, target) {
     const notebook = el.closest(".jp-NotebookPanel") ?? document.body;
-    const view = notebook.getBoundingClientRect();
-    const box = game().getBoundingClientRect();
-    const visible = box.bottom > view.top && box.top < view.bottom;
-    return visible && (notebook.contains(target) || target === document.body);
+    if (turnedAway || !(notebook.contains(target) || target === document.body)) return false;
+    const isBetter = (other) =>
+      other.matches(".snake-in-play") ? other.offsetParent : shareInView(other) > shareInView(game());
+    if ([...document.querySelectorAll(".snake-game")].some(isBetter)) return false;
+    return /^[wasd]$/i.test(key) || (key === " " && !target.closest?.(CONTROLS));
   }
 
   function onKey(event) {
     const target = event.composedPath()[0];
-    if (!displayed() || target.closest?.(ELSEWHERE)) return;
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
     const key = keyName(event);
-    if (inPlay()) {
-      if (key === "Escape" || (key === "Enter" && event.shiftKey)) return leave();
-      const onControl = game().contains(target) && target !== game();
-      const onSlider = onControl && target.closest(".noUi-target") && !running();
-      if (onControl && (key === " " || key === "Enter")) return pressControl(event, target);
-      if (key.startsWith("Arrow") ? onSlider : key.length > 1) return;
-    } else if (!/^[wasd]$/i.test(key) || !onScreenFor(target)) {
-      return;
-    } else if ([...document.querySelectorAll(".snake-in-play")].some((other) => other.offsetParent)) {
-      return;
+    if (!game() || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (key === "Escape" || (key === "Enter" && event.shiftKey && inPlay())) return leave();
+    if (target.closest?.(ELSEWHERE)) return;
+    const isInside = game().contains(target);
+    // The notebook would take Enter for itself, and open the cell's editor.
+    if (isInside && target.matches(CONTROLS) && (key === " " || key === "Enter")) {
+      keep(event);
+      return target.click();
     }
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    setInPlay(true);
-    if (!event.repeat) send(key === " " ? "toggle" : "key", key);
+    if (!onScreen() || !(inPlay() ? GAME_KEYS.test(key) : isWaitingFor(key, target))) return;
+    if (isInside && target.closest(".noUi-target") && key.length > 1 && key !== "Enter" && !running()) return;
+    keep(event);
+    enter();
+    if (event.repeat) return;
+    if (key === " " || (key === "Enter" && !running())) send("toggle");
+    else if (key.length === 1 || key.startsWith("Arrow")) {
+      send("key", { key, stepping: isInside && !running() && target.matches(".snake-step") });
+    }
   }
 
-  // The notebook would take Enter for itself, and open the cell's editor.
-  function pressControl(event, control) {
-    event.preventDefault();
-    event.stopImmediatePropagation();
-    control.click();
-  }
-
-  function onAttention({ target }) {
+  function onAttention({ type, target }) {
     if (!game()) return;
-    if (game().contains(target)) setInPlay(true);
-    else if (target.closest?.(ELSEWHERE)) leave();
-    else if (!running()) setInPlay(false);
+    if (game().contains(target)) return enter();
+    const isOwnCell = el.closest(".jp-Cell")?.contains(target);
+    if (target.closest?.(ELSEWHERE)) {
+      if (inPlay() || running()) leave();
+    } else if (!running()) {
+      game().classList.remove("snake-in-play");
+      if (type === "pointerdown" && target.closest?.(".jp-Cell")) turnedAway = !isOwnCell && onScreen();
+    }
   }
 
   // After a mouse click, Space should pause the game, not press the same button again.
   // No timer here: the next keys can overtake one, and a late focus would undo Tab or Escape.
   function onClick({ target, detail }) {
-    const keepsFocus = target.closest?.(".snake-report, .snake-rewind");
-    if (detail > 0 && game()?.contains(target) && !keepsFocus) focusGame();
+    if (!game()?.contains(target) || target.closest(".snake-report, .snake-rewind")) return;
+    enter();
+    if (!onScreen()) game().querySelector(".snake-stage").scrollIntoView({ block: "nearest" });
+    if (detail > 0) {
+      game().tabIndex = -1;
+      game().focus({ preventScroll: true });
+    }
   }
 
   const listeners = {
@@ -100,15 +121,15 @@ function render({ model, el }) {
     pointerdown: onAttention,
     focusin: onAttention,
     click: onClick,
+    scroll: () => (turnedAway || inPlay()) && !onScreen() && leave(),
     pagehide: leave,
     visibilitychange: () => document.hidden && running() && send("pause"),
   };
   for (const [name, listener] of Object.entries(listeners)) {
     window.addEventListener(name, listener, true);
   }
-  const heartbeat = setInterval(() => {
-    if (running()) send(displayed() ? "alive" : "pause");
-  }, HEARTBEAT_MS);
+  const heartbeat = setInterval(() => running() && (onScreen() ? send("alive") : leave()), HEARTBEAT_MS);
+  if (running()) enter(); // Start was pressed before this script had loaded
   send("shown");
 
   return () => {

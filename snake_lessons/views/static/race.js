@@ -57,7 +57,10 @@ function mountLanes(parent, race) {
     element(figure, "b", "", lane.name);
     const canvas = element(figure, "canvas");
     Object.assign(canvas, { width: race.width * 50, height: race.height * 50 });
-    return { lane, canvas, caption: element(figure, "div"), after: unroll(lane, race.start) };
+    Object.assign(canvas, { role: "img", ariaLabel: lane.name });
+    const caption = element(figure, "div");
+    element(figure, "div", "", lane.note ?? "");
+    return { lane, canvas, caption, after: unroll(lane, race.start) };
   });
   return (frame) => {
     for (const { lane, canvas, caption, after } of lanes) {

@@ -1,6 +1,5 @@
 """Sorts everything that was handed in into work to mark, and files to account for."""
 
-import base64
 import math
 import os
 import re
@@ -122,8 +121,7 @@ def _with_companions(
             code = [source for _, source in file.work.code]
             needed = companions(code, {name: small[each] for name, each in beside.items()})
             used.update(beside[name] for name in needed)
-            encoded = {name: base64.b64encode(content).decode() for name, content in needed.items()}
-            file = replace(file, work=file.work._replace(files=encoded))
+            file = replace(file, work=file.work.with_files(needed))
         result.append((parts, file))
     reason = Message("companion")
     return [
@@ -171,6 +169,10 @@ def _with_the_latest_counting(files: list[File]) -> Iterator[File]:
                 yield replace(file, fate="replaced", reason=Message("replaced", file=latest.name))
 
 
+def is_a_backup(name: str) -> bool:
+    return "(before reset" in name or "(before update" in name
+
+
 def _begun(file: File) -> int:
     return file.work.answers_begun if file.work else 0
 
@@ -183,7 +185,7 @@ def _latest(attempts: list[File]) -> File:
 
     def by_name(file: File) -> tuple[bool, list[int], str]:
         numbers = [int(digits) for digits in re.findall(r"\d{1,30}", file.name)]
-        return "(before reset" not in file.name, numbers, file.name
+        return not is_a_backup(file.name), numbers, file.name
 
     highest = max(map(rank, attempts))
     best = [file for file in attempts if rank(file) == highest]

@@ -1,0 +1,69 @@
+"""Notices when an answer's cell is not what Python has run: edited, failed or gone."""
+
+import ast
+import os
+from pathlib import Path
+from typing import Any
+
+from snake_lessons.checking.cells import Definition, names_defined, parse_cell
+from snake_lessons.checking.exercise import Exercise
+from snake_lessons.checking.source import defined_in, definition_of, is_unwritten, source_of
+from snake_lessons.checking.verdict import Rescue
+from snake_lessons.locale import Message
+from snake_lessons.mistakes.functions import misspelling
+from snake_lessons.student.cell_help import last_run
+from snake_lessons.workspace.notebooks import notebook_at
+from snake_lessons.workspace.saved_code import SavedCode
+
+
+def stale_code(
+    exercise: Exercise, namespace: dict[str, Any], folder: Path
+) -> tuple[str, str] | None:
+    """The mistake and its explanation, if Python knows other code than the student thinks."""
+    name, answer = exercise.name, namespace.get(exercise.name)
+    opening = f"{exercise.keyword} {name}"
+    if name in last_run and last_run[name].failed:
+        return "not_run", Message("cell_failed", opening=opening)
+    if (answer is None or is_unwritten(answer)) and (text := misspelling(exercise, namespace)):
+        return "misspelt_name", text
+    saved = {
+        ast.dump(node)
+        for source in _saved_since_it_ran(name, folder)
+        for node in parse_cell(source).body
+        if isinstance(node, Definition) and node.name == name
+    }
+    if saved and (running := definition_of(answer)) and ast.dump(running[1]) not in saved:
+        return "not_run", Message("cell_not_run", opening=opening)
+    return None
+
+
+def rescue_for(
+    exercise: Exercise, namespace: dict[str, Any], folder: Path, saved_code: SavedCode
+) -> Rescue | None:
+    """What to put back if the cell is gone: the student's own code, if any of it is left."""
+    name, answer = exercise.name, namespace.get(exercise.name)
+    if not exercise.cell or (callable(answer) and not defined_in(namespace, answer)):
+        return None
+    opening = f"{exercise.keyword} {name}"
+    if answer is None and not (name in last_run and last_run[name].failed):
+        earlier = saved_code.as_last_passed(name)
+        kind = "put_back_what_passed" if earlier else "put_back_the_starter"
+        return Rescue(name, Message(kind, opening=opening), earlier or exercise.cell, True)
+    cells = _saved_since_it_ran(name, folder)
+    is_gone = bool(cells) and name not in names_defined("\n".join(cells))
+    theirs = None if is_unwritten(answer) else source_of(answer)
+    # A cell may hold more than the function, such as a class that the answer needs.
+    given = [*names_defined(exercise.cell, variables=False)]
+    if theirs and given[0] != name:
+        theirs = exercise.cell[: exercise.cell.index(opening)] + theirs
+    text = Message("cell_is_gone", opening=opening)
+    return Rescue(name, text, (theirs or exercise.cell).rstrip(), is_gone)
+
+
+def _saved_since_it_ran(name: str, folder: Path) -> list[str]:
+    """The kernel cannot see the page, but it can read the code that JupyterLab has saved."""
+    path = folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    if name not in last_run or not path.is_file() or path.stat().st_mtime <= last_run[name].time:
+        return []
+    notebook = notebook_at(path)
+    return [cell.source for cell in notebook.cells if cell.kind == "code"] if notebook else []

@@ -1,0 +1,58 @@
+"""What the Hand in, Export and Reset buttons do, once the page has saved every open notebook."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+from types import ModuleType
+
+from snake_lessons.student.session import Session
+from snake_lessons.workspace.course import Course
+from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.export import FILE_NAME, export
+from snake_lessons.workspace.folder import ZIP_NAME, holds_lessons, reset_lesson
+
+
+def press(session: Session, game: ModuleType, button: str, notebook: str, lesson: str) -> str:
+    """JSON for the page: `lines`, and any `file`. Paths start from the folder that it serves."""
+    place = PurePosixPath(notebook)
+    # A notebook that was moved into a subfolder still belongs to the course above it.
+    folders = dict(zip(place.parents, [session.folder, *session.folder.parents], strict=False))
+    homes = [key for key, each in folders.items() if holds_lessons(each, session.catalogue.lessons)]
+    home = homes[-1] if homes else place.parent
+    try:
+        if button == "reset":
+            course, target = Course(session.catalogue), session.folder / place.name
+            lines, file = reset_lesson(target, course, lesson), None
+        elif button == "export":
+            lines, file = _export(session, game, folders[home])
+        else:
+            lines, file = _hand_in(folders[home])
+    except UserError as error:
+        return json.dumps({"lines": [str(error)], "failed": True})
+    return json.dumps({"lines": lines, "file": file and str(home / file.name)})
+
+
+def _export(session: Session, game: ModuleType, folder: Path) -> tuple[list[str], Path | None]:
+    Session.current = at_home = replace(session, folder=folder)  # saved code calls `bring`
+    try:
+        return export(game, at_home.saved_code, folder, folder / FILE_NAME)
+    finally:
+        Session.current = session
+
+
+def _hand_in(folder: Path) -> tuple[list[str], Path | None]:
+    """In a process of its own, since the grader has no place in a student's kernel."""
+    done = subprocess.run(
+        [sys.executable, "-P", "-m", "snake_lessons.cli", "submit", folder],
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+        env=os.environ | {"PYTHONIOENCODING": "utf-8"},
+    )
+    if done.returncode:
+        return done.stderr.splitlines(), None
+    return done.stdout.splitlines(), folder / ZIP_NAME
