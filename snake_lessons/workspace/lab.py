@@ -8,6 +8,7 @@ import secrets
 import signal
 import socket
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -88,6 +89,8 @@ def run_lab(
     from jupyterlab.labapp import LabApp
 
     page, token = f"/lab/tree/{lesson}.ipynb", secrets.token_hex(24)
+    # Yesterday's tabs would each start a kernel, and hide the lesson until they had loaded.
+    layouts = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     # Options outrank the user's own Jupyter settings, and in this process no one can list them.
     options = [
         f"--ServerApp.root_dir={folder}",
@@ -101,13 +104,14 @@ def run_lab(
         "--ServerApp.log_level=ERROR",
         "--LabApp.log_level=ERROR",
         "--LabApp.extension_manager=readonly",
+        f"--LabApp.workspaces_dir={layouts.name}",
         *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
     ]
     server = LabApp.initialize_server(argv=options)
     address = f"http://{LOOPBACK}:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
     server.io_loop.add_callback(announce, Message("course_is_running", address=address))
     _stop_at_a_second_ctrl_c(server, announce)
-    with _notes_going_to(Path(server.runtime_dir, "snake-lessons.log")):
+    with layouts, _notes_going_to(Path(server.runtime_dir, "snake-lessons.log")):
         server.start()
 
 

@@ -23,10 +23,17 @@ def server(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def lab(browser, server):
+def slowness():
+    """How many times the page's processor is slowed. A test or a module may ask for more."""
+    return 1
+
+
+@pytest.fixture
+def lab(browser, server, slowness):
     page = browser.new_page(viewport=SMALL_LAPTOP, has_touch=True)
     page.set_default_timeout(20_000)
     lab = Lab(page, *server)
+    lab.slow_down(slowness)
     yield lab
     try:
         lab.close()

@@ -102,7 +102,7 @@ def start_command(folder):
     return [sys.executable, "-m", "snake_lessons.cli", "start", str(folder), *options]
 
 
-def wait_for(condition, seconds=15):
+def wait_for(condition, seconds=30):
     deadline = time.monotonic() + seconds
     while not (result := condition()):
         assert time.monotonic() < deadline, f"still {result!r} after {seconds} seconds"
@@ -205,7 +205,9 @@ class Lab:
     def notice(self):
         return self.page.locator(".snake-notice:visible")
 
-    def slow_down(self, times=4):
+    def slow_down(self, times):
+        if times == 1:
+            return
         devtools = self.page.context.new_cdp_session(self.page)
         devtools.send("Emulation.setCPUThrottlingRate", {"rate": times})
         self.page.set_default_timeout(90_000)

@@ -46,7 +46,7 @@ def test_axe_finds_nothing_serious_in_our_output(course, axe, theme):
     course.page.set_viewport_size({"width": 1366, "height": 7000})
     course.open_unrun(KIT, *OUTPUTS)
     course.command("apputils:change-theme", theme=theme)
-    course.page.locator(f"body[data-jp-theme-name='{theme}']").wait_for()
+    course.page.locator(f"body[data-jp-theme-name='{theme}']").wait_for(state="attached")
     course.wait_for_kernel()
     course.run_all()
     course.click("Step")

@@ -51,6 +51,7 @@ def test_hand_in_warns_of_changes_that_it_could_not_save(course):
     )
     course.write(course.index_of("def room_inside"), model("room_inside"))
     dialog = press(course, "Hand in")
+    dialog.filter(has_text="File Save Error").get_by_role("button", name="Close").click()
     wait_for(
         lambda: "00_welcome.ipynb has changes that could not be saved" in dialog.inner_text(), 60
     )

@@ -80,7 +80,7 @@ def test_an_updated_lesson_opens_with_the_students_answers(browser, tmp_path):
         lab.run_all()
         latest = json.loads((ROOT / "lessons/00_welcome.ipynb").read_bytes())["cells"]
         assert lab.cells()[13]["source"] == "".join(latest[13]["source"])
-        assert "passed" in lab.text_under(lab.index_of('check("foods_to_win")'))
+        assert "takes 320 foods" in str(lab.cells())
         assert not lab.page.locator(".jp-Dialog").count()
         lab.page.close()
     assert [path.name for path in folder.glob("00*(*")] == ["00_welcome (before update).ipynb"]

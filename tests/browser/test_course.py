@@ -3,9 +3,12 @@
 import shutil
 import sys
 
+import pytest
+
 from tests.browser.lab import ROOT, Lab, free_port, serving, wait_for
 
 
+@pytest.mark.parametrize("slowness", [1, 4], ids=["full speed", "throttled"])
 def test_the_first_lesson_opens_without_pop_ups_and_plays(lab):
     requests = []
     lab.page.on("request", lambda request: requests.append(request.url))
@@ -15,7 +18,7 @@ def test_the_first_lesson_opens_without_pop_ups_and_plays(lab):
     lab.press("Shift+Enter", "Shift+Enter")
     wait_for(lambda: lab.head() == (8, 7))
     canvas = lab.game().locator("canvas")
-    wait_for(lambda: sum(canvas.bounding_box()[part] for part in ("y", "height")) < 720)
+    wait_for(lambda: lab.is_in_view(canvas))
     assert canvas.evaluate("canvas => canvas.width / canvas.clientWidth") == 2
     lab.click("Start")
     lab.press("a")

@@ -27,9 +27,19 @@ HOLD_TIMERS = """() => {
 }"""
 
 
-@pytest.fixture(params=["JupyterLab", "Notebook 7"])
-def lab(lab, request):
-    lab.is_notebook_7 = request.param == "Notebook 7"
+@pytest.fixture(params=["JupyterLab", "Notebook 7", "throttled"])
+def setting(request):
+    return request.param
+
+
+@pytest.fixture
+def slowness(setting):
+    return 4 if setting == "throttled" else 1
+
+
+@pytest.fixture
+def lab(lab, setting):
+    lab.is_notebook_7 = setting == "Notebook 7"
     yield lab
     assert ("Notebook" in lab.page.evaluate("jupyterapp.name")) == lab.is_notebook_7
 
@@ -89,7 +99,7 @@ def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(lab):
         "the switch": lambda: lab.game().get_by_role("checkbox").focus(),
         "the slider": lambda: lab.game().get_by_role("slider").focus(),
         "its own cell": lambda: lab.page.locator(".jp-InputPrompt").nth(1).click(),
-        "another cell": lambda: lab.page.locator(".jp-InputPrompt").nth(4).click(),
+        "another cell": lambda: lab.page.locator(".jp-InputPrompt").nth(2).click(),
         "nowhere": lambda: lab.page.evaluate("document.activeElement.blur()"),
     }
     cells = lab.layout()["cells"]

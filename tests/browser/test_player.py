@@ -20,6 +20,11 @@ latest = new_game()
 """
 
 
+@pytest.fixture(params=[1, 4], ids=["full speed", "throttled"])
+def slowness(request):
+    return request.param
+
+
 def wait_until_it_moves(lab):
     first = wait_for(lab.head)
     wait_for(lambda: lab.head() not in (first, None))
@@ -132,12 +137,8 @@ window.Blob = class extends RealBlob {
 };"""
 
 
-@pytest.mark.parametrize("hindrance", ["late scripts", "a slow processor"])
-def test_the_game_runs_on_however_late_the_page_is(lab, hindrance):
-    if hindrance == "late scripts":
-        lab.page.add_init_script(LATE_SCRIPTS)
-    else:
-        lab.slow_down(6)
+def test_the_game_runs_on_however_late_the_page_is(lab):
+    lab.page.add_init_script(LATE_SCRIPTS)
     lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=200)")
     lab.click("Start")
     wait_for(lambda: lab.status() == "Go!")

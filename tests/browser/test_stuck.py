@@ -86,7 +86,7 @@ check("step")"""
 
 
 def test_a_slow_method_is_blamed_and_not_the_loop_that_calls_it(lab):
-    slow = "any(self.cells()[n] == position for n in range(len(self.body)))"
+    slow = "any(list(self.body)[n] == position for n in range(len(self.body)))"
     snake = solution_with("Snake", "position in self.body", slow)
     game = "play(lambda: Game(40, 40, [(1, 1)] * 1200), steer, Game.tick)"
     lab.open_cells(f"import random\n{KIT}", snake, model("Game"), game)
@@ -111,10 +111,11 @@ def test_lesson_nine_gives_the_traceback_that_it_promises(course):
     course.run_all()
     game = course.cell(place := course.index_of("play(new_game, frozen_steer"))
     course.scroll_to(place)
-    game.get_by_role("button", name="Start").click()
+    game.get_by_role("button", name="Start", exact=True).click()
     course.press("x")
     wait_for(lambda: "KeyError: 'x'" in game.inner_text() and "ways[name]" in game.inner_text())
-    assert (call := 'frozen_steer("up", ["x"])') in course.cells()[place - 2]["source"]
+    call = 'frozen_steer("up", ["x"])'
+    assert call in course.cells()[place - 2]["source"]
     course.write(place, call)
     course.run_cell(place)
     wait_for(lambda: "Traceback" in game.inner_text() and "KeyError: 'x'" in game.inner_text())
@@ -124,7 +125,7 @@ def test_a_double_click_on_the_written_answer_lets_it_be_typed(course):
     course.open("06_stripes.ipynb")
     place, before = course.index_of("Double-click here"), course.layout()["cells"]
     course.scroll_to(place)
-    course.cell(place).get_by_text("Double-click here").dblclick()
+    course.cell(place).locator("em").dblclick()
     course.page.keyboard.type(typed := "a bad stripe adds a block")
     course.press("Shift+Enter")
     after = course.layout()["cells"]

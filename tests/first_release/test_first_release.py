@@ -88,7 +88,9 @@ def test_a_students_folder_keeps_its_work_functions_and_progress(old):
     printed = python("-c", script, folder=old / "student")
     assert len(saved) == printed.count(": yours") == 29
     assert "passed 29 of 31" in printed
-    assert before.items() <= contents(old / "student").items()
+    after = contents(old / "student")
+    for path, content in before.items():
+        assert content == after.get(path.with_stem(f"{path.stem} (before update)"), after[path])
 
 
 def test_an_exported_game_is_known_as_ours_and_made_again_from_the_saved_functions(old):
@@ -115,7 +117,11 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
     assert json.loads((results / "run.json").read_bytes())["format"] == 1
 
 
-def test_a_students_folder_is_handed_in_for_the_same_marks(old):
+@pytest.mark.parametrize("is_updated", [False, True])
+def test_a_students_folder_is_handed_in_for_the_same_marks(old, is_updated):
+    if is_updated:
+        command("start", "student", "--copy-only")
+        (old / "student/00_welcome (before update).ipynb").unlink()
     command("submit", "--folder", "student", "--out", "new/ann.zip")
     command("grade", "new", "--out", "marks")
     failed = [row[2] for row in marks(old / "marks") if row[3] != "passed"]

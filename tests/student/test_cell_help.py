@@ -55,9 +55,93 @@ def test_an_error_in_an_ordinary_cell_is_explained_once(run, source, words):
     assert len(says(text, "about_this_error")) == 1
 
 
-@pytest.mark.parametrize("source", ["print('你好\uff0c')", "raise KeyboardInterrupt"])
-def test_good_cells_and_interrupts_get_no_comment(run, source):
-    assert run(source) == ""
+def test_a_good_cell_gets_no_comment(run):
+    assert run("print('你好\uff0c')") == ""
+
+
+def test_a_stop_outside_any_loop_is_explained_too(run):
+    assert says(run("raise KeyboardInterrupt"), "run_it_again")
+
+
+SET_UP = """import random
+from snake_lessons import bring, check, play, ready
+snake_length = bring("snake_length")
+board = [[2, 3]]
+def twice(number): return 2 * number"""
+
+
+@pytest.mark.parametrize(
+    ("line", "use", "kind", "origin"),
+    [
+        ("snake_length = snake_length(board)", "snake_length(board)", "function", "bring"),
+        ("ready = 1", "ready('step')", "function", "from snake_lessons"),
+        ("check = ...", "check('step')", "function", "from snake_lessons"),
+        ("check = print()", "if True:\n    check('step')", "function", "from snake_lessons"),
+        ("twice = [twice(1)]", "print('蛇', twice(2))", "function", "def twice"),
+        ("for twice in range(3):", "def f(): return twice(1)\nf()", "function", "def twice"),
+        ("twice = 5", "play(tick=twice)", "function", "def twice"),
+        ("random = random.random()", "random.choice([1])", "module", "import random"),
+        ("len = len(board)", "len(board)", "builtin", ""),
+    ],
+)
+def test_a_replaced_name_is_traced_to_its_line(run, line, use, kind, origin):
+    text = run(SET_UP, f"{line} pass" if line.endswith(":") else line, "other = 1", use)
+    [values] = says(text, f"replaced_{kind}", line=line)
+    assert origin in values.get("origin", "")
+
+
+@pytest.mark.parametrize(
+    ("source", "line"),
+    [
+        ("def f():\n    twice = twice(1)\nf()", "twice = twice(1)"),
+        ("def f():\n    max = 0\n    return max(1, 2)\nf()", "max = 0"),
+        ("def f(twice):\n    return twice(1)\nf(1)", "def f(twice):"),
+    ],
+)
+def test_a_variable_that_hides_a_function_is_named(run, source, line):
+    assert says(run(SET_UP, source), "hidden_function", line=line, function="f")
+
+
+def test_a_number_that_never_was_a_function_still_needs_its_times_sign(run):
+    assert says(run(SET_UP, "width = 5", "width(1 + 2)"), "missing_times_sign")
+    assert says(run("twice = 1", "twice + 'a'"), "wrong_type")
+
+
+def test_a_check_names_the_line_that_replaced_the_answer_or_its_helper(run):
+    answer = "def length_after(foods): return twice(2) + foods"
+    assert says(run(SET_UP, answer, "twice = 1", "check(length_after)"), "replaced_function")
+    text = run("length_after = length_after", "length_after = 4", "check('length_after')")
+    assert says(text, "replaced_function", name="length_after")
+
+
+def test_blank_lines_at_the_top_of_a_cell_are_counted(run):
+    text = check_after(run, "\n  \ndef length_after(foods):\n    return foods[0]")
+    assert says(text, "in_a_function", function="length_after", line=4)
+
+
+def test_a_traceback_holds_only_the_students_lines(run, capsys):
+    run(SET_UP, "def pick():\n    return random.choice([])\npick()", "play(colours=3)")
+    printed = capsys.readouterr().out
+    assert "pick" in printed and "IndexError" in printed and "ValueError" in printed
+    assert "random.py" not in printed and "snake_lessons" not in printed
+
+
+def test_with_no_answer_the_check_gives_what_last_passed_or_else_the_starter(run):
+    assert "def length_after(foods: int)" in (text := check_after(run))
+    assert says(text, "put_back_the_starter")
+    check_after(run, mine := "def length_after(n):\n    return 1 + n + 3")
+    assert says(text := check_after(run, "del length_after"), "put_back_what_passed")
+    assert text.endswith(mine)
+    assert "class Link:" in run("check('LinkedSnake')")
+
+
+def test_a_cell_that_is_missing_from_the_saved_notebook_is_noticed(run, work, monkeypatch):
+    work.mkdir()
+    cell = {"cell_type": "code", "source": "check('length_after')"}
+    (work / "lesson.ipynb").write_bytes(json.dumps({"cells": [cell]}).encode())
+    os.utime(work / "lesson.ipynb", (0, time.time() + 60))
+    monkeypatch.setenv("JPY_SESSION_NAME", "lesson.ipynb")
+    assert says(check_after(run, STARTER), "cell_is_gone")
 
 
 def check_after(run, *sources):

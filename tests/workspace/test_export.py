@@ -15,7 +15,7 @@ import pyte
 import pytest
 
 from tests.cells import run_cell, solution_with
-from tests.teaching.grading.handins import run
+from tests.teaching.grading.handins import code, run, write
 from tests.wording import says
 
 termios = pytest.importorskip("termios")
@@ -219,3 +219,67 @@ def test_a_file_that_the_student_changed_is_never_written_over(work, outputs):
     program.write_bytes(changed := program.read_bytes() + b"# mine\n")
     assert "my_snake (new version).py" in exported(work)[1]
     assert program.read_bytes() == changed
+
+
+def theme(**colours):
+    usual = dict(floor="black", wall="teal", body="crimson", head="white", food="gold")
+    return f"def make_theme():\n    return {usual | colours}\n"
+
+
+@pytest.mark.parametrize(
+    ("floor", "wall"), [("#333333", "dimgray"), ("dimgray", "#333333"), ("navy", "black")]
+)
+def test_a_dark_wall_stands_out(work, outputs, open_terminal, floor, wall):
+    program, told = exported(work, theme(floor=floor, wall=wall) + "check('make_theme')")
+    assert says(told, "export_yours", names="make_theme")
+    game = open_terminal(program)
+    game.sees("Q quits")
+    edge, inside = game.screen.buffer[1][0], game.screen.buffer[2][2]
+    assert edge.bg != inside.bg
+    assert max(bytes.fromhex(edge.fg)) > 90
+
+
+def test_long_words_stay_on_the_board(work, outputs, open_terminal):
+    words = (
+        "def screen_text(s, n):\n    return '' if s == 'playing' else f'{s} {n} ' + 'hiss 蛇 ' * 99"
+    )
+    game = open_terminal(exported(work, f"{words}\ncheck('screen_text')")[0])
+    game.sees("start 0 hiss")
+    game.sees("Q quits")
+    assert {game.screen.buffer[y][x].data for y in range(1, 21) for x in (0, 39)} == {"█"}
+    assert not "".join(game.screen.buffer[y][40].data for y in range(24)).strip()
+
+
+def with_a_notebook(work, *sources):
+    write(work, {"07_polish.ipynb": {"cells": list(map(code, sources))}})
+    result = run("export", work)
+    return runpy.run_path(str(work / "my_snake.py")), result.output
+
+
+def test_the_notebooks_theme_is_used_unless_it_fails(work, outputs):
+    exported(work, theme() + "check('make_theme')")
+    table = 'LOOK = dict(floor="black", wall="teal", body="crimson", head="white")'
+    newer = [table, "LOOK['food'] = 'lime'", "def make_theme():\n    return LOOK", "play(1 / 0)"]
+    assert with_a_notebook(work, *newer)[0]["make_theme"]()["food"] == "lime"
+    game, told = with_a_notebook(work, theme(food="black"))
+    assert game["make_theme"]()["food"] == "gold"
+    assert says(told, "draft_fails", name="make_theme", file="07_polish.ipynb")
+
+
+def test_the_challenges_functions_are_played_with(work, open_terminal):
+    game, told = with_a_notebook(
+        work,
+        "import random\nfrom snake_lessons import check, play",
+        "def my_delay(length):\n    return delay_for(length) // 3",
+        "def my_worth():\n    return random.choice([77])",
+    )
+    assert says(told, "export_yours", names="my_delay, my_worth")
+    assert game["my_delay"](4) == 50
+    open_terminal(work / "my_snake.py").sees("77")
+
+
+@pytest.mark.parametrize("body", ["print(60)", "return 1 / 0", "return SLOW"])
+def test_a_delay_that_does_not_work_is_left_out_by_name(work, body):
+    game, told = with_a_notebook(work, "SLOW = nothing", f"def my_delay(length):\n    {body}")
+    assert says(told, "stand_in_fails", name="my_delay")
+    assert game["my_delay"](4) == 150

@@ -72,9 +72,28 @@ def test_a_full_disk_leaves_no_half_lesson(tmp_path, monkeypatch):
 )
 def test_a_broken_installation_is_explained(tmp_path, monkeypatch, module, setting, value, words):
     monkeypatch.setattr(module, setting, value)
+    monkeypatch.setattr(os, "environ", dict(os.environ))
     result = start(tmp_path, "--no-browser")
     assert result.exit_code == 1
     assert words in result.output
+
+
+@pytest.mark.parametrize(
+    ("part", "version"),
+    [
+        ("ipycanvas", "0.13.3"),
+        ("anywidget", "0.9.18"),
+        ("@jupyter-widgets/jupyterlab-manager", "3.1.1"),
+    ],
+)
+def test_another_version_of_a_browser_part_is_named_with_its_folder(
+    tmp_path, monkeypatch, part, version
+):
+    (folder := tmp_path / "labextensions" / part).mkdir(parents=True)
+    (folder / "package.json").write_bytes(json.dumps({"name": part, "version": version}).encode())
+    monkeypatch.setattr(os, "environ", os.environ | {"JUPYTER_PATH": str(tmp_path)})
+    result = start(tmp_path / "work", "--no-browser")
+    assert says(result.output, "browser_part_differs", part=part, found=version, folder=folder)
 
 
 def test_a_busy_port_is_explained(tmp_path, monkeypatch):
@@ -106,6 +125,7 @@ def test_a_wheel_works_outside_the_checkout_in_an_ascii_locale(tmp_path):
         shipped = {name for name in wheel.namelist() if name.startswith("snake_lessons/")}
     sources = [path for path in ROOT.glob("snake_lessons/**/*") if path.suffix != ".pyc"]
     sources = filter(Path.is_file, sources)
+    assert list(tmp_path.glob("site/*.data/data/share/jupyter/labextensions/*/package.json"))
     assert shipped == {path.relative_to(ROOT).as_posix() for path in sources} | {
         f"snake_lessons/notebooks/{lesson}.ipynb" for lesson in LESSONS
     }

@@ -4,13 +4,18 @@ import json
 import os
 import subprocess
 import sys
+import time
 
+import nbformat
 import pytest
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
+from snake_lessons.exercises import SNAKE
+from snake_lessons.workspace.folder import last_worked_on
 from snake_lessons.workspace.notebooks import fingerprint
 from tests.cells import ROOT
+from tests.teaching.grading.handins import code, markdown, model, starter
 from tests.wording import says
 
 LATEST = (ROOT / "lessons/03_movement.ipynb").read_bytes()
@@ -55,21 +60,90 @@ def test_a_notebook_that_was_only_run_is_updated(path, encoding):
     assert copies(path) == {path.name: LATEST}
 
 
-@pytest.mark.parametrize(
-    "content",
-    [
-        json.dumps(with_work(older_lesson())).encode(),
-        json.dumps(with_work(older_lesson()) | {"metadata": {}}).encode(),
-        LATEST[:500],
-    ],
-    ids=["changed", "changed, without metadata", "cut short"],
-)
-def test_a_changed_notebook_gets_the_newer_one_beside_it_once(path, content):
-    path.write_bytes(content)
+def test_a_notebook_that_cannot_be_read_gets_the_newer_one_beside_it_once(path):
+    path.write_bytes(LATEST[:500])
     for times in (1, 0):
         told = command("start", path.parent, "--copy-only").output
-        assert len(says(told, "lesson_holds_work") + says(told, "lesson_unreadable")) == times
-    assert copies(path) == {path.name: content, "03_movement (new version).ipynb": LATEST}
+        assert len(says(told, "lesson_unreadable")) == times
+    assert copies(path) == {path.name: LATEST[:500], "03_movement (new version).ipynb": LATEST}
+
+
+def sources(notebook):
+    return ["".join(cell["source"]) for cell in notebook["cells"]]
+
+
+def updated(path, notebook, encoding="utf-8"):
+    """Its cells after `start`, which must keep the old file, and then leave both alone."""
+    path.write_text(json.dumps(notebook, ensure_ascii=False), encoding=encoding)
+    before = path.read_bytes()
+    for times in (1, 0):
+        told = command("start", path.parent, "--copy-only").output
+        assert len(says(told, "work_carried_over")) == times
+    backup = path.with_stem(f"{path.stem} (before update)")
+    assert (backup.read_bytes(), len([*path.parent.glob(f"{path.stem}*")])) == (before, 2)
+    nbformat.validate(after := json.loads(path.read_bytes()))
+    return sources(after)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_an_update_keeps_answers_experiments_notes_and_own_cells_in_place(path, encoding):
+    old, expected = older_lesson(), sources(json.loads(LATEST))
+    changes = {1: "import math", 3: "我的笔记", 7: model("next_position"), 12: "def is_blocked(:"}
+    for index, source in changes.items():
+        old["cells"][index]["source"] = expected[index] = source
+    for index, cell in [(8, code("print(1)")), (7, code("WAYS = {}")), (0, markdown("Mine"))]:
+        old["cells"].insert(index, cell)
+        expected.insert(index, "".join(cell["source"]))
+    assert updated(path, old, encoding) == expected
+
+
+def test_an_update_brings_new_starters_new_cells_and_mended_code(path):
+    old, expected = json.loads(LATEST), sources(json.loads(LATEST))
+    old["cells"][5]["source"] = "print('a bug in the lesson')"
+    old["cells"][12]["source"] = 'def is_blocked(board):\n    """Older."""\n    ...'
+    old["cells"][10] = markdown("Since removed") | {"id": "gone", "metadata": {"deletable": False}}
+    old["metadata"]["snake_lessons"]["fingerprint"] = fingerprint(sources(old))
+    old["cells"][7]["source"] = expected[7] = model("next_position")
+    assert updated(path, old) == expected
+
+
+def test_code_that_both_may_have_changed_is_kept_after_the_new(path):
+    old, expected = with_work(older_lesson()) | {"metadata": {}}, sources(json.loads(LATEST))
+    expected.insert(2, "# 我的答案")
+    assert updated(path, old) == expected
+
+
+def test_answers_are_found_when_an_editor_has_dropped_the_ids(path):
+    old, expected = older_lesson(), sources(json.loads(LATEST))
+    old["cells"][7]["source"] = expected[7] = model("next_position")
+    old["cells"] = [cell | {"id": None} for cell in old["cells"]]
+    assert updated(path, old) == expected
+
+
+def test_a_written_answer_is_carried_over(path):
+    old = starter("06_stripes")
+    expected = sources(old)
+    old["cells"][0]["source"] = "# Older"
+    old["metadata"]["snake_lessons"]["fingerprint"] = "unknown"
+    old["cells"][29]["source"] = expected[29] = "It is odd."
+    assert updated(path.with_stem("06_stripes"), old) == expected
+
+
+def test_a_notebook_of_a_newer_format_is_left_alone(path):
+    notebook = with_work(older_lesson())
+    notebook["metadata"]["snake_lessons"]["format"] = 2
+    path.write_bytes(content := json.dumps(notebook).encode())
+    command("start", path.parent, "--copy-only")
+    assert copies(path) == {path.name: content}
+
+
+def test_the_lesson_last_worked_on_is_not_one_that_was_updated_or_only_opened(path):
+    for hours, name in [(3, "01_border"), (2, "04_food"), (9, "03_movement")]:
+        notebook = with_work(older_lesson() if name == path.stem else starter(name))
+        path.with_stem(name).write_bytes(json.dumps(notebook).encode())
+        os.utime(path.with_stem(name), (0, time.time() - hours * 3600))
+    command("start", path.parent, "--copy-only")
+    assert last_worked_on(path.parent, list(SNAKE.lessons)) == "04_food"
 
 
 def test_work_in_the_latest_notebook_is_simply_left(path):

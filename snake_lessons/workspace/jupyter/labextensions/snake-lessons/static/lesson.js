@@ -5,14 +5,25 @@ import { addButtons } from "./buttons.js";
 import { lead } from "./leading.js";
 import { describeOutputs } from "./outputs.js";
 
-// JupyterLab opens the editor, but the click has put the focus on the cell, so letters are commands.
+const PLACEHOLDER = /^\*[^*].*\*$/; // a written answer's last line, until it is replaced
+
+// JupyterLab shows the editor but stays in command mode, where "a" and "b" add cells.
 function editOnDoubleClick(notebook) {
-  notebook.node.addEventListener("dblclick", ({ target }) => {
-    const cell = notebook.widgets.find(({ node }) => node.contains(target));
-    if (cell?.model.type !== "markdown" || cell.rendered || target.closest(".cm-editor")) return;
+  function edit(event) {
+    const cell = notebook.widgets.find(({ node }) => node.contains(event.target));
+    if (!cell?.editor || !event.target.closest(".jp-MarkdownOutput")) return;
+    event.stopPropagation();
+    if (event.target.closest("summary")) return; // two quick clicks on a prediction
+    cell.rendered = false;
     notebook.mode = "edit";
     cell.editor.focus();
-  });
+    const line = cell.editor.lineCount - 1;
+    const text = cell.editor.getLine(line);
+    const isAnswer = cell.model.sharedModel.source.startsWith("**");
+    const end = { line, column: text.length };
+    if (isAnswer) cell.editor.setSelection({ start: PLACEHOLDER.test(text) ? { line, column: 0 } : end, end });
+  }
+  notebook.node.addEventListener("dblclick", edit, true);
 }
 
 // The notebook would take Enter for itself, so a hint or a link could not be opened without a mouse.
