@@ -142,7 +142,9 @@ def test_the_game_runs_on_however_late_the_page_is(lab):
     lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=200)")
     lab.click("Start")
     wait_for(lambda: lab.status() == "Go!")
+    cells = lab.layout()["cells"]
+    lab.press("d", "d", "a")
     lab.page.wait_for_timeout(10_000)
-    assert lab.status() == "Go!"
+    assert (lab.status(), lab.layout()["cells"]) == ("Go!", cells)
     lab.press(" ")
     wait_for(lambda: "Paused" in lab.status())

@@ -60,6 +60,11 @@ function render({ model, el }) {
     turnedAway = onScreen();
   }
 
+  function focusGame() {
+    game().tabIndex = -1;
+    game().focus({ preventScroll: true });
+  }
+
   function isWaitingFor(key, target) {
     const notebook = el.closest(".jp-NotebookPanel") ?? document.body;
     if (turnedAway || !(notebook.contains(target) || target === document.body)) return false;
@@ -110,10 +115,7 @@ function render({ model, el }) {
     if (!game()?.contains(target) || target.closest(".snake-report, .snake-rewind")) return;
     enter();
     if (!onScreen()) game().querySelector(".snake-stage").scrollIntoView({ block: "nearest" });
-    if (detail > 0) {
-      game().tabIndex = -1;
-      game().focus({ preventScroll: true });
-    }
+    if (detail > 0) focusGame();
   }
 
   const listeners = {
@@ -129,7 +131,9 @@ function render({ model, el }) {
     window.addEventListener(name, listener, true);
   }
   const heartbeat = setInterval(() => running() && (onScreen() ? send("alive") : leave()), HEARTBEAT_MS);
-  if (running()) enter(); // Start was pressed before this script had loaded
+  // Start may have been pressed before this script had loaded.
+  if (running()) (enter(), focusGame());
+  el.classList.add("snake-listening");
   send("shown");
 
   return () => {

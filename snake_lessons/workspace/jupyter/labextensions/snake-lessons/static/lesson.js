@@ -37,8 +37,15 @@ function pressOnEnter(event) {
   target.click();
 }
 
+// On a slow page, a game's buttons can work before the script that takes its keys has loaded.
+function shieldFromEarlyKeys(event) {
+  const isEarly = event.target.closest?.(".snake-game:not(:has(.snake-listening))");
+  if (isEarly && /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey) event.stopImmediatePropagation();
+}
+
 export function guide(lab) {
   window.addEventListener("keydown", pressOnEnter, true);
+  window.addEventListener("keydown", shieldFromEarlyKeys, true);
   lab.app.docRegistry.addWidgetExtension("Notebook", {
     createNew(panel, context) {
       describeOutputs(panel.content);
