@@ -36,6 +36,5 @@ class Rescue(NamedTuple):
     """The code to put back, if an answer's cell has been emptied or deleted."""
 
     name: str
-    advice: str
-    code: str
+    offers: list[tuple[str, str]]  # a sentence, and the code that it introduces
     is_needed: bool  # if not, the page shows it only on finding that the cell is gone

@@ -40,24 +40,21 @@ def stale_code(
 def rescue_for(
     exercise: Exercise, namespace: dict[str, Any], folder: Path, saved_code: SavedCode
 ) -> Rescue | None:
-    """What to put back if the cell is gone: the student's own code, if any of it is left."""
+    """What to put back if the cell is gone: the starter, and what is left of their own code."""
     name, answer = exercise.name, namespace.get(exercise.name)
     if not exercise.cell or (callable(answer) and not defined_in(namespace, answer)):
         return None
     opening = f"{exercise.keyword} {name}"
-    if answer is None and not (name in last_run and last_run[name].failed):
-        earlier = saved_code.as_last_passed(name)
-        kind = "put_back_what_passed" if earlier else "put_back_the_starter"
-        return Rescue(name, Message(kind, opening=opening), earlier or exercise.cell, True)
-    cells = _saved_since_it_ran(name, folder)
-    is_gone = bool(cells) and name not in names_defined("\n".join(cells))
-    theirs = None if is_unwritten(answer) else source_of(answer)
-    # A cell may hold more than the function, such as a class that the answer needs.
-    given = [*names_defined(exercise.cell, variables=False)]
-    if theirs and given[0] != name:
-        theirs = exercise.cell[: exercise.cell.index(opening)] + theirs
-    text = Message("cell_is_gone", opening=opening)
-    return Rescue(name, text, (theirs or exercise.cell).rstrip(), is_gone)
+    if name in namespace or name in last_run:
+        cells = _saved_since_it_ran(name, folder)
+        is_needed = bool(cells) and name not in names_defined("\n".join(cells))
+        advice = Message("cell_is_gone", opening=opening)
+        kind, theirs = "code_last_run", None if is_unwritten(answer) else source_of(answer)
+    else:
+        is_needed, advice = True, Message("put_back_the_starter", opening=opening)
+        kind, theirs = "code_last_passed", saved_code.as_last_passed(name)
+    offers: list[tuple[str, str]] = [(advice, exercise.cell)]
+    return Rescue(name, offers + ([(Message(kind), theirs.rstrip())] if theirs else []), is_needed)
 
 
 def _saved_since_it_ran(name: str, folder: Path) -> list[str]:

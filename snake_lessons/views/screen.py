@@ -24,7 +24,7 @@ class Screen:
 
     def note(self, title: str, text: str = "", listing: str = "", tone: str = "note") -> None:
         html = render("note", tone, title, text, listing)
-        show_html(html, "\n".join(filter(None, (title, text, listing))), tone=tone)
+        show_html(html, "\n".join(filter(None, (title, text, listing))))
 
     def verdict(
         self,
@@ -47,12 +47,13 @@ class Screen:
             notes.append(Message("see_replay", name=exercise.name))
         shown, spare = (rescue, None) if rescue and rescue.is_needed else (None, rescue)
         html = render("verdict", verdict, title_of(verdict), notes, hints, model, shown)
-        notes += [shown.advice, shown.code] if shown else []
+        notes += [part for offer in shown.offers for part in offer] if shown else []
         text = "\n".join([verdict_text(verdict), *notes])
-        show_html(html, text, status=verdict.status, rescue=spare and spare._asdict())
+        facts = {"exercise": exercise.name, "status": verdict.status}
+        show_html(html, text, **facts, rescue=spare and spare._asdict())
 
     def fault(self, title: str, fault: Fault) -> None:
-        show_html(render("stopped", title, fault), f"{title}\n{fault.summary}", tone="failed")
+        show_html(render("stopped", title, fault), f"{title}\n{fault.summary}")
 
     def table(self, columns: list[str], rows: list[list[str]]) -> None:
         show_html(render("table", columns, rows), "\n".join(map(" | ".join, [columns, *rows])))

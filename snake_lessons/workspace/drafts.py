@@ -3,19 +3,32 @@
 import ast
 from collections.abc import Container
 
-from snake_lessons.checking.cells import Definition, as_python, first_line, names_set_by, parse_cell
+from snake_lessons.checking.cells import (
+    Definition,
+    as_python,
+    first_line,
+    names_defined,
+    names_set_by,
+    parse_cell,
+)
 from snake_lessons.checking.source import global_names, has_no_code
 from snake_lessons.workspace.notebooks import Notebook
 
 
 def draft_of(name: str, notebook: Notebook, exercises: Container[str]) -> str:
-    """The function, with the statements that it needs. Empty if it is not written."""
+    """The function, with the statements that it needs. Empty if it is not written.
+
+    Raises SyntaxError if Python cannot read it.
+    """
     setters: dict[str, list[tuple[int, str]]] = {}  # each name's statements, by their order
     is_written = False
+    cells = [cell for cell in notebook.cells if cell.kind == "code"]
+    for cell in cells:
+        if name in names_defined(cell.source, variables=False):
+            as_python(cell.source)
     statements = (
         (node, as_python(cell.source)[0].split("\n"))
-        for cell in notebook.cells
-        if cell.kind == "code"
+        for cell in cells
         for node in parse_cell(cell.source).body
     )
     for order, (node, lines) in enumerate(statements):
@@ -27,7 +40,7 @@ def draft_of(name: str, notebook: Notebook, exercises: Container[str]) -> str:
                 setters[each] = [*earlier, entry]
         if isinstance(node, Definition) and node.name == name:
             is_written = not has_no_code(node)
-    needed, wanted = set[tuple[int, str]](), [name] if is_written else []
+    needed, wanted = set[tuple[int, str]](), [name, "*"] if is_written else []
     for each in wanted:
         for order, text in setters.get(each, []):
             needed.add((order, text))
@@ -38,6 +51,8 @@ def draft_of(name: str, notebook: Notebook, exercises: Container[str]) -> str:
 
 def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
     match node:
+        case ast.ImportFrom(str(module), [ast.alias("*")]) if module.startswith("snake_lessons"):
+            return []
         case ast.Import(names):
             return [ast.Import([alias]) for alias in names]
         case ast.ImportFrom(module, names, level):

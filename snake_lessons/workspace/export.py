@@ -94,8 +94,11 @@ class _Game:
         paths = [path for path in self._notebooks if path.stem == lesson]
         for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
             notebook = notebook_at(path) if path.stat().st_mtime >= since else None
-            if notebook and (program := draft_of(name, notebook, self.catalogue)):
-                return path.name, program
+            try:
+                if notebook and (program := draft_of(name, notebook, self.catalogue)):
+                    return path.name, program
+            except (SyntaxError, ValueError):
+                self.news.append(Message("draft_unreadable", name=name, file=path.name))
         return "", ""
 
     def give_up_on(self, name: str) -> None:

@@ -110,7 +110,8 @@ def run_lab(
     server = LabApp.initialize_server(argv=options)
     address = f"http://{LOOPBACK}:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
     server.io_loop.add_callback(announce, Message("course_is_running", address=address))
-    _stop_at_a_second_ctrl_c(server, announce)
+    if os.isatty(0):
+        _stop_at_a_second_ctrl_c(server, announce)
     with layouts, _notes_going_to(Path(server.runtime_dir, "snake-lessons.log")):
         server.start()
 

@@ -34,11 +34,14 @@ def lab(browser, server, slowness):
     page.set_default_timeout(20_000)
     lab = Lab(page, *server)
     lab.slow_down(slowness)
+    page.on("pageerror", (errors := []).append)
     yield lab
     try:
         lab.close()
     finally:
         page.close()
+    ours = ("blob:", "/snake-lessons/")
+    assert [each.stack for each in errors if any(mark in (each.stack or "") for mark in ours)] == []
 
 
 @pytest.fixture

@@ -74,6 +74,12 @@ def test_boards_read_row_by_row_and_verdicts_are_announced(lab):
     verdict.get_by_text("Hint 2").wait_for()
 
 
+def test_a_picture_in_a_lessons_text_reads_row_by_row(lab):
+    lab.open("10_autopilot.ipynb")
+    lab.scroll_to(place := lab.index_of("A snake in a corner"))
+    wait_for(lambda: "Row 1: wall, " in lab.cell(place).locator("img").get_attribute("alt"))
+
+
 def test_a_game_is_played_to_its_end_with_step_and_the_keyboard_alone(lab):
     lab.open_unrun(KIT, "play(delay=10, control=next_state)", "# next")
     lab.run_cell(0)

@@ -94,14 +94,16 @@ def test_a_slow_method_is_blamed_and_not_the_loop_that_calls_it(lab):
     wait_for(lambda: "In Snake.covers" in report.inner_text() and slow in report.inner_text())
 
 
-@pytest.mark.parametrize("keys", ["Shift+Enter", "Control+Enter"])
-def test_a_failed_checks_headline_is_in_view(lab, keys):
+@pytest.mark.parametrize(
+    ("start", "keys"), [(4, ["Shift+Enter"]), (4, ["Control+Enter"]), (3, ["Shift+Enter"] * 2)]
+)
+def test_a_failed_checks_headline_is_in_view(lab, start, keys):
     wrong = solution_with("new_game", "place_food(board)", "print('a\\n' * 40)")
     lab.open_cells(KIT, FILLER, FILLER, wrong, "", *[FILLER] * 3)
     lab.write(4, "check('new_game')")
     for _ in range(2):
-        lab.cell(4).locator(".cm-content").click()
-        lab.press(keys)
+        lab.cell(start).locator(".cm-content").click()
+        lab.press(*keys)
         lab.page.wait_for_timeout(2500)
         assert lab.is_in_view(lab.cell(4).get_by_text("is not right yet."))
 

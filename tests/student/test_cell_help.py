@@ -126,11 +126,13 @@ def test_a_traceback_holds_only_the_students_lines(run, capsys):
     assert "random.py" not in printed and "snake_lessons" not in printed
 
 
-def test_with_no_answer_the_check_gives_what_last_passed_or_else_the_starter(run):
+def test_with_no_answer_the_check_gives_the_starter_and_what_last_passed(run):
     assert "def length_after(foods: int)" in (text := check_after(run))
     assert says(text, "put_back_the_starter")
     check_after(run, mine := "def length_after(n):\n    return 1 + n + 3")
-    assert says(text := check_after(run, "del length_after"), "put_back_what_passed")
+    cell_help.last_run.clear()  # as in a new kernel
+    text = check_after(run, "del length_after")
+    assert says(text, "put_back_the_starter") and says(text, "code_last_passed")
     assert text.endswith(mine)
     assert "class Link:" in run("check('LinkedSnake')")
 

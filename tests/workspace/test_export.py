@@ -266,12 +266,18 @@ def test_the_notebooks_theme_is_used_unless_it_fails(work, outputs):
     assert says(told, "draft_fails", name="make_theme", file="07_polish.ipynb")
 
 
+@pytest.mark.parametrize("body", ["return {", "break"])
+def test_a_theme_that_python_cannot_read_is_named(work, body):
+    _, told = with_a_notebook(work, f"def make_theme():\n    {body}")
+    assert says(told, "draft_unreadable", name="make_theme")
+
+
 def test_the_challenges_functions_are_played_with(work, open_terminal):
     game, told = with_a_notebook(
         work,
-        "import random\nfrom snake_lessons import check, play",
+        "from random import *\nfrom snake_lessons import *",
         "def my_delay(length):\n    return delay_for(length) // 3",
-        "def my_worth():\n    return random.choice([77])",
+        "def my_worth():\n    return choice([77])",
     )
     assert says(told, "export_yours", names="my_delay, my_worth")
     assert game["my_delay"](4) == 50

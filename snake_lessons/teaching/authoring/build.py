@@ -6,6 +6,7 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
+from snake_lessons.teaching.authoring.figures import figures_in_words
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.notebooks import FORMAT, fingerprint
 
@@ -118,7 +119,10 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
                 "cell_unbuildable", name=path.name, number=number, error=error
             ) from error
         cleared: Notebook = {"outputs": [], "execution_count": None} if kind == "code" else {}
-        cells.append(cell | cleared | {"source": starter, "metadata": {"deletable": False}})
+        words = {"figures": figures} if (figures := figures_in_words(cell)) else {}
+        cells.append(
+            cell | cleared | {"source": starter, "metadata": {"deletable": False, **words}}
+        )
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},

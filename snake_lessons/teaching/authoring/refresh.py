@@ -9,30 +9,16 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
-from snake_lessons.board import parse_board
-from snake_lessons.game.grids import Grid, Paint, Panel
 from snake_lessons.teaching.authoring.build import notebook_text, read_notebook
+from snake_lessons.teaching.authoring.figures import panels_of
 from snake_lessons.views.look import theme_from
 from snake_lessons.views.pictures import Picture, picture_of
 from snake_lessons.workspace.errors import UserError
 
 
-def _grid(description: dict[str, Any]) -> Grid:
-    if "board" in description:
-        return parse_board("\n".join(description["board"]))
-    return [
-        [None if word == "." else Paint(*word.split(":")) for word in row.split()]
-        for row in description["paint"]
-    ]
-
-
 def _draw(description: dict[str, Any]) -> Picture:
-    panels = [
-        Panel(_grid(each), each.get("caption", ""), [(x, y) for x, y in each.get("marks", [])])
-        for each in description["panels"]
-    ]
     theme = theme_from(description.get("colours"))
-    return picture_of(panels, theme=theme, **description.get("options", {}))
+    return picture_of(panels_of(description), theme=theme, **description.get("options", {}))
 
 
 def _redraw_pictures(cell: dict[str, Any]) -> None:

@@ -36,7 +36,7 @@ function render({ el }) {
   }
 
   // However late the page is, this runs once the box is on it.
-  const changes = new MutationObserver(() => label(el.closest(".snake-live")));
+  const changes = new MutationObserver(() => el.isConnected && label(el.closest(".snake-live")));
   const arrival = setInterval(() => {
     const box = el.isConnected && el.closest(".snake-live");
     if (!box) return;

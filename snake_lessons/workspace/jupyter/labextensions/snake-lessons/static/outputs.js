@@ -1,4 +1,4 @@
-// Finishes the kit's outputs from their metadata: words for a picture, and a lost cell's code.
+// Finishes a lesson's cells from their metadata: words for a picture, and a lost cell's code.
 
 export const outputsOf = ({ model: { outputs } }) =>
   Array.from({ length: outputs?.length ?? 0 }, (_, index) => outputs.get(index));
@@ -9,14 +9,19 @@ export function element(parent, tag, text = "", properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }, properties));
 }
 
-function offerRescue(notebook, node, { name, advice, code }) {
+export function defines({ model }, name) {
+  const opening = new RegExp(`^\\s*((def|class)\\s+${name}\\b|${name}\\s*=)`, "m");
+  return model.type === "code" && opening.test(model.sharedModel.source);
+}
+
+function offerRescue(notebook, node, { name, offers }) {
   const box = node.querySelector(".jp-RenderedHTML > div");
-  const defines = new RegExp(`^\\s*((def|class)\\s+${name}\\b|${name}\\s*=)`, "m");
-  const isThere = ({ model }) => model.type === "code" && defines.test(model.sharedModel.source);
-  if (!box || box.querySelector(".snake-rescue") || notebook.widgets.some(isThere)) return;
+  if (!box || box.querySelector(".snake-rescue") || notebook.widgets.some((cell) => defines(cell, name))) return;
   const rescue = element(box, "div", "", { className: "snake-rescue" });
-  advice.split("`").forEach((text, index) => element(rescue, index % 2 ? "code" : "span", text));
-  element(rescue, "pre", code);
+  for (const [advice, code] of offers) {
+    advice.split("`").forEach((text, index) => element(rescue, index % 2 ? "code" : "span", text));
+    element(rescue, "pre", code);
+  }
   box.firstElementChild.after(rescue);
 }
 
@@ -31,13 +36,22 @@ function describe(notebook, cell) {
   });
 }
 
+// A picture in a lesson's text has a short alternative of its own. The rows follow it.
+function describeFigures(cell) {
+  const pictures = cell.node.querySelectorAll(".jp-RenderedMarkdown img");
+  cell.model.getMetadata("figures")?.forEach((rows, index) => {
+    if (pictures[index] && !pictures[index].alt.endsWith(rows)) pictures[index].alt += `\n${rows}`;
+  });
+}
+
 export function describeOutputs(notebook) {
   new MutationObserver((changes) => {
-    const nodes = new Set(changes.map(({ target }) => target.closest(".jp-OutputArea") && target.closest(".jp-Cell")));
-    const arrived = changes.flatMap(({ addedNodes }) => [...addedNodes]);
+    const relevant = changes.filter(({ target }) => !target.closest(".cm-editor, .snake-live"));
+    const added = relevant.flatMap(({ addedNodes }) => [...addedNodes]);
     for (const cell of notebook.widgets) {
-      const isNew = nodes.has(cell.node) || arrived.some((node) => node.contains(cell.outputArea?.node ?? null));
-      if (isNew) describe(notebook, cell);
+      if (!added.some((node) => cell.node.contains(node) || node.contains(cell.node))) continue;
+      describe(notebook, cell);
+      describeFigures(cell);
     }
   }).observe(notebook.node, { childList: true, subtree: true });
 }
