@@ -93,9 +93,12 @@ class _Game:
         since = saved.stat().st_mtime if saved.is_file() else 0
         paths = [path for path in self._notebooks if path.stem == lesson]
         for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
-            notebook = notebook_at(path) if path.stat().st_mtime >= since else None
+            if path.stat().st_mtime < since:
+                break
             try:
-                if notebook and (program := draft_of(name, notebook, self.catalogue)):
+                if not (notebook := notebook_at(path)):
+                    self.news.append(Message("notebook_not_exported", file=path.name))
+                elif program := draft_of(name, notebook, self.catalogue):
                     return path.name, program
             except (SyntaxError, ValueError):
                 self.news.append(Message("draft_unreadable", name=name, file=path.name))

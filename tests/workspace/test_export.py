@@ -272,6 +272,13 @@ def test_a_theme_that_python_cannot_read_is_named(work, body):
     assert says(told, "draft_unreadable", name="make_theme")
 
 
+def test_a_notebook_that_cannot_be_read_is_named_once(work):
+    told = run("export", write(work, {"07_polish.ipynb": "{"})).output
+    assert says(told, "notebook_not_exported", file="07_polish.ipynb") == [
+        {"file": "07_polish.ipynb"}
+    ]
+
+
 def test_the_challenges_functions_are_played_with(work, open_terminal):
     game, told = with_a_notebook(
         work,
