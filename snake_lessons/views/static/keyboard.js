@@ -42,8 +42,15 @@ function render({ model, el }) {
   const running = () => game()?.classList.contains("snake-running");
   const inPlay = () => game()?.classList.contains("snake-in-play");
   const onScreen = () => shareInView(game()) >= LEAST_IN_VIEW;
-  const send = (event, more) => model.send({ event, ...more });
   let turnedAway = false; // to the notebook, while this game was on screen
+
+  function send(event, more) {
+    try {
+      model.send({ event, ...more });
+    } catch {
+      game()?.classList.remove("snake-running", "snake-in-play"); // the kernel has gone
+    }
+  }
 
   function enter() {
     for (const other of document.querySelectorAll(".snake-in-play")) {
