@@ -39,6 +39,14 @@ def _path(meaning: str, default: str) -> Any:
     return Option(help=meaning, show_default=default)
 
 
+def _known(encoding: str | None) -> str | None:
+    try:
+        b"a".decode(encoding or "ascii", errors="replace")
+    except (LookupError, UnicodeError):
+        raise typer.BadParameter(Message("unknown_encoding", encoding=encoding)) from None
+    return encoding
+
+
 _USUAL_FOLDER = "my-snake in your home folder"
 _NEAREST_FOLDER = f"this folder if it holds lessons, or else {_USUAL_FOLDER}"
 _WORK = "Where your work is kept."
@@ -52,6 +60,13 @@ Lessons = Annotated[
 ]
 Submissions = Annotated[list[Path], Argument(help="Notebooks, folders or zips.")]
 Workers = Annotated[int | None, Option(min=1, help="How many at once.", show_default="every core")]
+Encoding = Annotated[
+    str | None,
+    Option(help="Of sheets and file names that are not UTF-8, such as cp1252.", callback=_known),
+]
+ZipEncoding = Annotated[
+    str | None, Option(help="Of file names, if it is another, such as cp850.", callback=_known)
+]
 Sandbox = Annotated[bool, Option(help="Use bubblewrap, where it is installed.")]
 Fork = Annotated[bool, Option(help="Fork, on Linux. Without it, work as on Windows.")]
 Browser = Annotated[bool, Option(help="Open a browser.")]
@@ -169,6 +184,8 @@ def grade(
     lesson: Lessons = None,
     course: CourseFile = None,
     seed: Annotated[int, Option(min=1, help="Chooses the further cases.")] = 1,
+    encoding: Encoding = None,
+    zip_encoding: ZipEncoding = None,
     workers: Workers = None,
     sandbox: Sandbox = True,
     fork: Fork = True,
@@ -182,7 +199,7 @@ def grade(
     protection = choose_protection([*paths, out, roster, settings.path], sandbox, fork)
     with _progress_bar("Grading") as progress:
         setup = Setup(settings, protection, seed, workers, progress)
-        return grade(paths, out, setup, roster, assignment)
+        return grade(paths, out, setup, roster, assignment, encoding, zip_encoding)
 
 
 @command()

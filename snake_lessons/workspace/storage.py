@@ -5,10 +5,11 @@ import os
 import re
 import time
 from contextlib import suppress
-from itertools import count
+from itertools import count, islice
 from pathlib import Path
 
 RETRIES = 5
+_WORD = re.compile(rb"(?:[A-Za-z]|[\x80-\xff].?)++")
 
 
 def write_whole(path: Path, content: bytes, modified: float | None = None) -> None:
@@ -73,17 +74,29 @@ def read_text(path: Path) -> str:
 
 
 def decoded(content: bytes) -> str:
-    """UTF-8, or what Notepad and Excel save: UTF-16, or the Chinese or the Western code page."""
-    try:
-        text = content.decode(json.detect_encoding(content))
-    except UnicodeDecodeError:
-        text = content.decode(_legacy_encoding(content), errors="replace")
+    text = content.decode(encoding_of(content), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _legacy_encoding(content: bytes) -> str:
-    if (wide := json.detect_encoding(content)) != "utf-8":
-        return wide  # it says what it is, but is cut short
-    # Chinese comes as pairs of high bytes. An accented letter mostly stands between plain ones.
-    runs = re.findall(rb"[\x80-\xff]+", content[:1_000_000])
-    return "cp1252" if sum(len(run) == 1 for run in runs) > len(runs) / 2 else "gb18030"
+def encoding_of(content: bytes, given: str | None = None) -> str:
+    """Unicode, where it is that. Otherwise the code page that was given, or chardet's choice."""
+    if (declared := json.detect_encoding(content)) != "utf-8":
+        return declared
+    try:
+        text = content.decode()
+    except UnicodeDecodeError:
+        return given or _likeliest_code_page(content)
+    # A few Chinese names in GBK are valid UTF-8 too. Real UTF-8, misread, only grows longer.
+    if given and not text.isascii() and len(content.decode(given, errors="replace")) <= len(text):
+        return given
+    return "utf-8"
+
+
+def _likeliest_code_page(content: bytes) -> str:
+    import chardet  # it takes a tenth of a second, which a student's kernel is spared
+
+    # Among pages of ASCII it overlooks a few names, so it is shown only the words that matter.
+    words = (match[0] for match in _WORD.finditer(content) if not match[0].isascii())
+    return (
+        chardet.detect(b"".join(islice(words, 1000)), prefer_superset=True)["encoding"] or "ascii"
+    )

@@ -8,7 +8,7 @@ from typing import Any
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.batch import collect
-from snake_lessons.teaching.grading.intake.owners import Student
+from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.results.scores import Score, assess_files
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection

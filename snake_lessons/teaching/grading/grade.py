@@ -2,17 +2,18 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 from itertools import chain
 from pathlib import Path
 
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.intake.batch import collect
-from snake_lessons.teaching.grading.results import pages, review, summary, tables
+from snake_lessons.teaching.grading.intake.batch import collect, refuse_an_unopened_download
+from snake_lessons.teaching.grading.results import pages, review, runs, summary, tables, upload
+from snake_lessons.teaching.grading.results.columns import choose_column
+from snake_lessons.teaching.grading.results.entries import read_entries
+from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.publish import publish
 from snake_lessons.teaching.grading.results.roster import read_roster
 from snake_lessons.teaching.grading.results.scores import assess_files, counted_lessons
-from snake_lessons.teaching.grading.results.upload import fill_in, same_people
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.storage import prepare_folder
@@ -27,49 +28,62 @@ def _prepare(out: Path, paths: Sequence[Path]) -> None:
 
 
 def grade(
-    paths: Sequence[Path], out: Path, setup: Setup, roster_file: Path | None, assignment: str | None
+    paths: Sequence[Path],
+    out: Path,
+    setup: Setup,
+    roster_file: Path | None,
+    assignment: str | None,
+    encoding: str | None = None,
+    zip_encoding: str | None = None,
 ) -> list[str]:
     """Returns the summary. The instructor's own files are tried first, to fail before the wait."""
     out, course = out.resolve(), setup.course
     _prepare(out, paths)
-    roster = read_roster(roster_file, assignment) if roster_file else None
-    review.read_review(out / review.FILE_NAME)
+    register = Register(read_roster(roster_file, encoding)) if roster_file else None
+    target = choose_column(register.roster, assignment) if register else None
+    last_facts, last_marks = runs.last_facts(out), runs.last_marks(out)
     own = [path.resolve() for path in (out, roster_file, course.path) if path]
-    files = collect(
-        paths, course, own, same_people=partial(same_people, roster) if roster else None
-    )
-    if all(file.fate == "ignored" for file in files):
-        raise UserError("nothing_to_grade", paths=", ".join(map(str, paths)))
-    records = assess_files(files, setup)
+    identify = register.identify if register else None
+    files = collect(paths, course, own, identify=identify, encoding=zip_encoding or encoding)
+    refuse_an_unopened_download(paths, files)
     counted = counted_lessons(files, course)
-    entries = review.read_review(out / review.FILE_NAME)  # it may have been saved meanwhile
-    entries.apply_to(records, counted)
-    upload = fill_in(roster, records) if roster else None
 
-    lines = list(summary.about_the_class(records, files, counted))
-    if unused := entries.unused(records):
-        lines.append(Message("unused_entries", file=review.FILE_NAME, count=len(unused)))
-    for workbook in [*out.glob("review*.xls*"), *out.glob("review*.ods")]:
-        lines.append(Message("workbook_not_read", name=workbook.name, file=review.FILE_NAME))
-    lines += [summary.about_the_upload(upload)] if upload else []
-    lines += [Message("settings_used", path=course.path)] if course.path else []
-    lines.append(Message("seed_and_protection", seed=setup.seed, protection=setup.protection))
+    def read_review() -> review.Review:
+        students = {file.student for file in files if file.fate != "ignored"}
+        typed = read_entries(out / review.FILE_NAME, last_marks, encoding)
+        return review.Review(typed, students, counted)
+
+    read_review()
+    records = assess_files(files, setup)
+    entries = read_review()  # it may have been saved meanwhile
+    entries.apply_to(records)
+    filled = upload.fill_in(register, target, records) if register and target else None
+    facts = runs.facts_of(setup, counted)
+
+    lines = [
+        *summary.about_the_class(records, files, counted),
+        *summary.about_the_names(files, register),
+        *summary.about_the_entries(entries, out),
+        *summary.about_the_last_run(last_facts, facts, last_marks, records),
+        *(summary.about_the_upload(filled) if filled else []),
+        *([Message("settings_used", path=course.path)] if course.path else []),
+        Message("seed_and_protection", seed=setup.seed, protection=setup.protection),
+    ]
     results = {
         review.FILE_NAME: entries.sheet(records),
+        "report.html": pages.class_report(course.catalogue, records, counted, lines, filled),
+        "files.csv": tables.files_sheet(files, records),
         "scores.csv": tables.scores_sheet(records),
         "gradebook.csv": tables.gradebook_sheet(records, counted),
-        "files.csv": tables.files_sheet(files, records),
-        "report.html": pages.class_report(course.catalogue, records, counted, lines, upload),
-        **({"upload.csv": upload.content} if upload else {}),
+        **({upload.FILE_NAME: filled.content} if filled else {}),
     }
     # In case something was typed in a column that is not for typing in.
     with explaining("cannot_write_results", out=out), suppress(FileNotFoundError):
-        if (earlier := (out / review.FILE_NAME).read_bytes()) != results[review.FILE_NAME]:
-            results = {review.BACKUP_NAME: earlier} | results
-    facts = {"seed": setup.seed, "lessons": counted, "protection": str(setup.protection)}
+        earlier = (out / review.FILE_NAME).read_bytes()
+        is_untouched = runs.checksum(earlier) == last_facts.get("sheets", {}).get(review.FILE_NAME)
+        if earlier != results[review.FILE_NAME] and not is_untouched:
+            results[review.BACKUP_NAME] = earlier
     feedback = pages.feedback_pages(course.catalogue, records, counted)
-    publish(out, chain(results.items(), feedback), facts)
-    if upload:
-        lines += summary.listed("missing_students", upload.missing)
-        lines += summary.listed("unmatched_students", upload.unmatched)
+    lines += publish(out, chain(feedback, results.items()), facts)
+    lines += summary.about_the_roster(filled) if filled else []
     return [*lines, Message("start_with", path=out / "report.html")]

@@ -9,8 +9,9 @@ from pathlib import Path, PurePosixPath
 
 from snake_lessons.checking.source import SAVED_CODE
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.intake.batch import File, collect, is_a_backup
-from snake_lessons.teaching.grading.intake.owners import Owner, Student
+from snake_lessons.teaching.grading.intake.attempts import File, is_a_backup
+from snake_lessons.teaching.grading.intake.batch import collect
+from snake_lessons.teaching.grading.intake.platforms import Owner, Student
 from snake_lessons.teaching.grading.results.scores import Record, assess_files
 from snake_lessons.teaching.grading.results.sheets import number_text
 from snake_lessons.teaching.grading.running.lanes import Setup

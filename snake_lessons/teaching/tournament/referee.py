@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from snake_lessons.checking.flying import fly
 from snake_lessons.game.race import COLUMNS, Entrant, Pilot, Run, Track, is_direction
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.intake.batch import File, collect
+from snake_lessons.teaching.grading.intake.attempts import File
+from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.messages import Job, Work, text_from
 from snake_lessons.teaching.grading.results.pages import render_page
 from snake_lessons.teaching.grading.results.sheets import sheet_bytes

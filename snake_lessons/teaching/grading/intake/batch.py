@@ -1,41 +1,29 @@
 """Sorts everything that was handed in into work to mark, and files to account for."""
 
-import math
-import os
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
 from snake_lessons.checking.source import SAVED_CODE
 from snake_lessons.locale import Message, kind_of
-from snake_lessons.teaching.grading.intake.files import Found, is_zip_name, readable_name, walk
+from snake_lessons.teaching.grading.intake.attempts import (
+    File,
+    with_classes_doubted,
+    with_the_latest_counting,
+)
+from snake_lessons.teaching.grading.intake.clutter import Parts
+from snake_lessons.teaching.grading.intake.files import Found, is_zip_name, name_of, walk
 from snake_lessons.teaching.grading.intake.lessons import Lessons
-from snake_lessons.teaching.grading.intake.owners import Owner, Parts, Student, owners_of
-from snake_lessons.teaching.grading.messages import Work
+from snake_lessons.teaching.grading.intake.owners import Layout
+from snake_lessons.teaching.grading.intake.platforms import Owner, Student
 from snake_lessons.workspace.companions import LARGEST_COMPANION, companions
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import Unreadable, UserError
 from snake_lessons.workspace.notebooks import read_notebook
 
-SAME_MOMENT = 2  # seconds: copying a folder spreads its files' times by about this much
-
-
-@dataclass(frozen=True)
-class File:
-    """`fate` is graded, replaced, ignored, unreadable or not_a_lesson."""
-
-    name: str
-    fate: str
-    reason: str = ""
-    work: Work | None = None
-    modified: float = 0
-    owner: Owner = field(default=Owner(Student("")))
-
-    @property
-    def student(self) -> Student:
-        return self.owner.student
+_PAST_A_LIMIT = {"zip_too_large", "zip_too_many", "file_too_large"}
+_NOT_OPENED = {*_PAST_A_LIMIT, "damaged_zip", "empty_zip", "zip_with_a_password", "unusual_zip"}
 
 
 def collect(
@@ -43,7 +31,8 @@ def collect(
     course: Course,
     leave_out: Collection[Path] = (),
     student: Student | None = None,
-    same_people: Callable[[set[Student]], dict[Student, Student]] | None = None,
+    identify: Callable[[set[Owner]], dict[Owner, Owner]] | None = None,
+    encoding: str | None = None,
 ) -> list[File]:
     """Every file under the paths, with its fate. With `student`, all of them are that person's."""
     files: list[File] = []
@@ -51,25 +40,51 @@ def collect(
     for path in dict.fromkeys(path.resolve() for path in paths):
         if not path.exists():
             raise UserError("no_such_path", path=path)
-        found = _files_under(path, course, lessons, leave_out, say_where=len(paths) > 1)
-        files += [replace(each, owner=Owner(student)) if student else each for each in found]
-    known_as = same_people({file.student for file in files}) if same_people else {}
-    for index, file in enumerate(files):
-        if (usual := known_as.get(file.student, file.student)) != file.student:
-            # What the instructor has added by hand comes after all that the platform has.
-            added = usual.platform and not file.student.platform
-            attempt = math.inf if added else file.owner.attempt
-            files[index] = replace(file, owner=Owner(usual, attempt, file.owner.late))
-    return sorted(_with_the_latest_counting(files), key=lambda each: (each.student, each.name))
+        found = walk(path, leave_out, encoding)
+        more = list(_files_under(path, found, course, lessons, say_where=len(paths) > 1))
+        if student:
+            files += [replace(each, owner=Owner(student)) for each in more]
+        else:
+            files += _under_earlier_names(with_classes_doubted(more), files)
+    if identify:
+        known_as = identify({file.owner for file in files if file.fate != "ignored"})
+        files = [replace(file, owner=known_as.get(file.owner, file.owner)) for file in files]
+    return sorted(with_the_latest_counting(files), key=lambda each: (each.student, each.name))
+
+
+def refuse_an_unopened_download(paths: Sequence[Path], files: Sequence[File]) -> None:
+    """A student's bad zip gets its row. The class's own is no batch at all."""
+    real = [file for file in files if file.fate != "ignored"]
+    if not real:
+        raise UserError("nothing_to_grade", paths=", ".join(map(str, paths)))
+    zips = {name_of(path) for path in paths if is_zip_name(path.name)}
+    unopened = [file for file in real if kind_of(file.reason) in _NOT_OPENED]
+    for file in unopened:
+        is_given = file.name.rpartition("/")[2] in zips and file.name.count("/") < len(paths)
+        is_all_there_is = len(real) == 1 and "/" not in file.name and is_zip_name(file.name)
+        is_too_much = kind_of(file.reason) in _PAST_A_LIMIT and (is_given or is_all_there_is)
+        if is_too_much and not file.student.platform:
+            raise UserError("download_past_a_limit", name=file.name, why=file.reason)
+    is_one_students = len(real) == 1 and real[0].name not in zips
+    if len(zips) == len(paths) == 1 and unopened == real and not is_one_students:
+        raise UserError("download_not_opened", name=min(zips), why=real[0].reason)
+
+
+def _under_earlier_names(files: list[File], earlier: list[File]) -> Iterator[File]:
+    """Between two downloads a name may change, and its id does not."""
+    by_id = {(f.student.platform, f.student.id): f.student for f in earlier if f.student.id}
+    for file in files:
+        student = by_id.get((file.student.platform, file.student.id), file.student)
+        yield replace(file, owner=file.owner._replace(student=student))
 
 
 def _files_under(
-    path: Path, course: Course, lessons: Lessons, leave_out: Collection[Path], say_where: bool
+    path: Path, everything: Iterator[Found], course: Course, lessons: Lessons, say_where: bool
 ) -> Iterator[File]:
-    own_name, parent = (readable_name(os.fsencode(each.name)) for each in (path, path.parent))
+    own_name, parent = name_of(path), name_of(path.parent)
     files: list[tuple[Parts, File]] = []
     small: dict[Parts, bytes] = {}  # the files that a notebook might need
-    for found in walk(path, leave_out):
+    for found in everything:
         is_the_path = not path.is_dir() and found.parts == (own_name,)
         name = "/".join(found.parts)
         if say_where:
@@ -78,7 +93,8 @@ def _files_under(
         if found.is_clutter or SAVED_CODE in parts:
             files.append((parts, File(name, "ignored", Message("clutter"))))
         else:
-            files += [(parts, file) for file in _read(name, found, course, lessons)]
+            for file in _read(name, found, course, lessons):
+                files.append((parts, replace(file, name_encoding=found.name_encoding)))
         is_readable = not (found.is_clutter or found.problem or files[-1][1].work)
         if is_readable and len(found.content) <= LARGEST_COMPANION:
             small[parts] = found.content
@@ -86,16 +102,20 @@ def _files_under(
 
     def owners_now() -> dict[Parts, Owner]:
         real = [parts for parts, file in files if file.fate != "ignored"]
-        return owners_of(real, [parts for parts, _ in files], root, course.catalogue.lessons)
+        return Layout(real, root, course.catalogue.lessons).owners([parts for parts, _ in files])
 
     files = _with_companions(files, small, owners_now())
     owners = owners_now()
     present = {owners[parts].student for parts, file in files if file.fate != "ignored"}
+    has_an_index = any(student.platform == "Brightspace" for student in present)
     for parts, file in files:
         owner = owners[parts]
         is_hidden = owner.student.name.startswith((".", "_", SAVED_CODE))
-        is_someones = owner.student.platform or (len(parts) > 1 and not is_hidden)
-        if owner.student not in present and is_someones and kind_of(file.reason) != "companion":
+        is_in_a_folder = len(parts) > 1 and owner.student.name != parts[-1]
+        is_someones = owner.student.platform or (is_in_a_folder and not is_hidden)
+        if has_an_index and parts[-1] == "index.html" and not owner.student.platform:
+            file = File(file.name, "ignored", Message("clutter"))
+        elif owner.student not in present and is_someones and kind_of(file.reason) != "companion":
             present.add(owner.student)  # so that a student with nothing else does not vanish
             file = File(file.name, "not_a_lesson", Message("only_clutter"))
         yield replace(file, owner=owner)
@@ -149,45 +169,3 @@ def _read(name: str, found: Found, course: Course, lessons: Lessons) -> Iterator
                 yield File(name, "graded", "", work, found.modified)
             else:
                 yield File(name, "not_a_lesson", Message("lesson_not_graded", lesson=lesson))
-
-
-def _with_the_latest_counting(files: list[File]) -> Iterator[File]:
-    attempts: dict[tuple[Student, str], list[File]] = defaultdict(list)
-    for file in files:
-        if file.work:
-            attempts[file.student, file.work.lesson].append(file)
-        else:
-            yield file
-    for rivals in attempts.values():
-        latest = _latest(rivals)
-        fullest = max(rivals, key=_begun)
-        kind = "earlier_attempt_is_fuller" if _begun(fullest) > _begun(latest) else "latest_attempt"
-        reason = Message(kind, count=len(rivals), file=fullest.name)
-        yield replace(latest, reason=reason) if len(rivals) > 1 else latest
-        for file in rivals:
-            if file is not latest:
-                yield replace(file, fate="replaced", reason=Message("replaced", file=latest.name))
-
-
-def is_a_backup(name: str) -> bool:
-    return "(before reset" in name or "(before update" in name
-
-
-def _begun(file: File) -> int:
-    return file.work.answers_begun if file.work else 0
-
-
-def _latest(attempts: list[File]) -> File:
-    """A starter never replaces work. Then the platform, the clock and the name decide."""
-
-    def rank(file: File) -> tuple[bool, float]:
-        return bool(_begun(file)), file.owner.attempt
-
-    def by_name(file: File) -> tuple[bool, list[int], str]:
-        numbers = [int(digits) for digits in re.findall(r"\d{1,30}", file.name)]
-        return not is_a_backup(file.name), numbers, file.name
-
-    highest = max(map(rank, attempts))
-    best = [file for file in attempts if rank(file) == highest]
-    newest = max(file.modified for file in best)
-    return max((file for file in best if file.modified > newest - SAME_MOMENT), key=by_name)

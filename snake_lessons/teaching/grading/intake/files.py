@@ -7,17 +7,23 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Callable, Collection, Iterator
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
 from shutil import copyfileobj
-from typing import IO
+from typing import IO, NamedTuple
 
 from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.intake.clutter import (
+    ENVIRONMENT_SIGNS,
+    Parts,
+    clutter_among,
+    is_clutter,
+)
 from snake_lessons.workspace.errors import Unreadable
+from snake_lessons.workspace.storage import encoding_of
 
 MEGABYTE = 2**20
 LARGEST_FILE = 50 * MEGABYTE
@@ -28,11 +34,6 @@ DEEPEST_FOLDER = 50
 DOWNLOAD_ALLOWANCE = (4096 * MEGABYTE, 50_000)
 INNER_ALLOWANCE = (500 * MEGABYTE, 5_000)
 
-_CLUTTER = re.compile(
-    r"__MACOSX|\.ipynb_checkpoints|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__pycache__|\.git"
-    r"|\.venv|\.virtual_documents|\.progress|course\.toml"
-    r"|.*_attempt_\d{4}(-\d\d){5}\.txt"  # Blackboard's receipt
-)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
 _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 
@@ -41,12 +42,21 @@ _UTF8_NAME, _ENCRYPTED = 0x800, 0x1
 class Found:
     """A file, by its names below the path that was given."""
 
-    parts: tuple[str, ...]
+    parts: Parts
     modified: float = 0
     content: bytes = b""
     problem: str = ""  # why it could not be read
     is_clutter: bool = False
     is_folder: bool = False
+    name_encoding: str = "utf-8"  # as its name was read
+
+
+class _Place(NamedTuple):
+    """Where a file lies among zips."""
+
+    encoding: str | None  # of names, if the instructor has said
+    depth: int = 0
+    allowance: "_Allowance | None" = None
 
 
 @dataclass
@@ -54,14 +64,14 @@ class _Allowance:
     size: int
     files: int
 
-    def spend(self, members: list[zipfile.ZipInfo]) -> None:
+    def spend(self, members: Collection[zipfile.ZipInfo], unread: int) -> None:
         # A file that is too large is refused by itself, and never read.
         size = sum(each.file_size for each in members if each.file_size <= _limit(each.filename))
         if size > self.size:
             raise Unreadable(Message("zip_too_large", most=self.size // MEGABYTE))
-        if len(members) > self.files:
+        if (files := len(members) + unread) > self.files:
             raise Unreadable(Message("zip_too_many", most=self.files))
-        self.size, self.files = self.size - size, self.files - len(members)
+        self.size, self.files = self.size - size, self.files - files
 
 
 def is_zip_name(name: str) -> bool:
@@ -72,16 +82,31 @@ def _limit(name: str) -> int:
     return DOWNLOAD_ALLOWANCE[0] if is_zip_name(name) else LARGEST_FILE
 
 
-def walk(path: Path, leave_out: Collection[Path] = ()) -> Iterator[Found]:
+def walk(
+    path: Path, leave_out: Collection[Path] = (), encoding: str | None = None
+) -> Iterator[Found]:
     """Every file in or under `path`. A zip that is given directly adds no name of its own."""
     if path.is_dir():
-        yield from _folder(path, (), leave_out)
+        yield from _folder(path, (), leave_out, encoding)
         return
-    for found in _on_disk(path, (readable_name(os.fsencode(path.name)),)):
+    for found in _on_disk(path, Found((name_of(path),)), encoding):
         yield replace(found, parts=found.parts[1:] or found.parts)
 
 
-def _folder(folder: Path, parts: tuple[str, ...], leave_out: Collection[Path]) -> Iterator[Found]:
+def name_of(path: Path) -> str:
+    return _readable([os.fsencode(path.name)], None)[0][0]
+
+
+def _readable(names: list[bytes], given: str | None) -> tuple[list[str], str]:
+    """One program wrote them all, so they are read alike. Gives the encoding too."""
+    encoding = encoding_of(b"\n".join(names), given)
+    texts = (name.decode(encoding, errors="replace") for name in names)
+    return [unicodedata.normalize("NFC", text) for text in texts], encoding
+
+
+def _folder(
+    folder: Path, parts: Parts, leave_out: Collection[Path], encoding: str | None
+) -> Iterator[Found]:
     try:
         children = sorted(folder.iterdir())
     except OSError as error:
@@ -91,40 +116,45 @@ def _folder(folder: Path, parts: tuple[str, ...], leave_out: Collection[Path]) -
         return
     if not children and parts:
         yield Found(parts, is_clutter=True, is_folder=True)
+    is_an_environment = any(child.name in ENVIRONMENT_SIGNS for child in children)
+    # Linux keeps a zip's old bytes as they are, beside names that are sound.
+    odd = [child for child in children if re.search("[\udc80-\udcff]", child.name)]
+    mended, taken = _readable([os.fsencode(child.name) for child in odd], encoding)
+    names = dict(zip(odd, mended, strict=True))
     for child in children:
-        below = (*parts, readable_name(os.fsencode(child.name)))
+        found = Found((*parts, names.get(child) or unicodedata.normalize("NFC", child.name)))
         if child in leave_out:
             continue
-        if _CLUTTER.fullmatch(child.name):
-            yield Found(below, is_clutter=True)
+        if is_clutter(child.name, is_an_environment):
+            below: Iterable[Found] = [replace(found, is_clutter=True)]
         elif os.path.islink(child):  # noqa: PTH114 - Path's own tests can raise
-            yield Found(below, problem=Message("link"))
+            below = [replace(found, problem=Message("link"))]
         elif not os.path.isdir(child):  # noqa: PTH112
-            yield from _on_disk(child, below)
-        elif len(below) > DEEPEST_FOLDER:
-            yield Found(below, problem=Message("folder_too_deep", most=DEEPEST_FOLDER))
+            below = _on_disk(child, found, encoding)
+        elif len(found.parts) > DEEPEST_FOLDER:
+            below = [replace(found, problem=Message("folder_too_deep", most=DEEPEST_FOLDER))]
         else:
-            yield from _folder(child, below, leave_out)
+            below = _folder(child, found.parts, leave_out, encoding)
+        yield from (
+            replace(each, name_encoding=taken) if child in names else each for each in below
+        )
 
 
-def _on_disk(path: Path, parts: tuple[str, ...]) -> Iterator[Found]:
+def _on_disk(path: Path, found: Found, encoding: str | None) -> Iterator[Found]:
     try:
         status = path.stat()
     except OSError as error:
-        yield Found(parts, problem=Message("file_unreadable", cause=error.strerror))
+        yield replace(found, problem=Message("file_unreadable", cause=error.strerror))
         return
     if stat.S_ISREG(status.st_mode):
-        yield from _file(Found(parts, status.st_mtime), status.st_size, lambda: path.open("rb"))
+        found = replace(found, modified=status.st_mtime)
+        yield from _file(found, status.st_size, lambda: path.open("rb"), _Place(encoding))
     else:
-        yield Found(parts, problem=Message("special_file"))
+        yield replace(found, problem=Message("special_file"))
 
 
 def _file(
-    found: Found,
-    size: int,
-    opener: Callable[[], IO[bytes]],
-    depth: int = 0,
-    allowance: _Allowance | None = None,
+    found: Found, size: int, opener: Callable[[], IO[bytes]], place: _Place
 ) -> Iterator[Found]:
     name = found.parts[-1]
     try:
@@ -135,13 +165,13 @@ def _file(
             is_document = name.lower().endswith((".docx", ".xlsx", ".pptx", ".odt", ".pages"))
             if is_document or not (is_zip_name(name) or start == b"PK\x03\x04"):
                 yield replace(found, content=start + file.read(LARGEST_FILE))
-            elif depth == 0:
-                yield from _zip(found, file, depth, allowance)
-            elif depth < DEEPEST_ZIP:
+            elif place.depth == 0:
+                yield from _zip(found, file, place)
+            elif place.depth < DEEPEST_ZIP:
                 with tempfile.SpooledTemporaryFile(LARGEST_FILE) as copy:
                     copy.write(start)
                     copyfileobj(file, copy)  # seeking inside a zip would unpack it again and again
-                    yield from _zip(found, copy, depth, allowance)
+                    yield from _zip(found, copy, place)
             else:
                 raise Unreadable(Message("zip_too_deep", most=DEEPEST_ZIP))
     except Unreadable as error:
@@ -152,22 +182,27 @@ def _file(
         yield replace(found, problem=Message("damaged_zip", cause=error))
 
 
-def _zip(found: Found, file: IO[bytes], depth: int, shared: _Allowance | None) -> Iterator[Found]:
+def _zip(found: Found, file: IO[bytes], place: _Place) -> Iterator[Found]:
     with zipfile.ZipFile(file) as archive:
         members = [each for each in archive.infolist() if each.filename[-1:] not in "/\\"]
         if not members:
             raise Unreadable(Message("empty_zip"))
-        allowance = shared or _Allowance(*(INNER_ALLOWANCE if depth else DOWNLOAD_ALLOWANCE))
-        allowance.spend(members)
-        for member in members:
-            names = _names_of(member)
-            inner = Found((*found.parts, *names), _time_of(member))
-            if any(map(_CLUTTER.fullmatch, names)):
-                yield replace(inner, is_clutter=True)
-            else:
-                opener = partial(_open_member, archive, member)
-                passed_on = allowance if depth else None
-                yield from _file(inner, member.file_size, opener, depth + 1, passed_on)
+        paths, encoding = _paths_of(members, place.encoding)
+        if encoding != "utf-8":
+            found = replace(found, name_encoding=encoding)
+        clutter = clutter_among(paths.values())
+        wanted = {member: path for member, path in paths.items() if path not in clutter}
+        listed = dict.fromkeys(clutter.values())
+        most = INNER_ALLOWANCE if place.depth else DOWNLOAD_ALLOWANCE
+        allowance = place.allowance or _Allowance(*most)
+        allowance.spend(wanted, len(listed))
+        for path in listed:
+            yield Found((*found.parts, *path), is_clutter=True)
+        inside = _Place(place.encoding, place.depth + 1, allowance if place.depth else None)
+        for member, path in wanted.items():
+            inner = replace(found, parts=(*found.parts, *path), modified=_time_of(member))
+            opener = partial(_open_member, archive, member)
+            yield from _file(inner, member.file_size, opener, inside)
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -179,21 +214,19 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
     return archive.open(member)
 
 
-def _names_of(member: zipfile.ZipInfo) -> list[str]:
-    name = member.filename
-    if not member.flag_bits & _UTF8_NAME:
-        with suppress(UnicodeError):  # newer Pythons may have found the true name already
-            name = readable_name(member.orig_filename.encode("cp437"))
-    names = re.split(r"[/\\]", unicodedata.normalize("NFC", name))
-    return [each for each in names if each not in ("", ".", "..")] or ["(no name)"]
-
-
-def readable_name(name: bytes) -> str:
-    """macOS writes UTF-8 without saying so, and Chinese Windows writes GBK."""
-    for encoding in ("utf-8", "gbk"):
-        with suppress(UnicodeError):
-            return unicodedata.normalize("NFC", name.decode(encoding))
-    return name.decode("cp437")
+def _paths_of(
+    members: list[zipfile.ZipInfo], given: str | None
+) -> tuple[dict[zipfile.ZipInfo, Parts], str]:
+    """A name without the flag is in UTF-8 from macOS, and in a code page from Windows."""
+    unflagged = [each for each in members if not each.flag_bits & _UTF8_NAME]
+    texts, encoding = _readable([each.orig_filename.encode("cp437") for each in unflagged], given)
+    mended = dict(zip(unflagged, texts, strict=True))
+    paths = {}
+    for member in members:
+        name = mended.get(member) or unicodedata.normalize("NFC", member.filename)
+        parts = tuple(each for each in re.split(r"[/\\]", name) if each not in ("", ".", ".."))
+        paths[member] = parts or ("(no name)",)
+    return paths, encoding
 
 
 def _time_of(member: zipfile.ZipInfo) -> float:

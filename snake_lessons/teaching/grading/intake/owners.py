@@ -1,130 +1,144 @@
-"""Works out who handed in each file, from the names that platforms and people give them."""
+"""Works out who handed in each file, from the layout of a download."""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from itertools import takewhile
-from typing import NamedTuple
 
+from snake_lessons.teaching.grading.intake.clutter import Parts
 from snake_lessons.teaching.grading.intake.files import is_zip_name
+from snake_lessons.teaching.grading.intake.platforms import (
+    ANONYMOUS,
+    Owner,
+    Student,
+    by_blackboard,
+    by_brightspace,
+    by_canvas,
+    by_moodle,
+)
 
-_PLATFORMS = {
-    "Moodle": re.compile(r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_"),
-    "Blackboard": re.compile(r"(?P<name>.+?_.+?)_attempt_(?P<attempt>\d{4}(-\d\d){5})"),
-    "Canvas": re.compile(
-        r"(?P<name>.*?)(?P<late>_late)?_(?P<id>\d+)_((?P<attempt>\d+)_.*\.\w+|(link|text)\.html)$",
-        re.IGNORECASE,
-    ),
-}
+UNNAMED = "Google Drive, unnamed"
 _WRAPPER = re.compile(r"submitted|submissions( ?\(\d+\))?", re.IGNORECASE)
+_FROM_DRIVE = re.compile(r".*-\d{8}T\d{6}Z(-\d+)*( ?\(\d+\))?")
 # What may follow a lesson's own name on a copy of it.
-_COPY = r"([\s\d()_-]|copy|副本|(?P<label>new version|before reset))*"
-
-Parts = tuple[str, ...]
-
-
-@dataclass(frozen=True, order=True)
-class Student:
-    name: str
-    id: str = ""
-    platform: str = ""
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.id})".strip() if self.id else self.name
-
-
-class Owner(NamedTuple):
-    student: Student
-    attempt: float = 0  # a later one is higher
-    late: bool = False
+_COPY = r"([\s\d()_-]|copy|副本|(?P<label>new version|before reset|before update))*"
 
 
 def _stem(name: str) -> str:
     return re.sub(r"(\.(ipynb|txt|json|zip|html?|pdf|py|rar|7z))+$", "", name, flags=re.I) or name
 
 
-def _named_by(platform: str, name: str) -> Owner | None:
-    if not (match := _PLATFORMS[platform].match(name)):
-        return None
-    found = match.groupdict()
-    attempt = int((found.get("attempt") or "0").replace("-", "")[:30])
-    student = Student(found["name"], found.get("id", ""), platform)
-    return Owner(student, attempt, bool(found.get("late")))
-
-
-def _canvas_folders(files: Sequence[Parts]) -> set[Parts]:
-    """Canvas's pattern also fits `snake_2026_12_food.ipynb`, so it takes several people's."""
-    ids: dict[Parts, set[tuple[str, str]]] = defaultdict(set)
+def _names_by_folder(
+    files: Sequence[Parts], reader: Callable[[str], Owner | None]
+) -> dict[Parts, set[Student]]:
+    found = defaultdict(set)
     for parts in files:
         for depth, name in enumerate(parts):
-            if owner := _named_by("Canvas", name):
-                ids[parts[:depth]].add((owner.student.name, owner.student.id))
-    return {
-        folder
-        for folder, people in ids.items()
-        if min(len(set(each)) for each in zip(*people, strict=True)) > 1
-    }
+            if owner := reader(name):
+                found[parts[:depth]].add(owner.student)
+    return found
 
 
-def _wrappers(files: Sequence[Parts], root: str, own_name: re.Pattern[str]) -> int:
-    """How many outer folders or zips only wrap the class, as when a folder is zipped."""
-    depth = wrappers = 0
-    while len(tops := {parts[depth] for parts in files if len(parts) > depth + 1}) == 1:
-        [top] = tops
-        below = [parts[depth + 1 :] for parts in files if len(parts) > depth + 1]
-        people = {parts[0] for parts in below if len(parts) > 1 or _is_personal(parts[0], own_name)}
-        is_alone = not any(len(parts) == depth + 1 and ".ipynb" in parts[-1] for parts in files)
-        repeats_the_zip = is_zip_name(root) and _stem(top) == _stem(root)
-        is_packaging = is_alone and (is_zip_name(top) or repeats_the_zip)
-        if _WRAPPER.fullmatch(_stem(top)) or (is_packaging and len(people) > 1):
-            wrappers = depth + 1
-        elif not is_packaging:
-            break
-        depth, root = depth + 1, top
-    return wrappers
+class Layout:
+    """`root` names what holds the files, and is the student if nothing else is."""
 
+    def __init__(self, files: Sequence[Parts], root: str, lessons: Collection[str]) -> None:
+        self._root = root
+        self._lesson = f"({'|'.join(map(re.escape, lessons))})"
+        self._own_name = re.compile(f"(copy of )?{self._lesson}{_COPY}", re.IGNORECASE)
+        self._by_canvas = partial(by_canvas, lessons=lessons)
+        self._is_from_drive = False
+        self._skipped = self._wrappers(files)
+        loose = [self._lesson_named(p[-1]) for p in files if len(p) == self._skipped + 1]
+        self._copies = Counter(match[2].lower() for match in loose if match and not match["label"])
+        # These two patterns also fit a student's own `snake_2026_12_food.ipynb` and the like.
+        # So, inside a folder, it takes several people's names.
+        self._canvas_folders = {
+            folder
+            for folder, found in _names_by_folder(files, self._by_canvas).items()
+            if len({each.id for each in found}) > 1
+            if len({each.name for each in found}) > 1 or min(found).platform == ANONYMOUS
+        }
+        translated = _names_by_folder(files, partial(by_blackboard, in_any_language=True))
+        self._blackboard_folders = {
+            folder
+            for folder, found in translated.items()
+            if len({each.name.partition("_")[0] for each in found}) == 1
+            if len(found) > 1 or len(folder) <= self._skipped
+        }
 
-def _is_personal(name: str, own_name: re.Pattern[str]) -> bool:
-    return ".ipynb" in name and not own_name.fullmatch(_stem(name))
+    def owners(self, files: Sequence[Parts]) -> dict[Parts, Owner]:
+        owners = {parts: self._by_platform(parts) or self._by_place(parts) for parts in files}
+        if not any(owner.student.platform for owner in owners.values()):
+            whole = _by_any_platform(self._root) or (self._copies and self._by_canvas(self._root))
+            if whole:  # one student's part of a download
+                owners = dict.fromkeys(owners, whole)
+        return _with_numbered_groups(_with_blackboard_users(owners))
 
+    def _lesson_named(self, name: str) -> re.Match[str] | None:
+        return self._own_name.fullmatch(_stem(name))
 
-def owners_of(
-    files: Sequence[Parts], others: Sequence[Parts], root: str, lessons: Iterable[str]
-) -> dict[Parts, Owner]:
-    """`root` names what holds the files. `others` get an owner, but say nothing of the layout."""
-    any_lesson = "|".join(map(re.escape, lessons))
-    own_name = re.compile(f"(copy of )?({any_lesson}){_COPY}", re.IGNORECASE)
-    lesson_at_the_end = re.compile(rf"(?<=[^\s_-])[\s_-]+({any_lesson})$", re.IGNORECASE)
-    skipped = _wrappers(files, root, own_name)
-    canvas = _canvas_folders(files)
-    loose = [own_name.fullmatch(_stem(p[-1])) for p in files if len(p) == skipped + 1]
-    copies = Counter(match[2].lower() for match in loose if match and not match["label"])
+    def _wrappers(self, files: Sequence[Parts]) -> int:
+        """How many outer folders or zips only wrap the class, as when a folder is zipped."""
+        depth, wrappers, root = 0, 0, self._root
+        while True:
+            is_from_drive = bool(_FROM_DRIVE.fullmatch(_stem(root)))
+            self._is_from_drive |= is_from_drive
+            wrappers = depth if is_from_drive else wrappers
+            if len(tops := {parts[depth] for parts in files if len(parts) > depth + 1}) != 1:
+                return wrappers
+            [top] = tops
+            below = [parts[depth + 1 :] for parts in files if len(parts) > depth + 1]
+            people = {parts[0] for parts in below if len(parts) > 1 or self._is_personal(parts[0])}
+            is_alone = not any(len(p) == depth + 1 and ".ipynb" in p[-1] for p in files)
+            repeats_the_zip = is_zip_name(root) and _stem(top) == _stem(root)
+            is_packaging = is_alone and (is_zip_name(top) or repeats_the_zip)
+            is_wrapper = _WRAPPER.fullmatch(_stem(top)) or (is_from_drive and is_alone)
+            if is_wrapper or (is_packaging and len(people) > 1):
+                wrappers = depth + 1
+            elif not is_packaging:
+                return wrappers
+            depth, root = depth + 1, top
 
-    def owner_of(parts: Parts) -> Owner:
+    def _is_personal(self, name: str) -> bool:
+        return ".ipynb" in name and not self._lesson_named(name)
+
+    def _by_platform(self, parts: Parts) -> Owner | None:
         for depth, name in enumerate(parts):
-            is_a_file = depth == len(parts) - 1 or is_zip_name(name)
-            might_be_canvas = is_a_file and (depth <= skipped or parts[:depth] in canvas)
-            for platform in _PLATFORMS:
-                if (platform != "Canvas" or might_be_canvas) and (
-                    owner := _named_by(platform, name)
-                ):
-                    return owner
-        if len(parts) > skipped + 1:
-            top = parts[skipped]
-            return Owner(Student(_stem(top) if is_zip_name(top) else top))
-        # A loose file that still has its lesson's name says nothing, unless there are several.
-        match = own_name.fullmatch(_stem(parts[-1]))
-        if match and copies[match[2].lower()] <= 1:
-            return Owner(Student(_stem(root)))
-        return Owner(Student(lesson_at_the_end.sub("", _stem(parts[-1]))))
+            folder, is_a_file = parts[:depth], depth == len(parts) - 1 or is_zip_name(name)
+            owner = _by_any_platform(name)
+            if not owner and is_a_file and folder in self._blackboard_folders:
+                owner = by_blackboard(name, in_any_language=True)
+            if (
+                not owner
+                and is_a_file
+                and (depth <= self._skipped or folder in self._canvas_folders)
+            ):
+                owner = self._by_canvas(name)
+            if owner:
+                return owner
+        return None
 
-    owners = {parts: owner_of(parts) for parts in [*files, *others]}
-    if by_platform := next(filter(None, (_named_by(each, root) for each in _PLATFORMS)), None):
-        is_one_students = not any(owner.student.platform for owner in owners.values())
-        if is_one_students and (by_platform.student.platform != "Canvas" or copies):
-            owners = dict.fromkeys(owners, by_platform)
-    return _with_blackboard_users(owners)
+    def _by_place(self, parts: Parts) -> Owner:
+        if len(parts) > self._skipped + 1:
+            top = parts[self._skipped]
+            return Owner(Student(_stem(top) if is_zip_name(top) else top))
+        name = _stem(parts[-1])
+        # A loose file that still has its lesson's name says nothing, unless there are several.
+        if match := self._lesson_named(name):
+            if self._is_from_drive:
+                return Owner(Student(name, "", UNNAMED))
+            return Owner(Student(name if self._copies[match[2].lower()] > 1 else _stem(self._root)))
+        if self._is_from_drive:
+            name = re.sub(r" ?\(\d+\)$", "", name)
+        lesson_beside_it = rf"(?<=[^\s_-])[\s_-]+{self._lesson}$|^{self._lesson} - "
+        return Owner(Student(re.sub(lesson_beside_it, "", name, flags=re.IGNORECASE)))
+
+
+def _by_any_platform(name: str) -> Owner | None:
+    """The patterns that nothing fits by chance."""
+    return by_moodle(name) or by_blackboard(name) or by_brightspace(name)
 
 
 def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
@@ -137,4 +151,15 @@ def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
             name = owner.student.name
             user = name[len(assignment) + 1 :] if assignment else name.rpartition("_")[2]
             owners[parts] = owner._replace(student=Student(user, "", "Blackboard"))
+    return owners
+
+
+def _with_numbered_groups(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
+    """`team` with the ids 1 and 2 is likelier to be `team_1` and `team_2`. A roster may differ."""
+    unsure = {owner.student for owner in owners.values() if owner.or_else}
+    sure = {owner.student for owner in owners.values() if not owner.or_else}
+    namesakes = Counter(student.name for student in unsure - sure)
+    for parts, owner in owners.items():
+        if owner.or_else and owner.student not in sure and namesakes[owner.student.name] > 1:
+            owners[parts] = owner.or_else._replace(or_else=owner._replace(or_else=None))
     return owners

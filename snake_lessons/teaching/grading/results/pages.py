@@ -8,16 +8,16 @@ from typing import Any
 from jinja2 import ChoiceLoader, PackageLoader
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.teaching.grading.intake.owners import Student
+from snake_lessons.teaching.grading.intake.platforms import Student
+from snake_lessons.teaching.grading.results import difficulties
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.sheets import number_text
-from snake_lessons.teaching.grading.results.summary import commonest_first, hardest_first
 from snake_lessons.teaching.grading.results.upload import Upload
 from snake_lessons.views.html import templates
 from snake_lessons.views.text import title_of
 
 FOLDER = "feedback"
-SYMBOLS = {"passed": "✓", "failed": "✗", "not_attempted": "…", "needs_review": "?"}
+SYMBOLS = {"passed": "✓", "partial": "◐", "failed": "✗", "not_attempted": "…", "needs_review": "?"}
 
 
 def page_of(student: Student) -> str:
@@ -65,12 +65,14 @@ def class_report(
     lessons = sorted({score.lesson for record in records for score in record.scores})
     return render_page(
         "class.html",
-        records=records,
+        records=sorted(records, key=lambda record: record.student.shown.casefold()),
         counted=counted,
         summary=summary,
         upload=upload,
         lessons={lesson: catalogue.marked_in(lesson) for lesson in lessons},
         scores={r.student: {score.exercise: score for score in r.scores} for r in records},
-        hardest=hardest_first(records),
-        mistakes=commonest_first(records),
+        hardest=difficulties.hardest_first(records),
+        mistakes=difficulties.commonest_first(records),
+        stragglers=difficulties.weakest_first(records),
+        keeping_up=difficulties.KEEPING_UP,
     )

@@ -1,66 +1,90 @@
-"""Replaces the results all at once, so that an interrupted run leaves the earlier ones whole."""
+"""Replaces the results, so that however a run ends, the folder never holds files of two."""
 
 import json
 import os
 import re
+import shutil
 import signal
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
+from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.results import review, runs, upload
 from snake_lessons.teaching.grading.results.pages import FOLDER
 from snake_lessons.workspace.errors import explaining
+from snake_lessons.workspace.storage import set_aside, write_whole
 
-MANIFEST = "run.json"
-FORMAT = 1
-_OURS = re.compile(rf"upload\.csv|{FOLDER}/[\w-]+\.html")
+MARKER = "UNFINISHED - run grade again.txt"
+_SCRATCH = ".new-"
+_PAGE = re.compile(rf"{FOLDER}/[\w-]+\.html")
+_ENTRIES = (review.BACKUP_NAME, review.FILE_NAME)  # replaced in one step, and never removed
+_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    is_main = threading.current_thread() is threading.main_thread()
+    handlers = {each: signal.signal(each, signal.SIG_IGN) for each in _SIGNALS if is_main}
     try:
         yield
     finally:
-        signal.signal(signal.SIGINT, handler)
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
 
 
-def _written_before(out: Path) -> set[str]:
-    try:
-        return set(filter(_OURS.fullmatch, json.loads((out / MANIFEST).read_bytes())["files"]))
-    except (OSError, ValueError, KeyError, TypeError):
-        return set()
-
-
-def publish(out: Path, files: Iterable[tuple[str, bytes]], facts: dict[str, Any]) -> None:
-    """Only files that an earlier run wrote, and that are now out of date, are removed."""
+def publish(out: Path, files: Iterable[tuple[str, bytes]], facts: runs.Facts) -> list[str]:
+    """Returns what was set aside. Of the files there, only an earlier run's own are removed."""
     with (
         explaining("cannot_write_results", out=out),
-        tempfile.TemporaryDirectory(prefix=".new-", dir=out) as scratch,
+        tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=out) as scratch,
     ):
-        new, names = Path(scratch), []
-        (new / FOLDER).mkdir()
-        for name, content in files:
-            names.append(name)
-            with (new / name).open("wb") as file:
-                file.write(content)
-                if name.endswith(".csv"):  # one of them holds the instructor's own entries
-                    file.flush()
-                    os.fsync(file.fileno())
-        manifest = {"format": FORMAT, **facts, "files": names}
-        (new / MANIFEST).write_text(json.dumps(manifest, indent=1), encoding="utf-8")
+        new, last = Path(scratch), runs.last_facts(out)
+        names = _write(new, files, facts)
         (out / FOLDER).mkdir(exist_ok=True)
-        for name in names:
+        for name in [upload.FILE_NAME, *names]:
             with suppress(FileNotFoundError):  # Windows refuses this for a file that Excel has open
                 (out / name).open("r+b").close()
-        with _uninterrupted():
-            for name in _written_before(out) - set(names):
+        old_pages = filter(_PAGE.fullmatch, map(str, last.get("files", [])))
+        made = [name for name in names if name not in _ENTRIES]
+        with _uninterrupted(), explaining("results_unfinished", out=out):
+            write_whole(out / MARKER, Message("unfinished_results").encode())
+            news = list(_set_aside(out, made, last))
+            # What is uploaded goes first and comes back last, so it is never beside half a run.
+            for name in [*reversed(made), *old_pages]:
                 (out / name).unlink(missing_ok=True)
-            for name in [*names, MANIFEST]:
+            for name in [*filter(names.__contains__, _ENTRIES), runs.FILE_NAME, *made]:
                 (new / name).replace(out / name)
+            (out / MARKER).unlink()
+    for leftover in out.glob(f"{_SCRATCH}????????"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    return news
+
+
+def _write(new: Path, files: Iterable[tuple[str, bytes]], facts: runs.Facts) -> list[str]:
+    (new / FOLDER).mkdir()
+    names, sheets = [], {}
+    for name, content in files:
+        names.append(name)
+        with (new / name).open("wb") as file:
+            file.write(content)
+            if name.endswith(".csv"):  # one of them holds the instructor's own entries
+                sheets[name] = runs.checksum(content)
+                file.flush()
+                os.fsync(file.fileno())
+    manifest = json.dumps(facts | {"files": names, "sheets": sheets}, indent=1)
+    write_whole(new / runs.FILE_NAME, manifest.encode())
+    return names
+
+
+def _set_aside(out: Path, made: list[str], last: runs.Facts) -> Iterator[str]:
+    if upload.FILE_NAME not in made and (out / upload.FILE_NAME).is_file():
+        kept = set_aside(out / upload.FILE_NAME, "out of date")
+        yield Message("upload_out_of_date", kept=kept.name)
+    for name, written in last.get("sheets", {}).items():
+        path = out / name
+        if name in made and path.is_file() and runs.checksum(path.read_bytes()) != written:
+            kept = set_aside(path, "edited")
+            yield Message("edited_sheet_kept", name=name, kept=kept.name, file=review.FILE_NAME)

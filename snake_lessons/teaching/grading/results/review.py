@@ -1,79 +1,150 @@
 """review.csv: the one output that an instructor edits. Every entry in it outlives a new run."""
 
-import hashlib
-import json
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from pathlib import Path
+from collections.abc import Collection, Iterator, Sequence
 
 from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.results import sheets
+from snake_lessons.teaching.grading.results.entries import (
+    ABSENT,
+    CHANGED,
+    COLUMNS,
+    FORMAT,
+    OTHER_LESSONS,
+    Entry,
+    Typed,
+    digest,
+    identity,
+)
 from snake_lessons.teaching.grading.results.scores import TOTAL, Record, Score
 from snake_lessons.workspace.errors import UserError
 
 FILE_NAME = "review.csv"
 BACKUP_NAME = "review (previous).csv"
-FORMAT = 1
-COLUMNS = [
-    "lesson", "exercise", "student", "answer", "automatic", "max_points",
-    "points", "comment", "flag", "key",
-]  # fmt: skip
-# Part of the stored format: a later run reads these two back from the flag column.
-CHANGED = "The answer has changed since this entry. Look again, then clear this cell."
-ABSENT = "This entry is kept, but not used: its answer is not among the files."
-# A spreadsheet may turn the name 007 into 7, so a row is known by its key: the format, then
-# digests of whose answer it is and of what it said.
-_KEY = re.compile(r"v(\d+)-(\w+)-(\w+)")
-
-Entry = dict[str, str]
-
-
-def _digest(*texts: str) -> str:
-    return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:12]
-
-
-def _identity(student: object, lesson: str, exercise: str) -> str:
-    # A total that was entered for one week's lessons must not count for the next week's.
-    lessons = [lesson.strip()] if exercise.strip() == TOTAL else []
-    return _digest(str(student).strip(), exercise.strip(), *lessons)
 
 
 def _content(record: Record, score: Score) -> str:
     is_total = score is record.total
     answers = [each.answer for each in record.counted_scores] if is_total else [score.answer]
-    return _digest(*(" ".join(answer.split()) for answer in answers))
+    return digest(*(" ".join(answer.split()) for answer in answers))
 
 
-@dataclass
+def _identity_of(record: Record, score: Score) -> str:
+    return identity(record.student, score.lesson, score.exercise)
+
+
+def _has_the_id_of(student: Student, name: str) -> bool:
+    return bool(student.id) and name.endswith(f"({student.id})")
+
+
+def _may_have_become(student: Student, name: str) -> bool:
+    """Whether a spreadsheet could have made that of their name: 7 of 007, or ?? of 吴波."""
+    own = str(student).strip()
+    if re.fullmatch(r"[\d.,:/E+-]+", own, re.IGNORECASE):  # a number or a date, to Excel
+        is_whole = own.isdecimal() and name.isdecimal()
+        return int(own) == int(name) or len(own) > 15 if is_whole else bool(re.search(r"\d", name))
+    pattern = ".+".join(map(re.escape, re.split("[^ -~]+", own)))
+    return _has_the_id_of(student, name) or bool(re.fullmatch(pattern, name, re.IGNORECASE))
+
+
 class Review:
-    entries: dict[str, Entry] = field(default_factory=dict)  # only rows that were typed in
-    own_columns: list[str] = field(default_factory=list)
-    separator: str = ","
+    """The instructor's entries, each with the student whom it is for."""
 
-    def apply_to(self, records: Sequence[Record], counted: Sequence[str]) -> None:
+    def __init__(self, typed: Typed, students: Collection[Student], counted: Sequence[str]) -> None:
+        self.typed, self._counted = typed, counted
+        self._students = {str(student).strip(): student for student in students}
+        self.renamed: dict[str, Student] = {}
+        self.moved: list[str] = []  # from under `automatic`
+        self._entries: dict[str, Entry] = {}
+        self._totals: dict[Student, list[Entry]] = {student: [] for student in students}
+        self._used = set[str]()
+        for entry in typed.entries:
+            if entry.exercise == TOTAL and not entry.cells["lesson"].strip():
+                entry.cells["lesson"] = " + ".join(counted)
+            if student := self._student_of(entry):
+                entry.cells["student"] = str(student)
+                self._totals[student] += [entry] if entry.exercise == TOTAL else []
+            whose = identity(entry.student, entry.cells["lesson"], entry.exercise)
+            whose = entry.key["identity"] if entry.key and not student else whose
+            if self._entries.setdefault(whose, entry) != entry:
+                values = {"student": entry.student, "exercise": entry.exercise}
+                raise UserError("two_entries", place=entry.place, **values)
+
+    def _student_of(self, entry: Entry) -> Student | None:
+        """None for one who is not in this batch."""
+
+        def is_keyed_for(name: str) -> bool:
+            own = identity(name, entry.cells["lesson"], entry.exercise)
+            return not entry.key or entry.key["identity"] == own
+
+        if is_keyed_for(entry.student):
+            return self._students.get(entry.student) or self._now_called(entry.student)
+        possible = [s for s in self._students.values() if _may_have_become(s, entry.student)]
+        keyed = [student for name, student in self._students.items() if is_keyed_for(name)]
+        if entry.student not in self._students and set(keyed) & set(possible):
+            return keyed[0]
+        if keyed or any(
+            entry.student == str(s) or _has_the_id_of(s, entry.student) for s in possible
+        ):
+            raise UserError("key_is_anothers", place=entry.place, student=entry.student)
+        return None
+
+    def _now_called(self, name: str) -> Student | None:
+        """A name may change. The id stays, and so does a name that the roster led to them."""
+        found = [
+            student
+            for student in self._students.values()
+            if _has_the_id_of(student, name) or name in student.other_names
+        ]
+        if len(found) != 1:
+            return None
+        self.renamed[name] = found[0]
+        return found[0]
+
+    def apply_to(self, records: Sequence[Record]) -> None:
         for record in records:
-            for score in [*record.scores, record.total]:
-                if entry := self.entries.get(
-                    _identity(record.student, score.lesson, score.exercise)
-                ):
-                    _apply(entry, score, _content(record, score))
-            record.add_up(counted)
+            for score in record.scores:
+                self._apply(record, score)
+            record.add_up(self._counted)
+            self._apply(record, record.total)
+            for entry in self._totals[record.student] if record.total.entered is None else []:
+                # One for a different week is no concern of this one's.
+                is_related = any(lesson in entry.cells["lesson"] for lesson in self._counted)
+                if is_related and entry.points is not None:
+                    lessons = {"before": entry.cells["lesson"], "now": record.total.lesson}
+                    record.doubts.append(
+                        Message("total_for_other_lessons", file=FILE_NAME, **lessons)
+                    )
+            record.add_up(self._counted)
+
+    def _apply(self, record: Record, score: Score) -> None:
+        if not (entry := self._entries.get(whose := _identity_of(record, score))):
+            return
+        self._used.add(whose)
+        is_stale = bool(entry.key and entry.key["content"] != _content(record, score))
+        if entry.was_under_automatic:
+            is_sure = entry.key and entry.key["max_points"]
+            if not is_sure and entry.points == score.automatic:  # an entry was only cleared
+                entry.cells["points"] = ""
+            else:
+                self.moved.append(f"{record.student}, {score.exercise}")
+        score.entered, score.comment = entry.points, entry.cells["comment"].strip()
+        score.has_changed = is_stale or CHANGED in entry.cells["flag"]
+        if score.has_changed:
+            score.flags.append(Message("changed_since_marked", name=score.exercise, file=FILE_NAME))
+        if score.entered is not None and score.entered > score.max_points:
+            score.flags.append(Message("entered_too_many", name=score.exercise))
+
+    @property
+    def unused(self) -> list[Entry]:
+        return [entry for whose, entry in self._entries.items() if whose not in self._used]
 
     def sheet(self, records: Sequence[Record]) -> bytes:
-        columns = [*COLUMNS, *self.own_columns]
+        columns = [*COLUMNS, *self.typed.own_columns]
         rows = [[row.get(column) for column in columns] for row in self._rows(records)]
-        return sheets.sheet_bytes(
-            [[name.split("\0")[0] for name in columns], *rows], self.separator
-        )
-
-    def unused(self, records: Sequence[Record]) -> list[Entry]:
-        present = {
-            _identity(record.student, score.lesson, score.exercise)
-            for record in records
-            for score in [*record.scores, record.total]
-        }
-        return [entry for identity, entry in self.entries.items() if identity not in present]
+        header = [name.split("\0")[0] for name in columns]
+        return sheets.sheet_bytes([header, *rows], self.typed.separator)
 
     def _rows(self, records: Sequence[Record]) -> Iterator[dict[str, str]]:
         """Written answers by question, then each student's code and total."""
@@ -81,75 +152,30 @@ class Review:
         written = [each for each in every if each[1].is_written]
         written.sort(key=lambda each: (each[1].lesson, each[1].exercise))
         others = [each for each in every if not each[1].is_written]
+        point = "," if self.typed.separator == ";" else "."
         for record, score in [*written, *others]:
-            identity = _identity(record.student, score.lesson, score.exercise)
-            yield self.entries.get(identity, {}) | {
+            entry = self._entries.get(whose := _identity_of(record, score))
+            automatic = "" if score.automatic is None else sheets.number_text(score.automatic)
+            most = sheets.number_text(score.max_points)
+            yield (entry.cells if entry else {}) | {
                 "lesson": score.lesson,
                 "exercise": score.exercise,
                 "student": str(record.student),
                 "answer": score.answer if score.is_written else score.message,
-                "automatic": self._number(score.automatic),
-                "max_points": self._number(score.max_points),
-                "flag": CHANGED if score.has_changed else "",
-                "key": f"v{FORMAT}-{identity}-{_content(record, score)}",
+                "automatic": automatic.replace(".", point),
+                "max_points": most.replace(".", point),
+                "flag": _flag(entry, score.has_changed) if entry else "",
+                "key": f"v{FORMAT}-{whose}-{_content(record, score)}-{automatic}of{most}",
             }
-        for entry in self.unused(records):
-            yield entry | {"flag": f"{ABSENT} {CHANGED}" if CHANGED in entry["flag"] else ABSENT}
-
-    def _number(self, number: float | None) -> str:
-        text = "" if number is None else sheets.number_text(number)
-        return text.replace(".", ",") if self.separator == ";" else text
-
-
-def _apply(entry: Entry, score: Score, content: str) -> None:
-    score.entered = sheets.number_in(entry["points"])
-    score.comment = entry["comment"].strip()
-    key = _KEY.fullmatch(entry["key"].strip())
-    score.has_changed = CHANGED in entry["flag"] or bool(key and key[3] != content)
-    if score.has_changed:
-        score.flags.append(Message("changed_since_marked", name=score.exercise, file=FILE_NAME))
-    if score.entered is not None and score.entered > score.max_points:
-        score.flags.append(Message("entered_too_many", name=score.exercise))
+        for whose, entry in self._entries.items():
+            if whose not in self._used:
+                is_a_total = entry.exercise == TOTAL and entry.student in self._students
+                why = OTHER_LESSONS if is_a_total else ABSENT
+                key = entry.cells["key"].replace(entry.key["identity"], whose) if entry.key else ""
+                flag = f"{why} {_flag(entry, CHANGED in entry.cells['flag'])}".strip()
+                moved = {"automatic": ""} if entry.was_under_automatic else {}
+                yield entry.cells | moved | {"flag": flag, "key": key}
 
 
-def read_review(path: Path) -> Review:
-    """Raises UserError rather than lose, or guess at, anything that was typed."""
-    if not path.exists():
-        return Review()
-    needed = {"student", "exercise", "points"}
-    sheet = sheets.read_sheet(path, lambda row, _: needed <= set(map(str.lower, row)))
-    if not sheet:
-        raise UserError("review_header_missing", path=path)
-    names = [name.lower() for name in sheet.header]
-    # The instructor's own columns may have no name, or the same one, so each gets its number.
-    columns = [
-        name if name in COLUMNS and name not in names[:index] else f"{sheet.header[index]}\0{index}"
-        for index, name in enumerate(names)
-    ]
-    review = Review({}, [name for name in columns if name not in COLUMNS], sheet.separator)
-    for number, row in sheet.rows:
-        entry = dict.fromkeys(COLUMNS, "") | dict(
-            zip(columns, map(sheets.as_typed, row), strict=True)
-        )
-        typed = [entry[name].strip() for name in ("points", "comment", *review.own_columns)]
-        if any(typed):
-            identity = _checked_identity(entry, f"{path}, row {number}")
-            if review.entries.setdefault(identity, entry) != entry:
-                raise UserError(
-                    "two_entries",
-                    path=path,
-                    number=number,
-                    student=entry["student"],
-                    exercise=entry["exercise"],
-                )
-    return review
-
-
-def _checked_identity(entry: Entry, place: str) -> str:
-    points = sheets.number_in(entry["points"])
-    if entry["points"].strip() and (points is None or points < 0):
-        raise UserError("entry_not_a_number", place=place, points=entry["points"])
-    key = _KEY.fullmatch(entry["key"].strip())
-    if key and int(key[1]) > FORMAT:
-        raise UserError("review_too_new", place=place)
-    return key[2] if key else _identity(entry["student"], entry["lesson"], entry["exercise"])
+def _flag(entry: Entry, has_changed: bool) -> str:
+    return f"{CHANGED if has_changed else ''} {entry.own_flag}".strip()

@@ -1,4 +1,4 @@
-"""Reads an instructor's Canvas gradebook or Moodle grading worksheet, and finds its columns."""
+"""Reads the people in an instructor's Canvas gradebook or Moodle grading worksheet."""
 
 import re
 from pathlib import Path
@@ -7,156 +7,104 @@ from typing import NamedTuple
 from snake_lessons.teaching.grading.results.sheets import Row, Sheet, number_in, read_sheet
 from snake_lessons.workspace.errors import UserError
 
-NEW_ASSIGNMENT = "Snake"
-_PARTICIPANT = re.compile(r"[^\W\d][^\d,;\t|]*(\d+)")  # "Participant 12", in any language
-_ASSIGNMENT = re.compile(r"(.*)\s\((\d+)\)")
+_PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t|]*)(\d+)")  # "Participant 12", in any language
+_TEST_STUDENTS_LOGIN = re.compile(r"[0-9a-f]{40}")  # its name is translated
 
 
 class Person(NamedTuple):
     """`row` is the very list that is in the roster's rows."""
 
     row: Row
-    name: str
+    name: str  # empty under Moodle's blind marking
     id: str
     aliases: list[str]  # logins, school numbers and addresses
+    groups: list[str]  # the cells that may name their group
+    title: str = ""  # what Moodle calls them for want of a name
+    is_real: bool = True  # Canvas adds a Test Student
+
+    def __str__(self) -> str:
+        return f"{self.name or self.title} ({self.id})"
 
 
 class Roster(NamedTuple):
+    path: Path
     platform: str
-    header: Row
-    rows: list[Row]
+    sheet: Sheet
     people: list[Person]
-    grade_column: int
-    maximum: float | None  # None where the roster does not say
-    comment_column: int | None = None
-    maximum_row: Row | None = None
+    has_groups: bool = False  # for certain; a translated worksheet does not show it
 
 
-def _column(header: Row, *names: str) -> int | None:
-    return next((index for index, name in enumerate(header) if name.lower() in names), None)
+def column_of(sheet: Sheet, *titles: str) -> int | None:
+    return next((index for index, title in enumerate(sheet.titles) if title in titles), None)
 
 
-def _is_canvas(header: Row) -> bool:
-    names = set(map(str.lower, header))
-    return "id" in names and bool(names & {"student", "lastname"})
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
+    def is_either(titles: Row, first_row: Row) -> bool:
+        return _is_canvas(titles) or _is_moodle(titles, first_row)
+
+    if not (sheet := read_sheet(path, is_either, encoding)):
+        raise UserError("unknown_roster", path=path)
+    return _canvas(path, sheet) if _is_canvas(sheet.titles) else _moodle(path, sheet)
 
 
-def _is_moodle(header: Row, first_row: Row) -> bool:
-    if {"identifier", "grade"} <= set(map(str.lower, header)):
+def _is_canvas(titles: Row) -> bool:
+    return "id" in titles and ("student" in titles or "lastname" in titles)
+
+
+def _is_moodle(titles: Row, first_row: Row) -> bool:
+    if "identifier" in titles and "grade" in titles:
         return True
-    is_a_header = sum(map(bool, header)) > 4 and not _PARTICIPANT.fullmatch(header[0])
+    is_a_header = sum(map(bool, titles)) > 4 and not _PARTICIPANT.fullmatch(titles[0])
     return is_a_header and bool(first_row and _PARTICIPANT.fullmatch(first_row[0].strip()))
 
 
-def read_roster(path: Path, assignment: str | None = None) -> Roster:
-    if sheet := read_sheet(path, lambda header, _: _is_canvas(header)):
-        return _canvas(path, sheet, assignment)
-    if sheet := read_sheet(path, _is_moodle):
-        return _moodle(path, sheet)
-    raise UserError("unknown_roster", path=path)
-
-
-def _with_decimal_points(rows: list[Row], columns: range, separator: str) -> None:
-    # In a file of commas, 1,000 may be a thousand.
-    decimal = r"-?\d+,\d{1,2}" if separator == "," else r"-?\d+,\d+"
-    for row in rows:
-        for index in columns:
-            if re.fullmatch(decimal, row[index].strip()):
-                row[index] = row[index].strip().replace(",", ".")
-
-
-def _canvas(path: Path, sheet: Sheet, assignment: str | None) -> Roster:
-    header, rows = list(sheet.header), [row for _, row in sheet.rows]
-    id_column = _column(header, "id") or 0
+def _canvas(path: Path, sheet: Sheet) -> Roster:
+    titles, id_column = sheet.titles, column_of(sheet, "id") or 0
     name_columns = [
-        i for i, name in enumerate(header) if name.lower() in ("student", "lastname", "firstname")
+        i for i, each in enumerate(titles) if each in ("student", "lastname", "firstname")
     ]
-    alias_columns = [i for i, name in enumerate(header) if name.lower().startswith("sis ")]
-    first_score = max(id_column, _column(header, "section") or 0, *alias_columns) + 1
-    _with_decimal_points(rows, range(first_score, len(header)), sheet.separator)
+    alias_columns = [i for i, each in enumerate(titles) if each.startswith("sis ")]
     people = []
-    for (number, _), row in zip(sheet.rows, rows, strict=True):
-        name = ", ".join(row[index].strip() for index in name_columns)
+    for number, row in sheet.rows:
         if own_id := re.sub(r"[.,]0+$", "", row[id_column].strip()):
             if re.fullmatch(r"[\d.,]+E\+\d+", own_id, re.IGNORECASE):
                 raise UserError("rounded_id", path=path, number=number, own_id=own_id)
-            people.append(Person(row, name, own_id, [row[index] for index in alias_columns]))
-    points_row = next(
-        (row for row in rows if not row[id_column].strip() and _holds_points(row)), None
-    )
-    column = _assignment_column(path, header, people, assignment)
-    if column is None:
-        # Canvas reads assignments from just after the students' own columns.
-        column = first_score
-        header.insert(column, assignment or NEW_ASSIGNMENT)
-        for row in rows:
-            row.insert(column, "")
-    maximum = number_in(points_row[column]) if points_row else None
-    return Roster("Canvas", header, rows, people, column, maximum or None, None, points_row)
-
-
-def _holds_points(row: Row) -> bool:
-    return any(number_in(cell) is not None or "possible" in cell.lower() for cell in row)
-
-
-def _assignment_column(
-    path: Path, header: Row, people: list[Person], wanted: str | None
-) -> int | None:
-    """None if a new column is needed. Marks that belong to other work are never written over."""
-    titles = dict(enumerate(header))
-    existing = {index: match for index in titles if (match := _ASSIGNMENT.fullmatch(titles[index]))}
-    if wanted:
-        wanted = wanted.strip().lower()
-        exact = [i for i in titles if wanted == titles[i].lower()]
-        exact += [i for i, match in existing.items() if wanted in (match[1].lower(), match[2])]
-        choices = exact or [i for i in existing if wanted in titles[i].lower()]
-    else:
-        snakes = [i for i in titles if "snake" in titles[i].lower()]
-        snakes = [i for i in snakes if i in existing or not titles[i].endswith(("Score", "Points"))]
-        empty = [i for i in snakes or existing if not any(p.row[i].strip() for p in people)]
-        choices = snakes if len(snakes) == 1 else empty
-    if len(choices) == 1:
-        return choices[0]
-    if not choices and not existing:
-        return None
-    listing = ", ".join(f'"{match[0]}"' for match in existing.values())
-    raise UserError("which_column", path=path, listing=listing)
+            name = ", ".join(filter(None, (row[index].strip() for index in name_columns)))
+            aliases = [row[index].strip() for index in alias_columns]
+            filled = list(
+                filter(None, aliases)
+            )  # a real student with such a login has a number too
+            is_test = len(filled) == 1 and _TEST_STUDENTS_LOGIN.fullmatch(filled[0])
+            is_real = not is_test and name != "Student, Test"
+            people.append(Person(row, name, own_id, aliases, [], is_real=is_real))
+    return Roster(path, "Canvas", sheet, people)
 
 
 def _moodle(path: Path, sheet: Sheet) -> Roster:
-    header, rows = sheet.header, [row for _, row in sheet.rows]
-    id_column = _column(header, "identifier") or 0
-    rows = [row for row in rows if _PARTICIPANT.fullmatch(row[id_column].strip())]
-    grade, maximum = _column(header, "grade"), _column(header, "maximum grade")
-    if grade is None:
-        maximum = _maximum_column(rows)
-        grade = maximum - 1 if maximum else None
-    most = number_in(rows[0][maximum]) if rows and maximum else None
-    if grade is None or _column(header, "scale") or (maximum and rows and not most):
-        raise UserError("no_maximum_grade", path=path)
-    _with_decimal_points(rows, range(grade, (maximum or grade) + 1), ";")
-    comment = _column(header, "feedback comments")
-    # In any language, the comments come last, after "Last modified (grade)".
-    is_bracketed = [bool(re.search("[(\uff08]", name)) for name in header[-2:]]
-    if comment is None and is_bracketed == [True, False] and _column(header, "grade") is None:
-        comment = len(header) - 1
-    people = [
-        Person(
-            row,
-            row[_column(header, "full name") or 1].strip(),
-            re.sub(r"\D", "", row[id_column]),
-            row[id_column + 2 : grade],
-        )
-        for row in rows
-    ]
-    return Roster("Moodle", header, rows, people, grade, most, comment)
+    is_english = column_of(sheet, "grade") is not None
+    id_column = column_of(sheet, "identifier") or 0
+    name_column = column_of(sheet, "full name") if is_english else 1
+    group_column = column_of(sheet, "group", "team")
+    found = [(row, _PARTICIPANT.fullmatch(row[id_column].strip())) for _, row in sheet.rows]
+    grade_column = moodle_grade_column(sheet, [row for row, match in found if match])
+    people = []
+    for row, match in found:
+        if match:
+            name = "" if name_column is None else row[name_column].strip()
+            details = row[id_column + 2 : grade_column]
+            groups = [] if is_english else details
+            groups = groups if group_column is None else [row[group_column]]
+            people.append(Person(row, name, match[2], details, groups, match[1].strip()))
+    return Roster(path, "Moodle", sheet, people, has_groups=group_column is not None)
 
 
-def _maximum_column(rows: list[Row]) -> int | None:
+def moodle_grade_column(sheet: Sheet, rows: list[Row]) -> int | None:
     """Headers are translated, but the maximum is the same number in every row, after the grade."""
+    if (column := column_of(sheet, "grade")) is not None:
+        return column
     columns = list(zip(*rows, strict=True))
     candidates = [
-        index
+        index - 1
         for index in range(2, len(columns))
         if len(set(map(number_in, columns[index]))) == 1 and number_in(columns[index][0])
         if all(not cell.strip() or number_in(cell) is not None for cell in columns[index - 1])

@@ -7,8 +7,8 @@ from itertools import groupby
 
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.intake.batch import File
-from snake_lessons.teaching.grading.intake.owners import Student
+from snake_lessons.teaching.grading.intake.attempts import File
+from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.messages import Work
 from snake_lessons.teaching.grading.running.lanes import Setup, in_lanes
 from snake_lessons.teaching.grading.running.marking import Marked, mark
@@ -65,6 +65,11 @@ class Score:
         return "passed" if self.entered >= self.max_points else "failed"
 
     @property
+    def outcome(self) -> str:
+        """For pages, where some of the points are no failure."""
+        return "partial" if self.status == "failed" and self.entered else self.status
+
+    @property
     def explanation(self) -> str:
         entry = "" if self.entered is None else Message("points_entered")
         return " ".join(filter(None, [self.message, *self.flags, entry, self.comment]))
@@ -79,6 +84,7 @@ class Record:
     scores: list[Score]
     troubles: dict[str, list[str]]  # by lesson
     total: Score
+    doubts: list[str] = field(default_factory=list)  # why no total can be worked out
 
     def points_in(self, lesson: str) -> float | None:
         scores = [score for score in self.scores if score.lesson == lesson]
@@ -89,6 +95,7 @@ class Record:
         points = [self.points_in(lesson) for lesson in counted]
         is_in_doubt = None in points and any(file.fate == "unreadable" for file in self.files)
         is_in_doubt |= any(each.is_unchecked for each in self.counted_scores)
+        is_in_doubt |= bool(self.doubts)
         has_nothing = all(each is None for each in points)
         self.total.automatic = None if is_in_doubt or has_nothing else sum(p or 0 for p in points)
         missing = [lesson for lesson, each in zip(counted, points, strict=True) if each is None]
@@ -102,7 +109,8 @@ class Record:
     @property
     def notes(self) -> list[str]:
         """What the instructor should look at."""
-        notes = [self.total.message, *self.total.flags]
+        doubts = self.doubts if self.total.entered is None else []
+        notes = [*doubts, self.total.message, *self.total.flags]
         lacks_something = self.total.message or not self.scores
         for file in self.files:
             # A stray file matters only if it might be the lesson that is missing.
@@ -146,6 +154,10 @@ def assess_files(files: Sequence[File], setup: Setup) -> list[Record]:
                 record.scores += _scores(file, file.work, marked[index], course)
                 record.troubles[file.work.lesson] = marked[index].troubles
                 record.total.flags += _suspicions(file, file.work)
+        counting = [
+            f for f in record.files if f.fate == "graded" and f.work and f.work.lesson in counted
+        ]
+        record.doubts += filter(None, dict.fromkeys(file.owner.doubt for file in counting))
         record.scores.sort(key=lambda score: score.lesson)
         record.add_up(counted)
         # Clutter that is nobody's, such as a zip's __MACOSX folder, makes no student.

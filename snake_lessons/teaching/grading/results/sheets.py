@@ -8,8 +8,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from snake_lessons.locale import Message
 from snake_lessons.workspace.errors import UserError, explaining
-from snake_lessons.workspace.storage import decoded
+from snake_lessons.workspace.storage import encoding_of
 
 LARGEST_SHEET = 100 * 2**20
 LONGEST_CELL = 30_000  # Excel's limit is a little higher
@@ -25,37 +26,72 @@ class Sheet(NamedTuple):
     header: Row
     rows: list[tuple[int, Row]]
     separator: str
+    news: list[str]  # which encoding was taken, unless it is UTF-8
+
+    @property
+    def titles(self) -> Row:
+        return _titles(self.header)
 
 
-def read_sheet(path: Path, is_header: Callable[[Row, Row], bool]) -> Sheet | None:
-    """`is_header` is given a row and the next. None if no separator yields such a row."""
+def _titles(header: Row) -> Row:
+    return [name.strip().lower() for name in header]
+
+
+def read_sheet(
+    path: Path, is_header: Callable[[Row, Row], bool], encoding: str | None = None
+) -> Sheet | None:
+    """`is_header` is given a row's titles and the next row. None if no separator yields one."""
+    text, news = _text_of(path, encoding)
+    csv.field_size_limit(LARGEST_SHEET)
+    for separator in ",;\t|":
+        rows = _rows(text, separator, skip_spaces=True)
+        for index, (number, row) in enumerate(rows[:20]):
+            if is_header(_titles(row), rows[index + 1][1] if index + 1 < len(rows) else []):
+                # A cell keeps its spaces, unless the header shows that they only pad the file.
+                is_padded = dict(_rows(text, separator, skip_spaces=False)).get(number) != row
+                *rows, (last, end) = _rows(f"{text}\nend", separator, is_padded)
+                if end != ["end"]:  # a quote has swallowed every row after it
+                    raise UserError("open_quote", path=path, number=last)
+                return Sheet(*_of_one_width(path, row, rows[index + 1 :]), separator, news)
+    return None
+
+
+def _text_of(path: Path, given: str | None) -> tuple[str, list[str]]:
     with explaining("sheet_unreadable", path=path):
         if path.stat().st_size > LARGEST_SHEET:
             raise UserError("sheet_too_large", path=path, most=LARGEST_SHEET // 2**20)
         content = path.read_bytes()
     if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise UserError("workbook", path=path)
-    text = decoded(content).lstrip("\ufeff").rstrip("\0\x1a")
-    csv.field_size_limit(LARGEST_SHEET)
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
-        rows = [(number, row) for number, row in enumerate(reader, 1) if "".join(row).strip()]
-        for index, (_, row) in enumerate(rows[:20]):
-            header = [name.strip() for name in row]
-            if is_header(header, rows[index + 1][1] if index + 1 < len(rows) else []):
-                _refuse_open_quote(path, text, separator)
-                return _sheet(path, header, rows[index + 1 :], separator)
-    return None
+    encoding = encoding_of(content, given)
+    try:
+        text = content.decode(encoding).lstrip("\ufeff").rstrip("\0\x1a")
+    except UnicodeError as error:
+        raise UserError("wrong_encoding", path=path, encoding=encoding) from error
+    if encoding.startswith("utf-8"):
+        return text, []
+    cells = re.split(r'[\r\n\t",;]', text)
+    return text, [about_the_encoding(path.name, encoding, cells, "--encoding")]
 
 
-def _refuse_open_quote(path: Path, text: str, separator: str) -> None:
-    """It would swallow every row after it."""
-    rows = list(csv.reader(io.StringIO(f"{text}\nend"), delimiter=separator, skipinitialspace=True))
-    if rows[-1] != ["end"]:
-        raise UserError("open_quote", path=path, number=len(rows))
+def about_the_encoding(what: str, encoding: str, texts: Iterable[str], option: str) -> str:
+    """With examples, by which a person can tell at a glance."""
+    examples = list(dict.fromkeys(text.strip()[:30] for text in texts if not text.isascii()))
+    kind = "encoding_with_examples" if examples else "encoding_taken"
+    return Message(
+        kind, what=what, encoding=encoding, examples="; ".join(examples[:3]), option=option
+    )
 
 
-def _sheet(path: Path, header: Row, rows: list[tuple[int, Row]], separator: str) -> Sheet:
+def _rows(text: str, separator: str, skip_spaces: bool) -> list[tuple[int, Row]]:
+    file = io.StringIO(text, newline="")
+    reader = csv.reader(file, delimiter=separator, skipinitialspace=skip_spaces)
+    return [(number, row) for number, row in enumerate(reader, 1) if "".join(row).strip()]
+
+
+def _of_one_width(
+    path: Path, header: Row, rows: list[tuple[int, Row]]
+) -> tuple[Row, list[tuple[int, Row]]]:
     def width_of(row: Row) -> int:
         return max(index + 1 for index, cell in enumerate(row) if cell.strip())
 
@@ -63,8 +99,7 @@ def _sheet(path: Path, header: Row, rows: list[tuple[int, Row]], separator: str)
     for number, row in rows:
         if width_of(row) > len(header):
             raise UserError("row_too_long", path=path, number=number)
-    padded = [(number, (row + [""] * width)[:width]) for number, row in rows]
-    return Sheet(header[:width], padded, separator)
+    return header[:width], [(number, (row + [""] * width)[:width]) for number, row in rows]
 
 
 def number_in(text: str) -> float | None:
@@ -93,12 +128,15 @@ def as_typed(text: str) -> str:
 
 def sheet_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
     """UTF-8 with a byte-order mark, which Excel needs."""
-    file = io.StringIO()
-    # Excel splits at semicolons in some countries, which would expose a formula after one.
-    for row in rows:
-        cells = [_as_text(value) for value in row]
-        quoted = [
-            '"' + c.replace('"', '""') + '"' if re.search('[",;\t|\r\n]', c) else c for c in cells
-        ]
-        file.write(separator.join(quoted) + "\r\n")
-    return file.getvalue().encode("utf-8-sig", errors="replace")
+    text = sheet_text(([_as_text(value) for value in row] for row in rows), separator)
+    return text.encode("utf-8-sig", errors="replace")
+
+
+def sheet_text(rows: Iterable[Row], separator: str = ",") -> str:
+    """The cells just as they are given."""
+
+    def quoted(cell: str) -> str:
+        # Excel splits at semicolons in some countries, which would expose a formula after one.
+        return '"' + cell.replace('"', '""') + '"' if re.search('[",;\t|\r\n]', cell) else cell
+
+    return "".join(separator.join(map(quoted, row)) + "\r\n" for row in rows)

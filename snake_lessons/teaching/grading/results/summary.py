@@ -1,15 +1,17 @@
-"""What an instructor is told: how a run went, what the class found hard, and its mistakes."""
+"""What an instructor is told about a run."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from pathlib import Path
 
-from snake_lessons.checking.verdict import Verdict
-from snake_lessons.locale import Message, sentences
-from snake_lessons.teaching.grading.intake.batch import File
-from snake_lessons.teaching.grading.results import review
+from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.intake.attempts import File
+from snake_lessons.teaching.grading.intake.owners import UNNAMED
+from snake_lessons.teaching.grading.intake.platforms import ANONYMOUS
+from snake_lessons.teaching.grading.results import review, runs
+from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.scores import Record
-from snake_lessons.teaching.grading.results.sheets import number_text
+from snake_lessons.teaching.grading.results.sheets import about_the_encoding, number_text
 from snake_lessons.teaching.grading.results.upload import Upload
 
 MOST_NAMES = 10
@@ -46,75 +48,76 @@ def about_the_class(
     yield from listed("above_the_maximum", [r.student for r in high])
     no_total = [record.student for record in records if record.total.points is None]
     yield from listed("without_a_total", no_total)
-
-
-def about_the_upload(upload: Upload) -> str:
-    return Message(
-        "upload_filled",
-        platform=upload.platform,
-        column=upload.column,
-        most=number_text(upload.maximum),
-        filled=upload.filled,
+    yield from _by_reason(
+        [(r.student, doubt) for r in records if r.total.points is None for doubt in r.doubts]
     )
 
 
+def about_the_names(files: Sequence[File], register: Register | None) -> Iterator[str]:
+    yield from register.roster.sheet.news if register else []
+    by_encoding: dict[str, list[str]] = defaultdict(list)
+    for file in files:
+        if file.name_encoding != "utf-8":
+            by_encoding[file.name_encoding] += file.name.split("/")
+    for encoding, names in sorted(by_encoding.items()):
+        yield about_the_encoding(Message("file_names"), encoding, names, "--zip-encoding")
+    students = {file.student for file in files if file.fate != "ignored"}
+    platforms = Counter(student.platform for student in students)
+    if platforms[ANONYMOUS]:
+        yield Message("anonymous_download", count=platforms[ANONYMOUS])
+    if platforms[UNNAMED]:
+        yield Message("unnamed_from_drive", count=platforms[UNNAMED])
+
+
+def about_the_entries(entries: review.Review, out: Path) -> Iterator[str]:
+    yield from entries.typed.news
+    yield from listed("moved_to_points", entries.moved)
+    renamed = [f"{before} \u2192 {now}" for before, now in entries.renamed.items()]
+    yield from listed("entries_followed", renamed)
+    yield from listed("unused_entries", [f"{e.student}, {e.exercise}" for e in entries.unused])
+    for workbook in [*out.glob("review*.xls*"), *out.glob("review*.ods")]:
+        yield Message("workbook_not_read", name=workbook.name, file=review.FILE_NAME)
+
+
+def about_the_last_run(
+    last: runs.Facts, now: runs.Facts, marks: runs.Marks, records: Sequence[Record]
+) -> Iterator[str]:
+    if differences := list(runs.differences(last, now)):
+        yield Message("run_differs", file=runs.FILE_NAME, differences=" ".join(differences))
+        totals = list(runs.changed_totals(marks, records))
+        yield from listed("changed_totals", totals) if totals else [Message("no_total_changed")]
+
+
+def about_the_upload(upload: Upload) -> Iterator[str]:
+    values = {"platform": upload.platform, "column": upload.column, "filled": upload.filled}
+    yield Message("upload_filled", most=number_text(upload.maximum), **values)
+    if upload.platform == "Moodle":
+        yield Message("second_upload_to_moodle")
+
+
+def about_the_roster(upload: Upload) -> Iterator[str]:
+    """The report has these lists in full."""
+    yield from listed("replaced_marks", upload.replaced)
+    yield from listed("left_alone", upload.left_alone)
+    yield from listed("named_otherwise", upload.named_otherwise)
+    yield from listed("missing_students", upload.missing)
+    yield from listed("unmatched_students", list(upload.unmatched))
+    yield from _by_reason(list(upload.unmatched.items()))
+
+
+def _by_reason(troubles: Sequence[tuple[object, str]]) -> Iterator[str]:
+    by_reason = defaultdict(list)
+    for name, reason in troubles:
+        by_reason[reason].append(name)
+    for reason, names in list(by_reason.items())[:MOST_NAMES]:
+        yield f"  {_few(names)}: {reason}"
+
+
+def _few(names: Sequence[object]) -> str:
+    more = [Message("and_more", count=len(names) - MOST_NAMES)] if names[MOST_NAMES:] else []
+    return "; ".join(map(str, [*names[:MOST_NAMES], *more]))
+
+
 def listed(kind: str, names: Sequence[object]) -> Iterator[str]:
-    if len(shown := list(map(str, names[:MOST_NAMES]))) < len(names):
-        shown.append(Message("more_in_the_report"))
-    if shown:
-        yield Message(kind, count=len(names), names="; ".join(shown), file=review.FILE_NAME)
-
-
-@dataclass
-class Difficulty:
-    exercise: str
-    lesson: str
-    statuses: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def share_passed(self) -> float:
-        return self.statuses["passed"] / self.statuses.total()
-
-
-@dataclass
-class CommonMistake:
-    title: str
-    example: str
-    by_exercise: dict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
-
-    @property
-    def students(self) -> int:
-        return len({record.student for each in self.by_exercise.values() for record in each})
-
-
-def hardest_first(records: Sequence[Record]) -> list[Difficulty]:
-    found: dict[str, Difficulty] = {}
-    for score in (score for record in records for score in record.scores if score.verdict):
-        difficulty = found.setdefault(score.exercise, Difficulty(score.exercise, score.lesson))
-        difficulty.statuses[score.automatic_status] += 1
-    return sorted(found.values(), key=lambda each: (each.share_passed, each.lesson))
-
-
-def _title(verdict: Verdict) -> str:
-    """A failure with no named mistake is grouped with those that failed in the same way."""
-    if verdict.mistake:
-        own_name = verdict.mistake.replace("_", " ").capitalize()  # where that is clear enough
-        return sentences().get(f"about_{verdict.mistake}", own_name)
-    if verdict.fault:
-        kind = "group_endless" if verdict.fault.endless else "group_error"
-        return Message(kind, error=verdict.fault.error)
-    if verdict.case:
-        return Message("group_case", name=verdict.exercise, case=verdict.case)
-    return Message("group_not_callable")
-
-
-def commonest_first(records: Sequence[Record]) -> list[CommonMistake]:
-    found: dict[str, CommonMistake] = {}
-    for record in records:
-        for verdict in (score.verdict for score in record.scores if score.verdict):
-            if verdict.status == "failed" or (verdict.mistake and verdict.status != "needs_review"):
-                title = _title(verdict)
-                told = verdict.diagnosis or (verdict.fault and verdict.fault.advice)
-                mistake = found.setdefault(title, CommonMistake(title, told or verdict.message))
-                mistake.by_exercise[verdict.exercise].append(record)
-    return sorted(found.values(), key=lambda each: (-each.students, each.title))
+    if names:
+        yield Message(kind, count=len(names), names=_few(names), file=review.FILE_NAME)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from snake_lessons.teaching.grading.intake.batch import File
+from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.sheets import number_text, sheet_bytes
 
@@ -31,7 +31,7 @@ def percent(record: Record) -> str:
 def gradebook_sheet(records: Sequence[Record], counted: Sequence[str]) -> bytes:
     lessons = sorted({*counted, *(score.lesson for record in records for score in record.scores)})
     titles = [lesson if lesson in counted else f"{lesson} (not counted)" for lesson in lessons]
-    header = ["student", *titles, "total", "max_points", "percent", "to_review", "notes"]
+    header = ["student", *titles, "total", "max_points", "percent", "to_review", "notes", "name"]
     rows = [
         [
             record.student,
@@ -41,6 +41,7 @@ def gradebook_sheet(records: Sequence[Record], counted: Sequence[str]) -> bytes:
             percent(record),
             sum(score.status == "needs_review" for score in record.scores),
             " ".join(record.notes),
+            record.student.roster_name,
         ]
         for record in records
     ]

@@ -1,19 +1,21 @@
-"""Matches students to a roster's rows, and fills in their marks."""
+"""Fills in a roster's marks. Every other cell goes back as it came."""
 
 import html
 import re
-import unicodedata
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.intake.owners import Student
-from snake_lessons.teaching.grading.results.roster import Person, Roster
+from snake_lessons.teaching.grading.results.columns import Target
+from snake_lessons.teaching.grading.results.matching import Register, is_called
+from snake_lessons.teaching.grading.results.roster import Person
 from snake_lessons.teaching.grading.results.scores import Record
-from snake_lessons.teaching.grading.results.sheets import number_text, sheet_bytes
+from snake_lessons.teaching.grading.results.sheets import number_in, number_text, sheet_text
 
+FILE_NAME = "upload.csv"
 COMMENT_START = "Snake: "
+# Moodle's editor wraps it in a paragraph once the instructor has opened it.
+_OUR_SCORE = re.compile(r"Snake: [\d.]+ of [\d.]+ points\.( Look again at: [\w, ]+\.)?")
 
 
 @dataclass
@@ -23,86 +25,68 @@ class Upload:
     maximum: float
     content: bytes = b""
     filled: int = 0
-    missing: list[str] = field(default_factory=list)  # on the roster, with nothing handed in
-    unmatched: list[str] = field(default_factory=list)  # handed in, but on no row of their own
-    left_alone: list[str] = field(default_factory=list)  # excused, or with no total
+    missing: list[str] = field(default_factory=list)  # on the roster, with nothing that is theirs
+    unmatched: dict[str, str] = field(default_factory=dict)  # handed in, and why it has no row
+    named_otherwise: list[str] = field(default_factory=list)  # matched by their id alone
+    left_alone: list[str] = field(default_factory=list)  # excused, or not given the assignment
+    replaced: list[str] = field(default_factory=list)  # who had another mark before
 
 
-def _plain(name: str) -> str:
-    letters = unicodedata.normalize("NFKD", name).casefold()
-    return "".join(filter(str.isalnum, letters))
-
-
-def _spellings(person: Person) -> set[str]:
-    last, _, first = person.name.partition(",")
-    words = person.name.split()
-    names = [person.id, person.name, first + last, "".join([*words[-1:], *words[:-1]])]
-    names += [part for alias in person.aliases for part in (alias, re.sub("@.*", "", alias))]
-    return set(map(_plain, names)) - {""}
-
-
-def _rows_by_student(roster: Roster, students: Collection[Student]) -> dict[Student, list[int]]:
-    """The platform's own id decides where there is one. A name must fit one person only."""
-    by_id, by_name = defaultdict(list), defaultdict(list)
-    for index, person in enumerate(roster.people):
-        by_id[person.id.lstrip("0")].append(index)
-        for spelling in _spellings(person):
-            by_name[spelling].append(index)
-    found = {}
-    for student in students:
-        if student.platform == roster.platform:
-            found[student] = by_id[student.id.lstrip("0")]
-        else:
-            rows = by_name[_plain(student.name)]
-            found[student] = rows if len({roster.people[row].id for row in rows}) == 1 else []
-    return found
-
-
-def same_people(roster: Roster, students: Collection[Student]) -> dict[Student, Student]:
-    """Where two names lead to one row, as for work that was emailed late, the platform's stands."""
-    rows, first = _rows_by_student(roster, students), dict[int, Student]()
-    in_order = sorted(students, key=lambda student: (not student.platform, student))
-    return {each: first.setdefault(rows[each][0], each) for each in in_order if rows[each]}
-
-
-def fill_in(roster: Roster, records: Sequence[Record]) -> Upload:
-    out_of, column = records[0].total.max_points, roster.grade_column
-    upload = Upload(roster.platform, roster.header[column], roster.maximum or out_of)
-    if roster.maximum_row and not roster.maximum_row[column].strip():
-        roster.maximum_row[column] = number_text(out_of)
-    rows = _rows_by_student(roster, [record.student for record in records])
+def fill_in(register: Register, target: Target, records: Sequence[Record]) -> Upload:
+    roster, out_of = register.roster, records[0].total.max_points
+    header, rows = roster.sheet.header, [row for _, row in roster.sheet.rows]
+    upload = Upload(roster.platform, header[target.grade], target.maximum or out_of)
+    if target.maximum_row and not target.maximum_row[target.grade].strip():
+        target.maximum_row[target.grade] = number_text(out_of)
+    if roster.platform == "Moodle":  # unless its own language does so, it reads 7,5 as 7
+        for row in (person.row for person in roster.people):
+            row[target.grade] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", row[target.grade])
+    matches = register.matches([record.student for record in records])
     for record in records:
-        if not rows[record.student]:
-            upload.unmatched.append(str(record.student))
-        for person in (roster.people[index] for index in rows[record.student]):
-            points = record.total.points
-            if points is None or person.row[column].strip().upper() == "EX":
-                upload.left_alone.append(str(record.student))
-                continue
-            mark = points / out_of * upload.maximum if out_of else 0
-            if roster.platform == "Moodle":
-                mark = min(mark, upload.maximum)  # it skips a grade that is out of range
-            person.row[column] = number_text(round(mark, 2))
-            upload.filled += 1
-            if (place := roster.comment_column) is not None:
-                is_ours = person.row[place].removeprefix("<p>").startswith(COMMENT_START)
-                if is_ours or not person.row[place].strip():
-                    person.row[place] = _comment(record, points)
-    taken = {index for each in rows.values() for index in each}
-    upload.missing = [
-        f"{person.name} ({person.id})" for i, person in enumerate(roster.people) if i not in taken
-    ]
-    upload.content = sheet_bytes([roster.header, *roster.rows])
+        student, match = record.student, matches[record.student]
+        if match.problem:
+            upload.unmatched[str(student)] = match.problem
+        for person in match.people if record.total.points is not None else []:
+            _fill_row(upload, target, person, record)
+            is_by_id = student.platform == roster.platform and not match.is_a_group
+            if is_by_id and not is_called(person, student):
+                upload.named_otherwise.append(f"{student.name} \u2192 {person}")
+    taken = {person.id for match in matches.values() for person in match.people}
+    upload.missing = [str(each) for each in roster.people if each.is_real and each.id not in taken]
+    # Canvas's importer does not know this header after a byte-order mark.
+    encoding = "utf-8" if header[0] == "LastName" else "utf-8-sig"
+    upload.content = sheet_text([header, *rows]).encode(encoding, errors="replace")
     return upload
 
 
-def _comment(record: Record, points: float) -> str:
+def _fill_row(upload: Upload, target: Target, person: Person, record: Record) -> None:
+    before, out_of = person.row[target.grade].strip(), record.total.max_points
+    if before.upper() in ("EX", "N/A"):
+        upload.left_alone.append(f"{person}: {before}")
+        return
+    points = record.total.points or 0
+    mark = round(points / out_of * upload.maximum, 2) if out_of else 0
+    if upload.platform == "Moodle":
+        mark = min(mark, upload.maximum)  # it skips a grade that is out of range
+    if before and number_in(before) != mark:
+        upload.replaced.append(f"{person}: {before} \u2192 {number_text(mark)}")
+    person.row[target.grade] = number_text(mark)
+    upload.filled += 1
+    if (place := target.comment) is not None:
+        person.row[place] = _comment(record, points, person.row[place])
+
+
+def _comment(record: Record, points: float, before: str) -> str:
+    """Only our own score is replaced. What the instructor has written in Moodle stays."""
+    if before.strip() and not _OUR_SCORE.search(before):
+        return before
     most = number_text(record.total.max_points)
-    parts = [COMMENT_START + Message("points_of", points=number_text(points), most=most)]
-    if to_do := [
-        s.exercise for s in record.counted_scores if s.status in ("failed", "not_attempted")
-    ]:
-        parts.append(Message("look_again", names=", ".join(to_do)))
-    parts += [f"{s.exercise}: {s.comment}" for s in record.scores if s.comment]
+    score = COMMENT_START + Message("points_of", points=number_text(points), most=most)
+    to_do = [s.exercise for s in record.counted_scores if s.status in ("failed", "not_attempted")]
+    if to_do and points < record.total.max_points:
+        score += " " + Message("look_again", names=", ".join(to_do))
+    comment = _OUR_SCORE.sub(score, before, count=1) if before.strip() else score
+    remarks = [f"{s.exercise}: {s.comment}" for s in record.scores if s.comment]
     # Moodle shows a comment as HTML.
-    return html.escape(" ".join([*parts, record.total.comment]).strip(), quote=False)
+    remarks = [html.escape(each, quote=False) for each in [*remarks, record.total.comment]]
+    return " ".join([comment, *(each for each in remarks if each not in comment)])

@@ -1,0 +1,120 @@
+"""Several notebooks of a lesson under one name: which counts, and whether all are one person's."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+
+from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.intake.platforms import Owner, Student
+from snake_lessons.teaching.grading.messages import Work
+
+SAME_MOMENT = 2  # seconds: copying a folder spreads its files' times by about this much
+SURELY_A_CLASS = 4  # differently named notebooks of one lesson
+# What people call their own copies. Any other word in a file's name may be somebody's name.
+_COPY_WORDS = set(
+    """ipynb zip txt json copy of my snake lesson notebook untitled submission work homework week
+    attempt try first second third last latest final real old older earlier new newer later version
+    draft backup done fixed before reset update 副本 最终版 最终 备份 草稿 作业 新 旧""".split()  # noqa: SIM905
+)
+
+
+@dataclass(frozen=True)
+class File:
+    """`fate` is graded, replaced, ignored, unreadable or not_a_lesson."""
+
+    name: str
+    fate: str
+    reason: str = ""
+    work: Work | None = None
+    modified: float = 0
+    owner: Owner = field(default=Owner(Student("")))
+    name_encoding: str = "utf-8"
+
+    @property
+    def student(self) -> Student:
+        return self.owner.student
+
+
+def _rivals_among(files: Iterable[File]) -> dict[tuple[Student, str], list[File]]:
+    rivals = defaultdict(list)
+    for file in files:
+        if file.work:
+            rivals[file.student, file.work.lesson].append(file)
+    return rivals
+
+
+def with_classes_doubted(files: list[File]) -> list[File]:
+    """In a layout that is not known, a folder of several people would pass for one student."""
+    labels: dict[Student, list[str]] = defaultdict(list)
+    for (student, lesson), rivals in _rivals_among(filter(_begun, files)).items():
+        by_words = {_own_words(file.name, lesson, student): file.name for file in rivals}
+        names = [name for words, name in by_words.items() if words]
+        labels[student] = max(labels[student], [] if student.platform else names, key=len)
+    suspects = {student: names for student, names in labels.items() if len(names) > 1}
+    # Among folders that are plainly students, one with a few copies is a student too.
+    least = 2 if len(suspects) > len(labels) / 2 else SURELY_A_CLASS
+    doubts = {
+        student: Message("layout_not_known", count=len(names), one=names[0], other=names[1])
+        for student, names in suspects.items()
+        if len(names) >= least
+    }
+    return [_doubted(file, doubts.get(file.student, "")) for file in files]
+
+
+def _own_words(path: str, lesson: str, student: Student) -> tuple[str, ...]:
+    below = path.split(f"{student.name}/", 1)[-1].split(f"{student.name}.zip/", 1)[-1]
+    words = re.findall(r"([^\W\d_]+)[ _-]?(\d*)|(\d{5,})", below.lower().replace(lesson, "/"))
+    known = {*_COPY_WORDS, *re.findall(r"[^\W\d_]+", f"{lesson} {student.name}".lower())}
+    return tuple(
+        word + number + long_number
+        for word, number, long_number in words
+        if word not in known and not re.fullmatch(r"[a-z]\d?", word + number)
+    )
+
+
+def _doubted(file: File, doubt: str) -> File:
+    return replace(file, owner=file.owner._replace(doubt=doubt)) if doubt else file
+
+
+def with_the_latest_counting(files: list[File]) -> Iterator[File]:
+    yield from (file for file in files if not file.work)
+    for rivals in _rivals_among(files).values():
+        latest = _latest(rivals)
+        fullest = max(rivals, key=_begun)
+        kind = "earlier_attempt_is_fuller" if _begun(fullest) > _begun(latest) else "latest_attempt"
+        reason = Message(kind, count=len(rivals), file=fullest.name)
+        counting = _doubted(latest, _doubt_about_the_order(rivals))
+        yield replace(counting, reason=reason) if len(rivals) > 1 else latest
+        for file in rivals:
+            if file is not latest:
+                yield replace(file, fate="replaced", reason=Message("replaced", file=latest.name))
+
+
+def _doubt_about_the_order(rivals: list[File]) -> str:
+    times = {file.owner.unread_time for file in rivals if _begun(file)}
+    return Message("order_not_known", time=max(times)) if len(times) > 1 else ""
+
+
+def is_a_backup(name: str) -> bool:
+    return "(before reset" in name or "(before update" in name
+
+
+def _begun(file: File) -> int:
+    return file.work.answers_begun if file.work else 0
+
+
+def _latest(attempts: list[File]) -> File:
+    """A starter never replaces work. Then the platform, the clock and the name decide."""
+
+    def rank(file: File) -> tuple[bool, float]:
+        return bool(_begun(file)), file.owner.attempt
+
+    def by_name(file: File) -> tuple[bool, list[int], str]:
+        numbers = [int(digits) for digits in re.findall(r"\d{1,30}", file.name)]
+        return not is_a_backup(file.name), numbers, file.name
+
+    highest = max(map(rank, attempts))
+    best = [file for file in attempts if rank(file) == highest]
+    newest = max(file.modified for file in best)
+    return max((file for file in best if file.modified > newest - SAME_MOMENT), key=by_name)

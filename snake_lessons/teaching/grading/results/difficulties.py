@@ -1,0 +1,93 @@
+"""What to teach again, and to whom. The instructor's own points count here as everywhere."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from snake_lessons.checking.verdict import Verdict
+from snake_lessons.locale import Message, sentences
+from snake_lessons.teaching.grading.results.scores import Record, Score
+
+KEEPING_UP = 0.7  # of the points that have been marked
+
+
+@dataclass
+class Difficulty:
+    exercise: str
+    lesson: str
+    outcomes: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def share_passed(self) -> float:
+        return self.outcomes["passed"] / self.outcomes.total()
+
+
+def hardest_first(records: Sequence[Record]) -> list[Difficulty]:
+    found: dict[str, Difficulty] = {}
+    for score in (score for record in records for score in record.scores if score.verdict):
+        difficulty = found.setdefault(score.exercise, Difficulty(score.exercise, score.lesson))
+        difficulty.outcomes[score.outcome] += 1
+    return sorted(found.values(), key=lambda each: (each.share_passed, each.lesson))
+
+
+@dataclass
+class CommonMistake:
+    title: str
+    example: Score  # the shortest, which is the easiest to show
+    by_exercise: dict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def students(self) -> int:
+        return len({record.student for each in self.by_exercise.values() for record in each})
+
+
+def _group_of(verdict: Verdict) -> tuple[str, Hashable]:
+    """A title, and what else must agree. Many mistakes fail one case, so that is not enough."""
+    if verdict.mistake:
+        own_name = verdict.mistake.replace("_", " ").capitalize()  # where that is clear enough
+        return sentences().get(f"about_{verdict.mistake}", own_name), None
+    if fault := verdict.fault:
+        kind = "group_endless" if fault.endless else "group_error"
+        return Message(kind, error=fault.summary[:120], name=verdict.exercise), None
+    boards = repr([panel.grid for panel in verdict.panels])
+    result = (verdict.call, verdict.got, boards, verdict.message)
+    kind = "group_result" if verdict.case else "group_not_callable"
+    return Message(kind, name=verdict.exercise), result
+
+
+def commonest_first(records: Sequence[Record]) -> list[CommonMistake]:
+    found: dict[Hashable, CommonMistake] = {}
+    for record in records:
+        for score in record.scores:
+            if not (verdict := score.verdict) or score.outcome == "passed":
+                continue
+            if verdict.status == "failed" or (verdict.mistake and verdict.status != "needs_review"):
+                group = _group_of(verdict)
+                mistake = found.setdefault(group, CommonMistake(group[0], score))
+                mistake.by_exercise[verdict.exercise].append(record)
+                mistake.example = min(
+                    mistake.example, score, key=lambda s: (not s.answer, len(s.answer))
+                )
+    return sorted(found.values(), key=lambda each: (-each.students, each.title))
+
+
+class Straggler(NamedTuple):
+    share: float
+    record: Record
+    stuck_at: Score | None
+
+
+def weakest_first(records: Sequence[Record]) -> list[Straggler]:
+    """A written answer that waits for its mark is not held against anybody."""
+    found = []
+    for record in records:
+        total, scores = record.total, record.counted_scores
+        waiting = sum(score.max_points for score in scores if score.points is None)
+        most = total.max_points - (waiting if total.entered is None else 0)
+        if total.points is not None and total.points < KEEPING_UP * most:
+            unsolved = (
+                score for score in scores if score.outcome not in ("passed", "needs_review")
+            )
+            found.append(Straggler(total.points / most, record, next(unsolved, None)))
+    return sorted(found, key=lambda each: each.share)
