@@ -67,7 +67,7 @@ Encoding = Annotated[
 ZipEncoding = Annotated[
     str | None, Option(help="Of file names, if it is another, such as cp850.", callback=_known)
 ]
-Sandbox = Annotated[bool, Option(help="Use bubblewrap, where it is installed.")]
+Sandbox = Annotated[bool, Option(help="Use bubblewrap. Where there is none, ask before going on.")]
 Fork = Annotated[bool, Option(help="Fork, on Linux. Without it, work as on Windows.")]
 Browser = Annotated[bool, Option(help="Open a browser.")]
 
@@ -192,11 +192,13 @@ def grade(
 ) -> list[str]:
     """For instructors: grade a class, from a platform's download as it comes."""
     from snake_lessons.teaching.grading.grade import grade
+    from snake_lessons.teaching.grading.running.consent import ask_to_go_on
     from snake_lessons.teaching.grading.running.lanes import Setup
     from snake_lessons.teaching.grading.running.sandbox import choose_protection
 
     settings = find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or [])
     protection = choose_protection([*paths, out, roster, settings.path], sandbox, fork)
+    ask_to_go_on(protection)
     with _progress_bar("Grading") as progress:
         setup = Setup(settings, protection, seed, workers, progress)
         return grade(paths, out, setup, roster, assignment, encoding, zip_encoding)
@@ -209,12 +211,16 @@ def arena(
     games: Annotated[int, Option(min=1, max=100, help="How many each pilot plays.")] = 10,
     seed: Annotated[int | None, Option(help="Repeats games.", show_default="a secret one")] = None,
     hide_names: Annotated[bool, Option("--hide-names", help="Number the pilots.")] = False,
+    roster: Annotated[Path | None, Option(help="A Canvas or Moodle sheet, for names.")] = None,
+    encoding: Encoding = None,
+    zip_encoding: ZipEncoding = None,
     workers: Workers = None,
     sandbox: Sandbox = True,
     fork: Fork = True,
 ) -> list[str]:
     """For instructors: race every student's pilot, and write a page with replays."""
     from snake_lessons.game.champion import make_champion
+    from snake_lessons.teaching.grading.running.consent import ask_to_go_on
     from snake_lessons.teaching.grading.running.lanes import Setup
     from snake_lessons.teaching.grading.running.sandbox import choose_protection
     from snake_lessons.teaching.tournament.referee import Options, hold_tournament
@@ -222,8 +228,9 @@ def arena(
     pacesetters = {"The champion": make_champion(), "The zigzag": SNAKE.model("zigzag_pilot")}
     # A seed that could be known in advance would give away every food.
     seed = secrets.randbits(62) if seed is None else seed
-    options = Options("pilot", pacesetters, games, seed, hide_names)
-    protection = choose_protection([*paths, out], sandbox, fork)
+    options = Options("pilot", pacesetters, games, seed, hide_names, roster, encoding, zip_encoding)
+    protection = choose_protection([*paths, out, roster], sandbox, fork)
+    ask_to_go_on(protection)
     with _progress_bar("Racing") as progress:
         setup = Setup(Course(SNAKE), protection, workers=workers, progress=progress)
         return hold_tournament(paths, out, setup, options)

@@ -9,6 +9,11 @@ from itertools import count, islice
 from pathlib import Path
 
 RETRIES = 5
+# What Notepad, Excel and Explorer's zips use. Among all that chardet knows, a few words mislead it.
+_CODE_PAGES = [
+    *("gb18030", "big5hkscs", "cp932", "cp949", "cp874", "mac-roman"),
+    *(f"cp{number}" for number in (437, 850, 852, 857, 866, *range(1250, 1259))),
+]
 _WORD = re.compile(rb"(?:[A-Za-z]|[\x80-\xff].?)++")
 
 
@@ -97,6 +102,6 @@ def _likeliest_code_page(content: bytes) -> str:
 
     # Among pages of ASCII it overlooks a few names, so it is shown only the words that matter.
     words = (match[0] for match in _WORD.finditer(content) if not match[0].isascii())
-    return (
-        chardet.detect(b"".join(islice(words, 1000)), prefer_superset=True)["encoding"] or "ascii"
-    )
+    sample = b"".join(islice(words, 1000))
+    found = chardet.detect(sample, prefer_superset=True, include_encodings=_CODE_PAGES)
+    return found["encoding"] or "ascii"

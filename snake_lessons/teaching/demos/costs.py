@@ -59,8 +59,8 @@ def clearing_against_changes() -> Demo:
     def both(rows: int, shown: Board, marks: list[Position]) -> list[Panel]:
         partly = [*plain(board)[:rows], *[[None] * width] * (height - rows)]
         return [
-            Panel(partly, f"Clear and redraw: {wiped + rows * width} painted"),
-            Panel(plain(shown), f"Changed cells: {kept} painted", marks),
+            Panel(partly, f"Clear and redraw: {wiped + rows * width} so far"),
+            Panel(plain(shown), f"Changed cells: {kept} so far", marks),
         ]
 
     start = [Panel(plain(board), "Clear and redraw"), Panel(plain(board), "Changed cells only")]
@@ -70,20 +70,21 @@ def clearing_against_changes() -> Demo:
         reference.step(board, "right")
         changed = reference.changed_cells(before, board)
         slides.append(
-            Slide("Clear. For this moment, the player sees nothing.", both(0, before, []))
+            Slide(
+                "The left side clears. For this moment, its player sees nothing.",
+                both(0, before, []),
+            )
         )
         kept += len(changed)
-        slides.append(
-            Slide("Painting takes time. The right side is done.", both(4, board, changed))
-        )
+        words = f"The left is still painting. The right is done: {len(changed)} numbers changed."
+        slides.append(Slide(words, both(4, board, changed)))
         slides.append(Slide("Both now show the same picture.", both(height, board, [])))
         wiped += width * height
     answer = (
-        f"{len(changed)} cells a move, not {width * height}. The blank moments are the flicker."
+        f"For this snake, {len(changed)} cells a move, not {width * height}. "
+        "The blank moments are the flicker."
     )
-    return Demo(
-        "Clearing, or changed cells", [*slides, replace(slides[-1], words=answer)], numbers=False
-    )
+    return Demo("Clearing, or changed cells", [*slides, replace(slides[-1], words=answer)])
 
 
 def room_for_food() -> Demo:

@@ -81,16 +81,23 @@ def eating_against_moving() -> Demo:
     words = [
         "Both look ahead, and neither is blocked.",
         "Here is the difference: the snake that eats keeps its tail.",
-        "Both add 1 to every number.",
+        "Both add 1 to every snake number. Walls and food stay as they are.",
         "Both write the new head.",
     ]
     for line, (text, *panels) in enumerate(
         zip(words, _stages(plain_move), _stages(meal), strict=True)
     ):
         slides.append(Slide(text, both(*panels), [line]))
-    lengths = [Panel(each, f"Length {reference.snake_length(each)}") for each in (plain_move, meal)]
-    slides.append(Slide("One line differs. So write one function, with one if.", lengths, [1]))
-    code = ["look ahead", "no food? clear tail", "add 1 to each", "write the head"]
+    lengths = [
+        Panel(board, f"{title}: length {reference.snake_length(board)}")
+        for title, board in [("Moving", plain_move), ("Eating", meal)]
+    ]
+    # The `if` comes last, since it is the answer to the opening question.
+    code = ["look ahead", "clear the tail", "add 1 to each", "write the head"]
+    merged = [code[0], "no food? clear tail", *code[2:]]
+    slides.append(
+        Slide("One step differs. So write one function, with one if.", lengths, [1], merged)
+    )
     return Demo("Eating against moving", slides, code)
 
 

@@ -30,14 +30,15 @@ def _demo_data(demo: Demo) -> dict[str, Any]:
     slides = []
     for slide in demo.slides:
         panels = [] if demo.race else [_panel_data(each, demo.numbers) for each in slide.panels]
-        slides.append({"words": slide.words, "lit": slide.lit, "panels": panels})
-    return {"title": demo.title, "code": demo.code, "slides": slides, "race": demo.race}
+        code = slide.code or demo.code
+        slides.append({"words": slide.words, "code": code, "lit": slide.lit, "panels": panels})
+    return {"title": demo.title, "slides": slides, "race": demo.race}
 
 
 def demo_page() -> bytes:
     page = templates.get_template("demos.html").render(
         demos=[_demo_data(make()) for make in DEMOS],
-        script=static("stepper.js", "race.js", "demos.js"),
+        script=static("stepper.js", "presenter.js", "race.js", "demos.js"),
         style=static("stepper.css"),
     )
     return page.encode()

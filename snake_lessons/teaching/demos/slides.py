@@ -14,6 +14,7 @@ class Slide:
     words: str
     panels: Sequence[Panel]
     lit: Sequence[int] = ()
+    code: Sequence[str] = ()  # in place of the demo's own lines
 
 
 @dataclass(frozen=True)

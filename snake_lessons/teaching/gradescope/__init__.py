@@ -33,7 +33,8 @@ def build_autograder(out: Path, course: Course) -> list[str]:
         notebook = notebook_of(course.catalogue, lesson)
         files[f"snake_lessons/notebooks/{notebook.name}"] = notebook.read_bytes()
     files[FILE_NAME] = _settings(course).encode()
-    for name in SCRIPTS:  # git on Windows may have given them line ends that bash refuses
+    for name in (*SCRIPTS, "requirements.txt"):
+        # Git on Windows may have given them line ends that bash refuses.
         files[name] = Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n")
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as archive:

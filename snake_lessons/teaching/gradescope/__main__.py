@@ -11,21 +11,22 @@ from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.results.scores import Score, assess_files
 from snake_lessons.teaching.grading.running.lanes import Setup
-from snake_lessons.teaching.grading.running.sandbox import choose_protection
+from snake_lessons.teaching.grading.running.sandbox import choose_protection, without_root
 from snake_lessons.views.text import verdict_text
 from snake_lessons.workspace.course import find_course
 from snake_lessons.workspace.storage import write_whole
 
 
 def _test(score: Score) -> dict[str, Any]:
-    """A written answer has no points here: Gradescope's own rubric marks it."""
+    """Without `status`, Gradescope shows any score that equals its maximum as passed."""
     failed = score.verdict if score.status != "passed" else None
-    shown = [verdict_text(failed) if failed else score.message, *score.flags]
+    name = f"{score.lesson}: {score.exercise}"
     return {
-        "name": f"{score.lesson}: {score.exercise}",
-        "score": (score.points or 0) if score.verdict else 0,
-        "max_score": score.max_points if score.verdict else 0,
-        "output": "\n".join(shown if score.verdict else [*shown, score.answer]),
+        "name": Message("unchecked_test", name=name) if score.is_unchecked else name,
+        "score": score.points or 0,
+        "max_score": score.max_points,
+        "status": "failed" if failed else "passed",
+        "output": "\n".join([verdict_text(failed) if failed else score.message, *score.flags]),
         "output_format": "text",
         "visibility": "visible",
     }
@@ -34,7 +35,7 @@ def _test(score: Score) -> dict[str, Any]:
 def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
     course = find_course(catalogue, None, root / "source")
     files = collect([root / "submission"], course, student=Student("you"))
-    protection = choose_protection([root / "submission", root / "results"])
+    protection, why_root = without_root(choose_protection([root / "submission", root / "results"]))
     records = assess_files(files, Setup(course, protection))
     scores = [score for record in records for score in record.scores]
     notes = [note for record in records for note in record.notes]
@@ -42,11 +43,16 @@ def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
         notes.append(Message("unchecked_is_not_wrong"))
     if not scores:
         notes.append(Message("no_lesson_graded"))
+    if why_root:
+        notes.append(Message("ran_as_root", cause=why_root))
+    # A written answer is no test, as it has neither passed nor failed. The rubric marks it.
+    for score in filter(lambda score: score.is_written, scores):
+        notes.append(f"{score.lesson}: {score.exercise}. {score.message}\n{score.answer}".strip())
     return {
         "score": sum(score.points or 0 for score in scores),
         "output": "\n".join(notes),
         "output_format": "text",
-        "tests": list(map(_test, scores)),
+        "tests": [_test(score) for score in scores if not score.is_written],
     }
 
 
@@ -54,5 +60,7 @@ if __name__ == "__main__":
     from snake_lessons.exercises import SNAKE  # this is Gradescope's door
 
     root = Path(sys.argv[1])
+    (root / "results").mkdir(exist_ok=True)
+    (root / "results").chmod(0o700)  # so that a submission cannot put its own results there
     results = json.dumps(results_for(SNAKE, root), indent=1)
     write_whole(root / "results" / "results.json", results.encode())

@@ -4,7 +4,17 @@ set -euo pipefail
 cd "$(dirname "$0")"
 
 is_new_enough() { "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2> /dev/null; }
-has_packages() { "$1" -c 'import jinja2, psutil; from PIL.ImageDraw import ImageDraw; ImageDraw.circle' 2> /dev/null; }
+# requirements.txt is all that a student's own installation has, so that the same imports work.
+has_packages() {
+    "$1" - 2> /dev/null << 'END'
+import re
+from importlib.metadata import version
+
+for line in open("requirements.txt"):
+    name, least = re.match(r"([\w-]+)(?:>=(\d+))?", line).groups()
+    assert int(version(name).split(".")[0]) >= int(least or 0)
+END
+}
 install() { apt-get update -qq && DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@"; }
 
 python=python3
@@ -20,8 +30,9 @@ fi
 if ! has_packages "$python"; then
     "$python" -m venv venv || { install "$python-venv" && "$python" -m venv --clear venv; }
     python=$PWD/venv/bin/python
-    "$python" -m pip install --quiet 'jinja2>=3.1,<4' 'pillow>=11' 'psutil>=6'
+    "$python" -m pip install --quiet -r requirements.txt
 fi
 
 "$python" -m compileall -q snake_lessons
 "$python" -c 'import sys; print(sys.executable)' > python-path
+chmod -R go+rX,go-w .  # submissions run as the user nobody

@@ -11,10 +11,13 @@ from snake_lessons.checking.flying import fly
 from snake_lessons.game.race import COLUMNS, Entrant, Pilot, Run, Track, is_direction
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.attempts import File
-from snake_lessons.teaching.grading.intake.batch import collect
+from snake_lessons.teaching.grading.intake.batch import collect, refuse_an_unopened_download
 from snake_lessons.teaching.grading.messages import Job, Work, text_from
+from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.pages import render_page
+from snake_lessons.teaching.grading.results.roster import read_roster
 from snake_lessons.teaching.grading.results.sheets import sheet_bytes
+from snake_lessons.teaching.grading.results.summary import about_the_names
 from snake_lessons.teaching.grading.running.lanes import MAY_BE_CHANCE, Lane, Setup, in_lanes
 from snake_lessons.views.html import static
 from snake_lessons.views.race import lane_data, track_data
@@ -28,6 +31,9 @@ class Options(NamedTuple):
     games: int
     seed: int
     hide_names: bool
+    roster: Path | None = None
+    encoding: str | None = None
+    zip_encoding: str | None = None
 
 
 def tracks_from(seed: int, games: int) -> list[Track]:
@@ -99,17 +105,27 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
     lesson = catalogue.lesson_of[pilot]
     with writing_to(out, ".html", ".htm"):
         prepare_folder(out.parent)
-    files = collect(paths, setup.course.with_lessons([lesson]), leave_out=[out, key])
-    entries = [(file, file.work) for file in files if file.work and file.fate == "graded"]
-    if not entries:
+    register = Register(read_roster(options.roster, options.encoding)) if options.roster else None
+    files = collect(
+        paths,
+        setup.course.with_lessons([lesson]),
+        leave_out=[path.resolve() for path in (out, key, options.roster) if path],
+        identify=register.identify if register else None,
+        encoding=options.zip_encoding or options.encoding,
+    )
+    refuse_an_unopened_download(paths, files)
+    graded = [(file, file.work) for file in files if file.work and file.fate == "graded"]
+    entries = [(file, work) for file, work in graded if not file.owner.doubt]
+    if not graded:
         raise UserError("no_pilots", lesson=lesson, pilot=pilot)
     tracks = tracks_from(options.seed, options.games)
     works = [work for _, work in entries]
     flown = in_lanes(partial(referee, pilot=pilot, tracks=tracks), works, setup)
-    names = [str(file.student) for file, _ in entries]
+    names = [file.student.shown for file, _ in entries]
     named = [replace(each, name=name) for each, name in zip(flown, names, strict=True)]
     ranked = sorted((each for each in named if each.runs), key=lambda each: each.merit)
     absent = {each.name: each.trouble for each in named if not each.runs}
+    absent |= {file.student.shown: file.owner.doubt for file, _ in graded if file.owner.doubt}
     absent |= _without_the_lesson(files)
 
     shown = ranked
@@ -126,6 +142,8 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
         Message("pilots_raced", pilots=len(ranked), games=len(tracks)),
         *(f"{place}. {' | '.join(row)}" for place, row in enumerate(leaders, 1)),
         *(Message("not_raced", name=name, why=reason) for name, reason in absent.items()),
+        *about_the_names(files, register),
+        *([Message("may_race_twice")] if len(paths) > 1 and not register else []),
         Message("to_repeat_the_games", seed=options.seed, protection=setup.protection),
         *([Message("who_is_who", path=key)] if options.hide_names else []),
         Message("open", path=out),
@@ -136,7 +154,7 @@ def _without_the_lesson(files: Sequence[File]) -> dict[str, str]:
     entered = {file.student for file in files if file.fate == "graded"}
     others = [file for file in files if file.student not in entered and file.fate != "ignored"]
     others.sort(key=lambda file: file.fate == "unreadable")  # that reason is the one to keep
-    return {str(file.student): f"{file.name}: {file.reason}" for file in others}
+    return {file.student.shown: f"{file.name}: {file.reason}" for file in others}
 
 
 def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> bytes:
@@ -154,6 +172,6 @@ def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> by
         absent=absent,
         seed=options.seed,
         data={"track": track_data(tracks[0]), "games": games},
-        script=static("stepper.js", "race.js", "tournament.js"),
+        script=static("stepper.js", "presenter.js", "race.js", "tournament.js"),
         style=static("stepper.css"),
     )

@@ -8,18 +8,18 @@ const tabs = DEMOS.map((demo, index) => {
   return tab;
 });
 const title = element(nav, "h1");
-element(nav, "span", "", "← → step · Space plays · ↑ ↓ demos · F full screen");
+element(nav, "span", "", "← → step · Space plays · + − speed\n↑ ↓ demos · F full screen");
 let current = 0;
 let unmount = () => {};
 
 function mountSlides(demo, words, stage) {
   const panels = element(stage, "div", "panels");
   const code = element(stage, "div", "code");
-  const lines = demo.code.map((line) => element(code, "div", "", line));
   const draw = (at) => {
     const slide = demo.slides[at];
     words.textContent = slide.words;
-    lines.forEach((line, index) => line.classList.toggle("lit", slide.lit.includes(index)));
+    code.replaceChildren();
+    slide.code.forEach((line, index) => element(code, "div", slide.lit.includes(index) ? "lit" : "", line));
     panels.replaceChildren();
     panels.style.gridTemplateColumns = `repeat(${Math.min(2, slide.panels.length)}, minmax(0, 1fr))`;
     for (const { caption, src, alt } of slide.panels) {
@@ -45,17 +45,5 @@ function openDemo(index) {
   box.focus();
 }
 
-// Added before the stepper's own listener, so that it sees each key first.
-window.addEventListener("keydown", (event) => {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
-  const digit = /^(?:Digit|Numpad)([1-9])$/.exec(event.code);
-  const move = event.target.tagName !== "SELECT" && { ArrowUp: -1, ArrowDown: 1 }[event.key];
-  if (digit) openDemo(digit[1] - 1);
-  else if (move) openDemo(current + move);
-  else if (event.code !== "KeyF") return;
-  else if (document.fullscreenElement) document.exitFullscreen();
-  else document.documentElement.requestFullscreen();
-  event.preventDefault();
-}, true);
-
+listenToPresenter(() => current, openDemo, () => document.documentElement.requestFullscreen());
 openDemo((parseInt(location.hash.slice(1)) || 1) - 1);

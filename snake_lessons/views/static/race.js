@@ -59,7 +59,7 @@ function mountLanes(parent, race) {
     Object.assign(canvas, { width: race.width * 50, height: race.height * 50 });
     Object.assign(canvas, { role: "img", ariaLabel: lane.name });
     const caption = element(figure, "div");
-    element(figure, "div", "", lane.note ?? "");
+    element(figure, "div", "snake-note", lane.note ?? "");
     return { lane, canvas, caption, after: unroll(lane, race.start) };
   });
   return (frame) => {

@@ -27,6 +27,7 @@ function mountStepper(box, last, draw, rates, firstRate = rates[0]) {
   function go(frame) {
     at = Math.max(0, Math.min(last, frame));
     slider.value = box.dataset.frame = at;
+    box.classList.toggle("snake-ended", at === last);
     draw(at);
   }
 
@@ -44,6 +45,11 @@ function mountStepper(box, last, draw, rates, firstRate = rates[0]) {
     timer = setInterval(() => (go(at + stride), at === last && pause()), (1000 * stride) / speed.value);
   }
 
+  function changeSpeed(by) {
+    speed.selectedIndex = Math.max(0, Math.min(rates.length - 1, speed.selectedIndex + by));
+    if (timer) pause(), toggle();
+  }
+
   const jump = (frame) => (pause(), go(frame));
   // A presenter's clicker sends PageUp and PageDown.
   const keys = {
@@ -54,12 +60,16 @@ function mountStepper(box, last, draw, rates, firstRate = rates[0]) {
     PageUp: () => jump(at - 1),
     Home: () => jump(0),
     End: () => jump(last),
+    "+": () => changeSpeed(1),
+    "=": () => changeSpeed(1),
+    "-": () => changeSpeed(-1),
   };
 
   // A notebook would take these keys for itself, and "d, d" would delete the cell.
   function onKey(event) {
-    const isOurs = box.contains(event.target) || (box.dataset.alone && event.target === document.body);
-    if (!isOurs || event.target === speed || event.ctrlKey || event.metaKey || event.altKey) return;
+    const isPressing = event.key === " " && event.target.matches("[type=checkbox], button");
+    const isOurs = box.contains(event.target) || (box.dataset.alone && !isPressing);
+    if (!isOurs || event.ctrlKey || event.metaKey || event.altKey) return;
     if (!keys[event.key] && event.key.length > 1) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -70,7 +80,7 @@ function mountStepper(box, last, draw, rates, firstRate = rates[0]) {
   next.onclick = keys.ArrowRight;
   play.onclick = toggle;
   slider.oninput = () => jump(Number(slider.value));
-  speed.onchange = () => timer && (pause(), toggle());
+  speed.onchange = () => changeSpeed(0);
   box.addEventListener("click", ({ target }) => target !== speed && box.focus({ preventScroll: true }));
   window.addEventListener("keydown", onKey, true);
   go(0);

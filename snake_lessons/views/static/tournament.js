@@ -1,28 +1,48 @@
-// The tournament's page: replays the ticked pilots in the chosen game.
+// The tournament's page: replays the ticked pilots in the chosen game. Full screen, it is the final.
 
 const MOST_LANES = 4;
 const chooser = document.getElementById("game");
+const stage = document.getElementById("stage");
 const replay = document.getElementById("replay");
 const ticks = [...document.querySelectorAll("#leaderboard input")];
 let watched = ticks.slice(0, MOST_LANES);
+let hasChosenPilots = false;
 let unmount = () => {};
 
 function showReplay() {
   unmount();
   replay.replaceChildren();
   for (const tick of ticks) tick.checked = watched.includes(tick);
-  const lanes = watched.map((tick) => TOURNAMENT.games[tick.value][chooser.selectedIndex]);
+  const lanes = watched.map((tick) => ({
+    ...TOURNAMENT.games[tick.value][chooser.selectedIndex],
+    note: document.fullscreenElement ? tick.dataset.standing : "",
+  }));
   unmount = mountRace(replay, { ...TOURNAMENT.track, lanes });
   replay.focus({ preventScroll: true });
 }
 
+function showGame(index) {
+  chooser.selectedIndex = Math.max(0, Math.min(chooser.length - 1, index));
+  showReplay();
+}
+
+// The finalists are the best students, unless the presenter has ticked others.
+function openFinal() {
+  const students = ticks.filter((tick) => tick.dataset.standing);
+  if (!hasChosenPilots && students.length) watched = students.slice(0, MOST_LANES);
+  stage.requestFullscreen();
+}
+
 TOURNAMENT.games[0].forEach((_, index) => element(chooser, "option", "", index + 1));
-chooser.onchange = showReplay;
+chooser.onchange = document.onfullscreenchange = showReplay;
+document.getElementById("final").onclick = openFinal;
 for (const tick of ticks) {
   tick.onchange = () => {
     const others = watched.filter((each) => each !== tick);
     watched = tick.checked || !others.length ? [...others, tick].slice(-MOST_LANES) : others;
+    hasChosenPilots = true;
     showReplay();
   };
 }
+listenToPresenter(() => chooser.selectedIndex, showGame, openFinal);
 showReplay();

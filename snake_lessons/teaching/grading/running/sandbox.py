@@ -6,8 +6,9 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,11 @@ from snake_lessons.locale import Message
 
 SCRATCH = "/scratch"
 SCRATCH_SIZE = 64 * 2**20
+NOBODY = 65534
+_SIZED_SCRATCH = ("--size", str(SCRATCH_SIZE), "--tmpfs", SCRATCH)
+# For a bubblewrap before 0.7, which has no --size: the worker's own folder, whose size it watches.
+_WATCHED_SCRATCH = ("--bind", ".", SCRATCH)
+_SIGNS_OF_APPARMOR = ("setting up uid map", "RTM_NEWADDR")
 _PACKAGE = Path(snake_lessons.__file__).parent
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 _START = (
@@ -32,6 +38,8 @@ class Protection:
     fork: bool
     wrapper: tuple[str, ...] = ()
     why_not: str = ""
+    cure: str = ""
+    user: int | None = None  # whom the process runs as, if not the grader's own user
 
     def __str__(self) -> str:
         return Message("sandbox" if self.wrapper else "no_sandbox", reason=self.why_not)
@@ -52,6 +60,26 @@ class Protection:
             "PYTHONHASHSEED": "0",
             "MPLBACKEND": "agg",
         }
+
+    def process_options(self, folder: str) -> dict[str, Any]:
+        """For Popen. The folder becomes the process's own."""
+        options = {"cwd": folder, "env": self.environment(folder)}
+        if self.user is None:
+            return options
+        shutil.chown(folder, self.user)
+        return options | {"user": self.user, "group": self.user, "extra_groups": []}
+
+    def trouble(self) -> str:
+        """Why Python does not start like this, if it does not."""
+        script = f"import ctypes, os; os.listdir({str(_PACKAGE)!r})"
+        command = [*self.wrapper, sys.executable, "-S", "-c", script]
+        try:
+            with tempfile.TemporaryDirectory(prefix="snake-") as folder:
+                trial = subprocess.run(command, capture_output=True, **self.process_options(folder))
+        except OSError as error:
+            return str(error)
+        lines = [f"status {trial.returncode}", *trial.stderr.decode(errors="replace").splitlines()]
+        return next(filter(str.strip, reversed(lines))) if trial.returncode else ""
 
 
 def _package_folders() -> list[str]:
@@ -75,7 +103,7 @@ def _what_python_needs() -> list[Path]:
     return sorted(path for path in paths if paths.isdisjoint(path.parents))
 
 
-def _bubblewrap(program: str, private: Iterable[Path]) -> tuple[str, ...]:
+def _bubblewrap(program: str, private: Iterable[Path], scratch: Iterable[str]) -> tuple[str, ...]:
     options = ["--unshare-all", "--as-pid-1", "--cap-drop", "ALL", "--die-with-parent"]
     for path in (visible := _what_python_needs()):
         options += ["--ro-bind", str(path), str(path)]
@@ -85,7 +113,7 @@ def _bubblewrap(program: str, private: Iterable[Path]) -> tuple[str, ...]:
                 ["--tmpfs", path, "--remount-ro"] if path.is_dir() else ["--ro-bind", os.devnull]
             )
             options += map(str, [*cover, path])
-    options += ["--dev", "/dev", "--size", str(SCRATCH_SIZE), "--tmpfs", SCRATCH]
+    options += ["--dev", "/dev", *scratch]
     return (program, *options, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH)
 
 
@@ -98,16 +126,25 @@ def choose_protection(
     if not sandbox:
         return Protection(fork, why_not=Message("sandbox_off"))
     if not is_linux or not (program := shutil.which("bwrap")):
-        return Protection(fork, why_not=Message("sandbox_missing"))
-    protection = Protection(
-        fork, _bubblewrap(program, [path.resolve() for path in private if path])
-    )
-    trial = subprocess.run(
-        [*protection.wrapper, sys.executable, "-S", "-c", "import ctypes"],
-        capture_output=True,
-        env=protection.environment(SCRATCH),
-    )
-    if trial.returncode:
-        cause = trial.stderr.decode(errors="replace").strip().split("\n")[-1]
-        return Protection(fork, why_not=Message("sandbox_broken", cause=cause))
-    return protection
+        cure = Message("install_bubblewrap" if is_linux else "use_linux")
+        return Protection(fork, why_not=Message("sandbox_missing"), cure=cure)
+    hidden = [path.resolve() for path in private if path]
+    for scratch in (_SIZED_SCRATCH, _WATCHED_SCRATCH):
+        protection = Protection(fork, _bubblewrap(program, hidden, scratch))
+        if not (cause := protection.trouble()):
+            return protection
+    is_apparmor = any(sign in cause for sign in _SIGNS_OF_APPARMOR)
+    cure = Message("cure_apparmor" if is_apparmor else "cure_namespaces", program=program)
+    return Protection(fork, why_not=Message("sandbox_broken", cause=cause), cure=cure)
+
+
+def without_root(protection: Protection) -> tuple[Protection, str]:
+    """The same, with submissions run as the user nobody. Failing that, why not."""
+    if sys.platform == "win32" or os.geteuid() != 0:
+        return protection, ""
+    if protection.wrapper:
+        user = ("--unshare-user", "--uid", str(NOBODY), "--gid", str(NOBODY))
+        lesser = replace(protection, wrapper=(*protection.wrapper, *user))
+    else:
+        lesser = replace(protection, user=NOBODY)
+    return (protection, cause) if (cause := lesser.trouble()) else (lesser, "")

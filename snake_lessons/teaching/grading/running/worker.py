@@ -10,13 +10,14 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from typing import IO, Any
 
 import psutil
 
 from snake_lessons.checking.limits import is_too_much
 from snake_lessons.teaching.grading.messages import MOST_MEMORY
-from snake_lessons.teaching.grading.running.sandbox import Protection
+from snake_lessons.teaching.grading.running.sandbox import SCRATCH_SIZE, Protection
 
 MOST_OUTPUT = 8 * 2**20
 GLANCE = 0.1  # seconds between looks at what the process has used
@@ -44,10 +45,9 @@ class Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
-            cwd=self._folder.name,
-            env=protection.environment(self._folder.name),
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **protection.process_options(self._folder.name),
         )
         self._root = psutil.Process(self._process.pid)
         threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
@@ -96,6 +96,8 @@ class Worker:
                     cause = "stood_still"
                 elif memory > MOST_MEMORY * 1.1:  # where it can, Python refuses first
                     cause = "too_much_memory"
+                elif _size_of(self._folder.name) > SCRATCH_SIZE:
+                    cause = "too_much_output"
                 elif is_too_much(silent, LONGEST_SILENCE * patience):
                     cause = "too_long"
                 elif is_too_much(worked, LONGEST_STEP * patience):
@@ -147,6 +149,18 @@ class Worker:
             assert self._process.stdin
             self._process.stdin.close()
         self._folder.cleanup()
+
+
+def _size_of(folder: str) -> int:
+    """An empty file or folder takes room too, which also bounds this walk."""
+    size = 0
+    for parent, folders, files in os.walk(folder):
+        for name in [*folders, *files]:
+            with suppress(OSError):
+                size += max(4096, os.lstat(Path(parent, name)).st_size)
+        if size > SCRATCH_SIZE:
+            break
+    return size
 
 
 def _is_living(process: psutil.Process) -> bool:
