@@ -62,6 +62,47 @@ def test_every_demo_fits_a_projector_and_obeys_the_keyboard(page, tmp_path):
     assert page.locator("h1").inner_text() == "Two quick keys"
 
 
+def test_the_speed_box_traps_no_key(page, tmp_path):
+    (tmp_path / "a.html").write_bytes(demo_page())
+    page.goto((tmp_path / "a.html").as_uri())
+    speed = page.get_by_label("Speed")
+    speed.select_option("1")
+    speed.focus()
+    page.keyboard.press("ArrowRight")
+    assert (frame(page), speed.input_value()) == (1, "1")
+    page.keyboard.press("+")
+    assert speed.input_value() == "4"
+    page.keyboard.press("ArrowDown")
+    assert page.locator("h1").inner_text() == "Two ways to move stripes"
+
+
+def test_the_merge_demo_asks_before_it_shows_the_if(page, tmp_path):
+    (tmp_path / "a.html").write_bytes(demo_page())
+    page.goto((tmp_path / "a.html").as_uri() + "#3")
+    assert "food" not in page.locator(".code").inner_text()
+    page.keyboard.press("End")
+    assert "food?" in page.locator(".code .lit").inner_text()
+
+
+def test_the_tournament_has_the_demos_keys_and_a_final(page, tmp_path):
+    notebooks = {"ann": solved(LESSON), "bo": flying("return greedy_pilot(board)")}
+    tournament(tmp_path, notebooks, "--games", 3, "--seed", 1)
+    page.goto((tmp_path / "arena.html").as_uri())
+    page.locator("#game").focus()
+    for key, game in [("3", "3"), ("ArrowUp", "2"), ("9", "3"), ("ArrowDown", "3")]:
+        page.keyboard.press(key)
+        assert page.locator("#game").input_value() == game
+    page.keyboard.press("f")
+    wait_for(lambda: page.locator(".snake-lane b").all_inner_texts() == ["ann", "bo"])
+    assert page.evaluate("document.fullscreenElement.id") == "stage"
+    assert "Place" not in page.locator("#replay").inner_text()
+    page.keyboard.press("End")
+    assert page.locator(".snake-note").first.inner_text() == "Place 1 overall\nwon 3 of 3"
+    assert page.evaluate("stage.scrollHeight <= innerHeight && stage.scrollWidth <= innerWidth")
+    page.keyboard.press("f")
+    wait_for(lambda: page.evaluate("!document.fullscreenElement"))
+
+
 def test_the_tournaments_replay_shows_what_the_referee_saw(page, tmp_path):
     notebooks = {
         "ann": solved(LESSON),

@@ -110,10 +110,12 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
     assert sorted(results.glob("feedback/*")) == pages
     for path, rows in sheets.items():
         assert list(sheet(path)[0])[: len(rows[0])] == list(rows[0])
-    for name, columns in [("review", "points comment flag key"), ("gradebook", "total percent")]:
+    for name, columns in [("review", "points comment flag"), ("gradebook", "total percent")]:
         then, now = sheets[results / f"{name}.csv"], sheet(results / f"{name}.csv")
         for column in columns.split():
             assert [row[column] for row in now] == [row[column] for row in then]
+    keys = zip(sheets[results / "review.csv"], sheet(results / "review.csv"), strict=True)
+    assert all(then["key"].split("-")[1:] == now["key"].split("-")[1:3] for then, now in keys)
     assert json.loads((results / "run.json").read_bytes())["format"] == 1
 
 

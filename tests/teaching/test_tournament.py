@@ -14,6 +14,7 @@ from snake_lessons.teaching.tournament import referee
 from snake_lessons.views.race import lane_data
 from tests.teaching.grading.handins import rows_of, run, solved, starter, write, zipped
 from tests.teaching.grading.test_reports import SCRIPT, text_of
+from tests.teaching.grading.test_rosters import CANVAS, canvas_row, saved
 
 LESSON = "10_autopilot"
 # These reach the real connection to the referee, as only a determined cheat would.
@@ -120,3 +121,10 @@ def test_names_can_be_hidden(tmp_path):
 def test_a_download_with_no_pilots_is_explained(tmp_path):
     result = run("arena", write(tmp_path, {"a.ipynb": solved()}), "--out", tmp_path / "a.html")
     assert (result.exit_code, LESSON in result.output) == (1, True)
+
+
+def test_with_a_roster_a_student_under_two_labels_races_once(tmp_path):
+    write(tmp_path, {"roster.csv": saved([CANVAS, canvas_row("Lee, Ann", 1)])})
+    notebooks = {"Ann Lee": solved(LESSON), "user1": solved(LESSON)}
+    games, _ = tournament(tmp_path, notebooks, "--games", 1, "--roster", tmp_path / "roster.csv")
+    assert set(games) == {"Lee, Ann", "The champion", "The zigzag"}

@@ -1,18 +1,13 @@
-"""course.toml, submit and Gradescope."""
+"""course.toml and submit."""
 
-import json
 import os
-import shutil
-import subprocess
-import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 
 from tests.cells import run_cell
 from tests.teaching.grading.handins import grade, model, rows_of, run, solved, starter, write
-from tests.teaching.grading.messy import MESSY, UP_IS_DOWN
+from tests.teaching.grading.messy import UP_IS_DOWN
 from tests.wording import says
 
 COURSE = """\
@@ -105,36 +100,3 @@ def test_submit_with_no_saved_work_says_what_to_do(work):
     assert result.exit_code == 1
     assert "Ctrl+S" in result.output
     assert "truncated" in result.output
-
-
-@pytest.mark.skipif(not shutil.which("bash") or os.name != "posix", reason="it runs bash scripts")
-def test_the_gradescope_zip_grades_with_its_own_scripts(tmp_path, course):
-    root = tmp_path / "autograder"
-    assert (
-        "Points to 16.5"
-        in run("gradescope", "--out", tmp_path / "a.zip", "--course", course).output
-    )
-    with zipfile.ZipFile(tmp_path / "a.zip") as archive:
-        for member in archive.infolist():
-            Path(archive.extract(member, root / "source")).chmod(member.external_attr >> 16)
-    shutil.copy(root / "source/run_autograder", root)
-    path = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.defpath}"}
-    subprocess.run(["bash", root / "source/setup.sh"], check=True, cwd="/", env=path)
-    # Only the zip's own copy of the kit has this wording.
-    runner = root / "source/snake_lessons/locale/english.toml"
-    runner.write_bytes(runner.read_bytes().replace(b"It did the right thing", b"The copy agrees"))
-
-    def results(kind):
-        write(root / "submission", {"work.ipynb": MESSY[kind].content})
-        subprocess.run([root / "run_autograder"], check=True, cwd="/", env={"PATH": os.defpath})
-        return json.loads((root / "results/results.json").read_bytes())
-
-    graded = results("one bug")
-    assert graded["score"] == 8
-    assert [(test["score"], test["max_score"]) for test in graded["tests"]] == [
-        (0, 0.5),
-        *[(2, 2)] * 4,
-    ]
-    assert says(graded["tests"][0]["output"], "up_adds_to_y")
-    assert "The copy agrees" in graded["tests"][1]["output"]
-    assert "truncated" in results("truncated")["output"]

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from snake_lessons.teaching.grading.results.sheets import _as_text, as_typed
 from snake_lessons.views.html import render
 from tests.cells import solution_with, verdict_on
-from tests.teaching.grading.handins import grade, rows_of, run, solved, write, zipped
+from tests.teaching.grading.desk import ANN, BO, CY, FOUR, PAIR, gradebook
+from tests.teaching.grading.handins import NAMES, grade, rows_of, run, solved, write, zipped
 from tests.teaching.grading.messy import UP_IS_DOWN, renumber_that
 from tests.teaching.grading.test_review import answering
 
@@ -27,7 +28,7 @@ def test_the_report_says_what_to_reteach_and_to_whom(tmp_path):
     grade(tmp_path, files | {"cy/a.ipynb": solved(crawl=None)})
     report = text_of(tmp_path / "out/report.html")
     assert re.search(r"next_position 03_movement 33%.* crawl 03_movement 67%.* 100%", report)
-    assert re.search(r"2 students Up adds to y .* In next_position : ann , bo ", report)
+    assert re.search(r"2 students Up adds to y .* In next_position : ann ; bo ", report)
 
 
 def test_a_feedback_page_shows_the_code_and_what_the_notebook_showed(tmp_path):
@@ -92,3 +93,56 @@ def test_results_inside_the_submissions_are_not_graded_next_time(tmp_path):
     ]:
         result = run("grade", path, "--out", out)
         assert (result.exit_code, words in result.output) == (1, True)
+
+
+def test_pages_use_the_rosters_names_and_agree_with_the_instructor(desk):
+    files = PAIR | {"dunncy_43_903_a.ipynb": FOUR}
+    desk.grade(files)
+    desk.type_in("park", "next_position", points="1")
+    desk.type_in("dunn", "next_position", points="0.5")
+    desk.type_in("lee", "crawl", points="0", comment="Copied.")
+    desk.grade(files, gradebook(ANN, BO, CY))
+    cy, ann, bo = map(text_of, sorted(desk.out.glob("feedback/*")))
+    assert "Feedback for Park, Bo" in bo
+    assert "✓ Your instructor gave 1 of 1." in bo
+    assert "✗" not in bo + cy
+    assert "◐ next_position" in cy
+    assert "✗ Your instructor gave 0 of 1. Copied." in ann
+    assert "crawl passed" not in ann
+    report = text_of(desk.out / "report.html")
+    assert "parkbo" not in report
+    assert "next_position 03_movement 67%" in report
+    assert re.search("1 student Up adds to y .* In next_position : Dunn, Cy Falling", report)
+    assert "Dunn, Cy 4.5 ◐*" in report
+
+
+def test_two_mistakes_that_fail_one_case_are_two_groups_with_their_own_code(desk):
+    answers = {"ann": 17, "bo": 17, "cy": 99}
+    notebooks = {
+        f"{name}.ipynb": solved(
+            "00_welcome", length_after=f"def length_after(n):\n  return {value}"
+        )
+        for name, value in answers.items()
+    }
+    desk.grade(notebooks)
+    groups = re.findall(
+        r"(\d) students? .*?return (\d+) .*?In length_after : ([a-z; ]+) ",
+        text_of(desk.out / "report.html"),
+    )
+    assert groups == [("2", "17", "ann ; bo"), ("1", "99", "cy")]
+
+
+def test_who_is_falling_behind_comes_weakest_first(desk):
+    unwritten = {"ann": 2, "bo": 4, "cy": 1}
+    desk.grade({f"{n}.ipynb": solved(**dict.fromkeys(NAMES[-k:])) for n, k in unwritten.items()})
+    section = text_of(desk.out / "report.html").split("weakest first")[1].split("Needs your")[0]
+    assert re.findall(r"(\w+) (\d+)% \d … (\w+)", section) == [
+        ("bo", "20", NAMES[1]),
+        ("ann", "60", NAMES[3]),
+    ]
+
+
+def test_many_lessons_get_a_column_each(desk):
+    lessons = ["00_welcome", "01_border", "03_movement", "04_food"]
+    desk.grade({f"ann/{lesson}.ipynb": solved(lesson) for lesson in lessons})
+    assert "ann 16 3/3 4/4 5/5 4/4" in text_of(desk.out / "report.html")

@@ -98,9 +98,10 @@ def test_unreadable_has_no_total_until_one_is_entered(tmp_path):
 
 def test_what_was_typed_in_the_wrong_column_is_in_the_backup(tmp_path):
     grade(tmp_path, CLASS)
-    enter(tmp_path, {("007", QUESTION): {"automatic": "0.75"}})
-    grade(tmp_path, CLASS)
-    assert rows_of(tmp_path / "out/review (previous).csv")[-1]["automatic"] == "0.75"
+    enter(tmp_path, {("007", QUESTION): {"answer": "my note"}})
+    for _ in range(2):
+        grade(tmp_path, CLASS)
+        assert rows_of(tmp_path / "out/review (previous).csv")[-1]["answer"] == "my note"
 
 
 @pytest.mark.parametrize("points", ["good", "1/2", "-1", "nan", "01-Feb"])

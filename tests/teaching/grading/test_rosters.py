@@ -7,6 +7,7 @@ import io
 
 import pytest
 
+from snake_lessons.teaching.grading.results.columns import choose_column
 from snake_lessons.teaching.grading.results.roster import read_roster
 from snake_lessons.workspace.errors import UserError
 from tests.teaching.grading.handins import NAMES, rows_of, run, solved, write, zipped
@@ -120,7 +121,7 @@ def test_a_messy_class_of_100_goes_from_its_download_to_its_upload(tmp_path, pla
         index for index, name in enumerate(roster[0]) if name not in (column, "Feedback comments")
     ]
     for row, given in zip(rows, roster[1:], strict=True):
-        assert [list(row.values())[i] for i in kept] == [given[i].strip() for i in kept]
+        assert [list(row.values())[i] for i in kept] == [given[i] for i in kept]
 
 
 WAYS_TO_SAVE = [
@@ -144,21 +145,27 @@ WAYS_TO_SAVE = [
 def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, rows, way):
     write(tmp_path, {"clean.csv": saved(rows), "other.csv": saved(rows, **way)})
     clean, other = read_roster(tmp_path / "clean.csv"), read_roster(tmp_path / "other.csv")
-    assert (other.header, other.maximum, other.grade_column) == (rows[0], 12.5, clean.grade_column)
+    assert other.sheet.header == rows[0]
+    assert choose_column(other, None)[:3] == choose_column(clean, None)[:3]
+    assert choose_column(other, None).maximum == 12.5
     assert [(each.name, each.id) for each in other.people] == [(clean.people[0].name, "1")]
-    assert other.rows == clean.rows
+    cells = [[row for _, row in each.sheet.rows] for each in (clean, other)]
+    assert saved(cells[1], separator=";") == saved(cells[0], separator=";")
 
 
 def test_a_gradebook_may_have_its_columns_moved_and_its_points_row_renamed(tmp_path):
     rows = [row[::-1] for row in (CANVAS, ["满分", *POINTS[1:]], canvas_row("A", 1))]
     roster = read_roster(write(tmp_path, {"a.csv": saved(rows)}) / "a.csv")
-    assert (roster.header[roster.grade_column], roster.maximum) == ("Snake (12)", 12.5)
+    target = choose_column(roster, None)
+    assert (roster.sheet.header[target.grade], target.maximum) == ("Snake (12)", 12.5)
 
 
 def test_a_german_worksheet_from_excel_is_filled_in(tmp_path):
     roster = saved([GERMAN, moodle_row("Jürgen Groß", 7, "Teilnehmer/in")], "cp1252", ";")
     [row], _ = uploaded(
-        tmp_path, {"x_7_assignsubmission_file_/a.ipynb": MESSY["one bug"].content}, roster
+        tmp_path,
+        {"Jurgen Gross_7_assignsubmission_file_/a.ipynb": MESSY["one bug"].content},
+        roster,
     )
     assert list(row) == GERMAN
     assert (row["Vollständiger Name"], row["Bewertung"]) == ("Jürgen Groß", "10")
@@ -203,12 +210,9 @@ def test_the_marks_of_other_work_are_never_written_over(tmp_path):
     path = write(tmp_path, {"a.csv": saved([header, [*canvas_row("A", 1)[:6], "", ""]])}) / "a.csv"
     for wanted in (None, "Lab", "Exam"):
         with pytest.raises(UserError, match=r'--assignment.*"Lab 4 \(13\)"'):
-            read_roster(path, wanted)
-    assert [read_roster(path, wanted).grade_column for wanted in ("lab 3", "13", "Essay")] == [
-        6,
-        7,
-        5,
-    ]
+            choose_column(read_roster(path), wanted)
+    targets = [choose_column(read_roster(path), wanted) for wanted in ("lab 3", "13", "Essay")]
+    assert [target.grade for target in targets] == [6, 7, 5]
 
 
 @pytest.mark.parametrize(

@@ -13,12 +13,8 @@ def ask_to_go_on(protection: Protection) -> None:
     if not protection.cure:  # there is a sandbox, or it was switched off
         return
     screen = next((each for each in (sys.stderr, sys.stdout) if each.isatty()), sys.stderr)
-    print(
-        Message("warn_no_sandbox", reason=protection.why_not),
-        protection.cure,
-        sep="\n",
-        file=screen,
-    )
+    warning = Message("warn_no_sandbox", reason=protection.why_not)
+    print(warning, protection.cure, sep="\n", file=screen, flush=True)
     if screen.isatty() and sys.stdin and sys.stdin.isatty():
         print(Message("go_on_without"), end=" ", file=screen, flush=True)
         answer = unicodedata.normalize("NFKC", sys.stdin.readline()).lower()
