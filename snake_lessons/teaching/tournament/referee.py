@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.checking.flying import fly
 from snake_lessons.game.race import COLUMNS, Entrant, Pilot, Run, Track, is_direction
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, kind_of
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.batch import collect, refuse_an_unopened_download
 from snake_lessons.teaching.grading.messages import Job, Work, text_from
@@ -126,7 +126,7 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
     ranked = sorted((each for each in named if each.runs), key=lambda each: each.merit)
     absent = {each.name: each.trouble for each in named if not each.runs}
     absent |= {file.student.shown: file.owner.doubt for file, _ in graded if file.owner.doubt}
-    absent |= _without_the_lesson(files)
+    absent |= _without_the_lesson(files, lesson)
 
     shown = ranked
     if options.hide_names:
@@ -137,10 +137,10 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
             pairs = [[alias.name, each.name] for alias, each in zip(shown, ranked, strict=True)]
             write_whole(key, sheet_bytes([["pilot", "student"], *pairs]))
         write_whole(out, _page(shown, {} if options.hide_names else absent, options))
-    leaders = [filter(None, each.row[:3]) for each in ranked[:3]]
+    leaders = [(place, filter(None, each.row[:3])) for place, each in _places(ranked)[:3]]
     return [
         Message("pilots_raced", pilots=len(ranked), games=len(tracks)),
-        *(f"{place}. {' | '.join(row)}" for place, row in enumerate(leaders, 1)),
+        *(f"{place}. {' | '.join(row)}" for place, row in leaders),
         *(Message("not_raced", name=name, why=reason) for name, reason in absent.items()),
         *about_the_names(files, register),
         *([Message("may_race_twice")] if len(paths) > 1 and not register else []),
@@ -150,19 +150,29 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
     ]
 
 
-def _without_the_lesson(files: Sequence[File]) -> dict[str, str]:
+def _without_the_lesson(files: Sequence[File], lesson: str) -> dict[str, str]:
     entered = {file.student for file in files if file.fate == "graded"}
     others = [file for file in files if file.student not in entered and file.fate != "ignored"]
     others.sort(key=lambda file: file.fate == "unreadable")  # that reason is the one to keep
-    return {file.student.shown: f"{file.name}: {file.reason}" for file in others}
+    return {
+        file.student.shown: Message("not_handed_in", lessons=lesson)
+        if kind_of(file.reason) == "lesson_not_graded"
+        else f"{file.name}: {file.reason}"
+        for file in others
+    }
+
+
+def _places(ranked: list[Entrant]) -> list[tuple[str, Entrant]]:
+    """Equals share a place."""
+    merits = [each.merit for each in ranked]
+    return [(str(merits.index(each.merit) + 1), each) for each in ranked]
 
 
 def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> bytes:
     tracks = tracks_from(options.seed, options.games)
     pilots = options.pacesetters
     pacesetters = [Entrant(name, fly(pilots[name], tracks)[0]) for name in pilots]
-    merits = [each.merit for each in ranked]
-    rows = [(str(merits.index(each.merit) + 1), each) for each in ranked]
+    rows = _places(ranked)
     rows = sorted([*rows, *(("", each) for each in pacesetters)], key=lambda row: row[1].merit)
     games = [[lane_data(each.name, run) for run in each.runs] for _, each in rows]
     return render_page(

@@ -142,6 +142,11 @@ def test_who_is_falling_behind_comes_weakest_first(desk):
     ]
 
 
+def test_a_student_who_is_still_on_an_earlier_lesson_is_behind(desk):
+    desk.grade({f"{n}.ipynb": solved() for n in "ab"} | {"cy.ipynb": solved("00_welcome")})
+    assert "First unsolved cy 0%" in text_of(desk.out / "report.html")
+
+
 def test_many_lessons_get_a_column_each(desk):
     lessons = ["00_welcome", "01_border", "03_movement", "04_food"]
     desk.grade({f"ann/{lesson}.ipynb": solved(lesson) for lesson in lessons})

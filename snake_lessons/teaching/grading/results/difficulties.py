@@ -85,7 +85,10 @@ def weakest_first(records: Sequence[Record]) -> list[Straggler]:
         total, scores = record.total, record.counted_scores
         waiting = sum(score.max_points for score in scores if score.points is None)
         most = total.max_points - (waiting if total.entered is None else 0)
-        if total.points is not None and total.points < KEEPING_UP * most:
+        is_readable = all(file.fate != "unreadable" for file in record.files)
+        if total.points is None and not scores and is_readable:  # still on other lessons
+            found.append(Straggler(0, record, None))
+        elif total.points is not None and total.points < KEEPING_UP * most:
             unsolved = (
                 score for score in scores if score.outcome not in ("passed", "needs_review")
             )
