@@ -3,7 +3,7 @@
 import pytest
 
 from tests.teaching.grading.desk import ANN, BO, FIVE, FOUR, PAIR, gradebook, row_of
-from tests.teaching.grading.handins import rows_of, solved
+from tests.teaching.grading.handins import rows_of, solved, write
 from tests.wording import says
 
 BOS = "parkbo (42)"
@@ -75,7 +75,7 @@ def test_a_sort_that_left_the_keys_behind_is_cured_by_clearing_them(graded):
 
     graded.edit(sort_and_type)
     assert says(graded.refusal(), "key_is_anothers")
-    graded.edit(lambda rows: [row.update(key="") for row in rows])
+    graded.edit(lambda rows: [row.update(key="", automatic="") for row in rows])
     graded.grade()
     assert graded.totals() == {"leeann (41)": "5", BOS: "4.5"}
 
@@ -135,3 +135,36 @@ def test_a_note_under_flag_is_kept(graded):
     for files in (PAIR, {"leeann_41_901_a.ipynb": FIVE}, PAIR):
         graded.grade(files)
     assert row_of(rows_of(graded.out / "review.csv"), "park", "crawl")["flag"] == "ask Bo"
+
+
+def test_with_no_key_a_displaced_automatic_mark_is_never_taken_for_typed(graded):
+    graded.type_in("park", "next_position", automatic="1", key="")
+    assert says(graded.refusal(), "automatic_unclear", automatic="0")
+
+
+def test_notes_on_a_row_of_their_own_or_beside_a_total_are_kept(graded):
+    notes = ["Bo has an extension", "Ann too"]
+    graded.edit(lambda rows: rows.extend({"lesson": note} for note in notes))
+    graded.type_in("park", "total", answer="oral exam")
+    for _ in range(2):
+        assert not says(graded.grade(), "unused_entries")
+    rows = rows_of(graded.out / "review.csv")
+    assert [row["lesson"] for row in rows[-2:]] == notes
+    assert row_of(rows, "park", "total")["flag"] == "oral exam"
+
+
+def test_entries_out_of_another_maximum_are_named_and_a_total_waits(graded):
+    graded.type_in("park", "total", points="3")
+    graded.type_in("lee", "crawl", points="1")
+    options = ["--course", write(graded.folder, {"a.toml": "points.default = 10"}) / "a.toml"]
+    for _ in range(2):
+        assert says(graded.grade(PAIR, None, *options), "outgrown_entries", count=2)
+        assert graded.totals() == {"leeann (41)": "41", BOS: ""}
+    graded.type_in("park", "total", points="30", flag="")
+    graded.grade(PAIR, None, *options)
+    assert graded.totals()[BOS] == "30"
+
+
+def test_a_second_points_column_is_pointed_out(graded):
+    graded.edit(lambda rows: rows[0].update(Points="2"))
+    assert says(graded.grade(), "two_points_columns")

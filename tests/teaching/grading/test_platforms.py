@@ -5,8 +5,9 @@
 import pytest
 
 from snake_lessons.teaching.grading.intake import files as limits
+from tests.cells import ROOT
 from tests.teaching.grading.desk import ANN, BO, CY, FIVE, FOUR, PAIR, gradebook
-from tests.teaching.grading.handins import rows_of, zipped
+from tests.teaching.grading.handins import rows_of, solved, zipped
 from tests.teaching.grading.test_rosters import GERMAN, MOODLE, moodle_row
 from tests.wording import says
 
@@ -62,7 +63,7 @@ def test_a_canvas_groups_number_is_no_id(desk, file):
 
 
 def test_a_name_with_two_ids_on_the_roster_gets_no_mark(desk):
-    assert says(desk.grade({"team_43_41_901_a.ipynb": FIVE}, gradebook(ANN, CY)), "two_ids")
+    assert says(desk.grade({"team_43_41_901_a.ipynb": FIVE}, gradebook(ANN, CY)), "two_readings")
     assert desk.marks() == ["", ""]
 
 
@@ -188,3 +189,79 @@ def test_an_environment_does_not_count_against_a_students_zip(desk, monkeypatch,
     files |= {"snake/env/pyvenv.cfg": "", "snake/03_movement.ipynb": FIVE}
     desk.grade({"leeann_41_901_snake.zip": zipped(files)})
     assert desk.totals() == {"leeann (41)": "5"}
+
+
+def test_the_solutions_in_a_zipped_clone_earn_nothing(desk):
+    solutions = (ROOT / "solutions/03_movement.ipynb").read_bytes()
+    clone = {"my-snake/03_movement.ipynb": FOUR, "solutions/03_movement.ipynb": solutions}
+    clone |= {"pyproject.toml": "", "tests/first_release/files.zip": zipped({"z9.ipynb": FIVE})}
+    desk.grade({"leeann_41_901_a.zip": zipped({f"snake/{name}": clone[name] for name in clone})})
+    assert desk.totals() == {"leeann (41)": "4"}
+
+
+@pytest.mark.parametrize("most", ["1,000.00", "1.000,00", "1\u00a0000,00", "1,000", "lots"])
+def test_a_maximum_in_thousands_is_read_or_refused(desk, most):
+    roster = gradebook(ANN, BO)
+    roster[1][5] = most
+    if "00.00" in most or "00,00" in most:
+        desk.grade(PAIR, roster)
+        assert desk.marks() == ["1000", "800"]
+    else:
+        assert says(desk.refusal(PAIR, roster), "maximum_unclear")
+
+
+@pytest.mark.parametrize(
+    ("folder", "people", "marks"),
+    [
+        ("सोनू शर्मा", ["शर्मा, सोनी", "शर्मा, सोनू"], ["", "5"]),
+        ("ゴトウ ケン", ["コトウ, ケン"], [""]),
+        ("Nguyễn Thủy", ["Nguyễn, Thúy"], [""]),
+        ("Nguyen Thuy", ["Nguyễn, Thúy"], ["5"]),
+        ("An Lê", ["Le, An", "Lê, An"], ["", "5"]),
+        ("An Le", ["Le, An", "Lê, An"], ["", ""]),
+        ("José Sá", ["Sa, Jose"], ["5"]),
+    ],
+)
+def test_accents_may_be_left_out_but_not_changed(desk, folder, people, marks):
+    desk.grade({f"{folder}/a.ipynb": FIVE}, gradebook(*zip(people, (41, 42), strict=False)))
+    assert desk.marks() == marks
+
+
+@pytest.mark.parametrize(("other", "marks"), [("park", ["5", ""]), ("lee", ["", ""])])
+def test_a_blackboard_login_may_hold_an_underscore(desk, other, marks):
+    roster = gradebook(ANN, BO)
+    roster[2][3], roster[3][3] = "j_lee", other
+    desk.grade({"Snake_j_lee_attempt_2026-12-01-10-00-00_a.ipynb": FIVE}, roster)
+    assert desk.marks() == marks
+
+
+@pytest.mark.parametrize(("one", "other"), [("Group 1.1", "Group 11"), ("C++", "C#"), ("🐍", "🐢")])
+def test_groups_may_differ_only_in_signs(desk, one, other):
+    roster = worksheet()
+    roster[1][4], roster[2][4] = one, other
+    desk.grade(moodle(f"{one}_2", f"{other}_3"), roster)
+    assert desk.marks("Grade") == ["12.5", "10", ""]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Section A/Ann Lee/a.ipynb", "Section B/Bo Park/a.ipynb"),
+        ("Jo/user41.ipynb", "Jo/user42.ipynb"),
+        ("Jo/leeann_41_901_a.ipynb", "Max/parkbo_42_902_a.ipynb"),
+    ],
+)
+def test_a_roster_finds_the_people_in_a_sections_folder(desk, names):
+    desk.grade(dict(zip(names, (FIVE, FOUR), strict=True)), gradebook(ANN, BO))
+    assert (desk.marks(), len(desk.totals())) == (["5", "4"], 2)
+
+
+def test_a_friends_notebook_under_a_nickname_is_not_the_friends(desk):
+    desk.grade({"annie/Bo Park.ipynb": FIVE, "Bo Park/a.ipynb": FOUR}, gradebook(ANN, BO))
+    assert desk.marks() == ["", "4"]
+
+
+def test_a_folder_of_late_work_is_no_student(desk):
+    files = {f"{name}/a.ipynb": FIVE for name in ("ann", "bo", "late/Cy Dunn")}
+    assert says(desk.grade(files | {"late/Di Ng/a.ipynb": solved("04_food")}), "layout_not_known")
+    assert desk.totals() == {"ann": "5", "bo": "5", "late": ""}

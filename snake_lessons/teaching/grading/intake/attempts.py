@@ -1,7 +1,7 @@
 """Several notebooks of a lesson under one name: which counts, and whether all are one person's."""
 
 import re
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 
@@ -17,6 +17,16 @@ _COPY_WORDS = set(
     attempt try first second third last latest final real old older earlier new newer later version
     draft backup done fixed before reset update 副本 最终版 最终 备份 草稿 作业 新 旧""".split()  # noqa: SIM905
 )
+_CONTAINER = re.compile(
+    r"(late|email(ed)?|section|class|week|lab|tutorial|submissions?|students|snake|迟交|补交)"
+    r"([\s_-]*(\d+|work|submissions?)|[\s_-]+[a-z]\d*)?|.{1,12}班",
+    re.IGNORECASE,
+)
+
+
+def is_a_container(name: str) -> bool:
+    """Whether it is a name for a folder of people, and for no person."""
+    return bool(_CONTAINER.fullmatch(name))
 
 
 @dataclass(frozen=True)
@@ -46,25 +56,28 @@ def _rivals_among(files: Iterable[File]) -> dict[tuple[Student, str], list[File]
 
 def with_classes_doubted(files: list[File]) -> list[File]:
     """In a layout that is not known, a folder of several people would pass for one student."""
-    labels: dict[Student, list[str]] = defaultdict(list)
+    by_lesson: dict[Student, list[dict[tuple[str, ...], str]]] = defaultdict(list)
     for (student, lesson), rivals in _rivals_among(filter(_begun, files)).items():
         by_words = {_own_words(file.name, lesson, student): file.name for file in rivals}
-        names = [name for words, name in by_words.items() if words]
-        labels[student] = max(labels[student], [] if student.platform else names, key=len)
-    suspects = {student: names for student, names in labels.items() if len(names) > 1}
+        by_lesson[student].append({words: name for words, name in by_words.items() if words})
+    suspects = {}
+    for student, found in by_lesson.items():
+        names = dict(ChainMap(*found)) if is_a_container(student.name) else max(found, key=len)
+        if len(names) > 1 and not student.platform:
+            suspects[student] = sorted(names.values())
     # Among folders that are plainly students, one with a few copies is a student too.
-    least = 2 if len(suspects) > len(labels) / 2 else SURELY_A_CLASS
+    least = 2 if len(suspects) > len(by_lesson) / 2 else SURELY_A_CLASS
     doubts = {
         student: Message("layout_not_known", count=len(names), one=names[0], other=names[1])
         for student, names in suspects.items()
-        if len(names) >= least
+        if len(names) >= least or is_a_container(student.name)
     }
     return [_doubted(file, doubts.get(file.student, "")) for file in files]
 
 
 def _own_words(path: str, lesson: str, student: Student) -> tuple[str, ...]:
     below = path.split(f"{student.name}/", 1)[-1].split(f"{student.name}.zip/", 1)[-1]
-    words = re.findall(r"([^\W\d_]+)[ _-]?(\d*)|(\d{5,})", below.lower().replace(lesson, "/"))
+    words = re.findall(r"([^\W\d_]+)[ _-]?(\d*)|(\d{4,})", below.lower().replace(lesson, "/"))
     known = {*_COPY_WORDS, *re.findall(r"[^\W\d_]+", f"{lesson} {student.name}".lower())}
     return tuple(
         word + number + long_number

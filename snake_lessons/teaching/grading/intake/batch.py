@@ -160,6 +160,10 @@ def _read(name: str, found: Found, course: Course, lessons: Lessons) -> Iterator
         return
     if notebook is None:
         yield File(name, "not_a_lesson", Message("not_a_notebook"))
+    elif found.parts[1:-1][-1:] == ("solutions",) and any(
+        "proof.begin()" in cell.source for cell in notebook.cells
+    ):
+        yield File(name, "ignored", Message("kits_solution"))
     elif not (recognised := lessons.found_in(notebook.cells, found.parts[-1])):
         yield File(name, "not_a_lesson", Message("no_lesson"))
     else:

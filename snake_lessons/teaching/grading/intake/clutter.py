@@ -1,6 +1,7 @@
 """Files that programs leave among a student's work. They are listed, and never read."""
 
 import re
+from collections import defaultdict
 from collections.abc import Collection
 
 Parts = tuple[str, ...]
@@ -10,29 +11,34 @@ _CLUTTER = re.compile(
     r"|\.venv|site-packages|node_modules|\.virtual_documents|\.progress|course\.toml"
     r"|.*_\d{4}(-\d\d){5}\.txt"  # Blackboard's receipt
 )
-# A Python environment may have any name, and a notebook may lie beside its parts.
-ENVIRONMENT_SIGNS = {"pyvenv.cfg", "conda-meta"}
-_ENVIRONMENT_PARTS = {
-    *ENVIRONMENT_SIGNS,
-    *("bin", "scripts", "lib", "lib64", "libs", "library", "dlls", "include", "share", "etc"),
+_ENVIRONMENT = {
+    "bin", "scripts", "lib", "lib64", "libs", "library", "dlls", "include", "share", "etc",
+}  # fmt: skip
+# A Python environment, or a clone of the course, may have any name and notebooks beside its parts.
+# Each is known by a sign, and then these parts of it are clutter too.
+_PARTS_BY_SIGN = {
+    "pyvenv.cfg": _ENVIRONMENT,
+    "conda-meta": _ENVIRONMENT,
+    "pyproject.toml": {"tests"},
 }
+SIGNS = set(_PARTS_BY_SIGN)
 
 
-def is_clutter(name: str, is_in_an_environment: bool) -> bool:
-    is_a_part = is_in_an_environment and name.lower() in _ENVIRONMENT_PARTS
-    return is_a_part or bool(_CLUTTER.fullmatch(name))
+def is_clutter(name: str, signs_beside_it: Collection[str]) -> bool:
+    is_a_part = any(name.lower() in _PARTS_BY_SIGN[sign] for sign in signs_beside_it)
+    return is_a_part or name in SIGNS or bool(_CLUTTER.fullmatch(name))
 
 
 def clutter_among(paths: Collection[Parts]) -> dict[Parts, Parts]:
     """For each path that is clutter or lies in some, the outermost folder or file that is."""
-    environments = {
-        path[: path.index(sign)] for path in paths for sign in ENVIRONMENT_SIGNS if sign in path
-    }
-    depths = set(map(len, environments))
+    signs = defaultdict(set)
+    for path in paths:
+        for sign in SIGNS.intersection(path):
+            signs[path[: path.index(sign)]].add(sign)
     clutter = {}
     for path in paths:
         for depth, name in enumerate(path):
-            if is_clutter(name, depth in depths and path[:depth] in environments):
+            if is_clutter(name, signs.get(path[:depth], ())):
                 clutter[path] = path[: depth + 1]
                 break
     return clutter

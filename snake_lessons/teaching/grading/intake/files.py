@@ -17,7 +17,7 @@ from typing import IO, NamedTuple
 
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.clutter import (
-    ENVIRONMENT_SIGNS,
+    SIGNS,
     Parts,
     clutter_among,
     is_clutter,
@@ -116,7 +116,7 @@ def _folder(
         return
     if not children and parts:
         yield Found(parts, is_clutter=True, is_folder=True)
-    is_an_environment = any(child.name in ENVIRONMENT_SIGNS for child in children)
+    signs = SIGNS.intersection(child.name for child in children)
     # Linux keeps a zip's old bytes as they are, beside names that are sound.
     odd = [child for child in children if re.search("[\udc80-\udcff]", child.name)]
     mended, taken = _readable([os.fsencode(child.name) for child in odd], encoding)
@@ -125,7 +125,7 @@ def _folder(
         found = Found((*parts, names.get(child) or unicodedata.normalize("NFC", child.name)))
         if child in leave_out:
             continue
-        if is_clutter(child.name, is_an_environment):
+        if is_clutter(child.name, signs):
             below: Iterable[Found] = [replace(found, is_clutter=True)]
         elif os.path.islink(child):  # noqa: PTH114 - Path's own tests can raise
             below = [replace(found, problem=Message("link"))]

@@ -74,7 +74,7 @@ class Layout:
             whole = _by_any_platform(self._root) or (self._copies and self._by_canvas(self._root))
             if whole:  # one student's part of a download
                 owners = dict.fromkeys(owners, whole)
-        return _with_numbered_groups(_with_blackboard_users(owners))
+        return _with_blackboard_users(_with_numbered_groups(owners))
 
     def _lesson_named(self, name: str) -> re.Match[str] | None:
         return self._own_name.fullmatch(_stem(name))
@@ -123,7 +123,8 @@ class Layout:
     def _by_place(self, parts: Parts) -> Owner:
         if len(parts) > self._skipped + 1:
             top = parts[self._skipped]
-            return Owner(Student(_stem(top) if is_zip_name(top) else top))
+            below = tuple(map(self._named_by, parts[self._skipped + 1 :]))
+            return Owner(Student(_stem(top) if is_zip_name(top) else top), others=below)
         name = _stem(parts[-1])
         # A loose file that still has its lesson's name says nothing, unless there are several.
         if match := self._lesson_named(name):
@@ -132,8 +133,13 @@ class Layout:
             return Owner(Student(name if self._copies[match[2].lower()] > 1 else _stem(self._root)))
         if self._is_from_drive:
             name = re.sub(r" ?\(\d+\)$", "", name)
+        return self._named_by(name)
+
+    def _named_by(self, name: str) -> Owner:
+        if owner := self._by_canvas(name):
+            return owner
         lesson_beside_it = rf"(?<=[^\s_-])[\s_-]+{self._lesson}$|^{self._lesson} - "
-        return Owner(Student(re.sub(lesson_beside_it, "", name, flags=re.IGNORECASE)))
+        return Owner(Student(re.sub(lesson_beside_it, "", _stem(name), flags=re.IGNORECASE)))
 
 
 def _by_any_platform(name: str) -> Owner | None:
@@ -150,16 +156,25 @@ def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
         if owner.student.platform == "Blackboard":
             name = owner.student.name
             user = name[len(assignment) + 1 :] if assignment else name.rpartition("_")[2]
-            owners[parts] = owner._replace(student=Student(user, "", "Blackboard"))
+            starts = [gap.end() for gap in re.finditer("_", name) if name[gap.end() :] != user]
+            usual, *others = (
+                owner._replace(student=Student(each, "", "Blackboard"))
+                for each in [
+                    user,
+                    *(name[start:] for start in starts if name[start:].endswith(user)),
+                ]
+            )
+            owners[parts] = usual._replace(others=tuple(others))
     return owners
 
 
 def _with_numbered_groups(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
     """`team` with the ids 1 and 2 is likelier to be `team_1` and `team_2`. A roster may differ."""
-    unsure = {owner.student for owner in owners.values() if owner.or_else}
-    sure = {owner.student for owner in owners.values() if not owner.or_else}
-    namesakes = Counter(student.name for student in unsure - sure)
-    for parts, owner in owners.items():
-        if owner.or_else and owner.student not in sure and namesakes[owner.student.name] > 1:
-            owners[parts] = owner.or_else._replace(or_else=owner._replace(or_else=None))
+    in_canvas = {parts: each for parts, each in owners.items() if each.student.platform == "Canvas"}
+    sure = {owner.student for owner in in_canvas.values() if not owner.others}
+    unsure = {owner.student for owner in in_canvas.values()} - sure
+    namesakes = Counter(student.name for student in unsure)
+    for parts, owner in in_canvas.items():
+        if owner.student in unsure and namesakes[owner.student.name] > 1:
+            owners[parts] = owner.others[0]._replace(others=(owner._replace(others=()),))
     return owners

@@ -50,7 +50,7 @@ class Owner(NamedTuple):
     attempt: float = 0  # a later one is higher
     late: bool = False
     unread_time: str = ""  # the attempt's, if it is in words that are not known
-    or_else: "Owner | None" = None  # another reading of the same name
+    others: "tuple[Owner, ...]" = ()  # other readings of the file's name, for a roster to decide
     doubt: str = ""  # why this student can have no total
 
 
@@ -88,7 +88,7 @@ def by_canvas(name: str, lessons: Iterable[str]) -> Owner | None:
     owner, other = _canvas_owner(match), _CANVAS_NUMBERED.match(name)
     is_plain = match["late"] or (match["file"] or "").startswith(tuple(lessons))
     if not is_plain and other and other["name"] == f"{match['name']}_{match['id']}":
-        return owner._replace(or_else=_canvas_owner(other))
+        return owner._replace(others=(_canvas_owner(other),))
     return owner
 
 

@@ -55,7 +55,13 @@ def _in_canvas(roster: Roster, wanted: str | None) -> Target:
         sheet.header.insert(column, wanted or NEW_ASSIGNMENT)
         for row in rows:
             row.insert(column, "")
-    return Target(column, (number_in(points[column]) if points else None) or None, None, points)
+    return Target(column, _maximum_in(roster, points[column]) if points else None, None, points)
+
+
+def _maximum_in(roster: Roster, cell: str) -> float | None:
+    if cell.strip() and (number_in(cell) is None or re.fullmatch(r"\d,\d00", cell.strip())):
+        raise UserError("maximum_unclear", path=roster.path, cell=cell)
+    return number_in(cell) or None
 
 
 def _holds_points(row: Row) -> bool:
@@ -94,7 +100,7 @@ def _in_moodle(roster: Roster) -> Target:
     if grade is None or column_of(sheet, "scale"):
         raise UserError("no_maximum_grade", path=roster.path)
     maximum = column_of(sheet, "maximum grade") if is_english else grade + 1
-    most = number_in(rows[0][maximum]) if rows and maximum else None
+    most = _maximum_in(roster, rows[0][maximum]) if rows and maximum else None
     if maximum and rows and not most:
         raise UserError("no_maximum_grade", path=roster.path)
     comment = column_of(sheet, "feedback comments")

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.results import sheets
 from snake_lessons.teaching.grading.results.scores import TOTAL
 from snake_lessons.workspace.errors import UserError
@@ -19,6 +20,7 @@ COLUMNS = [
 ]  # fmt: skip
 # Part of the stored format: a later run reads these back from the flag column.
 CHANGED = "The answer has changed since this entry. Look again, then clear this cell."
+NEW_MAXIMUM = "The maximum has changed since this entry. Check the points, then clear this cell."
 ABSENT = "This entry is kept, but not used: its answer is not among the files."
 OTHER_LESSONS = "This total is kept, but not used: it was entered for other lessons."
 # The format, digests of whose answer it is and of what it said, and from format 2 the two numbers
@@ -64,9 +66,13 @@ class Entry:
     def points(self) -> float | None:
         return sheets.number_in(self.cells["points"])
 
+    def is_keyed_for(self, name: str) -> bool:
+        own = identity(name, self.cells["lesson"], self.exercise)
+        return not self.key or self.key["identity"] == own
+
     @property
     def own_flag(self) -> str:
-        ours = "|".join(map(re.escape, (CHANGED, ABSENT, OTHER_LESSONS)))
+        ours = "|".join(map(re.escape, (CHANGED, NEW_MAXIMUM, ABSENT, OTHER_LESSONS)))
         return re.sub(ours, "", self.cells["flag"]).strip()
 
 
@@ -98,33 +104,36 @@ def read_entries(path: Path, marks: Mapping[tuple[str, str], str], encoding: str
         if entry.key and int(entry.key["format"]) > FORMAT:
             raise UserError("review_too_new", place=entry.place)
         _take_what_was_typed_over(entry, marks)
+        if entry.exercise == TOTAL:  # its empty `answer` invites a note
+            ours = re.escape(Message("not_handed_in", lessons="@")).replace("@", r"[\w, ]*")
+            entry.cells["flag"] += " " + re.sub(ours, "", entry.cells["answer"])
+            entry.cells["answer"] = ""
         if entry.cells["points"].strip() and (entry.points is None or entry.points < 0):
             raise UserError("entry_not_a_number", place=entry.place, points=entry.cells["points"])
         typed = [entry.cells[name] for name in ("points", "comment", *own_columns)]
-        if entry.own_flag or "".join(typed).strip():
+        if entry.own_flag or "".join(typed).strip() or not (entry.exercise or entry.key):
             entries.append(entry)
-    return Typed(entries, own_columns, sheet.separator, tuple(sheet.news))
+    twice = [Message("two_points_columns", path=path)] if names.count("points") > 1 else []
+    return Typed(entries, own_columns, sheet.separator, (*sheet.news, *twice))
 
 
 def _take_what_was_typed_over(entry: Entry, marks: Mapping[tuple[str, str], str]) -> None:
     key, cells = entry.key, entry.cells
+    has_points = bool(cells["points"].strip())
+    automatic = None if has_points else marks.get((entry.student, entry.exercise))
     if key and key["max_points"]:
         automatic = key["automatic"]
-    elif (
-        cells["points"].strip() or (automatic := marks.get((entry.student, entry.exercise))) is None
-    ):
-        return
     # Where the key is another row's, that is the trouble to name.
-    is_its_own = not key or key["identity"] == identity(
-        entry.student, cells["lesson"], entry.exercise
-    )
+    is_its_own = entry.is_keyed_for(entry.student)
     if key and is_its_own and _is_typed_over(cells["max_points"], key["max_points"]):
         raise UserError("maximum_typed_over", place=entry.place, most=key["max_points"])
     if _is_typed_over(cells["automatic"], automatic):
-        if not cells["points"].strip():
+        if not key:  # it may have come with a copied row, or been left behind by a sort
+            raise UserError("automatic_unclear", place=entry.place, automatic=automatic or "-")
+        if not has_points:
             cells["points"], entry.was_under_automatic = cells["automatic"], True
         elif is_its_own and entry.points != sheets.number_in(cells["automatic"]):
-            raise UserError("two_points", place=entry.place, automatic=automatic or "nothing")
+            raise UserError("two_points", place=entry.place, automatic=automatic or "-")
 
 
 def _is_typed_over(cell: str, written: str | None) -> bool:

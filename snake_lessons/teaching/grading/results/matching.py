@@ -2,14 +2,22 @@
 
 import math
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 from typing import NamedTuple
 
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, kind_of
+from snake_lessons.teaching.grading.intake.attempts import is_a_container
 from snake_lessons.teaching.grading.intake.platforms import ANONYMOUS, Owner, Student
+from snake_lessons.teaching.grading.results.names import (
+    as_a_folder,
+    is_called,
+    names_of,
+    plain,
+    shares_a_word,
+    with_these_accents,
+)
 from snake_lessons.teaching.grading.results.roster import Person, Roster
 
 
@@ -17,27 +25,6 @@ class Match(NamedTuple):
     people: list[Person]
     problem: str = ""  # why a row, or any row, is not among them
     is_a_group: bool = False
-
-
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", name).casefold()))
-
-
-def _names_of(person: Person) -> set[str]:
-    last, _, first = person.name.partition(",")
-    words = person.name.split()
-    names = [person.name, first + last, "".join([*words[-1:], *words[:-1]])]
-    return set(map(_plain, names)) - {""}
-
-
-def is_called(person: Person, student: Student) -> bool:
-    """Moodle may put a group or a login before the name, or hide the name."""
-    return _plain(student.name).endswith(tuple({*_names_of(person), _plain(person.title)} - {""}))
-
-
-def _shares_a_word(person: Person, student: Student) -> bool:
-    theirs, ours = (set(map(_plain, each.name.split())) for each in (person, student))
-    return is_called(person, student) or bool(theirs & ours)
 
 
 class Register:
@@ -53,12 +40,13 @@ class Register:
             self._by_id[person.id.lstrip("0")].append(person)
             logins = [re.sub("@.*", "", alias) for alias in person.aliases]
             for index, names in [
-                (self._by_name, _names_of(person)),
-                (self._by_alias, {*_names_of(person), person.id, *person.aliases, *logins}),
-                (self._by_group, person.groups),
+                (self._by_name, names_of(person)),
+                (self._by_alias, {*names_of(person), person.id, *person.aliases, *logins}),
             ]:
-                for name in set(map(_plain, names)) - {""}:
+                for name in set(map(plain, names)) - {""}:
                     index[name].append(person)
+            for group in set(map(as_a_folder, person.groups)) - {""}:
+                self._by_group[group].append(person)
 
     def matches(self, students: Collection[Student]) -> dict[Student, Match]:
         """No row is in two of them."""
@@ -79,6 +67,7 @@ class Register:
     def identify(self, owners: Collection[Owner]) -> dict[Owner, Owner]:
         """Each under the roster's name. Names that lead to one person become one student."""
         read = {owner: self._reading_of(owner) for owner in owners}
+        read |= self._people_in_folders(owners)
         claims = self._claims({owner.student for owner in read.values()})
         usual = self._usual_students(claims)
         others = defaultdict(set)
@@ -98,9 +87,10 @@ class Register:
 
     def named(self, name: str) -> Match:
         """An id, login, address or name must fit one person only."""
-        people = self._by_alias[_plain(name)]
+        people = with_these_accents(name, self._by_alias[plain(name)])
         if not people:  # such as "my snake - Ann Lee"
-            people = [each for part in name.split(" - ") for each in self._by_name[_plain(part)]]
+            for part in name.split(" - "):
+                people = [*people, *with_these_accents(part, self._by_name[plain(part)])]
         if len({person.id for person in people}) > 1:
             return Match([], Message("name_fits_several", people=_listing(people)))
         return Match(people, "" if people else Message("name_fits_nobody"))
@@ -125,10 +115,10 @@ class Register:
 
     def _by_its_id(self, student: Student) -> Match:
         """A name may have changed. But it must not be somebody else's."""
-        people, namesakes = self._with_the_id(student), self._by_name[_plain(student.name)]
+        people, namesakes = self._with_the_id(student), self._by_name[plain(student.name)]
         if not people:
             return Match([], Message("id_fits_nobody"))
-        if len({_plain(person.name) for person in people}) > 1:
+        if len({plain(person.name) for person in people}) > 1:
             return Match([], Message("id_fits_several", people=_listing(people)))
         if namesakes and not is_called(people[0], student):
             return Match([], Message("id_against_name", person=people[0], other=namesakes[0]))
@@ -136,33 +126,63 @@ class Register:
 
     def _may_be_groups(self, students: list[Student]) -> bool:
         """Moodle names a group's folder just as a person's, with the group's own name and id."""
-        if self.roster.has_groups or any(self._by_group[_plain(s.name)] for s in students):
+        if self.roster.has_groups or any(self._by_group[as_a_folder(s.name)] for s in students):
             return True
         pairs = [(person, each) for each in students for person in self._with_the_id(each)]
-        return sum(_shares_a_word(*pair) for pair in pairs) < len(pairs) / 2
+        return sum(shares_a_word(*pair) for pair in pairs) < len(pairs) / 2
 
     def _as_a_group(self, student: Student) -> Match:
-        members = self._by_group[_plain(student.name)]
+        name = as_a_folder(student.name)
+        members = self._by_group[name]
         is_a_person = any(is_called(person, student) for person in self._with_the_id(student))
         if is_a_person and not (members and self.roster.has_groups):
             return self._by_its_id(student)  # before 4.1, each member has a folder
-        groups = {
-            cell for each in members for cell in each.groups if _plain(cell) == _plain(student.name)
-        }
+        groups = {cell for each in members for cell in each.groups if as_a_folder(cell) == name}
         if len(groups) != 1:
             return Match([], Message("group_not_found"))
         return Match(members, is_a_group=True)
 
+    def _fits(self, student: Student, by_name_too: bool = True) -> bool:
+        if student.platform == "Canvas" == self.roster.platform:
+            people = self._with_the_id(student)
+            return any(is_called(each, student) or not by_name_too for each in people)
+        return bool(self.named(student.name).people)
+
     def _reading_of(self, owner: Owner) -> Owner:
-        """Where a Canvas name holds two ids, the roster tells which is a person's."""
-        if not owner.or_else or self.roster.platform != "Canvas":
+        """Where a platform's name can be split in several ways, the roster tells which is right."""
+        if not owner.student.platform or not owner.others:
             return owner
-        possible = [each for each in (owner, owner.or_else) if self._with_the_id(each.student)]
-        named = [e for e in possible if is_called(self._with_the_id(e.student)[0], e.student)]
-        if len(readings := named or possible or [owner]) == 1:
-            return readings[0]
-        doubt = Message("two_ids", one=owner.student.id, other=owner.or_else.student.id)
+        readings = [owner, *owner.others]
+        fitting = [each for each in readings if self._fits(each.student)]
+        fitting = fitting or [each for each in readings if self._fits(each.student, False)]
+        if len(fitting) < 2:
+            return fitting[0] if fitting else owner
+        doubt = Message("two_readings", one=fitting[0].student, other=fitting[1].student)
         return owner._replace(doubt=doubt)
+
+    def _people_in_folders(self, owners: Collection[Owner]) -> dict[Owner, Owner]:
+        """A folder that is nobody on the roster may hold people who are, as a section does."""
+        inside: dict[Student, dict[Owner, Owner]] = defaultdict(dict)
+        for owner in owners:
+            if not owner.student.platform and not self._is_anybody(owner.student):
+                # A folder called 1 is a week, though somebody has that id.
+                named = (
+                    each for each in owner.others if not re.fullmatch(r"\d\d?", each.student.name)
+                )
+                if person := next((each for each in named if self._fits(each.student)), None):
+                    inside[owner.student][owner] = person
+        # One name proves little: under a nickname, it may be a friend's notebook.
+        return {
+            owner: person
+            for folder, found in inside.items()
+            for owner, person in found.items()
+            if person.student.platform
+            or is_a_container(folder.name)
+            or len({each.student for each in found.values()}) > 1
+        }
+
+    def _is_anybody(self, student: Student) -> bool:
+        return kind_of(self.named(student.name).problem) != "name_fits_nobody"
 
     def _usual_students(self, claims: dict[Student, Match]) -> dict[Student, Student]:
         """Where two names lead to one row, as for work that was emailed, the platform's stands."""
@@ -185,10 +205,10 @@ class Register:
         if match.is_a_group:
             members = "; ".join(person.name or str(person) for person in match.people)
             return f"{student.name} ({members})"
-        if not match.people or _plain(student.name) == _plain(match.people[0].title):
+        if not match.people or plain(student.name) == plain(match.people[0].title):
             return ""  # which blind marking must not undo
         person = match.people[0]
-        is_shared = len({each.id for each in self._by_name[_plain(person.name)]}) > 1
+        is_shared = len({each.id for each in self._by_name[plain(person.name)]}) > 1
         return str(person) if is_shared else person.name
 
 

@@ -11,6 +11,7 @@ from snake_lessons.teaching.grading.results.entries import (
     CHANGED,
     COLUMNS,
     FORMAT,
+    NEW_MAXIMUM,
     OTHER_LESSONS,
     Entry,
     Typed,
@@ -59,7 +60,9 @@ class Review:
         self._entries: dict[str, Entry] = {}
         self._totals: dict[Student, list[Entry]] = {student: [] for student in students}
         self._used = set[str]()
-        for entry in typed.entries:
+        self._notes = [entry for entry in typed.entries if not (entry.student or entry.exercise)]
+        self.outgrown: list[str] = []  # entered out of another maximum
+        for entry in (entry for entry in typed.entries if entry.student or entry.exercise):
             if entry.exercise == TOTAL and not entry.cells["lesson"].strip():
                 entry.cells["lesson"] = " + ".join(counted)
             if student := self._student_of(entry):
@@ -73,15 +76,10 @@ class Review:
 
     def _student_of(self, entry: Entry) -> Student | None:
         """None for one who is not in this batch."""
-
-        def is_keyed_for(name: str) -> bool:
-            own = identity(name, entry.cells["lesson"], entry.exercise)
-            return not entry.key or entry.key["identity"] == own
-
-        if is_keyed_for(entry.student):
+        if entry.is_keyed_for(entry.student):
             return self._students.get(entry.student) or self._now_called(entry.student)
         possible = [s for s in self._students.values() if _may_have_become(s, entry.student)]
-        keyed = [student for name, student in self._students.items() if is_keyed_for(name)]
+        keyed = [student for name, student in self._students.items() if entry.is_keyed_for(name)]
         if entry.student not in self._students and set(keyed) & set(possible):
             return keyed[0]
         if keyed or any(
@@ -110,12 +108,13 @@ class Review:
             self._apply(record, record.total)
             for entry in self._totals[record.student] if record.total.entered is None else []:
                 # One for a different week is no concern of this one's.
-                is_related = any(lesson in entry.cells["lesson"] for lesson in self._counted)
+                before, now = entry.cells["lesson"], record.total.lesson
+                is_related = before != now and any(lesson in before for lesson in self._counted)
                 if is_related and entry.points is not None:
-                    lessons = {"before": entry.cells["lesson"], "now": record.total.lesson}
-                    record.doubts.append(
-                        Message("total_for_other_lessons", file=FILE_NAME, **lessons)
+                    doubt = Message(
+                        "total_for_other_lessons", file=FILE_NAME, before=before, now=now
                     )
+                    record.doubts.append(doubt)
             record.add_up(self._counted)
 
     def _apply(self, record: Record, score: Score) -> None:
@@ -130,7 +129,16 @@ class Review:
             else:
                 self.moved.append(f"{record.student}, {score.exercise}")
         score.entered, score.comment = entry.points, entry.cells["comment"].strip()
-        score.has_changed = is_stale or CHANGED in entry.cells["flag"]
+        if is_stale:
+            entry.cells["flag"] += CHANGED
+        if entry.points and entry.key and entry.key["max_points"] not in (None, _maximum(score)):
+            entry.cells["flag"] += NEW_MAXIMUM
+        if NEW_MAXIMUM in entry.cells["flag"] and entry.points:
+            self.outgrown.append(f"{record.student}, {score.exercise}")
+            if score is record.total:  # it may have meant that many points, or that share
+                score.entered = None
+                record.doubts.append(Message("total_of_another_maximum", file=FILE_NAME))
+        score.has_changed = CHANGED in entry.cells["flag"]
         if score.has_changed:
             score.flags.append(Message("changed_since_marked", name=score.exercise, file=FILE_NAME))
         if score.entered is not None and score.entered > score.max_points:
@@ -156,7 +164,7 @@ class Review:
         for record, score in [*written, *others]:
             entry = self._entries.get(whose := _identity_of(record, score))
             automatic = "" if score.automatic is None else sheets.number_text(score.automatic)
-            most = sheets.number_text(score.max_points)
+            most = _maximum(score)
             yield (entry.cells if entry else {}) | {
                 "lesson": score.lesson,
                 "exercise": score.exercise,
@@ -164,7 +172,7 @@ class Review:
                 "answer": score.answer if score.is_written else score.message,
                 "automatic": automatic.replace(".", point),
                 "max_points": most.replace(".", point),
-                "flag": _flag(entry, score.has_changed) if entry else "",
+                "flag": _flag(entry) if entry else "",
                 "key": f"v{FORMAT}-{whose}-{_content(record, score)}-{automatic}of{most}",
             }
         for whose, entry in self._entries.items():
@@ -172,10 +180,16 @@ class Review:
                 is_a_total = entry.exercise == TOTAL and entry.student in self._students
                 why = OTHER_LESSONS if is_a_total else ABSENT
                 key = entry.cells["key"].replace(entry.key["identity"], whose) if entry.key else ""
-                flag = f"{why} {_flag(entry, CHANGED in entry.cells['flag'])}".strip()
+                flag = f"{why} {_flag(entry)}".strip()
                 moved = {"automatic": ""} if entry.was_under_automatic else {}
                 yield entry.cells | moved | {"flag": flag, "key": key}
+        yield from (note.cells for note in self._notes)
 
 
-def _flag(entry: Entry, has_changed: bool) -> str:
-    return f"{CHANGED if has_changed else ''} {entry.own_flag}".strip()
+def _maximum(score: Score) -> str:
+    return sheets.number_text(score.max_points)
+
+
+def _flag(entry: Entry) -> str:
+    ours = [each for each in (CHANGED, NEW_MAXIMUM) if each in entry.cells["flag"]]
+    return " ".join([*ours, entry.own_flag]).strip()

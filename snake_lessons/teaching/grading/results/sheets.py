@@ -15,6 +15,7 @@ from snake_lessons.workspace.storage import encoding_of
 LARGEST_SHEET = 100 * 2**20
 LONGEST_CELL = 30_000  # Excel's limit is a little higher
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
+_IN_THOUSANDS = re.compile(r"\d{1,3}((?P<gap>[., '])\d{3})+(?!(?P=gap))[.,]\d+")
 _FORMULA = re.compile(r"[\s']*[-+=@\uff0b\uff0d\uff1d\uff20]|'*[\t\r]")
 
 Row = list[str]
@@ -104,6 +105,8 @@ def _of_one_width(
 
 def number_in(text: str) -> float | None:
     text = unicodedata.normalize("NFKC", text).strip().removeprefix("'").replace("。", ".")
+    if grouped := _IN_THOUSANDS.fullmatch(text):
+        text = text.replace(grouped["gap"], "")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
 
 

@@ -71,6 +71,7 @@ def about_the_names(files: Sequence[File], register: Register | None) -> Iterato
 
 def about_the_entries(entries: review.Review, out: Path) -> Iterator[str]:
     yield from entries.typed.news
+    yield from listed("outgrown_entries", entries.outgrown)
     yield from listed("moved_to_points", entries.moved)
     renamed = [f"{before} \u2192 {now}" for before, now in entries.renamed.items()]
     yield from listed("entries_followed", renamed)

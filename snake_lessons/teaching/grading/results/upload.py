@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.results.columns import Target
-from snake_lessons.teaching.grading.results.matching import Register, is_called
+from snake_lessons.teaching.grading.results.matching import Register
+from snake_lessons.teaching.grading.results.names import is_called
 from snake_lessons.teaching.grading.results.roster import Person
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.sheets import number_in, number_text, sheet_text
