@@ -168,3 +168,11 @@ def test_entries_out_of_another_maximum_are_named_and_a_total_waits(graded):
 def test_a_second_points_column_is_pointed_out(graded):
     graded.edit(lambda rows: rows[0].update(Points="2"))
     assert says(graded.grade(), "two_points_columns")
+
+
+def test_an_entry_can_be_given_to_a_folder_that_was_renamed(desk):
+    desk.grade({"bo/a.ipynb": FOUR})
+    desk.type_in("bo", "next_position", points="1")
+    assert says(desk.grade({"Park/a.ipynb": FOUR}), "unused_entries", count=1)
+    desk.type_in("bo", "next_position", student="Park", key="")
+    assert says(desk.grade({"Park/a.ipynb": FOUR}), "changed_totals", names="Park: 4 \u2192 5")

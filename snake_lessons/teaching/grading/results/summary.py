@@ -83,10 +83,11 @@ def about_the_entries(entries: review.Review, out: Path) -> Iterator[str]:
 def about_the_last_run(
     last: runs.Facts, now: runs.Facts, marks: runs.Marks, records: Sequence[Record]
 ) -> Iterator[str]:
+    totals = list(runs.changed_totals(marks, records))
     if differences := list(runs.differences(last, now)):
+        differences += [] if totals else [Message("no_total_changed")]
         yield Message("run_differs", file=runs.FILE_NAME, differences=" ".join(differences))
-        totals = list(runs.changed_totals(marks, records))
-        yield from listed("changed_totals", totals) if totals else [Message("no_total_changed")]
+    yield from listed("changed_totals", totals)
 
 
 def about_the_upload(upload: Upload) -> Iterator[str]:
