@@ -52,6 +52,9 @@ def _group_of(verdict: Verdict) -> tuple[str, Hashable]:
         return Message(kind, error=fault.summary[:120], name=verdict.exercise), None
     boards = repr([panel.grid for panel in verdict.panels])
     result = (verdict.call, verdict.got, boards, verdict.message)
+    if verdict.got != verdict.expected and len(f"{verdict.got}{verdict.expected}") < 60:
+        values = {"call": verdict.call[:80], "got": verdict.got, "expected": verdict.expected}
+        return Message("group_value", **values), result
     kind = "group_result" if verdict.case else "group_not_callable"
     return Message(kind, name=verdict.exercise), result
 
@@ -69,7 +72,11 @@ def commonest_first(records: Sequence[Record]) -> list[CommonMistake]:
                 mistake.example = min(
                     mistake.example, score, key=lambda s: (not s.answer, len(s.answer))
                 )
-    return sorted(found.values(), key=lambda each: (-each.students, each.title))
+    # A helper's mistake has its own group, so those that it hides are nothing new to teach.
+    hidden = Message("about_wrong_helper")
+    return sorted(
+        found.values(), key=lambda each: (each.title == hidden, -each.students, each.title)
+    )
 
 
 class Straggler(NamedTuple):
