@@ -6,7 +6,8 @@ from snake_lessons.game.grids import grid_text
 def transcript(demo) -> str:
     lines = [demo.title]
     for slide in demo.slides:
-        lines += ["", slide.words, *(f"> {demo.code[line].strip()}" for line in slide.lit)]
+        code = slide.code or demo.code
+        lines += ["", slide.words, *(f"> {code[line].strip()}" for line in slide.lit)]
         for panel in slide.panels:
             lines += [f"{panel.caption} {panel.marks or ''}".strip(), grid_text(panel.grid)]
     for lane in demo.race["lanes"] if demo.race else []:

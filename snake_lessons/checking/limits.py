@@ -6,6 +6,7 @@ are scaled to this computer's speed. The wall clock only notices a call that wai
 """
 
 import _signal  # type: ignore[import-not-found]  # signal's wrappers cost more than most calls
+import gc
 import os
 import signal
 import sys
@@ -130,6 +131,18 @@ def off_the_meter() -> Iterator[None]:
             sys.settrace(tracer)
 
 
+@contextmanager
+def _no_collection() -> Iterator[None]:
+    """In Python 3.11, one can start inside `f_back`, let the frame's thread free it, and crash."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 @cache
 def _lookout(process: int) -> threading.Event:
     """One thread a process, asleep until the event is set. One a call would cost more than most."""
@@ -142,7 +155,8 @@ def _lookout(process: int) -> threading.Event:
             with _lock, suppress(MemoryError):  # the call may have taken it all
                 for meter in _meters.values():
                     needed.set()
-                    meter.look()
+                    with _no_collection():
+                        meter.look()
 
     threading.Thread(target=keep_watch, name="lookout", daemon=True).start()
     return needed

@@ -1,11 +1,12 @@
 import signal
+import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 from snake_lessons.checking.seam import PRINT_LIMIT, guarded
-from tests.cells import run_cell
+from tests.cells import ROOT, run_cell
 
 pytestmark = pytest.mark.usefixtures("low_limits")
 
@@ -93,3 +94,16 @@ def test_the_stop_button_works_although_an_idle_kernel_ignores_it():
     finally:
         signal.signal(signal.SIGINT, previous)
     assert outcome.fault.kind == "interrupted"
+
+
+def test_the_lookout_survives_a_collection_while_it_walks_a_deep_stack():
+    script = """
+import gc, threading, time
+from snake_lessons.checking import limits
+limits.GLANCE, nap = 0.0005, time.sleep
+gc.set_threshold(100)
+gc.callbacks.append(lambda *_: threading.current_thread().name == "lookout" and nap(0.001))
+def down(n): return n and down(n - 1) + 1
+for _ in range(100): limits.Meter(1).run(lambda: [down(900) for n in range(100)])
+"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=ROOT).returncode == 0

@@ -93,4 +93,4 @@ def changed_totals(last: Marks, records: Sequence[Record]) -> Iterator[str]:
         before, points = last.get((str(record.student), TOTAL)), record.total.points
         now = "" if points is None else number_text(points)
         if before is not None and number_in(before) != number_in(now):
-            yield f"{record.student}: {before or '-'} \u2192 {now or '-'}"
+            yield f"{record.student.shown}: {before or '-'} \u2192 {now or '-'}"
