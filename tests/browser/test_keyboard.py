@@ -44,9 +44,16 @@ def lab(lab, setting):
     assert ("Notebook" in lab.page.evaluate("jupyterapp.name")) == lab.is_notebook_7
 
 
+def open_game(lab, *sources):
+    lab.open_cells("from snake_lessons import play", *sources)
+    lab.page.locator(".snake-listening").wait_for(state="attached")
+    # For 3 seconds after Run All, any resize makes JupyterLab scroll to the last cell again.
+    lab.page.evaluate(f"{NOTEBOOK}._scrollToItem = null")
+
+
 @pytest.fixture
 def game(lab):
-    lab.open_cells("from snake_lessons import play", "play(delay=1000)", *FILLER)
+    open_game(lab, "play(delay=1000)", *FILLER)
     lab.game().scroll_into_view_if_needed()
     wait_for(lambda: lab.head() == (8, 7))
     return lab
@@ -89,7 +96,7 @@ def test_other_keyboards_quick_keys_and_touch(game):
 
 
 def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(lab):
-    lab.open_cells("from snake_lessons import play", LISTENING_GAME, *FILLER)
+    open_game(lab, LISTENING_GAME, *FILLER)
     lab.game().scroll_into_view_if_needed()
     wait_for(lambda: lab.head() == (8, 7))
     keys = ["d", "d", "a", "x", "m", "b", "ArrowDown", "ArrowUp", "ArrowDown", "ArrowLeft"]
@@ -118,7 +125,7 @@ def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(lab):
 
 
 def test_keys_just_before_a_game_and_just_after_a_crash_are_harmless(lab):
-    lab.open_cells("from snake_lessons import play", "play(delay=50)", *FILLER)
+    open_game(lab, "play(delay=50)", *FILLER)
     lab.page.locator(".jp-InputPrompt").nth(1).click()
     wait_for(lambda: lab.head() == (8, 7))
     before = lab.layout()
@@ -196,7 +203,7 @@ def test_enter_in_a_game_does_not_open_the_next_cell(lab):
 
 
 def test_space_plays_again_after_game_over(lab):
-    lab.open_cells("from snake_lessons import play", "play(delay=300)", *FILLER)
+    open_game(lab, "play(delay=300)", *FILLER)
     lab.click("Start")
     wait_for(lambda: "Game over" in lab.status())
     lab.press(" ")
@@ -204,7 +211,7 @@ def test_space_plays_again_after_game_over(lab):
 
 
 def test_a_game_that_is_off_screen_pauses_and_gets_no_keys(lab):
-    lab.open_cells("from snake_lessons import play", LISTENING_GAME, *FILLER, *FILLER)
+    open_game(lab, LISTENING_GAME, *FILLER, *FILLER)
     lab.click("Start")
     wait_for(lambda: lab.status() == "Go!")
     lab.page.mouse.wheel(0, 1000)
