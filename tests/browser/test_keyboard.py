@@ -47,8 +47,8 @@ def lab(lab, setting):
 def open_game(lab, *sources):
     lab.open_cells("from snake_lessons import play", *sources)
     lab.page.locator(".snake-listening").wait_for(state="attached")
-    # For 3 seconds after Run All, any resize makes JupyterLab scroll to the last cell again.
-    lab.page.evaluate(f"{NOTEBOOK}._scrollToItem = null")
+    # Run All scrolls to the last cell once that is drawn, which can be after a test's first click.
+    lab.page.wait_for_function(f"!{NOTEBOOK}._pendingItemWaits")
 
 
 @pytest.fixture
