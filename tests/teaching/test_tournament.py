@@ -15,6 +15,7 @@ from snake_lessons.views.race import lane_data
 from tests.teaching.grading.handins import rows_of, run, solved, starter, write, zipped
 from tests.teaching.grading.test_reports import SCRIPT, text_of
 from tests.teaching.grading.test_rosters import CANVAS, canvas_row, saved
+from tests.wording import says
 
 LESSON = "10_autopilot"
 # These reach the real connection to the referee, as only a determined cheat would.
@@ -128,3 +129,10 @@ def test_with_a_roster_a_student_under_two_labels_races_once(tmp_path):
     notebooks = {"Ann Lee": solved(LESSON), "user1": solved(LESSON)}
     games, _ = tournament(tmp_path, notebooks, "--games", 1, "--roster", tmp_path / "roster.csv")
     assert set(games) == {"Lee, Ann", "The champion", "The zigzag"}
+
+
+def test_a_folder_of_several_people_does_not_race_as_one(tmp_path):
+    notebooks = {f"Section A/{name}": solved(LESSON) for name in ("Ann Lee", "Bo Park")}
+    games, output = tournament(tmp_path, notebooks, "--games", 1)
+    assert set(games) == {"The champion", "The zigzag"}
+    assert says(output, "layout_not_known", count=2)
