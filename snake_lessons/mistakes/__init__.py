@@ -1,10 +1,6 @@
 """Names the mistake behind a failed check, or stays silent: a wrong guess is worse than none."""
 
-import gc
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack, suppress
 from dataclasses import replace
-from time import process_time
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, Exercise
@@ -13,35 +9,7 @@ from snake_lessons.checking.runner import Failure, first_failure, refusal, try_c
 from snake_lessons.checking.source import defined_in, globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
-from snake_lessons.mistakes import functions, positions, statements
-from snake_lessons.mistakes.evidence import Evidence
-
-# Each gives an explanation, or None. Its name is the kind of mistake.
-Mistake = Callable[[Evidence], str | None]
-
-# The first that fits is told, so the most specific come first. A course's own go in between.
-SPECIFIC: list[Mistake] = [
-    functions.lookalike_in_a_text,
-    statements.reseeds,
-    functions.leftover_variable,
-    functions.shared_rows,
-    functions.not_in_place,
-    statements.changes_the_loop_variable,
-    statements.compares_instead_of_setting,
-    statements.half_a_comparison,
-    functions.decimal_division,
-    functions.return_inside_loop,
-    functions.returns_nothing,
-    positions.up_adds_to_y,
-    positions.swapped,
-]
-OF_CLASSES: list[Mistake] = [
-    statements.method_without_self,
-    statements.hides_a_method,
-    statements.forgot_self,
-    statements.shared_by_all_objects,
-]
-VAGUE: list[Mistake] = [positions.off_by_one, statements.wrong_order]
+from snake_lessons.mistakes.diagnosing import diagnose
 
 
 def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
@@ -60,15 +28,11 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
     if blamed := _helper_to_blame(exercise, namespace, helpers, failure, failure.case):
         diagnosis = Message("wrong_helper", helper=blamed, name=exercise.name)
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
-    cases = exercise.cases_for(0)
-    evidence = Evidence(exercise, namespace, failure, failure.case, cases, process_time())
-    # A diagnosis that trips over an odd answer, or runs out of guesses, stays silent.
-    with isolated(namespace, evidence.answer), suppress(Exception), ExitStack() as ending:
-        gc.disable()  # one sweep of a big notebook would use up a guess's small share
-        ending.callback(gc.enable)
-        for mistake in _worth_trying(exercise, failure):
-            if explanation := mistake(evidence):
-                return replace(verdict, mistake=mistake.__name__, diagnosis=explanation)
+    if found := diagnose(exercise, namespace, failure, failure.case):
+        # The general advice on an error would only compete with what is now known.
+        fault = verdict.fault and replace(verdict.fault, advice=found.explanation)
+        mistake = found.kind or verdict.mistake
+        return replace(verdict, mistake=mistake, diagnosis=found.explanation, fault=fault)
     return verdict
 
 
@@ -77,15 +41,6 @@ def own_helpers(exercise: Exercise, namespace: dict[str, Any]) -> list[str]:
     used = globals_used(namespace.get(exercise.name))
     others = (name for name in exercise.catalogue if name != exercise.name and name in namespace)
     return [name for name in others if defined_in(namespace, used.get(name))]
-
-
-def _worth_trying(exercise: Exercise, failure: Failure) -> Sequence[Mistake]:
-    if failure.fault and failure.fault.endless:
-        return exercise.mistakes  # the others would only wait for the same loop again
-    if failure.problem.kind:
-        return [statements.reseeds]  # the judge has named the symptom, and this is a cause
-    of_classes = OF_CLASSES if exercise.keyword == "class" else []
-    return [*of_classes, *SPECIFIC, *exercise.mistakes, *VAGUE]
 
 
 def _helper_to_blame(

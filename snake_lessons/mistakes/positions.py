@@ -1,22 +1,15 @@
 """Mistakes about x, y and the edges of the board."""
 
-import ast
-from collections.abc import Iterator
 from functools import partial, wraps
 from typing import Any
 
 from snake_lessons.board import EMPTY, WALL
 from snake_lessons.checking.exercise import Case
 from snake_lessons.checking.seam import guarded
-from snake_lessons.game.grids import differing_cells
+from snake_lessons.game.grids import differing_cells, is_grid
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.evidence import (
-    ONE_GUESS,
-    Evidence,
-    changed,
-    line_repaired_by,
-    one_line_moved,
-)
+from snake_lessons.mistakes.bench import BACKSTOP
+from snake_lessons.mistakes.evidence import Evidence
 
 
 def up_adds_to_y(evidence: Evidence) -> Message | None:
@@ -36,26 +29,6 @@ def up_adds_to_y(evidence: Evidence) -> Message | None:
     return None
 
 
-def _swapped_indexes(node: Any) -> Iterator[ast.AST]:
-    match node:
-        case ast.Subscript(value=ast.Subscript(slice=first) as inner, slice=second):
-            yield changed(node, value=changed(inner, slice=second), slice=first)
-
-
-def _swapped_pair(node: Any) -> Iterator[ast.AST]:
-    match node:
-        case ast.Tuple(elts=[first, second]):
-            yield changed(node, elts=[second, first])
-
-
-def _swapped_sides(node: Any) -> Iterator[ast.AST]:
-    match node:
-        case ast.FunctionDef(args=ast.arguments(args=[first, second]) as parameters):
-            yield changed(node, args=changed(parameters, args=[second, first]))
-        case ast.Call(func=ast.Attribute(attr="fill_rect"), args=[first, second, *rest]):
-            yield changed(node, args=[second, first, *rest])
-
-
 def _squared(case: Case) -> Case:
     """The same case, with its board padded out to a square."""
     board = case.arguments["board"]
@@ -67,48 +40,17 @@ def _squared(case: Case) -> Case:
 
 
 def _passes_on_squares(evidence: Evidence) -> bool:
-    exercise, case = evidence.exercise, evidence.case
+    exercise, case = evidence.exercise, evidence.whole_case
     # Padding can change the question, as when it matters which row is the last.
     results = [exercise.expect(each).result for each in (case, _squared(case))]
     is_the_same_question = not isinstance(results[0], str | bool) or results[0] == results[1]
-    return is_the_same_question and evidence.passes(list(map(_squared, evidence.cases)))
+    return is_the_same_question and evidence.passes(map(_squared, [case, *evidence.cases]))
 
 
-def swapped(evidence: Evidence) -> Message | None:
-    arguments = evidence.case.arguments
-    edits = [_swapped_indexes, _swapped_pair]
-    if "width" in arguments or "canvas" in arguments:
-        edits.append(_swapped_sides)
-    about_places = arguments.keys() & {"board", "before", "position", "width"} or not arguments
-    if about_places and (where := line_repaired_by(evidence, *edits, everywhere=True)):
-        if "width" in arguments:
-            return Message("sides_swapped", **where)
-        return Message("x_and_y_swapped", **where)
-    if "board" in arguments and _passes_on_squares(evidence):
+def square_boards_only(evidence: Evidence) -> Message | None:
+    if is_grid(evidence.case.arguments.get("board")) and _passes_on_squares(evidence):
         return Message("square_boards_only")
     return None
-
-
-def _one_more_or_less(node: Any) -> Iterator[ast.AST]:
-    def nudged(value: ast.expr) -> list[ast.expr]:
-        return [ast.BinOp(value, sign, ast.Constant(1)) for sign in (ast.Sub(), ast.Add())]
-
-    match node:
-        case ast.Call(func=ast.Name(id="range") | ast.Attribute(attr="randint" | "randrange")):
-            for index, bound in enumerate(node.args[:2]):
-                for other in nudged(bound):
-                    yield changed(node, args=[*node.args[:index], other, *node.args[index + 1 :]])
-        case ast.Call(args=[*others, ast.Call() | ast.BinOp() as last]):
-            yield from (changed(node, args=[*others, other]) for other in nudged(last))
-        case ast.Subscript(slice=index) if not isinstance(index, ast.Slice):
-            yield from (changed(node, slice=other) for other in nudged(index))
-        case ast.Assign([ast.Name()], ast.Name() | ast.Constant(int()) | ast.BinOp() as value):
-            yield from (changed(node, value=other) for other in nudged(value))
-        case ast.Compare(ops=signs):
-            toggles = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
-            for index, sign in enumerate(signs):
-                if toggled := toggles.get(type(sign)):
-                    yield changed(node, ops=[*signs[:index], toggled(), *signs[index + 1 :]])
 
 
 def _edge_overrun(evidence: Evidence) -> str | None:
@@ -131,13 +73,13 @@ def _edge_overrun(evidence: Evidence) -> str | None:
     for _ in range(20):  # an answer that guesses at random may need a few tries
         arguments = _squared(evidence.case).fresh_arguments()
         board = arguments["board"] = Watched(map(Watched, arguments["board"]))
-        fault = guarded(partial(evidence.answer, *arguments.values()), ONE_GUESS).fault
+        fault = guarded(partial(evidence.answer, *arguments.values()), BACKSTOP).fault
         if overruns or (fault and fault.endless):
             break
     return overruns[0] if overruns else None
 
 
-def _edge_of_the_difference(evidence: Evidence) -> str | None:
+def edge_of_the_difference(evidence: Evidence) -> str | None:
     problem, trial = evidence.failure.problem, evidence.failure.trial
     grid = problem.expected_grid or evidence.case.arguments.get("board")
     if not grid or not trial:
@@ -156,15 +98,9 @@ def _edge_of_the_difference(evidence: Evidence) -> str | None:
     return min(near, key=lambda edge: max(distances[edge]), default=None)
 
 
-def off_by_one(evidence: Evidence) -> Message | None:
+def off_the_board(evidence: Evidence) -> Message | None:
     overran = "board" in evidence.case.arguments and evidence.fault_kind == "index_out_of_range"
-    edge = _edge_overrun(evidence) if overran else _edge_of_the_difference(evidence)
-    if overran and edge:
-        return Message("off_the_board", edge=Message(edge))
-    if where := line_repaired_by(evidence, _one_more_or_less):
-        if line_repaired_by(evidence, one_line_moved):
-            return Message("off_by_one_by_then")
-        if edge:
-            return Message("off_by_one_at_an_edge", **where, edge=Message(edge))
-        return Message("off_by_one", **where)
+    if overran and (edge := _edge_overrun(evidence)):
+        line = evidence.failure.fault.lines[-1]  # type: ignore[union-attr]
+        return Message("off_the_board", edge=Message(edge), function=line.function, line=line.number)
     return None

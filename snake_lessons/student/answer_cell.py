@@ -10,7 +10,7 @@ from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.source import defined_in, definition_of, is_unwritten, source_of
 from snake_lessons.checking.verdict import Rescue
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.functions import misspelling
+from snake_lessons.mistakes.names import misspelling
 from snake_lessons.student.cell_help import last_run
 from snake_lessons.workspace.notebooks import notebook_at
 from snake_lessons.workspace.saved_code import SavedCode

@@ -21,7 +21,7 @@ from snake_lessons.checking.values import plain
 from snake_lessons.checking.verdict import Status, Verdict
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import own_helpers
-from snake_lessons.mistakes.functions import misspelling
+from snake_lessons.mistakes.names import misspelling
 from snake_lessons.student.checks import borrowed, verdict_for
 from snake_lessons.teaching.grading.inside.program import Program, cause_to_restart, needs_home
 from snake_lessons.teaching.grading.inside.setting import keep_the_kit, new_namespace

@@ -1,0 +1,90 @@
+"""A program on its way to a repair: what it does in the case that it fails, and what edits use."""
+
+import ast
+import inspect
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from types import CodeType
+from typing import Any, NamedTuple
+
+from snake_lessons.checking.exercise import Case
+from snake_lessons.mistakes.bench import Bench, size_of
+from snake_lessons.mistakes.program import Program, Swaps
+from snake_lessons.mistakes.watching import Watch
+
+LONGEST_WORD, MOST_CONSTANTS = 20, 16
+
+
+class Change(NamedTuple):
+    """One edit. `words` is the kind of its sentence, where that is not the edit's name."""
+
+    at: Any  # the node to point at
+    swaps: Swaps
+    words: str = ""
+    values: dict[str, Any] = {}  # noqa: RUF012
+
+
+# Given a node, what might have been meant: something in its place, or any other change.
+Guess = ast.AST | list[Any] | Change
+Guesses = Iterator[Guess]
+Edit = Callable[[Any, "Draft"], Guesses]
+
+
+class Draft:
+    def __init__(
+        self, bench: Bench, program: Program, namespace: dict[str, Any], case: Case
+    ) -> None:
+        self.program, self.namespace, self.case = program, namespace, case
+        self.exercise = bench.exercise
+        self.expected = bench.exercise.expect(case)
+        # An edit often makes a loop endless, so it gets little more than the case can need.
+        enough = 1000 + 20 * size_of([*case.arguments.values(), self.expected.result])
+        self.watch = Watch(bench, program, [case], 10 * enough)
+        self.failure = self.watch.failure
+        self.is_endless = bench.longest_call > 10 * enough
+        self.rounds = enough + (0 if self.is_endless else 3 * bench.longest_call)
+
+    def has_run(self, node: ast.AST) -> bool:
+        return self.program.nearest(node, ast.stmt) in self.watch.ran
+
+    @cached_property
+    def _model_code(self) -> list[CodeType]:
+        model = inspect.unwrap(self.exercise.model)
+        parts = vars(model).values() if isinstance(model, type) else [model]
+        return [part.__code__ for part in parts if hasattr(part, "__code__")]
+
+    @cached_property
+    def model_names(self) -> list[str]:
+        """The global names that the model uses, and that the student has too."""
+        names = (name for code in self._model_code for name in code.co_names)
+        return [name for name in dict.fromkeys(names) if name in self.namespace]
+
+    @cached_property
+    def named_numbers(self) -> list[str]:
+        """Constants, such as WALL, that the model or the answer uses."""
+        used = [node.id for node in self.program.nodes if isinstance(node, ast.Name)]
+        names = dict.fromkeys([*self.model_names, *used])
+        return [name for name in names if name.isupper() and type(self.namespace.get(name)) is int]
+
+    @cached_property
+    def known_values(self) -> list[Any]:
+        """The numbers and short texts in this case and in the model: those of the task."""
+        written = [code.co_consts for code in self._model_code]
+        texts = [each for each in _simple_values(self.case.arguments) if type(each) is str]
+        found = [*_simple_values(written), *texts, *_simple_values([self.expected.result])]
+        return list(dict.fromkeys(found))
+
+    def constants_like(self, value: Any) -> list[Any]:
+        same_type = [each for each in self.known_values if type(each) is type(value)]
+        return [each for each in same_type if each != value][:MOST_CONSTANTS]
+
+
+def _simple_values(value: Any) -> Iterator[int | str]:
+    if type(value) is int or (type(value) is str and len(value) <= LONGEST_WORD):
+        yield value
+    elif isinstance(value, dict):
+        yield from _simple_values(list(value.values()))
+    elif isinstance(value, list | tuple | frozenset):
+        items = sorted(value, key=repr) if isinstance(value, frozenset) else value
+        for item in items[: MOST_CONSTANTS * 4]:
+            yield from _simple_values(item)

@@ -1,0 +1,90 @@
+"""The edits that a search for a repair tries. Each is named for the mistake that it would undo.
+
+The likelier ones come first, since the first that works is told.
+"""
+
+from snake_lessons.mistakes.draft import Edit
+from snake_lessons.mistakes.edits import (
+    blocks,
+    calls,
+    expressions,
+    omissions,
+    places,
+    slips,
+    values,
+    variables,
+)
+
+# Such code is wrong in itself, so it is enough that the edit changes what the failing case does.
+CERTAIN: list[Edit] = [
+    slips.reseeds,
+    slips.compares_instead_of_setting,
+    slips.plus_after_equals,
+    slips.half_a_comparison,
+    slips.chained_question,
+    calls.method_without_self,
+    variables.list_changed_in_its_loop,
+]
+# Such code is suspect, so it is enough that the edit brings the failing case nearer to right.
+SUSPECT: list[Edit] = [
+    slips.lookalike_in_a_text,
+    slips.misspelt_text,
+    slips.needless_quotes,
+    slips.decimal_division,
+    slips.always_yes,
+    calls.never_called,
+    calls.prints_its_answer,
+    calls.keeps_none,
+    variables.not_in_place,
+    variables.parameter_overwritten,
+    variables.changes_the_loop_variable,
+    variables.kept_between_calls,
+]
+# From here on, only a whole repair counts. These go before a course's own diagnoses.
+LIKELY: list[Edit] = [
+    calls.forgot_self,
+    calls.called_twice,
+    variables.changes_a_copy,
+    blocks.return_inside_loop,
+    places.x_and_y_swapped,
+    places.sides_swapped,
+]
+GUESSES: list[Edit] = [
+    blocks.reset_in_the_loop,
+    blocks.branch_order,
+    blocks.if_for_elif,
+    blocks.indented_too_far,
+    blocks.not_indented,
+    blocks.wrong_order,
+    values.wrong_direction,
+    places.off_by_one,
+    expressions.wrong_comparison,
+    expressions.and_for_or,
+    expressions.missing_brackets,
+    expressions.wrong_operator,
+    expressions.replaces_or_adds,
+    expressions.opposite_question,
+    calls.result_unused,
+    omissions.missing_return,
+    omissions.missing_step,
+    omissions.never_updated,
+    omissions.missing_break,
+    blocks.never_reset,
+    blocks.elif_for_if,
+    variables.one_list_two_names,
+    values.wrong_wrapping,
+    values.wrong_index,
+    values.wrong_function,
+    expressions.wrong_way_round,
+    values.wrong_value,
+    blocks.needless_line,
+    expressions.needless_condition,
+    expressions.forgotten_case,
+    values.missing_conversion,
+    values.wrong_variable,
+    values.fixed_value,
+    values.whole_for_part,
+    values.place_for_item,
+    values.item_for_place,
+]
+ALL = [*CERTAIN, *SUSPECT, *LIKELY, *GUESSES]

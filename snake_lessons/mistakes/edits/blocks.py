@@ -1,0 +1,156 @@
+"""Guesses at a line that stands in the wrong place, or that should not be there."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from snake_lessons.mistakes.draft import Change, Draft, Guesses
+from snake_lessons.mistakes.program import LOOPS, blocks_of, changed, is_same, names_in, quoted
+
+_STEPS = (ast.Assign, ast.AugAssign, ast.Expr)
+_EXITS = (ast.Return, ast.Break, ast.Continue)
+_COMPOUND = (ast.If, *LOOPS)
+
+
+def _blocks_around(node: ast.stmt, draft: Draft) -> Iterator[Any]:
+    """The ifs and loops that it could be moved out of, innermost first. An `elif` is none."""
+    for outer in list(draft.program.around(node))[1:]:
+        if not isinstance(outer, _COMPOUND):
+            return
+        if not _is_an_elif(outer, draft):
+            yield outer
+
+
+def _is_an_elif(node: ast.stmt, draft: Draft) -> bool:
+    parent = draft.program.parents[node]
+    return isinstance(node, ast.If) and isinstance(parent, ast.If) and parent.orelse == [node]
+
+
+def return_inside_loop(node: Any, draft: Draft) -> Guesses:
+    """Only a `return` or a `break` that did cut a loop short is blamed."""
+    if isinstance(node, ast.Return | ast.Break) and draft.has_run(node):
+        words = "break_too_soon" if isinstance(node, ast.Break) else ""
+        for loop in _blocks_around(node, draft):
+            if isinstance(loop, LOOPS):
+                if not words:
+                    yield Change(node, {node: [], loop: [loop, changed(node)]})
+                yield Change(node, {node: []}, words)
+
+
+def indented_too_far(node: Any, draft: Draft) -> Guesses:
+    if not isinstance(node, ast.stmt) or _is_an_elif(node, draft):
+        return
+    block = draft.program.block_of(node)
+    rest = block[block.index(node) :]
+    for outer in _blocks_around(node, draft):
+        if not any(isinstance(each, ast.Return) for each in rest) or not draft.has_run(node):
+            words = "inside_the_loop" if isinstance(outer, LOOPS) else "inside_the_if"
+            swaps = {each: [] for each in rest} | {outer: [outer, *map(changed, rest)]}
+            yield Change(node, swaps, words, {"opening": quoted(outer)})
+
+
+def not_indented(node: Any, draft: Draft) -> Guesses:
+    if not isinstance(node, (*_STEPS, *_EXITS, ast.If)) or not draft.has_run(node):
+        return
+    block = draft.program.block_of(node)
+    index = block.index(node)
+    above = block[index - 1] if index else None
+    while isinstance(above, _COMPOUND):
+        last = blocks_of(above)[-1][-1]
+        for count in range(1, min(3, len(block) - index) + 1):
+            moved = block[index : index + count]
+            swaps = {each: [] for each in moved} | {last: [last, *map(changed, moved)]}
+            words = "outside_the_loop" if isinstance(above, LOOPS) else "outside_the_if"
+            yield Change(node, swaps, words, {"opening": quoted(above)})
+        above = last
+
+
+def reset_in_the_loop(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Assign([ast.Name(name)], value) if draft.has_run(node):
+            for loop in _blocks_around(node, draft):
+                if isinstance(loop, LOOPS) and not {*names_in(value)} & {*names_in(loop, ast.Store)}:
+                    swaps = {node: [], loop: [changed(node), loop]}
+                    yield Change(node, swaps, values={"name": name})
+
+
+def never_reset(node: Any, draft: Draft) -> Guesses:
+    """A line before a loop that belongs in it."""
+    if isinstance(node, _STEPS) and draft.has_run(node):
+        block = draft.program.block_of(node)
+        for loop in block[block.index(node) + 1 :]:
+            if isinstance(loop, LOOPS):
+                first, last = loop.body[0], loop.body[-1]
+                yield Change(node, {node: [], first: [changed(node), first]})
+                yield Change(node, {last: [last, changed(node)]})
+
+
+def wrong_order(node: Any, draft: Draft) -> Guesses:
+    """Nothing goes past the `return` that ends a block."""
+    if isinstance(node, (*_STEPS, *_COMPOUND)):
+        block = [each for each in draft.program.block_of(node) if not isinstance(each, _EXITS)]
+        index = block.index(node)
+        for other in block[: max(0, index - 1)]:  # its neighbour moves past it in its own turn
+            if draft.has_run(other):
+                yield _reordered(node, other, [changed(node), other])
+        for other in block[index + 1 :] if draft.has_run(node) else []:
+            yield _reordered(node, other, [other, changed(node)])
+
+
+def _reordered(node: ast.stmt, other: ast.stmt, pair: list[Any]) -> Change:
+    words = "branch_order" if isinstance(node, ast.If) and isinstance(other, ast.If) else ""
+    first, second = sorted([node, other], key=lambda each: each.lineno)
+    values = {"first": first.lineno, "second": second.lineno}
+    return Change(node if not words else first, {node: [], other: pair}, words, values)
+
+
+def branch_order(node: Any, draft: Draft) -> Guesses:
+    if not isinstance(node, ast.If) or _is_an_elif(node, draft) or not draft.has_run(node):
+        return
+    chain = [node]
+    while chain[-1].orelse and _is_an_elif(chain[-1].orelse[0], draft):
+        chain.append(chain[-1].orelse[0])
+    taken = next((each for each in chain if draft.has_run(each.body[0])), None)
+    if taken and (later := chain[(index := chain.index(taken)) + 1 :]):
+        orders = [[each, taken, *(n for n in later if n is not each)] for each in later]
+        for order in [*([*chain[:index], *each] for each in orders), chain[::-1]]:
+            block = chain[-1].orelse
+            for branch in reversed(order):
+                block = [changed(branch, orelse=block)]
+            yield Change(taken, {node: block})
+
+
+def if_for_elif(node: Any, draft: Draft) -> Guesses:
+    if not isinstance(node, ast.If) or not draft.has_run(node):
+        return
+    if _is_an_elif(node, draft):
+        return
+    block = draft.program.block_of(node)
+    run = [node]
+    for later in block[block.index(node) + 1 :]:
+        if not isinstance(later, ast.If) or run[-1].orelse:
+            break
+        run.append(later)
+        chain = changed(later)
+        for branch in reversed(run[:-1]):
+            chain = changed(branch, orelse=[chain])
+        yield Change(later, {each: [] for each in run[1:]} | {node: chain})
+
+
+def elif_for_if(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.If) and _is_an_elif(node, draft) and not draft.has_run(node):
+        parent = draft.program.parents[node]
+        yield Change(node, {parent: [changed(parent, orelse=[]), changed(node)]})
+
+
+def needless_line(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, (*_STEPS, *_EXITS, *_COMPOUND)) and draft.has_run(node):
+        rest = node.orelse if isinstance(node, ast.If) else []
+        calls = [each for each in draft.program.nodes if isinstance(each, ast.Call)]
+        is_repeated = isinstance(node, ast.Expr) and sum(is_same(c, node.value) for c in calls) > 1
+        if is_repeated:
+            yield Change(node.value, {node: []}, "called_twice")
+        elif isinstance(node, ast.If):
+            yield Change(node, {node: list(map(changed, rest))}, "needless_branch")
+        else:
+            yield []

@@ -1,0 +1,54 @@
+"""Guesses at a line that is missing."""
+
+import ast
+from typing import Any
+
+from snake_lessons.mistakes.draft import Change, Draft, Guesses
+from snake_lessons.mistakes.edits.calls import arguments_for
+from snake_lessons.mistakes.program import LOOPS, changed, expression, names_in, statement
+
+
+def missing_step(node: Any, draft: Draft) -> Guesses:
+    """A call of an earlier exercise, which the model makes and the answer does not."""
+    if isinstance(node, ast.stmt) and draft.has_run(node):
+        used = names_in(draft.program.function_of(node))
+        for helper in draft.model_names:
+            if helper in draft.exercise.catalogue and helper not in used:
+                arguments = arguments_for(draft.namespace[helper], draft.program.variables(node))
+                call = statement(f"{helper}({arguments})")
+                yield Change(node, {node: [call, node]}, values={"helper": helper})
+                if node is draft.program.block_of(node)[-1] and not isinstance(node, ast.Return):
+                    yield Change(node, {node: [node, call]}, values={"helper": helper})
+
+
+def never_updated(node: Any, draft: Draft) -> Guesses:
+    """A variable that a loop or its result depends on, but that keeps its first value."""
+    if not isinstance(node, ast.Assign) or not isinstance(target := node.targets[0], ast.Name):
+        return
+    name, block = target.id, draft.program.block_of(node)
+    for loop in block[block.index(node) + 1 :]:
+        if not isinstance(loop, LOOPS) or name in names_in(loop, ast.Store):
+            continue
+        if draft.watch.holds(node.value, list, dict) or not draft.has_run(loop):
+            continue
+        updates = [f"{name} + 1", f"{name} - 1"] if draft.watch.holds(node.value, int) else []
+        for inner in ast.walk(loop):
+            if isinstance(inner, (ast.If, *LOOPS)) and draft.has_run(last := inner.body[-1]):
+                for update in [*updates, *names_in(loop, ast.Store)]:
+                    swaps = {last: [last, statement(f"{name} = {update}")]}
+                    yield Change(loop, swaps, values={"name": name})
+
+
+def missing_break(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.If) and draft.program.nearest(node, LOOPS):
+        if draft.has_run(last := node.body[-1]) and not isinstance(last, ast.Return | ast.Break):
+            yield Change(node, {last: [last, statement("while _: break").body[0]]})
+
+
+def missing_return(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.Return) and node.value is None and draft.has_run(node):
+        for name in draft.program.variables(node):
+            yield Change(node, {node: changed(node, value=expression(name))}, "bare_return")
+    if isinstance(node, ast.Expr) and draft.watch.values(node.value):
+        if draft.program.nearest(node, ast.ClassDef) and node is draft.program.block_of(node)[-1]:
+            yield Change(node, {node: statement("return _0", node.value)}, "result_unused")

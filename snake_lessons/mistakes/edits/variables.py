@@ -1,0 +1,90 @@
+"""Slips about what a name stands for, and what changing it changes."""
+
+import ast
+from typing import Any
+
+from snake_lessons.checking.values import same
+from snake_lessons.mistakes.draft import Change, Draft, Guesses
+from snake_lessons.mistakes.program import changed, expression, is_same, names_in, statement
+
+RESIZING = ("remove", "pop", "insert", "append", "extend")
+
+
+def not_in_place(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Assign([ast.Name(name)], value) if draft.watch.holds(value, list):
+            given = dict(zip(draft.program.parameters(node), draft.case.arguments, strict=False))
+            if name in given:
+                before, after = draft.case.arguments[given[name]], draft.expected.after[given[name]]
+                if isinstance(before, list) and not same(before, after):
+                    swaps = {node: statement(f"{name}[:] = _0", value)}
+                    yield Change(node, swaps, values={"name": name})
+
+
+def parameter_overwritten(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Assign([ast.Name(name)]) if name in draft.program.parameters(node):
+            block = draft.program.function_of(node).body
+            so_far = block[: block.index(node) + 1] if node in block else []
+            if so_far and not any(name in names_in(line, ast.Load) for line in so_far):
+                yield Change(node, {node: []}, values={"name": name})
+
+
+def changes_the_loop_variable(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)) if draft.has_run(node):
+            for loop in draft.program.around(node):
+                match loop:
+                    case ast.For(ast.Name(target), items) if target == name:
+                        if draft.watch.holds(items, list):
+                            numbered = statement(f"for at_, {name} in enumerate(_0): pass", items)
+                            stored = [node, statement(f"_0[at_] = {name}", items)]
+                            swaps = {loop: changed(numbered, body=loop.body), node: stored}
+                            yield Change(node, swaps, values={"name": name})
+
+
+def changes_a_copy(node: Any, draft: Draft) -> Guesses:
+    """As in `cell = board[y][x]`, and then `cell = cell + 1`."""
+    match node:
+        case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)) if draft.has_run(node):
+            for earlier in draft.program.nodes[: draft.program.nodes.index(node)]:
+                match earlier:
+                    case ast.Assign([ast.Name(copy)], ast.Subscript() | ast.Attribute() as place):
+                        if copy == name:
+                            swaps = {node: [node, statement(f"_0 = {name}", place)]}
+                            yield Change(node, swaps, values={"name": name})
+
+
+def resizes(loop: ast.AST, items: ast.expr) -> bool:
+    """Does something in the loop make this list longer or shorter?"""
+    for node in ast.walk(loop):
+        match node:
+            case ast.Call(ast.Attribute(owner, method)) if method in RESIZING:
+                if is_same(owner, items):
+                    return True
+            case ast.Delete([ast.Subscript(owner)]) if is_same(owner, items):
+                return True
+    return False
+
+
+def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.For(iter=ast.Call(ast.Name("enumerate"), [items])) | ast.For(iter=items):
+            if draft.watch.holds(items, list) and resizes(node, items):
+                yield Change(items, {items: expression("list(_0)", changed(items))})
+
+
+def one_list_two_names(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Assign([ast.Name() | ast.Attribute()], ast.Name() as value):
+            if draft.watch.holds(value, list):
+                yield changed(node, value=expression("list(_0)", value))
+
+
+def kept_between_calls(node: Any, draft: Draft) -> Guesses:
+    """A list that is made once, as a parameter's default."""
+    if isinstance(node, ast.FunctionDef):
+        for parameter, default in zip(node.args.args[::-1], node.args.defaults[::-1], strict=False):
+            if isinstance(default, ast.List | ast.Dict):
+                fresh = statement(f"{parameter.arg} = _0", default)
+                yield Change(parameter, {node: changed(node, body=[fresh, *node.body])})

@@ -1,0 +1,43 @@
+"""Diagnoses that an edit confirms."""
+
+from snake_lessons.locale import Message
+from snake_lessons.mistakes import edits
+from snake_lessons.mistakes.edits.places import off_by_one
+from snake_lessons.mistakes.edits.slips import never_equal
+from snake_lessons.mistakes.evidence import Evidence
+from snake_lessons.mistakes.positions import edge_of_the_difference
+
+
+def slip(evidence: Evidence) -> Message | None:
+    search = evidence.search
+    if repair := search.repair([*edits.CERTAIN, *edits.SUSPECT]):
+        return repair.explanation
+    found = [each for each in search.attempts(edits.CERTAIN) if each.makes_a_difference]
+    found += [each for each in search.attempts(edits.SUSPECT) if each.helps]
+    return found[0].explanation if found else None
+
+
+def mismatched_comparison(evidence: Evidence) -> Message | None:
+    for attempt in evidence.search.attempts([never_equal]):
+        if attempt.passed or (attempt.helps and not evidence.failure.fault):
+            return attempt.explanation
+    return None
+
+
+def likely_repair(evidence: Evidence) -> Message | None:
+    repair = evidence.search.repair(edits.LIKELY)
+    return repair.explanation if repair else None
+
+
+def any_repair(evidence: Evidence) -> Message | None:
+    if not (repair := evidence.search.repair(edits.GUESSES)):
+        return None
+    if repair.edit is off_by_one and (edge := edge_of_the_difference(evidence)):
+        return Message("off_by_one_at_an_edge", **repair.explanation.values, edge=Message(edge))
+    return repair.explanation
+
+
+def first_of_two(evidence: Evidence) -> Message | None:
+    if not (pair := evidence.search.repair_in_two(edits.ALL)):
+        return None
+    return Message("one_of_two", explanation=pair[0].explanation)

@@ -1,0 +1,142 @@
+"""Looks for a repair, of one edit and then of two. One that passes every case proves its place.
+
+The repair is never shown. The student is told its line and its idea, and finds the fix.
+"""
+
+import ast
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise, zip_longest
+from typing import NamedTuple
+
+from snake_lessons.checking.exercise import Case
+from snake_lessons.checking.runner import Failure
+from snake_lessons.locale import Message
+from snake_lessons.mistakes.bench import Bench
+from snake_lessons.mistakes.draft import Change, Draft, Edit
+from snake_lessons.mistakes.program import Program
+
+PRICE_OF_A_LOOK = 3  # of one edit at one node, in rounds
+FAR = 1_000_000
+
+
+class Attempt(NamedTuple):
+    """One edit of a draft, and how far it got."""
+
+    draft: Draft
+    edit: Edit
+    change: Change
+    tree: ast.Module
+    passed: int  # cases before its first failure, starting with the draft's own
+    case: Case | None  # in which it failed
+    failure: Failure | None
+
+    @property
+    def explanation(self) -> Message:
+        at, _, words, values = self.change
+        return self.draft.program.point_at(at, words or self.edit.__name__, **values)
+
+    @property
+    def makes_a_difference(self) -> bool:
+        return bool(self.passed) or outline(self.failure) != outline(self.draft.failure)
+
+    @property
+    def helps(self) -> bool:
+        """Does the draft's case come out right, or nearer to it?"""
+        return bool(self.passed) or distance(self.failure) < distance(self.draft.failure)
+
+
+def outline(failure: Failure | None) -> str:
+    """Enough to tell two failures of one case apart."""
+    if failure is None:
+        return ""
+    if failure.fault:
+        return failure.fault.summary
+    problem = failure.problem
+    return repr((problem.message, problem.got_text, problem.got_grid))
+
+
+def distance(failure: Failure | None) -> int:
+    """How many cells, and pairs of characters, are not as expected."""
+    if failure is None or failure.fault:
+        return FAR if failure else 0
+    problem = failure.problem
+    rows = zip_longest(problem.expected_grid or [], problem.got_grid or [], fillvalue=())
+    cells = sum(one != other for pair in rows for one, other in zip_longest(*pair))
+    ours, theirs = (Counter(pairwise(f" {t} ")) for t in (problem.expected_text, problem.got_text))
+    return 1 + cells + (ours - theirs).total() + (theirs - ours).total()
+
+
+def changes(draft: Draft, edit: Edit) -> Iterator[Change]:
+    """The edit in each possible place. Then in all at once, for a mistake made throughout."""
+    first_choices: dict[ast.AST, Change] = {}
+    for node in draft.program.nodes:
+        if draft.has_run(node) or isinstance(node, ast.stmt):
+            for guess in edit(node, draft):
+                change = guess if isinstance(guess, Change) else Change(node, {node: guess})
+                if change.swaps.keys() == {node}:
+                    first_choices.setdefault(node, change)
+                yield change
+    if len(first_choices) > 1:
+        [first, *_] = first_choices.values()
+        swaps = {node: change.swaps[node] for node, change in first_choices.items()}
+        yield first._replace(swaps=swaps)
+
+
+class Search:
+    def __init__(self, bench: Bench, draft: Draft, cases: Sequence[Case]) -> None:
+        self._bench, self._draft, self._cases = bench, draft, cases
+        self._tried: dict[Edit, list[Attempt]] = {}
+
+    def repair(self, edits: Sequence[Edit]) -> Attempt | None:
+        """The first of these edits that makes the answer right."""
+        return next((each for each in self.attempts(edits) if not each.failure), None)
+
+    def attempts(self, edits: Sequence[Edit]) -> Iterator[Attempt]:
+        """Each edit of the answer is tried only once, and none after one that repairs it."""
+        draft = self._draft
+        for edit in edits if draft.failure else []:
+            if edit not in self._tried:
+                self._tried[edit] = list(self._attempts(draft, [edit]))
+            yield from self._tried[edit]
+
+    def repair_in_two(self, edits: Sequence[Edit]) -> tuple[Attempt, Attempt] | None:
+        """Goes on from the edits that got furthest, until the budget is spent."""
+        for first in _most_promising(list(self.attempts(edits))):
+            assert first.case
+            draft = Draft(self._bench, Program(first.tree), self._draft.namespace, first.case)
+            for second in self._attempts(draft, edits) if draft.failure else []:
+                if not second.failure:
+                    return first, second
+        return None
+
+    def _attempts(self, draft: Draft, edits: Sequence[Edit]) -> Iterator[Attempt]:
+        for edit in edits:
+            self._bench.charge(PRICE_OF_A_LOOK * len(draft.program.nodes))
+            for change in changes(draft, edit):
+                tree = draft.program.edited(change.swaps)
+                attempt = Attempt(draft, edit, change, tree, *self._first_failure(draft, tree))
+                yield attempt
+                if not attempt.failure:
+                    return
+
+    def _first_failure(
+        self, draft: Draft, tree: ast.Module
+    ) -> tuple[int, Case | None, Failure | None]:
+        cases = [draft.case, *(case for case in self._cases if case is not draft.case)]
+        for index, failure in enumerate(self._bench.run(tree, cases, draft.rounds)):
+            if failure:
+                return index, cases[index], failure
+        return len(cases), None, None
+
+
+def _most_promising(attempts: list[Attempt]) -> list[Attempt]:
+    """Of those that come out alike, the likeliest goes early, and the others go last."""
+    attempts = [each for each in attempts if each.makes_a_difference]
+    seen: Counter[object] = Counter()
+    ranks = {}
+    for number, each in enumerate(attempts):
+        outcome = (each.passed, outline(each.failure))
+        ranks[number] = (not each.helps, seen[outcome], -each.passed, distance(each.failure))
+        seen[outcome] += 1
+    return [attempts[number] for number in sorted(ranks, key=ranks.__getitem__)]

@@ -1,0 +1,95 @@
+"""Mistakes about what is shared, what is left over, and what is never looked at."""
+
+import ast
+from collections import deque
+from functools import partial
+from typing import Any
+
+from snake_lessons.checking.exercise import Case, call
+from snake_lessons.checking.seam import guarded
+from snake_lessons.checking.values import plain, same
+from snake_lessons.locale import Message
+from snake_lessons.mistakes.bench import BACKSTOP
+from snake_lessons.mistakes.evidence import Evidence
+from snake_lessons.mistakes.program import names_in
+
+_NOT_CALLABLE = ("missing_times_sign", "round_for_square_brackets", "text_is_no_function", "none_value")
+
+
+def shared_rows(evidence: Evidence) -> Message | None:
+    def repeated_part(answer: Any) -> object:
+        result = evidence.case.apply(answer, evidence.case.fresh_arguments())
+        parts = result if type(result) is list else []
+        places = [id(part) for part in parts if isinstance(part, list | dict)]
+        return parts[0] if len(set(places)) < len(places) else None
+
+    trial = evidence.failure.trial
+    if not trial or type(trial.got.result) is not list or evidence.exercise.keyword == "class":
+        return None
+    if (part := trial.probe(repeated_part)) is None:
+        return None
+    return Message("shared_blocks" if isinstance(part, dict) else "shared_rows")
+
+
+def builds_a_new_list(evidence: Evidence) -> Message | None:
+    trial = evidence.failure.trial
+    for name, before in evidence.case.arguments.items():
+        if not trial or not isinstance(before, list):
+            continue
+        expected = trial.expected.after[name]
+        if same(before, expected) or not same(before, trial.got.after[name]):
+            continue
+        variables = evidence.moments[-1].variables if evidence.moments else {}
+        rebound = isinstance(variables.get(name), list) and not same(before, variables[name])
+        if rebound or any(same(expected, each) for each in [trial.got.result, *variables.values()]):
+            return Message("builds_a_new_list", name=name)
+    return None
+
+
+def unused_parameter(evidence: Evidence) -> Message | None:
+    """One that the answer never reads, although the right result depends on it."""
+    program, exercise, case = evidence.program, evidence.exercise, evidence.whole_case
+    for function in program.tree.body[-1:]:
+        for theirs, name in zip(program.parameters(function), case.arguments, strict=False):
+            if theirs in names_in(function, ast.Load):
+                continue
+            for other in evidence.cases[::5]:
+                varied = Case("", **case.arguments | {name: other.arguments.get(name)})
+                outcome = guarded(partial(call, exercise.model, varied), BACKSTOP)
+                if not outcome.fault and not same(outcome.result.result, exercise.expect(case).result):
+                    return Message("unused_parameter", name=theirs)
+    return None
+
+
+def leftover_variable(evidence: Evidence) -> Message | None:
+    """A global one, which the answer changes, or reads in place of a parameter."""
+    draft = evidence.draft
+    for node in evidence.program.nodes:
+        if not isinstance(node, ast.Name) or node.id in evidence.program.variables(node):
+            continue
+        if node.id.isupper() or node.id in draft.model_names or node.id not in evidence.namespace:
+            continue
+        for value in draft.watch.values(node)[-1:]:
+            if isinstance(value, list | dict | set) and not same(plain(value), plain(evidence.namespace[node.id])):
+                return evidence.program.point_at(node, "made_only_once")
+            if isinstance(value, int | str | tuple | list) and unused_parameter(evidence):
+                return Message("leftover_variable", name=node.id)
+    return None
+
+
+def shared_by_all_objects(evidence: Evidence) -> Message | None:
+    for node in evidence.program.nodes:
+        match node, evidence.program.parents[node]:
+            case ast.Assign([ast.Name(name)], ast.List([]) | ast.Call(args=[])), ast.ClassDef():
+                if isinstance(value := getattr(evidence.answer, name, None), list | deque) and value:
+                    return Message("shared_by_all_objects", name=name)
+    return None
+
+
+def hides_a_method(evidence: Evidence) -> Message | None:
+    for node in evidence.program.nodes if evidence.fault_kind in _NOT_CALLABLE else []:
+        match node:
+            case ast.Attribute(ast.Name("self"), name, ast.Store()):
+                if callable(getattr(evidence.answer, name, None)) and evidence.draft.has_run(node):
+                    return Message("hides_a_method", name=name)
+    return None
