@@ -7,7 +7,7 @@ from typing import Any
 from snake_lessons.checking.exercise import Problem, Trial
 from snake_lessons.checking.values import same, written
 from snake_lessons.game.grids import as_grids, is_grid
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, kind_of
 
 
 def difference(message: str, expected: Any, got: Any) -> Problem:
@@ -21,6 +21,11 @@ def difference(message: str, expected: Any, got: Any) -> Problem:
 def unwanted(message: str, wanted: str, got: Any) -> Problem:
     """Where many results are right: words for what is wanted, beside the value that came."""
     return Problem(message, expected_text=wanted, got_text=written(got))
+
+
+def named(problem: Problem) -> Problem:
+    """For a problem whose own sentence tells the cause, and so is a kind of mistake."""
+    return replace(problem, kind=kind_of(problem.message))
 
 
 def wrong_result(expected: Any, got: Any) -> Problem | None:

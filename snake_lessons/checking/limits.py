@@ -132,8 +132,7 @@ def off_the_meter() -> Iterator[None]:
 
 
 @contextmanager
-def _no_collection() -> Iterator[None]:
-    """In Python 3.11, one can start inside `f_back`, let the frame's thread free it, and crash."""
+def no_collection() -> Iterator[None]:
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -155,7 +154,9 @@ def _lookout(process: int) -> threading.Event:
             with _lock, suppress(MemoryError):  # the call may have taken it all
                 for meter in _meters.values():
                     needed.set()
-                    with _no_collection():
+                    # In Python 3.11, a collection can start inside `f_back`, let the frame's
+                    # thread free it, and crash.
+                    with no_collection():
                         meter.look()
 
     threading.Thread(target=keep_watch, name="lookout", daemon=True).start()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, FOOD
 from snake_lessons.checking.exercise import Call, Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_result, wrong_result
+from snake_lessons.checking.judges import named, by_result, wrong_result
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_direction, random_move
 from snake_lessons.exercises.random_food import food_anywhere_free, with_their_food
 from snake_lessons.exercises.scenes import FOOD_BEHIND, MEALS, ONE_FREE
@@ -43,11 +43,12 @@ def the_classic_start(trial: Trial) -> Problem | None:
     if problem := wrong_result(as_board.expected.after["board"], trial.got.result):
         return replace(problem, message=Message("not_the_classic_start"))
     if trial.answer() is trial.answer():
-        return Problem(Message("same_board_again"))
-    boards = [trial.again().got.result for _ in range(NEW_GAMES)]
-    for board in boards:
+        return named(Problem(Message("same_board_again")))
+    boards = []
+    for _ in range(NEW_GAMES):
+        boards.append(board := trial.again().got.result)
         if not any(FOOD in row for row in board):
-            return Problem(Message("sometimes_no_food"), got_grid=board)
+            return named(Problem(Message("sometimes_no_food"), got_grid=board))
     if len(set(map(repr, boards))) <= 3:
         return Problem(Message("food_always_the_same"), kind="misplaced_food")
     return None

@@ -68,7 +68,7 @@ def wrong_length(evidence: Evidence) -> Message | None:
 
 def changes_then_crashes(evidence: Evidence) -> Message | None:
     trial = evidence.failure.trial
-    if not trial or trial.expected.result != "crashed":
+    if not trial or trial.expected.result != "crashed" or "board" not in trial.before:
         return None
     board = trial.before["board"]
     if trial.got.result == "crashed":

@@ -8,7 +8,7 @@ from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, neighbour
 from snake_lessons.checking.canvas import SHORTEST_WAIT, Frame, RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_changes, by_result
+from snake_lessons.checking.judges import named, by_changes, by_result
 from snake_lessons.checking.values import plain
 from snake_lessons.exercises import boards
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board
@@ -55,7 +55,7 @@ def every_move_is_shown(trial: Trial) -> Problem | None:
     drawn = [move_shown(frame) for frame in [*canvas.frames, canvas.painted] if frame]
     shown = [each for each, _ in groupby(drawn) if each != 0]
     if moves > 1 and not canvas.frames:
-        return Problem(Message("too_fast_to_see"))
+        return named(Problem(Message("too_fast_to_see")))
     if len(shown) != moves:
         return Problem(Message("wrong_number_of_pictures", moves=moves, pictures=len(shown)))
     for number, each in enumerate(shown, 1):

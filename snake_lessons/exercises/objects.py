@@ -9,6 +9,7 @@ from typing import Any
 from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, neighbour
 from snake_lessons.checking.exercise import Exercise, Problem
+from snake_lessons.checking.judges import named
 from snake_lessons.checking.scripts import Script, by_each_line
 from snake_lessons.exercises.boards import GENERATED, random_size, random_snake
 from snake_lessons.exercises.scenes import any_cells
@@ -56,10 +57,10 @@ def keeps_a_deque(answer: Callable[..., Any]) -> Problem | None:
     snake = answer([(2, 1), (1, 1)])
     deques = [each for each in vars(snake).values() if isinstance(each, deque)]
     if not deques:
-        return Problem(Message("no_deque"))
+        return named(Problem(Message("no_deque")))
     snake.move((3, 1))
     if not any(each is deques[0] for each in vars(snake).values()):
-        return Problem(Message("deque_rebuilt"))
+        return named(Problem(Message("deque_rebuilt")))
     return None
 
 
@@ -67,7 +68,7 @@ def keeps_only_links(answer: Callable[..., Any]) -> Problem | None:
     snake = answer([(x, 1) for x in range(9, 0, -1)])
     for name, value in vars(snake).items():
         if isinstance(value, list | deque | tuple | dict) and len(value) > 2:
-            return Problem(Message("whole_body_kept", name=name))
+            return named(Problem(Message("whole_body_kept", name=name)))
     return None
 
 

@@ -8,7 +8,7 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import parse_board
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_result, in_any_order, unwanted, wrong_result
+from snake_lessons.checking.judges import named, by_result, in_any_order, unwanted, wrong_result
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_move
@@ -27,12 +27,13 @@ PART_CONTRAST = 70  # in distance between two colours
 def one_to_ten(trial: Trial) -> Problem | None:
     if trial.got.result is None:
         return wrong_result(trial.expected.result, None)
-    values = [trial.again().got.result for _ in range(DRAWS)]
-    for value in values:
+    values = []
+    for _ in range(DRAWS):
+        values.append(value := trial.again().got.result)
         if type(value) is not int or not 1 <= value <= 10:
             return unwanted(Message("one_call_was_wrong"), Message("expected_one_to_ten"), value)
     if never := sorted(set(range(1, 11)) - set(values)):
-        return Problem(Message("values_never_came", draws=DRAWS, values=never))
+        return named(Problem(Message("values_never_came", draws=DRAWS, values=never)))
     return None
 
 
@@ -43,14 +44,16 @@ def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
         return unwanted(Message("not_a_theme"), wanted, theme)
     for part, colour in theme.items():
         if rgb(colour) is None:
-            return Problem(Message("unknown_theme_colour", colour=written(colour), part=part))
+            return named(
+                Problem(Message("unknown_theme_colour", colour=written(colour), part=part))
+            )
     picture = [[Paint(theme[part], part) for part in PARTS]]
     for one, other in combinations(PARTS, 2):
         apart = dist(rgb(theme[one]) or (), rgb(theme[other]) or ())
         if apart < PART_CONTRAST:
-            return Problem(Message("colours_alike", one=one, other=other), got_grid=picture)
+            return named(Problem(Message("colours_alike", one=one, other=other), got_grid=picture))
     if abs(brightness(theme["head"]) - brightness(theme["body"])) < HEAD_CONTRAST:
-        return Problem(Message("equally_bright"), got_grid=picture)
+        return named(Problem(Message("equally_bright"), got_grid=picture))
     return None
 
 
@@ -63,11 +66,11 @@ def a_text_of_its_own(trial: Trial) -> Problem | None:
     if state in ("crashed", "won", "quit") and str(score) not in text:
         kind = "screen_without_an_f" if "{" in text else "screen_without_the_score"
         wanted = Message("expected_the_score", score=score)
-        return unwanted(Message(kind, score=score), wanted, text)
+        return named(unwanted(Message(kind, score=score), wanted, text))
     for other in STATES:
         with suppress(Stopped):  # the other state's own case will report that
             if other != state and plain(trial.answer(other, score)) == text:
-                return Problem(Message("same_screen", state=state, other=other))
+                return named(Problem(Message("same_screen", state=state, other=other)))
     return None
 
 

@@ -6,7 +6,7 @@ from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
 from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_changes, unwanted, wrong_result
+from snake_lessons.checking.judges import named, by_changes, unwanted, wrong_result
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises import boards
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board, zigzag
@@ -20,11 +20,13 @@ def a_colour_of_its_own(trial: Trial) -> Problem | None:
     if colour is None:
         return wrong_result(trial.expected.result, None)
     if rgb(colour) is None:
-        return unwanted(Message("unknown_colour"), Message("expected_a_colour"), colour)
+        return named(unwanted(Message("unknown_colour"), Message("expected_a_colour"), colour))
     is_body = HEAD < value < FOOD
     for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:
         if rgb(plain(trial.answer(other))) == rgb(colour):
-            return Problem(Message("same_colour", value=value, other=other, colour=written(colour)))
+            return named(
+                Problem(Message("same_colour", value=value, other=other, colour=written(colour)))
+            )
     return None
 
 

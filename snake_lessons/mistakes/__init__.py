@@ -15,7 +15,7 @@ from snake_lessons.mistakes.diagnosing import diagnose
 def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
     """The checker's verdict, with the mistake named where that is possible."""
     if refused := refusal(exercise, namespace):
-        return refused
+        return replace(refused, mistake=refused.kind) if refused.status == "failed" else refused
     failure = first_failure(exercise, namespace, seed)
     verdict = verdict_on(exercise, failure)
     if failure is None or failure.case is None or verdict.status != "failed":

@@ -8,23 +8,25 @@ import random
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, Exercise
+from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.isolation import CHANGEABLE
 from snake_lessons.checking.runner import Failure, try_cases
-from snake_lessons.checking.seam import guarded
+from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.source import globals_used
 from snake_lessons.mistakes.program import LOOPS, changed, statement
 
-BUDGET = 2_000_000  # for all that is tried on one answer
-PRICE_OF_A_STATEMENT, PRICE_OF_A_CALL = 60, 400  # to compile the one, and to judge the other
+PRICE_OF_A_STATEMENT, PRICE_OF_A_CALL = 100, 500  # to compile the one, and to judge the other
+PRICE_OF_AN_OVERRUN = 2000
 MOST_ROUNDS = 100_000  # in one call
 MOST_ITEMS = 20_000  # in one value: an edit can make a text that doubles in every round
 # Of the check's limits. It ends what makes no rounds, such as a loop in an earlier exercise.
-BACKSTOP = 0.25
+BACKSTOP, PRICE_OF_THE_BACKSTOP = 0.25, 1_000_000
 
+_OVERRUN = Fault("Overrun", kind="overrun")
 _ROUND = statement("_kit_spend(1)")
 
 
@@ -41,16 +43,32 @@ def size_of(values: Iterable[Any]) -> int:
     size = 0
     for value in values:
         if type(value) in (list, tuple) and value:
-            size += len(value) * (len(value[0]) if type(value[0]) in (list, dict) else 1)
+            size += len(value) * (len(value[0]) if type(value[0]) is list else 1)
     return size
+
+
+def _price_of(values: Iterable[Any]) -> int:
+    """To copy and compare them. An edit can put a list inside itself, so there is a limit."""
+    price, waiting = 0, list(values)
+    while waiting:
+        value = waiting.pop()
+        items = list(value.values()) if type(value) is dict else value
+        if type(items) in (list, tuple):
+            is_a_row = type(value) is list and set(map(type, items)) == {int}
+            price += 5 + 3 * len(items) if is_a_row else 25 + 5 * len(items)
+            waiting += [] if is_a_row else items
+        if price > MOST_ROUNDS:
+            raise Overrun
+    return price
 
 
 class Bench:
     def __init__(self, exercise: Exercise, namespace: dict[str, Any]) -> None:
         self.exercise = exercise
-        self.work = 0
+        self.left = 0  # of the budget
         self.longest_call = 0  # of the last program that was run
         self._rounds = self._allowed = 0
+        self._globals: dict[str, Any] = {}
         self._metered_statements: dict[ast.stmt, list[ast.stmt]] = {}
         used = globals_used(namespace[exercise.name])
         self._data = {name: value for name, value in used.items() if isinstance(value, CHANGEABLE)}
@@ -60,9 +78,9 @@ class Bench:
                 self._names[name] = self._charged(value)
 
     def charge(self, work: int) -> None:
-        if self.work > BUDGET:
+        if self.left < 0:
             raise OutOfWork
-        self.work += work
+        self.left -= work
 
     def run(
         self,
@@ -75,42 +93,54 @@ class Bench:
         """What comes of each case, for as long as it is asked. `rounds` limits the first."""
         exercise = exercise or self.exercise
         self._rounds, self._allowed, self.longest_call = 0, rounds, 0
-        names = self._defined(tree, self._names | tools)
+        names = self._defined(tree, tools)
         random.seed(0)
         for case in cases:
             self._rounds = 0
-            self.work += 2 * size_of(case.arguments.values())
+            if isinstance(names[exercise.name], type):  # its calls cannot be seen
+                self.left -= 4 * PRICE_OF_A_CALL
             failure = try_cases(exercise, names, [case], BACKSTOP)
             self.longest_call = max(self.longest_call, self._rounds)
             if failure and failure.fault and failure.fault.kind in ("endless", "stalled"):
-                self.work += BUDGET // 4
+                self.left -= PRICE_OF_THE_BACKSTOP
             if failure and failure.fault and failure.fault.kind == "interrupted":
                 raise KeyboardInterrupt
             yield failure
             self._allowed = MOST_ROUNDS
 
-    def _defined(self, tree: ast.Module, names: dict[str, Any]) -> dict[str, Any]:
+    def _defined(self, tree: ast.Module, tools: dict[str, Any]) -> dict[str, Any]:
+        """The names that the judge sees. Each program starts from the same data."""
         self.charge(PRICE_OF_A_STATEMENT * _count_statements(tree.body))
+        names, name = self._globals, self.exercise.name
+        names.clear()
+        names.update(self._names, **tools)
         with suppress(Exception):  # a list of widgets, say, cannot be copied
-            names |= deepcopy(self._data)
-        metered = ast.Module(self._metered(tree.body), [])
-        name = self.exercise.name
-        if guarded(lambda: exec(compile(metered, "<edited>", "exec"), names), BACKSTOP).fault:
+            names |= deepcopy(self._data) if self._data else {}
+        try:
+            exec(compile(ast.Module(self._metered(tree.body), []), "<edited>", "exec"), names)
+        except (Exception, Overrun):
             return {name: None}  # so it fails every case
         answer = names[name]
 
         def judged(*arguments: Any, **options: Any) -> Any:
+            """Its faults have no lines, since reading a traceback costs more than most calls."""
             self.longest_call, self._rounds = max(self.longest_call, self._rounds), 0
-            self.work += PRICE_OF_A_CALL
-            return answer(*arguments, **options)
+            self.left -= PRICE_OF_A_CALL
+            try:
+                result = answer(*arguments, **options)
+                self.left -= _price_of([result, *arguments])
+            except (Overrun, RecursionError):
+                self.left -= PRICE_OF_AN_OVERRUN
+                raise Stopped(_OVERRUN) from None
+            except Exception as error:
+                kind = type(error).__name__
+                raise Stopped(Fault(f"{kind}: {error}", error=kind)) from None
+            return result
 
-        if isinstance(answer, type):
-            self.work += PRICE_OF_A_CALL
-            return names
-        return names | {name: judged}
+        return names if isinstance(answer, type) else names | {name: judged}
 
     def _spend(self, rounds: int) -> None:
-        self.work += rounds
+        self.left -= rounds
         self._rounds += rounds
         if self._rounds > self._allowed:
             raise Overrun
@@ -146,9 +176,15 @@ class Bench:
         match line:
             case ast.AugAssign(grown) | ast.Assign([grown], ast.BinOp() | ast.Call()):
                 if not isinstance(grown, ast.Tuple | ast.List):
-                    return [line, statement("_kit_weigh(_0)", grown)]
+                    weigh = _weighing("").value
+                    return [
+                        line,
+                        changed(
+                            _ROUND, value=changed(weigh, args=[changed(grown, ctx=ast.Load())])
+                        ),
+                    ]
             case ast.Expr(ast.Call(ast.Attribute(ast.Name() as grown, "extend"))):
-                return [line, statement("_kit_weigh(_0)", grown)]
+                return [line, _weighing(grown.id)]
         parts = vars(line).keys() & {"body", "orelse", "handlers", "finalbody"}
         blocks = {part: self._metered(getattr(line, part)) for part in parts}
         if isinstance(line, ast.FunctionDef):
@@ -158,7 +194,7 @@ class Bench:
         return [changed(line, **blocks) if blocks else line]
 
 
-@cache
+@lru_cache(maxsize=256)
 def _weighing(names: str) -> Any:
     return statement(f"_kit_weigh({names})")
 

@@ -45,7 +45,12 @@ class Draft:
         self.rounds = enough + (0 if self.is_endless else 3 * bench.longest_call)
 
     def has_run(self, node: ast.AST) -> bool:
-        return self.program.nearest(node, ast.stmt) in self.watch.ran
+        return self.program.statement_of[node] in self.watch.ran
+
+    @cached_property
+    def editable(self) -> list[Any]:
+        """An expression that never ran cannot matter here. Where a statement stands can."""
+        return [n for n in self.program.nodes if isinstance(n, ast.stmt) or self.has_run(n)]
 
     @cached_property
     def _model_code(self) -> list[CodeType]:

@@ -7,7 +7,8 @@ import inspect
 import sys
 from typing import Any
 
-from snake_lessons.locale import Message
+from snake_lessons.checking.canvas import RecordingCanvas
+from snake_lessons.locale import Message, kind_of
 from snake_lessons.mistakes.draft import Draft
 from snake_lessons.mistakes.edits.variables import resizes
 from snake_lessons.mistakes.evidence import Evidence
@@ -45,7 +46,11 @@ class Crash:
     def say(self, kind: str, about: Any = None, /, **values: Any) -> Message:
         if about is not None:
             value = self.value(about)
-            values = {"code": quoted(about), "noun": noun_for(value), "value": shown(value)} | values
+            values = {
+                "code": quoted(about),
+                "noun": noun_for(value),
+                "value": shown(value),
+            } | values
         return self.program.point_at(self.node, kind, **values)
 
     def assignments(self, node: ast.expr) -> list[Any]:
@@ -63,7 +68,11 @@ class Crash:
 def _crash(evidence: Evidence, *kinds: type) -> Crash | None:
     fault, watch = evidence.failure.fault, evidence.draft.watch
     is_the_same = fault and fault.error == type(watch.error).__name__
-    return Crash(evidence.draft) if is_the_same and isinstance(watch.error, kinds) and watch.culprit else None
+    return (
+        Crash(evidence.draft)
+        if is_the_same and isinstance(watch.error, kinds) and watch.culprit
+        else None
+    )
 
 
 def _nearest(name: str, known: Any) -> str | None:
@@ -82,8 +91,17 @@ def name_error(evidence: Evidence) -> Message | None:
     if owner and name in _members_of(owner):
         return crash.say("forgot_self", code=name)
     lines = [n for n in ast.walk(function) if isinstance(n, ast.Assign | ast.For)]
-    setters = [n for n in lines if name in names_in(getattr(n, "target", None) or n.targets[0], ast.Store)]  # type: ignore[union-attr]
-    setters = [each for each in setters if name not in names_in(getattr(each, "value", each.target if isinstance(each, ast.For) else each), ast.Load)]
+    setters = [
+        n for n in lines if name in names_in(getattr(n, "target", None) or n.targets[0], ast.Store)
+    ]  # type: ignore[union-attr]
+    setters = [
+        each
+        for each in setters
+        if name
+        not in names_in(
+            getattr(each, "value", each.target if isinstance(each, ast.For) else each), ast.Load
+        )
+    ]
     is_local = isinstance(crash.error, UnboundLocalError)
     if is_local and name in evidence.namespace and not setters:
         return crash.say("changes_a_global", name=name)
@@ -96,7 +114,9 @@ def name_error(evidence: Evidence) -> Message | None:
         return crash.say("not_imported", name=name)
     if name in draft.known_values or name in _texts_in(evidence):
         return crash.say("missing_quotes", name=name)
-    known = [*dir(builtins), *evidence.namespace, *program.variables(target)]
+    is_called = getattr(program.parents[target], "func", None) is target
+    names = vars(builtins) | evidence.namespace
+    known = [each for each in names if callable(names[each]) is is_called and each[0] != "_"]
     if near := _nearest(name, program.variables(target)) or _nearest(name, known):
         return crash.say("misspelt_variable", name=name, near=near)
     return crash.say("no_first_value" if is_local else "never_made", name=name)
@@ -111,6 +131,37 @@ def _members_of(owner: ast.ClassDef) -> list[str]:
 def _texts_in(evidence: Evidence) -> list[str]:
     values = (value for case in evidence.cases for value in case.arguments.values())
     return [value for value in values if isinstance(value, str)]
+
+
+def name_reused(evidence: Evidence) -> Message | None:
+    """The check itself notices a variable that has taken a function's name."""
+    fault = evidence.failure.fault
+    is_named = fault and (fault.kind == "hidden_function" or fault.kind.startswith("replaced_"))
+    return fault.advice if fault and is_named and isinstance(fault.advice, Message) else None
+
+
+def telling_error(evidence: Evidence) -> Message | None:
+    """Some errors have just one cause."""
+    causes = ("asks_for_input", "exit", "endless_recursion", "init_returns", "tuple_changed")
+    return Message(evidence.fault_kind) if evidence.fault_kind in causes else None
+
+
+def refused_by_the_kit(evidence: Evidence) -> Message | None:
+    """Such as a colour that no canvas knows. The kit's own errors are in a beginner's words."""
+    crash = _crash(evidence, ValueError, AttributeError)
+    if crash and crash.error and crash.error.args and kind_of(crash.error.args[0]):
+        return crash.say("refused_by_the_kit", reason=crash.error.args[0])
+    return None
+
+
+def never_stored(evidence: Evidence) -> Message | None:
+    """The check's own lines ask an object for something that it lacks."""
+    fault = evidence.failure.fault
+    if fault and fault.kind == "no_such_attribute" and not fault.lines:
+        owner, name = fault.summary.split("'")[1::2][:2]
+        if owner == evidence.exercise.name:
+            return Message("object_lacks", name=name)
+    return None
 
 
 def none_error(evidence: Evidence) -> Message | None:
@@ -147,21 +198,29 @@ def type_error(evidence: Evidence) -> Message | None:
         case ast.Tuple(names) | ast.List(names):
             for operand in crash.operands:
                 if isinstance(value := crash.value(operand), _SEQUENCES):
-                    return crash.say("unpacks_other_count", operand, names=len(names), count=len(value))
+                    return crash.say(
+                        "unpacks_other_count", operand, names=len(names), count=len(value)
+                    )
                 return crash.say("cannot_be_unpacked", operand)
             loop = crash.program.parents[crash.node]
             if isinstance(loop, ast.For | ast.comprehension):
-                return crash.say("items_cannot_be_unpacked", code=quoted(loop.iter), names=len(names))
+                return crash.say(
+                    "items_cannot_be_unpacked", code=quoted(loop.iter), names=len(names)
+                )
     if "not iterable" in crash.text and crash.operands:
         kind = "adds_no_list" if isinstance(crash.node, ast.AugAssign) else "has_no_items"
         return crash.say(kind, crash.operands[-1])
     return _mixed_types(crash) if isinstance(crash.error, TypeError) else None
 
 
-def _no_attribute(crash: Crash, owner: ast.expr, name: str) -> Message:
+def _no_attribute(crash: Crash, owner: ast.expr, name: str) -> Message | None:
     value = crash.value(owner)
-    if near := _nearest(name, [each for each in dir(value) if not each.startswith("_")]):
+    if near := _nearest(
+        name, [each for each in dir(value) if each[0] != "_" and hasattr(value, each)]
+    ):
         return crash.say("misspelt_attribute", owner, name=name, near=near)
+    if isinstance(value, RecordingCanvas):
+        return None  # a real canvas may well have it
     is_self = isinstance(owner, ast.Name) and owner.id == "self"
     return crash.say("never_stored" if is_self else "has_no_such_part", owner, name=name)
 
@@ -234,7 +293,9 @@ def _mixed_types(crash: Crash) -> Message | None:
             for value in map(crash.value, [*starts[-1:], *held]):
                 if value is not _UNKNOWN:
                     other = {"other": quoted(amount), "other_noun": noun_for(crash.value(amount))}
-                    return crash.say("mixed_types", code=quoted(target), noun=noun_for(value), **other)
+                    return crash.say(
+                        "mixed_types", code=quoted(target), noun=noun_for(value), **other
+                    )
     return None
 
 
@@ -263,7 +324,9 @@ def lookup_error(evidence: Evidence) -> Message | None:
     return None
 
 
-def _no_such_item(crash: Crash, owner: ast.expr, index: ast.expr, is_stored: bool) -> Message | None:
+def _no_such_item(
+    crash: Crash, owner: ast.expr, index: ast.expr, is_stored: bool
+) -> Message | None:
     items, key = crash.value(owner), crash.value(index)
     if isinstance(items, dict):
         near = _nearest(key, items) if isinstance(key, str) else None

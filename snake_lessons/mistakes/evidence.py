@@ -59,6 +59,10 @@ class Evidence:
         """What the answer does in every case."""
         return self.outcomes_in(self.cases)
 
+    @cached_property
+    def further_outcomes(self) -> dict[Case, Failure | None]:
+        return self.outcomes | self.outcomes_in(self.further_cases)
+
     def outcomes_in(self, cases: Sequence[Case]) -> dict[Case, Failure | None]:
         found = {}
         for case, failure in zip(cases, self.bench.run(self.program.tree, cases), strict=True):
@@ -68,7 +72,7 @@ class Evidence:
 
     @cached_property
     def watch_of_all(self) -> Watch:
-        return Watch(self.bench, self.program, self.cases)
+        return Watch(self.bench, self.program, [*self.cases, *self.further_cases])
 
     def passes(
         self, cases: Iterable[Case] | None = None, model: Callable[..., Any] | None = None

@@ -28,7 +28,9 @@ def _last_statement(evidence: Evidence) -> Any:
     """Of the answer itself, and not of a helper."""
     program = evidence.program
     lines = reversed(evidence.draft.watch.path)
-    return next((each for each in lines if program.function_of(each) is program.tree.body[-1]), None)
+    return next(
+        (each for each in lines if program.function_of(each) is program.tree.body[-1]), None
+    )
 
 
 def ends_in_an_empty_loop(evidence: Evidence) -> Message | None:
@@ -40,22 +42,31 @@ def ends_in_an_empty_loop(evidence: Evidence) -> Message | None:
     return None
 
 
+def has_no_return(evidence: Evidence) -> Message | None:
+    if not _gives_none(evidence):
+        return None
+    printed, [expected, *_] = evidence.failure.printed.strip(), compared(evidence) or [None]
+    if printed and printed == str(expected).strip():
+        return Message("prints_the_result")
+    for answer in evidence.program.tree.body[-1:]:
+        if isinstance(answer, ast.FunctionDef) and not any(
+            isinstance(each, ast.Return) for each in ast.walk(answer)
+        ):
+            return Message("has_no_return")
+    return None
+
+
 def no_return(evidence: Evidence) -> Message | None:
     if not _gives_none(evidence):
         return None
     program, last = evidence.program, _last_statement(evidence)
     [expected, *_] = compared(evidence) or [True]
-    printed = evidence.failure.printed.strip()
-    if printed and printed == str(expected).strip():
-        return Message("prints_the_result")
     if evidence.exercise.keyword == "class":
         return None
     if isinstance(last, ast.Return):
         return program.point_at(last, "returns_none" if last.value else "bare_return")
     if not last:
         return None
-    if not any(isinstance(each, ast.Return) for each in ast.walk(program.tree.body[-1])):
-        return Message("has_no_return")
     if expected is False:
         return Message("none_for_false")
     loops = [each for each in program.around(last) if isinstance(each, LOOPS)]
@@ -93,8 +104,16 @@ def loop_never_runs(evidence: Evidence) -> Message | None:
         if isinstance(loop, LOOPS) and draft.has_run(loop) and not draft.has_run(loop.body[0]):
             header = loop.iter if isinstance(loop, ast.For) else loop.test
             values = draft.watch.values(header)
-            if values and draft.watch.culprit is not loop and loop.body[0] not in evidence.watch_of_all.ran:
-                if isinstance(items := values[-1], range) and items.start > items.stop and items.step > 0:
+            if (
+                values
+                and draft.watch.culprit is not loop
+                and loop.body[0] not in evidence.watch_of_all.ran
+            ):
+                if (
+                    isinstance(items := values[-1], range)
+                    and items.start > items.stop
+                    and items.step > 0
+                ):
                     return evidence.program.point_at(header, "range_counts_up")
                 kind = "loop_never_runs" if isinstance(loop, ast.For) else "while_never_runs"
                 return evidence.program.point_at(header, kind)
@@ -107,7 +126,11 @@ def loop_never_ends(evidence: Evidence) -> Message | None:
         return None
     lately = set(draft.watch.path[-STEADY_ROUNDS:])
     for loop in evidence.program.around(draft.watch.path[-1]):
-        if isinstance(loop, ast.While) and loop not in lately and isinstance(loop.test, ast.Compare):
+        if (
+            isinstance(loop, ast.While)
+            and loop not in lately
+            and isinstance(loop.test, ast.Compare)
+        ):
             sides = [loop.test.left, *loop.test.comparators]
             seen = {side: draft.watch.values(side)[-STEADY_ROUNDS:] for side in sides}
             varying = [side for side in sides if not isinstance(side, ast.Constant)]
@@ -133,10 +156,16 @@ def _branches(evidence: Evidence) -> list[ast.If]:
 def one_sided_question(evidence: Evidence) -> Message | None:
     """An `if` that goes the same way in every case, where the other way would have helped."""
     draft = evidence.draft
-    for branch in _branches(evidence) if not evidence.failure.fault else []:
+    if evidence.failure.fault or (
+        evidence.case is not evidence.whole_case and evidence.exercise.keyword != "class"
+    ):
+        return None  # a game that ends early never gets to the other side
+    for branch in _branches(evidence):
         answers = list(map(bool, evidence.watch_of_all.values(branch.test)))
         if len(answers) > 3 and len(set(answers)) == 1:
-            [failure] = evidence.bench.run(_with_the_other_answer(evidence, branch), [draft.case], draft.rounds)
+            [failure] = evidence.bench.run(
+                _with_the_other_answer(evidence, branch), [draft.case], draft.rounds
+            )
             if distance(failure) < distance(draft.failure):
                 kind = "always_true" if answers[0] else "never_true"
                 return evidence.program.point_at(branch.test, kind)
@@ -150,7 +179,9 @@ def wrong_turn(evidence: Evidence) -> Message | None:
         return None
     for branch in reversed(_branches(evidence)):
         answers = evidence.draft.watch.values(branch.test)
-        if len(answers) == 1 and not any(evidence.bench.run(_with_the_other_answer(evidence, branch), failing)):
+        if len(answers) == 1 and not any(
+            evidence.bench.run(_with_the_other_answer(evidence, branch), failing)
+        ):
             kind = "wrongly_true" if answers[0] else "wrongly_false"
             return evidence.program.point_at(branch.test, kind)
     return None
@@ -159,17 +190,55 @@ def wrong_turn(evidence: Evidence) -> Message | None:
 def first_wrong_cell(evidence: Evidence) -> Message | None:
     """The line after which a wrong cell first holds what it ends with."""
     expected, got, _ = compared(evidence) or (None, None, "")
-    if not is_grid(expected) or not is_grid(got) or evidence.failure.problem.expected_grid != expected:
+    if (
+        not is_grid(expected)
+        or not is_grid(got)
+        or evidence.failure.problem.expected_grid != expected
+    ):
         return None
     before = next((each for each in evidence.case.arguments.values() if is_grid(each)), [])
     wrong = [at for at in differing_cells(expected, got) if _cell(before, at) != _cell(got, at)]
     for moment in evidence.moments if evidence.program.nodes else []:
         for board in filter(is_grid, moment.variables.values()):
             for at in wrong:
-                if (value := _cell(got, at)) is not None and _cell(expected, at) is not None and same(value, _cell(board, at)):
+                if (
+                    (value := _cell(got, at)) is not None
+                    and _cell(expected, at) is not None
+                    and same(value, _cell(board, at))
+                ):
                     facts = {"position": at, "got": written(value), "expected": _cell(expected, at)}
                     place = {"function": evidence.exercise.name, "line": moment.place[1]}
                     return Message("first_wrong_cell", **facts, **place)
+    return None
+
+
+def first_wrong_item(evidence: Evidence) -> Message | None:
+    """The line after which a list first holds an item that has no place in the result."""
+    expected, got, name = compared(evidence) or (None, None, "")
+    if type(expected) is not list or type(got) is not list or is_grid(expected):
+        return None
+    given = [each for each in evidence.case.arguments.values() if isinstance(each, list | tuple)]
+    innocent = {written(item) for items in [expected, *given] for item in items}
+    wrong = {written(item) for item in got} - innocent
+    for moment in evidence.moments if evidence.program.nodes else []:
+        for items in [each for each in moment.variables.values() if type(each) is list]:
+            for item in [each for each in map(written, items) if each in wrong]:
+                place = {"function": evidence.exercise.name, "line": moment.place[1]}
+                return Message("first_wrong_item", item=item, **place)
+    return None
+
+
+def leaves_here(evidence: Evidence) -> Message | None:
+    """Which of several `return`s gave a wrong result."""
+    found, last = compared(evidence), _last_statement(evidence)
+    if (
+        found
+        and not found[2]
+        and isinstance(last, ast.Return)
+        and evidence.case is evidence.whole_case
+    ):
+        if evidence.program.nearest(last, ast.If):
+            return evidence.program.point_at(last, "leaves_here")
     return None
 
 

@@ -3,7 +3,7 @@
 from functools import partial, wraps
 from typing import Any
 
-from snake_lessons.board import EMPTY, WALL
+from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Board, Position, cells_holding
 from snake_lessons.checking.exercise import Case
 from snake_lessons.checking.seam import guarded
 from snake_lessons.game.grids import differing_cells, is_grid
@@ -11,11 +11,15 @@ from snake_lessons.locale import Message
 from snake_lessons.mistakes.bench import BACKSTOP
 from snake_lessons.mistakes.evidence import Evidence
 
+FEWEST_CELLS = 6
+_NAMES = {EMPTY: "empty", HEAD: "head", FOOD: "food"}
+
 
 def up_adds_to_y(evidence: Evidence) -> Message | None:
     names = list(evidence.case.arguments)
     if evidence.case.arguments.get("direction") not in ("up", "down"):
         return None
+    vertical = [c for c in evidence.cases if c.arguments["direction"] in ("up", "down")]
     for mix_up in ({"up": "down", "down": "up"}, {"up": "down"}):
 
         @wraps(evidence.exercise.model)
@@ -24,7 +28,7 @@ def up_adds_to_y(evidence: Evidence) -> Message | None:
             arguments["direction"] = mix_up.get(arguments["direction"], arguments["direction"])
             return evidence.exercise.model(**arguments)
 
-        if evidence.passes(model=upside_down):
+        if evidence.passes([evidence.whole_case, *vertical], model=upside_down):
             return Message("up_adds_to_y")
     return None
 
@@ -98,9 +102,60 @@ def edge_of_the_difference(evidence: Evidence) -> str | None:
     return min(near, key=lambda edge: max(distances[edge]), default=None)
 
 
+def _wrong_cells(evidence: Evidence) -> list[tuple[Board, Position]]:
+    """From every failing case, with the board that it was given. Empty if one has no picture."""
+    found = []
+    for case, failure in evidence.outcomes.items():
+        if failure:
+            board = case.arguments.get("board")
+            expected, got = failure.problem.expected_grid, failure.problem.got_grid
+            if not board or not expected or not got or list(map(len, got)) != list(map(len, board)):
+                return []
+            found += [(board, position) for position in differing_cells(expected, got)]
+    return found
+
+
+def wrong_on_an_edge(evidence: Evidence) -> Message | None:
+    """All the cells that are wrong lie on one edge."""
+    cells = _wrong_cells(evidence)
+    if len(cells) < FEWEST_CELLS:
+        return None
+    edges = {
+        "top": {y for _, (_, y) in cells},
+        "left": {x for _, (x, _) in cells},
+        "bottom": {len(board) - 1 - y for board, (_, y) in cells},
+        "right": {len(board[0]) - 1 - x for board, (x, _) in cells},
+    }
+    for edge, distances in edges.items():
+        if distances == {0}:
+            return Message("wrong_on_an_edge", edge=Message(edge))
+    return None
+
+
+def never_painted(evidence: Evidence) -> Message | None:
+    """The cells of one kind stay blank, while others are painted."""
+    problem, board = evidence.failure.problem, evidence.case.arguments.get("board")
+    expected, got = problem.expected_grid, problem.got_grid
+    if "canvas" not in evidence.case.arguments or not board or not expected or not got:
+        return None
+    for value, name in _NAMES.items():
+        cells = [(x, y) for x, y in cells_holding(board, value) if expected[y][x] is not None]
+        others = [(x, y) for x, y in cells_holding(board, WALL)]
+        if (
+            cells
+            and others
+            and all(got[y][x] is None for x, y in cells)
+            and all(got[y][x] for x, y in others)
+        ):
+            return Message("never_painted", cells=Message(f"cells_{name}"))
+    return None
+
+
 def off_the_board(evidence: Evidence) -> Message | None:
     overran = "board" in evidence.case.arguments and evidence.fault_kind == "index_out_of_range"
     if overran and (edge := _edge_overrun(evidence)):
         line = evidence.failure.fault.lines[-1]  # type: ignore[union-attr]
-        return Message("off_the_board", edge=Message(edge), function=line.function, line=line.number)
+        return Message(
+            "off_the_board", edge=Message(edge), function=line.function, line=line.number
+        )
     return None

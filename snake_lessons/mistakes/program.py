@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Container, Iterable, Iterator, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from snake_lessons.checking.source import defined_in, definition_of, globals_used
@@ -22,6 +22,15 @@ def changed(node: Any, **fields: Any) -> Any:
     return twin
 
 
+@lru_cache(maxsize=2048)
+def _parsed(text: str) -> ast.stmt:
+    tree = ast.parse(text).body[0]
+    for node in ast.walk(tree):
+        if hasattr(node, "lineno"):
+            vars(node).update(lineno=0, end_lineno=0, col_offset=0, end_col_offset=0)
+    return tree
+
+
 def statement(text: str, *parts: ast.AST) -> Any:
     """New code, on no line. `_0`, `_1` and so on stand for the parts."""
     places = {f"_{number}": part for number, part in enumerate(parts)}
@@ -30,14 +39,12 @@ def statement(text: str, *parts: ast.AST) -> Any:
         if isinstance(node, list):
             return list(map(filled, node))
         if isinstance(node, ast.Name) and (part := places.get(node.id)):
-            return changed(part, ctx=node.ctx) if hasattr(part, "ctx") else part
-        if isinstance(node, ast.AST):
-            vars(node).update({name: filled(each) for name, each in ast.iter_fields(node)})
-        if hasattr(node, "lineno"):
-            node.lineno = node.end_lineno = node.col_offset = node.end_col_offset = 0
-        return node
+            return changed(part, ctx=node.ctx) if hasattr(part, "ctx") else changed(part)
+        if not isinstance(node, ast.AST) or not node._fields:
+            return node
+        return changed(node, **{name: filled(getattr(node, name)) for name in node._fields})
 
-    return filled(ast.parse(text).body[0])
+    return filled(_parsed(text))
 
 
 def expression(text: str, *parts: ast.AST) -> Any:
@@ -51,8 +58,16 @@ def quoted(node: ast.AST) -> str:
     return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]} ..."
 
 
-def is_same(one: ast.AST, other: ast.AST) -> bool:
-    return type(one) is type(other) and ast.unparse(one) == ast.unparse(other)
+def is_same(one: Any, other: Any) -> bool:
+    """The same code, wherever it stands, and whether it is read or set."""
+    if type(one) is not type(other):
+        return False
+    if isinstance(one, list):
+        return len(one) == len(other) and all(map(is_same, one, other))
+    if not isinstance(one, ast.AST):
+        return bool(one == other)
+    fields = (name for name in one._fields if name != "ctx")
+    return all(is_same(getattr(one, name), getattr(other, name)) for name in fields)
 
 
 def names_in(node: ast.AST, use: type = ast.expr_context) -> list[str]:
@@ -99,7 +114,9 @@ class Program:
         """It is empty where the answer's source is unknown."""
         used = globals_used(namespace[name])
         names = [*(each for each in used if each not in exercises and each != name), name]
-        found = [definition_of(namespace[n]) for n in names if defined_in(namespace, namespace.get(n))]
+        found = [
+            definition_of(namespace[n]) for n in names if defined_in(namespace, namespace.get(n))
+        ]
         definitions = [_bare(each[1]) for each in found if each and each[1].name in names]
         has_the_answer = definitions and definitions[-1].name == name
         return cls(ast.Module(definitions if has_the_answer else [], []))
@@ -123,6 +140,15 @@ class Program:
 
     def nearest(self, node: ast.AST, kinds: Any) -> Any:
         return next((each for each in self.around(node) if isinstance(each, kinds)), None)
+
+    @cached_property
+    def statement_of(self) -> dict[ast.AST, Any]:
+        return {node: self.nearest(node, ast.stmt) for node in self.parents}
+
+    def twins_of(self, node: ast.AST) -> list[Any]:
+        """All that is the same code in the same function, itself included."""
+        same = (each for each in self.nodes if is_same(each, node))
+        return [each for each in same if self.function_of(each) is self.function_of(node)]
 
     def block_of(self, line: ast.stmt) -> list[Any]:
         return next((each for each in blocks_of(self.parents[line]) if line in each), [line])
@@ -150,6 +176,7 @@ class Program:
         """A sentence that may quote this node, and give its function and its line."""
         *_, definition, _ = self.around(node)
         place = {"function": definition.name, "line": node.lineno, "code": quoted(node)}
+        place["whole"] = quoted(self.statement_of[node])
         return Message(kind, **place | values)
 
     def edited(self, swaps: Swaps) -> ast.Module:
@@ -158,24 +185,21 @@ class Program:
         waiting = dict(swaps)
 
         def rebuilt(node: Any) -> Any:
-            if isinstance(node, list):
-                return list(_flat(map(rebuilt, node)))
-            if not isinstance(node, ast.AST) or node not in touched:
-                return node
             new = waiting.pop(node, node)
             return list(map(searched, new)) if isinstance(new, list) else searched(new)
 
         def searched(node: Any) -> Any:
-            if not waiting:
-                return node
-            fields = {name: rebuilt(each) for name, each in ast.iter_fields(node)}
-            if fields.get("body") == []:
-                fields["body"] = [statement("pass")]
-            return changed(node, **fields)
+            fields = {}
+            for name, value in vars(node).items() if waiting else []:
+                if isinstance(value, ast.AST) and value in touched:
+                    fields[name] = rebuilt(value)
+                elif isinstance(value, list) and not touched.isdisjoint(value):
+                    items = _flat(rebuilt(each) if each in touched else each for each in value)
+                    fields[name] = items or ([statement("pass")] if name == "body" else [])
+            return changed(node, **fields) if fields else node
 
-        return rebuilt(self.tree)  # type: ignore[no-any-return]
+        return searched(self.tree)  # type: ignore[no-any-return]
 
 
-def _flat(items: Iterable[Any]) -> Iterator[Any]:
-    for item in items:
-        yield from item if isinstance(item, list) else [item]
+def _flat(items: Iterable[Any]) -> list[Any]:
+    return [each for item in items for each in (item if isinstance(item, list) else [item])]

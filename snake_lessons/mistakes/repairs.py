@@ -7,6 +7,8 @@ from snake_lessons.mistakes.edits.slips import never_equal
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.positions import edge_of_the_difference
 
+_TRUSTED = [*edits.LIKELY, *edits.COMMON]
+
 
 def slip(evidence: Evidence) -> Message | None:
     search = evidence.search
@@ -30,14 +32,24 @@ def likely_repair(evidence: Evidence) -> Message | None:
 
 
 def any_repair(evidence: Evidence) -> Message | None:
-    if not (repair := evidence.search.repair(edits.GUESSES)):
+    if not (repair := evidence.search.repair([*edits.COMMON, *edits.RARER])):
         return None
     if repair.edit is off_by_one and (edge := edge_of_the_difference(evidence)):
         return Message("off_by_one_at_an_edge", **repair.explanation.values, edge=Message(edge))
     return repair.explanation
 
 
+def partial_repair(evidence: Evidence) -> Message | None:
+    if not any(attempt.passed for attempt in evidence.search.attempts(_TRUSTED)):
+        return None
+    failing = {case for case, failure in evidence.further_outcomes.items() if failure}
+    attempt = evidence.search.partial_repair(_TRUSTED, failing)
+    return Message("one_of_two", explanation=attempt.explanation) if attempt else None
+
+
 def first_of_two(evidence: Evidence) -> Message | None:
+    if evidence.failure.problem.kind:
+        return None  # the judge has named it, so it is not worth so long a search
     if not (pair := evidence.search.repair_in_two(edits.ALL)):
         return None
     return Message("one_of_two", explanation=pair[0].explanation)

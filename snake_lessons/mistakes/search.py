@@ -17,6 +17,8 @@ from snake_lessons.mistakes.draft import Change, Draft, Edit
 from snake_lessons.mistakes.program import Program
 
 PRICE_OF_A_LOOK = 3  # of one edit at one node, in rounds
+FEWEST_MENDED = 3
+MOST_FIRST_EDITS = 8
 FAR = 1_000_000
 
 
@@ -70,13 +72,12 @@ def distance(failure: Failure | None) -> int:
 def changes(draft: Draft, edit: Edit) -> Iterator[Change]:
     """The edit in each possible place. Then in all at once, for a mistake made throughout."""
     first_choices: dict[ast.AST, Change] = {}
-    for node in draft.program.nodes:
-        if draft.has_run(node) or isinstance(node, ast.stmt):
-            for guess in edit(node, draft):
-                change = guess if isinstance(guess, Change) else Change(node, {node: guess})
-                if change.swaps.keys() == {node}:
-                    first_choices.setdefault(node, change)
-                yield change
+    for node in draft.editable:
+        for guess in edit(node, draft):
+            change = guess if isinstance(guess, Change) else Change(node, {node: guess})
+            if change.swaps.keys() == {node}:
+                first_choices.setdefault(node, change)
+            yield change
     if len(first_choices) > 1:
         [first, *_] = first_choices.values()
         swaps = {node: change.swaps[node] for node, change in first_choices.items()}
@@ -102,13 +103,31 @@ class Search:
 
     def repair_in_two(self, edits: Sequence[Edit]) -> tuple[Attempt, Attempt] | None:
         """Goes on from the edits that got furthest, until the budget is spent."""
-        for first in _most_promising(list(self.attempts(edits))):
+        for first in _most_promising(list(self.attempts(edits)))[:MOST_FIRST_EDITS]:
             assert first.case
             draft = Draft(self._bench, Program(first.tree), self._draft.namespace, first.case)
             for second in self._attempts(draft, edits) if draft.failure else []:
                 if not second.failure:
                     return first, second
         return None
+
+    def partial_repair(self, edits: Sequence[Edit], failing: set[Case]) -> Attempt | None:
+        """The edit that mends most of the failing cases, if it spoils no other case."""
+        best, most = None, max(FEWEST_MENDED, len(failing) // 4) - 1
+        working = [case for case in self._cases if case not in failing]
+        broken = [case for case in self._cases if case in failing]
+        for attempt in self.attempts(edits):
+            if (
+                attempt.passed
+                and attempt.case in failing
+                and not any(self._bench.run(attempt.tree, working))
+            ):
+                mended = list(self._bench.run(attempt.tree, broken)).count(None)
+                if mended > most:
+                    best, most = attempt, mended
+                if self._bench.left < 0:
+                    break
+        return best
 
     def _attempts(self, draft: Draft, edits: Sequence[Edit]) -> Iterator[Attempt]:
         for edit in edits:

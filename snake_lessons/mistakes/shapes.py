@@ -21,8 +21,14 @@ def compared(evidence: Evidence) -> tuple[Any, Any, str] | None:
         return next(((ours, theirs, "") for ours, theirs in pairs if not same(ours, theirs)), None)
     parts = [(trial.expected.after[name], trial.got.after[name], name) for name in trial.before]
     for expected, got, name in [(trial.expected.result, trial.got.result, ""), *parts]:
-        is_shown = problem.got_text in (written(got), got) or (is_grid(got) and problem.got_grid == got)
-        if is_shown and not same(expected, got) and (name or expected is not None or got is not None):
+        is_shown = problem.got_text in (written(got), got) or (
+            is_grid(got) and problem.got_grid == got
+        )
+        if (
+            is_shown
+            and not same(expected, got)
+            and (name or expected is not None or got is not None)
+        ):
             return expected, got, name
     return None
 
@@ -57,10 +63,16 @@ def _wrong_items(expected: Any, got: Any, name: str) -> Message | None:
         pairs = zip(expected, got, strict=False)
         expected, got = next((pair for pair in pairs if not same(*pair)), (None, None))
     if isinstance(expected, dict) and isinstance(got, dict):
-        missing, extra = ([key for key in a if key not in b] for a, b in [(expected, got), (got, expected)])
+        missing, extra = (
+            [key for key in a if key not in b] for a, b in [(expected, got), (got, expected)]
+        )
         if missing and extra and len(expected) == len(got):
-            return Message("wrong_key", subject=subject, got=shown(extra[0]), expected=shown(missing[0]))
-        for key in [key for key in expected if key in got and type(got[key]) is not type(expected[key])]:
+            return Message(
+                "wrong_key", subject=subject, got=shown(extra[0]), expected=shown(missing[0])
+            )
+        for key in [
+            key for key in expected if key in got and type(got[key]) is not type(expected[key])
+        ]:
             nouns = {"got": noun_for(got[key]), "expected": noun_for(expected[key])}
             return Message("holds_another_type", subject=subject, value=shown(got[key]), **nouns)
     return None

@@ -13,7 +13,12 @@ from snake_lessons.mistakes.bench import BACKSTOP
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.program import names_in
 
-_NOT_CALLABLE = ("missing_times_sign", "round_for_square_brackets", "text_is_no_function", "none_value")
+_NOT_CALLABLE = (
+    "missing_times_sign",
+    "round_for_square_brackets",
+    "text_is_no_function",
+    "none_value",
+)
 
 
 def shared_rows(evidence: Evidence) -> Message | None:
@@ -46,18 +51,44 @@ def builds_a_new_list(evidence: Evidence) -> Message | None:
     return None
 
 
+def _matters(name: str, evidence: Evidence) -> bool:
+    """Does the model do something else, when only this argument is different?"""
+    exercise, case = evidence.exercise, evidence.whole_case
+    for other in evidence.cases[::5]:
+        varied = Case("", **case.arguments | {name: other.arguments.get(name)})
+        outcome = guarded(partial(call, exercise.model, varied), BACKSTOP)
+        if not outcome.fault:
+            ours, theirs = (
+                plain([each.result, each.after | {name: None}])
+                for each in (exercise.expect(case), outcome.result)
+            )
+            if not same(ours, theirs):
+                return True
+    return False
+
+
 def unused_parameter(evidence: Evidence) -> Message | None:
     """One that the answer never reads, although the right result depends on it."""
-    program, exercise, case = evidence.program, evidence.exercise, evidence.whole_case
+    program = evidence.program
     for function in program.tree.body[-1:]:
-        for theirs, name in zip(program.parameters(function), case.arguments, strict=False):
-            if theirs in names_in(function, ast.Load):
-                continue
-            for other in evidence.cases[::5]:
-                varied = Case("", **case.arguments | {name: other.arguments.get(name)})
-                outcome = guarded(partial(call, exercise.model, varied), BACKSTOP)
-                if not outcome.fault and not same(outcome.result.result, exercise.expect(case).result):
-                    return Message("unused_parameter", name=theirs)
+        for theirs, name in zip(
+            program.parameters(function), evidence.case.arguments, strict=False
+        ):
+            uses = [
+                n
+                for n in program.nodes
+                if isinstance(n, ast.Name) and n.id == theirs and program.function_of(n) is function
+            ]
+            if not uses and _matters(name, evidence):
+                return Message("unused_parameter", name=theirs)
+            loop = program.statement_of[uses[0]] if uses else None
+            if (
+                isinstance(loop, ast.For)
+                and theirs in names_in(loop.target)
+                and theirs not in names_in(loop.iter)
+            ):
+                if evidence.draft.has_run(loop.body[0]) and _matters(name, evidence):
+                    return program.point_at(loop, "parameter_overwritten", name=theirs)
     return None
 
 
@@ -70,7 +101,9 @@ def leftover_variable(evidence: Evidence) -> Message | None:
         if node.id.isupper() or node.id in draft.model_names or node.id not in evidence.namespace:
             continue
         for value in draft.watch.values(node)[-1:]:
-            if isinstance(value, list | dict | set) and not same(plain(value), plain(evidence.namespace[node.id])):
+            if isinstance(value, list | dict | set) and not same(
+                plain(value), plain(evidence.namespace[node.id])
+            ):
                 return evidence.program.point_at(node, "made_only_once")
             if isinstance(value, int | str | tuple | list) and unused_parameter(evidence):
                 return Message("leftover_variable", name=node.id)
@@ -81,7 +114,10 @@ def shared_by_all_objects(evidence: Evidence) -> Message | None:
     for node in evidence.program.nodes:
         match node, evidence.program.parents[node]:
             case ast.Assign([ast.Name(name)], ast.List([]) | ast.Call(args=[])), ast.ClassDef():
-                if isinstance(value := getattr(evidence.answer, name, None), list | deque) and value:
+                if (
+                    isinstance(value := getattr(evidence.answer, name, None), list | deque)
+                    and value
+                ):
                     return Message("shared_by_all_objects", name=name)
     return None
 

@@ -40,7 +40,7 @@ class Watch:
     def values(self, node: ast.AST) -> list[Any]:
         """All that an expression came to. A list is as it is now, not as it was then."""
         if isinstance(node, ast.Constant):
-            is_reached = self._program.nearest(node, ast.stmt) in self.ran
+            is_reached = self._program.statement_of.get(node) in self.ran
             return [node.value] if is_reached else []
         return self._values[self._numbers.get(node, 0)]
 

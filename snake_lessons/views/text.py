@@ -16,5 +16,5 @@ def verdict_text(verdict: Verdict) -> str:
         parts += [f"Expected result: {verdict.expected}", f"Your result: {verdict.got}"]
     if fault := verdict.fault:
         parts += [f"{line.place} {line.text}" for line in fault.lines]
-        parts += [fault.summary, fault.advice]
+        parts += [fault.summary, "" if fault.advice == verdict.diagnosis else fault.advice]
     return "\n".join(filter(None, parts))

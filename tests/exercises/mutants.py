@@ -15,7 +15,7 @@ from snake_lessons.checking.runner import judge_answer
 from snake_lessons.checking.seam import guarded
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.game.race import Track
-from snake_lessons.mistakes.evidence import changed, variants
+from snake_lessons.mistakes.program import Program, changed
 from tests.cells import run_cell
 from tests.game.test_race import flown
 
@@ -72,8 +72,9 @@ def mutants_of(exercise):
         elif isinstance(node, ast.arg):
             node.annotation = None
     original = ast.unparse(function).splitlines()
-    for _, tree in variants(function, mutations):
-        source = ast.unparse(tree)
+    program = Program(ast.Module([function], []))
+    for swap in ({node: new} for node in ast.walk(function) for new in mutations(node)):
+        source = ast.unparse(program.edited(swap))
         old, new = next(
             pair for pair in zip(original, source.splitlines(), strict=False) if pair[0] != pair[1]
         )

@@ -9,7 +9,6 @@ import pytest
 
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.exercises.mistakes import MISTAKES
-from snake_lessons.mistakes import OF_CLASSES, SPECIFIC, VAGUE
 from tests.cells import solution_with, verdict_on
 from tests.exercises.right_answers import RIGHT
 from tests.mistakes.examples import EXAMPLES
@@ -182,9 +181,7 @@ WRONG = {
 }  # fmt: skip
 
 
-@pytest.mark.parametrize(
-    "kind", [each.__name__ for each in [*OF_CLASSES, *SPECIFIC, *MISTAKES, *VAGUE]]
-)
+@pytest.mark.parametrize("kind", EXAMPLES)
 def test_each_diagnosis_has_a_program_that_triggers_it(kind):
     verdict = verdict_on(re.search(r"(?:def|class) (\w+)", EXAMPLES[kind])[1], EXAMPLES[kind])
     assert verdict.mistake == kind

@@ -30,11 +30,12 @@ SUSPECT: list[Edit] = [
     slips.lookalike_in_a_text,
     slips.misspelt_text,
     slips.needless_quotes,
-    slips.decimal_division,
     slips.always_yes,
     calls.never_called,
     calls.prints_its_answer,
     calls.keeps_none,
+    calls.asked_twice,
+    variables.first_equal_item,
     variables.not_in_place,
     variables.parameter_overwritten,
     variables.changes_the_loop_variable,
@@ -42,6 +43,7 @@ SUSPECT: list[Edit] = [
 ]
 # From here on, only a whole repair counts. These go before a course's own diagnoses.
 LIKELY: list[Edit] = [
+    slips.decimal_division,
     calls.forgot_self,
     calls.called_twice,
     variables.changes_a_copy,
@@ -49,7 +51,7 @@ LIKELY: list[Edit] = [
     places.x_and_y_swapped,
     places.sides_swapped,
 ]
-GUESSES: list[Edit] = [
+COMMON: list[Edit] = [
     blocks.reset_in_the_loop,
     blocks.branch_order,
     blocks.if_for_elif,
@@ -70,21 +72,27 @@ GUESSES: list[Edit] = [
     omissions.never_updated,
     omissions.missing_break,
     blocks.never_reset,
-    blocks.elif_for_if,
     variables.one_list_two_names,
     values.wrong_wrapping,
     values.wrong_index,
     values.wrong_function,
     expressions.wrong_way_round,
+]
+# These are many, and help by chance too often for anything less than a whole repair to count.
+RARER: list[Edit] = [
+    blocks.needless_branch,
     values.wrong_value,
+    expressions.forgotten_case,
+    blocks.elif_for_if,
     blocks.needless_line,
     expressions.needless_condition,
-    expressions.forgotten_case,
     values.missing_conversion,
     values.wrong_variable,
     values.fixed_value,
+    expressions.needless_term,
+    expressions.missing_term,
     values.whole_for_part,
     values.place_for_item,
     values.item_for_place,
 ]
-ALL = [*CERTAIN, *SUSPECT, *LIKELY, *GUESSES]
+ALL = [*CERTAIN, *SUSPECT, *LIKELY, *COMMON, *RARER]

@@ -5,7 +5,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from snake_lessons.mistakes.draft import Change, Draft, Guesses
-from snake_lessons.mistakes.program import LOOPS, blocks_of, changed, is_same, names_in, quoted
+from snake_lessons.mistakes.program import (
+    LOOPS,
+    blocks_of,
+    changed,
+    is_same,
+    names_in,
+    quoted,
+    statement,
+)
 
 _STEPS = (ast.Assign, ast.AugAssign, ast.Expr)
 _EXITS = (ast.Return, ast.Break, ast.Continue)
@@ -34,23 +42,28 @@ def return_inside_loop(node: Any, draft: Draft) -> Guesses:
             if isinstance(loop, LOOPS):
                 if not words:
                     yield Change(node, {node: [], loop: [loop, changed(node)]})
-                yield Change(node, {node: []}, words)
+                yield Change(node, {node: statement("continue")}, words)
 
 
 def indented_too_far(node: Any, draft: Draft) -> Guesses:
+    """The last lines of a block move to the left, and that is all."""
     if not isinstance(node, ast.stmt) or _is_an_elif(node, draft):
         return
     block = draft.program.block_of(node)
     rest = block[block.index(node) :]
+    is_a_return = any(isinstance(each, ast.Return) for each in rest)
+    if rest == block or (is_a_return and draft.has_run(node)):
+        return
     for outer in _blocks_around(node, draft):
-        if not any(isinstance(each, ast.Return) for each in rest) or not draft.has_run(node):
+        if outer.end_lineno == rest[-1].end_lineno:
             words = "inside_the_loop" if isinstance(outer, LOOPS) else "inside_the_if"
+            words = "return_out_of_reach" if isinstance(node, ast.Return) else words
             swaps = {each: [] for each in rest} | {outer: [outer, *map(changed, rest)]}
             yield Change(node, swaps, words, {"opening": quoted(outer)})
 
 
 def not_indented(node: Any, draft: Draft) -> Guesses:
-    if not isinstance(node, (*_STEPS, *_EXITS, ast.If)) or not draft.has_run(node):
+    if not isinstance(node, (*_STEPS, ast.Break, ast.If)) or not draft.has_run(node):
         return
     block = draft.program.block_of(node)
     index = block.index(node)
@@ -59,6 +72,8 @@ def not_indented(node: Any, draft: Draft) -> Guesses:
         last = blocks_of(above)[-1][-1]
         for count in range(1, min(3, len(block) - index) + 1):
             moved = block[index : index + count]
+            if isinstance(moved[-1], ast.Return):
+                break
             swaps = {each: [] for each in moved} | {last: [last, *map(changed, moved)]}
             words = "outside_the_loop" if isinstance(above, LOOPS) else "outside_the_if"
             yield Change(node, swaps, words, {"opening": quoted(above)})
@@ -69,7 +84,9 @@ def reset_in_the_loop(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.Assign([ast.Name(name)], value) if draft.has_run(node):
             for loop in _blocks_around(node, draft):
-                if isinstance(loop, LOOPS) and not {*names_in(value)} & {*names_in(loop, ast.Store)}:
+                if isinstance(loop, LOOPS) and not {*names_in(value)} & {
+                    *names_in(loop, ast.Store)
+                }:
                     swaps = {node: [], loop: [changed(node), loop]}
                     yield Change(node, swaps, values={"name": name})
 
@@ -101,7 +118,12 @@ def _reordered(node: ast.stmt, other: ast.stmt, pair: list[Any]) -> Change:
     words = "branch_order" if isinstance(node, ast.If) and isinstance(other, ast.If) else ""
     first, second = sorted([node, other], key=lambda each: each.lineno)
     values = {"first": first.lineno, "second": second.lineno}
-    return Change(node if not words else first, {node: [], other: pair}, words, values)
+    return Change(
+        first.test if isinstance(first, ast.If) and words else node,
+        {node: [], other: pair},
+        words,
+        values,
+    )
 
 
 def branch_order(node: Any, draft: Draft) -> Guesses:
@@ -110,14 +132,18 @@ def branch_order(node: Any, draft: Draft) -> Guesses:
     chain = [node]
     while chain[-1].orelse and _is_an_elif(chain[-1].orelse[0], draft):
         chain.append(chain[-1].orelse[0])
-    taken = next((each for each in chain if draft.has_run(each.body[0])), None)
-    if taken and (later := chain[(index := chain.index(taken)) + 1 :]):
-        orders = [[each, taken, *(n for n in later if n is not each)] for each in later]
-        for order in [*([*chain[:index], *each] for each in orders), chain[::-1]]:
-            block = chain[-1].orelse
-            for branch in reversed(order):
-                block = [changed(branch, orelse=block)]
-            yield Change(taken, {node: block})
+    taken = [each for each in chain[:-1] if draft.has_run(each.body[0])]
+    orders = [(each, chain[::-1]) for each in taken[:1]]
+    for branch in taken:
+        index = chain.index(branch)
+        for later in chain[index + 1 :]:
+            rest = [each for each in chain[index:] if each is not later]
+            orders.append((branch, [*chain[:index], later, *rest]))
+    for branch, order in reversed(orders):
+        block = chain[-1].orelse
+        for each in reversed(order):
+            block = [changed(each, orelse=block)]
+        yield Change(branch.test, {node: block})
 
 
 def if_for_elif(node: Any, draft: Draft) -> Guesses:
@@ -134,7 +160,7 @@ def if_for_elif(node: Any, draft: Draft) -> Guesses:
         chain = changed(later)
         for branch in reversed(run[:-1]):
             chain = changed(branch, orelse=[chain])
-        yield Change(later, {each: [] for each in run[1:]} | {node: chain})
+        yield Change(later.test, {each: [] for each in run[1:]} | {node: chain})
 
 
 def elif_for_if(node: Any, draft: Draft) -> Guesses:
@@ -143,14 +169,14 @@ def elif_for_if(node: Any, draft: Draft) -> Guesses:
         yield Change(node, {parent: [changed(parent, orelse=[]), changed(node)]})
 
 
+def needless_branch(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.If) and draft.has_run(node.body[0]):
+        yield Change(node, {node: list(map(changed, node.orelse))})
+
+
 def needless_line(node: Any, draft: Draft) -> Guesses:
-    if isinstance(node, (*_STEPS, *_EXITS, *_COMPOUND)) and draft.has_run(node):
-        rest = node.orelse if isinstance(node, ast.If) else []
-        calls = [each for each in draft.program.nodes if isinstance(each, ast.Call)]
-        is_repeated = isinstance(node, ast.Expr) and sum(is_same(c, node.value) for c in calls) > 1
-        if is_repeated:
+    if isinstance(node, (*_STEPS, *_EXITS, *LOOPS)) and draft.has_run(node):
+        if isinstance(node, ast.Expr) and draft.program.twins_of(node.value)[1:]:
             yield Change(node.value, {node: []}, "called_twice")
-        elif isinstance(node, ast.If):
-            yield Change(node, {node: list(map(changed, rest))}, "needless_branch")
         else:
             yield []

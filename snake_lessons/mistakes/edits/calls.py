@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from collections import deque
 from typing import Any
 
 from snake_lessons.mistakes.draft import Change, Draft, Guesses
@@ -20,7 +21,9 @@ def arguments_for(function: Any, variables: list[str]) -> str:
 
 def never_called(node: Any, draft: Draft) -> Guesses:
     parent = draft.program.parents[node]
-    is_used_as_it_is = isinstance(parent, ast.keyword | ast.Attribute) or getattr(parent, "func", None) is node
+    is_used_as_it_is = (
+        isinstance(parent, ast.keyword | ast.Attribute) or getattr(parent, "func", None) is node
+    )
     if isinstance(node, ast.Name | ast.Attribute) and not is_used_as_it_is:
         for function in filter(inspect.isroutine, draft.watch.values(node)[:1]):
             arguments = arguments_for(function, draft.program.variables(node))
@@ -42,9 +45,10 @@ def keeps_none(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.Assign([_], ast.Call() as call) | ast.Return(ast.Call() as call):
             changed_in_place = [*call.args[:1], getattr(call.func, "value", None)]
-            lists = [each for each in changed_in_place if each and draft.watch.values(each)]
-            is_print = isinstance(call.func, ast.Name) and call.func.id == "print"
-            if not draft.watch.holds(call, type(None)) or is_print:
+            lists = [
+                each for each in changed_in_place if each and draft.watch.holds(each, list, deque)
+            ]
+            if not draft.watch.holds(call, type(None)) or _is_their_own(call, draft):
                 return
             alone = statement("_0", call)
             for each in lists:
@@ -52,6 +56,15 @@ def keeps_none(node: Any, draft: Draft) -> Guesses:
                     yield Change(call, {node: [alone, changed(node, value=each)]})
                 elif is_same(each, node.targets[0]):
                     yield Change(call, {node: alone})
+
+
+def _is_their_own(call: ast.Call, draft: Draft) -> bool:
+    """Such a function may simply lack its `return`."""
+    return (
+        isinstance(call.func, ast.Name)
+        and call.func.id not in draft.exercise.catalogue
+        or draft.exercise.name == getattr(call.func, "id", "")
+    )
 
 
 def result_unused(node: Any, draft: Draft) -> Guesses:
@@ -66,12 +79,20 @@ def result_unused(node: Any, draft: Draft) -> Guesses:
 def called_twice(node: Any, draft: Draft) -> Guesses:
     """Keeps the first call's result for the second. That matters if a call does something."""
     if isinstance(node, ast.Call) and draft.watch.values(node):
-        function = draft.program.function_of(node)
-        later = draft.program.nodes[draft.program.nodes.index(node) + 1 :]
-        twins = [each for each in later if is_same(each, node) and draft.program.function_of(each) is function]
-        if twins and isinstance(node.func, ast.Name | ast.Attribute):
-            swaps = {each: expression("kept_") for each in twins}
-            yield Change(twins[0], swaps | {node: expression("(kept_ := _0)", changed(node))})
+        [first, *later] = draft.program.twins_of(node)
+        if node is first and later:
+            swaps = {each: expression("kept_") for each in later}
+            yield Change(
+                later[0], swaps | {node: expression("(kept_ := _0)", node)}, "called_twice"
+            )
+
+
+def asked_twice(node: Any, draft: Draft) -> Guesses:
+    """An earlier exercise is called in a question, and again in the next or on a line of its own."""
+    if isinstance(node, ast.Call) and getattr(node.func, "id", "") in draft.exercise.catalogue:
+        lines = [draft.program.statement_of[each] for each in draft.program.twins_of(node)]
+        if all(isinstance(line, ast.If | ast.While | ast.Expr) for line in lines):
+            yield from called_twice(node, draft)
 
 
 def method_without_self(node: Any, draft: Draft) -> Guesses:
@@ -87,4 +108,8 @@ def forgot_self(node: Any, draft: Draft) -> Guesses:
         attributes = [each.attr for each in draft.program.nodes if isinstance(each, ast.Attribute)]
         asked_for = f".{node.id}" in draft.case.text("")
         if node.id in attributes or asked_for:
-            yield changed(expression(f"self.{node.id}"), ctx=node.ctx)
+            owned = expression(f"self.{node.id}")
+            twins = draft.program.twins_of(node)
+            if node is twins[0] and twins[1:] and node.id not in draft.program.parameters(node):
+                yield Change(node, {each: changed(owned, ctx=each.ctx) for each in twins})
+            yield changed(owned, ctx=node.ctx)

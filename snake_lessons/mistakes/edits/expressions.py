@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from snake_lessons.mistakes.draft import Change, Draft, Guesses
-from snake_lessons.mistakes.program import changed, expression, is_same, statement
+from snake_lessons.mistakes.program import changed, expression, is_same, names_in, statement
 
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
 _ORDERS = (ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -27,7 +27,9 @@ def wrong_comparison(node: Any, draft: Draft) -> Guesses:
                 is_sensible = are_numbers or other not in _ORDERS[2:] or sign in _ORDERS[2:]
                 if other is not sign and is_sensible:
                     yield changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
-        if isinstance(node.ops[0], ast.Eq | ast.NotEq) and draft.watch.holds(node.comparators[0], list, tuple):
+        if isinstance(node.ops[0], ast.Eq | ast.NotEq) and draft.watch.holds(
+            node.comparators[0], list, tuple
+        ):
             yield changed(node, ops=[ast.In() if isinstance(node.ops[0], ast.Eq) else ast.NotIn()])
 
 
@@ -39,9 +41,17 @@ def opposite_question(node: Any, draft: Draft) -> Guesses:
             if not isinstance(draft.program.parents[node], ast.UnaryOp):
                 yield expression("not _0", changed(node))
         case ast.Constant(bool(truth)):
-            others = [each for each in draft.program.nodes if isinstance(each, ast.Constant) and type(each.value) is bool]
+            others = [
+                each
+                for each in draft.program.nodes
+                if isinstance(each, ast.Constant) and type(each.value) is bool
+            ]
             yield Change(node, {node: changed(node, value=not truth)}, "wrong_truth")
-            yield Change(node, {each: changed(each, value=not each.value) for each in others}, "truths_swapped")
+            yield Change(
+                node,
+                {each: changed(each, value=not each.value) for each in others},
+                "truths_swapped",
+            )
 
 
 def and_for_or(node: Any, draft: Draft) -> Guesses:
@@ -52,7 +62,10 @@ def and_for_or(node: Any, draft: Draft) -> Guesses:
 def wrong_operator(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.BinOp() | ast.AugAssign() if draft.has_run(node):
-            yield from (changed(node, op=op()) for op in _ARITHMETIC if op is not type(node.op))
+            amount = node.right if isinstance(node, ast.BinOp) else node.value
+            is_one = isinstance(amount, ast.Constant) and amount.value == 1  # `* 1` means nothing
+            signs = _ARITHMETIC[:2] if is_one else _ARITHMETIC
+            yield from (changed(node, op=op()) for op in signs if op is not type(node.op))
         case ast.UnaryOp(ast.USub(), number):
             yield number
 
@@ -61,7 +74,9 @@ def replaces_or_adds(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.Assign([target], value) if draft.watch.holds(value, int, str, list, tuple):
             if draft.program.nearest(node, (ast.For, ast.While, ast.If)):
-                yield Change(node, {node: statement("_0 += _1", target, value)}, "replaces_the_total")
+                yield Change(
+                    node, {node: statement("_0 += _1", target, value)}, "replaces_the_total"
+                )
         case ast.AugAssign(target, _, value) if draft.has_run(node):
             yield Change(node, {node: statement("_0 = _1", target, value)}, "adds_to_the_old")
 
@@ -126,6 +141,28 @@ def forgotten_case(node: Any, draft: Draft) -> Guesses:
             for value in [each for each in dict.fromkeys(seen) if each in known]:
                 yield expression(f"_0 or _1 == {value!r}", changed(node), subject)
                 yield expression(f"_0 and _1 != {value!r}", changed(node), subject)
+
+
+def needless_term(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.BinOp) and draft.watch.holds(node, int, float, str, list, tuple):
+        yield Change(node.right, {node: node.left})
+        yield Change(node.left, {node: node.right})
+
+
+def missing_term(node: Any, draft: Draft) -> Guesses:
+    """A number that is passed on or returned, and that leaves out a parameter or a constant."""
+    is_whole = isinstance(draft.program.parents[node], ast.Call | ast.Return)
+    if is_whole and draft.watch.holds(node, int) and not isinstance(node, ast.Constant):
+        given = zip(draft.program.parameters(node), draft.case.arguments.values(), strict=False)
+        for name in [name for name, value in given if type(value) is int]:
+            if name not in names_in(node):
+                yield from (expression(f"_0 {sign} {name}", node) for sign in "*+-")
+        for number in (
+            draft.constants_like(0)[:2]
+            if isinstance(draft.program.parents[node], ast.Return)
+            else []
+        ):
+            yield from (expression(f"_0 {sign} {number}", node) for sign in "+-")
 
 
 def needless_condition(node: Any, draft: Draft) -> Guesses:

@@ -42,7 +42,7 @@ def never_updated(node: Any, draft: Draft) -> Guesses:
 def missing_break(node: Any, draft: Draft) -> Guesses:
     if isinstance(node, ast.If) and draft.program.nearest(node, LOOPS):
         if draft.has_run(last := node.body[-1]) and not isinstance(last, ast.Return | ast.Break):
-            yield Change(node, {last: [last, statement("while _: break").body[0]]})
+            yield Change(node.test, {last: [last, statement("break")]})
 
 
 def missing_return(node: Any, draft: Draft) -> Guesses:

@@ -44,7 +44,9 @@ def sides_swapped(node: Any, draft: Draft) -> Guesses:
         case ast.Call(ast.Name("len"), [ast.Subscript(board, ast.Constant(0) | ast.Name())]):
             if any(map(is_grid, draft.watch.values(board)[-1:])):
                 yield Change(node, {node: changed(node, args=[board])}, "wrong_side")
-        case ast.Call(ast.Name("len"), [board]) if any(map(is_grid, draft.watch.values(board)[-1:])):
+        case ast.Call(ast.Name("len"), [board]) if any(
+            map(is_grid, draft.watch.values(board)[-1:])
+        ):
             yield Change(node, {node: expression("len(_0[0])", board)}, "wrong_side")
 
 
@@ -55,14 +57,24 @@ def off_by_one(node: Any, draft: Draft) -> Guesses:
             if other := _LIMITS.get(type(sign)):
                 ops = [*node.ops[:index], other(), *node.ops[index + 1 :]]
                 yield Change(node, {node: changed(node, ops=ops)}, "limit_itself")
-    # In a sum, one more for any part is one more for the whole.
-    is_in_a_sum = isinstance(parent, ast.BinOp) and isinstance(parent.op, ast.Add | ast.Sub)
-    if draft.watch.holds(node, int) and not is_in_a_sum and not isinstance(parent, ast.UnaryOp):
-        is_a_name = isinstance(node, ast.Name) and node.id in draft.named_numbers
-        if not is_a_name or not isinstance(getattr(parent, "targets", [0])[0], ast.Subscript):
-            if not (is_a_name and isinstance(parent, ast.Compare) and type(parent.ops[0]) not in _LIMITS):
-                for sign in "-+":
-                    yield expression(f"_0 {sign} 1", changed(node))
+    if draft.watch.holds(node, int) and _may_be_off(node, parent, draft):
+        is_a_start = isinstance(parent, ast.Assign) and getattr(node, "value", None) == 0
+        for sign in "+" if is_a_start else "-+":  # a count that starts at -1 only hides a fault
+            yield expression(f"_0 {sign} 1", node)
     match node:
         case ast.Call(ast.Name("range"), [stop]):
-            yield expression("range(1, _0)", stop)
+            yield Change(node, {node: expression("range(1, _0)", stop)}, "starts_too_early")
+
+
+def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
+    """Is it a count, an index or a limit? One more for anything else could only pass by luck."""
+    is_named = isinstance(node, ast.Name) and node.id in draft.named_numbers
+    match parent:
+        case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp() | ast.If() | ast.While():
+            return False  # one more for a part of a sum is one more for the whole
+        case ast.Compare(ops=[sign, *_]):
+            is_an_item = isinstance(node, ast.Name | ast.Subscript)
+            return type(sign) in _LIMITS if is_named else not is_an_item
+        case ast.Assign([ast.Name()]):
+            return not isinstance(node, ast.Subscript)
+    return not is_named and not isinstance(node, ast.Subscript)

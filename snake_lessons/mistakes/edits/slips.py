@@ -46,7 +46,9 @@ def reseeds(node: Any, draft: Draft) -> Guesses:
 
 def compares_instead_of_setting(node: Any, draft: Draft) -> Guesses:
     match node:
-        case ast.Expr(ast.Compare(ast.Name() | ast.Subscript() | ast.Attribute() as left, [ast.Eq()], [right])):
+        case ast.Expr(
+            ast.Compare(ast.Name() | ast.Subscript() | ast.Attribute() as left, [ast.Eq()], [right])
+        ):
             yield statement("_0 = _1", left, right)
 
 
@@ -62,7 +64,9 @@ def half_a_comparison(node: Any, draft: Draft) -> Guesses:
         return not is_a_question and not draft.watch.holds(part, bool)
 
     match node:
-        case ast.BoolOp(_, [ast.Compare(comparators=[_]) as whole, *rest]) if any(map(is_bare, rest)):
+        case ast.BoolOp(_, [ast.Compare(comparators=[_]) as whole, *rest]) if any(
+            map(is_bare, rest)
+        ):
             parts = [whole]
             for part in rest:
                 whole = part if isinstance(part, ast.Compare) else whole
@@ -86,11 +90,16 @@ def never_equal(node: Any, draft: Draft) -> Guesses:
     """This is no repair. It only shows that the comparison's other answer would have helped."""
     match node:
         case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [right]):
-            pairs = [(one, other) for one in draft.watch.values(left)[-50:] for other in draft.watch.values(right)[-1:]]
+            pairs = [
+                (one, other)
+                for one in draft.watch.values(left)[-50:]
+                for other in draft.watch.values(right)[-1:]
+            ]
             if pairs and not any(can_be_equal(*pair) for pair in pairs):
                 nouns = {"one": noun_for(pairs[-1][0]), "other": noun_for(pairs[-1][1])}
                 values = nouns | {"left": quoted(left), "right": quoted(right)}
-                yield Change(node, {node: expression("not _0", node)}, values=values)
+                words = "never_none" if pairs[-1][1] is None else ""
+                yield Change(node, {node: expression("not _0", node)}, words, values)
 
 
 def always_yes(node: Any, draft: Draft) -> Guesses:

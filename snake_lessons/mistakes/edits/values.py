@@ -21,15 +21,22 @@ def _is_read(node: Any) -> bool:
     return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)
 
 
+def _is_written_out(node: Any) -> bool:
+    return isinstance(node, ast.Constant | ast.List | ast.Tuple) and not names_in(node)
+
+
 def wrong_value(node: Any, draft: Draft) -> Guesses:
     if _is_read(node) and node.id in draft.named_numbers:
         others = [name for name in draft.named_numbers if name != node.id]
     elif isinstance(node, ast.Constant) and type(node.value) in (int, str):
         others = list(map(repr, draft.constants_like(node.value)))
         others += draft.named_numbers if type(node.value) is int else []
-    elif isinstance(node, ast.Constant) and node.value is None:
-        others = list(map(repr, draft.constants_like(0)[:3] + draft.constants_like("")[:3]))
     else:
+        others = []
+    is_a_result = isinstance(draft.program.parents[node], ast.Return | ast.Assign)
+    if is_a_result and _is_written_out(node) and len(expected := repr(draft.expected.result)) < 12:
+        others = list(dict.fromkeys([*others, expected])) if expected[0] != "<" else others
+    if not others:
         return
     twins = [each for each in draft.program.nodes if is_same(each, node)]
     for other in others:
@@ -40,8 +47,7 @@ def wrong_value(node: Any, draft: Draft) -> Guesses:
 
 def fixed_value(node: Any, draft: Draft) -> Guesses:
     """A constant, perhaps from the example, where a variable belongs."""
-    is_written_out = isinstance(node, ast.Constant | ast.List | ast.Tuple) and not names_in(node)
-    if is_written_out or (_is_read(node) and node.id in draft.named_numbers):
+    if _is_written_out(node) or (_is_read(node) and node.id in draft.named_numbers):
         for value in draft.watch.values(node)[:1]:
             others = _others_like(node, type(value), draft)
             if type(value) is int:
@@ -56,7 +62,11 @@ def fixed_value(node: Any, draft: Draft) -> Guesses:
 
 def _others_like(node: ast.AST, kinds: Any, draft: Draft) -> list[str]:
     """The variables that held such a value, or that were never looked at."""
-    held = {each.id: draft.watch.values(each)[-1] for each in draft.program.nodes if _is_read(each) and draft.watch.values(each)}
+    held = {
+        each.id: draft.watch.values(each)[-1]
+        for each in draft.program.nodes
+        if _is_read(each) and draft.watch.values(each)
+    }
     variables = draft.program.variables(node)
     return [name for name in variables if name not in held or isinstance(held[name], kinds)]
 
@@ -70,8 +80,14 @@ def wrong_variable(node: Any, draft: Draft) -> Guesses:
         elif isinstance(draft.program.parents[node], ast.Assign | ast.AugAssign):
             yield from (changed(node, id=name) for name in variables if name != node.id)
     match node:
-        case ast.Attribute(ast.Name("self") as owner, name) if not draft.watch.holds(node, type(len)):
-            stored = [each.attr for each in draft.program.nodes if isinstance(each, ast.Attribute) and is_same(each.value, owner)]
+        case ast.Attribute(ast.Name("self") as owner, name) if not draft.watch.holds(
+            node, type(len)
+        ):
+            stored = [
+                each.attr
+                for each in draft.program.nodes
+                if isinstance(each, ast.Attribute) and is_same(each.value, owner)
+            ]
             yield from (changed(node, attr=each) for each in dict.fromkeys(stored) if each != name)
 
 
@@ -118,7 +134,9 @@ def item_for_place(node: Any, draft: Draft) -> Guesses:
         case ast.Subscript(_, ast.Name() as index, ast.Load()):
             yield index
         case ast.For(iter=items) if draft.watch.holds(items, list, tuple, str):
-            yield Change(items, {items: expression("range(len(_0))", changed(items))}, "loops_over_items")
+            yield Change(
+                items, {items: expression("range(len(_0))", changed(items))}, "loops_over_items"
+            )
 
 
 def whole_for_part(node: Any, draft: Draft) -> Guesses:
@@ -138,11 +156,19 @@ def wrong_wrapping(node: Any, draft: Draft) -> Guesses:
         case ast.List([ast.Name() as item], ast.Load()) if draft.watch.holds(item, list):
             yield Change(node, {node: item}, "list_in_a_list")
         case ast.List(items, ast.Load()) if len(items) > 1:
-            yield Change(node, {node: ast.copy_location(ast.Tuple(items, ast.Load()), node)}, "list_for_a_tuple")
-        case ast.Call(ast.Attribute(owner, "extend"), [item]) | ast.AugAssign(owner, ast.Add(), item):
+            yield Change(
+                node,
+                {node: ast.copy_location(ast.Tuple(items, ast.Load()), node)},
+                "list_for_a_tuple",
+            )
+        case ast.Call(ast.Attribute(owner, "extend"), [item]) | ast.AugAssign(
+            owner, ast.Add(), item
+        ):
             if not draft.watch.holds(item, int) and draft.has_run(node):
                 yield Change(node, {item: expression("[_0]", changed(item))}, "adds_the_parts")
-        case ast.Call(ast.Name("list" | "tuple" | "str" | "set" | "sorted" | "reversed" | "abs"), [item]):
+        case ast.Call(
+            ast.Name("list" | "tuple" | "str" | "set" | "sorted" | "reversed" | "abs"), [item]
+        ):
             yield Change(node, {node: item}, "needless_conversion")
 
 
@@ -154,12 +180,22 @@ def missing_conversion(node: Any, draft: Draft) -> Guesses:
             if draft.watch.holds(node, str):
                 twins = [each for each in draft.program.nodes if is_same(each, node)]
                 if node is twins[0]:
-                    yield Change(node, {each: expression(f"{name}.lower()") for each in twins}, "capitals_matter")
+                    yield Change(
+                        node,
+                        {each: expression(f"{name}.lower()") for each in twins},
+                        "capitals_matter",
+                    )
 
 
 def wrong_direction(node: Any, draft: Draft) -> Guesses:
     match node:
-        case ast.Call(ast.Name("range"), [start, stop]) if draft.watch.values(node)[-1:] == [range(0)]:
-            yield Change(node, {node: expression("range(_0, _1, -1)", start, stop)}, "range_counts_up")
+        case ast.Call(ast.Name("range"), [start, stop]) if draft.watch.values(node)[-1:] == [
+            range(0)
+        ]:
+            yield Change(
+                node, {node: expression("range(_0, _1, -1)", start, stop)}, "range_counts_up"
+            )
         case ast.For(iter=items) if draft.watch.values(items):
-            yield Change(node, {items: expression("list(_0)[::-1]", changed(items))})
+            if not any(isinstance(each, ast.Return | ast.Break) for each in ast.walk(node)):
+                if not any(isinstance(each, ast.If) for each in ast.walk(node)):
+                    yield Change(node, {items: expression("list(_0)[::-1]", items)})

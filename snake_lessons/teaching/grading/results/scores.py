@@ -70,6 +70,11 @@ class Score:
         return "partial" if self.status == "failed" and self.entered else self.status
 
     @property
+    def mistake(self) -> str:
+        """Its kind, where a cause was named."""
+        return self.verdict.mistake if self.verdict else ""
+
+    @property
     def explanation(self) -> str:
         entry = "" if self.entered is None else Message("points_entered")
         return " ".join(filter(None, [self.message, *self.flags, entry, self.comment]))

@@ -6,16 +6,17 @@ from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.sheets import number_text, sheet_bytes
 
-SCORE_COLUMNS = "student lesson exercise status points max_points message file".split()  # noqa: SIM905
+SCORE_COLUMNS = "student lesson exercise status points max_points message file mistake".split()  # noqa: SIM905
 
 
 def _score_rows(record: Record) -> Iterator[list[object]]:
     for each in record.scores:
         points = [each.points, each.max_points]
-        yield [each.lesson, each.exercise, each.status, *points, each.explanation, each.file]
+        about = [each.explanation, each.file, each.mistake]
+        yield [each.lesson, each.exercise, each.status, *points, *about]
     for file in record.files:
         if file.fate in ("unreadable", "not_a_lesson"):
-            yield ["", "", file.fate, None, None, file.reason, file.name]
+            yield ["", "", file.fate, None, None, file.reason, file.name, ""]
 
 
 def scores_sheet(records: Sequence[Record]) -> bytes:
