@@ -7,7 +7,7 @@ from snake_lessons import reference
 from snake_lessons.board import EMPTY, WALL, Board
 from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import named, by_changes, by_result, difference
+from snake_lessons.checking.judges import by_changes, by_result, difference, named
 from snake_lessons.checking.values import plain, same
 from snake_lessons.exercises.boards import GENERATED, arena, random_size
 from snake_lessons.exercises.scenes import any_drawing, any_size

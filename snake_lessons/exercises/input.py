@@ -5,7 +5,7 @@ from dataclasses import replace
 from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, FOOD
 from snake_lessons.checking.exercise import Call, Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import named, by_result, wrong_result
+from snake_lessons.checking.judges import by_result, named, wrong_result
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_direction, random_move
 from snake_lessons.exercises.random_food import food_anywhere_free, with_their_food
 from snake_lessons.exercises.scenes import FOOD_BEHIND, MEALS, ONE_FREE

@@ -8,7 +8,7 @@ from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, neighbour
 from snake_lessons.checking.canvas import SHORTEST_WAIT, Frame, RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import named, by_changes, by_result
+from snake_lessons.checking.judges import by_changes, by_result, named
 from snake_lessons.checking.values import plain
 from snake_lessons.exercises import boards
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board

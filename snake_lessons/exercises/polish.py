@@ -8,7 +8,7 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import parse_board
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import named, by_result, in_any_order, unwanted, wrong_result
+from snake_lessons.checking.judges import by_result, in_any_order, named, unwanted, wrong_result
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_move

@@ -6,7 +6,7 @@ from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
 from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import named, by_changes, unwanted, wrong_result
+from snake_lessons.checking.judges import by_changes, named, unwanted, wrong_result
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises import boards
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board, zigzag

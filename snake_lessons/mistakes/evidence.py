@@ -2,24 +2,34 @@
 
 import inspect
 import random
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.runner import Failure
+from snake_lessons.checking.scripts import Script
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.tracing import Moment, trace_lines
-from snake_lessons.mistakes.bench import Bench
-from snake_lessons.mistakes.draft import Draft
-from snake_lessons.mistakes.neighbours import cases_near
-from snake_lessons.mistakes.program import Program
-from snake_lessons.mistakes.search import Search
-from snake_lessons.mistakes.watching import Watch
+from snake_lessons.checking.values import same, written
+from snake_lessons.game.grids import is_grid
+from snake_lessons.mistakes.experiments.bench import Bench
+from snake_lessons.mistakes.experiments.draft import Draft
+from snake_lessons.mistakes.experiments.neighbours import cases_near
+from snake_lessons.mistakes.experiments.program import Program
+from snake_lessons.mistakes.experiments.search import Search
+from snake_lessons.mistakes.experiments.watching import Watch
 
 MOST_MOMENTS = 2000
 MANY_CASES = 20
+
+
+class Comparison(NamedTuple):
+    expected: Any = None
+    got: Any = None
+    parameter: str = ""  # empty for a result
 
 
 class Evidence:
@@ -43,12 +53,43 @@ class Evidence:
     @cached_property
     def draft(self) -> Draft:
         """The answer as it stands, watched in the case that it fails."""
-        return Draft(self.bench, self.program, self.namespace, self.whole_case)
+        left, self.bench.left = self.bench.left, sys.maxsize  # it costs what the check did
+        draft = Draft(self.bench, self.program, self.namespace, self.whole_case)
+        self.bench.left = left
+        return draft
+
+    @cached_property
+    def compared(self) -> Comparison:
+        """What the judge set side by side. Both are None if that was no result and no argument."""
+        trial, problem = self.failure.trial, self.failure.problem
+        if not trial or problem.fault:
+            return Comparison()
+        if isinstance(trial.case, Script):
+            lines = map(Comparison, trial.expected.result, trial.got.result)
+            return next((each for each in lines if not same(each.expected, each.got)), Comparison())
+        candidates = [Comparison(trial.expected.result, trial.got.result)]
+        candidates += [
+            Comparison(trial.expected.after[n], trial.got.after[n], n) for n in trial.before
+        ]
+        for each in candidates:
+            is_in_words = problem.got_text is not None and problem.got_text in (
+                written(each.got),
+                each.got,
+            )
+            is_pictured = is_grid(each.got) and problem.got_grid == each.got
+            if (is_in_words or is_pictured) and not same(each.expected, each.got):
+                return each
+        return Comparison()
 
     @cached_property
     def further_cases(self) -> list[Case]:
         """Where an exercise has few cases, a wrong guess can pass them all. These catch it."""
         return cases_near(self.exercise, self.cases) if len(self.cases) < MANY_CASES else []
+
+    @property
+    def is_cut_short(self) -> bool:
+        """Did the judge stop in the middle of a longer trial, such as a game?"""
+        return self.case is not self.whole_case
 
     @cached_property
     def search(self) -> Search:
@@ -57,13 +98,13 @@ class Evidence:
     @cached_property
     def outcomes(self) -> dict[Case, Failure | None]:
         """What the answer does in every case."""
-        return self.outcomes_in(self.cases)
+        return self._outcomes_in(self.cases)
 
     @cached_property
     def further_outcomes(self) -> dict[Case, Failure | None]:
-        return self.outcomes | self.outcomes_in(self.further_cases)
+        return self.outcomes | self._outcomes_in(self.further_cases)
 
-    def outcomes_in(self, cases: Sequence[Case]) -> dict[Case, Failure | None]:
+    def _outcomes_in(self, cases: Sequence[Case]) -> dict[Case, Failure | None]:
         found = {}
         for case, failure in zip(cases, self.bench.run(self.program.tree, cases), strict=True):
             self.bench.charge(0)

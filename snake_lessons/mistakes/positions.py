@@ -8,8 +8,8 @@ from snake_lessons.checking.exercise import Case
 from snake_lessons.checking.seam import guarded
 from snake_lessons.game.grids import differing_cells, is_grid
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.bench import BACKSTOP
 from snake_lessons.mistakes.evidence import Evidence
+from snake_lessons.mistakes.experiments.bench import BACKSTOP
 
 FEWEST_CELLS = 6
 _NAMES = {EMPTY: "empty", HEAD: "head", FOOD: "food"}
@@ -59,6 +59,8 @@ def square_boards_only(evidence: Evidence) -> Message | None:
 
 def _edge_overrun(evidence: Evidence) -> str | None:
     """The edge past which the answer reads or writes by exactly one, on a square board."""
+    if "board" not in evidence.case.arguments or evidence.fault_kind != "index_out_of_range":
+        return None
     overruns: list[str] = []
 
     class Watched(list[Any]):
@@ -83,7 +85,7 @@ def _edge_overrun(evidence: Evidence) -> str | None:
     return overruns[0] if overruns else None
 
 
-def edge_of_the_difference(evidence: Evidence) -> str | None:
+def _edge_of_the_difference(evidence: Evidence) -> str | None:
     problem, trial = evidence.failure.problem, evidence.failure.trial
     grid = problem.expected_grid or evidence.case.arguments.get("board")
     if not grid or not trial:
@@ -138,24 +140,21 @@ def never_painted(evidence: Evidence) -> Message | None:
     expected, got = problem.expected_grid, problem.got_grid
     if "canvas" not in evidence.case.arguments or not board or not expected or not got:
         return None
+    walls = [got[y][x] for x, y in cells_holding(board, WALL)]
     for value, name in _NAMES.items():
-        cells = [(x, y) for x, y in cells_holding(board, value) if expected[y][x] is not None]
-        others = [(x, y) for x, y in cells_holding(board, WALL)]
-        if (
-            cells
-            and others
-            and all(got[y][x] is None for x, y in cells)
-            and all(got[y][x] for x, y in others)
-        ):
+        cells = [got[y][x] for x, y in cells_holding(board, value) if expected[y][x]]
+        if walls and all(walls) and cells and not any(cells):
             return Message("never_painted", cells=Message(f"cells_{name}"))
     return None
 
 
 def off_the_board(evidence: Evidence) -> Message | None:
-    overran = "board" in evidence.case.arguments and evidence.fault_kind == "index_out_of_range"
-    if overran and (edge := _edge_overrun(evidence)):
-        line = evidence.failure.fault.lines[-1]  # type: ignore[union-attr]
-        return Message(
-            "off_the_board", edge=Message(edge), function=line.function, line=line.number
-        )
+    if evidence.failure.fault and (edge := _edge_overrun(evidence)):
+        line = evidence.failure.fault.lines[-1]
+        place = {"function": line.function, "line": line.number}
+        return Message("off_the_board", edge=Message(edge), **place)
     return None
+
+
+def edge_of_the_failure(evidence: Evidence) -> str | None:
+    return _edge_overrun(evidence) or _edge_of_the_difference(evidence)

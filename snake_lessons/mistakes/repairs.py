@@ -2,10 +2,11 @@
 
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import edits
+from snake_lessons.mistakes.edits.blocks import wrong_order
 from snake_lessons.mistakes.edits.places import off_by_one
 from snake_lessons.mistakes.edits.slips import never_equal
 from snake_lessons.mistakes.evidence import Evidence
-from snake_lessons.mistakes.positions import edge_of_the_difference
+from snake_lessons.mistakes.positions import edge_of_the_failure
 
 _TRUSTED = [*edits.LIKELY, *edits.COMMON]
 
@@ -34,7 +35,9 @@ def likely_repair(evidence: Evidence) -> Message | None:
 def any_repair(evidence: Evidence) -> Message | None:
     if not (repair := evidence.search.repair([*edits.COMMON, *edits.RARER])):
         return None
-    if repair.edit is off_by_one and (edge := edge_of_the_difference(evidence)):
+    if repair.edit is wrong_order and (other := evidence.search.repair([off_by_one])):
+        return Message("off_by_one_by_then", **other.explanation.values)  # either would do
+    if repair.edit is off_by_one and (edge := edge_of_the_failure(evidence)):
         return Message("off_by_one_at_an_edge", **repair.explanation.values, edge=Message(edge))
     return repair.explanation
 

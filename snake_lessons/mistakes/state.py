@@ -9,9 +9,11 @@ from snake_lessons.checking.exercise import Case, call
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.values import plain, same
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.bench import BACKSTOP
 from snake_lessons.mistakes.evidence import Evidence
-from snake_lessons.mistakes.program import names_in
+from snake_lessons.mistakes.experiments.bench import BACKSTOP
+from snake_lessons.mistakes.experiments.syntax import (
+    names_in,
+)
 
 _NOT_CALLABLE = (
     "missing_times_sign",
@@ -68,56 +70,43 @@ def _matters(name: str, evidence: Evidence) -> bool:
 
 
 def unused_parameter(evidence: Evidence) -> Message | None:
-    """One that the answer never reads, although the right result depends on it."""
-    program = evidence.program
-    for function in program.tree.body[-1:]:
-        for theirs, name in zip(
-            program.parameters(function), evidence.case.arguments, strict=False
-        ):
-            uses = [
-                n
-                for n in program.nodes
-                if isinstance(n, ast.Name) and n.id == theirs and program.function_of(n) is function
-            ]
-            if not uses and _matters(name, evidence):
-                return Message("unused_parameter", name=theirs)
-            loop = program.statement_of[uses[0]] if uses else None
-            if (
-                isinstance(loop, ast.For)
-                and theirs in names_in(loop.target)
-                and theirs not in names_in(loop.iter)
-            ):
-                if evidence.draft.has_run(loop.body[0]) and _matters(name, evidence):
-                    return program.point_at(loop, "parameter_overwritten", name=theirs)
+    """One whose value the answer never reads, although the right result depends on it."""
+    program, answer = evidence.program, evidence.program.answer
+    parameters = program.parameters(answer) if answer else []
+    for theirs, name in zip(parameters, evidence.case.arguments, strict=False):
+        uses = (node for node in program.all_of(ast.Name) if node.id == theirs)
+        first = next((node for node in uses if answer in program.around(node)), None)
+        if not first and _matters(name, evidence):
+            return Message("unused_parameter", name=theirs)
+        loop = first and program.statement_of[first]
+        if isinstance(loop, ast.For) and evidence.draft.has_run(loop.body[0]):
+            is_replaced = theirs in names_in(loop.target) and theirs not in names_in(loop.iter)
+            if is_replaced and _matters(name, evidence):
+                return program.point_at(loop, "parameter_overwritten", name=theirs)
     return None
 
 
 def leftover_variable(evidence: Evidence) -> Message | None:
     """A global one, which the answer changes, or reads in place of a parameter."""
-    draft = evidence.draft
-    for node in evidence.program.nodes:
-        if not isinstance(node, ast.Name) or node.id in evidence.program.variables(node):
+    program, draft = evidence.program, evidence.draft
+    for node in program.all_of(ast.Name):
+        is_global = node.id in evidence.namespace and node.id not in program.variables(node)
+        if not is_global or node.id.isupper() or node.id in draft.model_names:
             continue
-        if node.id.isupper() or node.id in draft.model_names or node.id not in evidence.namespace:
-            continue
-        for value in draft.watch.values(node)[-1:]:
-            if isinstance(value, list | dict | set) and not same(
-                plain(value), plain(evidence.namespace[node.id])
-            ):
-                return evidence.program.point_at(node, "made_only_once")
-            if isinstance(value, int | str | tuple | list) and unused_parameter(evidence):
-                return Message("leftover_variable", name=node.id)
+        now, before = draft.watch.values(node)[-1:], [evidence.namespace[node.id]]
+        if draft.watch.holds(node, list, dict, set) and not same(plain(now), plain(before)):
+            return program.point_at(node, "made_only_once")
+        if draft.watch.holds(node, int, str, tuple, list) and unused_parameter(evidence):
+            return Message("leftover_variable", name=node.id)
     return None
 
 
 def shared_by_all_objects(evidence: Evidence) -> Message | None:
-    for node in evidence.program.nodes:
+    for node in evidence.program.all_of(ast.Assign):
         match node, evidence.program.parents[node]:
             case ast.Assign([ast.Name(name)], ast.List([]) | ast.Call(args=[])), ast.ClassDef():
-                if (
-                    isinstance(value := getattr(evidence.answer, name, None), list | deque)
-                    and value
-                ):
+                items = getattr(evidence.answer, name, None)
+                if isinstance(items, list | deque) and items:
                     return Message("shared_by_all_objects", name=name)
     return None
 

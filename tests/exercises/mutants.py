@@ -15,7 +15,8 @@ from snake_lessons.checking.runner import judge_answer
 from snake_lessons.checking.seam import guarded
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.game.race import Track
-from snake_lessons.mistakes.program import Program, changed
+from snake_lessons.mistakes.experiments.program import Program
+from snake_lessons.mistakes.experiments.syntax import changed
 from tests.cells import run_cell
 from tests.game.test_race import flown
 

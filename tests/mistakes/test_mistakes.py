@@ -8,7 +8,6 @@ import re
 import pytest
 
 from snake_lessons.exercises import EXERCISES
-from snake_lessons.exercises.mistakes import MISTAKES
 from tests.cells import solution_with, verdict_on
 from tests.exercises.right_answers import RIGHT
 from tests.mistakes.examples import EXAMPLES

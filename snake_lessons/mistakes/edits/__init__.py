@@ -3,17 +3,19 @@
 The likelier ones come first, since the first that works is told.
 """
 
-from snake_lessons.mistakes.draft import Edit
 from snake_lessons.mistakes.edits import (
     blocks,
     calls,
-    expressions,
+    lists,
     omissions,
     places,
+    questions,
     slips,
+    sums,
     values,
     variables,
 )
+from snake_lessons.mistakes.experiments.draft import Edit
 
 # Such code is wrong in itself, so it is enough that the edit changes what the failing case does.
 CERTAIN: list[Edit] = [
@@ -32,7 +34,6 @@ SUSPECT: list[Edit] = [
     slips.needless_quotes,
     slips.always_yes,
     calls.never_called,
-    calls.prints_its_answer,
     calls.keeps_none,
     calls.asked_twice,
     variables.first_equal_item,
@@ -41,9 +42,11 @@ SUSPECT: list[Edit] = [
     variables.changes_the_loop_variable,
     variables.kept_between_calls,
 ]
-# From here on, only a whole repair counts. These go before a course's own diagnoses.
+# From here on, an edit must pass every case, or mend many and spoil none.
+# These few go before a course's own diagnoses.
 LIKELY: list[Edit] = [
     slips.decimal_division,
+    calls.prints_its_answer,
     calls.forgot_self,
     calls.called_twice,
     variables.changes_a_copy,
@@ -58,41 +61,41 @@ COMMON: list[Edit] = [
     blocks.indented_too_far,
     blocks.not_indented,
     blocks.wrong_order,
-    values.wrong_direction,
+    lists.wrong_direction,
     places.off_by_one,
-    expressions.wrong_comparison,
-    expressions.and_for_or,
-    expressions.missing_brackets,
-    expressions.wrong_operator,
-    expressions.replaces_or_adds,
-    expressions.opposite_question,
+    questions.wrong_comparison,
+    questions.and_for_or,
+    sums.missing_brackets,
+    sums.wrong_operator,
+    sums.replaces_or_adds,
+    questions.opposite_question,
     calls.result_unused,
-    omissions.missing_return,
+    omissions.bare_return,
     omissions.missing_step,
     omissions.never_updated,
     omissions.missing_break,
     blocks.never_reset,
     variables.one_list_two_names,
-    values.wrong_wrapping,
-    values.wrong_index,
+    lists.wrong_wrapping,
+    lists.wrong_end,
     values.wrong_function,
-    expressions.wrong_way_round,
+    sums.wrong_way_round,
 ]
 # These are many, and help by chance too often for anything less than a whole repair to count.
 RARER: list[Edit] = [
     blocks.needless_branch,
     values.wrong_value,
-    expressions.forgotten_case,
+    questions.forgotten_case,
     blocks.elif_for_if,
     blocks.needless_line,
-    expressions.needless_condition,
+    questions.needless_condition,
     values.missing_conversion,
     values.wrong_variable,
     values.fixed_value,
-    expressions.needless_term,
-    expressions.missing_term,
-    values.whole_for_part,
-    values.place_for_item,
-    values.item_for_place,
+    sums.needless_term,
+    sums.missing_term,
+    lists.whole_for_part,
+    lists.place_for_item,
+    lists.item_for_place,
 ]
 ALL = [*CERTAIN, *SUSPECT, *LIKELY, *COMMON, *RARER]

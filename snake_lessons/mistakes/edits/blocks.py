@@ -4,12 +4,11 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from snake_lessons.mistakes.draft import Change, Draft, Guesses
-from snake_lessons.mistakes.program import (
+from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
+from snake_lessons.mistakes.experiments.syntax import (
     LOOPS,
     blocks_of,
     changed,
-    is_same,
     names_in,
     quoted,
     statement,
@@ -34,6 +33,10 @@ def _is_an_elif(node: ast.stmt, draft: Draft) -> bool:
     return isinstance(node, ast.If) and isinstance(parent, ast.If) and parent.orelse == [node]
 
 
+def _moved(lines: list[Any], after: ast.stmt) -> dict[Any, list[Any]]:
+    return {line: [] for line in lines} | {after: [after, *map(changed, lines)]}
+
+
 def return_inside_loop(node: Any, draft: Draft) -> Guesses:
     """Only a `return` or a `break` that did cut a loop short is blamed."""
     if isinstance(node, ast.Return | ast.Break) and draft.has_run(node):
@@ -41,7 +44,7 @@ def return_inside_loop(node: Any, draft: Draft) -> Guesses:
         for loop in _blocks_around(node, draft):
             if isinstance(loop, LOOPS):
                 if not words:
-                    yield Change(node, {node: [], loop: [loop, changed(node)]})
+                    yield Change(node, _moved([node], after=loop))
                 yield Change(node, {node: statement("continue")}, words)
 
 
@@ -58,7 +61,7 @@ def indented_too_far(node: Any, draft: Draft) -> Guesses:
         if outer.end_lineno == rest[-1].end_lineno:
             words = "inside_the_loop" if isinstance(outer, LOOPS) else "inside_the_if"
             words = "return_out_of_reach" if isinstance(node, ast.Return) else words
-            swaps = {each: [] for each in rest} | {outer: [outer, *map(changed, rest)]}
+            swaps = _moved(rest, after=outer)
             yield Change(node, swaps, words, {"opening": quoted(outer)})
 
 
@@ -74,7 +77,7 @@ def not_indented(node: Any, draft: Draft) -> Guesses:
             moved = block[index : index + count]
             if isinstance(moved[-1], ast.Return):
                 break
-            swaps = {each: [] for each in moved} | {last: [last, *map(changed, moved)]}
+            swaps = _moved(moved, after=last)
             words = "outside_the_loop" if isinstance(above, LOOPS) else "outside_the_if"
             yield Change(node, swaps, words, {"opening": quoted(above)})
         above = last
@@ -129,7 +132,7 @@ def _reordered(node: ast.stmt, other: ast.stmt, pair: list[Any]) -> Change:
 def branch_order(node: Any, draft: Draft) -> Guesses:
     if not isinstance(node, ast.If) or _is_an_elif(node, draft) or not draft.has_run(node):
         return
-    chain = [node]
+    chain: list[Any] = [node]
     while chain[-1].orelse and _is_an_elif(chain[-1].orelse[0], draft):
         chain.append(chain[-1].orelse[0])
     taken = [each for each in chain[:-1] if draft.has_run(each.body[0])]
@@ -147,9 +150,7 @@ def branch_order(node: Any, draft: Draft) -> Guesses:
 
 
 def if_for_elif(node: Any, draft: Draft) -> Guesses:
-    if not isinstance(node, ast.If) or not draft.has_run(node):
-        return
-    if _is_an_elif(node, draft):
+    if not isinstance(node, ast.If) or _is_an_elif(node, draft) or not draft.has_run(node):
         return
     block = draft.program.block_of(node)
     run = [node]

@@ -3,9 +3,15 @@
 import ast
 from typing import Any
 
-from snake_lessons.mistakes.draft import Change, Draft, Guesses
 from snake_lessons.mistakes.edits.calls import arguments_for
-from snake_lessons.mistakes.program import LOOPS, changed, expression, names_in, statement
+from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
+from snake_lessons.mistakes.experiments.syntax import (
+    LOOPS,
+    changed,
+    expression,
+    names_in,
+    statement,
+)
 
 
 def missing_step(node: Any, draft: Draft) -> Guesses:
@@ -41,14 +47,12 @@ def never_updated(node: Any, draft: Draft) -> Guesses:
 
 def missing_break(node: Any, draft: Draft) -> Guesses:
     if isinstance(node, ast.If) and draft.program.nearest(node, LOOPS):
-        if draft.has_run(last := node.body[-1]) and not isinstance(last, ast.Return | ast.Break):
+        last = node.body[-1]
+        if draft.has_run(last) and not isinstance(last, ast.Return | ast.Break):
             yield Change(node.test, {last: [last, statement("break")]})
 
 
-def missing_return(node: Any, draft: Draft) -> Guesses:
+def bare_return(node: Any, draft: Draft) -> Guesses:
     if isinstance(node, ast.Return) and node.value is None and draft.has_run(node):
         for name in draft.program.variables(node):
-            yield Change(node, {node: changed(node, value=expression(name))}, "bare_return")
-    if isinstance(node, ast.Expr) and draft.watch.values(node.value):
-        if draft.program.nearest(node, ast.ClassDef) and node is draft.program.block_of(node)[-1]:
-            yield Change(node, {node: statement("return _0", node.value)}, "result_unused")
+            yield changed(node, value=expression(name))

@@ -2,12 +2,22 @@
 
 import ast
 import difflib
+from itertools import cycle
 from typing import Any
 
 from snake_lessons.checking.characters import explain, intended
-from snake_lessons.mistakes.draft import Change, Draft, Guesses
-from snake_lessons.mistakes.program import changed, expression, is_same, quoted, statement
-from snake_lessons.mistakes.nouns import can_be_equal, noun_for
+from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
+from snake_lessons.mistakes.experiments.syntax import (
+    changed,
+    expression,
+    is_same,
+    quoted,
+    statement,
+)
+from snake_lessons.mistakes.nouns import (
+    can_be_equal,
+    noun_for,
+)
 
 
 def lookalike_in_a_text(node: Any, draft: Draft) -> Guesses:
@@ -46,9 +56,7 @@ def reseeds(node: Any, draft: Draft) -> Guesses:
 
 def compares_instead_of_setting(node: Any, draft: Draft) -> Guesses:
     match node:
-        case ast.Expr(
-            ast.Compare(ast.Name() | ast.Subscript() | ast.Attribute() as left, [ast.Eq()], [right])
-        ):
+        case ast.Expr(ast.Compare(left, [ast.Eq()], [right])):
             yield statement("_0 = _1", left, right)
 
 
@@ -64,18 +72,17 @@ def half_a_comparison(node: Any, draft: Draft) -> Guesses:
         return not is_a_question and not draft.watch.holds(part, bool)
 
     match node:
-        case ast.BoolOp(_, [ast.Compare(comparators=[_]) as whole, *rest]) if any(
-            map(is_bare, rest)
-        ):
-            parts = [whole]
+        case ast.BoolOp(_, [ast.Compare(comparators=[_]) as whole, *rest]):  # x == 1 or 2
+            parts: list[ast.expr] = [whole]
             for part in rest:
                 whole = part if isinstance(part, ast.Compare) else whole
                 parts.append(changed(whole, comparators=[part]) if is_bare(part) else part)
-            yield changed(node, values=parts)
-        case ast.BoolOp(_, [*rest, ast.Compare() as whole]) if all(map(is_bare, rest)):
-            if not any(draft.watch.holds(part, list, tuple, dict, type(None)) for part in rest):
+            if any(map(is_bare, rest)):
+                yield changed(node, values=parts)
+        case ast.BoolOp(_, [*rest, ast.Compare() as whole]):  # x or y == 0
+            if all(is_bare(part) and draft.watch.holds(part, int, str) for part in rest):
                 yield changed(node, values=[*(changed(whole, left=part) for part in rest), whole])
-        case ast.Compare(_, [_], [ast.BoolOp(_, choices) as either]):
+        case ast.Compare(_, [_], [ast.BoolOp(_, choices) as either]):  # x == (1 or 2)
             parts = [changed(node, comparators=[choice]) for choice in choices]
             yield from (changed(either, op=op(), values=parts) for op in (ast.Or, ast.And))
 
@@ -90,16 +97,13 @@ def never_equal(node: Any, draft: Draft) -> Guesses:
     """This is no repair. It only shows that the comparison's other answer would have helped."""
     match node:
         case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [right]):
-            pairs = [
-                (one, other)
-                for one in draft.watch.values(left)[-50:]
-                for other in draft.watch.values(right)[-1:]
-            ]
+            pairs = list(zip(draft.watch.values(left), cycle(draft.watch.values(right))))
             if pairs and not any(can_be_equal(*pair) for pair in pairs):
-                nouns = {"one": noun_for(pairs[-1][0]), "other": noun_for(pairs[-1][1])}
-                values = nouns | {"left": quoted(left), "right": quoted(right)}
-                words = "never_none" if pairs[-1][1] is None else ""
-                yield Change(node, {node: expression("not _0", node)}, words, values)
+                one, other = pairs[-1]
+                values = {"one": noun_for(one), "other": noun_for(other)}
+                sides = {"left": quoted(left), "right": quoted(right)}
+                words = "never_none" if other is None else ""
+                yield Change(node, {node: expression("not _0", node)}, words, values | sides)
 
 
 def always_yes(node: Any, draft: Draft) -> Guesses:
@@ -113,5 +117,4 @@ def always_yes(node: Any, draft: Draft) -> Guesses:
 
 def decimal_division(node: Any, draft: Draft) -> Guesses:
     if isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Div):
-        if not isinstance(draft.expected.result, float):
-            yield changed(node, op=ast.FloorDiv())
+        yield changed(node, op=ast.FloorDiv())

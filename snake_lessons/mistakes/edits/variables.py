@@ -4,10 +4,16 @@ import ast
 from typing import Any
 
 from snake_lessons.checking.values import same
-from snake_lessons.mistakes.draft import Change, Draft, Guesses
-from snake_lessons.mistakes.program import changed, expression, is_same, names_in, statement
+from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
+from snake_lessons.mistakes.experiments.syntax import (
+    changed,
+    expression,
+    is_same,
+    names_in,
+    statement,
+)
 
-RESIZING = ("remove", "pop", "insert", "append", "extend")
+SHRINKING, GROWING = ("remove", "pop"), ("insert", "append", "extend")
 
 
 def not_in_place(node: Any, draft: Draft) -> Guesses:
@@ -55,11 +61,11 @@ def changes_a_copy(node: Any, draft: Draft) -> Guesses:
                             yield Change(node, swaps, values={"name": name})
 
 
-def resizes(loop: ast.AST, items: ast.expr) -> bool:
-    """Does something in the loop make this list longer or shorter?"""
+def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> bool:
+    """Does something in the loop call one of them on this list? `del` counts as `pop`."""
     for node in ast.walk(loop):
         match node:
-            case ast.Call(ast.Attribute(owner, method)) if method in RESIZING:
+            case ast.Call(ast.Attribute(owner, method)) if method in methods:
                 if is_same(owner, items):
                     return True
             case ast.Delete([ast.Subscript(owner)]) if is_same(owner, items):
@@ -70,7 +76,7 @@ def resizes(loop: ast.AST, items: ast.expr) -> bool:
 def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.For(iter=ast.Call(ast.Name("enumerate"), [items])) | ast.For(iter=items):
-            if draft.watch.holds(items, list) and resizes(node, items):
+            if draft.watch.holds(items, list) and uses_a_method(node, items, SHRINKING + GROWING):
                 yield Change(items, {items: expression("list(_0)", changed(items))})
 
 

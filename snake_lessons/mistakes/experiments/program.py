@@ -2,102 +2,39 @@
 
 import ast
 from collections.abc import Container, Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 
 from snake_lessons.checking.source import defined_in, definition_of, globals_used
 from snake_lessons.locale import Message
+from snake_lessons.mistakes.experiments.syntax import (
+    blocks_of,
+    changed,
+    is_same,
+    names_in,
+    quoted,
+    statement,
+)
 
-LONGEST_QUOTE = 60
-LOOPS = (ast.For, ast.While)
+_ANNOTATIONS = {"returns", "annotation"}
 
 # What takes the place of each node. A statement may give way to several, or to none.
 Swaps = Mapping[Any, ast.AST | list[Any]]
-
-
-def changed(node: Any, **fields: Any) -> Any:
-    """A copy of one node, with some fields replaced."""
-    twin = type(node).__new__(type(node))
-    vars(twin).update(vars(node), **fields)
-    return twin
-
-
-@lru_cache(maxsize=2048)
-def _parsed(text: str) -> ast.stmt:
-    tree = ast.parse(text).body[0]
-    for node in ast.walk(tree):
-        if hasattr(node, "lineno"):
-            vars(node).update(lineno=0, end_lineno=0, col_offset=0, end_col_offset=0)
-    return tree
-
-
-def statement(text: str, *parts: ast.AST) -> Any:
-    """New code, on no line. `_0`, `_1` and so on stand for the parts."""
-    places = {f"_{number}": part for number, part in enumerate(parts)}
-
-    def filled(node: Any) -> Any:
-        if isinstance(node, list):
-            return list(map(filled, node))
-        if isinstance(node, ast.Name) and (part := places.get(node.id)):
-            return changed(part, ctx=node.ctx) if hasattr(part, "ctx") else changed(part)
-        if not isinstance(node, ast.AST) or not node._fields:
-            return node
-        return changed(node, **{name: filled(getattr(node, name)) for name in node._fields})
-
-    return filled(_parsed(text))
-
-
-def expression(text: str, *parts: ast.AST) -> Any:
-    return statement(text, *parts).value
-
-
-def quoted(node: ast.AST) -> str:
-    """The start of a piece of code, as the lessons would write it."""
-    text = ast.unparse(node).partition("\n")[0].removesuffix(":")
-    text = text if '"' in text else text.replace("'", '"')
-    return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]} ..."
-
-
-def is_same(one: Any, other: Any) -> bool:
-    """The same code, wherever it stands, and whether it is read or set."""
-    if type(one) is not type(other):
-        return False
-    if isinstance(one, list):
-        return len(one) == len(other) and all(map(is_same, one, other))
-    if not isinstance(one, ast.AST):
-        return bool(one == other)
-    fields = (name for name in one._fields if name != "ctx")
-    return all(is_same(getattr(one, name), getattr(other, name)) for name in fields)
-
-
-def names_in(node: ast.AST, use: type = ast.expr_context) -> list[str]:
-    """With `ast.Load` or `ast.Store`, only those that are read, or only those that are set."""
-    names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
-    return list(dict.fromkeys(each.id for each in names if isinstance(each.ctx, use)))
-
-
-def blocks_of(node: ast.AST) -> list[list[Any]]:
-    blocks = [getattr(node, "body", None), getattr(node, "orelse", None)]
-    return [block for block in blocks if block and isinstance(block, list)]
 
 
 def _bare(node: Any) -> Any:
     """A private copy without annotations and docstrings, which no edit should touch."""
     match node:
         case list():
-            return list(map(_bare, node))
-        case ast.Expr(ast.Constant()):
+            items = list(map(_bare, node))
+            return [each for each in items if not isinstance(each, ast.Pass)] or items[:1]
+        case ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
             return ast.copy_location(ast.Pass(), node)
-        case ast.AnnAssign(target, _, ast.expr() as value):
+        case ast.AnnAssign(target, _, value):
             return ast.copy_location(ast.Assign([_bare(target)], _bare(value)), node)
-        case ast.stmt() | ast.expr() | ast.arguments() | ast.arg() | ast.comprehension():
+        case ast.AST():
             fields = {name: _bare(each) for name, each in ast.iter_fields(node)}
-            for name in fields.keys() & {"returns", "annotation"}:
-                fields[name] = None if not isinstance(node, ast.AnnAssign) else fields[name]
-            for name in fields.keys() & {"body", "orelse"}:
-                if isinstance(block := fields[name], list):
-                    fields[name] = [s for s in block if not isinstance(s, ast.Pass)] or block[:1]
-            return changed(node, **fields)
+            return changed(node, **fields | dict.fromkeys(fields.keys() & _ANNOTATIONS))
     return node
 
 
@@ -114,12 +51,16 @@ class Program:
         """It is empty where the answer's source is unknown."""
         used = globals_used(namespace[name])
         names = [*(each for each in used if each not in exercises and each != name), name]
-        found = [
-            definition_of(namespace[n]) for n in names if defined_in(namespace, namespace.get(n))
-        ]
-        definitions = [_bare(each[1]) for each in found if each and each[1].name in names]
+        theirs = [namespace[each] for each in names if defined_in(namespace, namespace.get(each))]
+        found = filter(None, map(definition_of, theirs))
+        definitions = [_bare(node) for _, node in found if node.name in names]
         has_the_answer = definitions and definitions[-1].name == name
         return cls(ast.Module(definitions if has_the_answer else [], []))
+
+    @property
+    def answer(self) -> Any:
+        """Its definition, or None."""
+        return self.tree.body[-1] if self.tree.body else None
 
     def _adopt(self, parent: ast.AST) -> None:
         for node in ast.iter_child_nodes(parent):
@@ -131,6 +72,9 @@ class Program:
     def nodes(self) -> list[Any]:
         """Those that the student wrote, and no edit."""
         return [node for node in self.parents if getattr(node, "lineno", 0)]
+
+    def all_of(self, *kinds: type) -> list[Any]:
+        return [node for node in self.nodes if isinstance(node, kinds)]
 
     def around(self, node: ast.AST) -> Iterator[Any]:
         """The node, its parent, and so on outwards."""

@@ -12,9 +12,9 @@ from typing import NamedTuple
 from snake_lessons.checking.exercise import Case
 from snake_lessons.checking.runner import Failure
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.bench import Bench
-from snake_lessons.mistakes.draft import Change, Draft, Edit
-from snake_lessons.mistakes.program import Program
+from snake_lessons.mistakes.experiments.bench import Bench
+from snake_lessons.mistakes.experiments.draft import Change, Draft, Edit, Worded
+from snake_lessons.mistakes.experiments.program import Program
 
 PRICE_OF_A_LOOK = 3  # of one edit at one node, in rounds
 FEWEST_MENDED = 3
@@ -74,7 +74,13 @@ def changes(draft: Draft, edit: Edit) -> Iterator[Change]:
     first_choices: dict[ast.AST, Change] = {}
     for node in draft.editable:
         for guess in edit(node, draft):
-            change = guess if isinstance(guess, Change) else Change(node, {node: guess})
+            match guess:
+                case Change():
+                    change = guess
+                case Worded(replacement, words):
+                    change = Change(node, {node: replacement}, words)
+                case _:
+                    change = Change(node, {node: guess})
             if change.swaps.keys() == {node}:
                 first_choices.setdefault(node, change)
             yield change
@@ -85,6 +91,8 @@ def changes(draft: Draft, edit: Edit) -> Iterator[Change]:
 
 
 class Search:
+    """Tries edits of one draft on these cases."""
+
     def __init__(self, bench: Bench, draft: Draft, cases: Sequence[Case]) -> None:
         self._bench, self._draft, self._cases = bench, draft, cases
         self._tried: dict[Edit, list[Attempt]] = {}

@@ -8,7 +8,6 @@ import random
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
-from functools import lru_cache
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, Exercise
@@ -17,34 +16,23 @@ from snake_lessons.checking.isolation import CHANGEABLE
 from snake_lessons.checking.runner import Failure, try_cases
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.source import globals_used
-from snake_lessons.mistakes.program import LOOPS, changed, statement
+from snake_lessons.mistakes.experiments.metering import CHECKS, Metering, Overrun, size_of
 
 PRICE_OF_A_STATEMENT, PRICE_OF_A_CALL = 100, 500  # to compile the one, and to judge the other
 PRICE_OF_AN_OVERRUN = 2000
 MOST_ROUNDS = 100_000  # in one call
-MOST_ITEMS = 20_000  # in one value: an edit can make a text that doubles in every round
 # Of the check's limits. It ends what makes no rounds, such as a loop in an earlier exercise.
 BACKSTOP, PRICE_OF_THE_BACKSTOP = 0.25, 1_000_000
 
 _OVERRUN = Fault("Overrun", kind="overrun")
-_ROUND = statement("_kit_spend(1)")
 
 
-class Overrun(BaseException):
-    """Ends a call that has had its rounds."""
+class MadeUpCase(Case):
+    """It may break a promise that the task makes, so an error in it proves nothing."""
 
 
 class OutOfWork(Exception):
     """The budget is spent."""
-
-
-def size_of(values: Iterable[Any]) -> int:
-    """Roughly how many items there are, in rows too."""
-    size = 0
-    for value in values:
-        if type(value) in (list, tuple) and value:
-            size += len(value) * (len(value[0]) if type(value[0]) is list else 1)
-    return size
 
 
 def _price_of(values: Iterable[Any]) -> int:
@@ -63,16 +51,18 @@ def _price_of(values: Iterable[Any]) -> int:
 
 
 class Bench:
+    """Judges programs in a namespace of its own, and counts what that costs."""
+
     def __init__(self, exercise: Exercise, namespace: dict[str, Any]) -> None:
         self.exercise = exercise
         self.left = 0  # of the budget
         self.longest_call = 0  # of the last program that was run
         self._rounds = self._allowed = 0
         self._globals: dict[str, Any] = {}
-        self._metered_statements: dict[ast.stmt, list[ast.stmt]] = {}
+        self._metering = Metering()
         used = globals_used(namespace[exercise.name])
         self._data = {name: value for name, value in used.items() if isinstance(value, CHANGEABLE)}
-        self._names = namespace | {"_kit_spend": self._spend, "_kit_weigh": self._weigh}
+        self._names = namespace | CHECKS | {"_kit_spend": self._spend}
         for name, value in namespace.items():
             if name in exercise.catalogue and name != exercise.name:
                 self._names[name] = self._charged(value)
@@ -101,10 +91,13 @@ class Bench:
                 self.left -= 4 * PRICE_OF_A_CALL
             failure = try_cases(exercise, names, [case], BACKSTOP)
             self.longest_call = max(self.longest_call, self._rounds)
-            if failure and failure.fault and failure.fault.kind in ("endless", "stalled"):
-                self.left -= PRICE_OF_THE_BACKSTOP
-            if failure and failure.fault and failure.fault.kind == "interrupted":
-                raise KeyboardInterrupt
+            if failure and (fault := failure.fault):
+                if fault.kind == "interrupted":
+                    raise KeyboardInterrupt
+                if fault.kind in ("endless", "stalled"):
+                    self.left -= PRICE_OF_THE_BACKSTOP
+                if fault.error and isinstance(case, MadeUpCase):
+                    failure = None
             yield failure
             self._allowed = MOST_ROUNDS
 
@@ -117,7 +110,9 @@ class Bench:
         with suppress(Exception):  # a list of widgets, say, cannot be copied
             names |= deepcopy(self._data) if self._data else {}
         try:
-            exec(compile(ast.Module(self._metered(tree.body), []), "<edited>", "exec"), names)
+            exec(
+                compile(ast.Module(self._metering.block(tree.body), []), "<edited>", "exec"), names
+            )
         except (Exception, Overrun):
             return {name: None}  # so it fails every case
         answer = names[name]
@@ -145,13 +140,6 @@ class Bench:
         if self._rounds > self._allowed:
             raise Overrun
 
-    def _weigh(self, *values: Any) -> None:
-        for value in values:
-            if type(value) is int and value.bit_length() > MOST_ITEMS:
-                raise Overrun
-            if type(value) in (str, list, tuple) and len(value) > MOST_ITEMS:
-                raise Overrun
-
     def _charged(self, helper: Any) -> Any:
         """An earlier exercise is not edited, and costs a look at all that it is given."""
         if isinstance(helper, type) or not callable(helper):
@@ -163,40 +151,6 @@ class Bench:
 
         charged.__wrapped__ = helper  # type: ignore[attr-defined]
         return charged
-
-    def _metered(self, block: list[ast.stmt]) -> list[ast.stmt]:
-        """The same code, but it pays for each round, and for each call of a function."""
-        known = self._metered_statements
-        for line in block:
-            if line not in known:
-                known[line] = self._with_its_meter(line)
-        return [each for line in block for each in known[line]]
-
-    def _with_its_meter(self, line: Any) -> list[ast.stmt]:
-        match line:
-            case ast.AugAssign(grown) | ast.Assign([grown], ast.BinOp() | ast.Call()):
-                if not isinstance(grown, ast.Tuple | ast.List):
-                    weigh = _weighing("").value
-                    return [
-                        line,
-                        changed(
-                            _ROUND, value=changed(weigh, args=[changed(grown, ctx=ast.Load())])
-                        ),
-                    ]
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name() as grown, "extend"))):
-                return [line, _weighing(grown.id)]
-        parts = vars(line).keys() & {"body", "orelse", "handlers", "finalbody"}
-        blocks = {part: self._metered(getattr(line, part)) for part in parts}
-        if isinstance(line, ast.FunctionDef):
-            blocks["body"].insert(0, _weighing(", ".join(each.arg for each in line.args.args)))
-        if isinstance(line, (ast.FunctionDef, *LOOPS)):
-            blocks["body"].insert(0, _ROUND)
-        return [changed(line, **blocks) if blocks else line]
-
-
-@lru_cache(maxsize=256)
-def _weighing(names: str) -> Any:
-    return statement(f"_kit_weigh({names})")
 
 
 def _count_statements(block: list[Any]) -> int:

@@ -8,9 +8,10 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Case
-from snake_lessons.mistakes.bench import Bench, size_of
-from snake_lessons.mistakes.program import Program, Swaps
-from snake_lessons.mistakes.watching import Watch
+from snake_lessons.mistakes.experiments.bench import Bench
+from snake_lessons.mistakes.experiments.metering import size_of
+from snake_lessons.mistakes.experiments.program import Program, Swaps
+from snake_lessons.mistakes.experiments.watching import Watch
 
 LONGEST_WORD, MOST_CONSTANTS = 20, 16
 
@@ -24,13 +25,22 @@ class Change(NamedTuple):
     values: dict[str, Any] = {}  # noqa: RUF012
 
 
+class Worded(NamedTuple):
+    """Something in a node's place, with another sentence than the edit's own."""
+
+    replacement: ast.AST | list[Any]
+    words: str
+
+
 # Given a node, what might have been meant: something in its place, or any other change.
-Guess = ast.AST | list[Any] | Change
+Guess = ast.AST | list[Any] | Worded | Change
 Guesses = Iterator[Guess]
 Edit = Callable[[Any, "Draft"], Guesses]
 
 
 class Draft:
+    """It is watched once, so that edits can go by the values that really came up."""
+
     def __init__(
         self, bench: Bench, program: Program, namespace: dict[str, Any], case: Case
     ) -> None:
@@ -49,8 +59,28 @@ class Draft:
 
     @cached_property
     def editable(self) -> list[Any]:
-        """An expression that never ran cannot matter here. Where a statement stands can."""
-        return [n for n in self.program.nodes if isinstance(n, ast.stmt) or self.has_run(n)]
+        """An expression that never ran cannot matter here. Where a statement stands can.
+
+        The line of an error comes first, as the likeliest place.
+        """
+        nodes = [n for n in self.program.nodes if isinstance(n, ast.stmt) or self.has_run(n)]
+        line_of_the_error = self.program.statement_of.get(self.watch.culprit)
+        return sorted(nodes, key=lambda n: self.program.statement_of[n] is not line_of_the_error)
+
+    def variables_holding(self, kinds: Any, beside: ast.AST) -> list[str]:
+        """Those of that node's function that held such a value, or that were never looked at."""
+        held, variables = self._last_values, self.program.variables(beside)
+        return [name for name in variables if name not in held or isinstance(held[name], kinds)]
+
+    @cached_property
+    def _last_values(self) -> dict[str, Any]:
+        names = self.program.all_of(ast.Name)
+        return {name.id: value for name in names for value in self.watch.values(name)[-1:]}
+
+    def is_an_exercise(self, node: ast.AST) -> bool:
+        """Does the node name another exercise of the course?"""
+        name = getattr(node, "id", "")
+        return name in self.exercise.catalogue and name != self.exercise.name
 
     @cached_property
     def _model_code(self) -> list[CodeType]:
@@ -67,7 +97,7 @@ class Draft:
     @cached_property
     def named_numbers(self) -> list[str]:
         """Constants, such as WALL, that the model or the answer uses."""
-        used = [node.id for node in self.program.nodes if isinstance(node, ast.Name)]
+        used = [node.id for node in self.program.all_of(ast.Name)]
         names = dict.fromkeys([*self.model_names, *used])
         return [name for name in names if name.isupper() and type(self.namespace.get(name)) is int]
 

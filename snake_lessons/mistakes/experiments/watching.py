@@ -6,8 +6,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from snake_lessons.checking.exercise import Case
-from snake_lessons.mistakes.bench import MOST_ROUNDS, Bench
-from snake_lessons.mistakes.program import Program, changed, statement
+from snake_lessons.game.grids import is_grid
+from snake_lessons.mistakes.experiments.bench import MOST_ROUNDS, Bench
+from snake_lessons.mistakes.experiments.program import Program
+from snake_lessons.mistakes.experiments.syntax import changed, statement
 
 PRICE_OF_A_PROBE = 80  # to put it in, in rounds
 _UNPROBED = (ast.Constant, ast.Starred, ast.Slice, ast.FormattedValue)
@@ -48,6 +50,9 @@ class Watch:
         """Did it last come to a value of one of these very types?"""
         values = self.values(node)
         return bool(values) and type(values[-1]) in kinds
+
+    def holds_a_board(self, node: ast.AST) -> bool:
+        return any(map(is_grid, self.values(node)[-1:]))
 
     @property
     def culprit(self) -> Any:

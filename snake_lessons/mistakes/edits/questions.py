@@ -1,0 +1,80 @@
+"""Guesses at a question that is wrong, or that asks too much or too little."""
+
+import ast
+from typing import Any
+
+from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses, Worded
+from snake_lessons.mistakes.experiments.syntax import (
+    changed,
+    expression,
+)
+
+_EQUALITIES = (ast.Eq, ast.NotEq)
+_ORDERS = (*_EQUALITIES, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_OTHER_SIGNS: dict[type, tuple[type, ...]] = {
+    ast.Eq: (ast.NotEq, ast.In),
+    ast.NotEq: (ast.Eq, ast.NotIn),
+    ast.In: (ast.NotIn,),
+    ast.NotIn: (ast.In,),
+    ast.Is: (ast.IsNot, ast.Eq),
+    ast.IsNot: (ast.Is, ast.NotEq),
+}
+
+
+def wrong_comparison(node: Any, draft: Draft) -> Guesses:
+    if not isinstance(node, ast.Compare) or not draft.watch.values(node):
+        return
+    for index, sign in enumerate(map(type, node.ops)):
+        others = _OTHER_SIGNS.get(sign, _ORDERS)
+        if sign in _EQUALITIES and draft.watch.holds(node.comparators[index], int, float):
+            others = _ORDERS
+        elif sign in _EQUALITIES and draft.watch.holds(node.comparators[index], str):
+            others = others[:1]
+        for other in [each for each in others if each is not sign]:
+            yield changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
+
+
+def opposite_question(node: Any, draft: Draft) -> Guesses:
+    parent = draft.program.parents[node]
+    match node:
+        case ast.UnaryOp(ast.Not(), question):
+            yield question
+        case ast.Call() | ast.Name() | ast.BoolOp() if draft.watch.holds(node, bool):
+            if not isinstance(parent, ast.UnaryOp):
+                yield expression("not _0", node)
+        case ast.Constant(bool(truth)) if not isinstance(parent, ast.While):
+            yield Worded(changed(node, value=not truth), "wrong_truth")
+            truths = [n for n in draft.program.all_of(ast.Constant) if type(n.value) is bool]
+            swaps = {each: changed(each, value=not each.value) for each in truths}
+            yield Change(node, swaps, "truths_swapped")
+
+
+def and_for_or(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.BoolOp):
+        yield changed(node, op=ast.And() if isinstance(node.op, ast.Or) else ast.Or())
+
+
+def forgotten_case(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Compare(left, [ast.In() | ast.NotIn()], [ast.List() | ast.Tuple() as choices]):
+            for value in draft.watch.values(left)[-1:]:
+                if type(value) in (int, str):
+                    more = changed(choices, elts=[*choices.elts, expression(repr(value))])
+                    yield changed(node, comparators=[more])
+        case ast.Compare(left, _, [right, *_]) if draft.watch.values(node):
+            is_fixed = isinstance(left, ast.Constant) or getattr(left, "id", "").isupper()
+            subject = right if is_fixed else left
+            seen = [each for each in draft.watch.values(subject) if type(each) in (int, str)]
+            known = [*draft.known_values, *map(draft.namespace.get, draft.named_numbers)]
+            for value in [each for each in dict.fromkeys(seen) if each in known]:
+                yield expression(f"_0 or _1 == {value!r}", node, subject)
+                yield expression(f"_0 and _1 != {value!r}", node, subject)
+
+
+def needless_condition(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.BoolOp):
+        for part in node.values:
+            rest = [each for each in node.values if each is not part]
+            yield Change(part, {node: changed(node, values=rest) if rest[1:] else rest[0]})
+    elif isinstance(node, ast.If) and not node.orelse and draft.has_run(node):
+        yield Change(node.test, {node: node.body})

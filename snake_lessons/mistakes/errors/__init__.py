@@ -1,0 +1,1 @@
+"""Explains an error by the values that the failing line had in its hands."""

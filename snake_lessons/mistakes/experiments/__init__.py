@@ -1,0 +1,1 @@
+"""Runs edited and watched copies of an answer. Nothing here decides a verdict."""
