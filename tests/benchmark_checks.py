@@ -6,7 +6,7 @@ import warnings
 from contextlib import redirect_stdout
 from io import StringIO
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.student.session import Session
@@ -21,13 +21,17 @@ def timed_check(name, source):
     start = time.perf_counter()
     with redirect_stdout(StringIO()):
         run_cell(f"check({name!r})", namespace)
-    return time.perf_counter() - start, name, verdicts[0].kind == "did_not_finish"
+    return time.perf_counter() - start, name, verdicts[0]
 
 
 def report(title, timings):
-    slowest, name, _ = max(timings)
+    slowest, name, _ = max(timings, key=lambda each: each[0])
     typical = median(seconds for seconds, *_ in timings)
-    print(f"{len(timings)} {title}: median {typical:.3f}, slowest {slowest:.2f} ({name}) of 1 s")
+    slow = quantiles((seconds for seconds, *_ in timings), n=20, method="inclusive")[-1]
+    print(
+        f"{len(timings)} {title}: median {typical:.3f}, 95th percentile {slow:.2f}, "
+        f"slowest {slowest:.2f} ({name}) of 1 s"
+    )
 
 
 if __name__ == "__main__":
@@ -39,5 +43,6 @@ if __name__ == "__main__":
         for name, exercise in EXERCISES.items()
         for _, source in mutants_of(exercise)
     ]
-    report("mutants that end", [each for each in timings if not each[2]])
-    report("mutants that loop", [each for each in timings if each[2]])
+    failed = [each for each in timings if each[2].status == "failed"]
+    report("mutants that fail", failed)
+    report("of them loop for ever", [each for each in failed if each[2].kind == "did_not_finish"])

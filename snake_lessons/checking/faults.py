@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType, TracebackType
 
 from snake_lessons.checking.limits import Stack
-from snake_lessons.checking.replaced import replacement_behind
+from snake_lessons.checking.replaced import failing_expression, replacement_behind
 from snake_lessons.checking.source import SAVED_CODE, is_students, syntax_tree
 from snake_lessons.locale import Message, kind_of
 
@@ -114,16 +114,30 @@ def fault_from_error(error: BaseException) -> Fault:
         kind = next((each for each in KINDS if re.search(KINDS[each], summary)), kind)
     if error.args and kind_of(error.args[0]) == "canvas_full":
         kind = "too_much_drawing"
-    replaced = replacement_behind(error, places[-1]) if places else None
+    cause = _cause_at(places[-1], error) if places else None
     is_missing = isinstance(error, NameError | ImportError)
     return Fault(
         summary,
-        replaced or (Message(kind) if kind else ""),
+        cause or (Message(kind) if kind else ""),
         tuple(dict.fromkeys(lines))[-3:],
-        kind=replaced.kind if replaced else kind,
+        kind=cause.kind if cause else kind,
         error=type(error).__name__,
         name=str(getattr(error, "name", None) or "") if is_missing else "",
     )
+
+
+def _cause_at(place: TracebackType, error: BaseException) -> Message | None:
+    """Where the general advice on such an error would point the wrong way."""
+    frame = place.tb_frame
+    is_in_a_method = isinstance(error, NameError) and "self" in frame.f_locals
+    if is_in_a_method and (name := getattr(error, "name", "")) in dir(frame.f_locals["self"]):
+        return Message("needs_self", name=name)
+    call = failing_expression(place) if "missing" in str(error) else None
+    if isinstance(error, TypeError) and isinstance(call, ast.Call) and not call.args:
+        for node in ast.walk(syntax_tree(frame.f_code.co_filename)):
+            if isinstance(node, ast.keyword) and node.value is call:
+                return Message("called_too_soon", option=node.arg, name=ast.unparse(call.func))
+    return replacement_behind(error, place)
 
 
 def loop_behind(error: BaseException) -> Line | None:

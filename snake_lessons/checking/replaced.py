@@ -17,7 +17,7 @@ from snake_lessons.locale import Message, kind_of
 def replacement_behind(error: BaseException, place: TracebackType) -> Message | None:
     """`place` is the last of the student's lines in the error's traceback."""
     frame = place.tb_frame
-    match _failing_expression(place), error:
+    match failing_expression(place), error:
         case ast.Call(func=ast.Name(name)), TypeError() if "not callable" in str(error):
             names = [name]
         case ast.Call() as call, _ if error.args and kind_of(error.args[0]):  # the kit refused it
@@ -73,7 +73,7 @@ def _hidden(name: str, frame: FrameType) -> Message | None:
     return Message("hidden_function", name=name, line=line, function=code.co_name)
 
 
-def _failing_expression(place: TracebackType) -> ast.expr | None:
+def failing_expression(place: TracebackType) -> ast.expr | None:
     code = place.tb_frame.f_code
     position = next(islice(code.co_positions(), place.tb_lasti // 2, None), None)
     expressions = (

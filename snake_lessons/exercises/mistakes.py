@@ -1,5 +1,6 @@
 """Mistakes about the rules of Snake. Each states only what the boards show."""
 
+import ast
 from itertools import takewhile
 
 from snake_lessons.board import (
@@ -43,6 +44,15 @@ def renumbered_scenery(evidence: Evidence) -> Message | None:
     return None
 
 
+def _food_overwritten(evidence: Evidence) -> Message | None:
+    """A cell is asked whether it holds food, and holds the head by then."""
+    for question in evidence.program.all_of(ast.Compare):
+        sides = [evidence.draft.watch.values(n) for n in (question.left, *question.comparators)]
+        if sides in ([[HEAD], [FOOD]], [[FOOD], [HEAD]]):
+            return evidence.program.point_at(question, "food_overwritten")
+    return None
+
+
 def wrong_length(evidence: Evidence) -> Message | None:
     trial, boards = evidence.failure.trial, _boards(evidence)
     if trial and boards and "direction" in trial.before:
@@ -61,6 +71,8 @@ def wrong_length(evidence: Evidence) -> Message | None:
         return Message("tail_kept", before=len(before), got=len(got))
     if len(expected) > len(before) and got == expected[:-1]:
         if trial.got.result == "moved":
+            if overwritten := _food_overwritten(evidence):
+                return overwritten
             return Message("food_ignored", before=len(before), expected=len(expected))
         return Message("tail_cleared", before=len(before), expected=len(expected))
     return None

@@ -25,7 +25,7 @@ from snake_lessons.mistakes.errors import lookups, names, plain, types
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.kinds import kind_of_mistake
 
-SEARCH_BUDGET, OBSERVING_BUDGET = 1_300_000, 500_000  # in rounds of a loop
+SEARCH_BUDGET, OBSERVING_BUDGET = 1_500_000, 500_000  # in rounds of a loop
 # A diagnosis that runs out of work, or trips over an odd answer, stays silent.
 SILENCED: type[Exception] = Exception
 
@@ -36,6 +36,7 @@ PLAIN: list[Mistake] = [
     plain.name_reused,
     state.hides_a_method,
     state.shared_by_all_objects,
+    state.kept_between_calls,
     state.leftover_variable,
     state.shared_rows,
     repairs.slip,
@@ -55,6 +56,7 @@ SEARCHED: list[Mistake] = [
     repairs.any_repair,
     positions.square_boards_only,
     types.none_error,
+    lookups.telling_lookup,
     shapes.wrong_type,
     flow.loop_runs_once,
     flow.loop_never_runs,
@@ -62,6 +64,7 @@ SEARCHED: list[Mistake] = [
     repairs.partial_repair,
     returns.no_return,
     state.unused_parameter,
+    flow.one_sided_question,
     patterns.same_result_always,
     patterns.returns_what_it_was_given,
     patterns.changes_nothing,
@@ -75,7 +78,6 @@ OBSERVED: list[Mistake] = [
     positions.off_the_board,
     lookups.lookup_error,
     plain.telling_error,
-    flow.one_sided_question,
     splits.wrong_for_some_values,
     splits.wrong_for_a_kind_of_case,
     flow.wrong_turn,

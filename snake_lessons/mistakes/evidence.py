@@ -23,7 +23,7 @@ from snake_lessons.mistakes.experiments.search import Search
 from snake_lessons.mistakes.experiments.watching import Watch
 
 MOST_MOMENTS = 2000
-MANY_CASES = 20
+MANY_CASES = 15
 
 
 class Comparison(NamedTuple):
@@ -84,12 +84,17 @@ class Evidence:
     @cached_property
     def further_cases(self) -> list[Case]:
         """Where an exercise has few cases, a wrong guess can pass them all. These catch it."""
-        return cases_near(self.exercise, self.cases) if len(self.cases) < MANY_CASES else []
+        return [] if self.has_many_cases else cases_near(self.exercise, self.cases)
 
     @property
     def is_cut_short(self) -> bool:
         """Did the judge stop in the middle of a longer trial, such as a game?"""
         return self.case is not self.whole_case
+
+    @property
+    def has_many_cases(self) -> bool:
+        """With no arguments there is one case, and its judge makes many calls."""
+        return len(self.cases) >= MANY_CASES or not self.case.arguments
 
     @cached_property
     def search(self) -> Search:

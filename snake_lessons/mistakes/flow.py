@@ -19,6 +19,7 @@ from snake_lessons.mistakes.nouns import (
 )
 
 STEADY_ROUNDS = 100
+FEWEST_PASSED = 10
 
 
 def _always_leaves(block: list[ast.stmt]) -> bool:
@@ -107,10 +108,13 @@ def one_sided_question(evidence: Evidence) -> Message | None:
 
 def wrong_turn(evidence: Evidence) -> Message | None:
     """An `if` whose other way is right in every case that fails, while other cases pass."""
+    if type(evidence.draft.expected.result) is bool:
+        return None  # with two results, the other way is always right
     failing = [case for case, failure in evidence.further_outcomes.items() if failure]
-    if not 2 < len(failing) < len(evidence.further_outcomes):
+    if len(evidence.further_outcomes) - len(failing) < FEWEST_PASSED:
         return None
-    for question in reversed(_questions(evidence)):
+    # One case can come right by luck, so then only the last question is trusted.
+    for question in _questions(evidence)[::-1][: None if failing[1:] else 1]:
         [answer, *later] = evidence.draft.watch.values(question)
         if not later and not any(evidence.bench.run(_reversed(question, evidence), failing)):
             kind = "wrongly_true" if answer else "wrongly_false"

@@ -19,7 +19,7 @@ _SENTENCES = {
     "lookalike_in_a_text": "lookalike_character special_space invisible_character",
     "indentation": "inside_the_loop inside_the_if outside_the_loop outside_the_if",
     "never_called": "is_a_function returns_a_function",
-    "misspelling": "misspelt_text misspelt_variable misspelt_attribute misspelt_key unknown_word",
+    "misspelling": "misspelt_text misspelt_variable misspelt_attribute misspelt_key",
     "no_value_yet": """not_set_yet set_by_an_empty_loop no_first_value never_made never_stored
         object_lacks""",
     "unexpected_none": "none_here none_from_this_call none_from_a_call keeps_none",
@@ -28,8 +28,9 @@ _SENTENCES = {
         wrong_argument_type number_called value_called never_equal never_none tuple_changed""",
     "wrong_arguments": "wrong_count wrong_count_of called_on_the_class",
     "wrong_shape": """returns_another_type holds_another_type flat_for_rows commas_make_a_tuple
-        wrong_size list_in_a_list list_for_a_tuple unpacks_other_count adds_the_parts wrong_key""",
-    "wrong_value": "wrong_truth refused_by_the_kit",
+        wrong_size list_in_a_list list_for_a_tuple list_or_tuple
+        unpacks_other_count adds_the_parts wrong_key""",
+    "wrong_value": "wrong_truth unknown_word refused_by_the_kit",
     "empty_case": "nothing_in_it wrong_when_empty",
     "index_too_far": "index_in_a_shrunk_list stored_in_an_empty_list",
     "item_for_place": "item_as_an_index loops_over_items",
@@ -41,6 +42,13 @@ _SENTENCES = {
     "always_off": "always_too_big always_too_small",
 }
 KINDS = {sentence: kind for kind, names in _SENTENCES.items() for sentence in names.split()}
+# Two answers of such a kind need not have the same bug, so a report does not put them together.
+BROAD_KINDS = frozenset(
+    """wrong_value wrong_variable wrong_comparison wrong_operator wrong_function wrong_turn
+    wrong_for_some_cases fixed_value forgotten_case unused_parameter same_result_always always_off
+    one_sided_question needless_line needless_branch needless_condition needless_term missing_term
+    missing_items extra_items items_repeated""".split()  # noqa: SIM905
+)
 
 
 def kind_of_mistake(explanation: Message) -> str:

@@ -17,7 +17,7 @@ _NAMES = {EMPTY: "empty", HEAD: "head", FOOD: "food"}
 
 def up_adds_to_y(evidence: Evidence) -> Message | None:
     names = list(evidence.case.arguments)
-    if evidence.case.arguments.get("direction") not in ("up", "down"):
+    if evidence.failure.fault or evidence.case.arguments.get("direction") not in ("up", "down"):
         return None
     vertical = [c for c in evidence.cases if c.arguments["direction"] in ("up", "down")]
     for mix_up in ({"up": "down", "down": "up"}, {"up": "down"}):

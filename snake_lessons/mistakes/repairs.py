@@ -8,7 +8,7 @@ from snake_lessons.mistakes.edits.slips import never_equal
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.positions import edge_of_the_failure
 
-_TRUSTED = [*edits.LIKELY, *edits.COMMON]
+FEWEST_MADE_UP = 20
 
 
 def slip(evidence: Evidence) -> Message | None:
@@ -42,17 +42,28 @@ def any_repair(evidence: Evidence) -> Message | None:
     return repair.explanation
 
 
+def _may_guess_boldly(evidence: Evidence) -> bool:
+    """Among thousands of guesses, some pass a handful of cases by luck."""
+    return evidence.has_many_cases or len(evidence.further_cases) >= FEWEST_MADE_UP
+
+
 def partial_repair(evidence: Evidence) -> Message | None:
-    if not any(attempt.passed for attempt in evidence.search.attempts(_TRUSTED)):
+    if evidence.failure.fault and not evidence.has_many_cases:
+        return None  # whatever gets past an error mends many cases
+    trusted = [*edits.LIKELY, *edits.COMMON]
+    if not _may_guess_boldly(evidence) or not any(
+        a.passed for a in evidence.search.attempts(trusted)
+    ):
         return None
     failing = {case for case, failure in evidence.further_outcomes.items() if failure}
-    attempt = evidence.search.partial_repair(_TRUSTED, failing)
+    attempt = evidence.search.partial_repair(trusted, failing)
     return Message("one_of_two", explanation=attempt.explanation) if attempt else None
 
 
 def first_of_two(evidence: Evidence) -> Message | None:
-    if evidence.failure.problem.kind:
-        return None  # the judge has named it, so it is not worth so long a search
-    if not (pair := evidence.search.repair_in_two(edits.ALL)):
+    """A mistake that the judge has named is not worth so long a search."""
+    if evidence.failure.problem.kind or not _may_guess_boldly(evidence):
         return None
-    return Message("one_of_two", explanation=pair[0].explanation)
+    allowed = [each for each in edits.ALL if evidence.has_many_cases or each not in edits.RARER]
+    first = evidence.search.first_of_two(allowed)
+    return Message("one_of_two", explanation=first.explanation) if first else None

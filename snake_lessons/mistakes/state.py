@@ -13,6 +13,7 @@ from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.bench import BACKSTOP
 from snake_lessons.mistakes.experiments.syntax import (
     names_in,
+    quoted,
 )
 
 _NOT_CALLABLE = (
@@ -98,6 +99,16 @@ def leftover_variable(evidence: Evidence) -> Message | None:
             return program.point_at(node, "made_only_once")
         if draft.watch.holds(node, int, str, tuple, list) and unused_parameter(evidence):
             return Message("leftover_variable", name=node.id)
+    return None
+
+
+def kept_between_calls(evidence: Evidence) -> Message | None:
+    """A parameter's default began as an empty list or dictionary, and has filled up."""
+    taken: Any = getattr(evidence.program.answer, "args", None)
+    defaults = getattr(evidence.answer, "__defaults__", None) or ()
+    for index in range(-len(defaults), 0) if taken else []:
+        if quoted(taken.defaults[index]) in ("[]", "{}") and defaults[index]:
+            return evidence.program.point_at(taken.args[index], "kept_between_calls")
     return None
 
 

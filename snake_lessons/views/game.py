@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from types import FunctionType
 from typing import Any, NamedTuple
 
 from snake_lessons.board import DIRECTIONS, Board, Position, heading, snake_positions
@@ -70,6 +71,16 @@ class Game:
     @property
     def over(self) -> bool:
         return self.now.result in ("crashed", "won", "quit")
+
+    @property
+    def outdated(self) -> str | None:
+        """The name of a function that has been changed and run since the game was made."""
+        for function in self.rules:
+            if isinstance(function, FunctionType) and function.__name__ == function.__qualname__:
+                now = function.__globals__.get(function.__name__)
+                if isinstance(now, FunctionType) and now.__code__ != function.__code__:
+                    return function.__name__
+        return None
 
     def quit(self) -> None:
         self.now = replace(self.now, result="quit")

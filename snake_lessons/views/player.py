@@ -213,6 +213,8 @@ class Player:
         turn = self._rewound_turn()
         if turn:
             controls.status.value = render("rewound", written(turn.keys, 80), turn.direction)
+        elif name := game.outdated:
+            controls.status.value = Message("status_outdated", name=name)
         else:
             controls.status.value = Message(f"status_{self.status}")
         if game.board and not self._task:  # too much to say for every move of a running game

@@ -148,3 +148,14 @@ def test_the_game_runs_on_however_late_the_page_is(lab):
     assert (lab.status(), lab.layout()["cells"]) == ("Go!", cells)
     lab.press(" ")
     wait_for(lambda: "Paused" in lab.status())
+
+
+def test_a_game_says_when_it_still_has_the_old_code(lab):
+    tick = "def tick(board, direction):\n    return {}"
+    lab.open_cells(IMPORT, tick.format('"moved"'), "play(new_game, steer, tick)")
+    lab.write(1, tick.format("step(board, direction)"))
+    lab.run_cell(1)
+    lab.click("Step")
+    wait_for(lambda: "still uses your old tick" in lab.status())
+    lab.run_cell(2)
+    wait_for(lambda: "Press Start" in lab.status())

@@ -140,4 +140,5 @@ def test_calls_that_would_end_or_block_the_kernel(line, kind):
     ],
 )
 def test_a_common_error_comes_with_a_next_step(line, kind):
-    assert verdict_on("length_after", f"def length_after(n): {line}").fault.advice.kind == kind
+    namespace = run_cell(f"def length_after(n): {line}")
+    assert judge_answer(EXERCISES["length_after"], namespace).fault.advice.kind == kind

@@ -1,42 +1,48 @@
-"""For each diagnosis, a model-written program that triggers it."""
+"""For each sentence of a diagnosis, a model-written program that should be told it.
+
+`# <` marks the line that the sentence must point at.
+"""
 
 # ruff: noqa: E501
 
 EXAMPLES = {
-    "lookalike_in_a_text": """
-        def stripe_colour(index):
-            return "white" if index % 2 else "red\u00a0"
+    "shared_rows": r"""
+        def make_board(width, height):
+            return [[EMPTY] * width] * height
     """,
-    "leftover_variable": """
+    "shared_blocks": r"""
+        def make_stripes(cells):
+            blocks, block = [], {}
+            for index, cell in enumerate(cells):
+                block.update(position=cell, colour=stripe_colour(index))
+                blocks.append(block)
+            return blocks
+    """,
+    "builds_a_new_list": r"""
+        def renumber(board):
+            return [[cell + (HEAD <= cell < FOOD) for cell in row] for row in board]
+    """,
+    "leftover_variable": r"""
         x, y = 3, 2
         def is_blocked(board, position):
-            return board[y][x] not in [EMPTY, FOOD]""",
-    "returns_nothing": """
-        def length_after(foods):
-            print(4 + foods)""",
-    "return_inside_loop": """
-        def find_cell(board, value):
-            for y in range(len(board)):
-                for x in range(len(board[y])):
-                    if board[y][x] == value:
-                        return (x, y)
-                return None""",
-    "decimal_division": """
-        def stripe_colour(index):
-            return ["red", "white"][index - index / 2 * 2]""",
-    "not_in_place": """
-        def renumber(board):
-            board = [[cell + 1 if HEAD <= cell < FOOD else cell for cell in row] for row in board]""",
-    "shared_rows": """
-        def make_board(width, height):
-            return [[EMPTY] * width] * height""",
-    "hides_a_method": """
-        class Food:
-            def __init__(self, choices):
-                self.is_at = self.position = random.choice(choices) if choices else None
-            def is_at(self, position):
-                return self.position == position""",
-    "shared_by_all_objects": """
+            return board[y][x] not in [EMPTY, FOOD]
+    """,
+    "made_only_once": r"""
+        kept = []
+        def evens(numbers):
+            kept.extend(n for n in numbers if n % 2 == 0)  # <
+            return kept
+    """,
+    "kept_between_calls": r"""
+        def evens(numbers, kept=[]):  # <
+            kept.extend(n for n in numbers if n % 2 == 0)
+            return kept
+    """,
+    "unused_parameter": r"""
+        def room_inside(width, height):
+            return max(4, 2) * (width - 3)
+    """,
+    "shared_by_all_objects": r"""
         class Snake:
             body = []
             def __init__(self, cells):
@@ -44,106 +50,1016 @@ EXAMPLES = {
             def head(self):
                 return self.body[0]
             def cells(self):
-                return self.body""",
-    "method_without_self": """
+                return self.body
+    """,
+    "hides_a_method": r"""
         class Food:
             def __init__(self, choices):
-                self.position = random.choice(choices) if choices else None
-            def is_at(position):
-                return self.position == position""",
-    "forgot_self": """
-        class Food:
-            def __init__(self, choices):
-                position = random.choice(choices) if choices else None
+                self.is_at = self.position = random.choice(choices) if choices else None
             def is_at(self, position):
-                return self.position == position""",
-    "off_by_one": """
-        def add_border(board):
-            height, width = len(board), len(board[0])
-            for x in range(width):
-                board[0][x] = board[height][x] = WALL
-            for y in range(height):
-                board[y][0] = board[y][width] = WALL""",
-    "swapped": """
-        def place_snake(board, cells):
-            for number, (x, y) in enumerate(cells, HEAD):
-                board[x][y] = number""",
-    "up_adds_to_y": """
+                return self.position == position
+    """,
+    "up_adds_to_y": r"""
         def next_position(position, direction):
             x, y = position
             ways = {"up": (x, y + 1), "down": (x, y - 1), "left": (x - 1, y), "right": (x + 1, y)}
-            return ways[direction]""",
-    "reseeds": """
-        def food_worth():
-            random.seed(1)
-            return random.randint(1, 10)""",
-    "wrong_order": """
-        def grow_snake(board, direction):
-            x, y = next_position(find_cell(board, HEAD), direction)
-            if is_blocked(board, (x, y)):
-                return "crashed"
-            board[y][x] = HEAD
-            renumber(board)
-            return "ate"
+            return ways[direction]
     """,
-    "changes_the_loop_variable": """
+    "square_boards_only": r"""
+        def add_border(board):
+            last = len(board[1:])
+            for n in range(last + 1):
+                board[0][n] = board[last][n] = board[n][0] = board[n][last] = WALL
+    """,
+    "off_the_board": r"""
+        def add_border(board):
+            height, width = len(board), len(board[0])
+            for x in range(1, 3):
+                board[height][x] = WALL  # <
+    """,
+    "misspelt_text": r"""
+        def stripe_colour(index):
+            return "white" if index % 2 else "Red"  # <
+    """,
+    "needless_quotes": r"""
+        def safe_turn(current, wanted):
+            if {current, wanted} in [{"up", "down"}, {"left", "right"}]:
+                return "current"  # <
+            return wanted
+    """,
+    "reseeds": r"""
+        def food_worth():
+            random.seed(1)  # <
+            return random.randint(1, 10)
+    """,
+    "compares_instead_of_setting": r"""
+        def place_snake(board, cells):
+            for number, (x, y) in enumerate(cells, HEAD):
+                board[y][x] == number  # <
+    """,
+    "plus_after_equals": r"""
+        def total(numbers):
+            result = 0
+            for number in numbers:
+                result =+ number  # <
+            return result
+    """,
+    "half_a_comparison": r"""
+        def is_blocked(board, position):
+            x, y = position
+            return not (board[y][x] == EMPTY or FOOD)  # <
+    """,
+    "chained_question": r"""
+        def evens(numbers):
+            return [n for n in numbers if n % 2 in [0] == True]  # <
+    """,
+    "never_equal": r"""
+        def snake_length(board):
+            length = 0
+            for row in board:
+                for cell in row:
+                    if row != EMPTY and WALL < cell < FOOD and row == cell:  # <
+                        length += 1
+            return length
+    """,
+    "never_none": r"""
+        def place_food(board):
+            free = free_cells(board)
+            if free is None:  # <
+                return None
+            x, y = random.choice(free)
+            board[y][x] = FOOD
+            return (x, y)
+    """,
+    "always_yes": r"""
+        def tick(board, direction):
+            if step(board, direction):  # <
+                return "ate" if place_food(board) else "won"
+            return "moved"
+    """,
+    "decimal_division": r"""
+        def stripe_colour(index):
+            return ["red", "white"][index - index / 2 * 2]  # <
+    """,
+    "never_called": r"""
+        def foods_to_win(width, height):
+            return room_inside - 4  # <
+    """,
+    "prints_its_answer": r"""
+        def length_after(foods):
+            print("It is", 4 + foods)  # <
+    """,
+    "keeps_none": r"""
+        def evens(numbers):
+            kept = []
+            for n in numbers:
+                if n % 2 == 0:
+                    kept = kept.append(n)  # <
+            return kept
+    """,
+    "result_unused": r"""
+        def length_after(foods):
+            foods + 4  # <
+            return foods
+    """,
+    "called_twice": r"""
+        def place_food(board):
+            free = free_cells(board)
+            if free:
+                x, y = random.choice(free)
+                board[y][x] = FOOD
+                return random.choice(free)  # <
+    """,
+    "method_without_self": r"""
+        class Food:
+            def __init__(self, choices):
+                self.position = random.choice(choices) if choices else None
+            def is_at(position):  # <
+                return self.position == position
+    """,
+    "forgot_self": r"""
+        class Food:
+            def __init__(self, choices):
+                position = random.choice(choices) if choices else None  # <
+            def is_at(self, position):
+                return self.position == position
+    """,
+    "not_in_place": r"""
+        def renumber(board):
+            board = [[cell + (HEAD <= cell < FOOD) for cell in row] for row in board]  # <
+    """,
+    "parameter_overwritten": r"""
+        def count_below(limit, numbers):
+            count = 0
+            for limit in numbers:  # <
+                count += limit < max(numbers)
+            return count
+    """,
+    "changes_the_loop_variable": r"""
         def renumber(board):
             for row in board:
                 for cell in row:
                     if HEAD <= cell < FOOD:
-                        cell += 1""",
-    "compares_instead_of_setting": """
+                        cell += 1  # <
+    """,
+    "changes_a_copy": r"""
         def place_snake(board, cells):
             for number, (x, y) in enumerate(cells, HEAD):
-                board[y][x] == number""",
-    "half_a_comparison": """
+                cell = board[y][x]
+                cell = number  # <
+    """,
+    "list_changed_in_its_loop": r"""
+        def evens(numbers):
+            for n in numbers:  # <
+                if n % 2:
+                    numbers.remove(n)
+            return numbers
+    """,
+    "one_list_two_names": r"""
+        def count_below(limit, numbers):
+            big = numbers  # <
+            while big and min(big) < limit:
+                big.remove(min(big))
+            return len(numbers) - len(big)
+    """,
+    "first_equal_item": r"""
+        def free_cells(board):
+            free = []
+            for y, row in enumerate(board):
+                for cell in row:
+                    if cell == EMPTY:
+                        free.append((row.index(cell), y))  # <
+            return free
+    """,
+    "x_and_y_swapped": r"""
+        def place_snake(board, cells):
+            for number, (x, y) in enumerate(cells, HEAD):
+                board[x][y] = number  # <
+    """,
+    "sides_swapped": r"""
+        def make_board(width, height):
+            return [[EMPTY] * height for y in range(width)]  # <
+    """,
+    "wrong_side": r"""
+        def is_victory(board):
+            return snake_length(board) == room_inside(len(board), len(board))  # <
+    """,
+    "off_by_one": r"""
+        def food_worth():
+            return random.randint(1, 11)  # <
+    """,
+    "off_by_one_at_an_edge": r"""
+        def add_border(board):
+            for row in board:
+                row[0] = row[len(row)] = WALL  # <
+            for x in range(len(board[0])):
+                board[0][x] = board[-1][x] = WALL
+    """,
+    "limit_itself": r"""
+        def count_below(limit, numbers):
+            return len([n for n in numbers if n <= limit])  # <
+    """,
+    "off_by_one_by_then": r"""
+        def place_snake(board, cells):
+            number = HEAD  # <
+            for x, y in cells:
+                number += 1
+                board[y][x] = number
+    """,
+    "starts_too_early": r"""
+        def total(numbers):
+            result = numbers[0] if numbers else 0
+            for index in range(len(numbers)):  # <
+                result += numbers[index]
+            return result
+    """,
+    "wrong_comparison": r"""
+        def count_below(limit, numbers):
+            return len([n for n in numbers if n > limit])  # <
+    """,
+    "opposite_question": r"""
+        def safe_directions(board):
+            head = find_cell(board, HEAD)
+            return [way for way in ["up", "down", "left", "right"] if is_blocked(board, next_position(head, way))]  # <
+    """,
+    "wrong_truth": r"""
         def is_blocked(board, position):
             x, y = position
-            return not (board[y][x] == EMPTY or FOOD)""",
-    "two_quick_keys": """
-        def steer(last_move, keys):
-            direction = last_move
-            for key in keys:
-                direction = safe_turn(direction, key_to_direction(key, direction))
-            return direction""",
-    "endless_search": """
-        def place_food(board):
-            while True:
-                x, y = random.randrange(len(board[0])), random.randrange(len(board))
-                if board[y][x] == EMPTY:
-                    board[y][x] = FOOD
-                    return (x, y)""",
-    "misplaced_food": """
-        def place_food(board):
-            x, y = random.randint(1, len(board[0]) - 2), random.randint(1, len(board) - 2)
-            board[y][x] = FOOD
-            return (x, y)""",
-    "changes_then_crashes": """
-        def move_snake(board, direction):
-            tail_x, tail_y = find_cell(board, snake_length(board) + 1)
-            board[tail_y][tail_x] = EMPTY
-            x, y = next_position(find_cell(board, HEAD), direction)
-            if is_blocked(board, (x, y)):
-                return "crashed"
-
-            renumber(board)
-            board[y][x] = HEAD
-            return "moved"
+            if board[y][x] == EMPTY:
+                return False
+            if board[y][x] == FOOD:
+                return True  # <
+            return True
     """,
-    "wrong_length": """
-        def move_snake(board, direction):
-            x, y = next_position(find_cell(board, HEAD), direction)
-            if is_blocked(board, (x, y)):
-                return "crashed"
-
-            renumber(board)
-            board[y][x] = HEAD
-            return "moved"
+    "truths_swapped": r"""
+        def is_blocked(board, position):
+            x, y = position
+            if board[y][x] == EMPTY:
+                return True  # <
+            if board[y][x] == FOOD:
+                return True
+            return False
     """,
-    "renumbered_scenery": """
-        def renumber(board):
+    "and_for_or": r"""
+        def snake_length(board):
+            return len([cell for row in board for cell in row if cell >= HEAD or cell < FOOD])  # <
+    """,
+    "wrong_operator": r"""
+        def length_after(foods):
+            return 4 * foods  # <
+    """,
+    "replaces_the_total": r"""
+        def total(numbers):
+            result = 0
+            for number in numbers:
+                result = number  # <
+            return result
+    """,
+    "adds_to_the_old": r"""
+        def stripe_colour(index):
+            colour = "red"
+            if index % 2:
+                colour += "white"  # <
+            return colour
+    """,
+    "missing_brackets": r"""
+        def room_inside(width, height):
+            return width - 2 * height - 2  # <
+    """,
+    "wrong_way_round": r"""
+        def steps_along(tour, start, end):
+            return (tour.index(start) - tour.index(end)) % len(tour)  # <
+    """,
+    "forgotten_case": r"""
+        def add_score(score, result, worth):
+            if result == "ate":  # <
+                return score + worth
+            return score
+    """,
+    "needless_condition": r"""
+        def evens(numbers):
+            return [n for n in numbers if n % 2 == 0 and str(n).startswith("4") and n >= 0]  # <
+    """,
+    "needless_term": r"""
+        def length_after(foods):
+            start = 4
+            return start + foods * start  # <
+    """,
+    "missing_term": r"""
+        def foods_to_win(width, height):
+            return room_inside(width, height)  # <
+    """,
+    "wrong_value": r"""
+        def length_after(foods):
+            return foods + 40  # <
+    """,
+    "fixed_value": r"""
+        def add_score(score, result, worth):
+            return score + (10 if result in ["ate", "won"] else 0)  # <
+    """,
+    "wrong_variable": r"""
+        def evens(numbers):
+            kept = [n for n in numbers if n % 2 == 0]
+            return numbers  # <
+    """,
+    "wrong_end": r"""
+        def jump_tail(blocks, new_head):
+            jumper = blocks.pop()
+            jumper["position"] = new_head
+            blocks.append(jumper)  # <
+    """,
+    "wrong_function": r"""
+        def gap(one, other):
+            return max(one, other) - max(other, one)  # <
+    """,
+    "place_for_item": r"""
+        def total(numbers):
+            result = 0
+            for index in range(len(numbers)):
+                result += index  # <
+            return result
+    """,
+    "item_for_place": r"""
+        def make_stripes(cells):
+            colours = list(range(1, 2 * len(cells), 2))
+            return [{"position": cells[n], "colour": stripe_colour(colours[n])} for n in range(len(cells))]  # <
+    """,
+    "loops_over_items": r"""
+        def total(numbers):
+            result = 0
+            for index in numbers:  # <
+                result += numbers[index]
+            return result
+    """,
+    "whole_for_part": r"""
+        def changed_cells(before, after):
+            return [(x, y) for y in range(len(before)) for x in range(len(before[0])) if before[y] != after[y]]  # <
+    """,
+    "list_for_its_length": r"""
+        def count_below(limit, numbers):
+            return [n for n in numbers if n < limit] * 1  # <
+    """,
+    "list_in_a_list": r"""
+        def make_board(width, height):
+            board = []
+            for y in range(height):
+                row = [EMPTY] * width
+                board.append([row])  # <
+            return board
+    """,
+    "list_for_a_tuple": r"""
+        def next_position(position, direction):
+            x, y = position
+            return [x + (direction == "right") - (direction == "left"), y + (direction == "down") - (direction == "up")]  # <
+    """,
+    "list_or_tuple": r"""
+        def evens(numbers):
+            if not numbers:
+                return ()  # <
+            return [n for n in numbers if n % 2 == 0]
+    """,
+    "adds_the_parts": r"""
+        def free_cells(board):
+            free = []
+            for y, row in enumerate(board):
+                for x, cell in enumerate(row):
+                    if cell == EMPTY:
+                        free += (x, y)  # <
+            return free
+    """,
+    "needless_conversion": r"""
+        def total(numbers):
+            return sum(set(numbers))  # <
+    """,
+    "may_be_negative": r"""
+        def gap(one, other):
+            return one - other  # <
+    """,
+    "capitals_matter": r"""
+        def key_to_direction(key, current):
+            ways = dict(w="up", a="left", s="down", d="right")
+            ways.update({"arrow" + way: way for way in ways.values()})
+            return ways.get(key, current)  # <
+    """,
+    "range_counts_up": r"""
+        def follow_the_leader(blocks, new_head):
+            for n in range(len(blocks) - 1, 0):  # <
+                blocks[n]["position"] = blocks[n - 1]["position"]
+            blocks[0]["position"] = new_head
+    """,
+    "wrong_direction": r"""
+        def follow_the_leader(blocks, new_head):
+            for n in range(1, len(blocks)):  # <
+                blocks[n]["position"] = blocks[n - 1]["position"]
+            blocks[0]["position"] = new_head
+    """,
+    "return_inside_loop": r"""
+        def find_cell(board, value):
+            for y, row in enumerate(board):
+                if value in row:
+                    return (row.index(value), y)
+                return None  # <
+    """,
+    "break_too_soon": r"""
+        def evens(numbers):
+            kept = []
+            for n in numbers:
+                if n % 2:
+                    break  # <
+                kept.append(n)
+            return kept
+    """,
+    "inside_the_loop": r"""
+        def board_to_text(board):
+            text = ""
             for row in board:
-                for x in range(len(row)):
-                    if row[x] >= HEAD:
-                        row[x] += 1""",
+                for cell in row:
+                    text += "##" if cell == WALL else ".."
+                    text += "\n"  # <
+            return text
+    """,
+    "inside_the_if": r"""
+        def total(numbers):
+            result = 0
+            for n in numbers:
+                if n > 5:
+                    print("big")
+                    result += n  # <
+            return result
+    """,
+    "return_out_of_reach": r"""
+        def add_score(score, result, worth):
+            if result in ["ate", "won"]:
+                score += worth
+                return score  # <
+    """,
+    "outside_the_loop": r"""
+        def place_snake(board, cells):
+            number = HEAD
+            for x, y in cells:
+                board[y][x] = number
+            number += 1  # <
+    """,
+    "outside_the_if": r"""
+        def evens(numbers):
+            kept = []
+            for n in numbers:
+                if n % 2 == 0:
+                    print("even")
+                kept.append(n)  # <
+            return kept
+    """,
+    "reset_in_the_loop": r"""
+        def board_to_text(board):
+            for row in board:
+                text = ""  # <
+                text += "".join("##" if cell else ".." for cell in row) + "\n"
+            return text
+    """,
+    "never_reset": r"""
+        def board_to_text(board):
+            text = ""
+            line = ""  # <
+            for row in board:
+                for cell in row:
+                    line += "##" if cell else ".."
+                text += line + "\n"
+            return text
+    """,
+    "wrong_order": r"""
+        def grow_snake(board, direction):
+            x, y = next_position(find_cell(board, HEAD), direction)
+            if is_blocked(board, (x, y)):
+                return "crashed"
+            board[y][x] = HEAD  # <
+            renumber(board)
+            return "ate"
+    """,
+    "branch_order": r"""
+        def delay_for(length):
+            if length > 10:  # <
+                return 100
+            elif length > 20:
+                return 50
+            elif length > 40:
+                return 10
+            return 150
+    """,
+    "if_for_elif": r"""
+        def jump_and_repaint(blocks, new_head):
+            jump_tail(blocks, new_head)
+            colour = blocks[1]["colour"]
+            if colour == "red":
+                colour = "white"
+            if colour == "white":  # <
+                colour = "red"
+            blocks[0]["colour"] = colour
+    """,
+    "elif_for_if": r"""
+        def tick(board, direction):
+            result = step(board, direction)
+            if result == "ate":
+                place_food(board)
+            elif result == "ate" and not find_cell(board, FOOD):  # <
+                return "won"
+            return result
+    """,
+    "needless_line": r"""
+        def evens(numbers):
+            kept = [n for n in numbers if n % 2 == 0]
+            kept.sort()  # <
+            return kept
+    """,
+    "needless_branch": r"""
+        def total(numbers):
+            if str(numbers).startswith("[2"):  # <
+                return max(numbers)
+            return sum(numbers)
+    """,
+    "missing_step": r"""
+        def new_game():
+            board = make_board(20, 20)
+            place_snake(board, [(8, 7), (8, 8), (8, 9), (8, 10)])  # <
+            place_food(board)
+            return board
+    """,
+    "never_updated": r"""
+        def place_snake(board, cells):
+            number = HEAD
+            for x, y in cells:  # <
+                board[y][x] = number
+    """,
+    "missing_break": r"""
+        def ghost_game(board, moves):
+            score = 0
+            for direction in moves:
+                result = step(board, direction)
+                if result == "ate":
+                    score += 10
+                if result == "crashed":  # <
+                    print("Game over")
+            return score
+    """,
+    "bare_return": r"""
+        def total(numbers):
+            result = sum(numbers)
+            return  # <
+    """,
+    "changes_a_global": r"""
+        def place_snake(board, cells):
+            for x, y in cells:
+                board[y][x] = HEAD  # <
+                HEAD = HEAD + 1
+    """,
+    "not_set_yet": r"""
+        def total(numbers):
+            if numbers:
+                result = sum(numbers)
+            return result  # <
+    """,
+    "set_by_an_empty_loop": r"""
+        def total(numbers):
+            for index in range(len(numbers)):
+                print(index)
+            return sum(numbers[: index + 1])  # <
+    """,
+    "no_first_value": r"""
+        def total(numbers):
+            for n in [0, *numbers]:
+                result += n  # <
+            return result
+    """,
+    "never_made": r"""
+        def total(numbers):
+            return sum(values)  # <
+    """,
+    "not_imported": r"""
+        def gap(one, other):
+            return int(math.fabs(one - other))  # <
+    """,
+    "missing_quotes": r"""
+        def stripe_colour(index):
+            return "white" if index % 2 else red  # <
+    """,
+    "misspelt_variable": r"""
+        def total(numbers):
+            return sum(numbrs)  # <
+    """,
+    "misspelt_attribute": r"""
+        def evens(numbers):
+            kept = []
+            kept.extnd(n for n in numbers if n % 2 == 0)  # <
+            return kept
+    """,
+    "never_stored": r"""
+        class Wall:
+            def __init__(self, width, height):
+                self.width, self.height = width, height
+            def blocks(self, position):
+                return position in self.bricks  # <
+    """,
+    "refused_by_the_kit": r"""
+        def draw_walls(canvas, board, size):
+            canvas.fillstyle = "gray"  # <
+    """,
+    "object_lacks": r"""
+        class Food:
+            def __init__(self, choices):
+                if choices:
+                    self.position = random.choice(choices)
+            def is_at(self, position):
+                return self.position == position
+    """,
+    "has_no_such_part": r"""
+        def tally(words):
+            counts = {}
+            counts.append(words)  # <
+            return counts
+    """,
+    "none_here": r"""
+        def total(numbers):
+            result = None
+            return result + numbers[0] * numbers[1] if numbers[1:] else result + 1  # <
+    """,
+    "none_from_this_call": r"""
+        def evens(numbers):
+            return list(numbers.sort())  # <
+    """,
+    "none_from_a_call": r"""
+        def evens(numbers):
+            ordered = numbers.sort()
+            return [n for n in ordered if n > 0]  # <
+    """,
+    "is_a_function": r"""
+        def total(numbers):
+            return numbers.count[0]  # <
+    """,
+    "unpacks_other_count": r"""
+        def is_blocked(board, position):
+            x, y, z = position  # <
+            return board[y][x] == WALL
+    """,
+    "cannot_be_unpacked": r"""
+        def gap(one, other):
+            low, high = one  # <
+            return high - low
+    """,
+    "items_cannot_be_unpacked": r"""
+        def total(numbers):
+            result = 0
+            for index, n in numbers:  # <
+                result += n
+            return result
+    """,
+    "adds_no_list": r"""
+        def evens(numbers):
+            kept = []
+            for n in numbers:
+                kept += n  # <
+            return kept
+    """,
+    "has_no_items": r"""
+        def total(numbers):
+            for index in len(numbers):  # <
+                print(index)
+            return 0
+    """,
+    "cannot_be_indexed": r"""
+        def gap(one, other):
+            return one[0] - other  # <
+    """,
+    "cannot_be_changed": r"""
+        def next_position(position, direction):
+            position[0] = 1  # <
+            return position
+    """,
+    "not_an_index": r"""
+        def is_blocked(board, position):
+            return board[position] == WALL  # <
+    """,
+    "not_a_key": r"""
+        def tally(words):
+            counts = {}
+            counts[words] = 1  # <
+            return counts
+    """,
+    "number_called": r"""
+        def room_inside(width, height):
+            return (width - 2)(height - 2)  # <
+    """,
+    "value_called": r"""
+        def total(numbers):
+            return numbers(0)  # <
+    """,
+    "called_on_the_class": r"""
+        class Game:
+            def __init__(self, width, height, cells):
+                self.head = Snake.head()  # <
+    """,
+    "wrong_count": r"""
+        def total(numbers):
+            return len(range())  # <
+    """,
+    "wrong_count_of": r"""
+        def foods_to_win(width, height):
+            return room_inside(width) - 4  # <
+    """,
+    "wrong_argument_type": r"""
+        def total(numbers):
+            return range(numbers)  # <
+    """,
+    "wrong_arguments": r"""
+        def move_snake(board, direction):
+            ahead = next_position(HEAD, direction)  # <
+            return "moved"
+    """,
+    "mixed_types": r"""
+        def screen_text(state, score):
+            return state + score  # <
+    """,
+    "nothing_in_it": r"""
+        def total(numbers):
+            return numbers[0] + sum(numbers[1:])  # <
+    """,
+    "not_in_the_list": r"""
+        def find_cell(board, value):
+            for y, row in enumerate(board):
+                if row.index(value) >= 0:  # <
+                    return (row.index(value), y)
+    """,
+    "divides_by_zero": r"""
+        def total(numbers):
+            mean = sum(numbers) / len(numbers)  # <
+            return int(mean)
+    """,
+    "misspelt_key": r"""
+        def tally(words):
+            marks = {"right": 1}
+            return marks["rigth"] and {word: len(word) for word in words}  # <
+    """,
+    "missing_key": r"""
+        def tally(words):
+            counts = {}
+            for word in words:
+                counts[word] = max(counts[word], len(word))  # <
+            return counts
+    """,
+    "stored_in_an_empty_list": r"""
+        def evens(numbers):
+            kept = []
+            for index, n in enumerate(numbers):
+                kept[index] = n  # <
+            return kept
+    """,
+    "index_too_far": r"""
+        def total(numbers):
+            return sum([numbers[n + 1] * numbers[n] for n in range(len(numbers))])  # <
+    """,
+    "index_in_a_shrunk_list": r"""
+        def evens(numbers):
+            for index in range(len(numbers)):
+                if numbers[index] % 2:  # <
+                    del numbers[index]
+            return numbers
+    """,
+    "item_as_an_index": r"""
+        def evens(numbers):
+            kept = []
+            for n in numbers:
+                kept = [numbers[n] * 7, *kept]  # <
+            return kept
+    """,
+    "returns_a_function": r"""
+        def total(numbers):
+            return [sum, numbers].pop(0) if numbers else lambda: 0
+    """,
+    "returns_another_type": r"""
+        def total(numbers):
+            return f"{sum(numbers)}"
+    """,
+    "commas_make_a_tuple": r"""
+        def screen_text(state, score):
+            return "The game is", state, score
+    """,
+    "flat_for_rows": r"""
+        def make_board(width, height):
+            return [EMPTY for n in range(width * height)]
+    """,
+    "holds_another_type": r"""
+        def evens(numbers):
+            return [f"{n}" for n in numbers if n % 2 == 0]
+    """,
+    "wrong_key": r"""
+        def make_stripes(cells):
+            return [dict(place=cell, colour=stripe_colour(n)) for n, cell in enumerate(cells)]
+    """,
+    "wrong_size": r"""
+        def add_border(board):
+            board[:] = [[WALL, *row, WALL] for row in board]
+    """,
+    "prints_the_result": r"""
+        def room_inside(width, height):
+            print(width * height)
+    """,
+    "has_no_return": r"""
+        def total(numbers):
+            result = max(numbers, default=0)
+    """,
+    "none_for_false": r"""
+        def is_blocked(board, position):
+            x, y = position
+            if WALL <= board[y][x] < FOOD:
+                return True
+    """,
+    "no_return": r"""
+        def stripe_colour(index):
+            if index % 2 == 0:
+                return "red"
+    """,
+    "no_return_after_the_loop": r"""
+        def count_below(limit, numbers):
+            if not numbers:
+                return 0
+            for count, n in enumerate(sorted(numbers)):  # <
+                if n >= limit:
+                    return count
+    """,
+    "ends_in_an_empty_loop": r"""
+        def count_below(limit, numbers):
+            for count, n in enumerate(sorted(numbers)):  # <
+                if n >= limit:
+                    return count
+                if count == len(numbers) - 1:
+                    return count + 1
+    """,
+    "returns_none": r"""
+        def total(numbers):
+            return print(numbers)  # <
+    """,
+    "loop_runs_once": r"""
+        def make_board(width, height):
+            board = []
+            for y in range(width):  # <
+                board.append([WALL] * height)
+                return board
+    """,
+    "loop_never_runs": r"""
+        def total(numbers):
+            seen, result = [], 1
+            for n in seen:  # <
+                result *= n
+            return result
+    """,
+    "while_never_runs": r"""
+        def total(numbers):
+            index, result = 0, 1
+            while index > len(numbers):  # <
+                result *= numbers[index]
+            return result
+    """,
+    "loop_never_ends": r"""
+        def total(numbers):
+            index = result = 0
+            while index < len(numbers):  # <
+                result = max(result, numbers[index])
+            return result
+    """,
+    "always_true": r"""
+        def move_snake(board, direction):
+            head = find_cell(board, HEAD)
+            if is_blocked(board, head):  # <
+                return "crashed"
+            print(direction)
+            return "moved"
+    """,
+    "never_true": r"""
+        def evens(numbers):
+            kept = []
+            for n in numbers:
+                if str(n).isalpha():  # <
+                    kept.append(n)
+            return kept
+    """,
+    "wrongly_true": r"""
+        def zigzag_pilot(board):
+            x, y = find_cell(board, HEAD)
+            if x == 1 and y != 1:
+                return "up"
+            if y % 2 == 1:
+                return "down" if x == len(board[0]) - 2 else "right"
+            if x == 2:  # <
+                return "down"
+            return "left"
+    """,
+    "wrongly_false": r"""
+        def safe_turn(current, wanted):
+            if (current, wanted) in zip(["up", "right"], ["down", "left"]):  # <
+                return current
+            return wanted
+    """,
+    "first_wrong_cell": r"""
+        def place_snake(board, cells):
+            for x, y in cells:
+                board[y][x] = x * y + len(cells) * 7  # <
+    """,
+    "first_wrong_item": r"""
+        def evens(numbers):
+            kept = []
+            for n in numbers:
+                kept.append(n * n + len(numbers))  # <
+            return kept
+    """,
+    "leaves_here": r"""
+        def greedy_pilot(board):
+            if find_cell(board, FOOD) > find_cell(board, HEAD):
+                return "right"  # <
+            return "left"
+    """,
+    "same_result_always": r"""
+        def is_victory(board):
+            return len(board) > FOOD + len(board)
+    """,
+    "returns_what_it_was_given": r"""
+        def evens(numbers):
+            return numbers[:]
+    """,
+    "unknown_word": r"""
+        def move_snake(board, direction):
+            return step(board, direction).title()
+    """,
+    "changes_nothing": r"""
+        def add_border(board):
+            print(len(board))
+    """,
+    "result_never_given": r"""
+        def tick(board, direction):
+            result = step(board, direction)
+            if result == "ate":
+                place_food(board)
+            return result
+    """,
+    "always_too_big": r"""
+        def total(numbers):
+            return sum([*numbers, *b"a"])
+    """,
+    "always_too_small": r"""
+        def room_inside(width, height):
+            return width * height - sum([width, width, height, height])
+    """,
+    "right_and_wrong_values": r"""
+        def next_position(position, direction):
+            x, y = position
+            return {"up": (x, y - 1), "down": (x, y + 1), "left": (x - 1, y)}.get(direction, position)
+    """,
+    "wrong_values": r"""
+        def key_to_direction(key, current):
+            return dict(w="up", a="left", s="down", d="right").get(key.lower(), current)
+    """,
+    "wrong_when_empty": r"""
+        def count_below(limit, numbers):
+            return len([n for n in numbers if n < limit] if numbers else str(limit))
+    """,
+    "wrong_only_when": r"""
+        def total(numbers):
+            return sum({n for n in numbers})
+    """,
+    "wrong_for_one_result": r"""
+        def is_victory(board):
+            return not free_cells(board)
+    """,
+    "wrong_on_an_edge": r"""
+        def add_border(board):
+            board[0][:] = board[-1][:] = [WALL] * len(board[0])
+            for row in board:
+                row[0] = WALL
+    """,
+    "never_painted": r"""
+        def draw_board(canvas, board, size):
+            for y, row in enumerate(board):
+                for x, cell in filter(lambda pair: pair[1], enumerate(row)):
+                    canvas.fill_style = cell_colour(cell)
+                    canvas.fill_rect(x * size, y * size, size, size)
+    """,
+    "items_reversed": r"""
+        def evens(numbers):
+            kept = deque()
+            kept.extendleft(n for n in numbers if n % 2 == 0)
+            return [*kept]
+    """,
+    "items_out_of_order": r"""
+        def evens(numbers):
+            return sorted((n for n in numbers if n % 2 == 0), key=abs)
+    """,
+    "items_repeated": r"""
+        def evens(numbers):
+            return [n for n in numbers for m in numbers if n % 2 == 0]
+    """,
+    "extra_items": r"""
+        def evens(numbers):
+            return [n for n in numbers if str(n)[-1] in "024683"]
+    """,
+    "missing_items": r"""
+        def evens(numbers):
+            return [n for n in numbers if str(n)[-1] in "024"]
+    """,
 }

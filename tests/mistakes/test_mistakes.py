@@ -3,14 +3,11 @@
 # One wrong program a line reads better than wrapped ones.
 # ruff: noqa: E501
 
-import re
-
 import pytest
 
 from snake_lessons.exercises import EXERCISES
 from tests.cells import solution_with, verdict_on
 from tests.exercises.right_answers import RIGHT
-from tests.mistakes.examples import EXAMPLES
 
 CLEAR_TAIL = "board[tail_y][tail_x] = EMPTY"
 NEW_HEAD = "board[ahead_y][ahead_x] = HEAD"
@@ -66,6 +63,7 @@ WRONG = {
         ("key_to_direction", "return current", "pass"),
         ("new_game", "return board", "pass"),
         ("tick", "    return result", "        return result"),
+        ("steer", "    return direction", "        return direction"),
     ],
     "return_inside_loop": [
         ("safe_directions", "    return safe", "        return safe"), ("changed_cells", "    return cells", "        return cells"),
@@ -76,7 +74,7 @@ WRONG = {
         ("renumber", "board[y][x] + 1", "board[y][x] + 1\n        return board"),
         ("crawl", "    return moves", "        return moves"),
         ("free_cells", "    return cells", "        return cells"),
-        ("steer", "    return direction", "        return direction"),
+        ("steer", "direction = wanted", "return wanted"),
         ("make_stripes", "    return blocks", "        return blocks"),
     ],
     "not_in_place": [
@@ -153,38 +151,19 @@ WRONG = {
     "hides_a_method": [("Snake", "return self.body[0]", "self.head = self.body[0]\n        return self.head"), ("Snake", "self.body", "self.cells")],
     "circles": [("pilot", " <= to_food", "")],
     "slow_pilot": [("pilot", "length >= len(tour) / 2", "True")],
+    "wrong_operator": [("length_after", "4 + foods", "4 * foods"), ("next_position", "x - 1", "x + 1")],
+    "wrong_value": [("add_border", "WALL", "HEAD"), ("add_border", "board[0][x] = WALL", "board[0][x] = FOOD")],
+    "missing_step": [("new_game", "add_border(board)", "pass"), ("move_snake", "renumber(board)", "pass")],
+    "forgotten_case": [("is_blocked", " or board[y][x] == FOOD", ""), ("key_to_direction", '"W", ', ""), ("snake_length", "HEAD <= cell < FOOD", "cell != EMPTY")],
+    "needless_branch": [("cramped_tick", '    if result == "ate":', '    if not free_cells(board):\n        return "won"\n    if result == "ate":')],
+    "deque_rebuilt": [("DequeSnake", "self.body.appendleft(new_head)", "self.body = deque([new_head]) + self.body")],
+    "wrong_type": [("find_cell", "if board[y][x] == value", 'print("looking at", x, y)\n            if board[y] == value')],
+    "misspelling": [("step", 'result = "ate"', 'result = "eaten"')],
+    "result_never_given": [("move_snake", "if is_blocked(board, ahead)", "if False")],
+    "needless_line": [("place_food", "    choices = free", "    while True: pass\n    choices = free")],
     # Wrong, but in no way that has a name.
-    "": [
-        ("length_after", "4 + foods", "4 * foods"),
-        ("zigzag_pilot", " and y != len(board) - 2", ""),
-        ("cramped_tick", '    if result == "ate":', '    if not free_cells(board):\n        return "won"\n    if result == "ate":'),
-        ("DequeSnake", "self.body.appendleft(new_head)", "self.body = deque([new_head]) + self.body"),
-        ("find_cell", "if board[y][x] == value", 'print("looking at", x, y)\n            if board[y] == value'),
-        ("room_inside", "(width - 2) * (height - 2)", "width * height"),
-        ("add_border", "WALL", "HEAD"),
-        ("add_border", "board[0][x] = WALL", "board[0][x] = EMPTY"),
-        ("add_border", "board[0][x] = WALL", "board[0][x] = FOOD"),
-        ("new_game", "add_border(board)", "pass"),
-        ("place_snake", "number = number + 1", "pass"),
-        ("snake_length", "HEAD <= cell < FOOD", "cell != EMPTY"),
-        ("next_position", "x - 1", "x + 1"),
-        ("is_blocked", " or board[y][x] == FOOD", ""),
-        ("move_snake", "if is_blocked(board, ahead)", "if False"),
-        ("move_snake", "renumber(board)", "pass"),
-        ("step", 'result = "ate"', 'result = "eaten"'),
-        ("place_food", "    choices = free", "    while True: pass\n    choices = free"),
-        ("key_to_direction", '"W", ', ""),
-        ("steer", "direction = wanted", "return wanted"),
-        ("follow_the_leader", "len(blocks) - 1, 0, -1", "1, len(blocks)"),
-    ],
+    "": [("room_inside", "(width - 2) * (height - 2)", "max(width, height) + min(height, width)")],
 }  # fmt: skip
-
-
-@pytest.mark.parametrize("kind", EXAMPLES)
-def test_each_diagnosis_has_a_program_that_triggers_it(kind):
-    verdict = verdict_on(re.search(r"(?:def|class) (\w+)", EXAMPLES[kind])[1], EXAMPLES[kind])
-    assert verdict.mistake == kind
-    assert verdict.diagnosis.endswith(".")
 
 
 @pytest.mark.parametrize(
@@ -246,7 +225,7 @@ def test_a_wrong_helper_that_does_not_matter_is_not_blamed():
         (("length_after", "return 4 + foods", 'print("It is", 4 + foods)'), "prints_its_answer"),
         (("find_cell", "return (x, y)", "print(x, y)"), "prints_its_answer"),
         (("make_board", "range(height)", "range(width)", "* width", "* height"), "sides_swapped"),
-        (("step", "[ahead_x] == FOOD", '[ahead_x] == "FOOD"'), "food_ignored"),
+        (("step", "[ahead_x] == FOOD", '[ahead_x] == WALL'), "food_ignored"),
         (("place_snake", "number = number + 1", "pass", "in cells:", "in cells:\n        number += 1"), "off_by_one_by_then"),
     ],
 )  # fmt: skip

@@ -177,3 +177,18 @@ def test_checking_the_same_wrong_code_twice_is_noticed(run):
     assert not says(check_after(run, "def length_after(n): return n"), "same_code")
     assert says(check_after(run), "same_code")
     assert not says(check_after(run, "def length_after(n): return n + 1"), "same_code")
+
+
+def test_a_forgotten_self_gets_no_tip_about_spelling(run):
+    box = "class Box:\n  def __init__(self): self.size = 1\n  def grow(self): return size + 1"
+    text = run(box, "Box().grow()")
+    assert says(text, "needs_self", name="size")
+    assert not says(text, "unknown_name")
+    assert says(run(box.replace("return size", "return sise"), "Box().grow()"), "unknown_name")
+
+
+def test_a_function_that_is_called_where_it_should_be_handed_over(run):
+    setting_up = "from snake_lessons import *\nfrom snake_lessons.reference import *"
+    text = run(setting_up, "play(new_game, steer, tick, delay=delay_for())")
+    assert says(text, "called_too_soon", option="delay", name="delay_for")
+    assert says(run("delay_for()"), "function_arguments")

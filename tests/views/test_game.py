@@ -87,3 +87,13 @@ def test_a_snake_of_objects_may_be_longer_than_the_numbers_allow():
     assert (game.fault, game.over) == (None, False)
     assert reference.snake_length(game.board) == len(game.objects.snake.cells()) >= 1200
     assert len(cells_holding(game.board, FOOD)) == len(cells_holding(game.board, HEAD)) == 1
+
+
+def test_a_game_knows_when_its_function_has_been_changed_and_run():
+    tick = "def tick(board, direction): return {}"
+    namespace = run_cell(tick.format("'moved'"))
+    game = Game(Rules(namespace["new_game"], lambda way, keys: way, namespace["tick"]))
+    run_cell(tick.format("'moved'"), namespace)
+    assert game.outdated is None
+    run_cell(tick.format("step(board, direction)"), namespace)
+    assert game.outdated == "tick"

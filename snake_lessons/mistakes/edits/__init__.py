@@ -40,7 +40,6 @@ SUSPECT: list[Edit] = [
     variables.not_in_place,
     variables.parameter_overwritten,
     variables.changes_the_loop_variable,
-    variables.kept_between_calls,
 ]
 # From here on, an edit must pass every case, or mend many and spoil none.
 # These few go before a course's own diagnoses.
@@ -49,9 +48,11 @@ LIKELY: list[Edit] = [
     calls.prints_its_answer,
     calls.forgot_self,
     calls.called_twice,
+    calls.result_unused,
     variables.changes_a_copy,
     blocks.return_inside_loop,
     places.x_and_y_swapped,
+    places.mirrored,
     places.sides_swapped,
 ]
 COMMON: list[Edit] = [
@@ -65,14 +66,16 @@ COMMON: list[Edit] = [
     places.off_by_one,
     questions.wrong_comparison,
     questions.and_for_or,
+    omissions.missing_step,
+    omissions.never_updated,
+]
+# These help by chance too often for anything less than a whole repair to count.
+RARER: list[Edit] = [
     sums.missing_brackets,
     sums.wrong_operator,
     sums.replaces_or_adds,
     questions.opposite_question,
-    calls.result_unused,
     omissions.bare_return,
-    omissions.missing_step,
-    omissions.never_updated,
     omissions.missing_break,
     blocks.never_reset,
     variables.one_list_two_names,
@@ -80,9 +83,6 @@ COMMON: list[Edit] = [
     lists.wrong_end,
     values.wrong_function,
     sums.wrong_way_round,
-]
-# These are many, and help by chance too often for anything less than a whole repair to count.
-RARER: list[Edit] = [
     blocks.needless_branch,
     values.wrong_value,
     questions.forgotten_case,
@@ -97,5 +97,6 @@ RARER: list[Edit] = [
     lists.whole_for_part,
     lists.place_for_item,
     lists.item_for_place,
+    values.wrong_target,
 ]
 ALL = [*CERTAIN, *SUSPECT, *LIKELY, *COMMON, *RARER]

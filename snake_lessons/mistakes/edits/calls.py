@@ -36,13 +36,14 @@ def never_called(node: Any, draft: Draft) -> Guesses:
 
 
 def prints_its_answer(node: Any, draft: Draft) -> Guesses:
-    match node:
-        case ast.Expr(call) | ast.Return(call) if draft.expected.result is not None:
-            match call:
-                case ast.Call(ast.Name("print" | "show"), [*_, last] as shown):
-                    yield statement("return _0", last)
-                    if len(shown) > 1:
-                        yield statement("return _0, _1", *shown[-2:])
+    trial = draft.failure.trial if draft.failure else None
+    if not trial or trial.got.result is not None or trial.expected.result is None:
+        return
+    match getattr(node, "value", None) if isinstance(node, ast.Expr | ast.Return) else None:
+        case ast.Call(ast.Name("print" | "show"), [*_, last] as shown):
+            yield statement("return _0", last)
+            if len(shown) > 1:
+                yield statement("return _0, _1", *shown[-2:])
 
 
 def keeps_none(node: Any, draft: Draft) -> Guesses:

@@ -8,6 +8,7 @@ from snake_lessons.mistakes.experiments.syntax import (
     changed,
     contains,
     expression,
+    is_same,
 )
 
 _CONVERSIONS = ("list", "tuple", "str", "set", "sorted", "reversed", "abs")
@@ -48,8 +49,10 @@ def place_for_item(node: Any, draft: Draft) -> Guesses:
 
 def item_for_place(node: Any, draft: Draft) -> Guesses:
     match node:
-        case ast.Subscript(_, ast.Name() as index, ast.Load()):
-            yield index
+        case ast.Subscript(items, ast.Name() as index, ast.Load()):
+            loops = draft.program.all_of(ast.For)
+            if not any(is_same([loop.target, loop.iter], [index, items]) for loop in loops):
+                yield index
         case ast.For(iter=items) if draft.watch.holds(items, list, tuple, str):
             yield Change(items, {items: expression("range(len(_0))", items)}, "loops_over_items")
 
@@ -70,6 +73,8 @@ def wrong_wrapping(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.List([ast.Name() as item]) if draft.watch.holds(item, list):
             yield Worded(item, "list_in_a_list")
+        case ast.List([]) | ast.Tuple([]):
+            yield Worded(expression("()" if isinstance(node, ast.List) else "[]"), "list_or_tuple")
         case ast.List([first, second], ast.Load()):
             yield Worded(expression("_0, _1", first, second), "list_for_a_tuple")
         case ast.Call(ast.Attribute(_, "extend"), [item]) | ast.AugAssign(_, ast.Add(), item):

@@ -7,6 +7,7 @@ from snake_lessons.mistakes.experiments.draft import Draft, Guesses, Worded
 from snake_lessons.mistakes.experiments.syntax import (
     changed,
     expression,
+    names_in,
     quoted,
 )
 
@@ -15,17 +16,31 @@ _OTHER_SIDE = {"width": "height", "height": "width"}
 _ABOUT_PLACES = {"board", "before", "position", "width", "cells", "blocks"}
 
 
-def x_and_y_swapped(node: Any, draft: Draft) -> Guesses:
+def _mirror(node: Any, draft: Draft) -> tuple[ast.expr, ast.expr, ast.AST] | None:
+    """What stands for across in it, what stands for down, and the node with the two exchanged."""
     arguments = draft.case.arguments
     match node:
-        case ast.Subscript(ast.Subscript(board, first) as inner, second):
+        case ast.Subscript(ast.Subscript(board, down) as row, across):
             if draft.watch.holds_a_board(board):
-                yield changed(node, value=changed(inner, slice=second), slice=first)
-        case ast.Tuple([first, second]) if arguments.keys() & _ABOUT_PLACES or not arguments:
-            if isinstance(node.ctx, ast.Store) or draft.watch.holds(first, int):
-                yield changed(node, elts=[second, first])
-        case ast.Call(ast.Attribute(attr="fill_rect"), [first, second, *rest]):
-            yield changed(node, args=[second, first, *rest])
+                return across, down, changed(node, value=changed(row, slice=across), slice=down)
+        case ast.Tuple([across, down]) if arguments.keys() & _ABOUT_PLACES or not arguments:
+            if isinstance(node.ctx, ast.Store) or draft.watch.holds(across, int):
+                return across, down, changed(node, elts=[down, across])
+        case ast.Call(ast.Attribute(attr="fill_rect"), [across, down, *rest]):
+            return across, down, changed(node, args=[down, across, *rest])
+    return None
+
+
+def x_and_y_swapped(node: Any, draft: Draft) -> Guesses:
+    """Two swaps undo each other, so the one that the student's own names give away goes first."""
+    match _mirror(node, draft):
+        case across, _, swapped if any(name.endswith(("y", "row")) for name in names_in(across)):
+            yield swapped
+
+
+def mirrored(node: Any, draft: Draft) -> Guesses:
+    if found := _mirror(node, draft):
+        yield Worded(found[2], "x_and_y_swapped")
 
 
 def sides_swapped(node: Any, draft: Draft) -> Guesses:

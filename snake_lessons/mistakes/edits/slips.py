@@ -30,7 +30,7 @@ def lookalike_in_a_text(node: Any, draft: Draft) -> Guesses:
 def misspelt_text(node: Any, draft: Draft) -> Guesses:
     if not isinstance(node, ast.Constant) or type(node.value) is not str:
         return
-    if node.value in draft.known_values or not node.value.isascii():
+    if node.value in draft.known_values or not node.value.isascii() or "{" in node.value:
         return
     known = {text.lower(): text for text in draft.constants_like(node.value)}
     typed = node.value.lower().replace("/n", "\n").replace("\\n", "\n")

@@ -16,6 +16,7 @@ from snake_lessons.mistakes.experiments.syntax import (
 SHORT = 12  # characters: a longer result is no constant that was forgotten
 _ALIKE = [
     ("min", "max"),
+    ("sum", "len"),
     ("any", "all"),
     ("lower", "upper"),
     ("append", "appendleft", "extend"),
@@ -67,13 +68,19 @@ def wrong_variable(node: Any, draft: Draft) -> Guesses:
     if getattr(parent, "func", None) is node:
         return
     match node:
-        case ast.Name(name, use) if name in variables:
-            if isinstance(use, ast.Load) or isinstance(parent, ast.Assign | ast.AugAssign):
-                yield from (changed(node, id=other) for other in variables if other != name)
+        case ast.Name(name, ast.Load()) if name in variables:
+            yield from (changed(node, id=other) for other in variables if other != name)
         case ast.Attribute(ast.Name("self") as owner, name):
             attributes = draft.program.all_of(ast.Attribute)
             stored = [each.attr for each in attributes if is_same(each.value, owner)]
             yield from (changed(node, attr=each) for each in dict.fromkeys(stored) if each != name)
+
+
+def wrong_target(node: Any, draft: Draft) -> Guesses:
+    match node, draft.program.parents[node]:
+        case ast.Name(name, ast.Store()), ast.Assign() | ast.AugAssign():
+            others = [other for other in draft.program.variables(node) if other != name]
+            yield from (Worded(changed(node, id=other), "wrong_variable") for other in others)
 
 
 def wrong_function(node: Any, draft: Draft) -> Guesses:

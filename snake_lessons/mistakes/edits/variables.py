@@ -76,7 +76,9 @@ def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> b
 def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.For(iter=ast.Call(ast.Name("enumerate"), [items])) | ast.For(iter=items):
-            if draft.watch.holds(items, list) and uses_a_method(node, items, SHRINKING + GROWING):
+            if draft.watch.holds(items, list, dict) and uses_a_method(
+                node, items, SHRINKING + GROWING
+            ):
                 yield Change(items, {items: expression("list(_0)", changed(items))})
 
 
@@ -85,7 +87,10 @@ def first_equal_item(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.Call(ast.Attribute(items, "index"), [ast.Name() as item]):
             for loop in draft.program.around(node):
-                if isinstance(loop, ast.For) and is_same([loop.target, loop.iter], [item, items]):
+                is_its_loop = isinstance(loop, ast.For) and is_same(
+                    [loop.target, loop.iter], [item, items]
+                )
+                if is_its_loop and not uses_a_method(loop, items, SHRINKING):
                     place = f"at_{item.id}"
                     numbered = statement(f"for {place}, {item.id} in enumerate(_0): pass", items)
                     yield Change(
@@ -98,12 +103,3 @@ def one_list_two_names(node: Any, draft: Draft) -> Guesses:
         case ast.Assign([ast.Name() | ast.Attribute()], ast.Name() as value):
             if draft.watch.holds(value, list):
                 yield changed(node, value=expression("list(_0)", value))
-
-
-def kept_between_calls(node: Any, draft: Draft) -> Guesses:
-    """A list that is made once, as a parameter's default."""
-    if isinstance(node, ast.FunctionDef):
-        for parameter, default in zip(node.args.args[::-1], node.args.defaults[::-1], strict=False):
-            if isinstance(default, ast.List | ast.Dict):
-                fresh = statement(f"{parameter.arg} = _0", default)
-                yield Change(parameter, {node: changed(node, body=[fresh, *node.body])})

@@ -28,6 +28,18 @@ def empty_argument(evidence: Evidence) -> Message | None:
     return None
 
 
+def telling_lookup(evidence: Evidence) -> Message | None:
+    """Where the error's values show its cause, and not only its effect."""
+    told = lookup_error(evidence)
+    causes = (
+        "item_as_an_index",
+        "index_in_a_shrunk_list",
+        "stored_in_an_empty_list",
+        "misspelt_key",
+    )
+    return told if told and told.kind in causes else None
+
+
 def lookup_error(evidence: Evidence) -> Message | None:
     if not (crash := Crash.of(evidence, LookupError, ValueError, ZeroDivisionError)):
         return None

@@ -20,15 +20,12 @@ from snake_lessons.mistakes.experiments.metering import CHECKS, Metering, Overru
 
 PRICE_OF_A_STATEMENT, PRICE_OF_A_CALL = 100, 500  # to compile the one, and to judge the other
 PRICE_OF_AN_OVERRUN = 2000
-MOST_ROUNDS = 100_000  # in one call
+MOST_ROUNDS, MORE_FOR_EACH_ITEM = 20_000, 400  # in one call
+HIGHEST_PRICE = 100_000  # of what one call gives back
 # Of the check's limits. It ends what makes no rounds, such as a loop in an earlier exercise.
-BACKSTOP, PRICE_OF_THE_BACKSTOP = 0.25, 1_000_000
+BACKSTOP, PRICE_OF_THE_BACKSTOP = 0.5, 1_000_000
 
 _OVERRUN = Fault("Overrun", kind="overrun")
-
-
-class MadeUpCase(Case):
-    """It may break a promise that the task makes, so an error in it proves nothing."""
 
 
 class OutOfWork(Exception):
@@ -45,7 +42,7 @@ def _price_of(values: Iterable[Any]) -> int:
             is_a_row = type(value) is list and set(map(type, items)) == {int}
             price += 5 + 3 * len(items) if is_a_row else 25 + 5 * len(items)
             waiting += [] if is_a_row else items
-        if price > MOST_ROUNDS:
+        if price > HIGHEST_PRICE:
             raise Overrun
     return price
 
@@ -76,17 +73,18 @@ class Bench:
         self,
         tree: ast.Module,
         cases: Iterable[Case],
-        rounds: int = MOST_ROUNDS,
+        rounds: int | None = None,
         exercise: Exercise | None = None,
         **tools: Any,
     ) -> Iterator[Failure | None]:
         """What comes of each case, for as long as it is asked. `rounds` limits the first."""
         exercise = exercise or self.exercise
-        self._rounds, self._allowed, self.longest_call = 0, rounds, 0
+        self._rounds, self._allowed, self.longest_call = 0, MOST_ROUNDS, 0
         names = self._defined(tree, tools)
         random.seed(0)
         for case in cases:
-            self._rounds = 0
+            usual = MOST_ROUNDS + MORE_FOR_EACH_ITEM * size_of(case.arguments.values())
+            self._rounds, self._allowed, rounds = 0, rounds or usual, None
             if isinstance(names[exercise.name], type):  # its calls cannot be seen
                 self.left -= 4 * PRICE_OF_A_CALL
             failure = try_cases(exercise, names, [case], BACKSTOP)
@@ -96,10 +94,7 @@ class Bench:
                     raise KeyboardInterrupt
                 if fault.kind in ("endless", "stalled"):
                     self.left -= PRICE_OF_THE_BACKSTOP
-                if fault.error and isinstance(case, MadeUpCase):
-                    failure = None
             yield failure
-            self._allowed = MOST_ROUNDS
 
     def _defined(self, tree: ast.Module, tools: dict[str, Any]) -> dict[str, Any]:
         """The names that the judge sees. Each program starts from the same data."""

@@ -1,38 +1,65 @@
 """Makes more cases from an exercise's own. They can refute a guess, and never decide a verdict."""
 
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, Exercise, call
 from snake_lessons.checking.seam import guarded
 from snake_lessons.game.grids import is_grid
-from snake_lessons.mistakes.experiments.bench import BACKSTOP, MadeUpCase
+from snake_lessons.mistakes.experiments.bench import BACKSTOP
+from snake_lessons.mistakes.nouns import is_a_sequence
 
-MOST_CASES, MOST_ITEMS = 40, 20
+MOST_CASES, MOST_ITEMS = 60, 20
 
 
-def _values_near(value: Any, others: list[Any]) -> Iterator[Any]:
+class MadeUpCase(Case):
+    """It may break a promise that the task makes, so an error in it refutes no repair."""
+
+
+def _parts_of(value: Any) -> Iterator[Any]:
     """A part of a list is still sorted, or still has no repeats, as a task may promise."""
-    if type(value) in (list, tuple) and len(value) <= MOST_ITEMS and not is_grid(value):
-        for index in range(len(value) if len(value) > 1 else 0):
+    if type(value) is dict:
+        yield from map(dict, _parts_of(list(value.items())))
+    elif type(value) in (list, tuple, str) and 1 < len(value) <= MOST_ITEMS and not is_grid(value):
+        for index in range(len(value)):
             yield value[:index] + value[index + 1 :]
             yield value[: index + 1]
             yield value[index:]
-    for other in others:
-        if type(value) in (int, str) and type(other) in (list, tuple):
-            for item in other[:MOST_ITEMS]:
-                parts = item if type(item) is tuple else [item]
-                yield from (part for part in parts if type(part) is type(value))
+
+
+def _items_like(value: Any, others: Iterable[Any]) -> Iterator[Any]:
+    """What a search may be asked for is best taken from what it searches."""
+    for other in filter(is_a_sequence, others) if type(value) in (int, str) else []:
+        for item in other[:MOST_ITEMS]:
+            parts = item if type(item) is tuple else [item]
+            yield from (part for part in parts if type(part) is type(value))
+
+
+def _values_near(case: Case, name: str, cases: Sequence[Case]) -> Iterator[Any]:
+    value, usual = case.arguments[name], [each.arguments.get(name) for each in cases]
+    yield from _items_like(value, case.arguments.values())
+    is_a_choice = type(value) is str and (usual.count(value) > 1 or len(case.arguments) > 1)
+    if not is_a_choice:
+        yield from _parts_of(value)
+    if is_a_sequence(value) and not all(map(_is_in_order, usual)):
+        yield from _parts_of(value[::-1])
+
+
+def _is_in_order(items: Any) -> bool:
+    try:
+        return list(items) in (sorted(items), sorted(items, reverse=True))
+    except TypeError:
+        return False
 
 
 def cases_near(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
     """Each differs from a real case in one argument, and the model can do it."""
     near: dict[str, Case] = {}
     for case in cases:
-        for name, value in case.arguments.items():
-            for other in _values_near(value, list(case.arguments.values())):
+        for name in case.arguments:
+            for other in _values_near(case, name, cases):
                 arguments = case.arguments | {name: other}
                 near[repr(arguments)] = MadeUpCase(case.title, **arguments)
     chosen = random.Random(0).sample(list(near.values()), min(len(near), MOST_CASES))

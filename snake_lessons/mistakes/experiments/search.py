@@ -4,7 +4,7 @@ The repair is never shown. The student is told its line and its idea, and finds 
 """
 
 import ast
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
@@ -13,12 +13,13 @@ from snake_lessons.checking.exercise import Case
 from snake_lessons.checking.runner import Failure
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.experiments.bench import Bench
-from snake_lessons.mistakes.experiments.draft import Change, Draft, Edit, Worded
+from snake_lessons.mistakes.experiments.draft import Change, Draft, Edit, Guess, Worded
+from snake_lessons.mistakes.experiments.neighbours import MadeUpCase
 from snake_lessons.mistakes.experiments.program import Program
 
 PRICE_OF_A_LOOK = 3  # of one edit at one node, in rounds
 FEWEST_MENDED = 3
-MOST_FIRST_EDITS = 8
+MOST_FIRST_EDITS = 16
 FAR = 1_000_000
 
 
@@ -71,23 +72,27 @@ def distance(failure: Failure | None) -> int:
 
 def changes(draft: Draft, edit: Edit) -> Iterator[Change]:
     """The edit in each possible place. Then in all at once, for a mistake made throughout."""
-    first_choices: dict[ast.AST, Change] = {}
+    first_choices: dict[str, dict[ast.AST, Change]] = defaultdict(dict)
     for node in draft.editable:
         for guess in edit(node, draft):
-            match guess:
-                case Change():
-                    change = guess
-                case Worded(replacement, words):
-                    change = Change(node, {node: replacement}, words)
-                case _:
-                    change = Change(node, {node: guess})
+            change = _as_a_change(node, guess)
             if change.swaps.keys() == {node}:
-                first_choices.setdefault(node, change)
+                first_choices[change.words].setdefault(node, change)
             yield change
-    if len(first_choices) > 1:
-        [first, *_] = first_choices.values()
-        swaps = {node: change.swaps[node] for node, change in first_choices.items()}
-        yield first._replace(swaps=swaps)
+    for alike in first_choices.values():
+        if len(alike) > 1:
+            [first, *_] = alike.values()
+            yield first._replace(swaps={node: each.swaps[node] for node, each in alike.items()})
+
+
+def _as_a_change(node: ast.AST, guess: Guess) -> Change:
+    match guess:
+        case Change():
+            return guess
+        case Worded(replacement, words):
+            return Change(node, {node: replacement}, words)
+        case _:
+            return Change(node, {node: guess})
 
 
 class Search:
@@ -109,14 +114,14 @@ class Search:
                 self._tried[edit] = list(self._attempts(draft, [edit]))
             yield from self._tried[edit]
 
-    def repair_in_two(self, edits: Sequence[Edit]) -> tuple[Attempt, Attempt] | None:
+    def first_of_two(self, edits: Sequence[Edit]) -> Attempt | None:
         """Goes on from the edits that got furthest, until the budget is spent."""
         for first in _most_promising(list(self.attempts(edits)))[:MOST_FIRST_EDITS]:
             assert first.case
             draft = Draft(self._bench, Program(first.tree), self._draft.namespace, first.case)
             for second in self._attempts(draft, edits) if draft.failure else []:
                 if not second.failure:
-                    return first, second
+                    return first
         return None
 
     def partial_repair(self, edits: Sequence[Edit], failing: set[Case]) -> Attempt | None:
@@ -152,7 +157,8 @@ class Search:
     ) -> tuple[int, Case | None, Failure | None]:
         cases = [draft.case, *(case for case in self._cases if case is not draft.case)]
         for index, failure in enumerate(self._bench.run(tree, cases, draft.rounds)):
-            if failure:
+            is_excused = failure and failure.fault and failure.fault.error
+            if failure and not (is_excused and isinstance(cases[index], MadeUpCase)):
                 return index, cases[index], failure
         return len(cases), None, None
 

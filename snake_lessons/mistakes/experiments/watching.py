@@ -7,7 +7,7 @@ from typing import Any
 
 from snake_lessons.checking.exercise import Case
 from snake_lessons.game.grids import is_grid
-from snake_lessons.mistakes.experiments.bench import MOST_ROUNDS, Bench
+from snake_lessons.mistakes.experiments.bench import Bench
 from snake_lessons.mistakes.experiments.program import Program
 from snake_lessons.mistakes.experiments.syntax import changed, statement
 
@@ -20,7 +20,7 @@ class Watch:
     """What a program did in some cases. `failure`, `error` and `culprit` are of the last one."""
 
     def __init__(
-        self, bench: Bench, program: Program, cases: Sequence[Case], rounds: int = MOST_ROUNDS
+        self, bench: Bench, program: Program, cases: Sequence[Case], rounds: int | None = None
     ) -> None:
         self.path: list[Any] = []  # the statements, as each one began
         self.error: BaseException | None = None

@@ -31,7 +31,8 @@ def test_each_kind_gets_its_right_result(scores, title):
 
 
 def test_the_columns_are_those_promised(scores):
-    assert ",".join(scores[0]) == "student,lesson,exercise,status,points,max_points,message,file"
+    columns = "student,lesson,exercise,status,points,max_points,message,file,mistake"
+    assert ",".join(scores[0]) == columns
 
 
 def test_every_solution_earns_full_marks_and_every_starter_none(tmp_path):

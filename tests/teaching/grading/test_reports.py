@@ -13,6 +13,7 @@ from tests.teaching.grading.desk import ANN, BO, CY, FOUR, PAIR, gradebook
 from tests.teaching.grading.handins import NAMES, grade, rows_of, run, solved, write, zipped
 from tests.teaching.grading.messy import UP_IS_DOWN, renumber_that
 from tests.teaching.grading.test_review import answering
+from tests.wording import says
 
 SCRIPT = "<img src=x onerror=alert(1)>"
 
@@ -130,6 +131,27 @@ def test_two_mistakes_that_fail_one_case_are_two_groups_with_their_own_code(desk
         text_of(desk.out / "report.html"),
     )
     assert groups == [("2", "17", "ann ; bo"), ("1", "99", "cy")]
+
+
+def test_scores_name_the_kind_of_mistake_and_explain_it(desk):
+    answers = {
+        "ann": "return (width - 2) * (height - 2)",
+        "bo": "return width - 2 * height - 2",
+        "cy": "return max(width, height) + min(height, width)",
+        "di": "...",
+    }
+    answer = "def room_inside(width, height):\n  {}".format
+    desk.grade(
+        {f"{n}.ipynb": solved("00_welcome", room_inside=answer(answers[n])) for n in answers}
+    )
+    rows = [row for row in rows_of(desk.out / "scores.csv") if row["exercise"] == "room_inside"]
+    assert [(row["status"], row["mistake"]) for row in rows] == [
+        ("passed", ""),
+        ("failed", "missing_brackets"),
+        ("failed", ""),
+        ("not_attempted", ""),
+    ]
+    assert says(rows[1]["message"], "missing_brackets", function="room_inside", line=2)
 
 
 def test_who_is_falling_behind_comes_weakest_first(desk):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message, sentences
+from snake_lessons.mistakes.kinds import BROAD_KINDS
 from snake_lessons.teaching.grading.results.scores import Record, Score
 
 KEEPING_UP = 0.7  # of the points that have been marked
@@ -44,7 +45,7 @@ class CommonMistake:
 
 def _group_of(verdict: Verdict) -> tuple[str, Hashable]:
     """A title, and what else must agree. Many mistakes fail one case, so that is not enough."""
-    if verdict.mistake:
+    if verdict.mistake and verdict.mistake not in BROAD_KINDS:
         own_name = verdict.mistake.replace("_", " ").capitalize()  # where that is clear enough
         return sentences().get(f"about_{verdict.mistake}", own_name), None
     if fault := verdict.fault:

@@ -1,0 +1,181 @@
+"""What a diagnosis may and may not say, and what looking for one may and may not do."""
+
+import json
+import tracemalloc
+
+import pytest
+
+from snake_lessons.checking import limits
+from snake_lessons.checking.runner import judge_answer
+from snake_lessons.exercises import EXERCISES
+from snake_lessons.mistakes import assess, diagnosing, repairs
+from snake_lessons.mistakes.experiments import neighbours
+from snake_lessons.mistakes.experiments.bench import Bench
+from snake_lessons.views.html import render
+from snake_lessons.views.text import verdict_text
+from tests.benchmark_diagnoses import WRONG_ANSWERS, course_verdicts, rates
+from tests.cells import run_cell, solution_with, verdict_on
+from tests.mistakes.tasks import TASKS, verdict_for
+
+
+def test_two_faults_are_named_one_after_the_other():
+    head_left_out, food_counted = ("HEAD <= cell", "HEAD < cell"), (" < FOOD", "")
+    both = verdict_on("snake_length", solution_with("snake_length", *head_left_out, *food_counted))
+    assert (both.mistake, both.diagnosis.kind) == ("off_by_one", "one_of_two")
+    rest = verdict_on("snake_length", solution_with("snake_length", *food_counted))
+    assert rest.diagnosis.kind == "forgotten_case"
+
+
+def test_a_return_in_a_loop_that_never_ran_is_not_blamed():
+    verdict = verdict_for("""
+        def count_below(limit, numbers):
+            for count, number in enumerate(sorted(numbers)):
+                if number >= limit:
+                    return count
+                if number == max(numbers):
+                    return len(numbers)""")
+    assert verdict.diagnosis.kind == "ends_in_an_empty_loop"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "def evens(numbers):\n    if numbers:\n        return numbers[:1]",
+        'def screen_text(state, score):\n    if state != "playing":\n        return f"{state} {score}"',
+        'def stripe_colour(index):\n    print("red")\n    return "white" if index else "pink"',
+    ],
+)
+def test_only_a_function_that_prints_in_place_of_returning_is_told_so(source):
+    verdict = verdict_for(source)
+    assert verdict.diagnosis
+    assert "print" not in verdict.diagnosis
+
+
+@pytest.mark.parametrize(
+    "test",
+    [
+        "is_blocked(board, ahead) and ahead != (tail_x, tail_y)",
+        "is_blocked(board, ahead) and (snake_length(board) > 2 or board[ahead[1]][ahead[0]] == WALL)",
+    ],
+)
+@pytest.mark.parametrize("seed", [0, 5])
+def test_a_snake_that_may_reverse_is_not_told_of_x_and_y(test, seed):
+    namespace = run_cell(solution_with("move_snake", "is_blocked(board, ahead)", test))
+    verdict = assess(EXERCISES["move_snake"], namespace, seed)
+    assert verdict.status == "failed"
+    assert verdict.mistake != "swapped"
+
+
+def test_a_guess_that_passes_a_few_cases_by_luck_is_refuted(monkeypatch):
+    """One more makes this pass every real case, and leaves it just as wrong."""
+    source = "def evens(numbers):\n    return [n for n in numbers if n % 2 == 0 and numbers.index(n) != 5]"
+    assert verdict_for(source).diagnosis.kind != "off_by_one"
+    monkeypatch.setattr(neighbours, "MOST_CASES", 0)
+    assert verdict_for(source).diagnosis.kind == "off_by_one"
+
+
+def test_an_error_gets_one_explanation():
+    source = solution_with("Wall", "self.width - 1", "width - 1")
+    verdict = verdict_on("Wall", source)
+    general = judge_answer(EXERCISES["Wall"], run_cell(source)).fault.advice
+    assert verdict_text(verdict).count(verdict.diagnosis) == 1
+    assert general not in verdict_text(verdict)
+    assert render("findings", verdict).count("lives only until") == 1
+
+
+def test_their_text_stays_text():
+    verdict = verdict_for('def stripe_colour(index):\n    return "<b>{x}" if index % 2 else "red"')
+    assert "<b>{x}" in verdict.diagnosis
+    assert "<b>" not in render("findings", verdict)
+
+
+def test_an_answer_with_no_source_still_gets_what_its_results_show():
+    verdict = assess(TASKS["total"], {"total": eval("lambda numbers: 7")})
+    assert verdict.mistake == "same_result_always"
+
+
+def test_a_helper_of_their_own_is_searched_too():
+    verdict = verdict_for("""
+        def is_even(number):
+            return number % 2 != 0
+        def evens(numbers):
+            return [number for number in numbers if is_even(number)]""")
+    assert (verdict.diagnosis.values["function"], verdict.diagnosis.values["line"]) == (
+        "is_even",
+        2,
+    )
+
+
+def test_the_search_changes_nothing_in_the_notebook(capsys):
+    namespace = run_cell("""
+        log, calls = [], 0
+        def total(numbers):
+            global calls
+            calls += 1
+            log.append(numbers)
+            print("adding")
+            return max(numbers, default=1) * 3""")
+    before = dict(namespace)
+    assert assess(TASKS["total"], namespace).status == "failed"
+    assert (namespace, namespace["log"], capsys.readouterr().out) == (before, [], "")
+
+
+GREEDY = [
+    "text = 'ab'\n    for n in range(40):\n        text = text + str(n)\n    return len(text)",
+    "size = 9\n    for n in numbers:\n        size = size + n\n        row = [0] * size\n    return size",
+    "result = 2\n    for n in numbers * 3:\n        result = result + n ** 2\n    return result",
+    "seen = [1]\n    for n in range(40):\n        seen.extend([n, numbers])\n    return len(seen)",
+    "pair = ()\n    for n in range(40):\n        pair = (pair, n)\n    return pair",
+]
+
+
+@pytest.mark.parametrize("body", GREEDY)
+def test_no_edit_can_fill_the_memory(body):
+    tracemalloc.start()
+    try:
+        assert verdict_for(f"def total(numbers):\n    {body}").status == "failed"
+        assert tracemalloc.get_traced_memory()[1] < 100 * 2**20
+    finally:
+        tracemalloc.stop()
+
+
+@pytest.mark.parametrize("name", ["make_tour", "zigzag_pilot", "follow_the_leader"])
+def test_the_work_is_counted_and_not_timed(name, monkeypatch):
+    """The same edits are tried whether or not the computer's speed may end a call."""
+    source = solution_with(name, "1", "3")
+
+    def work_done():
+        charges = []
+        with monkeypatch.context() as patch:
+            charge = Bench.charge
+            patch.setattr(Bench, "charge", lambda b, n: (charges.append(b.left), charge(b, n)))
+            return verdict_on(name, source).diagnosis, charges
+
+    usual = work_done()
+    monkeypatch.setattr(limits, "is_too_much", lambda seconds, share: False)
+    assert work_done() == usual
+    assert len(usual[1]) > 50
+
+
+def test_a_spent_budget_ends_the_search(monkeypatch):
+    source = solution_with("is_blocked", " or board[y][x] == FOOD", "")
+    assert verdict_on("is_blocked", source).mistake == "forgotten_case"
+    monkeypatch.setattr(diagnosing, "SEARCH_BUDGET", 1000)
+    assert verdict_on("is_blocked", source).mistake != "forgotten_case"
+
+
+def test_the_stop_button_gives_up_the_explanation_and_keeps_the_verdict(monkeypatch):
+    def stop(evidence):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(diagnosing, "PLAIN", [stop, repairs.any_repair])
+    verdict = verdict_for("def total(numbers):\n    return sum(numbers) + 1")
+    assert (verdict.status, verdict.diagnosis) == ("failed", "")
+
+
+@pytest.mark.slow
+def test_most_wrong_answers_have_their_cause_named():
+    verdicts = [verdict for verdict, _ in course_verdicts(json.loads(WRONG_ANSWERS.read_bytes()))]
+    found = rates(verdicts)
+    assert found["cause"] >= 0.7
+    assert found["cause or line"] >= 0.85
