@@ -31,7 +31,7 @@ SILENCED: type[Exception] = Exception
 
 Mistake = Callable[[Evidence], Message | None]
 
-# Causes that are plain to see. A course's own diagnoses follow them.
+# Causes that are plain to see. A course's own diagnoses follow them, and then any one edit.
 PLAIN: list[Mistake] = [
     plain.name_reused,
     state.hides_a_method,
@@ -51,9 +51,8 @@ PLAIN: list[Mistake] = [
     returns.has_no_return,
     returns.ends_in_an_empty_loop,
 ]
-# A repair of one edit, then what is certain without one, and last the long search for two.
+# What is certain without a repair of one edit, and last the long search for two.
 SEARCHED: list[Mistake] = [
-    repairs.any_repair,
     positions.square_boards_only,
     types.none_error,
     lookups.telling_lookup,
@@ -112,9 +111,10 @@ def diagnose(
 
 
 def _first_that_fits(evidence: Evidence) -> Diagnosis | None:
-    stages = [([*PLAIN, *evidence.exercise.mistakes, *SEARCHED], SEARCH_BUDGET)]
-    if not evidence.failure.problem.kind:  # otherwise the judge has said what can be seen
-        stages.append(([*OBSERVED], OBSERVING_BUDGET))
+    first = [*PLAIN, *evidence.exercise.mistakes, repairs.any_repair]
+    stages = [([*first, *SEARCHED], SEARCH_BUDGET), ([*OBSERVED], OBSERVING_BUDGET)]
+    if evidence.failure.problem.kind:  # the judge has named it, and only a cause can add to that
+        stages = [(first, SEARCH_BUDGET)]
     for mistakes, budget in stages:
         evidence.bench.left = budget
         for mistake in mistakes:

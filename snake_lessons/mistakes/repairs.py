@@ -61,8 +61,7 @@ def partial_repair(evidence: Evidence) -> Message | None:
 
 
 def first_of_two(evidence: Evidence) -> Message | None:
-    """A mistake that the judge has named is not worth so long a search."""
-    if evidence.failure.problem.kind or not _may_guess_boldly(evidence):
+    if not _may_guess_boldly(evidence):
         return None
     allowed = [each for each in edits.ALL if evidence.has_many_cases or each not in edits.RARER]
     first = evidence.search.first_of_two(allowed)

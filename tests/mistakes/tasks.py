@@ -1,4 +1,4 @@
-"""Small exercises that are not about Snake, with few cases and no generator, as a teacher's may be."""
+"""Small exercises that are not about Snake, with few cases and no generator."""
 
 import ast
 import inspect

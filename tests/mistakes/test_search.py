@@ -1,5 +1,7 @@
 """What a diagnosis may and may not say, and what looking for one may and may not do."""
 
+# ruff: noqa: E501
+
 import json
 import tracemalloc
 
@@ -68,7 +70,9 @@ def test_a_snake_that_may_reverse_is_not_told_of_x_and_y(test, seed):
 
 def test_a_guess_that_passes_a_few_cases_by_luck_is_refuted(monkeypatch):
     """One more makes this pass every real case, and leaves it just as wrong."""
-    source = "def evens(numbers):\n    return [n for n in numbers if n % 2 == 0 and numbers.index(n) != 5]"
+    source = (
+        "def evens(numbers):\n    return [n for n in numbers if n % 2 == 0 and n != len(numbers)]"
+    )
     assert verdict_for(source).diagnosis.kind != "off_by_one"
     monkeypatch.setattr(neighbours, "MOST_CASES", 0)
     assert verdict_for(source).diagnosis.kind == "off_by_one"

@@ -46,9 +46,9 @@ def return_inside_loop(node: Any, draft: Draft) -> Guesses:
                 if not words:
                     yield Change(node, _moved([node], after=loop))
                 yield Change(node, {node: statement("continue")}, words)
-                match draft.program.function_of(node).body[-1]:
-                    case ast.Return(ast.Name() as kept) if getattr(node, "value", None):
-                        yield statement("_0 = _1", kept, node.value)
+                match node, draft.program.function_of(node).body[-1]:
+                    case ast.Return(ast.expr() as found), ast.Return(ast.Name() as kept):
+                        yield statement("_0 = _1", kept, found)
 
 
 def indented_too_far(node: Any, draft: Draft) -> Guesses:

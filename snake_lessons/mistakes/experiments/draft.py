@@ -58,14 +58,13 @@ class Draft:
         return self.program.statement_of[node] in self.watch.ran
 
     @cached_property
-    def editable(self) -> list[Any]:
-        """An expression that never ran cannot matter here. Where a statement stands can.
-
-        The line of an error comes first, as the likeliest place.
-        """
-        nodes = [n for n in self.program.nodes if isinstance(n, ast.stmt) or self.has_run(n)]
-        line_of_the_error = self.program.statement_of.get(self.watch.culprit)
-        return sorted(nodes, key=lambda n: self.program.statement_of[n] is not line_of_the_error)
+    def likeliest_first(self) -> list[Any]:
+        """Its nodes: those on the line of an error, then those that ran, then the others."""
+        lines = self.program.statement_of
+        failed = lines.get(self.watch.culprit)
+        return sorted(
+            self.program.nodes, key=lambda n: (lines[n] is not failed, not self.has_run(n))
+        )
 
     def variables_holding(self, kinds: Any, beside: ast.AST) -> list[str]:
         """Those of that node's function that held such a value, or that were never looked at."""

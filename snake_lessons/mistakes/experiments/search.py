@@ -73,12 +73,14 @@ def distance(failure: Failure | None) -> int:
 def changes(draft: Draft, edit: Edit) -> Iterator[Change]:
     """The edit in each possible place. Then in all at once, for a mistake made throughout."""
     first_choices: dict[str, dict[ast.AST, Change]] = defaultdict(dict)
-    for node in draft.editable:
+    for node in draft.likeliest_first:
         for guess in edit(node, draft):
             change = _as_a_change(node, guess)
             if change.swaps.keys() == {node}:
                 first_choices[change.words].setdefault(node, change)
-            yield change
+            # An expression that never ran cannot matter here. Where a statement stands can.
+            if isinstance(node, ast.stmt) or draft.has_run(node):
+                yield change
     for alike in first_choices.values():
         if len(alike) > 1:
             [first, *_] = alike.values()
