@@ -1,6 +1,6 @@
 """Asks each way of explaining a failure in turn. The first that fits is told."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout, suppress
 from io import StringIO
 from typing import Any, NamedTuple
@@ -112,7 +112,8 @@ def diagnose(
 
 def _first_that_fits(evidence: Evidence) -> Diagnosis | None:
     first = [*PLAIN, *evidence.exercise.mistakes, repairs.any_repair]
-    stages = [([*first, *SEARCHED], SEARCH_BUDGET), ([*OBSERVED], OBSERVING_BUDGET)]
+    stages: list[tuple[Sequence[Callable[[Evidence], str | None]], int]]
+    stages = [([*first, *SEARCHED], SEARCH_BUDGET), (OBSERVED, OBSERVING_BUDGET)]
     if evidence.failure.problem.kind:  # the judge has named it, and only a cause can add to that
         stages = [(first, SEARCH_BUDGET)]
     for mistakes, budget in stages:
