@@ -7,6 +7,7 @@ from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
 from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
 from snake_lessons.checking.judges import by_changes, named, unwanted, wrong_result
+from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises import boards
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board, zigzag
@@ -23,7 +24,11 @@ def a_colour_of_its_own(trial: Trial) -> Problem | None:
         return named(unwanted(Message("unknown_colour"), Message("expected_a_colour"), colour))
     is_body = HEAD < value < FOOD
     for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:
-        if rgb(plain(trial.answer(other))) == rgb(colour):
+        try:
+            theirs = plain(trial.answer(other))
+        except Stopped:  # the other value's own case will report that
+            continue
+        if rgb(theirs) == rgb(colour):
             return named(
                 Problem(Message("same_colour", value=value, other=other, colour=written(colour)))
             )

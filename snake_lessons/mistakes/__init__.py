@@ -29,6 +29,7 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
         diagnosis = Message("wrong_helper", helper=blamed, name=exercise.name)
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
     if found := diagnose(exercise, namespace, failure, failure.case):
+        verdict = verdict_on(exercise, found.failure)
         # The general advice on an error would only compete with what is now known.
         fault = verdict.fault and replace(verdict.fault, advice=found.explanation)
         mistake = found.kind or verdict.mistake

@@ -9,7 +9,7 @@ from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.isolation import isolated
 from snake_lessons.checking.limits import no_collection
 from snake_lessons.checking.runner import Failure
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, kind_of
 from snake_lessons.mistakes import (
     flow,
     patterns,
@@ -28,6 +28,8 @@ from snake_lessons.mistakes.kinds import kind_of_mistake
 SEARCH_BUDGET, OBSERVING_BUDGET = 1_500_000, 500_000  # in rounds of a loop
 # A diagnosis that runs out of work, or trips over an odd answer, stays silent.
 SILENCED: type[Exception] = Exception
+
+_ABOUT_EMPTINESS = ("ends_in_an_empty_loop", "nothing_in_it", "set_by_an_empty_loop", "not_set_yet")
 
 Mistake = Callable[[Evidence], Message | None]
 
@@ -69,6 +71,7 @@ SEARCHED: list[Mistake] = [
     patterns.changes_nothing,
     patterns.unknown_word,
     patterns.result_never_given,
+    patterns.always_off_by,
     repairs.first_of_two,
 ]
 # With no repair in sight, what is true and leads towards one.
@@ -83,7 +86,6 @@ OBSERVED: list[Mistake] = [
     splits.wrong_for_one_result,
     positions.wrong_on_an_edge,
     positions.never_painted,
-    patterns.always_off_by,
     shapes.wrong_size,
     patterns.wrong_items,
     writes.first_wrong_cell,
@@ -95,6 +97,7 @@ OBSERVED: list[Mistake] = [
 class Diagnosis(NamedTuple):
     kind: str  # empty where only a line is known
     explanation: str
+    failure: Failure  # the one that it explains, and that the student is to see
 
 
 def diagnose(
@@ -106,8 +109,20 @@ def diagnose(
         redirect_stdout(StringIO()),  # a class may print as it is made
         suppress(SILENCED, KeyboardInterrupt),  # after the stop button, the verdict still stands
     ):
-        return _first_that_fits(Evidence(exercise, namespace, failure, case))
+        return _most_telling(Evidence(exercise, namespace, failure, case))
     return None
+
+
+def _most_telling(evidence: Evidence) -> Diagnosis | None:
+    """The smallest case is often an empty list, which says little if most others fail too."""
+    found = _first_that_fits(evidence)
+    if found and kind_of(found.explanation) in _ABOUT_EMPTINESS:
+        evidence.bench.left = OBSERVING_BUDGET
+        with suppress(SILENCED):
+            ordinary = evidence.of_an_ordinary_case()
+            if ordinary and (other := _first_that_fits(ordinary)) and other.kind:
+                return other
+    return found
 
 
 def _first_that_fits(evidence: Evidence) -> Diagnosis | None:
@@ -122,7 +137,7 @@ def _first_that_fits(evidence: Evidence) -> Diagnosis | None:
             with suppress(SILENCED):
                 explanation = mistake(evidence)
                 if isinstance(explanation, Message) and mistake not in evidence.exercise.mistakes:
-                    return Diagnosis(kind_of_mistake(explanation), explanation)
+                    return Diagnosis(kind_of_mistake(explanation), explanation, evidence.failure)
                 if explanation:  # a course's own is named like its function
-                    return Diagnosis(mistake.__name__, explanation)
+                    return Diagnosis(mistake.__name__, explanation, evidence.failure)
     return None

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Case, Exercise
-from snake_lessons.checking.runner import Failure
+from snake_lessons.checking.runner import Failure, try_cases
 from snake_lessons.checking.scripts import Script
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.tracing import Moment, trace_lines
@@ -24,6 +24,11 @@ from snake_lessons.mistakes.experiments.watching import Watch
 
 MOST_MOMENTS = 2000
 MANY_CASES = 15
+_OWN_ERRORS = ("IndexError", "KeyError", "TypeError", "ValueError", "AttributeError")
+
+
+def has_an_empty_argument(case: Case) -> bool:
+    return any(each in ([], (), "") for each in case.arguments.values())
 
 
 class Comparison(NamedTuple):
@@ -119,6 +124,22 @@ class Evidence:
     @cached_property
     def watch_of_all(self) -> Watch:
         return Watch(self.bench, self.program, [*self.cases, *self.further_cases])
+
+    def of_an_ordinary_case(self) -> "Evidence | None":
+        """If this case has an empty argument, and half of those that have none fail as well."""
+        ordinary = [case for case in self.cases if not has_an_empty_argument(case)]
+        failures = list(filter(None, map(self.outcomes.get, ordinary)))
+        if self.case in ordinary or not failures or 2 * len(failures) < len(ordinary):
+            return None
+        # The grader looks further into a missing name or file, so such a fault must not be added.
+        if not failures[0].case or (
+            failures[0].fault and failures[0].fault.error not in _OWN_ERRORS
+        ):
+            return None
+        failure = try_cases(self.exercise, self.namespace, [failures[0].case])
+        if not failure or not failure.case or (failure.fault and failure.fault.is_no_verdict):
+            return None
+        return Evidence(self.exercise, self.namespace, failure, failure.case)
 
     def passes(
         self, cases: Iterable[Case] | None = None, model: Callable[..., Any] | None = None

@@ -103,7 +103,13 @@ def one_sided_question(evidence: Evidence) -> Message | None:
             if distance(failure) < distance(draft.failure):
                 kind = "always_true" if answers[0] else "never_true"
                 return evidence.program.point_at(question, kind)
+            if _sets_something(evidence.program.parents[question]):
+                return None  # a later question may be one-sided only because of this one
     return None
+
+
+def _sets_something(branch: ast.AST) -> bool:
+    return contains(branch, ast.Assign, ast.AugAssign, ast.Expr)
 
 
 def wrong_turn(evidence: Evidence) -> Message | None:

@@ -11,7 +11,7 @@ _SENTENCES = {
         return_out_of_reach""",
     "return_inside_loop": "break_too_soon loop_runs_once",
     "off_by_one": """off_by_one_at_an_edge off_by_one_by_then off_the_board limit_itself
-        starts_too_early""",
+        starts_too_early result_off_by_one""",
     "name_reused": "hidden_function replaced_function replaced_module replaced_builtin",
     "not_in_place": "builds_a_new_list",
     "shared_rows": "shared_blocks",
@@ -31,8 +31,9 @@ _SENTENCES = {
         wrong_size list_in_a_list list_for_a_tuple list_or_tuple
         unpacks_other_count adds_the_parts wrong_key""",
     "wrong_value": "wrong_truth unknown_word refused_by_the_kit",
+    "forgotten_case": "only_one_value",
     "empty_case": "nothing_in_it wrong_when_empty",
-    "index_too_far": "index_in_a_shrunk_list stored_in_an_empty_list",
+    "index_too_far": "index_from_another_line index_in_a_shrunk_list stored_in_an_empty_list",
     "item_for_place": "item_as_an_index loops_over_items",
     "loop_never_runs": "while_never_runs range_counts_up",
     "one_sided_question": "always_true never_true always_yes",

@@ -6,7 +6,7 @@ from typing import Any
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Board, Position, cells_holding
 from snake_lessons.checking.exercise import Case
 from snake_lessons.checking.seam import guarded
-from snake_lessons.game.grids import differing_cells, is_grid
+from snake_lessons.game.grids import Paint, differing_cells, is_grid
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.bench import BACKSTOP
@@ -142,14 +142,18 @@ def never_painted(evidence: Evidence) -> Message | None:
         return None
     walls = [got[y][x] for x, y in cells_holding(board, WALL)]
     for value, name in _NAMES.items():
-        cells = [got[y][x] for x, y in cells_holding(board, value) if expected[y][x]]
+        cells = [
+            got[y][x] for x, y in cells_holding(board, value) if isinstance(expected[y][x], Paint)
+        ]
         if walls and all(walls) and cells and not any(cells):
             return Message("never_painted", cells=Message(f"cells_{name}"))
     return None
 
 
 def off_the_board(evidence: Evidence) -> Message | None:
-    if evidence.failure.fault and (edge := _edge_overrun(evidence)):
+    """One step too far goes too far on every board, unlike a size that is written out."""
+    edge = _edge_overrun(evidence)
+    if evidence.failure.fault and edge and all(f.fault for f in evidence.outcomes.values() if f):
         line = evidence.failure.fault.lines[-1]
         place = {"function": line.function, "line": line.number}
         return Message("off_the_board", edge=Message(edge), **place)

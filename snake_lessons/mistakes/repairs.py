@@ -6,6 +6,7 @@ from snake_lessons.mistakes.edits.blocks import wrong_order
 from snake_lessons.mistakes.edits.places import off_by_one
 from snake_lessons.mistakes.edits.slips import never_equal
 from snake_lessons.mistakes.evidence import Evidence
+from snake_lessons.mistakes.experiments.draft import Edit
 from snake_lessons.mistakes.positions import edge_of_the_failure
 
 FEWEST_MADE_UP = 20
@@ -33,7 +34,8 @@ def likely_repair(evidence: Evidence) -> Message | None:
 
 
 def any_repair(evidence: Evidence) -> Message | None:
-    if not (repair := evidence.search.repair([*edits.COMMON, *edits.RARER])):
+    rarer = [each for each in edits.RARER if evidence.has_many_cases or each not in edits.WILDEST]
+    if not (repair := evidence.search.repair([*edits.COMMON, *rarer])):
         return None
     if repair.edit is wrong_order and (other := evidence.search.repair([off_by_one])):
         return Message("off_by_one_by_then", **other.explanation.values)  # either would do
@@ -42,18 +44,19 @@ def any_repair(evidence: Evidence) -> Message | None:
     return repair.explanation
 
 
-def _may_guess_boldly(evidence: Evidence) -> bool:
+def _as_part_of_a_repair(allowed: list[Edit], evidence: Evidence) -> list[Edit]:
     """Among thousands of guesses, some pass a handful of cases by luck."""
-    return evidence.has_many_cases or len(evidence.further_cases) >= FEWEST_MADE_UP
+    if evidence.has_many_cases:
+        return [edit for edit in allowed if edit not in edits.WILDEST]
+    has_enough = len(evidence.further_cases) >= FEWEST_MADE_UP
+    return [edit for edit in allowed if edit in edits.SAFEST and has_enough]
 
 
 def partial_repair(evidence: Evidence) -> Message | None:
     if evidence.failure.fault and not evidence.has_many_cases:
         return None  # whatever gets past an error mends many cases
-    trusted = [*edits.LIKELY, *edits.COMMON]
-    if not _may_guess_boldly(evidence) or not any(
-        a.passed for a in evidence.search.attempts(trusted)
-    ):
+    trusted = _as_part_of_a_repair([*edits.LIKELY, *edits.COMMON], evidence)
+    if not any(attempt.passed for attempt in evidence.search.attempts(trusted)):
         return None
     failing = {case for case, failure in evidence.further_outcomes.items() if failure}
     attempt = evidence.search.partial_repair(trusted, failing)
@@ -61,8 +64,7 @@ def partial_repair(evidence: Evidence) -> Message | None:
 
 
 def first_of_two(evidence: Evidence) -> Message | None:
-    if not _may_guess_boldly(evidence):
-        return None
-    allowed = [each for each in edits.ALL if evidence.has_many_cases or each not in edits.RARER]
-    first = evidence.search.first_of_two(allowed)
+    first = evidence.search.first_of_two(_as_part_of_a_repair(edits.ALL, evidence))
+    if first and first.edit is wrong_order and not first.passed:
+        return None  # enough shuffling gets round many a fault that is not about order
     return Message("one_of_two", explanation=first.explanation) if first else None

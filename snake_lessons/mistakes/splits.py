@@ -45,7 +45,7 @@ _RELATIONS: dict[str, Callable[[Any, Any], bool]] = {
 def wrong_for_some_values(evidence: Evidence) -> Message | None:
     """All the failures have one of a few values in one argument."""
     outcomes, arguments = evidence.outcomes, evidence.case.arguments
-    for name, value in arguments.items():
+    for name, value in arguments.items() if evidence.has_many_cases else []:
         if type(value) not in (str, bool) and (type(value) is not int or len(arguments) > 1):
             continue
         wrong = Counter(case.arguments[name] for case in outcomes if outcomes[case])
@@ -67,6 +67,8 @@ def _listed(values: list[Any]) -> str:
 
 def wrong_for_one_result(evidence: Evidence) -> Message | None:
     """Of a few possible results, just one is ever missed."""
+    if evidence.compared.parameter or evidence.failure.fault:
+        return None
     outcomes = evidence.further_outcomes
     results = {case: evidence.exercise.expect(case).result for case in outcomes}
     missed = counted(results[case] for case in outcomes if outcomes[case])
@@ -87,7 +89,7 @@ def wrong_for_a_kind_of_case(evidence: Evidence) -> Message | None:
         if (
             description.kind == "is_empty"
             and fitting <= failing
-            and len(failing) < len(outcomes) / 2
+            and len(failing) < len(outcomes) / 5
         ):
             return Message("wrong_when_empty", **description.values)
         if (

@@ -36,10 +36,11 @@ def first_wrong_item(evidence: Evidence) -> Message | None:
     innocent = {written(item) for items in [expected, *given] for item in items}
     wrong = {written(item) for item in got} - innocent
     for moment in evidence.moments if evidence.program.answer else []:
-        for items in [each for each in moment.variables.values() if type(each) is list]:
+        lists = {name: each for name, each in moment.variables.items() if type(each) is list}
+        for name, items in lists.items():
             for item in [each for each in map(written, items) if each in wrong]:
                 place = {"function": evidence.exercise.name, "line": moment.place[1]}
-                return Message("first_wrong_item", item=item, **place)
+                return Message("first_wrong_item", name=name, item=item, **place)
     return None
 
 

@@ -346,8 +346,11 @@ EXAMPLES = {
             return start + foods * start  # <
     """,
     "missing_term": r"""
-        def foods_to_win(width, height):
-            return room_inside(width, height)  # <
+        def draw_walls(canvas, board, size):
+            for y, row in enumerate(board):
+                for x, cell in enumerate(row):
+                    if cell == WALL:
+                        canvas.fill_rect(x * size, y, size, size)  # <
     """,
     "wrong_value": r"""
         def length_after(foods):
@@ -1061,5 +1064,28 @@ EXAMPLES = {
     "missing_items": r"""
         def evens(numbers):
             return [n for n in numbers if str(n)[-1] in "024"]
+    """,
+    "swap_loses_a_value": r"""
+        def gap(one, other):
+            if one < other:
+                one = other  # <
+                other = one
+            return one - other
+    """,
+    "only_one_value": r"""
+        def is_blocked(board, position):
+            x, y = position
+            return board[y][x] == WALL and board[y][x] != FOOD  # <
+    """,
+    "result_off_by_one": r"""
+        def count_below(limit, numbers):
+            for count, n in enumerate(sorted([*numbers, limit]), True):
+                if n >= limit:
+                    return count  # <
+    """,
+    "index_from_another_line": r"""
+        def total(numbers):
+            last = max(numbers, default=None)
+            return numbers[last] if numbers else 0  # <
     """,
 }

@@ -63,7 +63,6 @@ WRONG = {
         ("key_to_direction", "return current", "pass"),
         ("new_game", "return board", "pass"),
         ("tick", "    return result", "        return result"),
-        ("steer", "    return direction", "        return direction"),
     ],
     "return_inside_loop": [
         ("safe_directions", "    return safe", "        return safe"), ("changed_cells", "    return cells", "        return cells"),
@@ -75,6 +74,7 @@ WRONG = {
         ("crawl", "    return moves", "        return moves"),
         ("free_cells", "    return cells", "        return cells"),
         ("steer", "direction = wanted", "return wanted"),
+        ("steer", "    return direction", "        return direction"),
         ("make_stripes", "    return blocks", "        return blocks"),
     ],
     "not_in_place": [

@@ -39,6 +39,16 @@ def test_a_return_in_a_loop_that_never_ran_is_not_blamed():
     assert verdict.diagnosis.kind == "ends_in_an_empty_loop"
 
 
+def test_an_empty_case_does_not_hide_a_fault_that_most_cases_show():
+    verdict = verdict_for("""
+        def total(numbers):
+            result = 0
+            for number in numbers:
+                result += number
+                return result""")
+    assert (verdict.mistake, verdict.call) == ("return_inside_loop", "total([3, 8])")
+
+
 @pytest.mark.parametrize(
     "source",
     [

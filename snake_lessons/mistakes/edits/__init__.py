@@ -24,6 +24,7 @@ CERTAIN: list[Edit] = [
     slips.plus_after_equals,
     slips.half_a_comparison,
     slips.chained_question,
+    variables.swap_loses_a_value,
     calls.method_without_self,
     variables.list_changed_in_its_loop,
 ]
@@ -55,12 +56,15 @@ LIKELY: list[Edit] = [
     places.mirrored,
     places.sides_swapped,
 ]
-COMMON: list[Edit] = [
+MISPLACED: list[Edit] = [
     blocks.reset_in_the_loop,
     blocks.branch_order,
     blocks.if_for_elif,
     blocks.indented_too_far,
     blocks.not_indented,
+]
+COMMON: list[Edit] = [
+    *MISPLACED,
     blocks.wrong_order,
     lists.wrong_direction,
     places.off_by_one,
@@ -100,3 +104,8 @@ RARER: list[Edit] = [
     values.wrong_target,
 ]
 ALL = [*CERTAIN, *SUSPECT, *LIKELY, *COMMON, *RARER]
+
+# Where an exercise has few cases, these are all that may make part of a repair.
+SAFEST = [*CERTAIN, *SUSPECT, *LIKELY, *MISPLACED, places.off_by_one, omissions.never_updated]
+# These are tried only alone, and only where an exercise has many cases.
+WILDEST = [values.fixed_value, values.wrong_target, sums.missing_term]

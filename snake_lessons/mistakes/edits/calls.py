@@ -8,6 +8,7 @@ from typing import Any
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
 from snake_lessons.mistakes.experiments.syntax import (
     changed,
+    contains,
     expression,
     is_same,
     names_in,
@@ -36,10 +37,15 @@ def never_called(node: Any, draft: Draft) -> Guesses:
 
 
 def prints_its_answer(node: Any, draft: Draft) -> Guesses:
-    trial = draft.failure.trial if draft.failure else None
-    if not trial or trial.got.result is not None or trial.expected.result is None:
+    if not isinstance(node, ast.Expr | ast.Return):
         return
-    match getattr(node, "value", None) if isinstance(node, ast.Expr | ast.Return) else None:
+    trial = draft.failure.trial if draft.failure else None
+    lacks_a_result = trial and trial.got.result is None and trial.expected.result is not None
+    function = draft.program.function_of(node)
+    is_a_silent_helper = function is not draft.program.answer and not contains(function, ast.Return)
+    if not lacks_a_result and not is_a_silent_helper:
+        return
+    match node.value:
         case ast.Call(ast.Name("print" | "show"), [*_, last] as shown):
             yield statement("return _0", last)
             if len(shown) > 1:

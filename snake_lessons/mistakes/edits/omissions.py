@@ -29,20 +29,19 @@ def missing_step(node: Any, draft: Draft) -> Guesses:
 
 def never_updated(node: Any, draft: Draft) -> Guesses:
     """A variable that a loop or its result depends on, but that keeps its first value."""
-    if not isinstance(node, ast.Assign) or not isinstance(target := node.targets[0], ast.Name):
+    if not isinstance(node, LOOPS) or not draft.has_run(node):
         return
-    name, block = target.id, draft.program.block_of(node)
-    for loop in block[block.index(node) + 1 :]:
-        if not isinstance(loop, LOOPS) or name in names_in(loop, ast.Store):
-            continue
-        if draft.watch.holds(node.value, list, dict) or not draft.has_run(loop):
-            continue
-        updates = [f"{name} + 1", f"{name} - 1"] if draft.watch.holds(node.value, int) else []
-        for inner in ast.walk(loop):
-            if isinstance(inner, (ast.If, *LOOPS)) and draft.has_run(last := inner.body[-1]):
-                for update in [*updates, *names_in(loop, ast.Store)]:
-                    swaps = {last: [last, statement(f"{name} = {update}")]}
-                    yield Change(loop, swaps, values={"name": name})
+    block, changing = draft.program.block_of(node), names_in(node, ast.Store)
+    prepared = [line for line in block[: block.index(node)] if isinstance(line, ast.Assign)]
+    names = [name for line in prepared for name in names_in(line.targets[0], ast.Store)]
+    names += names_in(node.test) if isinstance(node, ast.While) else []
+    simple = draft.variables_holding((int, float, str, tuple, type(None)), node)
+    ends = [each.body[-1] for each in ast.walk(node) if isinstance(each, (ast.If, *LOOPS))]
+    for name in [each for each in dict.fromkeys(names) if each in simple and each not in changing]:
+        for last in filter(draft.has_run, ends):
+            for update in [f"{name} + 1", f"{name} - 1", *changing]:
+                swaps = {last: [last, statement(f"{name} = {update}")]}
+                yield Change(node, swaps, values={"name": name})
 
 
 def missing_break(node: Any, draft: Draft) -> Guesses:

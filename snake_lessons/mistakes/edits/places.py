@@ -67,10 +67,12 @@ def off_by_one(node: Any, draft: Draft) -> Guesses:
         case ast.Call(ast.Name("range"), [stop]):
             yield Worded(expression("range(1, _0)", stop), "starts_too_early")
         case _ if draft.watch.holds(node, int) and _may_be_off(node, parent, draft):
-            yield expression("_0 + 1", node)
+            is_a_result = isinstance(parent, ast.Return) and isinstance(node, ast.Name)
+            words = "result_off_by_one" if is_a_result else ""
+            yield Worded(expression("_0 + 1", node), words)
             # A count that starts at -1 would only hide a fault.
             if not isinstance(parent, ast.Assign) or quoted(node) != "0":
-                yield expression("_0 - 1", node)
+                yield Worded(expression("_0 - 1", node), words)
 
 
 def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
@@ -82,6 +84,8 @@ def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
         case ast.Compare(ops=[sign, *_]):
             is_an_item = isinstance(node, ast.Name | ast.Subscript)
             return type(sign) in _LIMITS if is_named else not is_an_item
+        case ast.BinOp():
+            return not isinstance(node, ast.Name | ast.Subscript)
         case ast.Assign([ast.Name()]):
             return not isinstance(node, ast.Subscript)
     return not is_named and not isinstance(node, ast.Subscript)

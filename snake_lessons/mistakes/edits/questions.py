@@ -31,7 +31,9 @@ def wrong_comparison(node: Any, draft: Draft) -> Guesses:
         elif sign in _EQUALITIES and draft.watch.holds(node.comparators[index], str):
             others = others[:1]
         for other in [each for each in others if each is not sign]:
-            yield changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
+            compared = changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
+            is_widened = sign is ast.Eq and other in (ast.LtE, ast.GtE)
+            yield Worded(compared, "only_one_value" if is_widened else "")
 
 
 def opposite_question(node: Any, draft: Draft) -> Guesses:

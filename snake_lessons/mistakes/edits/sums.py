@@ -87,13 +87,12 @@ def needless_term(node: Any, draft: Draft) -> Guesses:
 
 
 def missing_term(node: Any, draft: Draft) -> Guesses:
-    """A number that is passed on or returned, and that leaves out a parameter or a constant."""
-    parent = draft.program.parents[node]
-    if not isinstance(parent, ast.Call | ast.Return) or isinstance(node, ast.Constant):
-        return
-    if draft.watch.holds(node, int):
+    """A number that is passed on or returned, and that leaves out a parameter."""
+    is_whole = isinstance(draft.program.parents[node], ast.Call | ast.Return)
+    if is_whole and draft.watch.holds(node, int) and not isinstance(node, ast.Constant):
         numbers = draft.variables_holding(int, node)
-        terms = [name for name in draft.program.parameters(node) if name in numbers]
-        terms += map(str, draft.constants_like(0)[:2] if isinstance(parent, ast.Return) else [])
-        for term in [each for each in terms if each not in names_in(node)]:
-            yield from (expression(f"_0 {sign} {term}", node) for sign in "*+-")
+        for name in draft.program.parameters(node):
+            if name in numbers and name not in names_in(node):
+                for sign in "*+-":
+                    swaps = {node: expression(f"_0 {sign} {name}", node)}
+                    yield Change(node, swaps, values={"name": name})

@@ -56,7 +56,9 @@ def wrong_value(node: Any, draft: Draft) -> Guesses:
 
 def fixed_value(node: Any, draft: Draft) -> Guesses:
     """A constant, perhaps from the example, where a variable belongs."""
-    for value in draft.watch.values(node)[:1] if _is_fixed(node, draft) else []:
+    if not _is_fixed(node, draft) or isinstance(draft.program.parents[node], ast.Dict):
+        return
+    for value in draft.watch.values(node)[:1]:
         others = draft.variables_holding(type(value), node)
         if type(value) is int:
             others += [f"len({name})" for name in draft.variables_holding((list, tuple), node)]

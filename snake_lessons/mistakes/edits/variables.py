@@ -98,6 +98,18 @@ def first_equal_item(node: Any, draft: Draft) -> Guesses:
                     )
 
 
+def swap_loses_a_value(node: Any, draft: Draft) -> Guesses:
+    """As in `a = b`, and then `b = a`."""
+    if isinstance(node, ast.Assign) and draft.has_run(node):
+        block = draft.program.block_of(node)
+        for after in block[block.index(node) + 1 :][:1]:
+            one, other = node.targets[0], node.value
+            if isinstance(after, ast.Assign) and is_same(
+                [*after.targets, after.value], [other, one]
+            ):
+                yield Change(node, {node: statement("_0, _1 = _1, _0", one, other), after: []})
+
+
 def one_list_two_names(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.Assign([ast.Name() | ast.Attribute()], ast.Name() as value):

@@ -47,7 +47,9 @@ class Crash:
             parent = self.program.parents[node]
             return [parent.value] if isinstance(parent, ast.Assign) else []
         if isinstance(node, _COMPREHENSIONS):
-            return [node.generators[0].iter]
+            sources = {each.iter: self.value(each.iter) for each in node.generators}
+            read = [each for each in sources if sources[each] is not UNKNOWN]
+            return [each for each in read if not isinstance(sources[each], Iterable)]
         parts = [each for each in ast.iter_child_nodes(node) if isinstance(each, ast.expr)]
         return [each for each in parts if self.value(each) is not UNKNOWN]
 

@@ -1,6 +1,7 @@
 """A program on its way to a repair: what it does in the case that it fails, and what edits use."""
 
 import ast
+import dis
 import inspect
 from collections.abc import Callable, Iterator
 from functools import cached_property
@@ -8,6 +9,7 @@ from types import CodeType
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Case
+from snake_lessons.checking.source import global_names
 from snake_lessons.mistakes.experiments.bench import Bench
 from snake_lessons.mistakes.experiments.metering import size_of
 from snake_lessons.mistakes.experiments.program import Program, Swaps
@@ -90,7 +92,7 @@ class Draft:
     @cached_property
     def model_names(self) -> list[str]:
         """The global names that the model uses, and that the student has too."""
-        names = (name for code in self._model_code for name in code.co_names)
+        names = (name for code in self._model_code for name in global_names(code))
         return [name for name in dict.fromkeys(names) if name in self.namespace]
 
     @cached_property
@@ -103,7 +105,7 @@ class Draft:
     @cached_property
     def known_values(self) -> list[Any]:
         """The numbers and short texts in this case and in the model: those of the task."""
-        written = [code.co_consts for code in self._model_code]
+        written = [list(_constants_in(code)) for code in self._model_code]
         texts = [each for each in _simple_values(self.case.arguments) if type(each) is str]
         found = [*_simple_values(written), *texts, *_simple_values([self.expected.result])]
         return list(dict.fromkeys(found))
@@ -111,6 +113,15 @@ class Draft:
     def constants_like(self, value: Any) -> list[Any]:
         same_type = [each for each in self.known_values if type(each) is type(value)]
         return [each for each in same_type if each != value][:MOST_CONSTANTS]
+
+
+def _constants_in(code: CodeType) -> Iterator[Any]:
+    """From Python 3.14, small numbers are no longer among `co_consts`."""
+    for step in dis.get_instructions(code):
+        if isinstance(step.argval, CodeType):
+            yield from _constants_in(step.argval)
+        elif step.opname in ("LOAD_CONST", "RETURN_CONST", "LOAD_SMALL_INT"):
+            yield step.argval
 
 
 def _simple_values(value: Any) -> Iterator[int | str]:

@@ -3,6 +3,7 @@
 import ast
 from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
+from itertools import takewhile
 from typing import Any
 
 from snake_lessons.checking.source import defined_in, definition_of, globals_used
@@ -120,7 +121,10 @@ class Program:
         """A sentence that may quote this node, and give its function and its line."""
         *_, definition, _ = self.around(node)
         place = {"function": definition.name, "line": node.lineno, "code": quoted(node)}
-        place["whole"] = quoted(self.statement_of[node])
+        around = takewhile(lambda each: not isinstance(each, ast.stmt), self.around(node))
+        parts = [quoted(each) for each in [*around, self.statement_of[node]]]
+        uncut = [part for part in parts if not part.endswith(" ...")]
+        place["whole"] = (uncut or parts)[-1]  # as much of its line as a sentence has room for
         return Message(kind, **place | values)
 
     def edited(self, swaps: Swaps) -> ast.Module:

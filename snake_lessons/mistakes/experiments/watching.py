@@ -62,7 +62,8 @@ class Watch:
             if place.tb_frame.f_code.co_filename == "<edited>" and place.tb_lineno:
                 node = self._nodes[place.tb_lineno]
             place = place.tb_next
-        return node
+        # Python's versions differ on which part of a comprehension fails.
+        return self._program.parents[node] if isinstance(node, ast.comprehension) else node
 
     def _saw(self, number: int, value: Any) -> Any:
         self._values[number].append(value)
