@@ -71,7 +71,7 @@ SEARCHED: list[Mistake] = [
     patterns.changes_nothing,
     patterns.unknown_word,
     patterns.result_never_given,
-    patterns.always_off_by,
+    patterns.never_right,
     repairs.first_of_two,
 ]
 # With no repair in sight, what is true and leads towards one.
@@ -86,6 +86,7 @@ OBSERVED: list[Mistake] = [
     splits.wrong_for_one_result,
     positions.wrong_on_an_edge,
     positions.never_painted,
+    patterns.always_off_by,
     shapes.wrong_size,
     patterns.wrong_items,
     writes.first_wrong_cell,

@@ -87,6 +87,11 @@ def result_never_given(evidence: Evidence) -> Message | None:
     return None
 
 
+def never_right(evidence: Evidence) -> Message | None:
+    """Off by the same amount in every single case."""
+    return always_off_by(evidence) if all(evidence.outcomes.values()) else None
+
+
 def always_off_by(evidence: Evidence) -> Message | None:
     results = _results(evidence)
     if not all(type(each) is int for pair in results for each in pair):

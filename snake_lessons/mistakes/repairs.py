@@ -64,7 +64,8 @@ def partial_repair(evidence: Evidence) -> Message | None:
 
 
 def first_of_two(evidence: Evidence) -> Message | None:
-    first = evidence.search.first_of_two(_as_part_of_a_repair(edits.ALL, evidence))
+    told = _as_part_of_a_repair(edits.ALL, evidence)
+    first = evidence.search.first_of_two(told, edits.ALL if evidence.has_many_cases else told)
     if first and first.edit is wrong_order and not first.passed:
         return None  # enough shuffling gets round many a fault that is not about order
     return Message("one_of_two", explanation=first.explanation) if first else None

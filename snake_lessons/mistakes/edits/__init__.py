@@ -107,5 +107,5 @@ ALL = [*CERTAIN, *SUSPECT, *LIKELY, *COMMON, *RARER]
 
 # Where an exercise has few cases, these are all that may make part of a repair.
 SAFEST = [*CERTAIN, *SUSPECT, *LIKELY, *MISPLACED, places.off_by_one, omissions.never_updated]
-# These are tried only alone, and only where an exercise has many cases.
+# These are told only where they repair alone, and the exercise has many cases.
 WILDEST = [values.fixed_value, values.wrong_target, sums.missing_term]

@@ -56,7 +56,7 @@ class Bench:
         self.longest_call = 0  # of the last program that was run
         self._rounds = self._allowed = 0
         self._globals: dict[str, Any] = {}
-        self._metering = Metering()
+        self.metering = Metering()
         used = globals_used(namespace[exercise.name])
         self._data = {name: value for name, value in used.items() if isinstance(value, CHANGEABLE)}
         self._names = namespace | CHECKS | {"_kit_spend": self._spend}
@@ -105,9 +105,7 @@ class Bench:
         with suppress(Exception):  # a list of widgets, say, cannot be copied
             names |= deepcopy(self._data) if self._data else {}
         try:
-            exec(
-                compile(ast.Module(self._metering.block(tree.body), []), "<edited>", "exec"), names
-            )
+            exec(compile(self.metering.metered(tree), "<edited>", "exec"), names)
         except (Exception, Overrun):
             return {name: None}  # so it fails every case
         answer = names[name]

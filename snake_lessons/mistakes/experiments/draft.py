@@ -52,6 +52,7 @@ class Draft:
         # An edit often makes a loop endless, so it gets little more than the case can need.
         enough = 1000 + 20 * size_of([*case.arguments.values(), self.expected.result])
         self.watch = Watch(bench, program, [case], 10 * enough)
+        bench.metering.remember(program.tree)
         self.failure = self.watch.failure
         self.is_endless = bench.longest_call > 10 * enough
         self.rounds = enough + (0 if self.is_endless else 3 * bench.longest_call)

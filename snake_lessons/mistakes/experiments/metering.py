@@ -12,7 +12,9 @@ from snake_lessons.mistakes.experiments.syntax import changed, statement
 MOST_ITEMS = 20_000  # in one value, or bits in one number
 
 _ROUND = statement("_kit_spend(1)")
+_WEIGH = statement("_kit_weigh()")
 _CHECKED_SIGNS = {ast.Mult: "_kit_times", ast.Pow: "_kit_power"}
+_LEAVES = (ast.Name, ast.Constant, ast.expr_context, ast.operator, ast.cmpop)
 _BLOCKS = {"body", "orelse", "handlers", "finalbody"}
 
 
@@ -58,12 +60,21 @@ CHECKS = {"_kit_weigh": _weigh, "_kit_times": _times, "_kit_power": _power}
 
 
 class Metering:
-    """Remembers each node's metered form, since edited copies share most of their nodes."""
+    """Remembers a program's metered nodes, since its edited copies share most of them."""
 
     def __init__(self) -> None:
-        self._known: dict[ast.AST, Any] = {}
+        self._remembered: dict[ast.AST, Any] = {}
+        self._known = self._remembered
 
-    def block(self, lines: list[Any]) -> list[ast.stmt]:
+    def remember(self, tree: ast.Module) -> None:
+        self._known = self._remembered
+        self._block(tree.body)
+
+    def metered(self, tree: ast.Module) -> ast.Module:
+        self._known = dict(self._remembered)
+        return ast.Module(self._block(tree.body), [])
+
+    def _block(self, lines: list[Any]) -> list[ast.stmt]:
         for line in lines:
             if line not in self._known:
                 self._known[line] = self._statement(line)
@@ -71,14 +82,14 @@ class Metering:
 
     def _statement(self, line: Any) -> list[ast.stmt]:
         fields = {
-            name: self.block(value) if name in _BLOCKS else self._expression(value)
+            name: self._block(value) if name in _BLOCKS else self._expression(value)
             for name, value in ast.iter_fields(line)
         }
         twin = changed(line, **fields)
         match line:
             case ast.FunctionDef(args=ast.arguments(args=parameters)):
-                weighing = statement(f"_kit_weigh({', '.join(each.arg for each in parameters)})")
-                twin.body = [_ROUND, weighing, *twin.body]
+                names = [changed(_WEIGH.value.func, id=each.arg) for each in parameters]
+                twin.body = [_ROUND, _weighing(*names), *twin.body]
             case ast.For() | ast.While():
                 twin.body = [_ROUND, *twin.body]
             case ast.AugAssign(target, ast.Mult() | ast.Pow() as sign, amount):
@@ -96,11 +107,11 @@ class Metering:
     def _expression(self, node: Any) -> Any:
         if isinstance(node, list):
             return list(map(self._expression, node))
-        if not isinstance(node, ast.AST) or isinstance(node, ast.Name | ast.Constant):
+        if not isinstance(node, ast.AST) or isinstance(node, _LEAVES):
             return node
         if node not in self._known:
             fields = {name: self._expression(each) for name, each in ast.iter_fields(node)}
-            twin = changed(node, **fields) if fields else node
+            twin = changed(node, **fields)
             if isinstance(twin, ast.BinOp) and (check := _CHECKED_SIGNS.get(type(twin.op))):
                 call = statement(f"{check}(_0, _1)", twin.left, twin.right).value
                 twin = ast.copy_location(call, node)
@@ -108,5 +119,6 @@ class Metering:
         return self._known[node]
 
 
-def _weighing(target: ast.expr) -> Any:
-    return statement("_kit_weigh(_0)", target)
+def _weighing(*targets: ast.expr) -> Any:
+    values = [changed(each, ctx=ast.Load()) if hasattr(each, "ctx") else each for each in targets]
+    return changed(_WEIGH, value=changed(_WEIGH.value, args=values))

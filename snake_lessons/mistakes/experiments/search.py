@@ -29,10 +29,13 @@ class Attempt(NamedTuple):
     draft: Draft
     edit: Edit
     change: Change
-    tree: ast.Module
     passed: int  # cases before its first failure, starting with the draft's own
     case: Case | None  # in which it failed
     failure: Failure | None
+
+    @property
+    def tree(self) -> ast.Module:
+        return self.draft.program.edited(self.change.swaps)
 
     @property
     def explanation(self) -> Message:
@@ -116,12 +119,12 @@ class Search:
                 self._tried[edit] = list(self._attempts(draft, [edit]))
             yield from self._tried[edit]
 
-    def first_of_two(self, edits: Sequence[Edit]) -> Attempt | None:
+    def first_of_two(self, firsts: Sequence[Edit], seconds: Sequence[Edit]) -> Attempt | None:
         """Goes on from the edits that got furthest, until the budget is spent."""
-        for first in _most_promising(list(self.attempts(edits)))[:MOST_FIRST_EDITS]:
+        for first in _most_promising(list(self.attempts(firsts)))[:MOST_FIRST_EDITS]:
             assert first.case
             draft = Draft(self._bench, Program(first.tree), self._draft.namespace, first.case)
-            for second in self._attempts(draft, edits) if draft.failure else []:
+            for second in self._attempts(draft, seconds) if draft.failure else []:
                 if not second.failure:
                     return first
         return None
@@ -149,7 +152,7 @@ class Search:
             self._bench.charge(PRICE_OF_A_LOOK * len(draft.program.nodes))
             for change in changes(draft, edit):
                 tree = draft.program.edited(change.swaps)
-                attempt = Attempt(draft, edit, change, tree, *self._first_failure(draft, tree))
+                attempt = Attempt(draft, edit, change, *self._first_failure(draft, tree))
                 yield attempt
                 if not attempt.failure:
                     return
@@ -161,7 +164,7 @@ class Search:
         for index, failure in enumerate(self._bench.run(tree, cases, draft.rounds)):
             is_excused = failure and failure.fault and failure.fault.error
             if failure and not (is_excused and isinstance(cases[index], MadeUpCase)):
-                return index, cases[index], failure
+                return index, cases[index], failure._replace(trial=None)  # which is big
         return len(cases), None, None
 
 
