@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Any
 
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
@@ -109,15 +110,26 @@ def never_reset(node: Any, draft: Draft) -> Guesses:
 
 
 def wrong_order(node: Any, draft: Draft) -> Guesses:
-    """Nothing goes past the `return` that ends a block."""
-    if isinstance(node, (*_STEPS, *_COMPOUND)):
-        block = [each for each in draft.program.block_of(node) if not isinstance(each, _EXITS)]
-        index = block.index(node)
-        for other in block[: max(0, index - 1)]:  # its neighbour moves past it in its own turn
-            if draft.has_run(other):
-                yield _reordered(node, other, [changed(node), other])
-        for other in block[index + 1 :] if draft.has_run(node) else []:
-            yield _reordered(node, other, [other, changed(node)])
+    """Nothing goes past the `return` that ends a block, or past a line that it needs or serves."""
+    if not isinstance(node, (*_STEPS, *_COMPOUND)):
+        return
+    block = [each for each in draft.program.block_of(node) if not isinstance(each, _EXITS)]
+    index = block.index(node)
+    earlier = takewhile(lambda other: not _needs(node, other, draft), block[:index][::-1])
+    for other in list(earlier)[:0:-1]:  # its neighbour moves past it in its own turn
+        if draft.has_run(other):
+            yield _reordered(node, other, [changed(node), other])
+    later = takewhile(lambda other: not _needs(other, node, draft), block[index + 1 :])
+    for other in later if draft.has_run(node) else []:
+        yield _reordered(node, other, [other, changed(node)])
+
+
+def _needs(line: ast.stmt, earlier: ast.stmt, draft: Draft) -> bool:
+    """Does the line read a variable that nothing but the earlier one sets?"""
+    if not isinstance(earlier, ast.Assign):
+        return False
+    made = {*names_in(earlier.targets[0], ast.Store)} - {*draft.program.parameters(line)}
+    return any(draft.program.times_set[name] == 1 for name in made & {*names_in(line, ast.Load)})
 
 
 def _reordered(node: ast.stmt, other: ast.stmt, pair: list[Any]) -> Change:

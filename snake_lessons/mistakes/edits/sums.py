@@ -72,7 +72,9 @@ def wrong_way_round(node: Any, draft: Draft) -> Guesses:
         case ast.Call(args=arguments):
             for index in range(len(arguments) - 1):
                 pair = [arguments[index + 1], arguments[index]]
-                yield changed(node, args=[*arguments[:index], *pair, *arguments[index + 2 :]])
+                kinds = {type(value) for each in pair for value in draft.watch.values(each)[-1:]}
+                if len(kinds) == 1 or draft.watch.error or not draft.is_an_exercise(node.func):
+                    yield changed(node, args=[*arguments[:index], *pair, *arguments[index + 2 :]])
         case ast.Tuple([first, second]):
             yield changed(node, elts=[second, first])
         case ast.Assign([target], ast.Name() | ast.Subscript() | ast.Attribute() as value):

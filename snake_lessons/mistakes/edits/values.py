@@ -65,12 +65,22 @@ def fixed_value(node: Any, draft: Draft) -> Guesses:
         yield from _here_or_throughout(node, others, draft)
 
 
+def _is_bound_to_its_type(node: ast.Name, draft: Draft) -> bool:
+    """An index, or a list that is looked into, would only raise an error as anything else."""
+    parent = draft.program.parents[node]
+    is_given_to_an_exercise = isinstance(parent, ast.Call) and draft.is_an_exercise(parent.func)
+    is_strict = is_given_to_an_exercise or isinstance(parent, ast.Subscript | ast.BinOp)
+    return is_strict and bool(draft.watch.values(node)) and not draft.watch.error
+
+
 def wrong_variable(node: Any, draft: Draft) -> Guesses:
     parent, variables = draft.program.parents[node], draft.program.variables(node)
     if getattr(parent, "func", None) is node:
         return
     match node:
         case ast.Name(name, ast.Load()) if name in variables:
+            if _is_bound_to_its_type(node, draft):
+                variables = draft.variables_holding(type(draft.watch.values(node)[-1]), node)
             yield from (changed(node, id=other) for other in variables if other != name)
         case ast.Attribute(ast.Name("self") as owner, name):
             attributes = draft.program.all_of(ast.Attribute)
@@ -90,10 +100,10 @@ def wrong_function(node: Any, draft: Draft) -> Guesses:
         return
     field = "id" if isinstance(node.func, ast.Name) else "attr"
     name = getattr(node.func, field)
-    exercises = [each for each in draft.model_names if each in draft.exercise.catalogue]
     others = [other for family in _ALIKE if name in family for other in family]
     if draft.is_an_exercise(node.func):
-        others += exercises
+        unused = {*draft.model_names} - {each.id for each in draft.program.all_of(ast.Name)}
+        others += [each for each in draft.exercise.catalogue if each in unused]
     for method in filter(inspect.ismethod, draft.watch.values(node.func)[:1]):
         if type(method.__self__).__name__ in draft.exercise.catalogue:
             others += [each for each in vars(type(method.__self__)) if each[0] != "_"]

@@ -1,6 +1,7 @@
 """A student's answer as a syntax tree, of which edited copies are quick to make."""
 
 import ast
+from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import takewhile
@@ -116,6 +117,11 @@ class Program:
             for node in self.parents
             if isinstance(node, ast.FunctionDef)
         }
+
+    @cached_property
+    def times_set(self) -> Counter[str]:
+        """In how many places each name is set."""
+        return Counter(n.id for n in self.all_of(ast.Name) if isinstance(n.ctx, ast.Store))
 
     def point_at(self, node: Any, kind: str, /, **values: Any) -> Message:
         """A sentence that may quote this node, and give its function and its line."""
