@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 from snake_lessons.checking.exercise import Case
+from snake_lessons.checking.values import same
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.nouns import (
@@ -67,7 +68,8 @@ def _listed(values: list[Any]) -> str:
 
 def wrong_for_one_result(evidence: Evidence) -> Message | None:
     """Of a few possible results, just one is ever missed."""
-    if evidence.compared.parameter or evidence.failure.fault:
+    trial = evidence.failure.trial
+    if not trial or same(trial.expected.result, trial.got.result):
         return None
     outcomes = evidence.further_outcomes
     results = {case: evidence.exercise.expect(case).result for case in outcomes}

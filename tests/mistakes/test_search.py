@@ -97,6 +97,23 @@ def test_an_error_gets_one_explanation():
     assert render("findings", verdict).count("lives only until") == 1
 
 
+@pytest.mark.parametrize("before", ["", "name = '蛇蛇'; "])
+def test_code_is_quoted_as_it_was_typed(before):
+    verdict = verdict_for(f"def room_inside(w, h):\n    {before}return w -2*h- 2  # the inside")
+    assert verdict.diagnosis.values["code"] == "w -2*h- 2"
+
+
+def test_an_edit_made_throughout_points_at_a_place_that_matters():
+    verdict = verdict_for("""
+        def count_below(limit, numbers):
+            if len(numbers) > 99:
+                return 0
+            small = [n for n in numbers[:3] if n <= limit]
+            return len(small + [n for n in numbers[3:] if n <= limit])""")
+    told = verdict.diagnosis.values.get("explanation", verdict.diagnosis)
+    assert told.values["line"] in (4, 5)
+
+
 def test_their_text_stays_text():
     verdict = verdict_for('def stripe_colour(index):\n    return "<b>{x}" if index % 2 else "red"')
     assert "<b>{x}" in verdict.diagnosis

@@ -30,7 +30,8 @@ def never_called(node: Any, draft: Draft) -> Guesses:
     parent = draft.program.parents[node]
     if getattr(parent, "func", None) is node or isinstance(parent, ast.keyword | ast.Attribute):
         return
-    if isinstance(node, ast.Name | ast.Attribute):
+    is_a_variable = getattr(node, "id", None) in draft.program.variables(node)
+    if isinstance(node, ast.Name | ast.Attribute) and not is_a_variable:
         for function in filter(inspect.isroutine, draft.watch.values(node)[:1]):
             arguments = arguments_for(function, draft.program.variables(node))
             yield expression(f"_0({arguments})", node)

@@ -77,6 +77,8 @@ def off_by_one(node: Any, draft: Draft) -> Guesses:
 
 def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
     """Is it a count, an index or a limit? One more for anything else could only pass by luck."""
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod):
+        return False
     is_named = isinstance(node, ast.Name) and node.id in draft.named_numbers
     match parent:
         case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp() | ast.If() | ast.While():

@@ -1,12 +1,14 @@
 """A student's answer as a syntax tree, of which edited copies are quick to make."""
 
 import ast
+import linecache
 from collections import Counter
 from collections.abc import Container, Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import takewhile
 from typing import Any
 
+from snake_lessons.checking.cells import as_python
 from snake_lessons.checking.source import defined_in, definition_of, globals_used
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.experiments.syntax import (
@@ -24,20 +26,26 @@ _ANNOTATIONS = {"returns", "annotation"}
 Swaps = Mapping[Any, ast.AST | list[Any]]
 
 
-def _bare(node: Any) -> Any:
-    """A private copy without annotations and docstrings, which no edit should touch."""
+def _bare(node: Any, cell: list[bytes]) -> Any:
+    """A private copy without annotations and docstrings. Each node can quote from its cell."""
     match node:
         case list():
-            items = list(map(_bare, node))
+            items = [_bare(each, cell) for each in node]
             return [each for each in items if not isinstance(each, ast.Pass)] or items[:1]
         case ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
-            return ast.copy_location(ast.Pass(), node)
-        case ast.AnnAssign(target, _, value):
-            return ast.copy_location(ast.Assign([_bare(target)], _bare(value)), node)
+            return changed(ast.copy_location(ast.Pass(), node), cell=cell)
+        case ast.AnnAssign(target, _, ast.expr() as value):
+            return _bare(ast.copy_location(ast.Assign([target], value), node), cell)
         case ast.AST():
-            fields = {name: _bare(each) for name, each in ast.iter_fields(node)}
-            return changed(node, **fields | dict.fromkeys(fields.keys() & _ANNOTATIONS))
+            fields = {name: _bare(each, cell) for name, each in ast.iter_fields(node)}
+            return changed(node, cell=cell, **fields | dict.fromkeys(fields.keys() & _ANNOTATIONS))
     return node
+
+
+def _lines_of(filename: str) -> list[bytes]:
+    """As they were parsed. A node's columns count bytes."""
+    text, _ = as_python("".join(linecache.getlines(filename)))
+    return text.encode().split(b"\n")
 
 
 class Program:
@@ -55,7 +63,7 @@ class Program:
         names = [*(each for each in used if each not in exercises and each != name), name]
         theirs = [namespace[each] for each in names if defined_in(namespace, namespace.get(each))]
         found = filter(None, map(definition_of, theirs))
-        definitions = [_bare(node) for _, node in found if node.name in names]
+        definitions = [_bare(node, _lines_of(cell)) for cell, node in found if node.name in names]
         has_the_answer = definitions and definitions[-1].name == name
         return cls(ast.Module(definitions if has_the_answer else [], []))
 
@@ -128,9 +136,10 @@ class Program:
         *_, definition, _ = self.around(node)
         place = {"function": definition.name, "line": node.lineno, "code": quoted(node)}
         around = takewhile(lambda each: not isinstance(each, ast.stmt), self.around(node))
-        parts = [quoted(each) for each in [*around, self.statement_of[node]]]
-        uncut = [part for part in parts if not part.endswith(" ...")]
-        place["whole"] = (uncut or parts)[-1]  # as much of its line as a sentence has room for
+        parts = [quoted(each) for each in around if hasattr(each, "lineno")]
+        uncut = [part for part in parts[1:] if not part.endswith(" ...")]
+        whole = quoted(self.statement_of[node])
+        place["whole"] = uncut[-1] if uncut and whole.endswith(" ...") else whole
         return Message(kind, **place | values)
 
     def edited(self, swaps: Swaps) -> ast.Module:

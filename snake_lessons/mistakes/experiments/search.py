@@ -15,7 +15,7 @@ from snake_lessons.locale import Message
 from snake_lessons.mistakes.experiments.bench import Bench
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Edit, Guess, Worded
 from snake_lessons.mistakes.experiments.neighbours import MadeUpCase
-from snake_lessons.mistakes.experiments.program import Program
+from snake_lessons.mistakes.experiments.program import Program, Swaps
 
 PRICE_OF_A_LOOK = 3  # of one edit at one node, in rounds
 FEWEST_MENDED = 3
@@ -150,12 +150,14 @@ class Search:
     def _attempts(self, draft: Draft, edits: Sequence[Edit]) -> Iterator[Attempt]:
         for edit in edits:
             self._bench.charge(PRICE_OF_A_LOOK * len(draft.program.nodes))
+            tried: list[Attempt] = []
             for change in changes(draft, edit):
                 tree = draft.program.edited(change.swaps)
                 attempt = Attempt(draft, edit, change, *self._first_failure(draft, tree))
-                yield attempt
+                yield _pointing_where_it_helps(attempt, tried)
                 if not attempt.failure:
                     return
+                tried.append(attempt)
 
     def _first_failure(
         self, draft: Draft, tree: ast.Module
@@ -166,6 +168,21 @@ class Search:
             if failure and not (is_excused and isinstance(cases[index], MadeUpCase)):
                 return index, cases[index], failure._replace(trial=None)  # which is big
         return len(cases), None, None
+
+
+def _is_part_of(some: Swaps, swaps: Swaps) -> bool:
+    return len(some) < len(swaps) and all(swaps.get(node) is some[node] for node in some)
+
+
+def _pointing_where_it_helps(attempt: Attempt, tried: list[Attempt]) -> Attempt:
+    """An edit made throughout also touches places that were right, or that do not matter here."""
+    swaps = attempt.change.swaps
+    parts = [each for each in tried if _is_part_of(each.change.swaps, swaps)]
+    for part in [each for each in parts if each.helps] or [
+        each for each in parts if each.makes_a_difference
+    ]:
+        return attempt._replace(change=part.change._replace(swaps=swaps))
+    return attempt
 
 
 def _most_promising(attempts: list[Attempt]) -> list[Attempt]:

@@ -44,10 +44,20 @@ def expression(text: str, *parts: ast.AST) -> Any:
     return statement(text, *parts).value
 
 
-def quoted(node: ast.AST) -> str:
-    """The start of a piece of code, as the lessons would write it."""
-    text = ast.unparse(node).partition("\n")[0].removesuffix(":")
-    text = text if '"' in text else text.replace("'", '"')
+def quoted(node: Any) -> str:
+    """A piece of code as it was typed, without the block under it, and cut if it is long."""
+    if not getattr(node, "lineno", 0):
+        return ast.unparse(node)
+    match node:
+        case ast.For(iter=last) | ast.If(test=last) | ast.While(test=last):
+            pass
+        case _:
+            last = node
+    lines = node.cell[node.lineno - 1 : last.end_lineno]
+    lines[-1] = lines[-1][: last.end_col_offset]
+    lines[0] = lines[0][node.col_offset :]
+    text = " ".join(line.decode().strip() for line in lines)
+    text += ")" * (text.count("(") - text.count(")")) if last is not node else ""  # as in `if (x):`
     return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]} ..."
 
 

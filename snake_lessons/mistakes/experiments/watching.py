@@ -8,10 +8,11 @@ from typing import Any
 from snake_lessons.checking.exercise import Case
 from snake_lessons.game.grids import is_grid
 from snake_lessons.mistakes.experiments.bench import Bench
+from snake_lessons.mistakes.experiments.metering import Overrun
 from snake_lessons.mistakes.experiments.program import Program
 from snake_lessons.mistakes.experiments.syntax import changed, statement
 
-PRICE_OF_A_PROBE = 80  # to put it in, in rounds
+PRICE_OF_A_PROBE, PRICE_OF_WATCHING = 80, 8  # to put one in, and for each statement that runs
 _UNPROBED = (ast.Constant, ast.Starred, ast.Slice, ast.FormattedValue)
 _NOTING_ERRORS = statement("try: pass\nexcept Exception: _kit_raised(); raise")
 
@@ -24,7 +25,7 @@ class Watch:
     ) -> None:
         self.path: list[Any] = []  # the statements, as each one began
         self.error: BaseException | None = None
-        self._program = program
+        self._bench, self._program = bench, program
         self._nodes: list[Any] = [None, *program.parents]
         self._numbers = {node: number for number, node in enumerate(self._nodes)}
         self._values: list[list[Any]] = [[] for _ in self._nodes]
@@ -33,7 +34,7 @@ class Watch:
         self.failure = None
         for self.failure in bench.run(tree, cases, rounds, None, **probes):
             bench.charge(0)
-        bench.charge(PRICE_OF_A_PROBE * len(self._nodes) + sum(map(len, self._values)))
+        bench.charge(PRICE_OF_A_PROBE * len(self._nodes))
         self.ran = set(self.path)
         fault = self.failure.fault if self.failure else None
         if not fault or fault.error != type(self.error).__name__:
@@ -71,6 +72,9 @@ class Watch:
 
     def _at(self, number: int) -> None:
         self.path.append(self._nodes[number])
+        self._bench.left -= PRICE_OF_WATCHING
+        if self._bench.left < 0:
+            raise Overrun
 
     def _raised(self) -> None:
         self.error = sys.exception()
