@@ -1,10 +1,12 @@
 """The line that first wrote something wrong. That is a place, and not yet a cause."""
 
+import ast
 from typing import Any
 
 from snake_lessons.checking.values import same, written
 from snake_lessons.game.grids import differing_cells, is_grid
 from snake_lessons.locale import Message
+from snake_lessons.mistakes.edits.variables import SHRINKING
 from snake_lessons.mistakes.evidence import Evidence
 
 
@@ -32,6 +34,8 @@ def first_wrong_item(evidence: Evidence) -> Message | None:
     expected, got, _ = evidence.compared
     if type(expected) is not list or type(got) is not list or is_grid(expected):
         return None
+    if any(each.attr in SHRINKING for each in evidence.program.all_of(ast.Attribute)):
+        return None  # the item may be one that was to be taken out later
     given = [each for each in evidence.case.arguments.values() if isinstance(each, list | tuple)]
     innocent = {written(item) for items in [expected, *given] for item in items}
     wrong = {written(item) for item in got} - innocent

@@ -44,6 +44,10 @@ def opposite_question(node: Any, draft: Draft) -> Guesses:
         case ast.Call() | ast.Name() | ast.BoolOp() if draft.watch.holds(node, bool):
             if not isinstance(parent, ast.UnaryOp):
                 yield expression("not _0", node)
+        case ast.BinOp() | ast.Name() if (
+            isinstance(parent, ast.If | ast.IfExp) and parent.test is node
+        ):
+            yield expression("not _0", node)
         case ast.Constant(bool(truth)) if not isinstance(parent, ast.While):
             yield Worded(changed(node, value=not truth), "wrong_truth")
             truths = [n for n in draft.program.all_of(ast.Constant) if type(n.value) is bool]

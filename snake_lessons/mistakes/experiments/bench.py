@@ -20,7 +20,7 @@ from snake_lessons.mistakes.experiments.metering import CHECKS, Metering, Overru
 
 PRICE_OF_A_STATEMENT, PRICE_OF_A_CALL = 100, 500  # to compile the one, and to judge the other
 PRICE_OF_AN_OVERRUN = 2000
-MOST_ROUNDS, MORE_FOR_EACH_ITEM = 20_000, 400  # in one call
+MOST_ROUNDS, MORE_FOR_EACH_ITEM = 50_000, 400  # in one call
 HIGHEST_PRICE = 100_000  # of what one call gives back
 # Of the check's limits. It ends what makes no rounds, such as a loop in an earlier exercise.
 BACKSTOP, PRICE_OF_THE_BACKSTOP = 0.5, 1_000_000

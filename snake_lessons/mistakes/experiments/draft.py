@@ -50,7 +50,7 @@ class Draft:
         self.exercise = bench.exercise
         self.expected = bench.exercise.expect(case)
         # An edit often makes a loop endless, so it gets little more than the case can need.
-        enough = 1000 + 20 * size_of([*case.arguments.values(), self.expected.result])
+        enough = 2000 + 50 * size_of([*case.arguments.values(), self.expected.result])
         self.watch = Watch(bench, program, [case], 10 * enough)
         bench.metering.remember(program.tree)
         self.failure = self.watch.failure

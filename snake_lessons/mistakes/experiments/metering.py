@@ -12,6 +12,8 @@ from snake_lessons.mistakes.experiments.syntax import changed, statement
 MOST_ITEMS = 20_000  # in one value, or bits in one number
 
 _ROUND = statement("_kit_spend(1)")
+# A `while` may never end, and its count must end it well before the clock, whatever it calls.
+_DEAR_ROUND = statement("_kit_spend(12)")
 _WEIGH = statement("_kit_weigh()")
 _CHECKED_SIGNS = {ast.Mult: "_kit_times", ast.Pow: "_kit_power"}
 _LEAVES = (ast.Name, ast.Constant, ast.expr_context, ast.operator, ast.cmpop)
@@ -90,8 +92,10 @@ class Metering:
             case ast.FunctionDef(args=ast.arguments(args=parameters)):
                 names = [changed(_WEIGH.value.func, id=each.arg) for each in parameters]
                 twin.body = [_ROUND, _weighing(*names), *twin.body]
-            case ast.For() | ast.While():
+            case ast.For():
                 twin.body = [_ROUND, *twin.body]
+            case ast.While():
+                twin.body = [_DEAR_ROUND, *twin.body]
             case ast.AugAssign(target, ast.Mult() | ast.Pow() as sign, amount):
                 return [
                     statement(f"_0 = {_CHECKED_SIGNS[type(sign)]}(_0, _1)", target, amount),

@@ -46,13 +46,13 @@ def expression(text: str, *parts: ast.AST) -> Any:
 
 def quoted(node: Any) -> str:
     """A piece of code as it was typed, without the block under it, and cut if it is long."""
-    if not getattr(node, "lineno", 0):
-        return ast.unparse(node)
     match node:
         case ast.For(iter=last) | ast.If(test=last) | ast.While(test=last):
             pass
         case _:
             last = node
+    if not (getattr(node, "lineno", 0) and last.lineno):  # an edit made it
+        return ast.unparse(node).partition("\n")[0]
     lines = node.cell[node.lineno - 1 : last.end_lineno]
     lines[-1] = lines[-1][: last.end_col_offset]
     lines[0] = lines[0][node.col_offset :]
