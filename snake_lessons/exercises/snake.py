@@ -26,8 +26,10 @@ def a_colour_of_its_own(trial: Trial) -> Problem | None:
     for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:
         try:
             theirs = plain(trial.answer(other))
-        except Stopped:  # the other value's own case will report that
-            continue
+        except Stopped as stop:
+            if stop.fault.error:
+                continue  # the other value's own case will show that error
+            raise
         if rgb(theirs) == rgb(colour):
             return named(
                 Problem(Message("same_colour", value=value, other=other, colour=written(colour)))

@@ -114,6 +114,12 @@ def test_an_edit_made_throughout_points_at_a_place_that_matters():
     assert told.values["line"] in (4, 5)
 
 
+def test_an_error_is_shown_with_the_case_that_raises_it():
+    colours = '{EMPTY: "black", WALL: "gray", HEAD: "gold", FOOD: "red"}'
+    verdict = verdict_for(f"def cell_colour(value):\n    return {colours}[value]")
+    assert (verdict.call, verdict.fault.summary) == ("cell_colour(3)", "KeyError: 3")
+
+
 def test_their_text_stays_text():
     verdict = verdict_for('def stripe_colour(index):\n    return "<b>{x}" if index % 2 else "red"')
     assert "<b>{x}" in verdict.diagnosis

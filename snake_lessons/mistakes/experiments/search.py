@@ -135,11 +135,8 @@ class Search:
         working = [case for case in self._cases if case not in failing]
         broken = [case for case in self._cases if case in failing]
         for attempt in self.attempts(edits):
-            if (
-                attempt.passed
-                and attempt.case in failing
-                and not any(self._bench.run(attempt.tree, working))
-            ):
+            may_be_harmless = attempt.passed and attempt.case in failing
+            if may_be_harmless and not any(self._bench.run(attempt.tree, working)):
                 mended = list(self._bench.run(attempt.tree, broken)).count(None)
                 if mended > most:
                     best, most = attempt, mended
@@ -178,11 +175,11 @@ def _pointing_where_it_helps(attempt: Attempt, tried: list[Attempt]) -> Attempt:
     """An edit made throughout also touches places that were right, or that do not matter here."""
     swaps = attempt.change.swaps
     parts = [each for each in tried if _is_part_of(each.change.swaps, swaps)]
-    for part in [each for each in parts if each.helps] or [
-        each for each in parts if each.makes_a_difference
-    ]:
-        return attempt._replace(change=part.change._replace(swaps=swaps))
-    return attempt
+    parts = [each for each in parts if each.makes_a_difference]
+    if not parts:
+        return attempt
+    best = max(parts, key=lambda each: each.helps)
+    return attempt._replace(change=best.change._replace(swaps=swaps))
 
 
 def _most_promising(attempts: list[Attempt]) -> list[Attempt]:
