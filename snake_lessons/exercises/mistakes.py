@@ -1,7 +1,10 @@
 """Mistakes about the rules of Snake. Each states only what the boards show."""
 
+from __future__ import annotations
+
 import ast
 from itertools import takewhile
+from typing import TYPE_CHECKING
 
 from snake_lessons.board import (
     DIRECTIONS,
@@ -16,7 +19,9 @@ from snake_lessons.board import (
 )
 from snake_lessons.game.grids import differing_cells, is_blocks
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.evidence import Evidence
+
+if TYPE_CHECKING:
+    from snake_lessons.mistakes.evidence import Evidence
 
 
 def _boards(evidence: Evidence) -> tuple[Board, Board] | None:

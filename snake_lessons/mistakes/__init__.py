@@ -9,7 +9,6 @@ from snake_lessons.checking.runner import Failure, first_failure, refusal, try_c
 from snake_lessons.checking.source import defined_in, globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
-from snake_lessons.mistakes.diagnosing import diagnose
 
 
 def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
@@ -28,8 +27,10 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
     if blamed := _helper_to_blame(exercise, namespace, helpers, failure, failure.case):
         diagnosis = Message("wrong_helper", helper=blamed, name=exercise.name)
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
+    from snake_lessons.mistakes.diagnosing import diagnose  # much to load, and a pass needs none
+
     if found := diagnose(exercise, namespace, failure, failure.case):
-        verdict = verdict_on(exercise, found.failure)
+        verdict = replace(verdict_on(exercise, found.failure), status="failed")
         # The general advice on an error would only compete with what is now known.
         fault = verdict.fault and replace(verdict.fault, advice=found.explanation)
         mistake = found.kind or verdict.mistake

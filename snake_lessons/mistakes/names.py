@@ -1,6 +1,5 @@
 """An answer that is there, but under nearly the right name."""
 
-import difflib
 from typing import Any
 
 from snake_lessons.checking.exercise import Exercise
@@ -9,6 +8,8 @@ from snake_lessons.locale import Message
 
 
 def misspelling(exercise: Exercise, namespace: dict[str, Any]) -> Message | None:
+    import difflib
+
     name, taken = exercise.name, exercise.catalogue
     written = {
         other.lower(): other

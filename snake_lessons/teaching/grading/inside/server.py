@@ -10,6 +10,7 @@ import signal
 import sys
 import warnings
 from contextlib import suppress
+from importlib import import_module
 from json import dumps, loads
 from pathlib import Path
 from typing import Any, NoReturn
@@ -114,6 +115,8 @@ def main(settings: dict[str, Any]) -> None:
     warnings.simplefilter("ignore")
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     catalogue = _read_catalogue(settings["size"])
+    if settings["fork"]:
+        import_module("snake_lessons.mistakes.diagnosing")  # once, and not in every other fork
     gc.freeze()  # so that a fork's garbage collector does not touch, and so copy, every page
     gc.enable()
     gc.set_threshold(20_000)  # drawing makes many tuples, and no garbage
