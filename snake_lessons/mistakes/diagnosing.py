@@ -88,6 +88,7 @@ OBSERVED: list[Mistake] = [
     positions.never_painted,
     patterns.always_off_by,
     shapes.wrong_size,
+    shapes.joins_tuples,
     patterns.wrong_items,
     writes.first_wrong_cell,
     writes.first_wrong_item,

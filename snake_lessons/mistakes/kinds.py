@@ -4,7 +4,7 @@ from snake_lessons.locale import Message
 
 # Most kinds are named like their sentence. These have others too.
 _SENTENCES = {
-    "": "first_wrong_cell first_wrong_item leaves_here",  # only a line is known
+    "": "first_wrong_cell first_wrong_item leaves_here wrong_line",  # only a line is known
     "swapped": "x_and_y_swapped sides_swapped wrong_side square_boards_only",
     "returns_nothing": """prints_its_answer prints_the_result no_return has_no_return none_for_false
         no_return_after_the_loop ends_in_an_empty_loop bare_return returns_none
@@ -14,6 +14,7 @@ _SENTENCES = {
         starts_too_early result_off_by_one""",
     "name_reused": "hidden_function replaced_function replaced_module replaced_builtin",
     "not_in_place": "builds_a_new_list",
+    "changes_a_copy": "works_on_a_copy",
     "shared_rows": "shared_blocks",
     "leftover_variable": "made_only_once kept_between_calls",
     "lookalike_in_a_text": "lookalike_character special_space invisible_character",
@@ -25,11 +26,12 @@ _SENTENCES = {
     "unexpected_none": "none_here none_from_this_call none_from_a_call keeps_none",
     "wrong_type": """mixed_types has_no_items adds_no_list cannot_be_indexed cannot_be_changed
         not_an_index not_a_key has_no_such_part cannot_be_unpacked items_cannot_be_unpacked
-        wrong_argument_type number_called value_called never_equal never_none tuple_changed""",
+        wrong_argument_type number_called value_called called_to_set never_equal never_none
+        tuple_changed""",
     "wrong_arguments": "wrong_count wrong_count_of called_on_the_class",
     "wrong_shape": """returns_another_type holds_another_type flat_for_rows commas_make_a_tuple
         wrong_size list_in_a_list list_for_a_tuple list_or_tuple
-        unpacks_other_count adds_the_parts wrong_key""",
+        unpacks_other_count adds_the_parts wrong_key joins_tuples""",
     "wrong_value": "wrong_truth unknown_word refused_by_the_kit",
     "forgotten_case": "only_one_value",
     "empty_case": "nothing_in_it wrong_when_empty",

@@ -65,7 +65,14 @@ def partial_repair(evidence: Evidence) -> Message | None:
 
 def first_of_two(evidence: Evidence) -> Message | None:
     told = _as_part_of_a_repair(edits.ALL, evidence)
-    first = evidence.search.first_of_two(told, edits.ALL if evidence.has_many_cases else told)
-    if first and first.edit is wrong_order and not first.passed:
+    both = evidence.search.two_edits(told, edits.ALL if evidence.has_many_cases else told)
+    if not both:
+        return None
+    first, second = both
+    if first.edit is wrong_order and not first.passed:
         return None  # enough shuffling gets round many a fault that is not about order
-    return Message("one_of_two", explanation=first.explanation) if first else None
+    line = evidence.program.statement_of[first.change.at]
+    if first.edit in edits.RARER and not first.passed and second.change.at.lineno == line.lineno:
+        # Two guesses can rewrite a line between them. That proves the place, but neither idea.
+        return evidence.program.point_at(line, "wrong_line")
+    return Message("one_of_two", explanation=first.explanation)

@@ -10,6 +10,40 @@ EXAMPLES = {
         def make_board(width, height):
             return [[EMPTY] * width] * height
     """,
+    "missing_comma": r"""
+        def key_to_direction(key, current):
+            ways = {"up": ("w", "W", "ArrowUp"), "left": ("a", "A", "ArrowLeft")}
+            ways["down"] = ("s", 'S' "ArrowDown")  # <
+            ways["right"] = ("d", "D", "ArrowRight")
+            return next((way for way in ways if key in ways[way]), current)
+    """,
+    "called_to_set": r"""
+        def draw_board(canvas, board, size):
+            for y, row in enumerate(board):
+                for x, cell in enumerate(row):
+                    canvas.fill_style(cell_colour(cell))  # <
+                    canvas.fill_rect(x * size, y * size, size, size)
+    """,
+    "joins_tuples": r"""
+        def next_position(position, direction):
+            moves = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
+            return position + moves[direction]  # <
+    """,
+    "works_on_a_copy": r"""
+        def renumber(board):
+            for y in range(len(board)):
+                row = board[y][:]  # <
+                for x in range(len(row)):
+                    if HEAD <= row[x] < FOOD:
+                        row[x] += 1
+    """,
+    "wrong_line": r"""
+        def renumber(board):
+            for row in board:
+                for x in range(len(row)):
+                    if HEAD <= row[x] < FOOD:
+                        row[x] = HEAD + 1  # <
+    """,
     "shared_blocks": r"""
         def make_stripes(cells):
             blocks, block = [], {}

@@ -28,6 +28,46 @@ def test_two_faults_are_named_one_after_the_other():
     assert rest.diagnosis.kind == "forgotten_case"
 
 
+@pytest.mark.parametrize(
+    ("source", "kind"),
+    [
+        (solution_with("Snake", ".pop()", ".pop(0)"), "wrong_end"),
+        (solution_with("Snake", "body[0]", "body[-1]"), "wrong_end"),
+        (
+            """
+            def add_border(board):
+                rows = len(board)
+                columns = len(board[0])
+                for y in range(rows):
+                    for x in range(columns):
+                        if x == 0 or y == 0 or y == rows - 1 or x == columns:
+                            board[y][x] = WALL""",
+            "off_by_one",
+        ),
+        (
+            """
+            def renumber(board):
+                for y in range(len(board)):
+                    for x in range(len(board[y])):
+                        cell = board[y][x]
+                        if HEAD < cell < FOOD:
+                            cell = cell + 1""",
+            "changes_a_copy",
+        ),
+        (
+            solution_with(
+                "Game",
+                "    self.food = Food(self.free_cells())\n        if",
+                "    Food(self.free_cells())\n        if",
+            ),
+            "result_unused",
+        ),
+    ],
+)
+def test_of_the_edits_that_would_do_the_idea_behind_the_fault_is_told(source, kind):
+    assert verdict_for(source).mistake == kind
+
+
 def test_a_return_in_a_loop_that_never_ran_is_not_blamed():
     verdict = verdict_for("""
         def count_below(limit, numbers):

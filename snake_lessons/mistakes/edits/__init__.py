@@ -31,6 +31,7 @@ CERTAIN: list[Edit] = [
 # Such code is suspect, so it is enough that the edit brings the failing case nearer to right.
 SUSPECT: list[Edit] = [
     slips.lookalike_in_a_text,
+    slips.missing_comma,
     slips.misspelt_text,
     slips.needless_quotes,
     slips.always_yes,
@@ -41,6 +42,7 @@ SUSPECT: list[Edit] = [
     variables.not_in_place,
     variables.parameter_overwritten,
     variables.changes_the_loop_variable,
+    variables.changes_a_copy_in_vain,
 ]
 # From here on, an edit must pass every case, or mend many and spoil none.
 # These few go before a course's own diagnoses.

@@ -77,7 +77,9 @@ def result_unused(node: Any, draft: Draft) -> Guesses:
         return
     if any(value is not None for value in draft.watch.values(node.value)):
         variables = draft.program.variables(node)
-        for name in [each for each in names_in(node) if each in variables]:
+        names = [each for each in names_in(node) if each in variables]
+        stored = [e for e in draft.program.all_of(ast.Attribute) if isinstance(e.ctx, ast.Store)]
+        for name in dict.fromkeys([*names, *map(ast.unparse, stored)]):
             yield statement(f"{name} = _0", node.value)
         yield statement("return _0", node.value)
 

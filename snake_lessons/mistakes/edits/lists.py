@@ -1,6 +1,7 @@
 """Guesses about lists: the wrong end, the wrong way, an item for its place, a layer too many."""
 
 import ast
+from collections import deque
 from typing import Any
 
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses, Worded
@@ -71,8 +72,10 @@ def whole_for_part(node: Any, draft: Draft) -> Guesses:
 
 def wrong_wrapping(node: Any, draft: Draft) -> Guesses:
     match node:
-        case ast.List([ast.Name() as item]) if draft.watch.holds(item, list):
-            yield Worded(item, "list_in_a_list")
+        case ast.List([ast.Name() | ast.Attribute() as item]) if draft.watch.holds(
+            item, list, deque
+        ):
+            yield Worded(expression("list(_0)", item), "list_in_a_list")
         case ast.List([]) | ast.Tuple([]):
             yield Worded(expression("()" if isinstance(node, ast.List) else "[]"), "list_or_tuple")
         case ast.List([first, second], ast.Load()):
@@ -80,5 +83,11 @@ def wrong_wrapping(node: Any, draft: Draft) -> Guesses:
         case ast.Call(ast.Attribute(_, "extend"), [item]) | ast.AugAssign(_, ast.Add(), item):
             if draft.watch.holds(item, list, tuple, str):
                 yield Change(node, {item: expression("[_0]", item)}, "adds_the_parts")
+        case (
+            ast.Call(ast.Name("list"), [items])
+            | ast.Call(ast.Attribute(items, "copy"))
+            | ast.Subscript(items, ast.Slice(None, None, None), ast.Load())
+        ) if draft.watch.holds(items, list):
+            yield Worded(items, "works_on_a_copy")
         case ast.Call(ast.Name(name), [item]) if name in _CONVERSIONS:
             yield Worded(item, "needless_conversion")

@@ -21,7 +21,8 @@ def _mirror(node: Any, draft: Draft) -> tuple[ast.expr, ast.expr, ast.AST] | Non
     arguments = draft.case.arguments
     match node:
         case ast.Subscript(ast.Subscript(board, down) as row, across):
-            if draft.watch.holds_a_board(board):
+            is_a_cell = not isinstance(across, ast.Slice) and not isinstance(down, ast.Slice)
+            if is_a_cell and draft.watch.holds_a_board(board):
                 return across, down, changed(node, value=changed(row, slice=across), slice=down)
         case ast.Tuple([across, down]) if arguments.keys() & _ABOUT_PLACES or not arguments:
             if isinstance(node.ctx, ast.Store) or draft.watch.holds(across, int):
@@ -69,10 +70,27 @@ def off_by_one(node: Any, draft: Draft) -> Guesses:
         case _ if draft.watch.holds(node, int) and _may_be_off(node, parent, draft):
             is_a_result = isinstance(parent, ast.Return) and isinstance(node, ast.Name)
             words = "result_off_by_one" if is_a_result else ""
-            yield Worded(expression("_0 + 1", node), words)
-            # A count that starts at -1 would only hide a fault.
-            if not isinstance(parent, ast.Assign) or quoted(node) != "0":
+            # From 0 to -1 is to the other end of a list, or to a count that only hides a fault.
+            is_an_index = _takes_an_item(parent, draft)
+            if not is_an_index or quoted(node) != "-1":
+                yield Worded(expression("_0 + 1", node), words)
+            if not (is_an_index or isinstance(parent, ast.Assign)) or quoted(node) != "0":
                 yield Worded(expression("_0 - 1", node), words)
+
+
+def _is_a_call_of(name: str, node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == name
+
+
+def _takes_an_item(node: ast.AST, draft: Draft) -> bool:
+    """A board's cells are left out: there, -1 is one step off the edge."""
+    is_an_item = isinstance(node, ast.Subscript) and draft.watch.holds(node, tuple, dict, str)
+    return is_an_item or _is_a_call_of("pop", node)
+
+
+def _is_a_length(name: str, draft: Draft) -> bool:
+    lines = (line for line in draft.program.all_of(ast.Assign) if _is_a_call_of("len", line.value))
+    return name in _OTHER_SIDE or any(names_in(line, ast.Store) == [name] for line in lines)
 
 
 def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
@@ -84,7 +102,8 @@ def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
         case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp() | ast.If() | ast.While():
             return False  # one more for a part of a sum is one more for the whole
         case ast.Compare(ops=[sign, *_]):
-            is_an_item = isinstance(node, ast.Name | ast.Subscript)
+            is_a_length = isinstance(node, ast.Name) and _is_a_length(node.id, draft)
+            is_an_item = isinstance(node, ast.Name | ast.Subscript) and not is_a_length
             return type(sign) in _LIMITS if is_named else not is_an_item
         case ast.BinOp():
             return not isinstance(node, ast.Name | ast.Subscript)

@@ -2,6 +2,7 @@
 
 import ast
 import difflib
+import re
 from itertools import cycle
 from typing import Any
 
@@ -19,12 +20,21 @@ from snake_lessons.mistakes.nouns import (
     noun_for,
 )
 
+_TWO_TEXTS = re.compile(r"""("\w+"|'\w+')\s*("\w+"|'\w+')""")
+
 
 def lookalike_in_a_text(node: Any, draft: Draft) -> Guesses:
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         for odd in [each for each in node.value if intended(each) != each][:1]:
             told, meant = explain(odd, node.lineno), "".join(map(intended, node.value)).strip()
             yield Change(node, {node: changed(node, value=meant)}, told.kind, told.values)
+
+
+def missing_comma(node: Any, draft: Draft) -> Guesses:
+    match node, draft.program.parents[node]:
+        case ast.Constant(str()), ast.List() | ast.Tuple():
+            if texts := _TWO_TEXTS.fullmatch(quoted(node)):
+                yield [*map(expression, texts.groups())]
 
 
 def misspelt_text(node: Any, draft: Draft) -> Guesses:

@@ -58,7 +58,15 @@ def changes_a_copy(node: Any, draft: Draft) -> Guesses:
                     case ast.Assign([ast.Name(copy)], ast.Subscript() | ast.Attribute() as place):
                         if copy == name:
                             swaps = {node: [node, statement(f"_0 = {name}", place)]}
-                            yield Change(node, swaps, values={"name": name})
+                            yield Change(node, swaps, "changes_a_copy", {"name": name})
+
+
+def changes_a_copy_in_vain(node: Any, draft: Draft) -> Guesses:
+    """No later line looks at the copy, so the change can have no other purpose."""
+    if isinstance(node, ast.Assign | ast.AugAssign):
+        later = {each.id for each in draft.program.all_of(ast.Name) if each.lineno > node.lineno}
+        if later.isdisjoint(names_in(node, ast.Store)):
+            yield from changes_a_copy(node, draft)
 
 
 def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> bool:

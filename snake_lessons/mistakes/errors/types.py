@@ -99,6 +99,9 @@ def _refused_call(crash: Crash) -> Message | None:
     called, arguments = crash.node.func, crash.node.args
     function, name = crash.value(called), quoted(called)
     if not callable(function):
+        stands_alone = isinstance(crash.program.parents[crash.node], ast.Expr)
+        if stands_alone and isinstance(called, ast.Attribute) and len(arguments) == 1:
+            return crash.say("called_to_set", called)
         is_a_number = isinstance(function, int | float)
         return crash.say("number_called" if is_a_number else "value_called", called)
     if isinstance(crash.error, ValueError) and "unpack" not in crash.text:

@@ -119,15 +119,15 @@ class Search:
                 self._tried[edit] = list(self._attempts(draft, [edit]))
             yield from self._tried[edit]
 
-    def first_of_two(self, firsts: Sequence[Edit], seconds: Sequence[Edit]) -> Attempt | None:
+    def two_edits(self, firsts: Sequence[Edit], seconds: Sequence[Edit]) -> list[Attempt]:
         """Goes on from the edits that got furthest, until the budget is spent."""
         for first in _most_promising(list(self.attempts(firsts)))[:MOST_FIRST_EDITS]:
             assert first.case
             draft = Draft(self._bench, Program(first.tree), self._draft.namespace, first.case)
             for second in self._attempts(draft, seconds) if draft.failure else []:
                 if not second.failure:
-                    return first
-        return None
+                    return [first, second]
+        return []
 
     def partial_repair(self, edits: Sequence[Edit], failing: set[Case]) -> Attempt | None:
         """The edit that mends most of the failing cases, if it spoils no other case."""
