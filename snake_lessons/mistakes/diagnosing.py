@@ -92,6 +92,7 @@ OBSERVED: list[Mistake] = [
     patterns.wrong_items,
     writes.first_wrong_cell,
     writes.first_wrong_item,
+    returns.leaves_too_early,
     returns.leaves_here,
 ]
 

@@ -15,6 +15,7 @@ _SENTENCES = {
     "name_reused": "hidden_function replaced_function replaced_module replaced_builtin",
     "not_in_place": "builds_a_new_list",
     "changes_a_copy": "works_on_a_copy",
+    "items_repeated": "one_item_throughout",
     "shared_rows": "shared_blocks",
     "leftover_variable": "made_only_once kept_between_calls",
     "lookalike_in_a_text": "lookalike_character special_space invisible_character",

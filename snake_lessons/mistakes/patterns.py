@@ -114,6 +114,10 @@ def wrong_items(evidence: Evidence) -> Message | None:
         return Message("items_reversed")
     if all(ours == theirs for ours, theirs in counts):
         return Message("items_out_of_order")
+    if all(
+        len(theirs) == 1 < len(ours) and theirs.total() == ours.total() for ours, theirs in counts
+    ):
+        return Message("one_item_throughout", value=next(iter(got)))
     if all(ours < theirs for ours, theirs in counts):
         [extra, *_] = got - expected
         return Message("items_repeated" if extra in expected else "extra_items", value=extra)

@@ -2,7 +2,7 @@
 
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import edits
-from snake_lessons.mistakes.edits.blocks import wrong_order
+from snake_lessons.mistakes.edits.blocks import needless_branch, wrong_order
 from snake_lessons.mistakes.edits.places import off_by_one
 from snake_lessons.mistakes.edits.slips import never_equal
 from snake_lessons.mistakes.evidence import Evidence
@@ -39,6 +39,8 @@ def any_repair(evidence: Evidence) -> Message | None:
         return None
     if repair.edit is wrong_order and (other := evidence.search.repair([off_by_one])):
         return Message("off_by_one_by_then", **other.explanation.values)  # either would do
+    if repair.edit is wrong_order and (other := evidence.search.repair([needless_branch])):
+        return other.explanation  # the new order only puts that branch out of the way
     if repair.edit is off_by_one and (edge := edge_of_the_failure(evidence)):
         return Message("off_by_one_at_an_edge", **repair.explanation.values, edge=Message(edge))
     return repair.explanation

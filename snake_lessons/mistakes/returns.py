@@ -4,6 +4,7 @@ import ast
 from typing import Any
 
 from snake_lessons.checking.judges import by_changes
+from snake_lessons.checking.values import same
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.syntax import (
@@ -66,6 +67,18 @@ def no_return(evidence: Evidence) -> Message | None:
     if loops and not isinstance(last, ast.Break):
         return program.point_at(loops[-1], "no_return_after_the_loop")
     return Message("no_return")
+
+
+def leaves_too_early(evidence: Evidence) -> Message | None:
+    """The result is right, so the case is in the right branch, but the work comes after it."""
+    program, trial, last = evidence.program, evidence.failure.trial, _last_statement(evidence)
+    message = evidence.failure.problem.message
+    if not trial or not isinstance(message, Message) or message.kind != "argument_unchanged":
+        return None
+    is_early = isinstance(last, ast.Return) and last.end_lineno < program.answer.body[-1].lineno
+    if is_early and trial.got.result is not None and same(trial.expected.result, trial.got.result):
+        return program.point_at(last, "leaves_too_early", name=message.values["name"])
+    return None
 
 
 def leaves_here(evidence: Evidence) -> Message | None:

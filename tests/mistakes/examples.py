@@ -44,6 +44,31 @@ EXAMPLES = {
                     if HEAD <= row[x] < FOOD:
                         row[x] = HEAD + 1  # <
     """,
+    "forgot_the_owner": r"""
+        def draw_board(canvas, board, size):
+            for y, row in enumerate(board):
+                for x, cell in enumerate(row):
+                    fill_style = cell_colour(cell)  # <
+                    canvas.fill_rect(x * size, y * size, size, size)
+    """,
+    "one_item_throughout": r"""
+        def free_cells(board):
+            return [find_cell(board, cell) for row in board for cell in row if cell == EMPTY]
+    """,
+    "leaves_too_early": r"""
+        def step(board, direction):
+            x, y = next_position(find_cell(board, HEAD), direction)
+            if is_blocked(board, (x, y)):
+                return "crashed"
+            elif board[y][x] == FOOD:
+                return "ate"  # <
+            else:
+                across, down = find_cell(board, snake_length(board) + 1)
+                board[down][across] = EMPTY
+            renumber(board)
+            board[y][x] = HEAD
+            return "moved"
+    """,
     "shared_blocks": r"""
         def make_stripes(cells):
             blocks, block = [], {}

@@ -32,6 +32,19 @@ def test_two_faults_are_named_one_after_the_other():
     ("source", "kind"),
     [
         (solution_with("Snake", ".pop()", ".pop(0)"), "wrong_end"),
+        (solution_with("new_game", "board = make_board", "make_board"), "result_unused"),
+        (
+            solution_with("foods_to_win", "(width, height)", "(width - 2, height - 2)"),
+            "needless_term",
+        ),
+        (
+            solution_with(
+                "find_cell",
+                "    for y in",
+                "    if value not in board:\n        return None\n    for y in",
+            ),
+            "needless_branch",
+        ),
         (solution_with("Snake", "body[0]", "body[-1]"), "wrong_end"),
         (
             """
@@ -66,6 +79,17 @@ def test_two_faults_are_named_one_after_the_other():
 )
 def test_of_the_edits_that_would_do_the_idea_behind_the_fault_is_told(source, kind):
     assert verdict_for(source).mistake == kind
+
+
+def test_a_number_is_blamed_where_it_is_worked_out_and_not_where_it_is_used():
+    verdict = verdict_for("""
+        def place_food(board):
+            if free := free_cells(board):
+                index = random.randint(0, len(free))
+                x, y = free[index]
+                board[y][x] = FOOD
+                return x, y""")
+    assert (verdict.mistake, verdict.diagnosis.values["line"]) == ("off_by_one", 3)
 
 
 def test_a_return_in_a_loop_that_never_ran_is_not_blamed():

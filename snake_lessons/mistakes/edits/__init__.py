@@ -37,6 +37,7 @@ SUSPECT: list[Edit] = [
     slips.always_yes,
     calls.never_called,
     calls.keeps_none,
+    calls.forgot_the_owner,
     calls.asked_twice,
     variables.first_equal_item,
     variables.not_in_place,

@@ -79,6 +79,7 @@ def result_unused(node: Any, draft: Draft) -> Guesses:
         variables = draft.program.variables(node)
         names = [each for each in names_in(node) if each in variables]
         stored = [e for e in draft.program.all_of(ast.Attribute) if isinstance(e.ctx, ast.Store)]
+        names += filter(None, [getattr(draft.watch.error, "name", None)])  # one that is missing
         for name in dict.fromkeys([*names, *map(ast.unparse, stored)]):
             yield statement(f"{name} = _0", node.value)
         yield statement("return _0", node.value)
@@ -108,6 +109,17 @@ def method_without_self(node: Any, draft: Draft) -> Guesses:
             if "self" not in [each.arg for each in taken.args]:
                 parameters = [ast.copy_location(ast.arg("self"), node), *taken.args]
                 yield changed(node, args=changed(taken, args=parameters))
+
+
+def forgot_the_owner(node: Any, draft: Draft) -> Guesses:
+    """As in `fill_style = "red"`, where the canvas has a `fill_style`."""
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+        for name in draft.program.parameters(node):
+            if hasattr(draft.last_values.get(name), node.id) and node.id not in names_in(
+                draft.program.tree, ast.Load
+            ):
+                owned = changed(expression(f"{name}.{node.id}"), ctx=node.ctx)
+                yield Change(node, {node: owned}, values={"name": name})
 
 
 def forgot_self(node: Any, draft: Draft) -> Guesses:

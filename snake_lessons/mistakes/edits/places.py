@@ -93,9 +93,24 @@ def _is_a_length(name: str, draft: Draft) -> bool:
     return name in _OTHER_SIDE or any(names_in(line, ast.Store) == [name] for line in lines)
 
 
+def _is_only_passed_on(node: ast.expr, draft: Draft) -> bool:
+    """A variable that is set once and read once. The line that works it out is the better place."""
+    if not isinstance(node, ast.Name) or draft.program.times_set[node.id] != 1:
+        return False
+    [first, *reads] = draft.program.twins_of(node)
+    setter = draft.program.parents[first]
+    return (
+        reads == [node]
+        and isinstance(setter, ast.Assign)
+        and isinstance(setter.value, ast.Call | ast.BinOp)
+    )
+
+
 def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
     """Is it a count, an index or a limit? One more for anything else could only pass by luck."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod):
+        return False
+    if _is_only_passed_on(node, draft):
         return False
     is_named = isinstance(node, ast.Name) and node.id in draft.named_numbers
     match parent:

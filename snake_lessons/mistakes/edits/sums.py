@@ -86,6 +86,10 @@ def needless_term(node: Any, draft: Draft) -> Guesses:
     if isinstance(node, ast.BinOp) and draft.watch.holds(node, int, float, str, list, tuple):
         yield Change(node.right, {node: node.left})
         yield Change(node.left, {node: node.right})
+        sums = draft.program.all_of(ast.BinOp)
+        alike = [each for each in sums if is_same([each.op, each.right], [node.op, node.right])]
+        if node is alike[0] and alike[1:]:
+            yield Change(node.right, {each: each.left for each in alike})
 
 
 def missing_term(node: Any, draft: Draft) -> Guesses:

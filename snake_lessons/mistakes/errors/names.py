@@ -5,6 +5,7 @@ import builtins
 from typing import Any
 
 from snake_lessons.locale import Message
+from snake_lessons.mistakes.edits.calls import result_unused
 from snake_lessons.mistakes.errors.crash import Crash, nearest
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.syntax import (
@@ -23,7 +24,10 @@ def name_error(evidence: Evidence) -> Message | None:
     if owner and node.id in _members_of(owner):
         return crash.say("forgot_self", code=node.id)
     if not isinstance(crash.error, UnboundLocalError):
-        return _unknown(crash, node, evidence) or crash.say("never_made", name=node.id)
+        if unknown := _unknown(crash, node, evidence):
+            return unknown
+        repair = evidence.search.repair([result_unused])
+        return repair.explanation if repair else crash.say("never_made", name=node.id)
     if setter := _first_setter(crash, node):
         is_a_loop = isinstance(setter, ast.For) and crash.draft.has_run(setter)
         kind = "set_by_an_empty_loop" if is_a_loop else "not_set_yet"

@@ -71,11 +71,11 @@ class Draft:
 
     def variables_holding(self, kinds: Any, beside: ast.AST) -> list[str]:
         """Those of that node's function that held such a value, or that were never looked at."""
-        held, variables = self._last_values, self.program.variables(beside)
+        held, variables = self.last_values, self.program.variables(beside)
         return [name for name in variables if name not in held or isinstance(held[name], kinds)]
 
     @cached_property
-    def _last_values(self) -> dict[str, Any]:
+    def last_values(self) -> dict[str, Any]:
         names = self.program.all_of(ast.Name)
         return {name.id: value for name in names for value in self.watch.values(name)[-1:]}
 
