@@ -1,5 +1,6 @@
 """Asks each way of explaining a failure in turn. The first that fits is told."""
 
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout, suppress
 from io import StringIO
@@ -110,6 +111,7 @@ def diagnose(
         isolated(namespace, namespace[exercise.name]),
         no_collection(),  # one sweep of a big notebook can take longer than a guess may
         redirect_stdout(StringIO()),  # a class may print as it is made
+        warnings.catch_warnings(action="ignore"),  # about edits that the student never made
         suppress(SILENCED, KeyboardInterrupt),  # after the stop button, the verdict still stands
     ):
         return _most_telling(Evidence(exercise, namespace, failure, case))

@@ -258,6 +258,16 @@ def test_the_work_is_counted_and_not_timed(name, monkeypatch):
     assert len(usual[1]) > 50
 
 
+def test_python_does_not_warn_the_student_about_an_edit(recwarn):
+    verdict = verdict_for("""
+        def leaping_tick(board, direction):
+            result = step(board, direction)
+            if place_food(board) is None:
+                return "won"
+            return result""")
+    assert (verdict.status, list(recwarn)) == ("failed", [])
+
+
 def test_a_spent_budget_ends_the_search(monkeypatch):
     source = solution_with("is_blocked", " or board[y][x] == FOOD", "")
     assert verdict_on("is_blocked", source).mistake == "forgotten_case"
