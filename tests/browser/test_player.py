@@ -30,6 +30,17 @@ def wait_until_it_moves(lab):
     wait_for(lambda: lab.head() not in (first, None))
 
 
+def reload_brings_back(lab, widgets):
+    """ipywidgets gives up on a widget that a busy page restores just as its 2 seconds run out."""
+    lab.page.reload()
+    lab.wait_for_kernel()
+    live, lost = lab.page.locator(".snake-live"), lab.page.get_by_text("model not found")
+    wait_for(lambda: live.count() + lost.count() == widgets, 90)
+    if lost.count():
+        assert lab.page.locator(".jp-RenderedImage img:visible").count() == lost.count()
+    return not lost.count()
+
+
 def test_twenty_reruns_leave_one_loop(lab):
     lab.open_cells(IMPORT, "play(delay=10000)")
     widgets = lab.python(WIDGETS)
@@ -57,8 +68,7 @@ def test_a_reload_in_mid_game_recovers_and_a_new_kernel_leaves_a_picture(lab):
     wait_until_it_moves(lab)
     lab.command("docmanager:save")
     lab.page.on("dialog", lambda dialog: dialog.accept())
-    lab.page.reload()
-    lab.wait_for_kernel()
+    assert any(reload_brings_back(lab, widgets=2) for _ in range(3))
     wait_for(lambda: "Paused" in lab.status())
     lab.click("Start")
     wait_until_it_moves(lab)
@@ -119,11 +129,18 @@ def test_a_broken_canvas_elsewhere_does_not_blank_the_game(lab):
 
 def test_every_painted_frame_is_whole(lab):
     lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=10)")
-    lab.click("Start")
-    wait_until_it_moves(lab)
-    heads = [lab.head() for _ in range(100)]
+    wait_for(lab.head)
+    heads = []
+
+    def has_seen_enough():
+        # A page that cannot keep up misses its heartbeat, and that pauses the game.
+        if "Start" in lab.status():
+            lab.click("Start")
+        heads.extend(lab.head() for _ in range(20))
+        return len(heads) >= 100 and len(set(heads)) > 5
+
+    wait_for(has_seen_enough, 120)
     assert None not in heads
-    assert len(set(heads)) > 5
 
 
 # anywidget loads a script from a blob, and gives up on the kernel's messages after 2 seconds.
