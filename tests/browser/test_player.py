@@ -127,8 +127,9 @@ def test_a_broken_canvas_elsewhere_does_not_blank_the_game(lab):
     wait_until_it_moves(lab)
 
 
-def test_every_painted_frame_is_whole(lab):
-    lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=10)")
+def test_every_painted_frame_is_whole(lab, slowness):
+    """A frame every 10 ms of the page's own time. Any faster can leave it no time to answer."""
+    lab.open_cells(IMPORT, CIRCLING, f"play(new_game, steer, tick, delay={10 * slowness})")
     wait_for(lab.head)
     heads = []
 
