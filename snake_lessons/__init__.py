@@ -6,7 +6,7 @@ This is the door: here the Snake course is handed to machinery that knows no cou
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -29,6 +29,7 @@ __all__ = [
     "check",
     "hint",
     "play",
+    "plot",
     "race",
     "ready",
     "replay",
@@ -101,6 +102,16 @@ def show(*things: Any, numbers: bool = True) -> None:
     showing.show(_session(), things, numbers)
 
 
+def plot(
+    xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str = "x", up: str = "y"
+) -> None:
+    """Draw a line for each name in `lines`, through its numbers. `across` and `up` name the axes."""
+    if _session().can_display:
+        from snake_lessons.student import showing
+
+        showing.plot(xs, lines, across, up)
+
+
 def replay(function: Name, *arguments: Any) -> None:
     """Step through a call, line by line. With no arguments, use a case from its check."""
     if _session().can_display:
@@ -149,12 +160,22 @@ def play(
         watching.play(_session(), functions, delay, colours, numbers, wipe)
 
 
-def _press(button: str, notebook: str, lesson: str) -> None:
+def _press(button: str, notebook: str, value: str) -> None:
     """The buttons above a lesson call this, and read what it prints."""
     from snake_lessons.exercises import terminal_game
     from snake_lessons.student import toolbar
 
-    print(toolbar.press(_session(), terminal_game, button, notebook, lesson))
+    hand_in = _hand_in_here if sys.platform == "emscripten" else toolbar.hand_in_from_outside
+    print(toolbar.press(_session(), terminal_game, hand_in, button, notebook, value))
+
+
+def _hand_in_here(folder: Path) -> tuple[list[str], Path | None]:
+    """A browser can start no process, so its page starts a kernel for this alone."""
+    from snake_lessons.teaching.grading.submit import submit
+    from snake_lessons.workspace.course import find_course
+    from snake_lessons.workspace.folder import ZIP_NAME
+
+    return submit(folder, None, find_course(_session().catalogue, None, folder)), folder / ZIP_NAME
 
 
 def __getattr__(name: str) -> object:

@@ -11,7 +11,7 @@ import secrets
 import sys
 import webbrowser
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -144,6 +144,19 @@ def reset(
 
 
 @command()
+def restore(
+    zip: Annotated[Path, Argument(help="From Download my work, or from Hand in.")],
+    named: NamedFolder = None,
+    folder: WorkFolder = None,
+) -> list[str]:
+    """Put the work in a zip into your folder. Any work that is there already is kept too."""
+    from snake_lessons.workspace.restoring import restore
+
+    folder = work_folder(folder or named, SNAKE.lessons, may_be_new=True)
+    return [*restore(zip, folder, find_course(SNAKE, None, folder)), Message("restored_to", folder=folder)]
+
+
+@command()
 def export(
     named: NamedFolder = None,
     folder: WorkFolder = None,
@@ -252,6 +265,30 @@ def demo(
     yield Message("demos_written", path=out)
     if browser:
         webbrowser.open(f"{out.as_uri()}#{number}" if number > 1 else out.as_uri())
+
+
+@command()
+def site(
+    out: Annotated[Path, Option(help="The folder for the site.")],
+    course: CourseFile = None,
+    serve: Annotated[bool, Option("--serve", help="Then show it on this computer.")] = False,
+    port: Annotated[int, Option(min=1, max=65535, help="The port for --serve.")] = 8000,
+    browser: Browser = True,
+) -> Iterator[str]:
+    """For teachers: build the course as a web site, so that students install nothing."""
+    from snake_lessons.teaching.site.build import build_site
+    from snake_lessons.teaching.site.preview import server_for
+
+    out, settings = out.expanduser().absolute(), find_course(SNAKE, course, Path.cwd())
+    server = server_for(out, port) if serve else None  # a busy port is found before the wait
+    build_site(settings, out, typer.echo)
+    yield Message("site_written", out=out, lessons=len(settings.lessons))
+    if server:
+        yield Message("site_is_served", address=(address := f"http://{lab.LOOPBACK}:{port}/"))
+        if browser:
+            webbrowser.open(address)
+        with server, suppress(KeyboardInterrupt):
+            server.serve_forever()
 
 
 @command(allow_extra_args=True, ignore_unknown_options=True)

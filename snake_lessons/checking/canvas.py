@@ -6,7 +6,8 @@ from functools import lru_cache
 from numbers import Real
 from typing import Any
 
-from snake_lessons.game.grids import Paint, rgb
+from snake_lessons.game.colours import rgb
+from snake_lessons.game.grids import Paint
 from snake_lessons.locale import Message
 
 SHORTEST_WAIT = 10

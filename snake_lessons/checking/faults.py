@@ -144,7 +144,7 @@ def loop_behind(error: BaseException) -> Line | None:
     """The innermost `while` that was running when the error came."""
     for place in reversed(students_places(error)):
         code = place.tb_frame.f_code
-        if isinstance(loop := _loop_around(code, {place.tb_lineno}), ast.While):
+        if isinstance(loop := loop_around(code, {place.tb_lineno}), ast.While):
             return line_of(code, loop.lineno)
     return None
 
@@ -165,7 +165,7 @@ def fault_from_samples(kind: str, samples: Iterable[Stack]) -> Fault:
     if stuck:
         code = stuck[-1][0][0].f_code
         visited = {number for _, number in stuck[-1] if number} or {code.co_firstlineno}
-        loop = None if kind == "stalled" else _loop_around(code, visited)
+        loop = None if kind == "stalled" else loop_around(code, visited)
         lines = (line_of(code, loop.lineno if loop else max(visited)),)
         if not _may_never_end(loop) and (slow := _busiest_line(stacks, len(stuck))):
             advice = Message("slow_helper", helper=slow.function, caller=lines[0].function)
@@ -193,7 +193,7 @@ def _may_never_end(loop: ast.While | ast.For | None) -> bool:
     return any(f"{ast.unparse(loop.iter)}.{add}(" in ast.unparse(loop) for add in _ADDING)
 
 
-def _loop_around(code: CodeType, visited: set[int]) -> ast.While | ast.For | None:
+def loop_around(code: CodeType, visited: set[int]) -> ast.While | ast.For | None:
     loops = [
         node
         for node in ast.walk(syntax_tree(code.co_filename))

@@ -6,10 +6,9 @@ import sys
 from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from time import sleep
 from typing import Any
 
-from snake_lessons.checking.limits import charged_sleep
+from snake_lessons.checking.limits import charged_sleep, real_sleep
 from snake_lessons.checking.source import globals_used
 
 CHANGEABLE = (list, dict, set, deque, random.Random)
@@ -46,7 +45,7 @@ def swapped(namespace: dict[str, Any], names: dict[str, Any]) -> Iterator[None]:
 def isolated(namespace: dict[str, Any], answer: object) -> Iterator[None]:
     """Let the answer see copies of the notebook's data, and repeatable random numbers."""
     names, random_state = snapshot(namespace, answer), random.getstate()
-    names |= {name: charged_sleep for name, value in names.items() if value is sleep}
+    names |= {name: charged_sleep for name, value in names.items() if value is real_sleep}
     # In a notebook, exit() shuts the kernel down instead of raising.
     names.update(exit=sys.exit, quit=sys.exit)
     random.seed(0)

@@ -16,8 +16,6 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
-from time import process_time, thread_time
-from time import sleep as real_sleep
 from types import FrameType
 from typing import Any
 
@@ -29,6 +27,15 @@ MOST_STEPS = 2_000_000  # after the alarm
 LONGEST_SLEEP = 10  # seconds that one call may ask for
 GLANCE = 0.02  # seconds between looks at a running call
 MOST_IDLE_GLANCES = 150  # counted, not timed, so that a computer's nap is one glance
+IN_A_BROWSER = sys.platform == "emscripten"
+
+if IN_A_BROWSER:
+    from snake_lessons.checking import browser_timer
+
+    process_time = thread_time = browser_timer.start(GLANCE)
+else:
+    process_time, thread_time = time.process_time, time.thread_time
+real_sleep = time.sleep
 
 Stack = list[tuple[FrameType, int]]
 
@@ -49,7 +56,7 @@ class Overtime(BaseException):
         meter = _meters.get(threading.get_ident())
         if meter and meter.ending:
             sys.settrace(lambda *_: None)
-            for frame, _ in _students_stack(sys._getframe()):
+            for frame, _ in students_stack(sys._getframe()):
                 frame.f_trace = _raise_on_next_line
 
 
@@ -66,7 +73,7 @@ def _frames(frame: FrameType | None) -> Iterator[FrameType]:
         frame = frame.f_back
 
 
-def _students_stack(frame: FrameType | None) -> Stack:
+def students_stack(frame: FrameType | None) -> Stack:
     stack = [(each, each.f_lineno or 0) for each in _frames(frame) if is_students(each.f_code)]
     return stack[::-1]
 
@@ -159,7 +166,14 @@ def _lookout(process: int) -> threading.Event:
                     with no_collection():
                         meter.look()
 
-    threading.Thread(target=keep_watch, name="lookout", daemon=True).start()
+    def glance(frame: FrameType | None) -> None:
+        for meter in _meters.values():
+            meter.look()
+
+    if IN_A_BROWSER:
+        browser_timer.watchers.append(glance)
+    else:
+        threading.Thread(target=keep_watch, name="lookout", daemon=True).start()
     return needed
 
 
@@ -216,7 +230,7 @@ class Meter:
 
     def sleep(self, seconds: float) -> None:
         self._slept += seconds
-        self.samples.append(_students_stack(sys._getframe()))
+        self.samples.append(students_stack(sys._getframe()))
         if self._slept > LONGEST_SLEEP * max(1, self._share):
             self.ending = "endless"
             raise Overtime
@@ -231,7 +245,7 @@ class Meter:
         self._idle_glances = self._idle_glances + 1 if spent < GLANCE / 10 else 0
         if not _is_loading_a_library(frame):
             self._worked += spent
-        self.samples.append(_students_stack(frame))
+        self.samples.append(students_stack(frame))
         if self._idle_glances > MOST_IDLE_GLANCES:
             self.ending = "stalled"
         elif is_too_much(self._worked, self._share):
@@ -242,7 +256,9 @@ class Meter:
                 self._interrupt()
 
     def _interrupt(self) -> None:
-        if not self._by_signal:
+        if IN_A_BROWSER:  # where a glance is a signal already
+            self._on_signal(signal.SIGINT, sys._getframe())
+        elif not self._by_signal:
             import ctypes
 
             thread, error = ctypes.c_ulong(self._thread), ctypes.py_object(Overtime)

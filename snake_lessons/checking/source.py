@@ -23,7 +23,8 @@ SAVED_CODE = "my_code"
 _LIBRARIES = [
     Path(__file__).parents[1],
     Path(os.__file__).parent,
-    Path(site.getusersitepackages()),
+    Path(ast.__file__).parent,  # in a browser, that is a zip
+    *map(Path, filter(None, [site.getusersitepackages()])),
     *(Path(each) for each in [*site.getsitepackages(), *sys.path] if each.endswith("-packages")),
 ]
 _NOT_THE_STUDENTS = (

@@ -13,7 +13,8 @@ from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_move
 from snake_lessons.exercises.scenes import FOOD_AHEAD, FOOD_BEHIND
-from snake_lessons.game.grids import Paint, brightness, rgb
+from snake_lessons.game.colours import brightness, rgb
+from snake_lessons.game.grids import Paint
 from snake_lessons.locale import Message
 
 RESULTS = ["moved", "ate", "crashed", "won"]

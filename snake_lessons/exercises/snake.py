@@ -12,7 +12,8 @@ from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises import boards
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board, zigzag
 from snake_lessons.exercises.scenes import SNAKE_AND_FOOD, any_drawing
-from snake_lessons.game.grids import Paint, rgb
+from snake_lessons.game.colours import rgb
+from snake_lessons.game.grids import Paint
 from snake_lessons.locale import Message
 
 

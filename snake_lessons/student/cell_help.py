@@ -68,7 +68,7 @@ def _explain(
 ) -> None:
     from snake_lessons.checking.characters import explain, lookalikes_in
     from snake_lessons.checking.faults import fault_from_error, loop_behind
-    from snake_lessons.locale import Message
+    from snake_lessons.locale import Message, kind_of
 
     fault = fault_from_error(error)
     unknown = fault.name if fault.error == "NameError" else ""
@@ -85,6 +85,8 @@ def _explain(
         loop = loop_behind(error)
         text = f"{Message('endless_loop')}\n{loop.place}" if loop else Message("run_it_again")
         listing = loop.text if loop else ""
+        if error.args and kind_of(error.args[0]) == "cell_ran_too_long":
+            title, text = error.args[0], text if loop else Message("see_where_it_stopped")
     else:
         text = fault.advice
     if text:

@@ -1,7 +1,8 @@
-"""show."""
+"""show and plot."""
 
+import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from snake_lessons.checking.limits import is_metered
@@ -9,6 +10,7 @@ from snake_lessons.checking.seam import PRINT_LIMIT
 from snake_lessons.checking.source import functions_in, source_of
 from snake_lessons.checking.values import plain
 from snake_lessons.game.grids import as_grids, grid_text
+from snake_lessons.locale import Message
 from snake_lessons.student.session import Session
 from snake_lessons.workspace.packing import pack
 
@@ -32,6 +34,26 @@ def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
             show_canvas(canvas)
     else:
         session.screen.grids(things or [None], numbers)
+
+
+def plot(xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str, up: str) -> None:
+    from snake_lessons.views.kernel import show_svg
+    from snake_lessons.views.plots import STYLES, Line, plot_of
+
+    drawn = []
+    try:
+        xs = list(xs)
+        for name, ys in lines.items():
+            points = [(float(x), float(y)) for x, y in zip(xs, ys, strict=True)]
+            drawn.append(Line(str(name), points, points))
+    except (TypeError, ValueError, AttributeError):
+        drawn.clear()
+    is_finite = all(math.isfinite(x - y) for line in drawn for x, y in line.points)
+    if not is_finite or not 0 < len(drawn) <= len(STYLES):
+        raise ValueError(Message("what_plot_needs", most=len(STYLES)))
+    names = ", ".join(line.name for line in drawn)
+    text = Message("plot_in_words", across=across, up=up, names=names)
+    show_svg(plot_of(drawn, str(across), str(up)), text)
 
 
 def _print_grids(things: Sequence[Any]) -> None:

@@ -25,7 +25,7 @@ from snake_lessons.views.canvas import Canvas
 from snake_lessons.views.controls import RaceReplay, close_all, styled
 from snake_lessons.views.expecting import LONGEST_DELAY, SHORTEST_DELAY
 from snake_lessons.views.game import Rules
-from snake_lessons.views.kernel import passing_line, show_live, show_picture
+from snake_lessons.views.kernel import passing_line, show_live, show_svg
 from snake_lessons.views.look import theme_from
 from snake_lessons.views.pictures import picture_of
 from snake_lessons.views.player import Player
@@ -115,7 +115,7 @@ def race(session: Session, pilots: Sequence[Pilot], games: int, seed: int) -> No
         if each.wins and (lost := each.lost_seeds):
             title = Message("lost_seeds", name=each.name, seeds=seeds_text(lost))
             session.note(title, Message("watch_a_seed", name=each.name, seed=lost[0]))
-    show_picture(race_plot(entrants), Message("race_plot"))
+    show_svg(race_plot(entrants), Message("race_plot"))
     _show_replay(entrants)
 
 

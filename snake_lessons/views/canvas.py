@@ -1,6 +1,6 @@
 """An ipycanvas canvas that is crisp, survives a reload, and cannot break any other canvas.
 
-This is the only module that touches ipycanvas's private names.
+This and `lean` are the only modules that touch ipycanvas's private names.
 """
 
 import json
@@ -10,28 +10,28 @@ import re
 from collections.abc import Callable, Iterable
 from typing import Any
 
-import ipycanvas
 import ipywidgets as widgets
-from ipycanvas.canvas import COMMANDS, _CanvasManager
-from PIL import Image
 from traitlets import CInt
 
 from snake_lessons.board import Position
-from snake_lessons.game.grids import rgb
+from snake_lessons.game.colours import rgb
 from snake_lessons.locale import Message
 from snake_lessons.views.controls import CanvasKeeper, styled
 from snake_lessons.views.kernel import on_kernel_loop, show_live
+from snake_lessons.views.lean import ipycanvas
 from snake_lessons.views.look import Shape
-from snake_lessons.views.pictures import SHARPNESS, Picture, encoded, paint
+from snake_lessons.views.pictures import Picture
 from snake_lessons.views.words import drawing_in_words
 
+COMMANDS = ipycanvas.canvas.COMMANDS
+SHARPNESS = 2  # the canvas's pixels for each pixel of the page
 MAX_SIDE = 2000
 MAX_COMMANDS = 300_000
 
 Command = tuple[list[Any], list[Any]]
 
 
-class _Manager(_CanvasManager):  # type: ignore[misc]
+class _Manager(ipycanvas.canvas._CanvasManager):  # type: ignore[misc]
     """Collects one canvas's commands, and sends them as one message when told to.
 
     ipycanvas shares a manager between all canvases, and one bad command stops it for good.
@@ -51,7 +51,8 @@ class _Manager(_CanvasManager):  # type: ignore[misc]
             [COMMANDS["setTransform"], [SHARPNESS, 0, 0, SHARPNESS, 0, 0]],
         ]
         buffers = [buffer for _, each in commands for buffer in each]
-        self._send_custom(opening + [command for command, _ in commands], buffers)
+        content = json.dumps(opening + [command for command, _ in commands]).encode()
+        self.send({"shape": [len(content)], "dtype": "uint8"}, [content, *buffers])
 
 
 def _doubled() -> Any:
@@ -138,9 +139,13 @@ class Canvas(BatchedCanvas):
 
     def still(self) -> Picture:
         """How the drawing ends, as far as rectangles, circles and text can show it."""
-        image = Image.new("RGBA", (self.width * SHARPNESS, self.height * SHARPNESS))
-        paint(image, self._last_frame(), SHARPNESS)
-        return encoded(image, drawing_in_words(self._last_frame()))
+        # Of the shapes that were painted in one place, only the last can be seen.
+        on_top = dict[Shape, Shape]()
+        for shape in reversed(self._last_frame()):
+            place = shape._replace(colour="", text="") if shape.kind == "rectangle" else shape
+            on_top.setdefault(place, shape)
+        shapes = list(reversed(on_top.values()))
+        return Picture(shapes, self.width, self.height, drawing_in_words(shapes))
 
     def _last_frame(self) -> list[Shape]:
         shapes: list[Shape] = []

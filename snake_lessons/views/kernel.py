@@ -31,8 +31,12 @@ def show_html(html: str, text: str, **facts: object) -> None:
 
 
 def show_picture(picture: Picture, text: str) -> None:
-    details = {"width": picture.width, "height": picture.height, "alt": picture.words or text}
-    publish_display_data({"image/png": picture.png, "text/plain": text}, {"image/png": details})
+    show_svg(picture.svg, text, picture.words)
+
+
+def show_svg(svg: str, text: str, words: str = "") -> None:
+    data = {"image/svg+xml": svg, "text/plain": text}
+    publish_display_data(data, {"image/svg+xml": {"alt": words or text}})
 
 
 @contextmanager
@@ -62,7 +66,7 @@ def show_live(widget: Any, still: Picture, text: str, on_rerun: Action | None = 
 
 def _when_this_cell_runs_again(action: Action) -> None:
     shell: Any = get_ipython()
-    request = shell.get_parent() if hasattr(shell, "get_parent") else {}
+    request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
     cell = request.get("metadata", {}).get("cellId", "")
     run = request.get("header", {}).get("msg_id", "")
     earlier_run, actions = _shown.get(cell, (run, []))

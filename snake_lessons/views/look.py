@@ -6,7 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Position
-from snake_lessons.game.grids import Grid, Paint, ink_on, rgb
+from snake_lessons.game.colours import ink_on, rgb
+from snake_lessons.game.grids import Grid, Paint
 from snake_lessons.locale import Message
 
 UNKNOWN = "#8b5cf6"
@@ -47,7 +48,7 @@ class Look(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A rectangle, a circle or a text, measured in cells. Circles and texts use their centre."""
+    """A rectangle or a caption, by where it starts. A circle or a text, by its centre."""
 
     kind: str
     colour: str
@@ -85,7 +86,7 @@ def look_at(grid: Grid, x: int, y: int, numbers: bool) -> Look:
 
 @lru_cache(maxsize=2048)
 def shapes_of(look: Look, shaded: bool, theme: Theme) -> tuple[Shape, ...]:
-    """The shapes of one cell, bottom first. They cover it, and stay inside it."""
+    """The shapes of one cell, bottom first and measured in cells. They cover just that cell."""
     floor = _blend(theme.floor, ink_on(theme.floor), 0.05 if shaded else 0)
     shapes = [Shape("rectangle", floor, 0, 0, 1, 1)]
     colour = _blend(look.colour or getattr(theme, look.part), "black", 0)

@@ -1,87 +1,85 @@
-"""Still pictures of grids, as PNG files. They need no kernel once they are on the page."""
+"""Still pictures, as SVG. They need no kernel once they are on the page."""
 
 import base64
-import io
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
+import unicodedata
+from collections.abc import Iterable, Iterator, Sequence
+from html import escape
 from typing import NamedTuple
 
-from PIL import Image, ImageDraw, ImageFont
-
 from snake_lessons.game.grids import Panel
-from snake_lessons.views.look import Look, Shape, Theme, look_at, shapes_of
+from snake_lessons.views.look import Shape, Theme, look_at, shapes_of
 from snake_lessons.views.words import panel_in_words
 
-SHARPNESS = 2  # picture pixels for each pixel of the page
 BACKDROP, INK, FAINT_INK, MARK = "#1e293b", "#f1f5f9", "#a8b5c8", "#ff9f1a"
 MARGIN, AXIS, CAPTION = 10, 18, 24
 DEFAULT_THEME = Theme()
 
 
 class Picture(NamedTuple):
-    png: bytes
-    width: int  # on the page
+    shapes: list[Shape]  # bottom first, measured in pixels
+    width: int
     height: int
     words: str = ""  # for those who cannot see it
 
     @property
+    def svg(self) -> str:
+        return svg_of(map(element_of, self.shapes), self.width, self.height)
+
+    @property
     def address(self) -> str:
-        return f"data:image/png;base64,{base64.b64encode(self.png).decode('ascii')}"
+        return f"data:image/svg+xml;base64,{base64.b64encode(self.svg.encode()).decode('ascii')}"
 
 
-@lru_cache(maxsize=64)
-def _font(size: float) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(max(size, 1))
+def svg_of(elements: Iterable[str], width: int, height: int) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="Arial, sans-serif" text-anchor="middle">'
+        "<style>text{dominant-baseline:central}rect{shape-rendering:crispEdges}</style>"
+        f"{''.join(elements)}</svg>"
+    )
 
 
-def paint(image: Image.Image, shapes: Iterable[Shape], scale: float) -> None:
-    pen = ImageDraw.Draw(image)
-    for shape in shapes:
-        x, y, width, height = (number * scale for number in shape[2:6])
-        if shape.kind == "text":
-            pen.text((x, y), shape.text, shape.colour, _font(width), "mm", stroke_width=width / 60)
-        elif shape.kind == "circle":
-            pen.circle((x, y), abs(width), shape.colour)
-        elif width >= 1 and height >= 1:
-            pen.rectangle((x, y, x + width - 1, y + height - 1), shape.colour)
+def element_of(shape: Shape) -> str:
+    x, y, width, height = (f"{round(number, 1):g}" for number in shape[2:6])
+    fill = f'fill="{escape(shape.colour)}"'
+    if shape.kind == "rectangle":
+        return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" {fill}/>'
+    if shape.kind == "circle":
+        return f'<circle cx="{x}" cy="{y}" r="{width}" {fill}/>'
+    # One control character would make the whole picture unreadable.
+    text = escape("".join(each if each.isprintable() else " " for each in shape.text))
+    anchor = ' text-anchor="start"' if shape.kind == "caption" else ""
+    return f'<text x="{x}" y="{y}" font-size="{width}" {fill}{anchor}>{text}</text>'
 
 
-@lru_cache(maxsize=1024)
-def _tile(look: Look, shaded: bool, theme: Theme, side: int) -> Image.Image:
-    # Pillow draws jagged edges, so draw large and shrink.
-    image = Image.new("RGB", (side * 3, side * 3))
-    paint(image, shapes_of(look, shaded, theme), side * 3)
-    return image.reduce(3)
+def text_width(text: str, size: float) -> int:
+    """A guess, since only the browser knows the font."""
+    shares = (1 if unicodedata.east_asian_width(each) in "WF" else 0.5 for each in text)
+    return round(sum(shares) * size)
 
 
-def _panel_image(panel: Panel, cell: int, numbers: bool, axes: bool, theme: Theme) -> Image.Image:
-    side, rows = cell * SHARPNESS, panel.grid
-    columns = max(map(len, rows))
-    left = (MARGIN + AXIS if axes else MARGIN) * SHARPNESS
-    top = left + CAPTION * SHARPNESS if panel.caption else left
-    caption_width = int(_font(14 * SHARPNESS).getlength(panel.caption))
-    width = max(columns * side, caption_width) + left + MARGIN * SHARPNESS
-    image = Image.new("RGB", (width, top + len(rows) * side + MARGIN * SHARPNESS), BACKDROP)
-    pen = ImageDraw.Draw(image)
-    pen.text((left, MARGIN * SHARPNESS), panel.caption, INK, _font(14 * SHARPNESS))
+def _cells(panel: Panel, numbers: bool, theme: Theme) -> Iterator[Shape]:
+    """Measured in cells, from the grid's corner."""
+    rows = panel.grid
     for y, row in enumerate(rows):
         for x in range(len(row)):
-            tile = _tile(look_at(rows, x, y, numbers), (x + y) % 2 == 1, theme, side)
-            image.paste(tile, (left + x * side, top + y * side))
-    if axes:
-        font = _font(min(12, cell * 0.7) * SHARPNESS)
-        gap = AXIS * SHARPNESS * 0.55
-        for x in range(columns):
-            pen.text((left + (x + 0.5) * side, top - gap), str(x), FAINT_INK, font, "mm")
-        for y in range(len(rows)):
-            pen.text((left - gap, top + (y + 0.5) * side), str(y), FAINT_INK, font, "mm")
+            for shape in shapes_of(look_at(rows, x, y, numbers), (x + y) % 2 == 1, theme):
+                yield shape._replace(x=x + shape.x, y=y + shape.y)
     for x, y in panel.marks:
-        if y >= len(rows) or x >= columns:
-            continue
-        box = (left + x * side, top + y * side, left + (x + 1) * side - 1, top + (y + 1) * side - 1)
-        pen.rectangle(box, outline="black", width=side // 12 + 2)
-        pen.rectangle(box, outline=MARK, width=side // 12)
-    return image
+        if y < len(rows) and x < max(map(len, rows)):
+            for colour, thickness in [("#000000", 0.12), (MARK, 0.085)]:
+                for far in (0, 1 - thickness):
+                    yield Shape("rectangle", colour, x + far, y, thickness, 1)
+                    yield Shape("rectangle", colour, x, y + far, 1, thickness)
+
+
+def _axes(columns: int, rows: int, cell: int) -> Iterator[Shape]:
+    """Measured in cells too."""
+    size, aside = min(12 / cell, 0.7), -AXIS * 0.55 / cell
+    for x in range(columns):
+        yield Shape("text", FAINT_INK, x + 0.5, aside, size, text=str(x))
+    for y in range(rows):
+        yield Shape("text", FAINT_INK, aside, y + 0.5, size, text=str(y))
 
 
 def picture_of(
@@ -96,16 +94,19 @@ def picture_of(
     """The panels side by side. `room` is how many pixels the longest side of a grid may take."""
     longest = max(max(len(panel.grid), *map(len, panel.grid)) for panel in panels)
     cell = max(8, min(largest_cell, room // longest))
-    parts = [_panel_image(panel, cell, numbers, axes, theme) for panel in panels]
-    size = sum(part.width for part in parts), max(part.height for part in parts)
-    image, left = Image.new("RGB", size, BACKDROP), 0
-    for part in parts:
-        image.paste(part, (left, 0))
-        left += part.width
-    return encoded(image, "\n".join(map(panel_in_words, panels)))
-
-
-def encoded(image: Image.Image, words: str = "") -> Picture:
-    file = io.BytesIO()
-    image.save(file, "PNG")
-    return Picture(file.getvalue(), image.width // SHARPNESS, image.height // SHARPNESS, words)
+    inset = MARGIN + AXIS if axes else MARGIN
+    shapes: list[Shape] = []
+    width = height = 0
+    for panel in panels:
+        columns, rows = max(map(len, panel.grid)), len(panel.grid)
+        left, top = width + inset, inset + CAPTION if panel.caption else inset
+        if panel.caption:
+            shapes.append(Shape("caption", INK, left, MARGIN + 8, 14, text=panel.caption))
+        parts = [*_cells(panel, numbers, theme), *(_axes(columns, rows, cell) if axes else [])]
+        for kind, colour, x, y, across, down, text in parts:
+            place = left + x * cell, top + y * cell, across * cell, down * cell
+            shapes.append(Shape(kind, colour, *place, text))
+        width = left + max(columns * cell, text_width(panel.caption, 14)) + MARGIN
+        height = max(height, top + rows * cell + MARGIN)
+    backdrop = Shape("rectangle", BACKDROP, 0, 0, width, height)
+    return Picture([backdrop, *shapes], width, height, "\n".join(map(panel_in_words, panels)))

@@ -1,7 +1,5 @@
 """A race's table, plot and side-by-side replay."""
 
-import io
-import warnings
 from collections.abc import Sequence
 from dataclasses import asdict
 from itertools import groupby
@@ -10,19 +8,7 @@ from typing import Any
 from snake_lessons.game.race import Entrant, Run, Track
 from snake_lessons.locale import Message
 from snake_lessons.views.look import Theme
-from snake_lessons.views.pictures import BACKDROP, FAINT_INK, INK, SHARPNESS, Picture
-
-# A colour, dashes, and the mark at the end of a game that was won, for each pilot.
-_STYLES: list[tuple[str, Any, str]] = [
-    ("#ff9f1a", "-", "o"),
-    ("#5ab0ff", "--", "s"),
-    ("#2fbf71", "-.", "^"),
-    ("#fff08a", ":", "D"),
-    ("#ff7eb6", (0, (10, 3)), "v"),
-    ("#f1f5f9", (0, (5, 2, 1, 2, 1, 2)), "*"),
-    ("#b794ff", (0, (1, 4)), "P"),
-    ("#4de1d2", (0, (8, 2, 3, 2)), "<"),
-]
+from snake_lessons.views.plots import Line, plot_of
 
 
 def seeds_text(seeds: Sequence[int]) -> str:
@@ -54,31 +40,14 @@ def race_data(entrants: Sequence[Entrant]) -> dict[str, Any]:
     return track_data(entrants[0].runs[0].track) | {"lanes": lanes}
 
 
-def race_plot(entrants: Sequence[Entrant]) -> Picture:
-    """A line for each game. Pilots differ in dashes as well as in colour."""
-    from matplotlib.figure import Figure  # slow to import, and most lessons never need it
-    from matplotlib.lines import Line2D
-
-    figure = Figure((7.6, 3.2), dpi=100 * SHARPNESS, facecolor=BACKDROP, layout="constrained")
-    axes, keys = figure.add_subplot(facecolor=BACKDROP), []
-    for entrant, (colour, dashes, mark) in zip(entrants, _STYLES, strict=False):
-        style: dict[str, Any] = dict(color=colour, linestyle=dashes, linewidth=1.1)
+def race_plot(entrants: Sequence[Entrant]) -> str:
+    """A line for each game, with a mark at its end."""
+    lines = []
+    for index, entrant in enumerate(entrants):
+        # Two pilots may have one name, and each needs a style of its own.
+        name = entrant.name + " " * [each.name for each in entrants[:index]].count(entrant.name)
         for run in entrant.runs:
-            moves = [0, *run.meals, len(run.moves)]
-            foods = [*range(run.foods + 1), run.foods]
-            # A lost game is the one to see, so it lies on top.
-            end, layer = (mark, 2) if run.ending == "won" else ("x", 3)
-            axes.plot(moves, foods, marker=end, markevery=[-1], zorder=layer, **style)
-        keys.append(Line2D([], [], marker=mark, **style))
-    axes.set_xlabel("moves   (x marks a game that was lost)", color=INK)
-    axes.set_ylabel("foods eaten", color=INK)
-    axes.tick_params(colors=FAINT_INK)
-    axes.spines[:].set_color(FAINT_INK)
-    names = [each.name.replace("$", "")[:30] for each in entrants]
-    figure.legend(
-        keys, names, loc="outside right upper", handlelength=4, labelcolor=INK, facecolor=BACKDROP
-    )
-    file = io.BytesIO()
-    with warnings.catch_warnings(action="ignore"):  # about letters that its font lacks
-        figure.savefig(file, format="png")
-    return Picture(file.getvalue(), 760, 320)
+            end = len(run.moves), run.foods
+            points = [(move, foods) for foods, move in enumerate([0, *run.meals])]
+            lines.append(Line(name, [*points, end], [end], is_crossed=run.ending != "won"))
+    return plot_of(lines, Message("race_across"), Message("race_up"))

@@ -11,14 +11,14 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
 
-from PIL import ImageColor
+import webcolors
 
 from snake_lessons.checking.cells import names_set_by
 from snake_lessons.checking.exercise import Problem, Trial
 from snake_lessons.checking.runner import judge_answer, try_cases
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import SAVED_CODE, remember_source
-from snake_lessons.game.grids import rgb
+from snake_lessons.game.colours import rgb
 from snake_lessons.locale import Message
 from snake_lessons.workspace import storage
 from snake_lessons.workspace.drafts import draft_of
@@ -170,8 +170,8 @@ def _gives_a_number(trial: Trial) -> Problem | None:
 
 
 def _colour_table(own_colours: Iterable[str]) -> str:
-    names = sorted({*ImageColor.colormap, *map(str.lower, own_colours)})
-    codes = [bytes(min(part, 255) for part in rgb(name) or ()).hex() for name in names]
+    names = sorted({*webcolors.names(), *map(str.lower, own_colours)})
+    codes = [bytes(rgb(name) or ()).hex() for name in names]
     pairs = [f'"{name}": "#{code}",' for name, code in zip(names, codes, strict=True)]
     lines = [" ".join(pairs[start : start + 3]) for start in range(0, len(pairs), 3)]
     return "COLOURS = {\n    " + "\n    ".join(lines) + "\n}\n"

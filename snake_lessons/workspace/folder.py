@@ -25,13 +25,13 @@ def holds_lessons(folder: Path, lessons: Iterable[str]) -> bool:
     return any((folder / f"{lesson}.ipynb").exists() for lesson in lessons)
 
 
-def work_folder(given: Path | None, lessons: Iterable[str]) -> Path:
+def work_folder(given: Path | None, lessons: Iterable[str], may_be_new: bool = False) -> Path:
     """The one that was named, or else this one if it holds lessons, or else the usual one."""
     here = Path.cwd()
     is_the_courses_own = (here.parent / "snake_lessons").is_dir()
     is_theirs = holds_lessons(here, lessons) and not is_the_courses_own
     folder = given or (here if is_theirs else default_folder())
-    if not folder.expanduser().is_dir():
+    if not may_be_new and not folder.expanduser().is_dir():
         raise UserError("no_such_folder", folder=folder)
     return folder.expanduser()
 
@@ -61,8 +61,10 @@ def _is_changed(notebook: Notebook) -> bool:
     return notebook.fingerprint != notebook.given_as
 
 
-def _update(catalogue: Catalogue, lesson: Path, target: Path) -> str | None:
+def update_lesson(catalogue: Catalogue, name: str, folder: Path) -> str | None:
     """Bring one notebook up to date. Returns what to tell the student, if anything."""
+    lesson = notebook_of(catalogue, name)
+    target = folder / lesson.name
     old, new = notebook_at(target), notebook_at(lesson)
     if not new or (old and (old.is_newer or new.fingerprint in (old.fingerprint, old.given_as))):
         return None
@@ -109,7 +111,7 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
             if not os.path.lexists(target):
                 write_whole(target, lesson.read_bytes())
                 added += 1
-            elif message := _update(course.catalogue, lesson, target):
+            elif message := update_lesson(course.catalogue, lesson.stem, folder):
                 news.append(message)
     return [Message("lessons_copied", folder=folder, added=added), *news]
 

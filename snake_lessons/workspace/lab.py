@@ -24,7 +24,7 @@ from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.folder import copy_lessons, default_folder, last_worked_on
 
 LOOPBACK = "127.0.0.1"
-NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "PIL.Image")
+NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "webcolors")
 BROWSER_PARTS = ("@jupyter-widgets/jupyterlab-manager", "ipycanvas", "anywidget")
 SECONDS_TO_CONFIRM = 5
 
@@ -56,7 +56,7 @@ def _version_in(folder: Path) -> str:
         return ""
 
 
-def _refuse_busy_port(port: int) -> None:
+def refuse_busy_port(port: int) -> None:
     try:
         socket.create_server((LOOPBACK, port)).close()
     except OSError as error:
@@ -85,7 +85,7 @@ def run_lab(
     use_the_courses_settings()
     verify_installation()
     if port:
-        _refuse_busy_port(port)
+        refuse_busy_port(port)
     from jupyterlab.labapp import LabApp
 
     page, token = f"/lab/tree/{lesson}.ipynb", secrets.token_hex(24)

@@ -1,9 +1,13 @@
 """The pictures in a lesson's text. A solution's cell describes each one in its metadata."""
 
+import io
 from typing import Any
+
+from PIL import Image, ImageDraw, ImageFont
 
 from snake_lessons.board import parse_board
 from snake_lessons.game.grids import Grid, Paint, Panel
+from snake_lessons.views.pictures import Picture
 from snake_lessons.views.words import panel_in_words
 
 
@@ -28,3 +32,22 @@ def figures_in_words(cell: dict[str, Any]) -> list[str]:
     figures = cell["metadata"].get("pictures", {})
     names = sorted(figures, key=lambda name: cell["source"].find(f"attachment:{name}"))
     return ["\n".join(map(panel_in_words, panels_of(figures[name]))) for name in names]
+
+
+def as_png(picture: Picture) -> bytes:
+    """JupyterLab shows no SVG attachment. This has twice the page's pixels."""
+    scale = 6  # Pillow draws jagged edges, so draw large and shrink
+    image = Image.new("RGB", (picture.width * scale, picture.height * scale))
+    pen = ImageDraw.Draw(image)
+    for shape in picture.shapes:
+        x, y, width, height = (number * scale for number in shape[2:6])
+        if shape.kind == "rectangle":
+            pen.rectangle((x, y, x + width - 1, y + height - 1), shape.colour)
+        elif shape.kind == "circle":
+            pen.circle((x, y), width, shape.colour)
+        else:
+            font, anchor = ImageFont.load_default(width), "mm" if shape.kind == "text" else "lm"
+            pen.text((x, y), shape.text, shape.colour, font, anchor, stroke_width=width / 60)
+    file = io.BytesIO()
+    image.reduce(3).save(file, "PNG")
+    return file.getvalue()

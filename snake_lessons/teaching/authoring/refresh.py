@@ -10,7 +10,7 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from snake_lessons.teaching.authoring.build import notebook_text, read_notebook
-from snake_lessons.teaching.authoring.figures import panels_of
+from snake_lessons.teaching.authoring.figures import as_png, panels_of
 from snake_lessons.views.look import theme_from
 from snake_lessons.views.pictures import Picture, picture_of
 from snake_lessons.workspace.errors import UserError
@@ -24,7 +24,7 @@ def _draw(description: dict[str, Any]) -> Picture:
 def _redraw_pictures(cell: dict[str, Any]) -> None:
     for name, description in cell["metadata"].get("pictures", {}).items():
         picture = _draw(description)
-        encoded = base64.b64encode(picture.png).decode("ascii")
+        encoded = base64.b64encode(as_png(picture)).decode("ascii")
         cell.setdefault("attachments", {})[name] = {"image/png": encoded}
         tag = f'src="attachment:{name}"'
         cell["source"] = re.sub(

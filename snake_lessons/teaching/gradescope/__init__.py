@@ -5,14 +5,13 @@ import json
 import zipfile
 from pathlib import Path
 
-import snake_lessons
 from snake_lessons.locale import Message
-from snake_lessons.workspace.course import FILE_NAME, FORMAT, Course, notebook_of
+from snake_lessons.teaching.kit import kit_files
+from snake_lessons.workspace.course import FILE_NAME, FORMAT, Course
 from snake_lessons.workspace.errors import writing_to
 from snake_lessons.workspace.storage import write_whole
 
 SCRIPTS = ("setup.sh", "run_autograder")
-_PACKAGE = Path(snake_lessons.__file__).parent
 
 
 def _settings(course: Course) -> str:
@@ -24,14 +23,7 @@ def _settings(course: Course) -> str:
 
 
 def build_autograder(out: Path, course: Course) -> list[str]:
-    files = {
-        f"snake_lessons/{path.relative_to(_PACKAGE).as_posix()}": path.read_bytes()
-        for path in sorted(_PACKAGE.rglob("*"))
-        if path.is_file() and path.suffix != ".pyc"
-    }
-    for lesson in course.catalogue.lessons:
-        notebook = notebook_of(course.catalogue, lesson)
-        files[f"snake_lessons/notebooks/{notebook.name}"] = notebook.read_bytes()
+    files = kit_files(course.catalogue)
     files[FILE_NAME] = _settings(course).encode()
     for name in (*SCRIPTS, "requirements.txt"):
         # Git on Windows may have given them line ends that bash refuses.

@@ -51,6 +51,10 @@ class Job:
     settled: dict[str, Any] = field(default_factory=dict)  # checks that are done, and the verdict
 
 
+class Ended(Exception):
+    """The process is gone. The argument is the kind of cause."""
+
+
 def text_from(value: object, longest: int = LONGEST_TEXT) -> str:
     return str(value)[:longest].encode(errors="replace").decode()
 

@@ -15,7 +15,7 @@ SURELY_A_CLASS = 4  # differently named notebooks of one lesson
 _COPY_WORDS = set(
     """ipynb zip txt json copy of my snake lesson notebook untitled submission work homework week
     attempt try first second third last latest final real old older earlier new newer later version
-    draft backup done fixed before reset update 副本 最终版 最终 备份 草稿 作业 新 旧""".split()  # noqa: SIM905
+    draft backup done fixed before reset update restore 副本 最终版 最终 备份 草稿 作业 新 旧""".split()  # noqa: SIM905
 )
 _CONTAINER = re.compile(
     r"(late|email(ed)?|section|class|week|lab|tutorial|submissions?|students|snake|迟交|补交)"
@@ -110,7 +110,7 @@ def _doubt_about_the_order(rivals: list[File]) -> str:
 
 
 def is_a_backup(name: str) -> bool:
-    return "(before reset" in name or "(before update" in name
+    return any(f"(before {what}" in name for what in ("reset", "update", "restore"))
 
 
 def _begun(file: File) -> int:

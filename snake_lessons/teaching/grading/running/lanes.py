@@ -10,15 +10,19 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from snake_lessons.checking.canvas import known_colours
+from snake_lessons.checking.limits import IN_A_BROWSER
 from snake_lessons.locale import sentences
-from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Job, Work, text_from
+from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Ended, Job, Work, text_from
 from snake_lessons.teaching.grading.running.sandbox import Protection
-from snake_lessons.teaching.grading.running.worker import Ended, Worker
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError
+
+if TYPE_CHECKING:
+    from snake_lessons.teaching.grading.running.same_process import SameProcess
+    from snake_lessons.teaching.grading.running.worker import Worker
 
 MOST_PROCESSES = 40  # for one job
 # The computer may be to blame for these, so a step is lost only to the second.
@@ -43,7 +47,7 @@ class Lane:
 
     def __init__(self, setup: Setup, cases: dict[str, bytes], cancelled: threading.Event) -> None:
         self.setup, self.cancelled, self._cases = setup, cancelled, cases
-        self._worker: Worker | None = None
+        self._worker: Worker | SameProcess | None = None
         self._false_starts = 0
 
     def close(self) -> None:
@@ -66,12 +70,22 @@ class Lane:
                 job.lost[step] = cause
             yield cause
 
+    def _new_worker(self, cases: bytes) -> "Worker | SameProcess":
+        """Each imports what the other's system lacks, or has no use for."""
+        if IN_A_BROWSER:
+            from snake_lessons.teaching.grading.running.same_process import SameProcess
+
+            return SameProcess(self.setup.course.catalogue, cases)
+        from snake_lessons.teaching.grading.running.worker import Worker
+
+        return Worker(self.setup.protection, cases)
+
     def _run_one(self, job: Job, hear: Callable[[dict[str, Any]], None]) -> tuple[str, str]:
         """Returns the step that it ended in, if any, and the cause."""
         cases = self._cases[job.work.lesson]
         if not self._worker or not self._worker.is_alive or self._worker.cases is not cases:
             self.close()
-            self._worker = Worker(self.setup.protection, cases)
+            self._worker = self._new_worker(cases)
         worker, started, step, cause = self._worker, False, "", "ended_python"
         worker.send(vars(job) | {"work": job.work._asdict(), "token": secrets.token_hex(16)})
         patience = PATIENT_SHARE if job.is_patient else 1
@@ -131,6 +145,14 @@ def in_lanes(
         finally:
             lane.close()
 
+    if IN_A_BROWSER:  # which has no threads
+        run_lane()
+    else:
+        _side_by_side(run_lane, lanes, cancelled)
+    return [results[index] for index in range(len(works))]
+
+
+def _side_by_side(run_lane: Callable[[], None], lanes: int, cancelled: threading.Event) -> None:
     with ThreadPoolExecutor(lanes) as pool:
         try:
             running = {pool.submit(run_lane) for _ in range(lanes)}
@@ -140,4 +162,3 @@ def in_lanes(
                     lane.result()
         finally:
             cancelled.set()
-    return [results[index] for index in range(len(works))]

@@ -16,7 +16,7 @@ from typing import IO, Any
 import psutil
 
 from snake_lessons.checking.limits import is_too_much
-from snake_lessons.teaching.grading.messages import MOST_MEMORY
+from snake_lessons.teaching.grading.messages import MOST_MEMORY, Ended
 from snake_lessons.teaching.grading.running.sandbox import SCRATCH_SIZE, Protection
 
 MOST_OUTPUT = 8 * 2**20
@@ -24,10 +24,6 @@ GLANCE = 0.1  # seconds between looks at what the process has used
 # These are backstops: the limits inside the process act long before. The first two are shares of
 # those limits, in processor time. Glances are counted, so that a computer's nap is just one.
 LONGEST_SILENCE, LONGEST_STEP, MOST_IDLE_GLANCES = 3, 40, 600
-
-
-class Ended(Exception):
-    """The process is gone. The argument is the kind of cause."""
 
 
 class Worker:

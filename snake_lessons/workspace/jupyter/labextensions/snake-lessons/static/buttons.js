@@ -4,35 +4,48 @@ import { element } from "./outputs.js";
 import { WORDS } from "./words.js";
 
 // Returns the names of those that could not be saved.
-async function saveEverything(app, panel) {
+export async function saveEverything(app, panel) {
   const contexts = new Set([panel.context, ...[...app.shell.widgets("main")].map(({ context }) => context)]);
   const unsaved = [...contexts].filter((context) => context?.model.dirty);
   const saves = await Promise.allSettled(unsaved.map((context) => context.save()));
   return unsaved.filter((_, index) => saves[index].status === "rejected").map(({ path }) => path);
 }
 
-async function askKernel(panel, button, lesson) {
-  const values = [button, panel.context.path, lesson].map((text) => JSON.stringify(text));
+export async function askKernel(panel, button, value, kernel) {
+  const place = kernel ? panel.context.path.split("/").at(-1) : panel.context.path; // another starts at the top
+  const values = [button, place, value].map((text) => JSON.stringify(text));
   const code = `__import__("snake_lessons")._press(${values})`;
-  const future = panel.sessionContext.session.kernel.requestExecute({ code, store_history: false });
+  await panel.sessionContext.ready;
+  const future = (kernel ?? panel.sessionContext.session.kernel).requestExecute({ code, store_history: false });
   let printed = "";
   future.onIOPub = ({ content }) => (printed += content.name === "stdout" ? content.text : "");
   const { content } = await future.done;
+  // On the site, Python's name for the folder would mean nothing to the student.
+  if (window.snakeSite) printed = printed.replaceAll("/my-snake/", "");
   if (content.status === "ok") return JSON.parse(printed.trim().split("\n").at(-1));
   return { lines: [content.evalue || WORDS.no_python], failed: true };
 }
 
+// On the desktop the lesson's kernel starts the grader. In a browser only the page can.
+async function askAnotherKernel(app, panel, button, lesson, closed) {
+  const kernel = await app.serviceManager.kernels.startNew({ name: "python" });
+  closed.then(() => kernel.shutdown());
+  return askKernel(panel, button, lesson, kernel);
+}
+
 // Shows the lines that `work` gives, with a link to its file.
-async function report({ app, Dialog, Widget }, panel, title, work) {
+export async function report({ app, Dialog, Widget }, panel, title, work, { mustWait } = {}) {
   const body = new Widget();
   body.addClass("snake-result");
   body.node.role = "status";
   const isBusy = panel.sessionContext.session?.kernel?.status === "busy";
   element(body.node, "p", isBusy ? WORDS.python_is_busy : WORDS.working);
   const dialog = new Dialog({ title, body, buttons: [Dialog.okButton({ label: WORDS.close })] });
-  const result = work().catch(() => ({ lines: [WORDS.no_python] }));
-  dialog.launch();
-  const { lines, file } = await result;
+  const closed = dialog.launch();
+  // Whatever was typed meanwhile would be lost.
+  if (mustWait) dialog.resolve = dialog.reject = () => {};
+  const { lines, file } = await work(closed).catch(() => ({ lines: [WORDS.no_python] }));
+  delete dialog.resolve, delete dialog.reject;
   const href = file && (await app.serviceManager.contents.getDownloadUrl(file));
   body.node.replaceChildren();
   if (file) {
@@ -46,8 +59,10 @@ async function report({ app, Dialog, Widget }, panel, title, work) {
 
 async function produce(lab, panel, button, lesson) {
   const warnings = (await saveEverything(lab.app, panel)).map((name) => WORDS.not_saved.replace("{name}", name));
-  await report(lab, panel, WORDS[button], async () => {
-    const { lines, file } = await askKernel(panel, button, lesson);
+  await report(lab, panel, WORDS[button], async (closed) => {
+    const needsAnother = window.snakeSite && button === "hand_in";
+    const asking = needsAnother ? askAnotherKernel(lab.app, panel, button, lesson, closed) : askKernel(panel, button, lesson);
+    const { lines, file } = await asking;
     return { lines: [...lines, ...warnings], file };
   });
 }
@@ -67,11 +82,14 @@ async function reset(lab, panel, button, lesson) {
   });
 }
 
+export function addButton(panel, { ToolbarButton }, button, onClick) {
+  const widget = new ToolbarButton({ label: WORDS[button], tooltip: WORDS[`${button}_help`], onClick });
+  const name = `snake-${button}`;
+  if (!panel.toolbar.insertAfter("cellType", name, widget)) panel.toolbar.addItem(name, widget);
+}
+
 export function addButtons(lab, panel, lesson) {
   for (const [button, action] of Object.entries({ reset, export: produce, hand_in: produce })) {
-    const onClick = () => action(lab, panel, button, lesson);
-    const widget = new lab.ToolbarButton({ label: WORDS[button], tooltip: WORDS[`${button}_help`], onClick });
-    const name = `snake-${button}`;
-    if (!panel.toolbar.insertAfter("cellType", name, widget)) panel.toolbar.addItem(name, widget);
+    addButton(panel, lab, button, () => action(lab, panel, button, lesson));
   }
 }

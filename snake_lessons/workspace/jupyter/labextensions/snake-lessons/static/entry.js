@@ -16,7 +16,7 @@
       import(new URL("lesson.js", here)),
       ...["@jupyterlab/apputils", "@jupyterlab/notebook", "@lumino/widgets"].map(library),
     ]);
-    guide({ app, ...Object.assign({}, ...libraries) });
+    await guide({ app, ...Object.assign({}, ...libraries) });
   }
 
   (window._JUPYTERLAB ??= {})["snake-lessons"] = {

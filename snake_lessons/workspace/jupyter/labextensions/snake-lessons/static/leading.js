@@ -118,6 +118,7 @@ export function lead(lab, panel) {
     if (!batch && reply?.content.execution_count === 0) offerRunAll(WORDS.welcome_back);
   }
 
+  panel.snakeNotice = { say, offerRunAll };
   NotebookActions.executionScheduled.connect(onScheduled, panel);
   NotebookActions.executed.connect(onExecuted, panel);
   panel.context.fileChanged.connect(() => hasBeenRun() || say(""), panel); // as after a reset

@@ -3,7 +3,7 @@
 
 import { addButtons } from "./buttons.js";
 import { lead } from "./leading.js";
-import { describeOutputs } from "./outputs.js";
+import { describeOutputs, showPictures } from "./outputs.js";
 
 const PLACEHOLDER = /^\*[^*].*\*$/; // a written answer's last line, until it is replaced
 
@@ -43,11 +43,13 @@ function shieldFromEarlyKeys(event) {
   if (isEarly && /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey) event.stopImmediatePropagation();
 }
 
-export function guide(lab) {
+export async function guide(lab) {
+  const addTheSites = window.snakeSite && (await import("./site/site.js")).joinTheSite(lab);
   window.addEventListener("keydown", pressOnEnter, true);
   window.addEventListener("keydown", shieldFromEarlyKeys, true);
   lab.app.docRegistry.addWidgetExtension("Notebook", {
     createNew(panel, context) {
+      showPictures(lab, panel.content);
       describeOutputs(panel.content);
       lead(lab, panel);
       context.ready.then(() => {
@@ -55,6 +57,7 @@ export function guide(lab) {
         if (!lesson) return;
         panel.addClass("snake-lesson");
         editOnDoubleClick(panel.content);
+        if (addTheSites) addTheSites(panel);
         addButtons(lab, panel, lesson);
       });
     },

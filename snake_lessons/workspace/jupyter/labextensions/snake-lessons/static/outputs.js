@@ -25,10 +25,24 @@ function offerRescue(notebook, node, { name, offers }) {
   box.firstElementChild.after(rescue);
 }
 
+// JupyterLab hides SVG in a notebook that it does not trust, but inside an <img> it can do nothing.
+export function showPictures({ Widget }, notebook) {
+  const SVG = "image/svg+xml";
+  class Picture extends Widget {
+    async renderModel({ data, metadata }) {
+      const src = `data:${SVG};charset=utf-8,${encodeURIComponent(data[SVG])}`;
+      this.addClass("jp-RenderedImage");
+      this.node.replaceChildren();
+      element(this.node, "img", "", { src, alt: metadata[SVG]?.alt ?? data["text/plain"] ?? "" });
+    }
+  }
+  notebook.rendermime.addFactory({ safe: true, mimeTypes: [SVG], createRenderer: () => new Picture() }, 80);
+}
+
 function describe(notebook, cell) {
   outputsOf(cell).forEach((output, index) => {
     const node = cell.outputArea.widgets[index]?.node;
-    const picture = node?.querySelector(".jp-RenderedImage > img");
+    const picture = node?.querySelector(".jp-RenderedImage > img:not([alt])");
     const { status, rescue } = factsOf(output);
     if (picture) picture.alt = output.metadata["image/png"]?.alt ?? output.data["text/plain"] ?? "";
     if (node && status) node.role = "status";

@@ -24,4 +24,18 @@ export const WORDS = {
   reset_not_saved: "This notebook could not be saved, so it was not reset.",
   download: "Download {name}",
   close: "Close",
+  // Only on the site:
+  kept_here: "Your work is saved in this browser only. A private window or a shared computer forgets it, so there, press Download my work before you leave.",
+  nothing_is_kept: "This browser is not keeping your work. Download it before you close or reload this page.",
+  not_kept: "{name} could not be saved in this browser. Its disk may be full. Press Download my work, to be safe.",
+  download_work: "Download my work",
+  download_work_help: "Get all your work as one zip, to keep or to take to another computer",
+  restore: "Restore work",
+  restore_help: "Bring in a zip that you downloaded. What is here is kept too",
+  too_large: "That file is over 200 MB, so it is not a zip of your work.",
+  update: "This lesson has a newer version",
+  nothing_changed: "{name} could not be saved, so nothing was changed. Press Download my work, to be safe.",
+  does_not_stop: "This cell does not stop. Restart Python: your work is kept.",
+  restart: "Restart Python",
+  died: "Python crashed and has restarted. Your work is kept. Look in the last cell that ran for something huge, or very deeply nested.",
 };

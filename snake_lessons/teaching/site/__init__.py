@@ -1,0 +1,1 @@
+"""`snake-lessons site`: the course as a static JupyterLite site."""

@@ -1,0 +1,66 @@
+"""JupyterLite itself, with the course's lessons, settings and extensions."""
+
+import json
+import shutil
+import sys
+from pathlib import Path
+
+from snake_lessons.teaching.kit import PACKAGE
+from snake_lessons.teaching.site.runtime import PACKAGES, SITE_PACKAGES, kernel_extension
+from snake_lessons.teaching.site.tools import run
+from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
+from snake_lessons.workspace.storage import read_text
+
+_JUPYTER = PACKAGE / "workspace/jupyter"
+_WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas")
+_KERNEL = {
+    "pyodideUrl": "./python/pyodide.mjs",
+    "disablePyPIFallback": True,
+    "loadPyodideOptions": {
+        "packages": PACKAGES,
+        "env": {"PYTHONSTARTUP": f"{SITE_PACKAGES}/snake_lessons/workspace/browser/startup.py"},
+    },
+}
+_CONFIG = {
+    "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": _KERNEL},
+    "appName": "snake-lessons",
+    "contentsStorageName": "snake-lessons",  # or else a site that moved would lose its work
+    "enableMemoryStorage": True,
+    "contentsStorageDrivers": ["asyncStorage", "memoryStorageDriver"],
+    "settingsStorageDrivers": ["asyncStorage", "memoryStorageDriver"],
+    # Yesterday's tabs would each start a kernel, and hide the lesson until they had loaded.
+    "workspacesStorageDrivers": ["memoryStorageDriver"],
+    "exposeAppInBrowser": True,
+}
+_SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1}}
+
+
+def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
+    (contents := work / "contents").mkdir()
+    for lesson in course.lessons:
+        shutil.copy(notebook_of(course.catalogue, lesson), contents)
+    if course.path:
+        (contents / FILE_NAME).write_bytes(read_text(course.path).encode())
+    extensions = [
+        kernel_extension(),
+        _JUPYTER / "labextensions/snake-lessons",
+        *(libraries / "share/jupyter/labextensions" / name for name in _WIDGETS),
+    ]
+    options = {
+        "output_dir": str(site),
+        "contents": [str(contents)],
+        "apps": ["lab"],
+        "no_sourcemaps": True,
+        "no_unused_shared_packages": True,
+        "ignore_sys_prefix": True,  # or else whatever is installed here would be published
+        "federated_extensions": list(map(str, extensions)),
+    }
+    usual = json.loads((_JUPYTER / "labconfig/default_setting_overrides.json").read_bytes())
+    (lite := work / "lite").mkdir()
+    for name, content in {
+        "jupyter_lite_config.json": {"LiteBuildConfig": options},
+        "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": _CONFIG},
+        "overrides.json": usual | _SETTINGS,
+    }.items():
+        (lite / name).write_text(json.dumps(content), encoding="utf-8")
+    run("site_failed", lite, sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build")

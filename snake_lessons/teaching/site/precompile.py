@@ -1,0 +1,55 @@
+"""Run inside Pyodide. Compiles what a lesson imports, or each kernel would spend its start on that.
+
+The rest stays as source, which is smaller.
+"""
+
+import ast
+import pkgutil
+import py_compile
+import site
+import sys
+import zipfile
+from importlib import import_module
+from importlib.util import cache_from_source
+from pathlib import Path
+
+PACKAGES = site.getsitepackages()[0]
+_NOT_FOR_A_LESSON = ("teaching", "cli", "__main__", "workspace.lab", "workspace.browser.startup")
+
+
+def import_what_a_lesson_does() -> None:
+    for name in ("libraries.zip", "kit.zip"):
+        zipfile.ZipFile(name).extractall(PACKAGES)
+    kit = import_module("snake_lessons")
+    for module in pkgutil.walk_packages(kit.__path__, "snake_lessons."):
+        if not module.name.partition(".")[2].startswith(_NOT_FOR_A_LESSON):
+            import_module(module.name)
+    for name in ("tomllib", "webcolors", "piplite", "pyodide_kernel"):
+        import_module(name)
+    sys.stderr, sys.excepthook = sys.__stderr__, sys.__excepthook__  # which the kernel has taken
+
+
+def compiled(source: bytes, filename: str) -> bytes:
+    Path("source").write_bytes(source)
+    mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+    py_compile.compile("source", "code", filename, doraise=True, invalidation_mode=mode)
+    return Path("code").read_bytes()
+
+
+def precompile(path: str, home: str, imported: set[object], keeps_source: bool = False) -> None:
+    with zipfile.ZipFile(path) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    for name in [name for name in files if f"{home}/{name}" in imported]:
+        code = compiled(files[name] if keeps_source else files.pop(name), f"{home}/{name}")
+        files[cache_from_source(name) if keeps_source else f"{name}c"] = code
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+
+
+if __name__ == "__main__":
+    import_what_a_lesson_does()
+    used = {getattr(module, "__file__", "") for module in list(sys.modules.values())}
+    precompile("python_stdlib.zip", str(Path(ast.__file__).parent), used)
+    precompile("libraries.zip", PACKAGES, used)
+    precompile("kit.zip", PACKAGES, used, keeps_source=True)  # it shows its source, as solutions
