@@ -105,7 +105,7 @@ def show(*things: Any, numbers: bool = True) -> None:
 def plot(
     xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str = "x", up: str = "y"
 ) -> None:
-    """Draw a line for each name in `lines`, through its numbers. `across` and `up` name the axes."""
+    """Draw a line for each name in `lines`, through its numbers. `across` and `up` are labels."""
     if _session().can_display:
         from snake_lessons.student import showing
 

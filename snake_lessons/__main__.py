@@ -14,6 +14,7 @@ import venv
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
+EXTRAS = {"test": "dev", "site": "site"}  # for each command that needs one
 STANDALONE_PIP = "https://bootstrap.pypa.io/pip/pip.pyz"
 
 
@@ -57,15 +58,15 @@ def add_pip(python: Path) -> None:
             )
 
 
-def install(environment: Path, for_tests: bool) -> None:
+def install(environment: Path, extra: str) -> None:
     """Install a copy, again whenever the clone changes.
 
     An editable install would break on Windows, in a folder with a Chinese name.
     """
     python, fingerprint = python_in(environment), _fingerprint()
     stamps = [environment / "installed"]
-    if for_tests:
-        stamps.append(environment / "installed-dev")
+    if extra:
+        stamps.append(environment / f"installed-{extra}")
     if not _works(python, "-m", "pip", "--version"):
         venv.create(environment, clear=True, symlinks=os.name != "nt")
         add_pip(python)
@@ -73,10 +74,10 @@ def install(environment: Path, for_tests: bool) -> None:
         return
     print("Installing the course. The first time, this takes a few minutes.", flush=True)
     command = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.run([*command, ".[dev]" if for_tests else "."], cwd=ROOT).returncode == 0:
+    if subprocess.run([*command, f".[{extra}]" if extra else "."], cwd=ROOT).returncode == 0:
         for stamp in stamps:
             stamp.write_bytes(fingerprint.encode())
-    elif stamps[0].exists() and not for_tests:
+    elif stamps[0].exists() and not extra:
         print("The update failed, so the course starts as it was installed before.", flush=True)
     else:
         sys.exit("The installation failed: see above. Check the internet connection and try again.")
@@ -89,7 +90,7 @@ def main(arguments: list[str]) -> int:
     if (ROOT / "solutions").is_dir():
         python = python_in(ROOT / ".venv")
         try:
-            install(ROOT / ".venv", testing)
+            install(ROOT / ".venv", EXTRAS.get("".join(arguments[:1]), ""))
         except OSError as error:
             sys.exit(f"The course cannot be installed in {ROOT}: {error}. Move it to your home.")
     # -P keeps the clone off the import path, so the command and its kernels use the same copy.

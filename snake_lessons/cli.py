@@ -153,7 +153,10 @@ def restore(
     from snake_lessons.workspace.restoring import restore
 
     folder = work_folder(folder or named, SNAKE.lessons, may_be_new=True)
-    return [*restore(zip, folder, find_course(SNAKE, None, folder)), Message("restored_to", folder=folder)]
+    return [
+        *restore(zip, folder, find_course(SNAKE, None, folder)),
+        Message("restored_to", folder=folder),
+    ]
 
 
 @command()

@@ -25,19 +25,19 @@ def pip(tmp_path, monkeypatch):
 
 
 def test_it_installs_once_and_again_after_a_change(pip, tmp_path):
-    for for_tests in (False, False, True, True, False):
-        installer.install(tmp_path, for_tests)
+    for extra in ("", "", "dev", "dev", "site", ""):
+        installer.install(tmp_path, extra)
     (tmp_path / "pyproject.toml").write_bytes(b"two")
-    installer.install(tmp_path, False)
-    assert pip.installs == [".", ".[dev]", "."]
+    installer.install(tmp_path, "")
+    assert pip.installs == [".", ".[dev]", ".[site]", "."]
 
 
 def test_a_failed_update_still_starts_but_a_failed_first_install_stops(pip, tmp_path, capsys):
     pip.fails = True
     with pytest.raises(SystemExit, match="installation failed"):
-        installer.install(tmp_path, False)
+        installer.install(tmp_path, "")
     (tmp_path / "installed").write_bytes(b"older")
-    installer.install(tmp_path, False)
+    installer.install(tmp_path, "")
     assert "starts as it was" in capsys.readouterr().out
 
 

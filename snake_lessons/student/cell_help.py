@@ -25,6 +25,9 @@ last_run: dict[str, Run] = {}  # for each name, the last run of a cell that defi
 
 
 def install(shell: Any, session: Callable[[], "Session"], kit_names: Collection[str]) -> None:
+    def before_cell(cell: Any) -> None:  # for a check in the answer's own cell
+        last_run.update(dict.fromkeys(names_defined(cell.raw_cell), Run(time.time(), False)))
+
     def after_cell(result: Any) -> None:
         if result is None:
             return
@@ -35,6 +38,7 @@ def install(shell: Any, session: Callable[[], "Session"], kit_names: Collection[
         if isinstance(error, Exception | KeyboardInterrupt):
             _explain(session(), kit_names, source, error)
 
+    shell.events.register("pre_run_cell", before_cell)
     shell.events.register("post_run_cell", after_cell)
     shell.set_custom_exc((Exception, KeyboardInterrupt), _show_their_lines)
     _keep_line_numbers(shell)

@@ -52,7 +52,7 @@ class _Manager(ipycanvas.canvas._CanvasManager):  # type: ignore[misc]
         ]
         buffers = [buffer for _, each in commands for buffer in each]
         content = json.dumps(opening + [command for command, _ in commands]).encode()
-        self.send({"shape": [len(content)], "dtype": "uint8"}, [content, *buffers])
+        self.send({"shape": [len(content)], "dtype": "uint8"}, buffers=[content, *buffers])
 
 
 def _doubled() -> Any:

@@ -66,7 +66,8 @@ def _drawn(points: Sequence[Point], marked: Sequence[Point], style: Style) -> It
     stroke = f'stroke="{style.colour}" stroke-width="1.6"'
     yield f'<polyline points="{path}" fill="none" {stroke} stroke-dasharray="{style.dashes}"/>'
     for x, y in marked:
-        yield f'<path transform="translate({x} {y})" d="{style.mark}" fill="{style.colour}" {stroke}/>'
+        place = f'transform="translate({x} {y})"'
+        yield f'<path {place} d="{style.mark}" fill="{style.colour}" {stroke}/>'
 
 
 def plot_of(lines: Sequence[Line], across: str, up: str) -> str:

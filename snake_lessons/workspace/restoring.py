@@ -72,7 +72,9 @@ def _files_in(source: Path) -> dict[PurePosixPath, tuple[bytes, float]]:
         try:
             with zipfile.ZipFile(source) as archive:
                 members = dict(_members_of(archive, source.name))
-                files = {name: (archive.read(each), _time_of(each)) for name, each in members.items()}
+                files = {
+                    name: (archive.read(each), _time_of(each)) for name, each in members.items()
+                }
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
             raise UserError("not_a_zip_of_work", zip=source.name, cause=error) from error
     if not any(name.suffix == ".ipynb" for name in files):

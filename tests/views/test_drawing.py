@@ -1,5 +1,5 @@
-import io
 from random import Random
+from xml.etree import ElementTree
 
 import ipycanvas
 import pytest
@@ -10,7 +10,7 @@ from PIL import Image
 from snake_lessons import Canvas, reference
 from snake_lessons.board import DIRECTIONS
 from snake_lessons.exercises.boards import long_snake, random_board
-from snake_lessons.game.grids import rgb
+from snake_lessons.game.colours import rgb
 from snake_lessons.views import canvas as canvas_module
 from snake_lessons.views.look import Theme
 from snake_lessons.views.painter import Painter
@@ -95,8 +95,10 @@ def test_the_still_picture_shows_the_last_frame():
     canvas.clear()
     canvas.fill_style = "red"
     canvas.fill_rect(10, 0, 10)
-    image = Image.open(io.BytesIO(canvas.still().png))
-    assert [image.getpixel((x, 10)) for x in (10, 30)] == [(0, 0, 0, 0), (255, 0, 0, 255)]
+    canvas.fill_style = "blue"
+    canvas.fill_rect(10, 0, 10)
+    [square] = ElementTree.fromstring(canvas.still().svg).findall("{*}rect")
+    assert square.attrib == dict(x="10", y="0", width="10", height="10", fill="rgb(0, 0, 255)")
 
 
 def test_the_snake_stands_out_by_brightness_alone():

@@ -1,19 +1,17 @@
-from matplotlib.figure import Figure
+from xml.etree import ElementTree
 
 from snake_lessons.game.race import Entrant, Run, Track
 from snake_lessons.student.watching import MOST_PILOTS
 from snake_lessons.views.race import race_plot, seeds_text
 
 
-def test_every_game_is_plotted_and_no_two_pilots_share_a_mark_or_a_colour(monkeypatch):
-    figures = []
-    monkeypatch.setattr(Figure, "savefig", lambda figure, *_, **__: figures.append(figure))
+def test_every_game_is_plotted_and_no_two_pilots_share_a_mark_or_a_colour():
     runs = [Run(Track(seed)) for seed in range(25)]
-    race_plot([Entrant(f"pilot {number}", runs) for number in range(MOST_PILOTS)])
-    assert len(figures[0].axes[0].lines) == 25 * MOST_PILOTS
-    keys = figures[0].legends[0].get_lines()
-    assert len({key.get_color() for key in keys}) == MOST_PILOTS
-    assert len({key.get_marker() for key in keys}) == MOST_PILOTS
+    plot = ElementTree.fromstring(race_plot([Entrant("<lambda>", runs)] * MOST_PILOTS))
+    assert len(plot.findall("{*}polyline")) == (25 + 1) * MOST_PILOTS
+    keys = plot.findall("{*}path")[-MOST_PILOTS:]
+    assert len({key.get("fill") for key in keys}) == MOST_PILOTS
+    assert len({key.get("d") for key in keys}) == MOST_PILOTS
 
 
 def test_runs_of_seeds_are_shortened():

@@ -47,7 +47,7 @@ def write_pages(course: Course, site: Path) -> None:
         {
             "await import(": "await (await import('../boot.js')).prepare();\n        await import(",
             'rel="preload"': "",  # nothing may be fetched before the cache is in charge
-            '<link rel="manifest" href="../manifest.webmanifest">': '<link rel="icon" href="data:,">',
+            'rel="manifest" href="../manifest.webmanifest"': 'rel="icon" href="data:,"',
             "<title>JupyterLite": "<title>snake-lessons",
         },
     )

@@ -58,10 +58,9 @@ def fetch_libraries(work: Path, libraries: Path) -> None:
 
 
 def _write_zip(path: Path, files: dict[str, bytes]) -> None:
-    """With no times in it, so that a newer build changes only the files that differ."""
     with zipfile.ZipFile(path, "w") as archive:
         for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name], zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), files[name])
 
 
 def pack(catalogue: Catalogue, libraries: Path, runtime: Path) -> None:
@@ -74,7 +73,7 @@ def pack(catalogue: Catalogue, libraries: Path, runtime: Path) -> None:
     run("site_failed", runtime, "node", HERE / "precompile.mjs")
     lock = json.loads((runtime / LOCK).read_bytes()) | {"packages": {}}
     for name in PACKAGES:
-        file = f"{name}.zip" if (runtime / f"{name}.zip").exists() else "nothing.zip"
+        file = "nothing.zip" if name in _EXPECTED else f"{name}.tar"
         lock["packages"][name] = {
             "name": name,
             "version": "0",

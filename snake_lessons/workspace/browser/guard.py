@@ -11,7 +11,7 @@ from snake_lessons.checking.faults import loop_around
 from snake_lessons.checking.source import is_students
 from snake_lessons.locale import Message
 
-CELL_SHARE = 4  # of the limits on a check's call
+MOST_SECONDS = 15  # for the loops of one cell
 PATIENCE = 0.2  # seconds between calls of `is_stop_pressed`
 
 
@@ -40,8 +40,8 @@ class Guard:
         is_looping = any(_is_in_a_loop(each.f_code, line) for each, line in stack)
         if (is_theirs or is_looping) and not limits.is_metered():
             self._worked += spent
-        if limits.is_too_much(self._worked, CELL_SHARE):
-            self._ending = KeyboardInterrupt(Message("cell_ran_too_long"))
+        if self._worked > MOST_SECONDS:
+            self._ending = KeyboardInterrupt(Message("cell_ran_too_long", seconds=MOST_SECONDS))
         elif now - self._last_asked > PATIENCE:
             self._last_asked = now
             self._ending = KeyboardInterrupt() if self._is_stop_pressed() else None

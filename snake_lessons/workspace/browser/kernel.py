@@ -1,4 +1,4 @@
-"""Joins JupyterLite's kernel to the course's page. Around each cell, the two trade changed files."""
+"""Joins JupyterLite's kernel to the course's page. Around each cell, they trade changed files."""
 
 import builtins
 import json
@@ -26,7 +26,7 @@ class Kernel:
         script = Path(__file__).with_name("link.js").read_text(encoding="utf-8")
         self._link = run_js(script)(pyodide_js)
         self._shell, self._mirror = shell, Mirror(FOLDER)
-        self._output: Output | None = None
+        self._output = Output(shell)
         self._guard: Guard | None = None
         self._news: dict[str, Any] = {}  # the page's last answer
         self._run, shell.kernel.run = shell.kernel.run, self._run_with_files
@@ -58,32 +58,31 @@ class Kernel:
                     self._mirror.settle(name)
 
     def _begin(self, cell: object) -> None:
-        self._output = self._output or Output(self._shell)  # the streams come after start-up
         self._output.begin()
         builtins.input = self._after_the_prints(builtins.input)
         self._guard = Guard(self._is_stop_pressed)
 
     def _end(self, result: object = None) -> None:
         guard, self._guard = self._guard, None
-        if guard and self._output:
+        if guard:
             guard.close()
             self._output.end()
+            if self._shell._last_traceback:
+                self._link.holdUntilTheError()
 
     def _look(self, frame: FrameType | None) -> None:
         if self._guard:
             self._guard.look(frame)
 
     def _is_stop_pressed(self) -> bool:
-        if self._output:
-            self._output.send()
+        self._output.send()
         return bool(self._link.isWithdrawn(self._news["until_stopped"]))
 
     def _after_the_prints(self, ask: Callable[[str], str]) -> Callable[..., str]:
         def input(prompt: object = "") -> str:
             if not self._news["takes_input"]:
                 raise EOFError(Message("no_input_here"))
-            if self._output:
-                self._output.send()
+            self._output.send()
             return ask(str(prompt))
 
         return input

@@ -6,7 +6,19 @@
   channel.onmessage = ({ data }) => data.to === me && answer(data.text);
   // Such as a stack that overflows. No Python can run after it.
   pyodide._api.on_fatal = () => channel.postMessage({ session, kind: "died" });
+  // JupyterLite sends a cell's error last of all, but the kit's help belongs under it.
+  const post = self.postMessage.bind(self);
+  let held = null;
+  self.postMessage = (message, ...rest) => {
+    const type = message?._kernelMessage?.type;
+    if (held && type === "display_data") return held.push(message);
+    post(message, ...rest);
+    if (type !== "execute_error") return;
+    held?.forEach((each) => post(each));
+    held = null;
+  };
   return {
+    holdUntilTheError: () => (held ??= []),
     ask(asker, kind, text) {
       session = asker;
       channel.postMessage({ from: me, session, kind, text });

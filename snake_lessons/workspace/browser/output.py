@@ -19,7 +19,8 @@ class Output:
         self._is_open = False
         self._lines = self._characters = self._pictures = 0
         self._unsent: list[tuple[Write, str]] = []
-        for stream in (sys.stdout, sys.stderr):
+        kernel = sys.modules["pyodide_kernel"]  # whose streams are not yet in `sys`
+        for stream in (kernel.stdout_stream, kernel.stderr_stream):
             vars(stream)["write"] = self._collecting(stream.write)
         shell.display_pub.publish = self._in_turn(shell.display_pub.publish)
         shell.display_pub.clear_output = self._in_turn(shell.display_pub.clear_output)

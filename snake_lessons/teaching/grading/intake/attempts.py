@@ -15,7 +15,8 @@ SURELY_A_CLASS = 4  # differently named notebooks of one lesson
 _COPY_WORDS = set(
     """ipynb zip txt json copy of my snake lesson notebook untitled submission work homework week
     attempt try first second third last latest final real old older earlier new newer later version
-    draft backup done fixed before reset update restore 副本 最终版 最终 备份 草稿 作业 新 旧""".split()  # noqa: SIM905
+    draft backup done fixed before reset update restore
+    副本 最终版 最终 备份 草稿 作业 新 旧""".split()  # noqa: SIM905
 )
 _CONTAINER = re.compile(
     r"(late|email(ed)?|section|class|week|lab|tutorial|submissions?|students|snake|迟交|补交)"

@@ -77,7 +77,9 @@ class SameProcess:
         del sent["token"]
         with _as_if_in_a_new_process(), suppress(_Left):
             try:
-                Marker(self._catalogue, Job(**sent | {"work": Work(**sent["work"])}), replies).mark()
+                Marker(
+                    self._catalogue, Job(**sent | {"work": Work(**sent["work"])}), replies
+                ).mark()
             except Exception:
                 replies.leave(cause="broke_the_check")
             replies.leave(step="")

@@ -3,13 +3,13 @@
 
 const CHECKSUMS = {{ checksums | tojson }};
 const HOME = new URL("./", location.href);
-const CACHE = `snake-lessons ${HOME.pathname}`;
+const STORE = `snake-lessons ${HOME.pathname}`;
 const BEFORE_US = ["index.html", "lab/index.html", "boot.js"]; // a first visit fetches these itself
 
 const addressOf = (name) => `${new URL(name, HOME)}?v=${CHECKSUMS[name]}`;
 
 async function fetchOnce(name) {
-  const cache = await caches.open(CACHE).catch(() => null);
+  const cache = await caches.open(STORE).catch(() => null);
   const kept = await cache?.match(addressOf(name));
   if (kept) return kept;
   const fetched = await fetch(addressOf(name), { cache: "no-store" });
@@ -20,7 +20,7 @@ async function fetchOnce(name) {
 }
 
 async function forgetOldFiles() {
-  const cache = await caches.open(CACHE);
+  const cache = await caches.open(STORE);
   const current = new Set(Object.keys(CHECKSUMS).map(addressOf));
   for (const request of await cache.keys()) if (!current.has(request.url)) await cache.delete(request);
 }
@@ -33,6 +33,7 @@ addEventListener("fetch", (event) => {
   if (origin !== HOME.origin || !pathname.startsWith(HOME.pathname) || event.request.method !== "GET") return;
   const name = decodeURIComponent(pathname.replace(/\/$/, "/index.html").slice(HOME.pathname.length));
   if (Object.hasOwn(CHECKSUMS, name)) event.respondWith(fetchOnce(name));
+  else if (name.startsWith("api/contents/")) event.respondWith(Response.json({ content: [] })); // a student's own folder
 });
 
 importScripts("lite-service-worker.js"); // for input()
