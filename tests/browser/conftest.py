@@ -1,18 +1,46 @@
 import os
+import shutil
 
 import pytest
+from playwright.sync_api import sync_playwright
 
-from tests.browser.lab import SMALL_LAPTOP, Lab, chromium, find_chromium, serving, start_command
+from tests.browser.lab import SMALL_LAPTOP, Lab, find_chromium, launch, serving, start_command
+from tests.browser.site import PLACE, build, find_firefox
+
+
+def require(found, name):
+    if not found and os.environ.get("SNAKE_LESSONS_REQUIRE_TOOLS"):
+        pytest.fail(f"{name} is required, but it is not on PATH.")
+    if not found:
+        pytest.skip(f"This test needs {name} on PATH.")
 
 
 @pytest.fixture(scope="package")
-def browser():
-    if not find_chromium():
-        if os.environ.get("SNAKE_LESSONS_REQUIRE_TOOLS"):
-            pytest.fail("Chromium is required, but it is not on PATH.")
-        pytest.skip("Browser tests need Chromium or Chrome on PATH, or SNAKE_LESSONS_BROWSER.")
-    with chromium() as browser:
-        yield browser
+def playwright():
+    require(find_chromium(), "Chromium or Chrome (or SNAKE_LESSONS_BROWSER)")
+    with sync_playwright() as playwright:
+        yield playwright
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    return launch(playwright)
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def either(request):
+    """The name of each browser in turn."""
+    require(request.param == "chromium" or find_firefox(), "Firefox")
+    return request.param
+
+
+@pytest.fixture(scope="package")
+def hosts_root(tmp_path_factory):
+    """A folder with the site somewhere inside it."""
+    require(shutil.which("npm"), "npm")
+    root = tmp_path_factory.mktemp("host")
+    build(root / PLACE, home=root)
+    return root
 
 
 @pytest.fixture(scope="package")

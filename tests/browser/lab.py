@@ -48,10 +48,14 @@ def find_chromium():
     return next(filter(None, map(shutil.which, filter(None, names))), None)
 
 
+def launch(playwright):
+    return playwright.chromium.launch(executable_path=find_chromium(), args=BROWSER_FLAGS)
+
+
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=find_chromium(), args=BROWSER_FLAGS)
+        yield launch(playwright)
 
 
 def free_port():

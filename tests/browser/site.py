@@ -1,6 +1,7 @@
 """Builds the site, hosts it as a plain static host would, and drives it in either browser."""
 
 import gzip
+import re
 import shutil
 import subprocess
 import sys
@@ -26,9 +27,9 @@ def find_firefox():
     return next(filter(None, map(shutil.which, ["firefox", "firefox-esr"])), None)
 
 
-def build(out, *options, home=None):
+def build(out, *options, home):
     command = [sys.executable, "-m", "snake_lessons.cli", "site", "--out", out, *options]
-    environment = private_environment(home or out.parent)
+    environment = private_environment(home)
     done = subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
     return done.stdout
@@ -100,6 +101,34 @@ class Site(Lab):
     def wait_until_saved(self):
         self.page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
 
+    def button(self, label):
+        self.page.locator(".jp-NotebookPanel-toolbar:visible").get_by_text(label).click()
+        return self.page.locator(".jp-Dialog")
+
+    def take(self, link, folder):
+        """Clicks, and gives the file that the browser downloads."""
+        link.wait_for(timeout=300_000)
+        with self.page.expect_download() as download:
+            link.click()
+        download.value.save_as(path := folder / download.value.suggested_filename)
+        return path
+
+    def download_work(self, folder):
+        toolbar = self.page.locator(".jp-NotebookPanel-toolbar:visible")
+        return self.take(toolbar.get_by_text("Download my work"), folder)
+
+    def restore(self, path):
+        with self.page.expect_file_chooser() as chooser:
+            dialog = self.button("Restore work")
+        chooser.value.set_files(path)
+        return self.result_in(dialog)
+
+    def result_in(self, dialog):
+        text = dialog.locator(".snake-result > div").inner_text()
+        dialog.get_by_role("button", name="Close").click()
+        dialog.wait_for(state="detached")
+        return text
+
     def add_cell(self, source):
         """At the end. Returns its index."""
         return self.page.evaluate(
@@ -116,10 +145,17 @@ class Site(Lab):
         self.run_cell(index := self.add_cell(source))
         return self.output_of(index)
 
+    def start(self, source):
+        """In a new cell, with real keys, and without waiting. Returns its index."""
+        self.scroll_to(index := self.add_cell(source))
+        self.page.locator(f".jp-Cell[data-windowed-list-index='{index}'] .cm-content").click()
+        self.press("Control+Enter")
+        return index
+
     def output_of(self, index):
         outputs = self.cells()[index]["outputs"]
         texts = [
             each.get("text") or each.get("data", {}).get("text/plain") or each.get("traceback", "")
             for each in outputs
         ]
-        return "\n".join("".join(text) for text in texts)
+        return re.sub(r"\x1b\[[\d;]*m", "", "\n".join("".join(text) for text in texts))

@@ -65,7 +65,7 @@ def test_show_explains_what_it_cannot_show(thing, outputs):
 
 def test_show_pictures_a_board_that_came_out_wrong(outputs):
     run_cell("show([[1, '#', None], [2.0], [-5, 1001, 2, 2]])")
-    assert ">None</text>" in outputs[0]["image/svg+xml"]
+    assert ">1001</text>" in outputs[0]["image/svg+xml"]
 
 
 def test_two_functions_are_shown_with_their_difference_marked(outputs):

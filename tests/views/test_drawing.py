@@ -5,7 +5,7 @@ import ipycanvas
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageColor
 
 from snake_lessons import Canvas, reference
 from snake_lessons.board import DIRECTIONS
@@ -108,3 +108,11 @@ def test_the_snake_stands_out_by_brightness_alone():
         for colour in (theme.floor, theme.body, theme.head, theme.food)
     )
     assert min(body - floor, head - body, food - floor) > 80
+
+
+def test_colours_are_read_as_pillow_reads_them():
+    written = ["#F0a", "#f0a8", "#12aB34", "#12ab3480", "RGB( 1, 2 ,3)", "rgb(10%, 50%, 100%)"]
+    for colour in [*ImageColor.colormap, *written, "hsl(200, 50.5%, 30%)", "rgba(1, 2, 3, 4)"]:
+        assert rgb(colour) == ImageColor.getrgb(colour)[:3], colour
+    assert rgb("rgba(1, 2, 300, 0.5)") == (1, 2, 255)
+    assert not any(map(rgb, ["", " red", "#12345", "rgb(1, 2)", "hsv(0, 0%, 0%)", "红", None]))

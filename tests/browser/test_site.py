@@ -1,0 +1,146 @@
+"""From the site's front page to a mark, in each browser."""
+
+import json
+import runpy
+
+import pytest
+
+from snake_lessons.exercises import EXERCISES, LESSONS
+from tests.browser.lab import wait_for
+from tests.browser.site import Host, Site, profile
+from tests.browser.verdicts import programs, verdicts_on
+from tests.cells import ROOT
+from tests.teaching.grading.handins import grade, model, run, solved
+from tests.wording import says
+
+TALL = {"width": 1366, "height": 4000}
+
+
+def solve(site, lesson):
+    for index, cell in enumerate(solved(lesson)["cells"]):
+        if cell["id"].startswith("answer-") and cell["cell_type"] == "code":
+            site.write(index, "".join(cell["source"]))
+    site.finish(
+        "async () => { await jupyterapp.commands.execute('notebook:run-all-cells') }", 0, 240
+    )
+
+
+def passing(rows):
+    return [row["exercise"] for row in rows if row["status"] == "passed"]
+
+
+def test_a_newcomer_works_leaves_comes_back_and_moves(playwright, either, hosts_root, tmp_path):
+    with Host(hosts_root) as host:
+        with profile(playwright, either, tmp_path / "laptop") as browser:
+            requests = []
+            browser.on("request", lambda request: requests.append(request.url))
+            site = Site(browser.new_page(), host.address)
+            site.page.goto(f"{host.address}index.html")
+            site.page.get_by_role("link", name="Start the first lesson").click()
+            # Long before Python has started.
+            site.page.locator(".jp-CodeCell .cm-content").first.click()
+            site.press("Shift+Enter", "Shift+Enter")
+            wait_for(lambda: site.head() == (8, 7), 90)
+            site.click("Start")
+            site.press("a")
+            wait_for(lambda: (site.head() or (8,))[0] < 8)
+            site.press("Escape")
+
+            place = site.index_of("def length_after")
+            site.scroll_to(place)
+            site.cell(place).locator(".cm-content").click()
+            site.press("Control+End", *["Backspace"] * 3)
+            site.page.keyboard.type("return foods + 4  # 我的")
+            site.press("Shift+Enter", "Shift+Enter")
+            wait_for(lambda: says(site.output_of(place + 1), "saved"))
+            assert host.compressed_megabytes() <= 15
+            ours = (host.origin, "blob:", "data:", "attachment:")
+            assert [url for url in requests if not url.startswith(ours)] == []
+            wait_for(lambda: "passed" in site.file("00_welcome.ipynb").split("# 我的")[-1][:2000])
+
+        host.asked.clear()
+        with profile(playwright, either, tmp_path / "laptop") as browser:
+            site = Site(browser.new_page(), host.address)
+            site.page.goto(host.address)
+            site.page.get_by_role("link", name="Go on where you left off").click()
+            site.wait_for_kernel()
+            site.notice().get_by_role("button", name="Run all cells").click()
+            wait_for(lambda: says(site.output_of(len(site.cells()) - 1), "progress", passed=1))
+            # The browser itself asks whether there is a newer build.
+            asked = {path.name for path in host.asked}
+            assert asked <= {"service-worker.js", "lite-service-worker.js"}
+            work = site.download_work(tmp_path)
+
+        with profile(playwright, either, tmp_path / "school") as browser:
+            site = Site(browser.new_page(), host.address)
+            site.open("00_welcome.ipynb")
+            site.write(site.index_of("def room_inside"), model("room_inside"))
+            assert says(site.restore(work), "kept_before_restoring", name="00_welcome.ipynb")
+            assert "# 我的" in site.cells()[place]["source"]
+            assert "(width - 2)" in site.file("00_welcome (before restore).ipynb")
+            assert says(site.run('from snake_lessons import *\nbring("length_after");'), "yours")
+
+            dialog = site.button("Reset lesson")
+            dialog.get_by_role("button", name="Reset lesson").click()
+            assert "(before reset)" in site.result_in(dialog)
+            assert "# 我的" not in site.cells()[place]["source"]
+            assert "# 我的" in site.file("00_welcome (before reset).ipynb")
+
+    assert passing(grade(tmp_path / "teacher", {"ann.zip": work.read_bytes()})) == ["length_after"]
+    assert run("restore", work, tmp_path / "desk").exit_code == 0
+    assert "# 我的" in (tmp_path / "desk/my_code/length_after.py").read_text(encoding="utf-8")
+
+
+def test_every_lesson_is_solved_handed_in_and_marked(playwright, either, hosts_root, tmp_path):
+    with Host(hosts_root) as host, profile(playwright, either, tmp_path / "it", TALL) as browser:
+        site = Site(browser.new_page(), host.address)
+        for lesson in LESSONS:
+            site.open(f"{lesson}.ipynb")
+            solve(site, lesson)
+            texts = [site.output_of(i) for i, each in enumerate(site.cells()) if "outputs" in each]
+            outputs = [output for cell in site.cells() for output in cell.get("outputs", [])]
+            assert [each for each in outputs if each["output_type"] == "error"] == []
+            passed = [found["name"] for text in texts for found in says(text, "title_passed")]
+            assert passed == [exercise.name for exercise in LESSONS[lesson]]
+            assert not says(texts[0], "borrowed")
+            if lesson == "05_input":
+                site.scroll_to(site.index_of("play("))
+                site.click("Start")
+                site.game().get_by_role("button", name="Go right").click()
+                wait_for(lambda: (site.head() or (8,))[0] > 8)
+            if lesson in ("08_objects", "10_autopilot"):
+                assert any("<polyline" in json.dumps(output) for output in outputs)
+            site.wait_until_saved()
+
+        dialog = site.button("Export game")
+        game = runpy.run_path(str(site.take(dialog.get_by_role("link"), tmp_path)))
+        assert not says(site.result_in(dialog), "export_borrowed")
+        assert game["tick"](game["new_game"](), "up") in ("moved", "ate")
+        packed = site.take(site.button("Hand in").get_by_role("link"), tmp_path)
+        assert says(site.result_in(dialog), "expect", points=len(EXERCISES))
+    assert passing(grade(tmp_path / "teacher", {"ann.zip": packed.read_bytes()})) == [*EXERCISES]
+
+
+@pytest.fixture(scope="module")
+def on_the_desktop():
+    return verdicts_on(programs())
+
+
+def test_answers_get_the_desktops_verdicts(
+    playwright, either, hosts_root, tmp_path, on_the_desktop
+):
+    """Firefox, which is slower, gets a sample."""
+    step = 1 if either == "chromium" else 5
+    with Host(hosts_root) as host, profile(playwright, either, tmp_path) as browser:
+        site = Site(browser.new_page(), host.address)
+        site.open("00_welcome.ipynb")
+        site.python("import json, sys, types")
+        for name in ("tests.cells", "tests.browser.verdicts"):
+            source = (ROOT / f"{name.replace('.', '/')}.py").read_text(encoding="utf-8")
+            site.python(
+                f"sys.modules[{name!r}] = module = types.ModuleType({name!r})\n"
+                f"module.__file__ = '/a/b/c'\nexec({source!r}, vars(module))"
+            )
+        found = site.python(f"print(json.dumps(module.verdicts_on({programs()[::step]})))", 900)
+    assert {each[0] for each in on_the_desktop} == {"passed", "failed"}
+    assert json.loads(found) == on_the_desktop[::step]

@@ -1,0 +1,103 @@
+"""Restoring a zip of work, and the kernel's copy of a folder that a browser keeps."""
+
+import base64
+import json
+
+import pytest
+
+from snake_lessons.workspace import restoring
+from snake_lessons.workspace.browser.mirror import Mirror
+from tests.teaching.grading.handins import as_bytes, run, solved, starter, write, zipped
+from tests.wording import says
+
+LESSON = "03_movement.ipynb"
+PASSED, FAILED = (json.dumps({"format": 1, "status": each}) for each in ("passed", "failed"))
+
+
+def restore(tmp_path, content):
+    write(tmp_path, {"我的 work.zip": content})
+    return run("restore", tmp_path / "我的 work.zip", tmp_path / "desk")
+
+
+def contents(folder):
+    files = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
+
+
+@pytest.mark.parametrize("around", ["", "my-snake/", "a/my-snake/", "my-snake\\"])
+def test_work_arrives_in_a_new_folder_however_it_was_zipped(tmp_path, around):
+    files = {LESSON: solved(), "my_code/笔记.py": "x = 1", ".progress/crawl.json": PASSED}
+    clutter = {"__MACOSX/._a": "a"}
+    result = restore(tmp_path, zipped({around + name: files[name] for name in files} | clutter))
+    assert says(result.output, "work_restored", count=3)
+    found = contents(tmp_path / "desk")
+    assert {name: found[name] for name in files} == {name: as_bytes(files[name]) for name in files}
+    assert "00_welcome.ipynb" in found and len(found) == 10 + len(files)
+
+
+def test_nothing_that_is_there_is_lost_and_a_second_time_changes_nothing(tmp_path):
+    mine = {
+        LESSON: solved(last=["# mine"]),
+        "04_food.ipynb": solved("04_food"),
+        "05_input.ipynb": starter("05_input"),
+        "my_code/crawl.py": "mine",
+        ".progress/crawl.json": PASSED,
+        ".progress/step.json": FAILED,
+        "course.toml": "solutions = false",
+    }
+    theirs = {
+        LESSON: solved(),
+        "04_food.ipynb": starter("04_food"),
+        "05_input.ipynb": solved("05_input"),
+        "my_code/crawl.py": "theirs",
+        ".progress/crawl.json": FAILED,
+        ".progress/step.json": PASSED,
+        "course.toml": "",
+    }
+    write(tmp_path / "desk", mine)
+    restore(tmp_path, zipped(theirs))
+    found = contents(tmp_path / "desk")
+    replaced = [LESSON, "05_input.ipynb", "my_code/crawl.py", ".progress/step.json"]
+    for name in mine:
+        assert found[name] == as_bytes((theirs if name in replaced else mine)[name]), name
+    assert {name: found[name] for name in found if "before restore" in name} == {
+        "03_movement (before restore).ipynb": as_bytes(mine[LESSON]),
+        "my_code/crawl (before restore).py": b"mine",
+    }
+    assert says(restore(tmp_path, zipped(theirs)).output, "work_restored", count=0)
+    assert contents(tmp_path / "desk") == found
+
+
+@pytest.mark.parametrize(
+    ("content", "kind"),
+    [
+        (b"", "not_a_zip_of_work"),
+        (zipped({LESSON: "{}" * 999})[:-30], "not_a_zip_of_work"),
+        (zipped({"photo.png": "a"}), "no_work_in_the_zip"),
+        (zipped({LESSON: "{}", "../outside.py": ""}), "zip_leaves_its_folder"),
+        (zipped({LESSON: "{}", "..\\outside.py": ""}), "zip_leaves_its_folder"),
+        (zipped({LESSON: "a" * 10_000}), "too_much_to_restore"),
+    ],
+    ids=range(6),
+)
+def test_a_bad_zip_is_refused_whole(tmp_path, monkeypatch, content, kind):
+    monkeypatch.setattr(restoring, "MOST_BYTES", 9000)
+    result = restore(tmp_path, content)
+    assert result.exit_code == 1 and says(result.output, kind)
+    assert not (tmp_path / "desk").exists()
+
+
+def test_the_mirror_offers_only_what_python_changed_until_the_page_has_it(tmp_path):
+    mirror = Mirror(tmp_path / "copy")
+    text, picture = {"text": "蛇", "modified": 5}, {"base64": "AAE=", "modified": 6}
+    mirror.take({"a/b.txt": text, "a": {}, "c.png": picture, "d.txt": text})
+    assert contents(mirror.folder)["c.png"] == b"\0\1"
+    assert mirror.changes() == {}
+
+    (mirror.folder / "d.txt").rename(mirror.folder / "e.txt")
+    changes = {"e.txt": base64.b64encode("蛇".encode()).decode(), "d.txt": None}
+    assert list(mirror.changes().items()) == list(changes.items())
+    mirror.settle("e.txt")
+    mirror.take({"a": None, "c.png": {}})
+    assert mirror.changes() == {"d.txt": None}
+    assert list(contents(mirror.folder)) == ["e.txt"]
