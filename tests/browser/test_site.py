@@ -56,7 +56,7 @@ def test_a_newcomer_works_leaves_comes_back_and_moves(playwright, either, hosts_
             assert host.compressed_megabytes() <= 15
             ours = (host.origin, "blob:", "data:", "attachment:")
             assert [url for url in requests if not url.startswith(ours)] == []
-            wait_for(lambda: "passed" in site.file("00_welcome.ipynb").split("# 我的")[-1][:2000])
+            wait_for(lambda: says(site.file("00_welcome.ipynb"), "saved"))
 
         host.asked.clear()
         with profile(playwright, either, tmp_path / "laptop") as browser:
@@ -65,7 +65,8 @@ def test_a_newcomer_works_leaves_comes_back_and_moves(playwright, either, hosts_
             site.page.get_by_role("link", name="Go on where you left off").click()
             site.wait_for_kernel()
             site.notice().get_by_role("button", name="Run all cells").click()
-            wait_for(lambda: says(site.output_of(len(site.cells()) - 1), "progress", passed=1))
+            last = [cell["source"] for cell in site.cells()].index("check()")
+            wait_for(lambda: says(site.output_of(last), "progress", passed=1))
             # The browser itself asks whether there is a newer build.
             asked = {path.name for path in host.asked}
             assert asked <= {"service-worker.js", "lite-service-worker.js"}
@@ -134,13 +135,12 @@ def test_answers_get_the_desktops_verdicts(
     with Host(hosts_root) as host, profile(playwright, either, tmp_path) as browser:
         site = Site(browser.new_page(), host.address)
         site.open("00_welcome.ipynb")
-        site.python("import json, sys, types")
-        for name in ("tests.cells", "tests.browser.verdicts"):
-            source = (ROOT / f"{name.replace('.', '/')}.py").read_text(encoding="utf-8")
-            site.python(
-                f"sys.modules[{name!r}] = module = types.ModuleType({name!r})\n"
-                f"module.__file__ = '/a/b/c'\nexec({source!r}, vars(module))"
-            )
-        found = site.python(f"print(json.dumps(module.verdicts_on({programs()[::step]})))", 900)
+        site.python("import json, pathlib, site; home = pathlib.Path(site.getsitepackages()[0])")
+        site.python("(home / 'tests/browser').mkdir(parents=True)")
+        for name in ("tests/cells.py", "tests/browser/verdicts.py"):
+            site.python(f"(home / {name!r}).write_bytes({(ROOT / name).read_bytes()})")
+        site.python("from tests.browser.verdicts import verdicts_on")
+        found = site.python(f"print(json.dumps(verdicts_on({programs()[::step]})))", 900)
+    assert found.startswith("["), found
     assert {each[0] for each in on_the_desktop} == {"passed", "failed"}
     assert json.loads(found) == on_the_desktop[::step]

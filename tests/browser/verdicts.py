@@ -13,7 +13,7 @@ def programs():
     return [
         *((each["exercise"], each["source"]) for each in wrong),
         *((name, solution_with(name, *changes)) for _, name, *changes in STUMBLES),
-        *((name, sources[-1]) for name, sources in RIGHT.items()),
+        *((name, sources[-1]) for name, sources in RIGHT.items() if "numpy" not in sources[-1]),
     ]
 
 

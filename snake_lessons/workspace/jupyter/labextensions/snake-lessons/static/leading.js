@@ -51,6 +51,7 @@ export function lead(lab, panel) {
   const notebook = panel.content;
   const say = makeNotice(lab, panel);
   const scroller = new Scroller(panel);
+  let hadBeenRun = false; // when it was last saved, or Run All was offered
   let batch = null; // the cells that were last sent off together, until they have run
 
   function goToOutput(cell, test) {
@@ -105,6 +106,7 @@ export function lead(lab, panel) {
   const hasBeenRun = () => panel.hasClass("snake-lesson") && notebook.widgets.some(({ model }) => model.executionCount);
 
   function offerRunAll(text) {
+    hadBeenRun = hasBeenRun();
     say(text, WORDS.run_all, () => {
       app.shell.activateById(panel.id);
       app.commands.execute("notebook:run-all-cells");
@@ -114,14 +116,17 @@ export function lead(lab, panel) {
   async function greet() {
     await Promise.all([panel.context.ready, panel.sessionContext.ready]);
     if (!hasBeenRun()) return;
-    const reply = await panel.sessionContext.session?.kernel?.requestExecute({ code: "", silent: true }).done;
+    const reply = await panel.sessionContext.session?.kernel?.requestExecute({ code: "", silent: true, store_history: false }).done;
     if (!batch && reply?.content.execution_count === 0) offerRunAll(WORDS.welcome_back);
   }
 
   panel.snakeNotice = { say, offerRunAll };
   NotebookActions.executionScheduled.connect(onScheduled, panel);
   NotebookActions.executed.connect(onExecuted, panel);
-  panel.context.fileChanged.connect(() => hasBeenRun() || say(""), panel); // as after a reset
+  panel.context.fileChanged.connect(() => {
+    if (hadBeenRun && !hasBeenRun()) say(""); // as after a reset
+    hadBeenRun = hasBeenRun();
+  }, panel);
   panel.sessionContext.statusChanged.connect((_, status) => {
     if (status.endsWith("restarting") && hasBeenRun()) offerRunAll(WORDS.restarted);
   }, panel);
