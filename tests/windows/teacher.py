@@ -1,0 +1,88 @@
+"""What a teacher does: grade code that misbehaves, and forget a sheet in Excel."""
+
+import shutil
+from contextlib import contextmanager
+
+from snake_lessons.locale import Message
+from tests.teaching.grading.desk import Desk
+from tests.teaching.grading.handins import NAMES, rows_of, solved, write, zipped
+from tests.teaching.grading.messy import renumber_that
+from tests.windows.console import console
+from tests.wording import says
+
+RIGHT = "王 芳"
+# Each student's `renumber`, and the kind of sentence that must explain its zero.
+TROUBLE = {
+    "loop": (["while True:", "    pass"], "endless"),
+    "long call": (["sum(range(10**15))"], "too_long"),
+    "memory": (
+        ["kept = [b'x' * 2**20 for _ in range(2000)]", "while kept: pass"],
+        "too_much_memory",
+    ),
+    "prints": (["while True:", "    print('蛇' * 1000)"], "endless"),
+    "flood": (["import os", "while True:", "    os.write(3, b'x' * 60000)"], "too_much_output"),
+    "exit": (["import os", "os._exit(0)"], "ended_python"),
+}
+# As Excel does: for reading and writing, while others may only read.
+HOLD = """import _winapi as windows, sys
+SHARE_READ, access = 1, windows.GENERIC_READ | windows.GENERIC_WRITE
+windows.CreateFile(sys.argv[1], access, SHARE_READ, 0, windows.OPEN_EXISTING, 0, 0)
+print("held", flush=True)
+sys.stdin.read()"""
+
+
+def _desk_with(computer, notebooks):
+    shutil.rmtree(folder := computer.home / "一班 作业", ignore_errors=True)
+    files = {f"{name}/03_movement.ipynb": notebook for name, notebook in notebooks.items()}
+    return Desk(write(folder, {"下载.zip": zipped(files)}))
+
+
+def _grade(desk):
+    return "grade", desk.folder / "下载.zip", "--out", desk.out
+
+
+def _left_behind(computer):
+    return {*computer.home.glob("Temp/snake-*"), *computer.home.glob("AppData/Local/Temp/snake-*")}
+
+
+def grade_with_limits(computer):
+    answers = {name: renumber_that(*lines) for name, (lines, _) in TROUBLE.items()}
+    notebooks = {name: solved(renumber=answer) for name, answer in answers.items()}
+    desk, before = _desk_with(computer, notebooks | {RIGHT: solved()}), _left_behind(computer)
+    with console(computer, computer.python, "-m", "snake_lessons", *_grade(desk)) as window:
+        window.until(lambda: says(window.text, "go_on_without"))
+        window.type("y\r")
+        assert window.status(600) == 0, window.text
+    lost = [row for row in rows_of(desk.out / "scores.csv") if row["status"] != "passed"]
+    assert [row["exercise"] for row in lost] == ["renumber"] * len(TROUBLE), lost
+    for row in lost:
+        assert Message(TROUBLE[row["student"]][1]) in row["message"], row
+    expected = dict.fromkeys(TROUBLE, str(len(NAMES) - 1)) | {RIGHT: str(len(NAMES))}
+    assert desk.totals() == expected, desk.totals()
+    assert "python.exe" not in (programs := computer.run("tasklist")), programs
+    assert _left_behind(computer) == before, _left_behind(computer)
+
+
+@contextmanager
+def _held_open(computer, path):
+    with computer.start(computer.python, "-c", HOLD, path) as excel:
+        assert excel.stdout.readline().strip() == b"held"
+        yield
+
+
+def sheet_held_open(computer):
+    desk = _desk_with(computer, {RIGHT: solved(renumber=renumber_that("pass"))})
+    computer.kit(*_grade(desk))
+    desk.type_in(RIGHT, "renumber", points="0.5", comment="差一点")
+    before = desk.contents()
+    for name in ("review.csv", "gradebook.csv"):
+        with _held_open(computer, desk.out / name):
+            output = computer.kit(*_grade(desk), status=1)
+        assert desk.contents() == before
+        assert any(name in each["cause"] for each in says(output, "cannot_write_results")), output
+    computer.kit(*_grade(desk))
+    assert desk.totals() == {RIGHT: "4.5"}, desk.totals()
+    assert "差一点" in [row["comment"] for row in rows_of(desk.out / "review.csv")]
+
+
+STEPS = [grade_with_limits, sheet_held_open]
