@@ -22,8 +22,10 @@ def python_in(environment: Path) -> Path:
 
 
 def _works(*command: object) -> bool:
+    # pip prints its own path, and fails if the code page of a pipe cannot spell that.
+    words, environment = list(map(str, command)), os.environ | {"PYTHONIOENCODING": "utf-8"}
     try:
-        return subprocess.run(list(map(str, command)), capture_output=True).returncode == 0
+        return subprocess.run(words, capture_output=True, env=environment).returncode == 0
     except OSError:
         return False
 

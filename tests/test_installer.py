@@ -1,6 +1,7 @@
 """The installer's choices, with pip replaced by a recorder. .ci/run does a real installation."""
 
 import subprocess
+import venv
 from pathlib import Path
 
 import pytest
@@ -39,6 +40,17 @@ def test_a_failed_update_still_starts_but_a_failed_first_install_stops(pip, tmp_
     (tmp_path / "installed").write_bytes(b"older")
     installer.install(tmp_path, False)
     assert "starts as it was" in capsys.readouterr().out
+
+
+def test_an_installation_is_kept_in_a_folder_that_the_code_page_cannot_spell(tmp_path, monkeypatch):
+    environment = tmp_path / "我的课程"
+    venv.create(environment)
+    (environment / "pip.py").write_bytes(b"print('pip from', __file__)")
+    (environment / "installed").write_bytes(installer._fingerprint().encode())
+    monkeypatch.setenv("PYTHONPATH", str(environment))
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    monkeypatch.setattr(venv, "create", lambda *_, **__: pytest.fail("It was wiped."))
+    installer.install(environment, False)
 
 
 def test_a_python_without_any_pip_fetches_one_or_says_what_to_do(tmp_path, monkeypatch):
