@@ -51,6 +51,23 @@ def test_a_damaged_run_json_is_replaced_and_a_newer_one_refused(desk):
     assert says(desk.refusal(), "review_too_new")
 
 
+@pytest.mark.parametrize("refused", ["open", "rename"], ids=["by Excel", "by a reader"])
+def test_files_that_are_held_open_are_named_and_nothing_changes(desk, monkeypatch, refused):
+    desk.grade()
+    desk.type_in("park", "crawl", comment="Neat.")
+    held = [desk.out / "review.csv", desk.out / "run.json", *desk.out.glob("feedback/park*")]
+    usual = getattr(Path, refused)
+
+    def as_on_windows(path, *arguments, **options):
+        if path in held and (refused == "rename" or "r+b" in arguments):
+            raise PermissionError(13, "In use")
+        return usual(path, *arguments, **options)
+
+    monkeypatch.setattr(Path, refused, as_on_windows)
+    [told] = says(desk.refusal({"leeann_41_901_a.ipynb": FOUR}), "cannot_write_results")
+    assert [f"{path.name} (In use)" in told["cause"] for path in held] == [True] * 3
+
+
 def test_a_kill_at_any_rename_leaves_no_mixture_and_every_entry(desk, monkeypatch):
     desk.grade(PAIR, gradebook(ANN, BO))
     desk.type_in("park", "crawl", comment="Neat.")

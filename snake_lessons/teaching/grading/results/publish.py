@@ -14,7 +14,7 @@ from pathlib import Path
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.results import review, runs, upload
 from snake_lessons.teaching.grading.results.pages import FOLDER
-from snake_lessons.workspace.errors import explaining
+from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.storage import set_aside, write_whole
 
 MARKER = "UNFINISHED - run grade again.txt"
@@ -44,10 +44,8 @@ def publish(out: Path, files: Iterable[tuple[str, bytes]], facts: runs.Facts) ->
         new, last = Path(scratch), runs.last_facts(out)
         names = _write(new, files, facts)
         (out / FOLDER).mkdir(exist_ok=True)
-        for name in [upload.FILE_NAME, *names]:
-            with suppress(FileNotFoundError):  # Windows refuses this for a file that Excel has open
-                (out / name).open("r+b").close()
-        old_pages = filter(_PAGE.fullmatch, map(str, last.get("files", [])))
+        old_pages = list(filter(_PAGE.fullmatch, map(str, last.get("files", []))))
+        _refuse_files_in_use(out, [upload.FILE_NAME, runs.FILE_NAME, *names, *old_pages])
         made = [name for name in names if name not in _ENTRIES]
         with _uninterrupted(), explaining("results_unfinished", out=out):
             write_whole(out / MARKER, Message("unfinished_results").encode())
@@ -61,6 +59,20 @@ def publish(out: Path, files: Iterable[tuple[str, bytes]], facts: runs.Facts) ->
     for leftover in out.glob(f"{_SCRATCH}????????"):
         shutil.rmtree(leftover, ignore_errors=True)
     return news
+
+
+def _refuse_files_in_use(out: Path, names: list[str]) -> None:
+    """Excel lets nobody write to its file. Most other programs on Windows let nobody move it."""
+    causes = []
+    for name in dict.fromkeys(names):
+        try:
+            with suppress(FileNotFoundError):
+                (out / name).open("r+b").close()
+                (out / name).rename(out / name)
+        except OSError as error:
+            causes.append(f"{name} ({error.strerror})")
+    if causes:
+        raise UserError("cannot_write_results", out=out, cause=", ".join(causes[:5]))
 
 
 def _write(new: Path, files: Iterable[tuple[str, bytes]], facts: runs.Facts) -> list[str]:
