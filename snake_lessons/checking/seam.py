@@ -8,9 +8,13 @@ from typing import Any, NamedTuple, NoReturn
 
 from snake_lessons.checking.faults import Fault, fault_from_error, fault_from_samples
 from snake_lessons.checking.limits import Meter
+from snake_lessons.checking.waits import let_waits_be_ended
 from snake_lessons.locale import Message
 
 PRINT_LIMIT = 2000
+
+if sys.platform == "win32":
+    let_waits_be_ended()
 
 
 class Outcome(NamedTuple):
