@@ -50,7 +50,7 @@ def test_an_installation_is_kept_in_a_folder_that_the_code_page_cannot_spell(tmp
     monkeypatch.setenv("PYTHONPATH", str(environment))
     monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
     monkeypatch.setattr(venv, "create", lambda *_, **__: pytest.fail("It was wiped."))
-    installer.install(environment, False)
+    installer.install(environment, "")
 
 
 def test_a_python_without_any_pip_fetches_one_or_says_what_to_do(tmp_path, monkeypatch):

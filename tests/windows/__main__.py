@@ -35,6 +35,9 @@ def install(computer):
     shutil.rmtree(computer.work, ignore_errors=True)
     computer.kit("start", "--copy-only")
     assert (computer.work / "00_welcome.ipynb").is_file()
+    installed = (stamp := computer.clone / ".venv/installed").stat().st_mtime_ns
+    computer.kit("start", "--copy-only")
+    assert stamp.stat().st_mtime_ns == installed, "the second start installed it again"
 
 
 def passes(step, computer):
@@ -51,17 +54,20 @@ def passes(step, computer):
 def main():
     parser = argparse.ArgumentParser(prog="python -m tests.windows", description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, help="keeps the prefix for the next run")
-    parser.add_argument("--code-page", type=int, choices=LOCALES, default=936)
+    parser.add_argument("--code-page", nargs="+", type=int, choices=LOCALES, default=list(LOCALES))
     parser.add_argument("--only", nargs="+", choices=STEPS, default=list(STEPS))
     options = parser.parse_args()
     if missing := [name for name in PROGRAMS if not shutil.which(name)]:
         sys.exit(f"Not on PATH: {', '.join(missing)}. See --help.")
+    results = []
     with tempfile.TemporaryDirectory() as scratch:
-        computer = Computer((options.folder or Path(scratch)).resolve(), options.code_page)
-        with computer.switched_on():
-            if not (passes(install, computer) and passes(code_page, computer)):
-                return 1
-            results = [passes(STEPS[name], computer) for name in options.only]
+        for number in options.code_page:
+            computer = Computer((options.folder or Path(scratch)).resolve(), number)
+            with computer.switched_on():
+                if not (passes(install, computer) and passes(code_page, computer)):
+                    return 1
+                results += [passes(STEPS[name], computer) for name in options.only]
+    print(f"{results.count(False)} steps failed.")
     return 0 if all(results) else 1
 
 

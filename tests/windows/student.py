@@ -16,6 +16,7 @@ ENDLESS = """def length_after(foods):
     while foods >= 0:
         length = length + 1
     return length"""
+WAITING = "import queue\ndef length_after(foods):\n    return queue.Queue().get()"
 
 
 def _default_browser(computer):
@@ -100,6 +101,11 @@ def endless_loops(computer):
     with _course(computer) as lab:
         lab.run_cell(1)
         answer = lab.index_of("def length_after")
+        lab.write(answer, WAITING)
+        lab.run_cell(answer)
+        lab.run_cell(answer + 1)
+        _shows(lab, answer + 1, lambda text: "queue.Queue().get()" in text)
+
         lab.write(answer, ENDLESS)
         lab.run_cell(answer)
         lab.run_cell(answer + 1)

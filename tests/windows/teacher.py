@@ -23,10 +23,12 @@ TROUBLE = {
     "flood": (["import os", "while True:", "    os.write(3, b'x' * 60000)"], "too_much_output"),
     "exit": (["import os", "os._exit(0)"], "ended_python"),
 }
-# As Excel does: for reading and writing, while others may only read.
+# What a program that holds a file lets others do. Excel lets them read, and nothing else.
+READ, READ_AND_WRITE = 1, 3
+HOLDERS = [("review.csv", READ), ("gradebook.csv", READ), ("scores.csv", READ_AND_WRITE)]
 HOLD = """import _winapi as windows, sys
-SHARE_READ, access = 1, windows.GENERIC_READ | windows.GENERIC_WRITE
-windows.CreateFile(sys.argv[1], access, SHARE_READ, 0, windows.OPEN_EXISTING, 0, 0)
+sharing, access = int(sys.argv[2]), windows.GENERIC_READ | windows.GENERIC_WRITE
+windows.CreateFile(sys.argv[1], access, sharing, 0, windows.OPEN_EXISTING, 0, 0)
 print("held", flush=True)
 sys.stdin.read()"""
 
@@ -64,8 +66,8 @@ def grade_with_limits(computer):
 
 
 @contextmanager
-def _held_open(computer, path):
-    with computer.start(computer.python, "-c", HOLD, path) as excel:
+def _held_open(computer, path, sharing):
+    with computer.start(computer.python, "-c", HOLD, path, sharing) as excel:
         assert excel.stdout.readline().strip() == b"held"
         yield
 
@@ -75,10 +77,10 @@ def sheet_held_open(computer):
     computer.kit(*_grade(desk))
     desk.type_in(RIGHT, "renumber", points="0.5", comment="差一点")
     before = desk.contents()
-    for name in ("review.csv", "gradebook.csv"):
-        with _held_open(computer, desk.out / name):
+    for name, sharing in HOLDERS:
+        with _held_open(computer, desk.out / name, sharing):
             output = computer.kit(*_grade(desk), status=1)
-        assert desk.contents() == before
+        assert desk.contents() == before, output
         assert any(name in each["cause"] for each in says(output, "cannot_write_results")), output
     computer.kit(*_grade(desk))
     assert desk.totals() == {RIGHT: "4.5"}, desk.totals()
