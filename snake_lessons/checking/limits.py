@@ -185,7 +185,7 @@ class Meter:
         self.samples: deque[Stack] = deque(maxlen=25)
         self.counted_until = process_time()
         self._share, self._thread = share, threading.get_ident()
-        self._worked = self._slept = 0.0
+        self._worked = self._slept = self._idle_work = 0.0
         self._steps = self._idle_glances = 0
         self._has_rung = self._is_ringing = False
         # Only the main thread gets signals, and only a signal ends a wait.
@@ -242,7 +242,10 @@ class Meter:
             return
         frame, now = sys._current_frames().get(self._thread), process_time()
         spent, self.counted_until = now - self.counted_until, now
-        self._idle_glances = self._idle_glances + 1 if spent < GLANCE / 10 else 0
+        # Added up, since Windows's clock charges even an idle process a whole tick now and then.
+        self._idle_glances, self._idle_work = self._idle_glances + 1, self._idle_work + spent
+        if self._idle_work > MOST_IDLE_GLANCES * GLANCE / 20:
+            self._idle_glances, self._idle_work = 0, 0.0
         if not _is_loading_a_library(frame):
             self._worked += spent
         self.samples.append(students_stack(frame))

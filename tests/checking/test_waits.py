@@ -34,3 +34,10 @@ def test_a_wait_still_gets_its_answer_or_runs_out():
     assert guarded(line.get).result == "here"
     for seconds in (0, 0.01, 2.5 * waits.SPELL):
         assert guarded(lambda seconds=seconds: threading.Event().wait(seconds)).result is False
+
+
+def test_a_wait_is_noticed_by_a_clock_that_moves_in_ticks(monkeypatch):
+    """The lookout's own work adds up to a tick now and then."""
+    monkeypatch.setattr(limits, "process_time", lambda: int(time.monotonic()) / 64)
+    stuck = run_cell("from threading import Event\ndef stuck():\n    Event().wait(30)")["stuck"]
+    assert guarded(stuck, may_repeat=False).fault
