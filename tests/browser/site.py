@@ -18,13 +18,14 @@ from tests.browser.lab import (
     Lab,
     find_chromium,
     private_environment,
+    wait_for,
 )
 
 PLACE = "a class/课程"  # under the host's root
 
 
 def find_firefox():
-    return next(filter(None, map(shutil.which, ["firefox", "firefox-esr"])), None)
+    return next(filter(None, map(shutil.which, ["firefox-esr", "firefox"])), None)
 
 
 def build(out, *options, home):
@@ -69,6 +70,8 @@ def profile(playwright, name, folder, viewport=SMALL_LAPTOP, flags=(), **options
     """A browser that keeps what it stores in the folder, as a student's own does."""
     if name == "firefox":
         options |= {"channel": "moz-firefox", "executable_path": find_firefox()}
+        downloads = {"browser.download.folderList": 2, "browser.download.dir": str(folder.parent)}
+        options["firefox_user_prefs"] = downloads
     else:
         options |= {"executable_path": find_chromium(), "args": [*BROWSER_FLAGS, *flags]}
     context = getattr(playwright, name).launch_persistent_context(
@@ -105,17 +108,22 @@ class Site(Lab):
         self.page.locator(".jp-NotebookPanel-toolbar:visible").get_by_text(label).click()
         return self.page.locator(".jp-Dialog")
 
-    def take(self, link, folder):
-        """Clicks, and gives the file that the browser downloads."""
+    def take(self, link, path):
+        """Clicks, and gives the file that the browser downloads, beside its profile."""
         link.wait_for(timeout=300_000)
+        if "Firefox" in self.page.evaluate("navigator.userAgent"):  # which reports no download
+            link.click()
+            wait_for(lambda: path.exists() and path.stat().st_size)
+            return path
         with self.page.expect_download() as download:
             link.click()
-        download.value.save_as(path := folder / download.value.suggested_filename)
+        assert download.value.suggested_filename == path.name
+        download.value.save_as(path)
         return path
 
     def download_work(self, folder):
         toolbar = self.page.locator(".jp-NotebookPanel-toolbar:visible")
-        return self.take(toolbar.get_by_text("Download my work"), folder)
+        return self.take(toolbar.get_by_text("Download my work"), folder / "my-snake.zip")
 
     def restore(self, path):
         with self.page.expect_file_chooser() as chooser:

@@ -5,7 +5,7 @@ import runpy
 
 import pytest
 
-from snake_lessons.exercises import EXERCISES, LESSONS
+from snake_lessons.exercises import LESSONS
 from tests.browser.lab import wait_for
 from tests.browser.site import Host, Site, profile
 from tests.browser.verdicts import programs, verdicts_on
@@ -93,9 +93,13 @@ def test_a_newcomer_works_leaves_comes_back_and_moves(playwright, either, hosts_
 
 
 def test_every_lesson_is_solved_handed_in_and_marked(playwright, either, hosts_root, tmp_path):
+    """Firefox, which is slower, gets those that ask most of a browser."""
+    is_whole = either == "chromium"
+    lessons = LESSONS if is_whole else ["05_input", "08_objects", "10_autopilot"]
+    names = [exercise.name for lesson in lessons for exercise in LESSONS[lesson]]
     with Host(hosts_root) as host, profile(playwright, either, tmp_path / "it", TALL) as browser:
         site = Site(browser.new_page(), host.address)
-        for lesson in LESSONS:
+        for lesson in lessons:
             site.open(f"{lesson}.ipynb")
             solve(site, lesson)
             texts = [site.output_of(i) for i, each in enumerate(site.cells()) if "outputs" in each]
@@ -103,7 +107,7 @@ def test_every_lesson_is_solved_handed_in_and_marked(playwright, either, hosts_r
             assert [each for each in outputs if each["output_type"] == "error"] == []
             passed = [found["name"] for text in texts for found in says(text, "title_passed")]
             assert passed == [exercise.name for exercise in LESSONS[lesson]]
-            assert not says(texts[0], "borrowed")
+            assert bool(says(texts[0], "borrowed")) != is_whole
             if lesson == "05_input":
                 site.scroll_to(site.index_of("play("))
                 site.click("Start")
@@ -114,12 +118,14 @@ def test_every_lesson_is_solved_handed_in_and_marked(playwright, either, hosts_r
             site.wait_until_saved()
 
         dialog = site.button("Export game")
-        game = runpy.run_path(str(site.take(dialog.get_by_role("link"), tmp_path)))
-        assert not says(site.result_in(dialog), "export_borrowed")
+        game = runpy.run_path(str(site.take(dialog.get_by_role("link"), tmp_path / "my_snake.py")))
+        assert bool(says(site.result_in(dialog), "export_borrowed")) != is_whole
         assert game["tick"](game["new_game"](), "up") in ("moved", "ate")
-        packed = site.take(site.button("Hand in").get_by_role("link"), tmp_path)
-        assert says(site.result_in(dialog), "expect", points=len(EXERCISES))
-    assert passing(grade(tmp_path / "teacher", {"ann.zip": packed.read_bytes()})) == [*EXERCISES]
+        packed = site.take(
+            site.button("Hand in").get_by_role("link"), tmp_path / "snake-submission.zip"
+        )
+        assert says(site.result_in(dialog), "expect", points=len(names))
+    assert passing(grade(tmp_path / "teacher", {"ann.zip": packed.read_bytes()})) == names
 
 
 @pytest.fixture(scope="module")

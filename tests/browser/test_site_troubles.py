@@ -9,7 +9,7 @@ import pytest
 
 from tests.browser.lab import ROOT, Lab, launch, serving, start_command, wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
-from tests.teaching.grading.handins import grade, model, starter
+from tests.teaching.grading.handins import grade, model, starter, write
 from tests.wording import says
 
 SWALLOWS = """
@@ -166,10 +166,9 @@ def test_a_school_server_without_https_keeps_work_too(playwright, host, tmp_path
 
 
 def test_a_student_is_told_first_if_nothing_can_be_kept(playwright, host, tmp_path):
+    blocked = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    write(tmp_path, {"it/Default/Preferences": blocked})
     with profile(playwright, "chromium", tmp_path / "it") as browser:
-        browser.add_init_script(
-            "IDBFactory.prototype.open = () => { throw new DOMException('', 'SecurityError') }"
-        )
         site = Site(browser.new_page(), host.address)
         site.page.goto(f"{host.address}lab/index.html?path=00_welcome.ipynb")
         assert says(site.page.get_by_role("alert").inner_text(), "work_cannot_be_kept")

@@ -15,7 +15,7 @@ export async function askKernel(panel, button, value, kernel) {
   const place = kernel ? panel.context.path.split("/").at(-1) : panel.context.path; // another starts at the top
   const values = [button, place, value].map((text) => JSON.stringify(text));
   const code = `__import__("snake_lessons")._press(${values})`;
-  await panel.sessionContext.ready;
+  if (!kernel) await panel.sessionContext.ready;
   const future = (kernel ?? panel.sessionContext.session.kernel).requestExecute({ code, store_history: false });
   let printed = "";
   future.onIOPub = ({ content }) => (printed += content.name === "stdout" ? content.text : "");
@@ -27,19 +27,19 @@ export async function askKernel(panel, button, value, kernel) {
 }
 
 // On the desktop the lesson's kernel starts the grader. In a browser only the page can.
-async function askAnotherKernel(app, panel, button, lesson, closed) {
+async function startAnotherKernel(app, closed) {
   const kernel = await app.serviceManager.kernels.startNew({ name: "python" });
   closed.then(() => kernel.shutdown());
-  return askKernel(panel, button, lesson, kernel);
+  return kernel;
 }
 
 // Shows the lines that `work` gives, with a link to its file.
-export async function report({ app, Dialog, Widget }, panel, title, work, { mustWait } = {}) {
+export async function report({ app, Dialog, Widget }, panel, title, work, { mustWait, waiting } = {}) {
   const body = new Widget();
   body.addClass("snake-result");
   body.node.role = "status";
   const isBusy = panel.sessionContext.session?.kernel?.status === "busy";
-  element(body.node, "p", isBusy ? WORDS.python_is_busy : WORDS.working);
+  element(body.node, "p", waiting ?? (isBusy ? WORDS.python_is_busy : WORDS.working));
   const dialog = new Dialog({ title, body, buttons: [Dialog.okButton({ label: WORDS.close })] });
   const closed = dialog.launch();
   // Whatever was typed meanwhile would be lost.
@@ -59,12 +59,13 @@ export async function report({ app, Dialog, Widget }, panel, title, work, { must
 
 async function produce(lab, panel, button, lesson) {
   const warnings = (await saveEverything(lab.app, panel)).map((name) => WORDS.not_saved.replace("{name}", name));
-  await report(lab, panel, WORDS[button], async (closed) => {
-    const needsAnother = window.snakeSite && button === "hand_in";
-    const asking = needsAnother ? askAnotherKernel(lab.app, panel, button, lesson, closed) : askKernel(panel, button, lesson);
-    const { lines, file } = await asking;
+  const needsAnother = window.snakeSite && button === "hand_in";
+  const work = async (closed) => {
+    const kernel = needsAnother ? await startAnotherKernel(lab.app, closed) : undefined;
+    const { lines, file } = await askKernel(panel, button, lesson, kernel);
     return { lines: [...lines, ...warnings], file };
-  });
+  };
+  await report(lab, panel, WORDS[button], work, { waiting: needsAnother ? WORDS.handing_in : undefined });
 }
 
 async function reset(lab, panel, button, lesson) {

@@ -25,6 +25,8 @@ export const WORDS = {
   download: "Download {name}",
   close: "Close",
   // Only on the site:
+  starting: "Python is starting, and will then run this. If that takes minutes, check your connection and reload. Your work is kept.",
+  handing_in: "Working on it. This can take a minute. If it never ends, close this and press Download my work: your instructor can mark that zip too.",
   kept_here: "Your work is saved in this browser only. A private window or a shared computer forgets it, so there, press Download my work before you leave.",
   nothing_is_kept: "This browser is not keeping your work. Download it before you close or reload this page.",
   not_kept: "{name} could not be saved in this browser. Its disk may be full. Press Download my work, to be safe.",

@@ -7,6 +7,7 @@ import { serveKernels } from "./kernels.js";
 import { download, restore, updateIfOld } from "./work.js";
 
 const RUNS_CELLS = /^(notebook:run-|runmenu:run)/;
+const NARROW = 1100; // as on a tablet, where the game and its arrows need the room
 
 // JupyterLab drops a cell that is run while its kernel starts, and here that takes a while.
 function waitForPython({ commands, shell }) {
@@ -16,6 +17,20 @@ function waitForPython({ commands, shell }) {
     if (!RUNS_CELLS.test(name) || !session || session.isReady) return execute(name, ...rest);
     return session.ready.then(() => execute(name, ...rest));
   };
+}
+
+function sayThatPythonStarts({ app, NotebookActions }) {
+  const panelOf = (notebook) => [...app.shell.widgets("main")].find(({ content }) => content === notebook);
+  NotebookActions.executionScheduled.connect((_, { notebook, cell }) => {
+    const panel = panelOf(notebook);
+    if (cell.model.type !== "code" || !panel?.sessionContext.session?.kernel) return;
+    const { kernel } = panel.sessionContext.session;
+    const timer = setTimeout(() => {
+      panel.snakeNotice.say(WORDS.starting);
+      kernel.info.then(() => panel.snakeNotice.say(""));
+    });
+    kernel.info.then(() => clearTimeout(timer));
+  });
 }
 
 function remember(key, value) {
@@ -39,6 +54,8 @@ export function joinTheSite(lab) {
   lab.folder = new Folder(lab.app.serviceManager.contents);
   serveKernels(lab, lab.folder);
   waitForPython(lab.app);
+  sayThatPythonStarts(lab);
+  if (innerWidth < NARROW) lab.app.restored.then(() => lab.app.shell.collapseLeft());
   lab.app.shell.currentChanged.connect(noteTheLesson);
   return function addToLesson(panel) {
     addButton(panel, lab, "restore", () => restore(lab, panel));
@@ -46,8 +63,7 @@ export function joinTheSite(lab) {
     const offer = [WORDS.download_work, () => download(lab)];
     if (!snakeSite.isKept) panel.snakeNotice.say(WORDS.nothing_is_kept, ...offer);
     else if (!remember("greeted", "yes")) panel.snakeNotice.say(WORDS.kept_here);
-    // Or the browser may clear it when the disk fills. Firefox asks the student, so not at once.
-    panel.context.saveState.connect(() => navigator.storage?.persist?.().catch(() => {}));
+    if (!remember("asked", "yes")) navigator.storage?.persist?.(); // or a full disk may clear it
     updateIfOld(lab, panel);
   };
 }
