@@ -70,8 +70,7 @@ def profile(playwright, name, folder, viewport=SMALL_LAPTOP, flags=(), **options
     """A browser that keeps what it stores in the folder, as a student's own does."""
     if name == "firefox":
         options |= {"channel": "moz-firefox", "executable_path": find_firefox()}
-        downloads = {"browser.download.folderList": 2, "browser.download.dir": str(folder.parent)}
-        options["firefox_user_prefs"] = downloads
+        options["downloads_path"] = folder.parent
     else:
         options |= {"executable_path": find_chromium(), "args": [*BROWSER_FLAGS, *flags]}
     context = getattr(playwright, name).launch_persistent_context(

@@ -69,6 +69,21 @@ def test_no_cell_needs_a_reload(playwright, either, host, tmp_path):
         assert site.run("print('kept' in dir())").strip() == "False"
 
 
+def test_a_tablet_has_the_arrows_beside_the_board(playwright, host, tmp_path):
+    tablet = {"width": 1024, "height": 768}
+    with profile(playwright, "chromium", tmp_path, tablet, has_touch=True) as browser:
+        site = Site(browser.new_page(), host.address)
+        site.open("00_welcome.ipynb")
+        assert "this browser only" in site.notice().inner_text()
+        assert site.page.get_by_role("button", name="Download my work").is_visible()
+        for index in (1, 2):
+            site.run_cell(index)
+        wait_for(site.head)
+        (left := site.game().get_by_role("button", name="Go left")).tap()
+        wait_for(lambda: (site.head() or (8,))[0] < 8)
+        assert site.is_in_view(left) and site.is_in_view(site.game().locator("canvas"))
+
+
 def test_a_crash_of_python_restarts_it(playwright, host, tmp_path):
     with profile(playwright, "chromium", tmp_path) as browser:
         site = Site(browser.new_page(), host.address)
@@ -123,7 +138,9 @@ def test_work_survives_a_newer_build_with_other_settings(playwright, either, hos
             (tmp_path / "course.toml").write_text("lessons = [8]\nsolutions = false", "utf-16")
             build(place, "--course", tmp_path / "course.toml", home=tmp_path)
         else:  # which spares a build
-            shutil.copytree(hosts_root / PLACE, place, dirs_exist_ok=True)
+            shutil.copytree(
+                hosts_root / PLACE, place, copy_function=shutil.copy, dirs_exist_ok=True
+            )
         site.page.reload()
         assert says(site.result_in(site.page.locator(".jp-Dialog")), "work_carried_over")
         sources = [cell["source"] for cell in site.cells()]

@@ -25,7 +25,11 @@ async function forgetOldFiles() {
   for (const request of await cache.keys()) if (!current.has(request.url)) await cache.delete(request);
 }
 
-addEventListener("install", (event) => event.waitUntil(Promise.all(BEFORE_US.map(fetchOnce))));
+addEventListener("install", (event) => {
+  event.waitUntil(Promise.all(BEFORE_US.map(fetchOnce)));
+  // Or Chromium also asks the host for a page, while this worker wakes.
+  event.addRoutes?.({ condition: { requestMode: "navigate" }, source: "fetch-event" }).catch(() => {});
+});
 addEventListener("activate", (event) => event.waitUntil(forgetOldFiles().catch(() => {})));
 addEventListener("message", () => clients.claim());
 addEventListener("fetch", (event) => {

@@ -73,20 +73,22 @@ async function reset(lab, panel, button, lesson) {
   const answer = await lab.showDialog({ title: WORDS.reset, body: WORDS.reset_question, buttons, defaultButton: 0 });
   if (!answer.button.accept) return;
   const unsaved = await saveEverything(lab.app, panel);
-  await report(lab, panel, WORDS.reset, async () => {
+  const work = async () => {
     if (unsaved.includes(panel.context.path)) return { lines: [WORDS.reset_not_saved] };
     // First, so that it ends a cell which is stuck, and so that Python forgets the old answers.
     await panel.sessionContext.restartKernel();
     const result = await askKernel(panel, button, lesson);
     if (!result.failed) await panel.context.revert();
     return result;
-  });
+  };
+  const show = () => report(lab, panel, WORDS.reset, work);
+  await (lab.inTurn ? lab.inTurn(show) : show());
 }
 
-export function addButton(panel, { ToolbarButton }, button, onClick) {
+export function addButton(panel, { ToolbarButton }, button, onClick, after = "cellType") {
   const widget = new ToolbarButton({ label: WORDS[button], tooltip: WORDS[`${button}_help`], onClick });
   const name = `snake-${button}`;
-  if (!panel.toolbar.insertAfter("cellType", name, widget)) panel.toolbar.addItem(name, widget);
+  if (!panel.toolbar.insertAfter(after, name, widget)) panel.toolbar.addItem(name, widget);
 }
 
 export function addButtons(lab, panel, lesson) {

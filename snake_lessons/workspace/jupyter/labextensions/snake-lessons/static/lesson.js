@@ -57,8 +57,8 @@ export async function guide(lab) {
         if (!lesson) return;
         panel.addClass("snake-lesson");
         editOnDoubleClick(panel.content);
-        if (addTheSites) addTheSites(panel);
         addButtons(lab, panel, lesson);
+        addTheSites?.(panel);
       });
     },
   });

@@ -4,10 +4,11 @@ import { addButton } from "../buttons.js";
 import { WORDS } from "../words.js";
 import { Folder } from "./folder.js";
 import { serveKernels } from "./kernels.js";
+import { inTurn, saveInTurn } from "./turns.js";
 import { download, restore, updateIfOld } from "./work.js";
 
 const RUNS_CELLS = /^(notebook:run-|runmenu:run)/;
-const NARROW = 1100; // as on a tablet, where the game and its arrows need the room
+const NARROW = 1200; // as on a tablet, where the buttons, and the arrows beside a game, need the room
 
 // JupyterLab drops a cell that is run while its kernel starts, and here that takes a while.
 function waitForPython({ commands, shell }) {
@@ -52,14 +53,18 @@ function noteTheLesson(_, { newValue: panel }) {
 
 export function joinTheSite(lab) {
   lab.folder = new Folder(lab.app.serviceManager.contents);
+  lab.inTurn = inTurn;
+  for (const kind of ["Notebook", "Editor"]) {
+    lab.app.docRegistry.addWidgetExtension(kind, { createNew: (_, context) => saveInTurn(context) });
+  }
   serveKernels(lab, lab.folder);
   waitForPython(lab.app);
   sayThatPythonStarts(lab);
-  if (innerWidth < NARROW) lab.app.restored.then(() => lab.app.shell.collapseLeft());
   lab.app.shell.currentChanged.connect(noteTheLesson);
   return function addToLesson(panel) {
-    addButton(panel, lab, "restore", () => restore(lab, panel));
+    addButton(panel, lab, "restore", () => restore(lab, panel), "snake-reset");
     addButton(panel, lab, "download_work", () => download(lab));
+    if (innerWidth < NARROW) lab.app.restored.then(() => lab.app.shell.collapseLeft());
     const offer = [WORDS.download_work, () => download(lab)];
     if (!snakeSite.isKept) panel.snakeNotice.say(WORDS.nothing_is_kept, ...offer);
     else if (!remember("greeted", "yes")) panel.snakeNotice.say(WORDS.kept_here);

@@ -26,8 +26,8 @@ export async function download({ app, folder }) {
 
 // Lets Python change notebooks that may be open. They are saved before, and shown anew after.
 async function rewrite(lab, panel, title, button, value) {
+  const [unsaved] = await saveEverything(lab.app, panel);
   const work = async () => {
-    const [unsaved] = await saveEverything(lab.app, panel);
     if (unsaved) return { lines: [WORDS.nothing_changed.replace("{name}", unsaved)] };
     const seen = lab.folder.journal.length;
     const result = await askKernel(panel, button, value);
@@ -35,7 +35,7 @@ async function rewrite(lab, panel, title, button, value) {
     for (const context of openContexts(lab.app)) if (changed.includes(context.path)) await context.revert();
     return result;
   };
-  await report(lab, panel, title, work, { mustWait: true });
+  await lab.inTurn(() => report(lab, panel, title, work, { mustWait: true }));
 }
 
 export function restore(lab, panel) {
