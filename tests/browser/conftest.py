@@ -38,8 +38,6 @@ def either(request):
 def hosts_root(tmp_path_factory):
     """A folder with the site somewhere inside it."""
     require(shutil.which("npm"), "npm")
-    if built := os.environ.get("SNAKE_LESSONS_BUILT"):  # DEV
-        return __import__("pathlib").Path(built)
     root = tmp_path_factory.mktemp("host")
     build(root / PLACE, home=root)
     return root
