@@ -12,7 +12,7 @@ from snake_lessons.workspace.course import FILE_NAME, Course
 from snake_lessons.workspace.errors import Unreadable, UserError, explaining
 from snake_lessons.workspace.folder import copy_lessons
 from snake_lessons.workspace.notebooks import read_notebook
-from snake_lessons.workspace.storage import keep_copy, write_whole
+from snake_lessons.workspace.storage import decoded, keep_copy, write_whole
 
 MOST_BYTES, MOST_FILES = 200 * 2**20, 5000
 _CLUTTER = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".virtual_documents", ".DS_Store")
@@ -91,7 +91,10 @@ def _members_of(
     if len(members) > MOST_FILES or sum(each.file_size for each in members) > MOST_BYTES:
         raise UserError("too_much_to_restore", zip=zip_name, files=MOST_FILES, mb=MOST_BYTES >> 20)
     for member in members:
-        text = member.filename.replace("\\", "/")
+        # Windows's Explorer writes names in its own code page, which zipfile takes for cp437.
+        is_utf8 = member.flag_bits & 0x800
+        text = member.filename if is_utf8 else decoded(member.filename.encode("cp437"))
+        text = text.replace("\\", "/")
         name = PurePosixPath(text.replace(":", "_"))  # on Windows a colon would name a drive
         if name.is_absolute() or ".." in name.parts:
             raise UserError("zip_leaves_its_folder", zip=zip_name, name=text)

@@ -35,6 +35,16 @@ def test_work_arrives_in_a_new_folder_however_it_was_zipped(tmp_path, around):
     assert "00_welcome.ipynb" in found and len(found) == 10 + len(files)
 
 
+def test_names_from_a_chinese_windows_are_read(tmp_path):
+    name = "我的贪吃蛇笔记.txt"
+    legacy = name.encode("gbk")
+    restore(
+        tmp_path,
+        zipped({LESSON: solved(), "x" * len(legacy): "a"}).replace(b"x" * len(legacy), legacy),
+    )
+    assert contents(tmp_path / "desk")[name] == b"a"
+
+
 def test_nothing_that_is_there_is_lost_and_a_second_time_changes_nothing(tmp_path):
     mine = {
         LESSON: solved(last=["# mine"]),
