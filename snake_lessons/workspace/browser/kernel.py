@@ -3,6 +3,7 @@
 import builtins
 import json
 import os
+import sys
 from collections.abc import Callable
 from importlib import invalidate_caches
 from pathlib import Path
@@ -31,6 +32,7 @@ class Kernel:
         self._news: dict[str, Any] = {}  # the page's last answer
         self._run, shell.kernel.run = shell.kernel.run, self._run_with_files
         shell.Completer.use_jedi = False  # which is large, so the site leaves it out
+        shell.ask_exit = sys.exit  # for exit(), which this kernel forgot
         shell.events.register("pre_run_cell", self._begin)
         shell.events.callbacks["post_run_cell"].insert(0, self._end)  # before any help is shown
         browser_timer.watchers.append(self._look)
