@@ -62,7 +62,8 @@ def lab(browser, server, slowness):
     page.set_default_timeout(20_000)
     lab = Lab(page, *server)
     lab.slow_down(slowness)
-    page.on("pageerror", (errors := []).append)
+    errors = []
+    page.on("pageerror", lambda error: errors.append(error))
     yield lab
     try:
         lab.close()
