@@ -24,7 +24,7 @@ MEASURE = """() => {
 @pytest.fixture
 def page(browser):
     page, problems = browser.new_page(viewport={"width": 1280, "height": 720}), []
-    page.on("pageerror", problems.append)
+    page.on("pageerror", lambda error: problems.append(error))
     page.on("request", lambda r: r.url.startswith(("file:", "data:")) or problems.append(r.url))
     yield page
     page.close()
