@@ -160,6 +160,13 @@ def play(
         watching.play(_session(), functions, delay, colours, numbers, wipe)
 
 
+def _declare(declaration: dict[str, Any]) -> None:
+    """The first cell of a teacher's own notebook calls this, so its name must stay."""
+    from snake_lessons.student import checks
+
+    checks.declare(_session(), declaration)
+
+
 def _press(button: str, notebook: str, value: str) -> None:
     """The buttons above a lesson call this, and read what it prints."""
     from snake_lessons.exercises import terminal_game
@@ -172,10 +179,10 @@ def _press(button: str, notebook: str, value: str) -> None:
 def _hand_in_here(folder: Path) -> tuple[list[str], Path | None]:
     """A browser can start no process, so its page starts a kernel for this alone."""
     from snake_lessons.teaching.grading.submit import submit
-    from snake_lessons.workspace.course import find_course
+    from snake_lessons.workspace.course import course_in
     from snake_lessons.workspace.folder import ZIP_NAME
 
-    return submit(folder, None, find_course(_session().catalogue, None, folder)), folder / ZIP_NAME
+    return submit(folder, None, course_in(_session().catalogue, folder)), folder / ZIP_NAME
 
 
 def __getattr__(name: str) -> object:

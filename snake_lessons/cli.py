@@ -21,7 +21,7 @@ from typer import Argument, Option
 from snake_lessons.exercises import SNAKE
 from snake_lessons.locale import Message
 from snake_lessons.workspace import lab
-from snake_lessons.workspace.course import Course, find_course
+from snake_lessons.workspace.course import Course, course_in, find_course, settings_file
 from snake_lessons.workspace.errors import UserError, writing_to
 from snake_lessons.workspace.folder import (
     copy_lessons,
@@ -30,6 +30,7 @@ from snake_lessons.workspace.folder import (
     reset_lesson,
     work_folder,
 )
+from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
 from snake_lessons.workspace.storage import write_whole
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -70,6 +71,8 @@ ZipEncoding = Annotated[
 Sandbox = Annotated[bool, Option(help="Use bubblewrap. Where there is none, ask before going on.")]
 Fork = Annotated[bool, Option(help="Fork, on Linux. Without it, work as on Windows.")]
 Browser = Annotated[bool, Option(help="Open a browser.")]
+Port = Annotated[int | None, Option(min=1, max=65535, help="The port to use.")]
+CourseFolder = Annotated[Path, Argument(help="The folder with course.toml and solutions/.")]
 
 Command = Callable[..., Iterable[str]]
 
@@ -114,17 +117,35 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
         raise typer.Exit(130) from None
 
 
+def _has_own_notebooks(settings: Path) -> bool:
+    """A quick look, to spare a student's `start` the loading of a teacher's tools."""
+    notebooks = (settings.parent / SOLUTIONS).glob("*.ipynb")
+    return any(path.stem not in SNAKE.lessons for path in notebooks)
+
+
+def _course(given: Path | None, graded: list[str] | None = None, seed: int = 1) -> Course:
+    """With any notebooks of the teacher's own. For grading, `graded` has the lessons named."""
+    from snake_lessons.teaching.authoring.own_course import open_course
+
+    own = open_course(SNAKE, settings_file(given, Path.cwd()), seed=seed)
+    return own.ready(own.course if graded is None else own.course.for_grading(graded))
+
+
 @command()
 def start(
     folder: Annotated[Path | None, Argument(help=_WORK, show_default=_USUAL_FOLDER)] = None,
     browser: Browser = True,
-    port: Annotated[int | None, Option(min=1, max=65535, help="The port to use.")] = None,
+    port: Port = None,
     copy_only: Annotated[bool, Option("--copy-only", help="Do not start JupyterLab.")] = False,
     course: CourseFile = None,
 ) -> Iterator[str]:
     """Copy the lessons into a working folder, and open the one last worked on."""
     folder = (folder or default_folder()).expanduser().absolute()
-    settings = find_course(SNAKE, course, Path.cwd(), folder)
+    path = settings_file(course, Path.cwd(), folder)
+    if path and _has_own_notebooks(path):
+        settings = _course(path)
+    else:
+        settings = find_course(with_handouts(SNAKE, folder, path.parent if path else folder), path)
     yield from copy_lessons(folder, settings)
     if not copy_only:
         lab.run_lab(folder, port, browser, typer.echo, last_worked_on(folder, settings.lessons))
@@ -138,7 +159,8 @@ def reset(
     folder: WorkFolder = None,
 ) -> list[str]:
     """Get a clean copy of a lesson. Your old one is kept beside it."""
-    course, folder = Course(SNAKE), work_folder(folder or named, SNAKE.lessons)
+    folder = work_folder(folder or named, SNAKE.lessons)
+    course = Course(with_handouts(SNAKE, folder))
     target = folder / f"{course.lesson_called(lesson)}.ipynb"
     return [*reset_lesson(target, course, lesson), Message("reload_it")]
 
@@ -154,7 +176,7 @@ def restore(
 
     folder = work_folder(folder or named, SNAKE.lessons, may_be_new=True)
     return [
-        *restore(zip, folder, find_course(SNAKE, None, folder)),
+        *restore(zip, folder, course_in(SNAKE, folder)),
         Message("restored_to", folder=folder),
     ]
 
@@ -188,7 +210,7 @@ def submit(
     from snake_lessons.teaching.grading.submit import submit
 
     folder = work_folder(folder or named, SNAKE.lessons)
-    return submit(folder, out, find_course(SNAKE, None, folder).with_lessons(lesson or []))
+    return submit(folder, out, course_in(SNAKE, folder).with_lessons(lesson or []))
 
 
 @command()
@@ -211,9 +233,11 @@ def grade(
     from snake_lessons.teaching.grading.running.consent import ask_to_go_on
     from snake_lessons.teaching.grading.running.lanes import Setup
     from snake_lessons.teaching.grading.running.sandbox import choose_protection
+    from snake_lessons.teaching.kit import EXAMPLE
 
-    settings = find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or [])
-    protection = choose_protection([*paths, out, roster, settings.path], sandbox, fork)
+    settings = _course(course, lesson or [], seed)
+    private = [*paths, out, roster, settings.path, settings.solutions_folder, EXAMPLE]
+    protection = choose_protection(private, sandbox, fork)
     ask_to_go_on(protection)
     with _progress_bar("Grading") as progress:
         setup = Setup(settings, protection, seed, workers, progress)
@@ -282,7 +306,7 @@ def site(
     from snake_lessons.teaching.site.build import build_site
     from snake_lessons.teaching.site.preview import server_for
 
-    out, settings = out.expanduser().absolute(), find_course(SNAKE, course, Path.cwd())
+    out, settings = out.expanduser().absolute(), _course(course)
     server = server_for(out, port) if serve else None  # a busy port is found before the wait
     build_site(settings, out, typer.echo)
     yield Message("site_written", out=out, lessons=len(settings.lessons))
@@ -310,7 +334,36 @@ def gradescope(
     """For instructors: build an autograder zip for Gradescope."""
     from snake_lessons.teaching.gradescope import build_autograder
 
-    return build_autograder(out, find_course(SNAKE, course, Path.cwd()).with_lessons(lesson or []))
+    return build_autograder(out, _course(course, lesson or []))
+
+
+@command()
+def new(course: CourseFolder) -> list[str]:
+    """For teachers: start a course of your own, from a working example."""
+    from snake_lessons.teaching.authoring.release import new_course
+
+    return new_course(course.expanduser())
+
+
+@command()
+def edit(course: CourseFolder, browser: Browser = True, port: Port = None) -> Iterator[str]:
+    """For teachers: open your own course in JupyterLab."""
+    folder = course.expanduser().absolute()
+    if not (notebooks := list((folder / SOLUTIONS).glob("*.ipynb"))):
+        raise UserError("no_own_notebooks", folder=folder / SOLUTIONS)
+    latest = max(notebooks, key=lambda path: path.stat().st_mtime)
+    lab.run_lab(folder, port, browser, typer.echo, f"{SOLUTIONS}/{latest.stem}")
+    yield Message("course_has_stopped", folder=folder)
+
+
+@command()
+def release(
+    course: CourseFolder, out: Annotated[Path, Option(help="The folder for students' notebooks.")]
+) -> Iterator[str]:
+    """For teachers: prove your own exercises, and write them out without their solutions."""
+    from snake_lessons.teaching.authoring.release import release
+
+    return release(SNAKE, course.expanduser(), out.expanduser())
 
 
 @command()

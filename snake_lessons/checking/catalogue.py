@@ -21,6 +21,8 @@ class Catalogue:
     questions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     notebooks: Path = Path()  # the folder that holds LESSON.ipynb for each lesson
     address: str = ""  # "module:name", by which the grader's processes find this catalogue
+    handouts: Mapping[str, bytes] = field(default_factory=dict)  # a teacher's own notebooks
+    points: Mapping[str, float] = field(default_factory=dict)  # where an exercise names its own
     loaded: dict[str, "Exercise"] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
@@ -45,6 +47,14 @@ class Catalogue:
         if name in self.loaded or self.models is None:
             return self[name].model
         return getattr(self.models, name)  # type: ignore[no-any-return]
+
+    def is_private(self, name: str) -> bool:
+        """Is its solution kept from students? Then its model only says so."""
+        return False
+
+    def for_lesson(self, lesson: str) -> "Catalogue":
+        """With nothing about a teacher's other lessons, which may not be out yet."""
+        return self
 
     def before(self, name: str) -> list[str]:
         names = list(self)

@@ -21,9 +21,11 @@ GENERATED_CASES = 40
 FURTHER_CASES = 20
 
 
-def call_text(name: str, arguments: dict[str, Any]) -> str:
+def call_text(name: str, arguments: dict[str, Any], pictures: bool = True) -> str:
     shown = (
-        parameter if callable(value) or is_grid(value) or is_blocks(value) else written(value, 160)
+        parameter
+        if callable(value) or (pictures and (is_grid(value) or is_blocks(value)))
+        else written(value, 160)
         for parameter, value in arguments.items()
     )
     return f"{name}({', '.join(shown)})"
@@ -34,6 +36,8 @@ class Case:
 
     An argument that is a class or a function is called to make a fresh value each time.
     """
+
+    has_pictures = True
 
     def __init__(self, title: str, **arguments: Any) -> None:
         if isinstance(arguments.get("board"), str):
@@ -63,6 +67,15 @@ class Case:
             elif isinstance(value, list) or "board" not in self.arguments:
                 rest += _amount(value)
         return area, rest
+
+
+class ValuesCase(Case):
+    """Of an exercise that is not about boards, so that a list of lists is only that."""
+
+    has_pictures = False
+
+    def text(self, name: str) -> str:
+        return call_text(name, self.arguments, pictures=False)
 
 
 def _fresh(name: str, value: Any) -> Any:
@@ -98,8 +111,38 @@ def call(function: Callable[..., Any], case: Case) -> Call:
     return Call(plain(result), after)
 
 
+class Remote(NamedTuple):
+    """A function in another process, which applies the limits. `ask` may raise Stopped."""
+
+    ask: Callable[[Case], Call]
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """As if it were here: what it changes in a list is changed in the caller's."""
+        case = Case("")
+        case.arguments = {f"{index}": value for index, value in enumerate(arguments)}
+        case.arguments |= {f"{name}=": value for name, value in options.items()}
+        answered = self.ask(case)
+        for name, value in case.arguments.items():
+            _make_like(value, answered.after[name])
+        return answered.result
+
+
+def _make_like(value: Any, other: Any) -> None:
+    """A board keeps its rows, since the caller may be holding one."""
+    if is_grid(value) and is_grid(other) and len(value) == len(other):
+        for row, new_row in zip(value, other, strict=True):
+            row[:] = new_row
+    elif isinstance(value, list) and isinstance(other, list):
+        value[:] = other
+    elif isinstance(value, dict | set) and type(other) in (dict, set):
+        value.clear()
+        value.update(other)
+
+
 def ask(answer: Callable[..., Any], case: Case, share: float = 1) -> Call:
     """Make one call of a student's answer. Raises Stopped if it does not come back."""
+    if isinstance(answer, Remote):
+        return answer.ask(case)
     outcome = finished(lambda: call(answer, case), share)
     return Call(outcome.result.result, outcome.result.after, outcome.printed)
 
@@ -124,11 +167,14 @@ class Trial:
 
     def probe(self, action: Callable[[Any], Any]) -> Any:
         """Do something with the answer, as one call, and get its result as plain data."""
-        return finished(lambda: plain(action(self.function)), self.share).result
+        return self._within_the_limits(lambda: plain(action(self.function)))
 
     def answer(self, *arguments: Any, **options: Any) -> Any:
         """Call the answer with other arguments."""
-        return finished(lambda: self.function(*arguments, **options), self.share).result
+        return self._within_the_limits(lambda: self.function(*arguments, **options))
+
+    def _within_the_limits(self, work: Callable[[], Any]) -> Any:
+        return work() if isinstance(self.function, Remote) else finished(work, self.share).result
 
 
 @dataclass

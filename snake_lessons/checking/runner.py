@@ -1,6 +1,7 @@
 """Tries an answer on an exercise's cases, smallest first, and stops at the first failure."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, ask
@@ -9,6 +10,7 @@ from snake_lessons.checking.isolation import isolated
 from snake_lessons.checking.replaced import replacement_of
 from snake_lessons.checking.seam import Stopped, guarded
 from snake_lessons.checking.source import definition_of, gaps_in, has_no_code, signature_of
+from snake_lessons.checking.values import written
 from snake_lessons.checking.verdict import Status, Verdict
 from snake_lessons.game.grids import Panel, as_grids, differing_cells
 from snake_lessons.locale import Message
@@ -51,7 +53,10 @@ def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
             return Verdict(name, "not_attempted", message)
         return Verdict(name, "not_attempted", Message("not_written"))
     if exercise.is_still_broken(answer):
-        return Verdict(name, "not_attempted", Message("still_broken"))
+        has_a_gap = "..." in exercise.starter.split()
+        return Verdict(
+            name, "not_attempted", Message("not_written" if has_a_gap else "still_broken")
+        )
     parameters = list(signature_of(exercise.model).parameters)
     try:
         signature_of(answer).bind(*parameters)
@@ -90,9 +95,18 @@ def try_cases(
             return Failure(case, None, problem_from(stop.fault), stop.printed)
         except Exception as error:  # the answer gave something so odd that the judge tripped
             return Failure(case, None, problem_from(fault_from_error(error)), "")
+        if problem and not case.has_pictures:
+            problem = _in_words(problem)
         if problem:
             return Failure(problem.case or case, trial, problem, trial.got.printed)
     return None
+
+
+def _in_words(problem: Problem) -> Problem:
+    if problem.got_text is not None or problem.got_grid is None:
+        return problem
+    expected, got = written(problem.expected_grid), written(problem.got_grid)
+    return replace(problem, expected_text=expected, got_text=got)
 
 
 def _review(exercise: Exercise, answer: Callable[..., Any]) -> Failure | None:
@@ -135,8 +149,14 @@ def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
 
 
 def _panels(case: Case | None, problem: Problem) -> tuple[Panel, ...]:
+    if case and not case.has_pictures:
+        return ()
     arguments = case.arguments if case else {}
-    pointed_at = [arguments["position"]] if "position" in arguments else []
+    match arguments.get("position"):
+        case (int(x), int(y)):
+            pointed_at = [(x, y)]
+        case _:
+            pointed_at = []
     grids = {
         name: grid
         for name, grid in zip(arguments, as_grids(*arguments.values()), strict=True)

@@ -111,6 +111,7 @@ class Recording(NamedTuple):
     ending: str
     fault: Fault | None
     printed: str
+    has_pictures: bool
 
 
 def listing(code: CodeType) -> list[tuple[int, str]]:
@@ -121,12 +122,15 @@ def listing(code: CodeType) -> list[tuple[int, str]]:
 
 
 def record(
-    function: Callable[..., Any], arguments: dict[str, Any], stepped_over: Collection[str]
+    function: Callable[..., Any],
+    arguments: dict[str, Any],
+    stepped_over: Collection[str],
+    pictures: bool = True,
 ) -> Recording:
     """The arguments are used as they are, so pass copies."""
     own = inspect.unwrap(function).__code__
     watched = next((each for each in arguments.values() if is_grid(each) or is_blocks(each)), None)
-    title = call_text(own.co_name, arguments)
+    title = call_text(own.co_name, arguments, pictures)
     before = {name: plain(value) for name, value in arguments.items()}
     moments = [Moment((own, own.co_firstlineno), plain(watched), before)]
 
@@ -145,4 +149,4 @@ def record(
 
     outcome = guarded(run, TRACING_SHARE, may_repeat=False)
     ending = outcome.result or Message("replay_stopped")
-    return Recording(title, moments, ending, outcome.fault, outcome.printed)
+    return Recording(title, moments, ending, outcome.fault, outcome.printed, pictures)

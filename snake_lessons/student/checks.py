@@ -18,8 +18,10 @@ from snake_lessons.student.session import Name, Session
 
 def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
     """Judge an answer, keep what came of it, and show that."""
-    exercise = session.catalogue[session.name_of(wanted)]
-    name, answer = exercise.name, namespace.get(exercise.name)
+    name = session.name_of(wanted)
+    exercise, answer = session.catalogue[name], namespace.get(name)
+    if not exercise.cases and not session.judge:
+        raise ValueError(Message("checked_elsewhere", name=name))
     if session.screen and is_metered():  # this call of check has slipped into an answer
         return
     verdict = (session.judge or verdict_for)(exercise, namespace)
@@ -44,7 +46,9 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
     if verdict.status != "passed" and (stale := stale_code(exercise, namespace, session.folder)):
         verdict = replace(verdict, mistake=stale[0], diagnosis=stale[1])
     rescue = rescue_for(exercise, namespace, session.folder, session.saved_code)
-    session.screen.verdict(verdict, exercise, note, session.course().solutions, rescue)
+    if verdict.status == "passed" and session.catalogue.is_private(name):
+        verdict = replace(verdict, message=Message("passed_the_examples"))
+    session.screen.verdict(verdict, exercise, note, _instead_of_a_solution(session, name), rescue)
     session.on_verdict(verdict)
 
 
@@ -61,6 +65,23 @@ def verdict_for(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) ->
 def borrowed(exercise: Exercise, name: str) -> Verdict:
     message = Message("borrowed_answer", name=name)
     return Verdict(exercise.name, "failed", message, mistake="borrowed_answer")
+
+
+def _instead_of_a_solution(session: Session, name: str) -> Message | None:
+    """What a student who is stuck is told, where no solution may be shown."""
+    if session.catalogue.is_private(name):
+        return Message("solution_is_private")
+    return None if session.course().solutions else Message("ask_for_help")
+
+
+def declare(session: Session, declaration: dict[str, Any]) -> None:
+    """The grader has the teacher's own, and takes none from a notebook."""
+    from snake_lessons.checking.declared import FORMAT, WithOwnLessons
+
+    if declaration["format"] > FORMAT:
+        raise ValueError(Message("handout_too_new"))
+    if not session.judge:
+        session.use(WithOwnLessons(session.catalogue, {declaration["lesson"]: declaration}))
 
 
 def show_progress(session: Session) -> None:
@@ -80,20 +101,18 @@ def hint(session: Session, wanted: Name) -> None:
     if len(given) < len(hints):
         ending = Message("another_hint")
     else:
-        ending = Message(
-            "see_solution" if session.course().solutions else "ask_for_help", name=name
-        )
+        ending = _instead_of_a_solution(session, name) or Message("see_solution", name=name)
     numbered = [f"{number}. {text}" for number, text in enumerate(given, 1)]
     session.note(Message("hints_for", name=name), "\n".join([*numbered, ending]))
 
 
 def solution(session: Session, wanted: Name) -> None:
     name = session.name_of(wanted)
-    if session.course().solutions:
+    if advice := _instead_of_a_solution(session, name):
+        session.note(Message("try_a_hint", name=name), advice)
+    else:
         source = inspect.getsource(session.catalogue.model(name)).rstrip()
         session.note(Message("one_way", name=name), Message("read_then_write"), source)
-    else:
-        session.note(Message("try_a_hint", name=name), Message("ask_for_help"))
 
 
 def ready(session: Session, namespace: dict[str, Any], wanted: Iterable[Name]) -> bool:

@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from snake_lessons.checking.catalogue import Catalogue, nearest
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.limits import is_metered
-from snake_lessons.checking.source import globals_used, is_unwritten
+from snake_lessons.checking.source import SAVED_CODE, globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
 from snake_lessons.workspace.course import Course, find_course
 from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.handouts import with_handouts
 from snake_lessons.workspace.progress import Progress
 from snake_lessons.workspace.saved_code import SavedCode
 
@@ -58,8 +59,19 @@ class Session:
             self.note(Message("tell_your_instructor"), str(error))
             return Course(self.catalogue, solutions=False)
 
+    def use(self, catalogue: Catalogue) -> None:
+        self.catalogue = self.saved_code.catalogue = catalogue
+
     def name_of(self, exercise: Name) -> str:
         name = str(getattr(exercise, "__name__", exercise))
+        if name not in self.catalogue:  # the cell that declares it may not have been run
+            self.use(with_handouts(self.catalogue, self.folder))
+        if name not in self.catalogue and (self.folder / SAVED_CODE / f"{name}.py").is_file():
+            from snake_lessons.checking.declared import WithOwnLessons
+
+            saved = [each.stem for each in self.folder.glob(f"{SAVED_CODE}/*.py")]
+            brought = {each: "" for each in saved if each not in self.catalogue.lesson_of}
+            self.use(WithOwnLessons(self.catalogue, {"": {"exercises": [], "brought": brought}}))
         if name not in self.catalogue:
             other = nearest(name, self.catalogue)
             raise ValueError(Message("no_such_exercise", name=name, nearest=other))

@@ -12,10 +12,11 @@ from pathlib import Path, PurePosixPath
 from types import ModuleType
 
 from snake_lessons.student.session import Session
-from snake_lessons.workspace.course import Course, find_course
+from snake_lessons.workspace.course import Course, course_in
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.export import FILE_NAME, export
 from snake_lessons.workspace.folder import ZIP_NAME, holds_lessons, reset_lesson, update_lesson
+from snake_lessons.workspace.handouts import with_handouts
 from snake_lessons.workspace.restoring import restore
 
 HandIn = Callable[[Path], tuple[list[str], Path | None]]
@@ -31,14 +32,15 @@ def press(
     place = PurePosixPath(notebook)
     # A notebook that was moved into a subfolder still belongs to the course above it.
     folders = dict(zip(place.parents, [session.folder, *session.folder.parents], strict=False))
-    homes = [key for key, each in folders.items() if holds_lessons(each, session.catalogue.lessons)]
+    catalogue = with_handouts(session.catalogue, session.folder)
+    homes = [key for key, each in folders.items() if holds_lessons(each, catalogue.lessons)]
     home = homes[-1] if homes else place.parent
     try:
         if button == "reset":
-            course, target = Course(session.catalogue), session.folder / place.name
+            course, target = Course(catalogue), session.folder / place.name
             lines, file = reset_lesson(target, course, value), None
         elif button == "update":
-            lines, file = [update_lesson(session.catalogue, value, session.folder) or ""], None
+            lines, file = [update_lesson(catalogue, value, session.folder) or ""], None
         elif button == "restore":
             lines, file = _restore(session, value, folders[home]), None
         elif button == "export":
@@ -62,7 +64,7 @@ def _restore(session: Session, upload: str, folder: Path) -> list[str]:
     name, _, content = upload.partition("/")
     with tempfile.TemporaryDirectory() as scratch:
         (source := Path(scratch, name)).write_bytes(base64.b64decode(content))
-        return restore(source, folder, find_course(session.catalogue, None, folder))
+        return restore(source, folder, course_in(session.catalogue, folder))
 
 
 def hand_in_from_outside(folder: Path) -> tuple[list[str], Path | None]:

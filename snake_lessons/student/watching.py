@@ -41,8 +41,10 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
     name = name or getattr(function, "__name__", "")
     if session.is_waiting_for({name: answer}):
         return
-    if name in session.catalogue and not arguments and callable(answer):
+    cases = session.catalogue[name].cases if name in session.catalogue else []
+    if cases and not arguments and callable(answer):
         exercise = replace(session.catalogue[name], starter="")  # broken code can be watched too
+        exercise.expected = session.catalogue[name].expected
         home = next((each.__globals__ for each in functions_in(answer)), {name: answer})
         failure = None if refusal(exercise, home) else first_failure(exercise, home, seed=0)
         case = failure.case if failure and failure.case else exercise.cases[0]
@@ -58,7 +60,8 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
     names += [f"argument {number}" for number in range(len(names), len(copies))]
     others = {*session.catalogue} - {name}
     with isolated(namespace, answer):
-        recording = record(answer, dict(zip(names, copies, strict=False)), others)
+        pictures = all(case.has_pictures for case in cases)
+        recording = record(answer, dict(zip(names, copies, strict=False)), others, pictures)
     Replay(recording).show()
 
 

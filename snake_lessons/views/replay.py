@@ -18,11 +18,6 @@ def _is_picture(value: Any) -> bool:
     return is_grid(value) or is_blocks(value)
 
 
-def _pictured(moment: Moment) -> Any:
-    """The board that was passed in, or else one that the function is building."""
-    return next(filter(_is_picture, [moment.watched, *moment.variables.values()]), None)
-
-
 class Replay:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
@@ -47,6 +42,11 @@ class Replay:
         text = f"{self._recording.call}\n{grid_text(panel.grid)}\n{self._recording.ending}"
         show_live(self.widget, still, text, on_rerun=lambda: close_all(self.widget))
 
+    def _pictured(self, moment: Moment) -> Any:
+        """The board that was passed in, or else one that the function is building."""
+        values = [moment.watched, *moment.variables.values()]
+        return next(filter(_is_picture, values), None) if self._recording.has_pictures else None
+
     def _go(self, index: int) -> None:
         self.slider.value = max(0, min(index, self._last))
 
@@ -56,7 +56,7 @@ class Replay:
 
     def _panel(self, index: int) -> Panel | None:
         moments = self._recording.moments
-        before, now = as_grids(_pictured(moments[max(0, index - 1)]), _pictured(moments[index]))
+        before, now = as_grids(*map(self._pictured, [moments[max(0, index - 1)], moments[index]]))
         return Panel(now, marks=differing_cells(before, now) if before else []) if now else None
 
     def _draw(self) -> None:
@@ -66,7 +66,7 @@ class Replay:
         variables = [
             (name, written(value, 60), repr(previous.variables.get(name, ...)) != repr(value))
             for name, value in moment.variables.items()
-            if (not isinstance(value, Other) and value != _pictured(moment)) or value is None
+            if (not isinstance(value, Other) and value != self._pictured(moment)) or value is None
         ]
         self.frame.value = render(
             "replay_frame",

@@ -31,16 +31,16 @@ class Screen:
         verdict: Verdict,
         exercise: Exercise,
         note: str,
-        solutions: bool,
+        instead_of_a_solution: str | None,
         rescue: Rescue | None = None,
     ) -> None:
         hints, model = [], ""
-        if verdict.status == "passed" and solutions:
+        if verdict.status == "passed" and not instead_of_a_solution:
             model = inspect.getsource(exercise.model).rstrip()
         elif verdict.status != "passed":
             for number, text in enumerate(exercise.hints, 1):
                 hints.append((Message("hint", number=number), text))
-            last = Message("see_solution" if solutions else "ask_for_help", name=exercise.name)
+            last = instead_of_a_solution or Message("see_solution", name=exercise.name)
             hints.append((Message("still_stuck"), last))
         notes = [note] if note else []
         if verdict.call:

@@ -1,5 +1,6 @@
-"""course.toml: an instructor's choice of lessons and points, and whether solutions are shown."""
+"""course.toml: an instructor's choice of lessons and points, and of what students are shown."""
 
+import json
 import math
 from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
@@ -7,88 +8,189 @@ from typing import Any, NamedTuple
 
 from snake_lessons.checking.catalogue import Catalogue, nearest
 from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
+from snake_lessons.workspace.notebooks import Notebook, read_notebook
 from snake_lessons.workspace.storage import read_text
 
 FILE_NAME = "course.toml"
 FORMAT = 1
+_FOR_EVERYONE = ("format", "lessons", "solutions", "points", "handed_out")
+_FOR_THE_INSTRUCTOR = ("released", "graded", "show_hidden", "late")
+
+
+class Private(NamedTuple):
+    """What students are not given of a teacher's own lesson."""
+
+    declaration: dict[str, Any]  # with the hidden cases after the examples
+    solved: list[tuple[int, str]]  # the handout's code, with the solutions in it
 
 
 class Course(NamedTuple):
     """A catalogue, with the instructor's settings."""
 
     catalogue: Catalogue
-    chosen: tuple[str, ...] = ()  # empty if nobody has chosen
+    chosen: tuple[str, ...] = ()  # the released lessons; empty if nobody has chosen
     points: Mapping[str, float] = {}
     solutions: bool = True
     path: Path | None = None
+    graded: tuple[str, ...] = ()
+    show_hidden: bool = False
+    late: Any = None  # as it was written: only the grader reads it
+    private: Mapping[str, Private] = {}  # by lesson
+    is_for_everyone: bool = True  # whether students may have the file as it is
 
     @property
     def lessons(self) -> tuple[str, ...]:
         return self.chosen or tuple(self.catalogue.lessons)
 
+    @property
+    def solutions_folder(self) -> Path | None:
+        return self.path.parent / SOLUTIONS if self.path and self.private else None
+
     def points_for(self, name: str) -> float:
-        return self.points.get(name, self.points.get("default", 1))
+        usual = self.catalogue.points.get(name, self.points.get("default", 1))
+        return self.points.get(name, usual)
 
     def with_lessons(self, names: Iterable[object]) -> "Course":
         chosen = tuple(sorted(set(map(self.lesson_called, names))))
         return self._replace(chosen=chosen or self.chosen)
 
+    def for_grading(self, names: Iterable[object]) -> "Course":
+        """With the graded lessons chosen, or else those that are named."""
+        return self._replace(chosen=self.graded).with_lessons(names)
+
     def lesson_called(self, name: object) -> str:
-        wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
-        for lesson in self.catalogue.lessons:
-            number, _, topic = lesson.partition("_")
-            if wanted in (lesson, number, number.removeprefix("0"), topic):
-                return lesson
-        names = ", ".join(self.catalogue.lessons)
-        raise UserError("no_such_lesson", name=name, names=names)
+        if lesson := _lesson_called(self.catalogue, name):
+            return lesson
+        raise UserError("no_such_lesson", name=name, names=", ".join(self.catalogue.lessons))
 
 
-def notebook_of(catalogue: Catalogue, lesson: str) -> Path:
+def _lesson_called(catalogue: Catalogue, name: object) -> str | None:
+    wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
+    names = {lesson.lower(): lesson for lesson in catalogue.lessons}
+    for own_name, lesson in list(names.items()):
+        number, _, topic = own_name.partition("_")
+        for short in (number, number.removeprefix("0"), topic) if number.isdigit() else ():
+            names.setdefault(short, lesson)
+    return names.get(wanted)
+
+
+def notebook_of(catalogue: Catalogue, lesson: str) -> bytes:
     """The lesson as students are given it."""
+    if lesson in catalogue.handouts:
+        return catalogue.handouts[lesson]
     path = catalogue.notebooks / f"{lesson}.ipynb"
     if not path.is_file():
         raise UserError("notebooks_missing")
-    return path
+    return path.read_bytes()
 
 
-def find_course(catalogue: Catalogue, given: Path | None, *folders: Path) -> Course:
-    """The file that was given, or else the first that is in one of the folders, or the defaults."""
+def given_notebook(catalogue: Catalogue, lesson: str) -> Notebook | None:
+    """None for a teacher's own that has a mistake in it, and so no handout."""
+    content = notebook_of(catalogue, lesson)
+    return read_notebook(f"{lesson}.ipynb", content) if content else None
+
+
+def settings_file(given: Path | None, *folders: Path) -> Path | None:
+    """The file that was given, or else the first that is in one of the folders."""
+    if given:
+        return given / FILE_NAME if given.is_dir() else given
+    return next(filter(Path.is_file, (folder / FILE_NAME for folder in folders)), None)
+
+
+def find_course(
+    catalogue: Catalogue, given: Path | None, *folders: Path, is_partial: bool = False
+) -> Course:
+    """With no file, the defaults. Of a partial catalogue, the file may name more than is known."""
     import tomllib  # a submission's process does without it
 
-    usual = filter(Path.is_file, (folder / FILE_NAME for folder in folders))
-    if not (path := given or next(usual, None)):
+    if not (path := settings_file(given, *folders)):
         return Course(catalogue)
     try:
-        return _course_from(catalogue, tomllib.loads(read_text(path)))._replace(path=path)
+        settings = tomllib.loads(read_text(path))
+        return _course_from(catalogue, settings, is_partial)._replace(path=path)
     except OSError as error:
         raise UserError("settings_unreadable", path=path, cause=error.strerror) from error
     except (ValueError, UserError) as error:
         raise UserError("settings_unusable", path=path, error=error) from error
 
 
-def _course_from(catalogue: Catalogue, settings: dict[str, Any]) -> Course:
+def course_in(catalogue: Catalogue, folder: Path) -> Course:
+    """That of a student's folder, with any lessons of their teacher's own."""
+    return find_course(with_handouts(catalogue, folder), None, folder)
+
+
+def _course_from(catalogue: Catalogue, settings: dict[str, Any], is_partial: bool) -> Course:
     if settings.get("format", FORMAT) != FORMAT:
         raise UserError("settings_too_new", format=FORMAT)
-    _refuse_unknown(settings, ("format", "lessons", "solutions", "points"), "unknown_setting")
-    lessons = settings.get("lessons", [])
-    points = settings.get("points", {})
-    if not isinstance(lessons, list) or ("lessons" in settings and not lessons):
-        raise UserError("lessons_not_a_list")
-    if not isinstance(settings.get("solutions", True), bool):
-        raise UserError("solutions_not_a_boolean")
+    refuse_unknown(settings, (*_FOR_EVERYONE, *_FOR_THE_INSTRUCTOR), "unknown_setting")
+    for name in ("solutions", "show_hidden"):
+        if not isinstance(settings.get(name, True), bool):
+            raise UserError("not_a_boolean", name=name)
+    # A student's kernel knows only those of a teacher's own lessons that it has met.
+    is_handed_out = settings.get("handed_out") is True
+    has_secrets = catalogue.handouts or not settings.keys().isdisjoint(_FOR_THE_INSTRUCTOR)
+
+    def lessons_under(key: str) -> tuple[str, ...]:
+        names = settings.get(key, [])
+        if not isinstance(names, list) or (key in settings and not names):
+            raise UserError("lessons_not_a_list", name=key)
+        known = [name for name in names if not is_handed_out or _lesson_called(catalogue, name)]
+        return Course(catalogue).with_lessons(known).chosen
+
+    both = lessons_under("lessons")
+    return Course(
+        catalogue,
+        chosen=lessons_under("released") or both,
+        graded=lessons_under("graded") or both,
+        points=_points_from(catalogue, settings.get("points", {}), is_partial or is_handed_out),
+        solutions=settings.get("solutions", True),
+        show_hidden=settings.get("show_hidden", False),
+        late=settings.get("late"),
+        is_for_everyone=is_handed_out or not has_secrets,
+    )
+
+
+def _points_from(catalogue: Catalogue, points: object, is_partial: bool) -> dict[str, float]:
     if not isinstance(points, dict):
         raise UserError("points_not_a_table")
-    if misplaced := points.keys() & {"lessons", "solutions"}:
-        raise UserError("setting_misplaced", name=min(misplaced))
     marked = [name for lesson in catalogue.lessons for name in catalogue.marked_in(lesson)]
-    _refuse_unknown(points, ["default", *marked], "no_such_exercise")
+    if misplaced := (points.keys() - marked) & {*_FOR_EVERYONE, *_FOR_THE_INSTRUCTOR}:
+        raise UserError("setting_misplaced", name=min(misplaced))
+    if not is_partial:
+        refuse_unknown(points, ["default", *marked], "no_such_exercise")
     for name, value in points.items():
-        if type(value) not in (int, float) or not 0 <= value < math.inf:
+        if not is_an_amount(value):
             raise UserError("points_not_a_number", name=name, value=value)
-    return Course(catalogue, (), points, settings.get("solutions", True)).with_lessons(lessons)
+    return points
 
 
-def _refuse_unknown(names: Iterable[str], known: Collection[str], kind: str) -> None:
+def is_an_amount(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value < math.inf
+
+
+def refuse_unknown(names: Iterable[str], known: Collection[str], kind: str) -> None:
     for name in names:
         if name not in known:
             raise UserError(kind, name=name, nearest=nearest(name, known))
+
+
+def settings_for_students(course: Course) -> bytes:
+    """With nothing about lessons that are not out, nor about anybody's extension."""
+    if course.path and course.is_for_everyone:
+        return course.path.read_bytes()
+    return settings_text(course, handed_out=True, solutions=course.solutions)
+
+
+def settings_text(course: Course, **switches: bool) -> bytes:
+    """The chosen lessons, and their points."""
+
+    def line(name: str, value: object) -> str:
+        key = name if name.isascii() else f'"{name}"'
+        return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
+
+    chosen = {"lessons": course.chosen} if course.chosen else {}
+    marked = [name for lesson in course.lessons for name in course.catalogue.marked_in(lesson)]
+    lines = [line(*each) for each in {"format": FORMAT, **chosen, **switches}.items()]
+    points = [line(*each) for each in course.points.items() if each[0] in ("default", *marked)]
+    return "".join([*lines, "\n[points]\n", *points]).encode()

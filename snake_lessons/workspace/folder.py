@@ -7,9 +7,10 @@ from pathlib import Path
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message
-from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
+from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of, settings_for_students
 from snake_lessons.workspace.errors import UserError, explaining
-from snake_lessons.workspace.notebooks import Notebook, notebook_at
+from snake_lessons.workspace.handouts import handouts_in
+from snake_lessons.workspace.notebooks import Notebook, notebook_at, read_notebook
 from snake_lessons.workspace.storage import keep_copy, prepare_folder, unused_name, write_whole
 from snake_lessons.workspace.updating import carried_over
 
@@ -29,7 +30,7 @@ def work_folder(given: Path | None, lessons: Iterable[str], may_be_new: bool = F
     """The one that was named, or else this one if it holds lessons, or else the usual one."""
     here = Path.cwd()
     is_the_courses_own = (here.parent / "snake_lessons").is_dir()
-    is_theirs = holds_lessons(here, lessons) and not is_the_courses_own
+    is_theirs = (holds_lessons(here, lessons) or handouts_in(here)) and not is_the_courses_own
     folder = given or (here if is_theirs else default_folder())
     if not may_be_new and not folder.expanduser().is_dir():
         raise UserError("no_such_folder", folder=folder)
@@ -63,30 +64,29 @@ def _is_changed(notebook: Notebook) -> bool:
 
 def update_lesson(catalogue: Catalogue, name: str, folder: Path) -> str | None:
     """Bring one notebook up to date. Returns what to tell the student, if anything."""
-    lesson = notebook_of(catalogue, name)
-    target = folder / lesson.name
-    old, new = notebook_at(target), notebook_at(lesson)
+    lesson, target = notebook_of(catalogue, name), folder / f"{name}.ipynb"
+    old, new = notebook_at(target), read_notebook(target.name, lesson)
     if not new or (old and (old.is_newer or new.fingerprint in (old.fingerprint, old.given_as))):
         return None
     if not old:
         if any(target.parent.glob(f"{glob.escape(target.stem)} (new version*).ipynb")):
             return None
-        write_whole(newer := unused_name(target, "new version"), lesson.read_bytes())
+        write_whole(newer := unused_name(target, "new version"), lesson)
         return Message("lesson_unreadable", name=target.name, newer=newer.name)
     modified = target.stat().st_mtime  # which says when the student last worked on it
     if not _is_changed(old):
-        write_whole(target, lesson.read_bytes(), modified)
+        write_whole(target, lesson, modified)
         return Message("lesson_updated", name=target.name)
-    titles = catalogue.questions.get(lesson.stem, {}).values()
-    merged = carried_over(old, lesson.read_bytes(), new, catalogue.lessons[lesson.stem], titles)
+    titles = catalogue.questions.get(name, {}).values()
+    merged = carried_over(old, lesson, new, catalogue.lessons[name], titles)
     kept = keep_copy(target, "before update")
     write_whole(target, merged, modified)
     return Message("work_carried_over", name=target.name, kept=kept.name)
 
 
-def _copy_settings(source: Path, folder: Path) -> None:
+def _copy_settings(content: bytes, folder: Path) -> None:
     """The notebooks read course.toml from their own folder."""
-    target, content = folder / FILE_NAME, source.read_bytes()
+    target = folder / FILE_NAME
     if target.exists():
         if target.read_bytes() == content:
             return
@@ -98,20 +98,20 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
     """Add missing lessons and update the others. Returns what to tell the student."""
     news: list[str] = []
     added = 0
-    lessons = [notebook_of(course.catalogue, lesson) for lesson in course.lessons]
+    lessons = {name: notebook_of(course.catalogue, name) for name in course.lessons}
     if folder.exists() and not folder.is_dir():
         raise UserError("not_a_folder", folder=folder)
     with explaining("cannot_save_lessons", folder=folder):
         prepare_folder(folder)
         if course.path:
-            _copy_settings(course.path, folder)
+            _copy_settings(settings_for_students(course), folder)
             news.append(Message("settings_copied", path=course.path))
-        for lesson in lessons:
-            target = folder / lesson.name
+        for name, lesson in lessons.items():
+            target = folder / f"{name}.ipynb"
             if not os.path.lexists(target):
-                write_whole(target, lesson.read_bytes())
+                write_whole(target, lesson)
                 added += 1
-            elif message := update_lesson(course.catalogue, lesson.stem, folder):
+            elif message := update_lesson(course.catalogue, name, folder):
                 news.append(message)
     return [Message("lessons_copied", folder=folder, added=added), *news]
 
@@ -123,5 +123,5 @@ def reset_lesson(target: Path, course: Course, name: str) -> list[str]:
     with explaining("cannot_reset", target=target):
         if target.exists():
             news.append(Message("old_notebook_kept", kept=keep_copy(target, "before reset").name))
-        write_whole(target, lesson.read_bytes())
+        write_whole(target, lesson)
     return [Message("lesson_reset", target=target), *news]

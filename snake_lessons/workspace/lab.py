@@ -16,12 +16,14 @@ from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
+from urllib.parse import quote
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message
 from snake_lessons.workspace.course import find_course
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.folder import copy_lessons, default_folder, last_worked_on
+from snake_lessons.workspace.handouts import with_handouts
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "webcolors")
@@ -88,7 +90,7 @@ def run_lab(
         refuse_busy_port(port)
     from jupyterlab.labapp import LabApp
 
-    page, token = f"/lab/tree/{lesson}.ipynb", secrets.token_hex(24)
+    page, token = f"/lab/tree/{quote(lesson)}.ipynb", secrets.token_hex(24)
     # Yesterday's tabs would each start a kernel, and hide the lesson until they had loaded.
     layouts = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     # Options outrank the user's own Jupyter settings, and in this process no one can list them.
@@ -155,9 +157,10 @@ def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: l
         raise UserError("no_jupyterhub") from error
     folder, page = default_folder(), "/lab"
     try:
-        course = find_course(catalogue, course_file, folder)
+        places = [folder, course_file.parent] if course_file else [folder]
+        course = find_course(with_handouts(catalogue, *places), course_file, folder)
         print(*copy_lessons(folder, course), sep="\n")
-        page = f"/lab/tree/{last_worked_on(folder, course.lessons)}.ipynb"
+        page = f"/lab/tree/{quote(last_worked_on(folder, course.lessons))}.ipynb"
     except UserError as error:
         print(error, file=sys.stderr)  # a student with a full disk must still reach their work
     use_the_courses_settings()

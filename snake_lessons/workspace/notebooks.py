@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -34,6 +34,7 @@ class Notebook(NamedTuple):
     cells: list[Cell]
     given_as: str | None  # the fingerprint of the cells that the student was given
     is_newer: bool = False  # than this version of the course knows
+    stamp: Mapping[str, Any] = {}  # the kit's part of its metadata
 
     @property
     def fingerprint(self) -> str:
@@ -45,6 +46,11 @@ def fingerprint(sources: Iterable[str]) -> str:
     import hashlib
 
     return hashlib.sha256(json.dumps(list(filter(str.strip, sources))).encode()).hexdigest()
+
+
+def has_title(cell: Cell, title: str) -> bool:
+    """Question 1 is not question 10."""
+    return bool(re.search(rf"{re.escape(title)}(?!\d)", cell.source))
 
 
 def read_notebook(name: str, content: bytes) -> Notebook | None:
@@ -75,7 +81,7 @@ def read_notebook(name: str, content: bytes) -> Notebook | None:
         raise Unreadable(Message("too_much_text", most=MOST_TEXT))
     match whole:
         case {"metadata": {"snake_lessons": dict(stamp)}} if stamp.get("format") == FORMAT:
-            return Notebook(found, stamp.get("fingerprint"))
+            return Notebook(found, stamp.get("fingerprint"), stamp=stamp)
         case {"metadata": {"snake_lessons": {"format": int(number)}}} if number > FORMAT:
             return Notebook(found, None, is_newer=True)
     return Notebook(found, None)
@@ -87,6 +93,17 @@ def notebook_at(path: Path) -> Notebook | None:
         return read_notebook(path.name, path.read_bytes())
     except (OSError, Unreadable):
         return None
+
+
+def lesson_bytes(cells: list[dict[str, Any]], stamp: Mapping[str, Any]) -> bytes:
+    """A notebook as students are given it."""
+    metadata = {
+        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+        "language_info": {"name": "python"},
+        "snake_lessons": {"format": FORMAT, **stamp},
+    }
+    whole = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return (json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
 
 
 def _cause(text: str, error: Exception) -> str:

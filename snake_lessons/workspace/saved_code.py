@@ -31,7 +31,8 @@ def _is_newer(text: str) -> bool:
 
 class SavedCode:
     def __init__(self, catalogue: Catalogue, folder: Path, tell: Callable[[str], None]) -> None:
-        self.catalogue, self.lend = catalogue, catalogue.model
+        self.catalogue = catalogue
+        self.lend: Callable[[str], Callable[..., Any]] = lambda name: self.catalogue.model(name)
         self._folder, self._tell = folder / SAVED_CODE, tell
         self.loading: list[str] = []
         self._helpers: dict[str, Brought] = {}  # those of the programs being loaded
@@ -88,6 +89,7 @@ class SavedCode:
         path, file = self._folder / f"{name}.py", f"{SAVED_CODE}/{name}.py"
 
         def borrowed(kind: str, **values: object) -> Brought:
+            kind = "not_there_to_borrow" if self.catalogue.is_private(name) else kind
             return Brought(self.lend(name), Message(kind, name=name, file=file, **values))
 
         if name in self.loading:  # two functions saved at different times may each call the other
@@ -126,7 +128,9 @@ class SavedCode:
         if fault or not defined_in(namespace, namespace.get(name)):
             return None
         # A shared helper is checked once. The function that was asked for is always checked.
-        if not self.loading or (name, text) not in self._known_to_pass:
+        if self.catalogue[name].cases and not (
+            self.loading and (name, text) in self._known_to_pass
+        ):
             # It passed once, so a check that cannot finish is not held against it.
             if judge_answer(self.catalogue[name], namespace).status in ("failed", "not_attempted"):
                 return None

@@ -8,7 +8,7 @@ from typing import Any
 
 from snake_lessons.checking.cells import names_defined, parse_cell
 from snake_lessons.checking.source import has_no_code
-from snake_lessons.workspace.notebooks import Cell, Notebook, fingerprint
+from snake_lessons.workspace.notebooks import Cell, Notebook, fingerprint, has_title
 
 MOST_GUESSES = 2000
 
@@ -23,7 +23,7 @@ def carried_over(
     def answered_in(cell: Cell) -> set[str]:
         if cell.kind == "code":
             return {*names_defined(cell.source, variables=False)} & {*exercises}
-        return {title for title in titles if f"{title}:" in cell.source}
+        return {title for title in titles if has_title(cell, title)}
 
     twins: dict[int, int] = {}  # for a cell of the old notebook, its place in the new one
     for key in (lambda cell: cell.id, lambda cell: cell.source, answered_in):

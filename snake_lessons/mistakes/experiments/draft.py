@@ -86,6 +86,8 @@ class Draft:
 
     @cached_property
     def _model_code(self) -> list[CodeType]:
+        if self.exercise.catalogue.is_private(self.exercise.name):
+            return []
         model = inspect.unwrap(self.exercise.model)
         parts = vars(model).values() if isinstance(model, type) else [model]
         return [part.__code__ for part in parts if hasattr(part, "__code__")]

@@ -7,13 +7,17 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.teaching.authoring.figures import figures_in_words
+from snake_lessons.teaching.authoring.markers import (
+    AUTHOR,
+    PLACEHOLDERS,
+    SOLUTION_ONLY,
+    STARTER,
+    split_answer,
+)
 from snake_lessons.workspace.errors import UserError
-from snake_lessons.workspace.notebooks import FORMAT, fingerprint
+from snake_lessons.workspace.notebooks import fingerprint, lesson_bytes
 
-BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
-STARTER = "### STARTER:"  # between them: a line that students get in place of the answer
 HINTS = "Hints for `"  # how a cell begins that lists an exercise's hints, numbered, one a line
-SOLUTION_ONLY = "solution-only"
 REFERENCE = Path("snake_lessons/reference/__init__.py")
 REFERENCE_HEADER = '''\
 """The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
@@ -33,16 +37,14 @@ if TYPE_CHECKING:
     from ipycanvas import Canvas
 '''
 CONTENTS = "# Each lesson's exercises, in order.\nCONTENTS = {{\n{}}}  # fmt: skip"
-PLACEHOLDERS = {
-    "code": ["# Write your code in place of the three dots.", "..."],
-    "markdown": ["*Double-click here, replace this line with your answer, and press Shift+Enter.*"],
-}
 
 Notebook = dict[str, Any]
 
 
 def solution_paths(root: Path) -> list[Path]:
-    paths = sorted((root / "solutions").glob("*.ipynb"))
+    """Without a teacher's own, whose solutions must not get into the kit."""
+    found = sorted((root / "solutions").glob("*.ipynb"))
+    paths = [path for path in found if AUTHOR.encode() not in path.read_bytes()]
     if not paths:
         raise UserError("no_solutions", folder=root / "solutions")
     return paths
@@ -62,37 +64,6 @@ def notebook_text(notebook: Notebook) -> str:
     cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
     whole = notebook | {"cells": cells}
     return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
-
-
-def _looks_like_a_marker(line: str) -> bool:
-    letters = "".join(line.upper().split())
-    return "#BEGINSOLUTION" in letters or "#ENDSOLUTION" in letters
-
-
-def split_answer(source: str, placeholder: list[str]) -> tuple[str, str]:
-    """The cell as a student gets it, and the cell with its answer but without the markers."""
-    starter: list[str] = []
-    answer: list[str] = []
-    given: list[str] = []
-    inside = False
-    for line in source.split("\n"):
-        if inside and line.lstrip().startswith(STARTER):
-            given.append(line.replace(f"{STARTER} ", "").replace(STARTER, "").rstrip())
-        elif not _looks_like_a_marker(line):
-            answer.append(line)
-            starter += [] if inside else [line]
-        elif line.strip() != (END if inside else BEGIN):
-            raise UserError(
-                "unexpected_marker", expected=END if inside else BEGIN, found=line.strip()
-            )
-        else:
-            if inside:
-                usual = [line[: line.index("#")] + text for text in placeholder]
-                starter += filter(None, given) if given else usual
-            inside, given = not inside, []
-    if inside:
-        raise UserError("unclosed_marker", begin=BEGIN, end=END)
-    return "\n".join(starter), "\n".join(answer)
 
 
 def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
@@ -123,18 +94,12 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
         cells.append(
             cell | cleared | {"source": starter, "metadata": {"deletable": False, **words}}
         )
-    metadata = {
-        "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
-        "language_info": {"name": "python"},
-        "snake_lessons": {
-            "format": FORMAT,
-            "lesson": path.stem,
-            "exercises": notes,
-            "fingerprint": fingerprint(cell["source"] for cell in cells),
-        },
+    stamp = {
+        "lesson": path.stem,
+        "exercises": notes,
+        "fingerprint": fingerprint(cell["source"] for cell in cells),
     }
-    lesson = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    return lesson, answers
+    return json.loads(lesson_bytes(cells, stamp)), answers
 
 
 def _definitions(source: str) -> dict[str, str]:

@@ -1,30 +1,32 @@
 """`snake-lessons gradescope`: an autograder zip that carries the kit with it."""
 
 import io
-import json
+import stat
 import zipfile
 from pathlib import Path
 
 from snake_lessons.locale import Message
 from snake_lessons.teaching.kit import kit_files
-from snake_lessons.workspace.course import FILE_NAME, FORMAT, Course
+from snake_lessons.workspace.course import FILE_NAME, Course, settings_text
 from snake_lessons.workspace.errors import writing_to
+from snake_lessons.workspace.handouts import SOLUTIONS
 from snake_lessons.workspace.storage import write_whole
 
 SCRIPTS = ("setup.sh", "run_autograder")
 
 
-def _settings(course: Course) -> str:
-    lines = [f"format = {FORMAT}"]
-    if course.chosen:
-        lines.append(f"lessons = {json.dumps(course.chosen)}")
-    lines += ["[points]", *(f"{name} = {points}" for name, points in course.points.items())]
-    return "\n".join(lines) + "\n"
+def _permissions(name: str) -> int:
+    if name.startswith(f"{SOLUTIONS}/"):
+        return 0o600
+    return 0o755 if name in SCRIPTS else 0o644
 
 
 def build_autograder(out: Path, course: Course) -> list[str]:
     files = kit_files(course.catalogue)
-    files[FILE_NAME] = _settings(course).encode()
+    files[FILE_NAME] = settings_text(course, show_hidden=course.show_hidden)
+    if folder := course.solutions_folder:  # all of them, since one may bring from another
+        for name in (f"{lesson}.ipynb" for lesson in course.private):
+            files[f"{SOLUTIONS}/{name}"] = (folder / name).read_bytes()
     for name in (*SCRIPTS, "requirements.txt"):
         # Git on Windows may have given them line ends that bash refuses.
         files[name] = Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n")
@@ -33,7 +35,7 @@ def build_autograder(out: Path, course: Course) -> list[str]:
         for name, data in files.items():
             member = zipfile.ZipInfo(name)
             member.create_system = 3  # Unix, so that the permissions count
-            member.external_attr = (0o100755 if name in SCRIPTS else 0o100644) << 16
+            member.external_attr = (stat.S_IFREG | _permissions(name)) << 16
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     with writing_to(out, ".zip"):
         write_whole(out, content.getvalue())

@@ -7,13 +7,14 @@ from typing import Any
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message
+from snake_lessons.teaching.authoring.own_course import open_course
 from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.results.scores import Score, assess_files
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection, without_root
 from snake_lessons.views.text import verdict_text
-from snake_lessons.workspace.course import find_course
+from snake_lessons.workspace.course import settings_file
 from snake_lessons.workspace.storage import write_whole
 
 
@@ -33,9 +34,11 @@ def _test(score: Score) -> dict[str, Any]:
 
 
 def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
-    course = find_course(catalogue, None, root / "source")
+    own = open_course(catalogue, settings_file(None, root / "source"))
+    course = own.ready(own.course)
     files = collect([root / "submission"], course, student=Student("you"))
-    protection, why_root = without_root(choose_protection([root / "submission", root / "results"]))
+    private = [root / "submission", root / "results", course.solutions_folder]
+    protection, why_root = without_root(choose_protection(private))
     records = assess_files(files, Setup(course, protection))
     scores = [score for record in records for score in record.scores]
     notes = [note for record in records for note in record.notes]

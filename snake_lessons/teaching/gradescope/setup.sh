@@ -36,3 +36,4 @@ fi
 "$python" -m compileall -q snake_lessons
 "$python" -c 'import sys; print(sys.executable)' > python-path
 chmod -R go+rX,go-w .  # submissions run as the user nobody
+if [ -d solutions ]; then chmod -R go-rwx solutions; fi

@@ -42,7 +42,9 @@ def grade(
     register = Register(read_roster(roster_file, encoding)) if roster_file else None
     target = choose_column(register.roster, assignment) if register else None
     last_facts, last_marks = runs.last_facts(out), runs.last_marks(out)
-    own = [path.resolve() for path in (out, roster_file, course.path) if path]
+    own = [
+        path.resolve() for path in (out, roster_file, course.path, course.solutions_folder) if path
+    ]
     identify = register.identify if register else None
     files = collect(paths, course, own, identify=identify, encoding=zip_encoding or encoding)
     refuse_an_unopened_download(paths, files)

@@ -18,6 +18,7 @@ from snake_lessons.game.grids import MAX_SIDE, Paint, Panel
 LONGEST_TEXT, LONGEST_CODE = 4000, 20_000
 MOST_MEMORY = 512 * 2**20
 PATIENT_SHARE = 10  # of the usual limits
+NONSENSE = (ValueError, TypeError, LookupError, OverflowError, RecursionError)  # from a bad reply
 _TEXTS = [each.name for each in fields(Verdict) if each.name not in ("panels", "fault")]
 
 
@@ -46,6 +47,7 @@ class Job:
     exercises: list[str]
     seed: int = 0
     games: int = 0  # in a tournament, how many the one exercise is to fly
+    is_called: bool = False  # whether it only makes calls, for the grader to judge
     is_patient: bool = False  # whether every statement is to be run, with wider limits
     lost: dict[str, str] = field(default_factory=dict)  # steps that ended a process, and the cause
     settled: dict[str, Any] = field(default_factory=dict)  # checks that are done, and the verdict

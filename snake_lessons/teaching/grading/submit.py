@@ -46,7 +46,7 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
         news += _write_zip(out, folder, notebooks, needed)
     [record] = assess_files(collect([out], course, student=_YOU), setup)
     return [
-        *_expected_score(record, chosen),
+        *_expected_score(record, chosen, course),
         *_passed_but_not_packed(record, folder, course),
         *news,
         Message("hand_in", path=out.absolute()),
@@ -126,7 +126,7 @@ def _write_zip(
     return news
 
 
-def _expected_score(record: Record, chosen: list[File]) -> Iterator[str]:
+def _expected_score(record: Record, chosen: list[File], course: Course) -> Iterator[str]:
     for file in chosen:
         yield Message("last_saved", file=file.name, time=datetime.fromtimestamp(file.modified))
         for score in record.scores:
@@ -141,6 +141,8 @@ def _expected_score(record: Record, chosen: list[File]) -> Iterator[str]:
     yield Message("expect", points=number_text(earned), most=number_text(total.max_points))
     if any(score.points is None for score in record.scores):
         yield Message("instructor_adds_points")
+    if any(course.catalogue.is_private(score.exercise) for score in record.scores):
+        yield Message("expected_from_the_examples")
     if total.message:
         yield total.message
 

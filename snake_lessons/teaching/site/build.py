@@ -31,7 +31,7 @@ def build_site(course: Course, out: Path, tell: Callable[[str], None]) -> None:
         steps = {
             "fetching_python": partial(runtime.fetch_pyodide, work, python),
             "fetching_libraries": partial(runtime.fetch_libraries, work, libraries),
-            "packing_python": partial(runtime.pack, course.catalogue, libraries, python),
+            "packing_python": partial(runtime.pack, course, libraries, python),
             "building_lite": partial(build_lite, course, libraries, work, site),
             "writing_the_site": partial(_publish, course, python, site, out, ours),
         }

@@ -1,15 +1,14 @@
 """JupyterLite itself, with the course's lessons, settings and extensions."""
 
 import json
-import shutil
 import sys
 from pathlib import Path
 
 from snake_lessons.teaching.kit import PACKAGE
 from snake_lessons.teaching.site.runtime import PACKAGES, SITE_PACKAGES, kernel_extension
 from snake_lessons.teaching.site.tools import run
-from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
-from snake_lessons.workspace.storage import read_text
+from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of, settings_for_students
+from snake_lessons.workspace.storage import decoded
 
 _JUPYTER = PACKAGE / "workspace/jupyter"
 _WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas")
@@ -38,9 +37,9 @@ _SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1}}
 def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
     (contents := work / "contents").mkdir()
     for lesson in course.lessons:
-        shutil.copy(notebook_of(course.catalogue, lesson), contents)
+        (contents / f"{lesson}.ipynb").write_bytes(notebook_of(course.catalogue, lesson))
     if course.path:
-        (contents / FILE_NAME).write_bytes(read_text(course.path).encode())
+        (contents / FILE_NAME).write_bytes(decoded(settings_for_students(course)).encode())
     extensions = [
         kernel_extension(),
         _JUPYTER / "labextensions/snake-lessons",

@@ -8,8 +8,8 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from snake_lessons.locale import Message
 from snake_lessons.teaching.site.runtime import HERE
 from snake_lessons.teaching.site.tools import LITE
-from snake_lessons.workspace.course import Course, notebook_of
-from snake_lessons.workspace.notebooks import Notebook, notebook_at
+from snake_lessons.workspace.course import Course, given_notebook
+from snake_lessons.workspace.notebooks import Notebook
 
 _templates = Environment(
     loader=FileSystemLoader(HERE / "static"),
@@ -24,8 +24,11 @@ def _write(site: Path, name: str, **values: object) -> None:
     (site / name).write_bytes(_templates.get_template(name).render(values).encode())
 
 
-def _title(notebook: Notebook) -> str:
-    return notebook.cells[0].source.partition("\n")[0].lstrip("# ")
+def _title(lesson: str, notebook: Notebook) -> str:
+    headings = (
+        cell for cell in notebook.cells[:1] if cell.kind != "code" and cell.source[0] == "#"
+    )
+    return next((cell.source.partition("\n")[0].lstrip("# ") for cell in headings), lesson)
 
 
 def _change(path: Path, changes: dict[str, str]) -> None:
@@ -37,9 +40,9 @@ def _change(path: Path, changes: dict[str, str]) -> None:
 
 
 def write_pages(course: Course, site: Path) -> None:
-    found = {name: notebook_at(notebook_of(course.catalogue, name)) for name in course.lessons}
+    found = {name: given_notebook(course.catalogue, name) for name in course.lessons}
     lessons = {name: notebook for name, notebook in found.items() if notebook}
-    _write(site, "index.html", titles={name: _title(each) for name, each in lessons.items()})
+    _write(site, "index.html", titles={name: _title(name, each) for name, each in lessons.items()})
     fingerprints = {name: each.fingerprint for name, each in lessons.items()}
     _write(site, "boot.js", fingerprints=fingerprints, lite_version=LITE["jupyterlite-core"])
     _change(

@@ -10,9 +10,9 @@ import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
-from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.teaching.kit import kit_files
 from snake_lessons.teaching.site.tools import PYODIDE, PYTHON, run
+from snake_lessons.workspace.course import Course
 
 HERE = Path(__file__).parent
 SITE_PACKAGES = f"/lib/python{PYTHON}/site-packages"
@@ -63,12 +63,12 @@ def _write_zip(path: Path, files: dict[str, bytes]) -> None:
             archive.writestr(zipfile.ZipInfo(name), files[name])
 
 
-def pack(catalogue: Catalogue, libraries: Path, runtime: Path) -> None:
+def pack(course: Course, libraries: Path, runtime: Path) -> None:
     """Replaces Pyodide's list of packages with ours."""
     paths = {path.relative_to(libraries).as_posix(): path for path in libraries.rglob("*")}
     used = [name for name in paths if paths[name].is_file() and not _UNUSED.fullmatch(name)]
     _write_zip(runtime / "libraries.zip", {name: paths[name].read_bytes() for name in used})
-    _write_zip(runtime / "kit.zip", kit_files(catalogue))
+    _write_zip(runtime / "kit.zip", kit_files(course.catalogue, course.lessons))
     _write_zip(runtime / "nothing.zip", {})
     run("site_failed", runtime, "node", HERE / "precompile.mjs")
     lock = json.loads((runtime / LOCK).read_bytes()) | {"packages": {}}

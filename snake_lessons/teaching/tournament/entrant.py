@@ -4,21 +4,15 @@ The referee tells of each food only when the one before has been eaten. In betwe
 hidden, so the moves need not cross between the processes one by one.
 """
 
-from typing import Any
-
 from snake_lessons.board import Position
 from snake_lessons.checking.borrowing import borrowed_by
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.flying import play
-from snake_lessons.checking.isolation import snapshot
 from snake_lessons.checking.source import is_unwritten
-from snake_lessons.checking.verdict import Verdict
 from snake_lessons.game.race import Run, Track
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.inside.program import Program, cause_to_restart
-from snake_lessons.teaching.grading.inside.setting import new_namespace
+from snake_lessons.teaching.grading.inside.program import cause_to_restart, run_noting_checks
 from snake_lessons.teaching.grading.messages import Channel, Job
 
 
@@ -35,16 +29,9 @@ class _Copy(Run):
 
 
 def fly_for_the_referee(catalogue: Catalogue, job: Job, channel: Channel) -> None:
-    [name], at_its_check = job.exercises, dict[str, Any]()
-
-    def note_a_check(exercise: Exercise, names: dict[str, Any]) -> Verdict:
-        if exercise.name == name:
-            at_its_check.update(snapshot(names, names.get(name)))
-        return Verdict(name, "not_attempted", "")
-
-    namespace = new_namespace(catalogue, job.work, note_a_check)
-    program = Program(catalogue, namespace, job, channel)
-    program.run()
+    [name] = job.exercises
+    program, at_checks = run_noting_checks(catalogue, job, channel)
+    namespace, at_its_check = program.namespace, at_checks.get(name, {})
     pilot = program.as_written.get(name, {}).get(name)
     if pilot is None or is_unwritten(pilot):
         trouble = program.trouble_with(name)

@@ -78,7 +78,7 @@ class Marker:
 
     def _at_a_check(self, exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
         name, answer = exercise.name, self._namespace.get(exercise.name)
-        is_ours = name in self._job.exercises and _is_attempted(exercise, answer)
+        is_ours = name in self._job.exercises and is_attempted(exercise, answer)
         is_inside_a_check = self._channel.step.startswith(CHECK)
         if is_ours and not is_inside_a_check and _version(answer) not in self._passed:
             with off_the_meter():
@@ -90,7 +90,7 @@ class Marker:
         """The last version counts. It is tried at its checks, as it was written, and as left."""
         name = exercise.name
         as_written = self._program.as_written.get(name, {})
-        if not _is_attempted(exercise, answer := as_written.get(name)):
+        if not is_attempted(exercise, answer := as_written.get(name)):
             return self._why_there_is_none(exercise)
         tried = [each for each in self._checks[name][::-1] if each.version == _version(answer)]
         # Cells that were not run in order may have stood in any state at the student's own check.
@@ -107,7 +107,7 @@ class Marker:
         namespace, name, seed = self._namespace, exercise.name, self._job.seed
         answer = namespace[name]
         used = source.globals_used(answer)
-        step = f"{CHECK}{check} {_digest({name: answer} | used)}"
+        step = f"{CHECK}{check} {digest({name: answer} | used)}"
         lent = self._helpers_to_lend(exercise, used)
 
         def with_their_own() -> Verdict:
@@ -170,7 +170,7 @@ class Marker:
                 is_of_this_lesson = other in self._job.exercises
                 may_be_lent = is_of_this_lesson or bool(source.functions_in(theirs))
             else:
-                is_written = source.functions_in(theirs) and _is_attempted(catalogue[other], theirs)
+                is_written = source.functions_in(theirs) and is_attempted(catalogue[other], theirs)
                 rests_on_it = name in source.globals_used(theirs) or self._model_uses(other, name)
                 may_be_lent = bool(is_written) and not rests_on_it
             if may_be_lent:
@@ -247,7 +247,7 @@ def _nonsense(*arguments: object) -> object:
     return ...
 
 
-def _is_attempted(exercise: Exercise, answer: object) -> bool:
+def is_attempted(exercise: Exercise, answer: object) -> bool:
     return (
         callable(answer)
         and not source.is_unwritten(answer)
@@ -261,7 +261,7 @@ def _version(answer: object) -> object:
     return _dump(found[1]) if found else id(answer)
 
 
-def _digest(values: dict[str, object]) -> str:
+def digest(values: dict[str, object]) -> str:
     """The same for the same code and data, in every process: they share a hash seed."""
     facts = {name: repr(plain(value)) for name, value in values.items()}
     for name, value in values.items():

@@ -12,12 +12,15 @@ from snake_lessons.checking.borrowing import Calls, noting_calls
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import Definition, as_python, names_defined, names_set_by
 from snake_lessons.checking.characters import explain, lookalikes_in
+from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.isolation import CHANGEABLE, snapshot
 from snake_lessons.checking.limits import is_too_much
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import defined_in, globals_used, has_no_code, remember_lines
+from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.inside.setting import new_namespace
 from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Channel, Job
 
 # After this share of the limits, or this many lost steps, only essential statements are run.
@@ -160,6 +163,21 @@ class Program:
             values |= globals_used(value)
         changeable = [name for name, value in values.items() if isinstance(value, CHANGEABLE)]
         return {*names_set_by(statement), *changeable}
+
+
+def run_noting_checks(
+    catalogue: Catalogue, job: Job, channel: Channel
+) -> tuple[Program, dict[str, dict[str, Any]]]:
+    """Judges nothing. Also gives, for each exercise, what the names meant at its last check."""
+    at_checks = {}
+
+    def note(exercise: Exercise, names: dict[str, Any]) -> Verdict:
+        at_checks[exercise.name] = snapshot(names, names.get(exercise.name))
+        return Verdict(exercise.name, "not_attempted", "")
+
+    program = Program(catalogue, new_namespace(catalogue, job.work, note), job, channel)
+    program.run()
+    return program, at_checks
 
 
 def _is_essential(statement: ast.stmt, is_given: bool) -> bool:

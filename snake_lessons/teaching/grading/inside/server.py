@@ -52,10 +52,10 @@ def _read_catalogue(size: int) -> Catalogue:
     content = b""
     while part := os.read(0, size - len(content)):  # unbuffered, to leave the job for the fork
         content += part
-    sentences, colours, exercises = pickle.loads(content)
+    sent: tuple[Any, Any, Catalogue, Any] = pickle.loads(content)
+    sentences, colours, catalogue, exercises = sent
     locale.known.update(sentences)
     known_colours.update(colours)
-    catalogue: Catalogue = exercises[0].catalogue
     catalogue.loaded.update({each.name: each for each in exercises})
     return catalogue
 
@@ -70,6 +70,10 @@ def _do_one_job(catalogue: Catalogue, waits_to_be_ended: bool) -> NoReturn:
                 from snake_lessons.teaching.tournament.entrant import fly_for_the_referee
 
                 fly_for_the_referee(catalogue, job, channel)
+            elif job.is_called:
+                from snake_lessons.teaching.grading.inside.answerer import answer_calls
+
+                answer_calls(catalogue, job, channel)
             else:
                 Marker(catalogue, job, channel).mark()
         except BaseException:
@@ -116,7 +120,8 @@ def main(settings: dict[str, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     catalogue = _read_catalogue(settings["size"])
     if settings["fork"]:
-        import_module("snake_lessons.mistakes.diagnosing")  # once, and not in every other fork
+        for module in ("mistakes.diagnosing", "teaching.grading.inside.answerer"):
+            import_module(f"snake_lessons.{module}")  # once, and not in every other fork
     gc.freeze()  # so that a fork's garbage collector does not touch, and so copy, every page
     gc.enable()
     gc.set_threshold(20_000)  # drawing makes many tuples, and no garbage

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from snake_lessons.checking.cells import names_defined
 from snake_lessons.checking.source import SAVED_CODE
 from snake_lessons.locale import Message, kind_of
 from snake_lessons.teaching.grading.intake.attempts import (
@@ -20,7 +21,8 @@ from snake_lessons.teaching.grading.intake.platforms import Owner, Student
 from snake_lessons.workspace.companions import LARGEST_COMPANION, companions
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import Unreadable, UserError
-from snake_lessons.workspace.notebooks import read_notebook
+from snake_lessons.workspace.handouts import lesson_declared_by
+from snake_lessons.workspace.notebooks import Notebook, read_notebook
 
 _PAST_A_LIMIT = {"zip_too_large", "zip_too_many", "file_too_large"}
 _NOT_OPENED = {*_PAST_A_LIMIT, "damaged_zip", "empty_zip", "zip_with_a_password", "unusual_zip"}
@@ -164,6 +166,8 @@ def _read(name: str, found: Found, course: Course, lessons: Lessons) -> Iterator
         "proof.begin()" in cell.source for cell in notebook.cells
     ):
         yield File(name, "ignored", Message("kits_solution"))
+    elif (own := lesson_declared_by(notebook)) and not _is_known(own, notebook, course):
+        yield File(name, "not_a_lesson", Message("lesson_of_another_course", lesson=own))
     elif not (recognised := lessons.found_in(notebook.cells, found.parts[-1])):
         yield File(name, "not_a_lesson", Message("no_lesson"))
     else:
@@ -173,3 +177,10 @@ def _read(name: str, found: Found, course: Course, lessons: Lessons) -> Iterator
                 yield File(name, "graded", "", work, found.modified)
             else:
                 yield File(name, "not_a_lesson", Message("lesson_not_graded", lesson=lesson))
+
+
+def _is_known(lesson: str, notebook: Notebook, course: Course) -> bool:
+    """The teacher may have renamed the notebook since, but not its exercises as well."""
+    code = "\n".join(cell.source for cell in notebook.cells)
+    names = names_defined(code, variables=False)
+    return lesson in course.catalogue.lessons or any(map(course.catalogue.is_private, names))

@@ -7,8 +7,10 @@ from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import names_defined
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.messages import Work
-from snake_lessons.workspace.course import notebook_of
-from snake_lessons.workspace.notebooks import Cell, notebook_at
+from snake_lessons.workspace.course import given_notebook
+from snake_lessons.workspace.notebooks import Cell, has_title
+
+SHORT_LINE = 30
 
 
 def _gist(cell: Cell) -> str:
@@ -20,7 +22,7 @@ class Lessons:
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        notebooks = {key: notebook_at(notebook_of(catalogue, key)) for key in catalogue.lessons}
+        notebooks = {key: given_notebook(catalogue, key) for key in catalogue.lessons}
         self._starters = {key: each.cells if each else [] for key, each in notebooks.items()}
         self._gists = {key: set(map(_gist, cells)) for key, cells in self._starters.items()}
         count = Counter(gist for gists in self._gists.values() for gist in gists)
@@ -42,11 +44,14 @@ class Lessons:
         for lesson, exercises in self._catalogue.lessons.items():
             own = self._gists[lesson] - self._shared
             names, same = len(mentioned.intersection(exercises)), len(gists & own)
+            if not exercises:  # it has only written questions
+                titles = self._catalogue.questions.get(lesson, {}).values()
+                names = sum(any(has_title(cell, title) for cell in cells) for title in titles)
             # One name proves nothing: many programs have a function called `step`.
             hints = sum(["snake_lessons" in code, lesson in file_name])
             if same >= 3 or (names and names + same + hints >= 2):
                 likeness[lesson] = same + 2 * names + hints
-            if same > len(own) / 2:
+            if same > len(own) / 2 and (names or same >= 3):
                 whole.append(lesson)
         return whole or [lesson for lesson, _ in likeness.most_common(1)]
 
@@ -74,28 +79,43 @@ class Lessons:
     def _written_answers(self, cells: list[Cell], lesson: str) -> dict[str, str]:
         """What was typed under each question, in its own cell or in new ones just below."""
         starter, answers = self._starters[lesson], {}
+        titles = self._catalogue.questions.get(lesson, {})
+        places = {
+            name: next(index for index, cell in enumerate(starter) if has_title(cell, title))
+            for name, title in titles.items()
+        }
+        ids = {cell.id for cell in starter} - {""}
+
+        def asked_in(cell: Cell) -> str | None:
+            """A cell that was split or copied keeps its words, so they come before its id."""
+            by_title = (name for name, title in titles.items() if has_title(cell, title))
+            by_id = (name for name in titles if cell.id and cell.id == starter[places[name]].id)
+            return next(by_title, None) or next(by_id, None)
 
         def is_theirs(cell: Cell) -> bool:
             lines = filter(None, cell.source.split("\n"))
             is_prose = cell.kind != "code" or all(line.startswith("#") for line in lines)
-            return is_prose and _gist(cell) not in self._gists[lesson]
+            is_given = _gist(cell) in self._gists[lesson] or cell.id in ids
+            return is_prose and not is_given and not asked_in(cell)
 
-        for name, title in self._catalogue.questions.get(lesson, {}).items():
-            place = next(index for index, cell in enumerate(starter) if title in cell.source)
-            given, before = starter[place], _gist(starter[place - 1])
+        for name, place in places.items():
+            follows_a_question = place - 1 in places.values()
+            before = None if follows_a_question or not place else _gist(starter[place - 1])
             theirs: list[Cell] = []
             for index, cell in enumerate(cells):
-                is_the_cell = title in cell.source or cell.id == given.id
-                if is_the_cell:
+                if asked_in(cell) == name:
                     theirs.append(cell)
-                if is_the_cell or _gist(cell) == before:
+                if asked_in(cell) == name or _gist(cell) == before:
                     theirs += takewhile(is_theirs, cells[index + 1 :])
-            texts = (_without_prompt(cell.source, given.source) for cell in theirs)
+            texts = (_without_prompt(cell.source, starter[place].source) for cell in theirs)
             answers[name] = "\n\n".join(dict.fromkeys(filter(None, texts)))
         return answers
 
 
 def _without_prompt(text: str, prompt: str) -> str:
-    for line in filter(None, prompt.splitlines()):
-        text = text.replace(line, "").replace(line.strip("*"), "")
+    """A short line of the prompt, such as a list's item, may be words of the answer too."""
+    given = list(filter(str.strip, prompt.splitlines()))
+    text = "\n".join(line for line in text.split("\n") if line not in given)
+    for line in (line for line in given if line.startswith("*") or len(line) > SHORT_LINE):
+        text = text.replace(line, "", 1).replace(line.strip("*"), "", 1)
     return text.strip() if text.strip("* \n") else ""

@@ -105,7 +105,7 @@ def read_entries(path: Path, marks: Mapping[tuple[str, str], str], encoding: str
             raise UserError("review_too_new", place=entry.place)
         _take_what_was_typed_over(entry, marks)
         if entry.exercise == TOTAL:  # its empty `answer` invites a note
-            ours = re.escape(Message("not_handed_in", lessons="@")).replace("@", r"[\w, ]*")
+            ours = re.escape(Message("not_handed_in", lessons="@")).replace("@", ".*?")
             entry.cells["flag"] += " " + re.sub(ours, "", entry.cells["answer"])
             entry.cells["answer"] = ""
         if entry.cells["points"].strip() and (entry.points is None or entry.points < 0):

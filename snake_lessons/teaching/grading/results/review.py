@@ -109,7 +109,9 @@ class Review:
             for entry in self._totals[record.student] if record.total.entered is None else []:
                 # One for a different week is no concern of this one's.
                 before, now = entry.cells["lesson"], record.total.lesson
-                is_related = before != now and any(lesson in before for lesson in self._counted)
+                is_related = before != now and not set(before.split(" + ")).isdisjoint(
+                    self._counted
+                )
                 if is_related and entry.points is not None:
                     doubt = Message(
                         "total_for_other_lessons", file=FILE_NAME, before=before, now=now

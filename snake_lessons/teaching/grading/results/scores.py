@@ -10,8 +10,9 @@ from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.messages import Work
-from snake_lessons.teaching.grading.running.lanes import Setup, in_lanes
-from snake_lessons.teaching.grading.running.marking import Marked, mark
+from snake_lessons.teaching.grading.running.lanes import Setup
+from snake_lessons.teaching.grading.running.marking import Marked
+from snake_lessons.teaching.grading.running.private import mark_all
 from snake_lessons.workspace.course import Course
 
 TOTAL = "total"
@@ -109,7 +110,7 @@ class Record:
 
     @property
     def counted_scores(self) -> list[Score]:
-        return [score for score in self.scores if score.lesson in self.total.lesson]
+        return [score for score in self.scores if score.lesson in self.total.lesson.split(" + ")]
 
     @property
     def notes(self) -> list[str]:
@@ -145,7 +146,7 @@ def counted_lessons(files: Sequence[File], course: Course) -> list[str]:
 def assess_files(files: Sequence[File], setup: Setup) -> list[Record]:
     """Each student's points. `files` are in order of student."""
     works = {i: file.work for i, file in enumerate(files) if file.work and file.fate == "graded"}
-    marked = dict(zip(works, in_lanes(mark, list(works.values()), setup), strict=True))
+    marked = dict(zip(works, mark_all(list(works.values()), setup), strict=True))
     course, counted = setup.course, counted_lessons(files, setup.course)
     most = sum(
         course.points_for(name) for lesson in counted for name in course.catalogue.marked_in(lesson)

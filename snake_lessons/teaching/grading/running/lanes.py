@@ -10,12 +10,20 @@ import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from snake_lessons.checking.canvas import known_colours
 from snake_lessons.checking.limits import IN_A_BROWSER
 from snake_lessons.locale import sentences
-from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Ended, Job, Work, text_from
+from snake_lessons.teaching.grading.messages import (
+    NONSENSE,
+    PATIENT_SHARE,
+    Ended,
+    Job,
+    Work,
+    text_from,
+)
 from snake_lessons.teaching.grading.running.sandbox import Protection
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError
@@ -30,6 +38,7 @@ MAY_BE_CHANCE = ("ended_python", "stood_still", "too_slow")
 _TOLD_FROM_INSIDE = ("too_long", "stood_still", "too_much_memory", "broke_the_check")
 
 Result = TypeVar("Result")
+Hear = Callable[[dict[str, Any]], bool | None]
 
 
 class Setup(NamedTuple):
@@ -45,7 +54,9 @@ class Setup(NamedTuple):
 class Lane:
     """Takes one job after another, starting a new process whenever it needs one."""
 
-    def __init__(self, setup: Setup, cases: dict[str, bytes], cancelled: threading.Event) -> None:
+    def __init__(
+        self, setup: Setup, cases: Callable[[str], bytes], cancelled: threading.Event
+    ) -> None:
         self.setup, self.cancelled, self._cases = setup, cancelled, cases
         self._worker: Worker | SameProcess | None = None
         self._false_starts = 0
@@ -58,8 +69,26 @@ class Lane:
         if self._worker:
             self._worker.send(message)
 
-    def run(self, job: Job, hear: Callable[[dict[str, Any]], None]) -> Iterator[str]:
-        """Starts one process after another for as long as it is asked, and gives how each ended."""
+    def another(self) -> "Lane":
+        return Lane(self.setup, self._cases, self.cancelled)
+
+    def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
+        """With a process that is waiting. Raises Ended if it passes a limit."""
+        assert self._worker
+        self._worker.send(message)
+        return self._worker.reply(1, self.cancelled)
+
+    def has_ended_cleanly(self) -> bool:
+        """After its last step. If so, the worker can take another job."""
+        assert self._worker
+        _, last = (self._worker.reply(1, self.cancelled) for _ in range(2))
+        return bool(last.get("is_clean"))
+
+    def run(self, job: Job, hear: Hear) -> Iterator[str]:
+        """Starts one process after another for as long as it is asked, and gives how each ended.
+
+        If `hear` returns True, the process is left waiting, for `exchange`.
+        """
         endings: Counter[str] = Counter()
         for _ in range(MOST_PROCESSES + 2 * job.games):
             if self.cancelled.is_set():
@@ -80,9 +109,9 @@ class Lane:
 
         return Worker(self.setup.protection, cases)
 
-    def _run_one(self, job: Job, hear: Callable[[dict[str, Any]], None]) -> tuple[str, str]:
+    def _run_one(self, job: Job, hear: Hear) -> tuple[str, str]:
         """Returns the step that it ended in, if any, and the cause."""
-        cases = self._cases[job.work.lesson]
+        cases = self._cases(job.work.lesson)
         if not self._worker or not self._worker.is_alive or self._worker.cases is not cases:
             self.close()
             self._worker = self._new_worker(cases)
@@ -100,12 +129,13 @@ class Lane:
                         cause = kind
                     case {"settled": name, "verdict": verdict}:
                         job.settled[text_from(name)] = verdict
-                hear(reply)
+                if hear(reply):
+                    return "", ""
             if not reply.get("is_clean"):
                 worker.end()
         except Ended as ending:
             cause = str(ending)
-        except (ValueError, TypeError, LookupError, OverflowError, RecursionError):
+        except NONSENSE:
             cause = "made_no_sense"
             worker.end()
         self._false_starts = 0 if started else self._false_starts + 1
@@ -116,17 +146,21 @@ class Lane:
 
 def _worked_cases(setup: Setup, lesson: str) -> bytes:
     """Its exercises, with the model's results. Pickle goes only this way, to the process."""
-    exercises = [setup.course.catalogue[name] for name in setup.course.catalogue.lessons[lesson]]
+    catalogue = setup.course.catalogue.for_lesson(lesson)
+    names = [name for name in catalogue.lessons[lesson] if not catalogue.is_private(name)]
+    exercises = [catalogue[name] for name in names]  # a teacher's own are in the catalogue
     for exercise in exercises:
         for case in [*exercise.cases_for(0), *exercise.cases_for(setup.seed)]:
             exercise.expect(case)
-    return pickle.dumps((sentences(), known_colours, exercises))
+    return pickle.dumps((sentences(), known_colours, catalogue, exercises))
 
 
 def in_lanes(
     task: Callable[[Lane, Work], Result], works: Sequence[Work], setup: Setup
 ) -> list[Result]:
-    cases = {lesson: _worked_cases(setup, lesson) for lesson in {work.lesson for work in works}}
+    cases = cache(partial(_worked_cases, setup))
+    for work in works:  # now, since a model is not to be run beside another
+        cases(work.lesson)
     waiting: queue.SimpleQueue[int | None] = queue.SimpleQueue()
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     lanes = max(1, min(setup.workers or cores, len(works)))

@@ -29,6 +29,8 @@ class Marked:
 def mark(lane: Lane, work: Work) -> Marked:
     """First in haste. What that leaves in doubt is tried again, with the whole notebook run."""
     names = list(lane.setup.course.catalogue.lessons[work.lesson])
+    if not names:  # it has only written questions
+        return Marked()
     seed = lane.setup.seed
     marked = _marked(lane, Job(work, names, seed))
     if any(answer.wants_patience for answer in marked.answers.values()):

@@ -55,8 +55,7 @@ class Worker:
         return self._last_words.decode(errors="replace").strip()
 
     def send(self, message: dict[str, Any]) -> None:
-        if "token" in message:
-            self._job_token, self._received = message["token"], 0
+        self._job_token, self._received = message.get("token", self._job_token), 0
         self._write(json.dumps(message).encode() + b"\n")
 
     def _write(self, content: bytes) -> None:

@@ -19,7 +19,7 @@ function editOnDoubleClick(notebook) {
     cell.editor.focus();
     const line = cell.editor.lineCount - 1;
     const text = cell.editor.getLine(line);
-    const isAnswer = cell.model.sharedModel.source.startsWith("**");
+    const isAnswer = cell.model.sharedModel.source.startsWith("**") || cell.model.id.startsWith("question-");
     const end = { line, column: text.length };
     if (isAnswer) cell.editor.setSelection({ start: PLACEHOLDER.test(text) ? { line, column: 0 } : end, end });
   }

@@ -1,0 +1,161 @@
+"""Reads a teacher's own notebook, and runs it to learn its exercises."""
+
+import __future__
+
+import ast
+import builtins
+import tempfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import chdir, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import snake_lessons
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.checking.cells import as_python
+from snake_lessons.checking.seam import guarded
+from snake_lessons.checking.source import remember_lines
+from snake_lessons.checking.verdict import Verdict
+from snake_lessons.student.session import Session
+from snake_lessons.teaching.authoring import tasks
+from snake_lessons.teaching.authoring.markers import PLACEHOLDERS, SOLUTION_ONLY, split_answer
+from snake_lessons.teaching.grading.messages import PATIENT_SHARE
+from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.handouts import ALWAYS_IMPORTED
+from snake_lessons.workspace.notebooks import Cell
+
+_FAILS_ON_PURPOSE = "raises-exception"  # Jupyter's tag
+
+
+class SourceCell(NamedTuple):
+    """Cells are numbered from 1. Neither text has the markers."""
+
+    number: int
+    cell: Cell
+    starter: str
+    answer: str
+
+    @property
+    def tags(self) -> list[object]:
+        match self.cell.stored:
+            case {"metadata": {"tags": [*tags]}}:
+                return tags
+        return []
+
+    @property
+    def is_code(self) -> bool:
+        return self.cell.kind == "code"
+
+    @property
+    def is_solution_only(self) -> bool:
+        return SOLUTION_ONLY in self.tags
+
+    @property
+    def has_markers(self) -> bool:
+        return self.answer != self.cell.source
+
+
+class Run(NamedTuple):
+    tasks: list[tuple[int, tasks.Task]]  # each with its cell
+    brought: list[str]
+
+
+@contextmanager
+def in_cell(notebook: str, number: int) -> Iterator[None]:
+    """Adds the place to an author's mistake."""
+    try:
+        yield
+    except (UserError, SyntaxError) as error:
+        raise UserError("cell_unbuildable", name=notebook, number=number, error=error) from error
+
+
+def source_cells(notebook: str, cells: list[Cell]) -> list[SourceCell]:
+    found = []
+    for number, cell in enumerate(cells, 1):
+        with in_cell(notebook, number):
+            if "BEGINHIDDENTESTS" in "".join(cell.source.upper().split()):
+                raise UserError("nbgraders_marker")
+            texts = split_answer(cell.source, PLACEHOLDERS.get(cell.kind, []))
+        found.append(SourceCell(number, cell, *texts))
+    return found
+
+
+def compiled(statement: ast.stmt, filename: str = "") -> Any:
+    flags = __future__.annotations.compiler_flag
+    return compile(ast.Module([statement], []), filename, "exec", flags)
+
+
+def run(
+    notebook: str,
+    cells: list[SourceCell],
+    catalogue: Catalogue,
+    earlier: Mapping[str, Callable[..., Any]],
+) -> Run:
+    """`earlier` are the solutions of the course's notebooks before this one."""
+    found = Run([], [])
+    names = {name: getattr(snake_lessons, name) for name in ALWAYS_IMPORTED}
+    names |= {"__name__": "__main__", "__builtins__": vars(builtins) | _OF_A_KERNEL}
+
+    def lend(name: str) -> Callable[..., Any]:
+        found.brought.append(name)
+        return earlier.get(name) or catalogue.model(name)
+
+    with _session_in_an_empty_folder(catalogue) as session:
+        session.saved_code.lend = lend
+        for each in (each for each in cells if each.is_code):
+            with in_cell(notebook, each.number):
+                _run_cell(each, f"<{notebook}, cell {each.number}>", names)
+                known = [task for _, task in found.tasks]
+                now = [data["task"] for data in tasks.being_written(session)]
+                for task in (task for task in now if not any(task is old for old in known)):
+                    if (name := task.solution.__name__) in [old.solution.__name__ for old in known]:
+                        raise UserError("declared_twice", name=name)
+                    found.tasks.append((each.number, task))
+    return found
+
+
+_OF_A_KERNEL = dict.fromkeys(["display", "get_ipython", "help"], lambda *things, **options: None)
+
+
+@contextmanager
+def _session_in_an_empty_folder(catalogue: Catalogue) -> Iterator[Session]:
+    """A student gets only the notebook, so it must work with no other file."""
+    usual = Session.current
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
+        Session.current = Session(
+            catalogue, Path(folder), judge=lambda exercise, _: Verdict(exercise.name, "passed", "")
+        )
+        try:
+            yield Session.current
+        finally:
+            Session.current = usual
+
+
+def _run_cell(cell: SourceCell, filename: str, names: dict[str, Any]) -> None:
+    may_fail = _FAILS_ON_PURPOSE in cell.tags
+    try:
+        text, tree = as_python(cell.cell.source)
+    except SyntaxError as error:
+        if may_fail:
+            return
+        raise UserError("cell_stopped", line=error.lineno, error=error.msg) from error
+    remember_lines(filename, text)
+    for statement in tree.body:
+
+        def refusal(statement: ast.stmt = statement) -> UserError | None:
+            try:
+                exec(compiled(statement, filename), names)
+            except UserError as error:
+                return error
+            return None
+
+        refused, _, fault = guarded(refusal, PATIENT_SHARE, may_repeat=False)
+        if refused:
+            raise refused
+        if fault and fault.kind == "interrupted":
+            raise KeyboardInterrupt
+        if fault and (may_fail or fault.kind == "asks_for_input"):
+            return
+        if fault:
+            kind = "cell_needs_a_file" if fault.kind == "no_such_file" else "cell_stopped"
+            raise UserError(kind, line=statement.lineno, error=fault.summary)
