@@ -16,13 +16,10 @@ from snake_lessons.checking.seam import guarded
 from snake_lessons.exercises import EXERCISES
 from snake_lessons.game.race import Track
 from snake_lessons.mistakes.experiments.program import Program
-from snake_lessons.mistakes.experiments.syntax import changed
+from snake_lessons.teaching.authoring.mutants import mutations
 from tests.cells import run_cell
 from tests.game.test_race import flown
 
-ARITHMETIC = [ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod]
-COMPARISONS = [ast.Eq, ast.NotEq, ast.Lt, ast.LtE, ast.Gt, ast.GtE]
-OPPOSITES = {ast.In: ast.NotIn, ast.Is: ast.IsNot}
 FAMILIES = [
     ["EMPTY", "WALL", "HEAD", "FOOD"],
     ["x", "y"],
@@ -31,37 +28,6 @@ FAMILIES = [
     ["tail_x", "tail_y"],
     ["current", "wanted"],
 ]
-
-
-def mutations(node):
-    match node:
-        case ast.BinOp(op=sign):
-            yield from (changed(node, op=each()) for each in ARITHMETIC if each is not type(sign))
-        case ast.BoolOp():
-            yield changed(node, op=ast.And() if isinstance(node.op, ast.Or) else ast.Or())
-        case ast.Compare(ops=signs):
-            for index, sign in enumerate(map(type, signs)):
-                for other in [OPPOSITES[sign]] if sign in OPPOSITES else COMPARISONS:
-                    if other is not sign:
-                        yield changed(node, ops=[*signs[:index], other(), *signs[index + 1 :]])
-        case ast.Constant(value=bool(value)):
-            yield changed(node, value=not value)
-        case ast.Constant(value=int(value)):
-            yield from (changed(node, value=value + step) for step in (-1, 1))
-        case ast.Constant(value=str(value)):
-            yield changed(node, value=value + "x")
-        case ast.Constant(value=None):
-            yield changed(node, value=0)
-        case ast.Name(id=name, ctx=ast.Load()):
-            others = next((family for family in FAMILIES if name in family), [])
-            yield from (changed(node, id=other) for other in others if other != name)
-        case ast.Call(func=ast.Name(id="range"), args=[stop]):
-            one = ast.Constant(1)
-            yield changed(node, args=[one, stop])
-            for sign in (ast.Add(), ast.Sub()):
-                yield changed(node, args=[ast.BinOp(stop, sign, one)])
-        case ast.stmt() if not isinstance(node, ast.FunctionDef | ast.ClassDef):
-            yield ast.copy_location(ast.Pass(), node)
 
 
 def mutants_of(exercise):
@@ -74,7 +40,7 @@ def mutants_of(exercise):
             node.annotation = None
     original = ast.unparse(function).splitlines()
     program = Program(ast.Module([function], []))
-    for swap in ({node: new} for node in ast.walk(function) for new in mutations(node)):
+    for swap in ({node: new} for node in ast.walk(function) for new in mutations(node, FAMILIES)):
         source = ast.unparse(program.edited(swap))
         old, new = next(
             pair for pair in zip(original, source.splitlines(), strict=False) if pair[0] != pair[1]

@@ -151,12 +151,12 @@ def _given_cells(
     given: dict[str, Stored] = {}
     questions: dict[str, str] = {}
     checked = {checked_by(each) for text in starters.values() for each in parse_cell(text).body}
-    for cell in (cell for cell in cells if not cell.is_solution_only):
-        text = starters.get(cell.number, cell.starter)
+    for cell in cells:
+        text = "" if cell.is_solution_only else starters.get(cell.number, cell.starter)
         own_id = fingerprint([cell.cell.id or text])[:8]
         if cell.is_code and "declaration" not in given:
             given["declaration"] = _declaring_cell(declaration)
-        if cell.cell.kind == "markdown" and cell.has_markers:
+        if cell.cell.kind == "markdown" and cell.has_markers and text:
             number = len(questions) + 1
             own_id, (title, text) = f"question-{number}", _question_in(cell, cells, number)
             questions[re.sub(r"\W+", "_", f"{lesson} question {number}")] = title

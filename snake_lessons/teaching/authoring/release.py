@@ -15,7 +15,7 @@ from snake_lessons.teaching.grading.running.deciding import decide_all, work_of
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection
 from snake_lessons.teaching.kit import EXAMPLE
-from snake_lessons.workspace.course import FILE_NAME, Course, settings_file
+from snake_lessons.workspace.course import FILE_NAME, Course, Private, settings_file
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.handouts import SOLUTIONS
 from snake_lessons.workspace.notebooks import notebook_at
@@ -80,7 +80,10 @@ def _prove(own: OwnCourse, lessons: dict[str, OwnLesson]) -> None:
         for name, lesson in lessons.items()
         for code in (lesson.private.solved, lesson.starter_code)
     ]
-    decided = iter(decide_all(works, Setup(own.course, choose_protection([], sandbox=False))))
+    # The grader would not even try a starter that it knows.
+    private = {name: _with_no_starters(each) for name, each in own.course.private.items()}
+    setup = Setup(own.course._replace(private=private), choose_protection([], sandbox=False))
+    decided = iter(decide_all(works, setup))
     for name, lesson in lessons.items():
         solved, unsolved = next(decided), next(decided)
         for exercise, cells in lesson.exercises.items():
@@ -91,6 +94,11 @@ def _prove(own: OwnCourse, lessons: dict[str, OwnLesson]) -> None:
                     raise UserError("solution_does_not_pass", name=exercise, **why)
                 if unsolved[exercise].status == "passed":
                     raise UserError("starter_passes", name=exercise)
+
+
+def _with_no_starters(private: Private) -> Private:
+    exercises = [each | {"is_broken": False} for each in private.declaration["exercises"]]
+    return private._replace(declaration=private.declaration | {"exercises": exercises})
 
 
 def _contents(name: str, lesson: OwnLesson, course: Course) -> Iterator[str]:

@@ -1,19 +1,28 @@
 """`snake-lessons grade`: a download in, a folder of results out."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import chain
 from pathlib import Path
 
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.batch import collect, refuse_an_unopened_download
-from snake_lessons.teaching.grading.results import pages, review, runs, summary, tables, upload
+from snake_lessons.teaching.grading.results import (
+    alike,
+    late,
+    memory,
+    pages,
+    returning,
+    review,
+    runs,
+    summary,
+    tables,
+    upload,
+)
 from snake_lessons.teaching.grading.results.columns import choose_column
-from snake_lessons.teaching.grading.results.entries import read_entries
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.publish import publish
 from snake_lessons.teaching.grading.results.roster import read_roster
-from snake_lessons.teaching.grading.results.scores import assess_files, counted_lessons
+from snake_lessons.teaching.grading.results.scores import Record, assess_files, counted_lessons
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.storage import prepare_folder
@@ -21,10 +30,16 @@ from snake_lessons.workspace.storage import prepare_folder
 
 def _prepare(out: Path, paths: Sequence[Path]) -> None:
     for path in (path.resolve() for path in paths):
-        if path == out or path.is_relative_to(out / pages.FOLDER):
+        if path == out or any(map(path.is_relative_to, [out / pages.FOLDER, out / alike.FOLDER])):
             raise UserError("out_holds_submissions", out=out)
     with explaining("cannot_write_results", out=out):
         prepare_folder(out)
+
+
+def _code_files(records: Sequence[Record]) -> Iterator[tuple[str, bytes]]:
+    for record in records:
+        folder = f"{alike.FOLDER}/{pages.file_name_for(record.student)}"
+        yield from ((f"{folder}/{name}", code) for name, code in alike.code_of(record))
 
 
 def grade(
@@ -38,6 +53,7 @@ def grade(
 ) -> list[str]:
     """Returns the summary. The instructor's own files are tried first, to fail before the wait."""
     out, course = out.resolve(), setup.course
+    rule = late.rule_of(course)
     _prepare(out, paths)
     register = Register(read_roster(roster_file, encoding)) if roster_file else None
     target = choose_column(register.roster, assignment) if register else None
@@ -52,28 +68,42 @@ def grade(
 
     def read_review() -> review.Review:
         students = {file.student for file in files if file.fate != "ignored"}
-        typed = read_entries(out / review.FILE_NAME, last_marks, encoding)
-        return review.Review(typed, students, counted)
+        return review.Review(
+            memory.gather(out, last_facts, last_marks, encoding), students, counted
+        )
 
     read_review()
     records = assess_files(files, setup)
     entries = read_review()  # it may have been saved meanwhile
-    entries.apply_to(records)
+    lateness = late.Lateness(rule, records, register) if rule else None
+    entries.apply_to(records, lateness)
     filled = upload.fill_in(register, target, records) if register and target else None
-    facts = runs.facts_of(setup, counted)
+    sheets, remembered = entries.sheets(records)
+    facts = runs.facts_of(setup, counted) | {"entries": remembered}
+    feedback = dict(pages.feedback_pages(course.catalogue, records, counted))
+    feedback_zip, not_returned = returning.feedback_zip(records, feedback, register)
+    similar = alike.rarely_alike(records)
 
     lines = [
         *summary.about_the_class(records, files, counted),
         *summary.about_the_names(files, register),
         *summary.about_the_entries(entries, out),
+        *(summary.about_late_work(lateness) if lateness else []),
+        *summary.about_the_rest(similar, not_returned),
         *summary.about_the_last_run(last_facts, facts, last_marks, records),
         *(summary.about_the_upload(filled) if filled else []),
         *([Message("settings_used", path=course.path)] if course.path else []),
         Message("seed_and_protection", seed=setup.seed, protection=setup.protection),
     ]
     results = {
-        review.FILE_NAME: entries.sheet(records),
-        "report.html": pages.class_report(course.catalogue, records, counted, lines, filled),
+        **feedback,
+        **dict(_code_files(records)),
+        **sheets,
+        returning.FILE_NAME: feedback_zip,
+        alike.SHEET: alike.alike_sheet(similar),
+        "report.html": pages.class_report(
+            course.catalogue, records, counted, lines, filled, similar
+        ),
         "files.csv": tables.files_sheet(files, records),
         "scores.csv": tables.scores_sheet(records),
         "gradebook.csv": tables.gradebook_sheet(records, counted),
@@ -81,11 +111,10 @@ def grade(
     }
     # In case something was typed in a column that is not for typing in.
     with explaining("cannot_write_results", out=out), suppress(FileNotFoundError):
-        earlier = (out / review.FILE_NAME).read_bytes()
-        is_untouched = runs.checksum(earlier) == last_facts.get("sheets", {}).get(review.FILE_NAME)
-        if earlier != results[review.FILE_NAME] and not is_untouched:
-            results[review.BACKUP_NAME] = earlier
-    feedback = pages.feedback_pages(course.catalogue, records, counted)
-    lines += publish(out, chain(feedback, results.items()), facts)
+        earlier = (out / memory.FILE_NAME).read_bytes()
+        is_untouched = runs.checksum(earlier) == last_facts.get("sheets", {}).get(memory.FILE_NAME)
+        if earlier != results[memory.FILE_NAME] and not is_untouched:
+            results[memory.BACKUP_NAME] = earlier
+    lines += publish(out, results.items(), facts)
     lines += summary.about_the_roster(filled) if filled else []
     return [*lines, Message("start_with", path=out / "report.html")]

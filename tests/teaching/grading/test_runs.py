@@ -86,7 +86,8 @@ def test_a_kill_at_any_rename_leaves_no_mixture_and_every_entry(desk, monkeypatc
         patch.setattr(Path, "unlink", watching(Path.unlink))
         desk.grade(swapped, gradebook(ANN, BO))
     new = desk.contents()
-    results = [path for path in old if path.name not in ("review.csv", "run.json")]
+    others = ("review.csv", "mistakes.csv", "run.json", "similar.csv")
+    results = [path for path in old if path.name not in others]
     assert all(old[path] != new[path] for path in results)
     assert len(moments) > 2 * len(results)
     for folder in moments:

@@ -52,6 +52,7 @@ class Owner(NamedTuple):
     unread_time: str = ""  # the attempt's, if it is in words that are not known
     others: "tuple[Owner, ...]" = ()  # other readings of the file's name, for a roster to decide
     doubt: str = ""  # why this student can have no total
+    time: datetime | None = None  # when it was handed in, where the file's name tells
 
 
 def by_moodle(name: str) -> Owner | None:
@@ -64,7 +65,10 @@ def by_blackboard(name: str, in_any_language: bool = False) -> Owner | None:
     match = _BLACKBOARD.match(name)
     if not match or not (in_any_language or match["word"] == "attempt"):
         return None
-    return Owner(Student(match["name"], "", "Blackboard"), int(match["time"].replace("-", "")))
+    owner = Owner(Student(match["name"], "", "Blackboard"), int(match["time"].replace("-", "")))
+    with suppress(ValueError):
+        return owner._replace(time=datetime.strptime(match["time"], "%Y-%m-%d-%H-%M-%S"))
+    return owner
 
 
 def by_brightspace(name: str) -> Owner | None:
@@ -75,7 +79,8 @@ def by_brightspace(name: str) -> Owner | None:
     time = re.sub(r"\b(\d{3})\b", r"0\1", time)  # 126 is 1:26, not 12:06
     for form in _BRIGHTSPACE_TIMES:
         with suppress(ValueError):
-            return Owner(student, int(f"{datetime.strptime(time, form):%Y%m%d%H%M}"))
+            moment = datetime.strptime(time, form)
+            return Owner(student, int(f"{moment:%Y%m%d%H%M}"), time=moment)
     return Owner(student, unread_time=match["time"])
 
 

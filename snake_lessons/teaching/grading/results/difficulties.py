@@ -43,36 +43,66 @@ class CommonMistake:
         return len({record.student for each in self.by_exercise.values() for record in each})
 
 
-def _group_of(verdict: Verdict) -> tuple[str, Hashable]:
-    """A title, and what else must agree. Many mistakes fail one case, so that is not enough."""
+def group_of(verdict: Verdict) -> tuple[str, str] | None:
+    """A title, and the facts that must agree. Many mistakes fail one case: that is too little."""
+    if verdict.status != "failed" and (not verdict.mistake or verdict.status == "needs_review"):
+        return None
     if verdict.mistake and verdict.mistake not in BROAD_KINDS:
         own_name = verdict.mistake.replace("_", " ").capitalize()  # where that is clear enough
-        return sentences().get(f"about_{verdict.mistake}", own_name), None
+        return sentences().get(f"about_{verdict.mistake}", own_name), verdict.mistake
     if fault := verdict.fault:
-        kind = "group_endless" if fault.endless else "group_error"
-        return Message(kind, error=fault.summary[:120], name=verdict.exercise), None
-    boards = repr([panel.grid for panel in verdict.panels])
-    result = (verdict.call, verdict.got, boards, verdict.message)
+        kind, error = "group_endless" if fault.endless else "group_error", fault.summary[:120]
+        facts = repr((verdict.exercise, kind if fault.endless else error))
+        return Message(kind, error=error, name=verdict.exercise), facts
+    boards = [panel.grid for panel in verdict.panels]
+    facts = repr(
+        (verdict.exercise, verdict.call, verdict.got, boards, verdict.kind or verdict.message)
+    )
+    if verdict.kind in ("fails_a_hidden_case", "fails_an_example"):
+        title = Message("group_hidden", name=verdict.exercise, case=verdict.case)
+        return title, facts + verdict.case
     if verdict.got != verdict.expected and len(f"{verdict.got}{verdict.expected}") < 60:
         values = {"call": verdict.call[:80], "got": verdict.got, "expected": verdict.expected}
-        return Message("group_value", **values), result
+        return Message("group_value", **values), facts
     kind = "group_result" if verdict.case else "group_not_callable"
-    return Message(kind, name=verdict.exercise), result
+    return Message(kind, name=verdict.exercise), facts
+
+
+def _shorter(one: Score, other: Score) -> Score:
+    return min(one, other, key=lambda score: (not score.answer, len(score.answer)))
+
+
+@dataclass
+class SameMistake:
+    """In one exercise, so that one number of points can be given for it."""
+
+    title: str
+    facts: str
+    example: Score
+    scores: list[Score] = field(default_factory=list)
+
+
+def same_mistakes(records: Sequence[Record]) -> list[SameMistake]:
+    """By exercise, and then the commonest first."""
+    found: dict[Hashable, SameMistake] = {}
+    for score in (score for record in records for score in record.scores):
+        if group := score.verdict and group_of(score.verdict):
+            mistake = found.setdefault((score.exercise, group[1]), SameMistake(*group, score))
+            mistake.scores.append(score)
+            mistake.example = _shorter(mistake.example, score)
+    return sorted(
+        found.values(), key=lambda m: (m.example.lesson, m.example.exercise, -len(m.scores))
+    )
 
 
 def commonest_first(records: Sequence[Record]) -> list[CommonMistake]:
     found: dict[Hashable, CommonMistake] = {}
     for record in records:
         for score in record.scores:
-            if not (verdict := score.verdict) or score.outcome == "passed":
-                continue
-            if verdict.status == "failed" or (verdict.mistake and verdict.status != "needs_review"):
-                group = _group_of(verdict)
+            if score.outcome != "passed" and (group := score.verdict and group_of(score.verdict)):
                 mistake = found.setdefault(group, CommonMistake(group[0], score))
-                mistake.by_exercise[verdict.exercise].append(record)
-                mistake.example = min(
-                    mistake.example, score, key=lambda s: (not s.answer, len(s.answer))
-                )
+                mistake.by_exercise[score.exercise].append(record)
+                mistake.example = _shorter(mistake.example, score)
     # A helper's mistake has its own group, so those that it hides are nothing new to teach.
     hidden = Message("about_wrong_helper")
     return sorted(

@@ -3,8 +3,9 @@
 import hashlib
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,24 +17,42 @@ from snake_lessons.workspace.errors import UserError
 FORMAT = 2
 COLUMNS = [
     "lesson", "exercise", "student", "answer", "automatic", "max_points",
-    "points", "comment", "flag", "key",
+    "points", "comment", "flag", "key", "add_points", "days_late",
 ]  # fmt: skip
+TYPED_IN = ("points", "comment", "add_points", "days_late")
 # Part of the stored format: a later run reads these back from the flag column.
 CHANGED = "The answer has changed since this entry. Look again, then clear this cell."
 NEW_MAXIMUM = "The maximum has changed since this entry. Check the points, then clear this cell."
 ABSENT = "This entry is kept, but not used: its answer is not among the files."
 OTHER_LESSONS = "This total is kept, but not used: it was entered for other lessons."
+DISPUTED = "Two markers differ. Type the one number that counts."
 # The format, digests of whose answer it is and of what it said, and from format 2 the two numbers
-# that the row was written with. A spreadsheet changes none of it, as it may turn 007 into 7.
+# that the row was written with. Stamps follow, if it was written with anything typed in it.
+# A spreadsheet changes none of it, as it may turn 007 into 7.
 KEY = re.compile(
     r"v(?P<format>\d+)-(?P<identity>\w+)-(?P<content>\w+)"
-    r"(-(?P<automatic>[\d.]*)of(?P<max_points>[\d.]+))?"
+    r"(-(?P<automatic>[\d.]*)of(?P<max_points>[\d.]+)(-(?P<stamps>\w+))?)?"
 )
+STAMP = 5  # its length
+_CONFLICT = re.compile(r"-?[\d.]+( or -?[\d.]+)+\?")
 ROUNDING = 0.0051  # a spreadsheet saves a number as it shows it, often to two places
 
 
 def digest(*texts: str) -> str:
     return hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:12]
+
+
+def stamp_of(column: str, value: str) -> str:
+    return digest(column, value)[:STAMP]
+
+
+def as_a_conflict(options: Collection[str]) -> str:
+    """Several numbers, for the instructor to choose from. One is itself."""
+    return " or ".join(sorted(options, key=float)) + "?" if len(options) > 1 else "".join(options)
+
+
+def options_in(value: str) -> list[str]:
+    return value.rstrip("?").split(" or ") if value else []
 
 
 def identity(student: object, lesson: str, exercise: str) -> str:
@@ -49,6 +68,7 @@ class Entry:
     cells: dict[str, str]
     place: str = field(compare=False)
     was_under_automatic: bool = False
+    is_in_a_copy: bool = False  # of the sheet, from another marker
 
     @property
     def key(self) -> re.Match[str] | None:
@@ -66,13 +86,43 @@ class Entry:
     def points(self) -> float | None:
         return sheets.number_in(self.cells["points"])
 
+    def value(self, column: str) -> str:
+        """In a form that a spreadsheet does not change."""
+        number = None if column == "comment" else sheets.number_in(self.cells[column])
+        return (
+            " ".join(self.cells[column].split()) if number is None else sheets.number_text(number)
+        )
+
+    @property
+    def stamps(self) -> str:
+        """Empty if nothing is typed under those columns."""
+        values = {column: self.value(column) for column in TYPED_IN}
+        return "".join(starmap(stamp_of, values.items())) if any(values.values()) else ""
+
+    def written_with(self, column: str) -> str | None:
+        """The stamp of what that cell held. None where the instructor has cleared the key."""
+        if not self.key and not self.is_in_a_copy:
+            return None
+        start = TYPED_IN.index(column) * STAMP
+        stamps = (self.key and self.key["stamps"]) or ""
+        return stamps[start : start + STAMP] or stamp_of(column, "")
+
+    @property
+    def is_disputed(self) -> bool:
+        return any(_CONFLICT.fullmatch(self.value(name)) for name in TYPED_IN if name != "comment")
+
+    @property
+    def is_empty(self) -> bool:
+        own = [value for name, value in self.cells.items() if name not in COLUMNS]
+        return not (self.stamps or self.own_flag or "".join(own).strip())
+
     def is_keyed_for(self, name: str) -> bool:
         own = identity(name, self.cells["lesson"], self.exercise)
         return not self.key or self.key["identity"] == own
 
     @property
     def own_flag(self) -> str:
-        ours = "|".join(map(re.escape, (CHANGED, NEW_MAXIMUM, ABSENT, OTHER_LESSONS)))
+        ours = "|".join(map(re.escape, (CHANGED, NEW_MAXIMUM, ABSENT, OTHER_LESSONS, DISPUTED)))
         return re.sub(ours, "", self.cells["flag"]).strip()
 
 
@@ -83,12 +133,16 @@ class Typed(NamedTuple):
     news: tuple[str, ...] = ()
 
 
-def read_entries(path: Path, marks: Mapping[tuple[str, str], str], encoding: str | None) -> Typed:
+def read_entries(
+    path: Path, marks: Mapping[tuple[str, str], str], encoding: str | None, is_a_copy: bool = False
+) -> Typed:
     """`marks` are the last run's. They show what was typed over, where a key does not."""
     if not path.exists():
         return Typed([], [])
     needed = {"student", "exercise", "points"}
     if not (sheet := sheets.read_sheet(path, lambda titles, _: needed <= set(titles), encoding)):
+        if is_a_copy:  # it may be about something else altogether
+            return Typed([], [], news=(Message("sheet_not_merged", name=path.name),))
         raise UserError("review_header_missing", path=path)
     names = sheet.titles
     # The instructor's own columns may have no name, or the same one, so each gets its number.
@@ -101,20 +155,36 @@ def read_entries(path: Path, marks: Mapping[tuple[str, str], str], encoding: str
     for number, row in sheet.rows:
         cells = dict(zip(columns, map(sheets.as_typed, row), strict=True))
         entry = Entry(dict.fromkeys(COLUMNS, "") | cells, f"{path}, row {number}")
+        entry.is_in_a_copy = is_a_copy
         if entry.key and int(entry.key["format"]) > FORMAT:
             raise UserError("review_too_new", place=entry.place)
         _take_what_was_typed_over(entry, marks)
         if entry.exercise == TOTAL:  # its empty `answer` invites a note
-            ours = re.escape(Message("not_handed_in", lessons="@")).replace("@", ".*?")
+            ours = re.escape(Message("not_handed_in", lessons="@")).replace(
+                "@", r".*?(?=\.(?: |$))"
+            )
             entry.cells["flag"] += " " + re.sub(ours, "", entry.cells["answer"])
             entry.cells["answer"] = ""
-        if entry.cells["points"].strip() and (entry.points is None or entry.points < 0):
-            raise UserError("entry_not_a_number", place=entry.place, points=entry.cells["points"])
-        typed = [entry.cells[name] for name in ("points", "comment", *own_columns)]
-        if entry.own_flag or "".join(typed).strip() or not (entry.exercise or entry.key):
+        _refuse_odd_numbers(entry)
+        # An empty row matters where it may have been cleared.
+        if not entry.is_empty or not entry.key or entry.key["stamps"]:
             entries.append(entry)
     twice = [Message("two_points_columns", path=path)] if names.count("points") > 1 else []
     return Typed(entries, own_columns, sheet.separator, (*sheet.news, *twice))
+
+
+def _refuse_odd_numbers(entry: Entry) -> None:
+    kinds = {
+        "points": "entry_not_a_number",
+        "add_points": "odd_add_points",
+        "days_late": "odd_days",
+    }
+    for column, kind in kinds.items():
+        typed, number = entry.cells[column].strip(), sheets.number_in(entry.cells[column])
+        is_odd = number is None or (number < 0 and column != "add_points")
+        is_odd |= column == "days_late" and entry.exercise != TOTAL
+        if typed and is_odd and not _CONFLICT.fullmatch(typed):
+            raise UserError(kind, place=entry.place, points=entry.cells[column])
 
 
 def _take_what_was_typed_over(entry: Entry, marks: Mapping[tuple[str, str], str]) -> None:

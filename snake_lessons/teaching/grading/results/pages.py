@@ -10,6 +10,7 @@ from jinja2 import ChoiceLoader, PackageLoader
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.results import difficulties
+from snake_lessons.teaching.grading.results.alike import Alike
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.sheets import number_text
 from snake_lessons.teaching.grading.results.upload import Upload
@@ -21,10 +22,14 @@ SYMBOLS = {"passed": "✓", "partial": "◐", "failed": "✗", "not_attempted": 
 
 
 def page_of(student: Student) -> str:
+    return f"{FOLDER}/{file_name_for(student)}.html"
+
+
+def file_name_for(student: Student) -> str:
     """The digest keeps apart names that a file system would not, and defuses names like CON."""
     readable = re.sub(r"\W+", "-", str(student)).strip("-")[:50]
     digest = hashlib.sha256(f"{student.platform}/{student}".encode()).hexdigest()[:8]
-    return f"{FOLDER}/{readable}-{digest}.html"
+    return f"{readable}-{digest}"
 
 
 _pages = templates.overlay(
@@ -61,6 +66,7 @@ def class_report(
     counted: Sequence[str],
     summary: Sequence[str],
     upload: Upload | None,
+    alike: Sequence[Alike],
 ) -> bytes:
     lessons = sorted({score.lesson for record in records for score in record.scores})
     return render_page(
@@ -69,6 +75,7 @@ def class_report(
         counted=counted,
         summary=summary,
         upload=upload,
+        alike=alike,
         lessons={lesson: catalogue.marked_in(lesson) for lesson in lessons},
         scores={r.student: {score.exercise: score for score in r.scores} for r in records},
         hardest=difficulties.hardest_first(records),

@@ -12,15 +12,16 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.results import review, runs, upload
+from snake_lessons.teaching.grading.results import alike, memory, runs, upload
 from snake_lessons.teaching.grading.results.pages import FOLDER
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.storage import set_aside, write_whole
 
 MARKER = "UNFINISHED - run grade again.txt"
 _SCRATCH = ".new-"
-_PAGE = re.compile(rf"{FOLDER}/[\w-]+\.html")
-_ENTRIES = (review.BACKUP_NAME, review.FILE_NAME)  # replaced in one step, and never removed
+_PAGE = re.compile(rf"{FOLDER}/[\w-]+\.html|{alike.FOLDER}/[\w-]+/[^/\\]+\.py")
+# Each is replaced in one step, and never removed.
+_ENTRIES = (memory.BACKUP_NAME, memory.MISTAKES_NAME, memory.FILE_NAME)
 _SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
@@ -53,7 +54,11 @@ def publish(out: Path, files: Iterable[tuple[str, bytes]], facts: runs.Facts) ->
             # What is uploaded goes first and comes back last, so it is never beside half a run.
             for name in [*reversed(made), *old_pages]:
                 (out / name).unlink(missing_ok=True)
+            for folder in {(out / name).parent for name in old_pages} - {out / FOLDER}:
+                with suppress(OSError):  # a student who has gone
+                    folder.rmdir()
             for name in [*filter(names.__contains__, _ENTRIES), runs.FILE_NAME, *made]:
+                (out / name).parent.mkdir(parents=True, exist_ok=True)
                 (new / name).replace(out / name)
             (out / MARKER).unlink()
     for leftover in out.glob(f"{_SCRATCH}????????"):
@@ -76,10 +81,10 @@ def _refuse_files_in_use(out: Path, names: list[str]) -> None:
 
 
 def _write(new: Path, files: Iterable[tuple[str, bytes]], facts: runs.Facts) -> list[str]:
-    (new / FOLDER).mkdir()
     names, sheets = [], {}
     for name, content in files:
         names.append(name)
+        (new / name).parent.mkdir(parents=True, exist_ok=True)
         with (new / name).open("wb") as file:
             file.write(content)
             if name.endswith(".csv"):  # one of them holds the instructor's own entries
@@ -99,4 +104,4 @@ def _set_aside(out: Path, made: list[str], last: runs.Facts) -> Iterator[str]:
         path = out / name
         if name in made and path.is_file() and runs.checksum(path.read_bytes()) != written:
             kept = set_aside(path, "edited")
-            yield Message("edited_sheet_kept", name=name, kept=kept.name, file=review.FILE_NAME)
+            yield Message("edited_sheet_kept", name=name, kept=kept.name, file=memory.FILE_NAME)

@@ -21,7 +21,10 @@ from snake_lessons.workspace.errors import UserError
 
 FILE_NAME = "run.json"
 FORMAT = 1
-_TYPES = {"seed": int, "lessons": list, "points": dict, "files": list, "sheets": dict, "kit": str}
+_TYPES = {
+    "seed": int, "lessons": list, "points": dict, "kit": str,
+    "files": list, "sheets": dict, "entries": dict,
+}  # fmt: skip
 
 Facts = dict[str, Any]
 Marks = dict[tuple[str, str], str]  # by student and exercise

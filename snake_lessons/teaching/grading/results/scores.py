@@ -44,6 +44,12 @@ class Score:
     entered: float | None = None
     comment: str = ""
     has_changed: bool = False  # since the instructor's entry
+    added: float = 0  # to a total; on any other row it is worked into `entered`
+
+    @property
+    def row_name(self) -> str:
+        """In review.csv, where an exercise called total must not pass for the total."""
+        return f"{TOTAL}()" if self.verdict and self.exercise == TOTAL else self.exercise
 
     @property
     def is_written(self) -> bool:
@@ -55,7 +61,8 @@ class Score:
 
     @property
     def points(self) -> float | None:
-        return self.automatic if self.entered is None else self.entered
+        points = self.automatic if self.entered is None else self.entered
+        return None if points is None else max(0, points + self.added)
 
     @property
     def status(self) -> str:
@@ -91,6 +98,8 @@ class Record:
     troubles: dict[str, list[str]]  # by lesson
     total: Score
     doubts: list[str] = field(default_factory=list)  # why no total can be worked out
+    days_late: float | None = None  # as the instructor typed them
+    penalties: list[tuple[str, float]] = field(default_factory=list)  # each a sentence and its cost
 
     def points_in(self, lesson: str) -> float | None:
         scores = [score for score in self.scores if score.lesson == lesson]
@@ -103,7 +112,8 @@ class Record:
         is_in_doubt |= any(each.is_unchecked for each in self.counted_scores)
         is_in_doubt |= bool(self.doubts)
         has_nothing = all(each is None for each in points)
-        self.total.automatic = None if is_in_doubt or has_nothing else sum(p or 0 for p in points)
+        earned = sum(each or 0 for each in points) - sum(cost for _, cost in self.penalties)
+        self.total.automatic = None if is_in_doubt or has_nothing else earned
         missing = [lesson for lesson, each in zip(counted, points, strict=True) if each is None]
         if missing:
             self.total.message = Message("not_handed_in", lessons=", ".join(missing))
@@ -113,10 +123,17 @@ class Record:
         return [score for score in self.scores if score.lesson in self.total.lesson.split(" + ")]
 
     @property
+    def changes(self) -> list[str]:
+        """Why the total is not the sum of the points."""
+        late = [sentence for sentence, _ in self.penalties if self.total.entered is None]
+        added = Message("points_added", points=f"{self.total.added:+g}")
+        return [*late, added] if self.total.added else late
+
+    @property
     def notes(self) -> list[str]:
         """What the instructor should look at."""
         doubts = self.doubts if self.total.entered is None else []
-        notes = [*doubts, self.total.message, *self.total.flags]
+        notes = [*doubts, *self.changes, self.total.message, *self.total.flags]
         lacks_something = self.total.message or not self.scores
         for file in self.files:
             # A stray file matters only if it might be the lesson that is missing.

@@ -8,7 +8,8 @@ from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.owners import UNNAMED
 from snake_lessons.teaching.grading.intake.platforms import ANONYMOUS
-from snake_lessons.teaching.grading.results import review, runs
+from snake_lessons.teaching.grading.results import alike, memory, returning, review, runs
+from snake_lessons.teaching.grading.results.late import Lateness
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.sheets import about_the_encoding, number_text
@@ -35,9 +36,9 @@ def about_the_class(
     yield from listed("unchecked_answers", unchecked)
     written = [score for each in records for score in each.counted_scores if score.is_written]
     if waiting := sum(score.points is None for score in written):
-        yield Message("unmarked_answers", file=review.FILE_NAME, count=waiting)
+        yield Message("unmarked_answers", file=memory.FILE_NAME, count=waiting)
     if changed := sum(score.has_changed for score in [*scores, *(r.total for r in records)]):
-        yield Message("changed_answers", file=review.FILE_NAME, count=changed)
+        yield Message("changed_answers", file=memory.FILE_NAME, count=changed)
     repeaters = {str(file.student) for file in files if file.fate == "replaced"}
     yield from listed("repeaters", sorted(repeaters))
     if repeaters:
@@ -70,14 +71,35 @@ def about_the_names(files: Sequence[File], register: Register | None) -> Iterato
 
 
 def about_the_entries(entries: review.Review, out: Path) -> Iterator[str]:
-    yield from entries.typed.news
+    for sheet in entries.gathered.sheets.values():
+        yield from sheet.news
+    yield from listed("sheets_merged", entries.gathered.newly_merged)
+    yield from listed("entries_put_back", entries.put_back)
+    for conflict in entries.conflicts:
+        yield Message("markers_conflict", conflict=conflict)
+    yield from listed("still_disputed", entries.disputed)
     yield from listed("outgrown_entries", entries.outgrown)
     yield from listed("moved_to_points", entries.moved)
     renamed = [f"{before} \u2192 {now}" for before, now in entries.renamed.items()]
     yield from listed("entries_followed", renamed)
     yield from listed("unused_entries", [f"{e.student}, {e.exercise}" for e in entries.unused])
     for workbook in [*out.glob("review*.xls*"), *out.glob("review*.ods")]:
-        yield Message("workbook_not_read", name=workbook.name, file=review.FILE_NAME)
+        yield Message("workbook_not_read", name=workbook.name, file=memory.FILE_NAME)
+
+
+def about_late_work(lateness: Lateness) -> Iterator[str]:
+    yield from listed("late_students", lateness.penalised)
+    yield from listed("late_but_excused", list(dict.fromkeys(lateness.excused)))
+    yield from listed("lateness_not_known", list(dict.fromkeys(lateness.not_known)))
+    yield from listed("unused_extensions", lateness.unused_extensions)
+
+
+def about_the_rest(groups: Sequence[alike.Alike], not_returned: Sequence[str]) -> Iterator[str]:
+    if groups:
+        yield Message("answers_alike", count=len(groups), file=alike.SHEET)
+    if not_returned:
+        names, file = _few(not_returned), returning.FILE_NAME
+        yield Message("not_in_the_feedback_zip", count=len(not_returned), names=names, file=file)
 
 
 def about_the_last_run(
@@ -122,4 +144,4 @@ def _few(names: Sequence[object]) -> str:
 
 def listed(kind: str, names: Sequence[object]) -> Iterator[str]:
     if names:
-        yield Message(kind, count=len(names), names=_few(names), file=review.FILE_NAME)
+        yield Message(kind, count=len(names), names=_few(names), file=memory.FILE_NAME)

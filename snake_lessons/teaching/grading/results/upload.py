@@ -16,7 +16,10 @@ from snake_lessons.teaching.grading.results.sheets import number_in, number_text
 FILE_NAME = "upload.csv"
 COMMENT_START = "Snake: "
 # Moodle's editor wraps it in a paragraph once the instructor has opened it.
-_OUR_SCORE = re.compile(r"Snake: [\d.]+ of [\d.]+ points\.( Look again at: [\w, ]+\.)?")
+_OUR_SCORE = re.compile(
+    r"Snake: [\d.]+ of [\d.]+ points\.( It includes a late penalty or an adjustment\.)?"
+    r"( Look again at: [\w, ]+\.)?"
+)
 
 
 @dataclass
@@ -83,6 +86,8 @@ def _comment(record: Record, points: float, before: str) -> str:
         return before
     most = number_text(record.total.max_points)
     score = COMMENT_START + Message("points_of", points=number_text(points), most=most)
+    if record.changes:
+        score += " " + Message("total_was_adjusted")
     to_do = [s.exercise for s in record.counted_scores if s.status in ("failed", "not_attempted")]
     if to_do and points < record.total.max_points:
         score += " " + Message("look_again", names=", ".join(to_do))

@@ -1,0 +1,190 @@
+"""A teacher's own notebook, in a student's hands."""
+
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from snake_lessons.checking.transport import as_data, from_data
+from snake_lessons.checking.values import plain, same
+from snake_lessons.student.session import Session
+from snake_lessons.views.text import verdict_text
+from tests.cells import open_notebook, run_cell
+from tests.teaching.authoring.courses import (
+    IMPORT,
+    ONLY_O,
+    RIGHT,
+    WORDS,
+    Course,
+    function,
+    notebook,
+)
+from tests.teaching.grading.handins import markdown, run, write
+from tests.test_design import loaded_by
+from tests.wording import says
+
+
+def run_all(whole, folder, skip=""):
+    """In a new kernel. Gives the verdicts, and the names."""
+    verdicts, names = [], {"__name__": "__main__"}
+    open_notebook(folder).on_verdict = verdicts.append
+    for cell in whole["cells"]:
+        if cell["cell_type"] == "code" and cell.get("id") != skip:
+            run_cell(cell["source"], names)
+    return verdicts, names
+
+
+@pytest.fixture(scope="module")
+def words(tmp_path_factory):
+    course = Course(tmp_path_factory.mktemp("words"), words=WORDS)
+    course.release()
+    return course
+
+
+def test_it_works_alone_with_hints_and_no_solution(words, work, outputs):
+    untouched, _ = run_all(words.handout("words"), work)
+    assert [each.status for each in untouched] == ["not_attempted"] * 2
+    solved, names = run_all(words.answered("words", **RIGHT), work)
+    assert [each.kind for each in solved] == ["passed_the_examples"] * 2
+    outputs.clear()
+    run_cell('from snake_lessons import *\nhint("vowels")\nsolution("vowels")\ncheck()', names)
+    hints, solution, progress = (each["text/plain"] for each in outputs)
+    assert "Count." in hints
+    assert says(solution, "solution_is_private")
+    assert says(progress, "progress", passed=2)
+
+
+def test_the_teachers_own_check_tries_the_hidden_cases_too(work, outputs):
+    verdicts, names = run_all(notebook(*WORDS), work)
+    run_cell(f"{ONLY_O}\ncheck(vowels)", names)
+    assert [each.status for each in verdicts] == ["passed", "passed", "failed"]
+
+
+def test_it_needs_not_its_folded_cell_if_it_is_saved_in_the_folder(words, work, outputs):
+    whole = words.answered("words", **RIGHT)
+    write(work, {"words (1).ipynb": whole})
+    assert [each.status for each in run_all(whole, work, skip="declaration")[0]] == ["passed"] * 2
+
+
+def test_its_kernel_loads_nothing_of_a_teachers(words, tmp_path):
+    cells = words.answered("words", **RIGHT)["cells"]
+    _, modules, _ = loaded_by("\n".join(c["source"] for c in cells if "outputs" in c), tmp_path)
+    assert not {"snake_lessons.teaching", "snake_lessons.author", "nbformat"} & set(modules)
+
+
+def test_a_board_gets_pictures_a_diagnosis_and_a_replay(tmp_path, work, outputs):
+    run("new", tmp_path / "course")
+    course = Course(tmp_path)
+    course.release()
+    early = "def count_food(board):\n    for row in board:\n        return row.count(FOOD)"
+    [verdict, *_], names = run_all(course.answered("quiz", count_food=early), work)
+    assert (verdict.status, verdict.case) == ("failed", "Food in two rows")
+    assert verdict.panels[0].grid == [[1000, 0, 0], [0, 1000, 0]]
+    assert verdict.mistake == "return_inside_loop"
+    run_cell('replay("count_food")', names)
+    assert any("* . ." in each.get("text/plain", "") for each in outputs[-2:])
+
+
+TASKS = {
+    "mean(xs)": ("return sum(xs) / len(xs)", "[([0.1, 0.2, 0.3],), ([2, 2],)]"),
+    "flip(rows)": ("return [list(each) for each in zip(*rows)]", "[([[1, 2], [3, 4]],)]"),
+    "shout(title, times=2)": ("print(title.upper() * times)", "[('a',), ('b', 3)]"),
+    "tally(counts, word)": ("counts[word] = counts.get(word, 0) + 1", "[({'a': 1}, 'a')]"),
+    "total(xs, position)": ("return sum(xs[0][:position])", "[([[1, 2]], 1)]"),
+    "factor(n)": (
+        "return next(k for k in range(2, n) if n % k == 0)",
+        "[(15,)], judge=lambda trial: divides(trial.answer(35), 35) or 'It is no factor.'",
+    ),
+}
+ANSWERS = [
+    ("mean(xs)", "return sum(xs[::-1]) / len(xs)", "passed_the_examples"),
+    ("mean(xs)", "return sum(xs) // len(xs)", "wrong_result"),
+    ("flip(rows)", "return rows", "wrong_result"),
+    ("shout(title, times=2)", "print(title.upper() * times, '')", "passed_the_examples"),
+    ("shout(title, times=2)", "return title.upper() * times", "wrong_print"),
+    ("tally(counts, word)", "counts[word] += 1; return counts", "passed_the_examples"),
+    ("tally(counts, word)", "return {word: 2}", "argument_unchanged"),
+    ("total(xs, position)", "return 0", "wrong_result"),
+    ("factor(n)", "return max(k for k in range(2, n) if n % k == 0)", "passed_the_examples"),
+    ("factor(n)", "return 4", ""),
+]
+
+
+@pytest.fixture(scope="module")
+def sums(tmp_path_factory):
+    cells = [IMPORT, "def divides(k, n):\n    return 1 < k < n and n % k == 0"]
+    for header, (body, cases) in TASKS.items():
+        cells += [function(header, body), f"exercise({header.partition('(')[0]}, {cases})"]
+    course = Course(tmp_path_factory.mktemp("sums"), sums=cells)
+    course.release()
+    return course
+
+
+@pytest.mark.parametrize(("header", "body", "kind"), ANSWERS)
+def test_exercises_need_not_be_about_snake(sums, work, outputs, header, body, kind):
+    name = header.partition("(")[0]
+    verdicts, names = run_all(sums.answered("sums", **{name: f"def {header}:\n    {body}"}), work)
+    [verdict] = [each for each in verdicts if each.exercise == name]
+    assert (verdict.kind, verdict.panels) == (kind, ())
+    assert (verdict.status == "failed") == (verdict.got is not None)
+    assert "board" not in verdict_text(verdict)
+    run_cell(f"replay({name})", names)
+
+
+def test_a_function_comes_from_an_earlier_notebook_or_is_said_to_be_missing(
+    tmp_path, work, outputs
+):
+    later = [
+        'from snake_lessons import bring\nvowels = bring("vowels")',
+        function("twice(word)", "return 2 * vowels(word)"),
+        IMPORT + 'exercise(twice, [("noon",)])',
+    ]
+    course = Course(tmp_path, week1=WORDS, week2=later)
+    course.release()
+    second = course.answered("week2", twice="def twice(word):\n    return vowels(word) * 2")
+    [verdict], _ = run_all(second, work)
+    assert says(verdict.fault.summary, "not_lent", name="vowels", lesson="week1")
+    run_all(course.answered("week1", **RIGHT), work)
+    for whole in (second, notebook(*later, "from snake_lessons import check\ncheck(twice)")):
+        assert run_all(whole, work)[0][0].status == "passed"
+
+
+def test_it_is_handed_in_reset_and_updated_like_any_lesson(tmp_path, work, outputs):
+    course = Course(tmp_path, 'released = ["words"]\n[points]\nvowels = 4', words=WORDS)
+    start = ["start", work, "--copy-only", "--course", course.settings]
+    assert run(*start).exit_code == 0
+    course.handouts = work
+    write(work, {"words.ipynb": course.answered("words", "It is shy.", **RIGHT)})
+    output = run("submit", work).output
+    assert says(output, "expect", points=6, most=7)
+    assert says(output, "expected_from_the_examples")
+
+    Course(tmp_path, course.settings.read_text("utf-8"), words=[*WORDS, markdown("The end.")])
+    assert says(run(*start).output, "work_carried_over")
+    sources = [cell["source"] for cell in course.handout("words")["cells"]]
+    assert (RIGHT["vowels"] in sources, "It is shy." in sources[-2], sources[-1]) == (
+        1,
+        1,
+        "The end.",
+    )
+
+    assert run("reset", "words", work).exit_code == 0
+    assert "shy" not in json.dumps(course.handout("words"))
+    assert "The end." in json.dumps(course.handout("words")["cells"])
+    (work / "words.ipynb").unlink()
+    assert open_notebook(work).course().solutions  # settings that name a missing lesson still work
+    assert Session.current.course().points["vowels"] == 4
+
+
+SIMPLE = st.one_of(st.none(), st.booleans(), st.integers(), st.floats(), st.text(), st.binary())
+VALUES = st.recursive(
+    SIMPLE | st.frozensets(SIMPLE) | st.sets(st.tuples(st.integers())) | st.fractions(),
+    lambda parts: st.lists(parts) | st.tuples(parts, parts) | st.dictionaries(SIMPLE, parts),
+    max_leaves=10,
+)
+
+
+@given(VALUES)
+def test_a_plain_value_crosses_unchanged(value):
+    assert same(plain(value), from_data(json.loads(json.dumps(as_data(plain(value))))))

@@ -1,0 +1,204 @@
+"""From a teacher's notebook to the one that students get."""
+
+# ruff: noqa: E501
+
+import json
+import os
+
+import nbformat
+import pytest
+
+from tests.teaching.authoring.courses import IMPORT, WORDS, Course, function, notebook, question
+from tests.teaching.grading.handins import as_bytes, code, markdown, run, write
+from tests.wording import says
+
+DOUBLE = function("double(n)", "return n * 2  # ZEBRA")
+CASES = IMPORT + "exercise(double, [(1,)], [(7777,)])"
+
+
+def with_output(source, text):
+    output = {"output_type": "stream", "name": "stdout", "text": text}
+    return code(source) | {"outputs": [output], "metadata": {"note": text}, "execution_count": 3}
+
+
+def tagged(cell, tag):
+    return cell | {"metadata": {"tags": [tag]}}
+
+
+def test_the_example_course_is_sound_and_is_never_written_over(tmp_path):
+    assert run("new", tmp_path / "我的 course").exit_code == 0
+    output = run("release", tmp_path / "我的 course", "--out", tmp_path / "out").output
+    assert len(says(output, "exercise_proven")) == 3
+    assert len(says(output, "question_found")) == 1
+    assert not says(output, "warning_about")
+    nbformat.validate(nbformat.read(tmp_path / "out/quiz.ipynb", 4))
+    assert says(run("new", tmp_path / "我的 course").output, "course_exists")
+
+
+PICTURE = {"image/png": "ZEBRA"}
+HIDING_PLACES = {
+    "outputs and metadata": [with_output(DOUBLE, "ZEBRA"), CASES, with_output("1", "7777")],
+    "a variable in another cell": [
+        "SIZE = 3\nSECRET = [(7777,)]  # ZEBRA\nBIG = 77770\nSECRET.append((BIG,))\nprint(SECRET)",
+        DOUBLE,
+        IMPORT + "exercise(double, [(SIZE,)], hidden=SECRET)",
+        "print(SIZE)",
+    ],
+    "one list for both": [
+        "ALL = [(1,), (7777,)]",
+        DOUBLE,
+        IMPORT + "exercise(double, ALL[:1], ALL[1:])",
+    ],
+    "a generator in the set-up cell": [
+        IMPORT + "import math\nTOP = 7777\ndef any_n(random):\n    return (random.randint(0, TOP),)",
+        DOUBLE,
+        "exercise(double, [(1,)], generate=any_n)",
+    ],
+    "beside the check": [DOUBLE, f'{CASES}\nassert double(7777)\ncheck("double")  # ZEBRA'],
+    "in the solution's cell": [f"{DOUBLE}\n\n# ZEBRA\n{CASES}"],
+    "a whole function between the markers": [
+        '### BEGIN SOLUTION\ndef zebra(n): return n\ndef double(n: int):\n    "ZEBRA"\n'
+        "    return zebra(n) * 2\n### END SOLUTION",
+        CASES,
+    ],
+    "the call between markers": [DOUBLE, f"### BEGIN SOLUTION\n{CASES}\n### END SOLUTION"],
+    "a tagged cell": [DOUBLE, tagged(code(CASES), "solution-only"), tagged(markdown("ZEBRA"), "solution-only")],
+    "a title": [DOUBLE, IMPORT + 'exercise(double, [(1,)], [Case("ZEBRA", n=5)])'],
+    "another import": [
+        "import snake_lessons.author as a; import math",
+        DOUBLE,
+        "a.exercise(\n    double,\n    [(1,)],\n    hidden=[(7777,)],\n)",
+    ],
+    "a picture in a model answer": [
+        DOUBLE,
+        CASES,
+        question("Draw it.", "![](attachment:a.png)") | {"attachments": {"a.png": PICTURE}},
+    ],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("cells", HIDING_PLACES.values(), ids=HIDING_PLACES)
+def test_a_handout_has_no_trace_of_a_secret(tmp_path, cells):
+    course = Course(tmp_path, quiz=cells)
+    course.release()
+    text = (course.handouts / "quiz.ipynb").read_text(encoding="utf-8")
+    assert not [word for word in ("zebra", "7777", "15554", "author") if word in text.lower()]
+    handout = course.handout("quiz")
+    nbformat.validate(nbformat.reads(text, 4))
+    sources = [cell["source"] for cell in handout["cells"]]
+    assert sum("def double(n" in each for each in sources) == 1
+    assert sum('check("double")' in each for each in sources) == 1
+
+
+def exercising(arguments):
+    return [DOUBLE, f"{IMPORT}exercise(double, {arguments})"]
+
+
+def solving(*body, options=""):
+    return [function("double(n)", *body), f"{IMPORT}exercise(double, [(1,)], [(2,)]{options})"]
+
+
+MISTAKES = {
+    "case_not_a_tuple": (2, exercising("[(1)]")),
+    "case_does_not_fit": (2, exercising("[(1, 2)]")),
+    "case_not_plain": (2, exercising("[(1,)], [(len,)]")),
+    "no_examples": (2, exercising("[], [(1,)]")),
+    "option_not_a_list": (2, exercising("[(1,)], hints='Add.'")),
+    "option_not_a_function": (2, exercising("[(1,)], judge='close'")),
+    "hints_not_texts": (2, exercising("[(1,)], hints=[1]")),
+    "points_not_a_number": (2, exercising("[(1,)], points=-1")),
+    "too_many_cases": (2, exercising("[(1,)] * 501")),
+    "generator_failed": (2, exercising("[(1,)], generate=lambda: (1,)")),
+    "solution_stopped": (2, exercising("[(None,)]")),
+    "judge_uses_a_secret": (2, exercising("[(1,)], judge=lambda trial: double(1) == 2")),
+    "solution_does_not_pass": (1, exercising("[(1,)], judge=lambda trial: False")),
+    "cell_stopped": (3, [DOUBLE, CASES, 'check("duoble")']),
+    "cell_needs_a_file": (1, ["open('course.toml')", DOUBLE, CASES]),
+    "exercise_needs_a_function": (2, [DOUBLE, IMPORT + "exercise('double', [(1,)])"]),
+    "declared_twice": (3, [DOUBLE, CASES, CASES]),
+    "solved_twice": (2, [DOUBLE, CASES, "def double(n): return n + n"]),
+    "no_markers": (2, ["def double(n): return n + n", CASES]),
+    "unclosed_marker": (1, [DOUBLE.replace("### END SOLUTION", ""), CASES]),
+    "unexpected_marker": (1, [DOUBLE.replace("### BEGIN", "## Begin"), CASES]),
+    "nbgraders_marker": (3, [DOUBLE, CASES, "### BEGIN HIDDEN TESTS\n### END HIDDEN TESTS"]),
+    "starter_passes": (1, [function("double(n)", "n = n + 0") + "\n    return n * 2", CASES]),
+    "starter_is_not_python": (1, [function("double(n)", "if n:") + "\n        return n", CASES]),
+    "result_varies": (2, solving("import random", "return random.random()")),
+    "result_not_plain": (2, solving("yield n")),
+    "solution_does_nothing": (2, solving("n + n")),
+    "starred_parameters": (2, [function("double(*n)", "return n"), CASES]),
+    "name_is_taken": (2, [function("step(n)", "return n"), IMPORT + "exercise(step, [(1,)])"]),
+    "name_is_the_kits": (2, [function("race(n)", "return n"), IMPORT + "exercise(race, [(1,)])"]),
+}
+
+
+@pytest.mark.parametrize("kind", MISTAKES)
+def test_an_authors_mistake_is_named_with_its_notebook_and_cell(tmp_path, kind):
+    number, cells = MISTAKES[kind]
+    course = Course(tmp_path, a_sound_one=WORDS, quiz=cells)
+    result = course.attempt()
+    assert result.exit_code == 1
+    assert says(result.output, kind), result.output
+    assert says(result.output, "cell_unbuildable", name="quiz.ipynb", number=number), result.output
+    assert not course.handouts.exists()
+
+
+def test_weak_cases_are_warned_of_and_strong_ones_are_not(tmp_path):
+    sign = function("is_adult(age)", "return age >= 18")
+    cells = [sign, IMPORT + "exercise(is_adult, [(40,), (3,)])"]
+    weak = Course(tmp_path, quiz=cells).release()
+    assert says(weak, "nothing_hidden")
+    assert says(weak, "mutants_survive", name="is_adult", count=3)
+    assert says(weak, "line_changed", line=3)
+    cells[1] = cells[1].replace("])", "], [(17,), (18,)])")
+    assert not says(Course(tmp_path, quiz=cells).release(), "warning_about")
+
+
+def test_what_the_author_may_not_expect_is_said(tmp_path):
+    cells = [*HIDING_PLACES["one list for both"], markdown("Try `return n * 2  # ZEBRA`.")]
+    output = Course(tmp_path, quiz=[*cells, function("spare()", "return 1")]).release()
+    for kind in ("cut_for_the_cases", "solution_is_quoted", "markers_without_an_exercise"):
+        assert says(output, kind)
+
+
+def test_a_cell_may_fail_on_purpose_or_ask_for_input(tmp_path):
+    failing = [tagged(code(each), "raises-exception") for each in ("1 / 0", "print 'a'")]
+    course = Course(tmp_path, quiz=[*failing, "%matplotlib inline\ninput()", DOUBLE, CASES])
+    course.release()
+    assert "1 / 0" in [cell["source"] for cell in course.handout("quiz")["cells"]]
+
+
+def test_a_draft_stops_only_what_needs_it(tmp_path, work):
+    settings = 'released = [1, "words"]\n[points]\ndouble = 3\n[late.extensions]\nZEBRA = 1'
+    course = Course(tmp_path, settings, words=WORDS, draft=exercising("[1]"))
+    assert says(course.release(), "not_released", names="draft")
+    assert run("start", work, "--copy-only", "--course", course.settings).exit_code == 0
+    assert sorted(os.listdir(work)) == ["01_border.ipynb", "course.toml", "words.ipynb"]  # noqa: PTH208
+    given = b"".join(path.read_bytes() for path in work.iterdir()).lower()
+    assert not [word for word in (b"zebra", b"double =") if word in given]
+    grading = run("grade", work, "--out", tmp_path / "out", "--course", course.settings)
+    assert says(grading.output, "case_not_a_tuple")
+
+
+def test_nothing_of_the_teachers_is_written_over(tmp_path):
+    course = Course(tmp_path, words=WORDS)
+    result = run("release", course.folder, "--out", course.folder / "solutions")
+    assert says(result.output, "out_holds_solutions")
+    write(course.handouts, {"words.ipynb": notebook("mine = 1")})
+    assert says(course.release(), "edited_handout_kept")
+    assert not says(course.release(), "edited_handout_kept")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_notebook_as_editors_save_it_gives_the_same_handout(tmp_path, encoding):
+    course = Course(tmp_path, words=WORDS)
+    course.release()
+    clean = course.handout("words")
+    cells = [
+        cell | {"source": cell["source"].replace("\n", "\r\n")}
+        for cell in notebook(*WORDS)["cells"]
+    ]
+    saved = json.dumps({"cells": cells}).encode(encoding)
+    write(course.folder, {"solutions/words.ipynb": as_bytes(saved)})
+    course.release()
+    assert course.handout("words") == clean
