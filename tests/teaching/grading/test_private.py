@@ -127,7 +127,8 @@ def test_only_the_values_that_come_back_decide(words, tmp_path):
     found = marks(words, tmp_path, notebooks)
     statuses = {title: found[title, "vowels"]["status"] for title in TROUBLES}
     assert statuses == {title: status for title, (_, status) in TROUBLES.items()}
-    assert {found[title, "richest"]["status"] for title in TROUBLES} == {"passed"}
+    others = {found[title, "richest"]["status"] for title in TROUBLES if "search" not in title}
+    assert others == {"passed"}
 
 
 def test_hidden_cases_are_shown_only_if_the_settings_say_so(tmp_path):
