@@ -20,7 +20,9 @@ from snake_lessons.teaching.grading.results import (
 )
 from snake_lessons.teaching.grading.results.columns import choose_column
 from snake_lessons.teaching.grading.results.matching import Register
+from snake_lessons.teaching.grading.results.pooling import Pool
 from snake_lessons.teaching.grading.results.publish import publish
+from snake_lessons.teaching.grading.results.review_sheets import ReviewSheets
 from snake_lessons.teaching.grading.results.roster import read_roster
 from snake_lessons.teaching.grading.results.scores import Record, assess_files, counted_lessons
 from snake_lessons.teaching.grading.running.lanes import Setup
@@ -68,9 +70,8 @@ def grade(
 
     def read_review() -> review.Review:
         students = {file.student for file in files if file.fate != "ignored"}
-        return review.Review(
-            memory.gather(out, last_facts, last_marks, encoding), students, counted
-        )
+        gathered = memory.gather(out, last_facts, last_marks, encoding)
+        return review.Review(Pool(gathered, students, counted))
 
     read_review()
     records = assess_files(files, setup)
@@ -78,7 +79,7 @@ def grade(
     lateness = late.Lateness(rule, records, register) if rule else None
     entries.apply_to(records, lateness)
     filled = upload.fill_in(register, target, records) if register and target else None
-    sheets, remembered = entries.sheets(records)
+    sheets, remembered = ReviewSheets(entries).written(records)
     facts = runs.facts_of(setup, counted) | {"entries": remembered}
     feedback = dict(pages.feedback_pages(course.catalogue, records, counted))
     feedback_zip, not_returned = returning.feedback_zip(records, feedback, register)

@@ -19,7 +19,8 @@ COLUMNS = [
     "lesson", "exercise", "student", "answer", "automatic", "max_points",
     "points", "comment", "flag", "key", "add_points", "days_late",
 ]  # fmt: skip
-TYPED_IN = ("points", "comment", "add_points", "days_late")
+TYPED_IN = ("points", "comment", "add_points", "days_late")  # in the order of a key's stamps
+NUMBERS = ("points", "add_points", "days_late")
 # Part of the stored format: a later run reads these back from the flag column.
 CHANGED = "The answer has changed since this entry. Look again, then clear this cell."
 NEW_MAXIMUM = "The maximum has changed since this entry. Check the points, then clear this cell."
@@ -109,7 +110,7 @@ class Entry:
 
     @property
     def is_disputed(self) -> bool:
-        return any(_CONFLICT.fullmatch(self.value(name)) for name in TYPED_IN if name != "comment")
+        return any(_CONFLICT.fullmatch(self.value(name)) for name in NUMBERS)
 
     @property
     def is_empty(self) -> bool:

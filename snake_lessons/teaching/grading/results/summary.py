@@ -71,16 +71,16 @@ def about_the_names(files: Sequence[File], register: Register | None) -> Iterato
 
 
 def about_the_entries(entries: review.Review, out: Path) -> Iterator[str]:
-    for sheet in entries.gathered.sheets.values():
+    for sheet in entries.pool.gathered.sheets.values():
         yield from sheet.news
-    yield from listed("sheets_merged", entries.gathered.newly_merged)
-    yield from listed("entries_put_back", entries.put_back)
-    for conflict in entries.conflicts:
+    yield from listed("sheets_merged", entries.pool.gathered.newly_merged)
+    yield from listed("entries_put_back", entries.pool.put_back)
+    for conflict in entries.pool.conflicts:
         yield Message("markers_conflict", conflict=conflict)
     yield from listed("still_disputed", entries.disputed)
     yield from listed("outgrown_entries", entries.outgrown)
     yield from listed("moved_to_points", entries.moved)
-    renamed = [f"{before} \u2192 {now}" for before, now in entries.renamed.items()]
+    renamed = [f"{before} \u2192 {now}" for before, now in entries.pool.renamed.items()]
     yield from listed("entries_followed", renamed)
     yield from listed("unused_entries", [f"{e.student}, {e.exercise}" for e in entries.unused])
     for workbook in [*out.glob("review*.xls*"), *out.glob("review*.ods")]:
