@@ -7,7 +7,8 @@ from typing import Any
 
 import snake_lessons
 from snake_lessons.checking.exercise import Case, Problem, Trial
-from snake_lessons.checking.judges import by_changes, by_result, in_any_order
+from snake_lessons.checking.judges import by_changes, by_result
+from snake_lessons.checking.own_judges import in_any_order
 from snake_lessons.teaching.authoring import tasks
 
 __all__ = ["Case", "Problem", "Trial", "by_changes", "by_result", "exercise", "in_any_order"]

@@ -11,7 +11,8 @@ from typing import Any, NoReturn
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.exercise import Case, Exercise, Judge, Problem, Trial, ValuesCase
-from snake_lessons.checking.judges import JUDGES_TOOLS, by_what_it_does, difference
+from snake_lessons.checking.judges import difference
+from snake_lessons.checking.own_judges import JUDGES_TOOLS, by_what_it_does
 from snake_lessons.checking.transport import Data, call_from, case_from
 from snake_lessons.locale import Message
 

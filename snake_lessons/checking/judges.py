@@ -1,11 +1,10 @@
 """The usual ways to judge a trial. An exercise with many right results brings its own."""
 
-import math
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
-from snake_lessons.checking.exercise import Case, Problem, Trial
+from snake_lessons.checking.exercise import Problem, Trial
 from snake_lessons.checking.values import same, written
 from snake_lessons.game.grids import as_grids, is_grid
 from snake_lessons.locale import Message, kind_of
@@ -80,50 +79,3 @@ def in_any_order(trial: Trial) -> Problem | None:
     if isinstance(got, list) and same(sorted(expected, key=repr), sorted(got, key=repr)):
         return wrong_arguments(trial)
     return by_result(trial)
-
-
-def by_what_it_does(
-    trial: Trial,
-    result: bool = True,
-    changes: Collection[str] = (),
-    prints: bool = False,
-    decimals: bool = False,
-) -> Problem | None:
-    """For a teacher's own exercise: the options say what its solution was seen to do."""
-    expected, got = trial.expected, trial.got
-    if decimals:
-        got = got._replace(result=_rounded_to(expected.result, got.result))
-        got = got._replace(after=_rounded_to(expected.after, got.after))
-    changeable = [name for name in trial.before if name in changes or name == "board"]
-    if problem := wrong_arguments(replace(trial, got=got), changeable):
-        return problem
-    if result and (problem := wrong_result(expected.result, got.result)):
-        is_misworded = kind_of(problem.message) == "list_for_a_position"
-        return replace(problem, message=Message("wrong_result")) if is_misworded else problem
-    if prints and _lines(expected.printed) != _lines(got.printed):
-        return Problem(Message("wrong_print"), None, None, expected.printed, got.printed)
-    return None
-
-
-def _lines(printed: str) -> list[str]:
-    """Without the spaces that nobody can see."""
-    return [line.rstrip() for line in printed.rstrip().splitlines()]
-
-
-def _rounded_to(expected: Any, got: Any) -> Any:
-    """Adding in another order changes a float's last digits, and is no mistake."""
-    if {type(expected), type(got)} <= {int, float}:
-        are_whole = type(expected) is type(got) is int
-        is_close = not are_whole and math.isclose(expected, got, abs_tol=1e-12)
-        return expected if is_close else got
-    if type(expected) is type(got) and type(got) in (list, tuple) and len(expected) == len(got):
-        return type(got)(map(_rounded_to, expected, got))
-    if type(expected) is type(got) is dict:
-        return {key: _rounded_to(expected.get(key), value) for key, value in got.items()}
-    return got
-
-
-# What `snake_lessons.author` offers for a judge, which therefore needs no import in a handout.
-JUDGES_TOOLS = {
-    each.__name__: each for each in (Case, Problem, Trial, by_changes, by_result, in_any_order)
-}

@@ -25,7 +25,9 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
             message = Message("helper_not_written", helper=helper)
             return Verdict(exercise.name, "failed", message, mistake="wrong_helper")
     if blamed := _helper_to_blame(exercise, namespace, helpers, failure, failure.case):
-        diagnosis = Message("wrong_helper", helper=blamed, name=exercise.name)
+        # With no model to put in its place, it is not known that the helper matters here.
+        kind = "helper_fails_too" if exercise.catalogue.is_private(blamed) else "wrong_helper"
+        diagnosis = Message(kind, helper=blamed, name=exercise.name)
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
     from snake_lessons.mistakes.diagnosing import diagnose  # much to load, and a pass needs none
 

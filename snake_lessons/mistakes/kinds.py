@@ -13,7 +13,7 @@ _SENTENCES = {
     "off_by_one": """off_by_one_at_an_edge off_by_one_by_then off_the_board limit_itself
         starts_too_early result_off_by_one""",
     "name_reused": "hidden_function replaced_function replaced_module replaced_builtin",
-    "not_in_place": "builds_a_new_list",
+    "not_in_place": "builds_a_new_list builds_a_copy",
     "changes_a_copy": "works_on_a_copy",
     "items_repeated": "one_item_throughout",
     "shared_rows": "shared_blocks",

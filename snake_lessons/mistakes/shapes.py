@@ -16,8 +16,8 @@ from snake_lessons.mistakes.nouns import (
 
 def wrong_type(evidence: Evidence) -> Message | None:
     expected, got, parameter = evidence.compared
-    if expected is None or got is None:
-        return None
+    if expected is None or got is None or (type(expected), type(got)) == (float, int):
+        return None  # a whole number would do for a decimal, if it were the right one
     if type(expected) is type(got):
         subject = Message("the_argument", name=parameter) if parameter else Message("your_result")
         return _wrong_part(expected, got, subject)

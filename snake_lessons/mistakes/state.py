@@ -42,15 +42,17 @@ def shared_rows(evidence: Evidence) -> Message | None:
 def builds_a_new_list(evidence: Evidence) -> Message | None:
     trial = evidence.failure.trial
     for name, before in evidence.case.arguments.items():
-        if not trial or not isinstance(before, list):
+        if not trial or not isinstance(before, list | dict | set):
             continue
         expected = trial.expected.after[name]
         if same(before, expected) or not same(before, trial.got.after[name]):
             continue
         variables = evidence.moments[-1].variables if evidence.moments else {}
-        rebound = isinstance(variables.get(name), list) and not same(before, variables[name])
+        rebound = type(variables.get(name)) is type(before) and not same(before, variables[name])
         if rebound or any(same(expected, each) for each in [trial.got.result, *variables.values()]):
-            return Message("builds_a_new_list", name=name)
+            return Message(
+                "builds_a_new_list" if type(before) is list else "builds_a_copy", name=name
+            )
     return None
 
 

@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 
 from snake_lessons.game.grids import Paint, Panel
 from snake_lessons.views.pictures import picture_of
+from snake_lessons.views.text import labels_of
 
 _images: dict[str, Markup] = {}  # a class fails on the same few boards
 
@@ -32,7 +33,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-templates.filters.update(with_code=_with_code, image=_panel_image)
+templates.filters.update(with_code=_with_code, image=_panel_image, labels_of=labels_of)
 
 
 def static(*names: str) -> str:

@@ -4,16 +4,28 @@ from snake_lessons.checking.verdict import Verdict
 from snake_lessons.game.grids import grid_text
 from snake_lessons.locale import Message
 
+_COMPARED = {
+    **dict.fromkeys(["argument_changed", "argument_unchanged", "wrong_argument"], "afterwards"),
+    **dict.fromkeys(["wrong_print", "printed_nothing"], "print"),
+}
+
 
 def title_of(verdict: Verdict) -> Message:
     return Message(f"title_{verdict.status}", name=verdict.exercise)
+
+
+def labels_of(verdict: Verdict) -> tuple[str, str]:
+    """For what was expected and what came. Beside pictures, those are always results."""
+    what = "result" if verdict.panels else _COMPARED.get(verdict.kind, "result")
+    return Message(f"expected_{what}"), Message(f"got_{what}")
 
 
 def verdict_text(verdict: Verdict) -> str:
     parts = [title_of(verdict), verdict.message, verdict.diagnosis, verdict.call]
     parts += [f"{panel.caption}:\n{grid_text(panel.grid)}" for panel in verdict.panels]
     if verdict.expected is not None:
-        parts += [f"Expected result: {verdict.expected}", f"Your result: {verdict.got}"]
+        ours, theirs = labels_of(verdict)
+        parts += [f"{ours}: {verdict.expected}", f"{theirs}: {verdict.got}"]
     if fault := verdict.fault:
         parts += [f"{line.place} {line.text}" for line in fault.lines]
         parts += [fault.summary, "" if fault.advice == verdict.diagnosis else fault.advice]

@@ -104,7 +104,8 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
     with explaining("cannot_save_lessons", folder=folder):
         prepare_folder(folder)
         if course.path:
-            _copy_settings(settings_for_students(course), folder)
+            if course.path.resolve() != (folder / FILE_NAME).resolve():  # it may be the teacher's
+                _copy_settings(settings_for_students(course), folder)
             news.append(Message("settings_copied", path=course.path))
         for name, lesson in lessons.items():
             target = folder / f"{name}.ipynb"

@@ -6,6 +6,7 @@ from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.workspace.notebooks import Notebook, lesson_bytes, notebook_at
 
 SOLUTIONS = "solutions"  # the folder of a teacher's own notebooks, beside their course.toml
+QUESTION_ID = "question-"  # how the id of a written question's cell begins
 ALWAYS_IMPORTED = ("check", "hint", "replay")
 DECLARING_IMPORT = f"from snake_lessons import _declare, {', '.join(ALWAYS_IMPORTED)}"
 

@@ -48,6 +48,13 @@ def fingerprint(sources: Iterable[str]) -> str:
     return hashlib.sha256(json.dumps(list(filter(str.strip, sources))).encode()).hexdigest()
 
 
+def clean_copy_in(notebook: Notebook) -> list[Cell]:
+    """A teacher's own lesson, as it was handed out. Any other notebook has none."""
+    cells = notebook.stamp.get("cells")
+    found = cells[:MOST_CELLS] if isinstance(cells, list) else []
+    return [_cell(each) for each in found if isinstance(each, dict)]
+
+
 def has_title(cell: Cell, title: str) -> bool:
     """Question 1 is not question 10."""
     return bool(re.search(rf"{re.escape(title)}(?!\d)", cell.source))

@@ -13,7 +13,7 @@ from snake_lessons.workspace.errors import UserError
 _OPTIONS = ("solution", "examples", "hidden", "hints")  # which may be given without their names
 
 
-def _uses(node: ast.stmt | ast.expr) -> set[str]:
+def names_used_by(node: ast.stmt | ast.expr) -> set[str]:
     statement = node if isinstance(node, ast.stmt) else ast.copy_location(ast.Expr(node), node)
     try:
         return set(global_names(compiled(statement)))
@@ -68,12 +68,22 @@ class Cutter:
             for cell in self._cells.values()
             for statement in parse_cell(cell.cell.source).body
         ]
-        self._calls = {task.solution.__name__: self._options_of(*(n, task)) for n, task in tasks}
+        self._calls = {task.solution.__name__: self._options_of(n, task) for n, task in tasks}
         self._secret = self._variables_behind_hidden_cases()
         self._backstage = self._names_for_the_teacher_alone()
 
+    def solved(self, cell: SourceCell) -> str:
+        """As a student would have it who wrote the solutions, with any helpers of theirs."""
+        needed = self._behind_the_solutions()
+        kept = [
+            each
+            for each in parse_cell(cell.answer).body
+            if self._is_given(cell, each) or (_sets(each) & needed and isinstance(each, Definition))
+        ]
+        return "\n".join(map(ast.unparse, kept))
+
     def cut(self, cell: SourceCell, text: str) -> str:
-        """`text` is the cell's starter or its answer. Comments go too, since one may tell."""
+        """What students get of its starter. Comments go too, since one may tell."""
         statements, lines = parse_cell(text).body, text.split("\n")
         kept = [each for each in statements if self._is_given(cell, each)]
         gone = [each for each in statements if each not in kept]
@@ -88,7 +98,7 @@ class Cutter:
         """The other cells that lose something, and the names for whose sake."""
         found: dict[int, set[str]] = {}
         for cell, each in self._statements:
-            names = (_sets(each) | _uses(each)) & (self._secret | self._backstage)
+            names = (_sets(each) | names_used_by(each)) & (self._secret | self._backstage)
             if names and not self._is_teachers(cell) and not self._is_given(cell, each):
                 found.setdefault(cell.number, set()).update(names)
         return found
@@ -97,7 +107,7 @@ class Cutter:
         """A program that sets `judge`. It goes to students, so it must hold no secret."""
         if (judge := self._calls[name].get("judge")) is None:
             raise UserError("judge_not_named", name=name)
-        needed = _reached(_uses(judge), self._needed_to_make)
+        needed = _reached(names_used_by(judge), self._needed_to_make)
         parts = [
             (cell, each)
             for cell, each in self._statements
@@ -105,7 +115,7 @@ class Cutter:
         ]
         for cell, each in parts:
             in_a_starter = ast.dump(each) in map(ast.dump, parse_cell(cell.starter).body)
-            if not in_a_starter or _sets(each) & self._secret or "exercise" in _uses(each):
+            if not in_a_starter or _sets(each) & self._secret or "exercise" in names_used_by(each):
                 raise UserError("judge_uses_a_secret", name=name, secret=min(_sets(each) & needed))
         lines = ["from __future__ import annotations", *(ast.unparse(each) for _, each in parts)]
         return "\n".join([*lines, f"judge = {ast.unparse(judge)}"])
@@ -117,10 +127,11 @@ class Cutter:
         if cell.is_solution_only or _imports_the_author(statement):
             return False
         if _only_fetches(statement) or checked_by(statement) or _sets(statement) & self._names:
-            return isinstance(statement, Definition) or "exercise" not in _uses(statement)
+            return isinstance(statement, Definition) or "exercise" not in names_used_by(statement)
         if cell.number in self._teachers_cells:
-            return bool(_sets(statement) & self._behind_the_solutions())
-        is_secret = (_sets(statement) | _uses(statement)) & self._secret
+            is_private = isinstance(statement, Definition) and not cell.has_markers
+            return bool(_sets(statement) & self._behind_the_solutions()) and not is_private
+        is_secret = (_sets(statement) | names_used_by(statement)) & self._secret
         return not is_secret and not _sets(statement) & self._backstage
 
     def _options_of(self, number: int, task: Task) -> dict[str | None, ast.expr]:
@@ -134,7 +145,7 @@ class Cutter:
 
     def _needed_to_make(self, name: str) -> set[str]:
         makers = (each for _, each in self._statements if name in _sets(each))
-        return {used for each in makers if not _only_fetches(each) for used in _uses(each)}
+        return {used for each in makers if not _only_fetches(each) for used in names_used_by(each)}
 
     def _behind_the_solutions(self) -> set[str]:
         return _reached(self._names, self._needed_to_make)
@@ -145,7 +156,7 @@ class Cutter:
 
     def _used_by(self, options: Collection[str | None]) -> Iterator[str]:
         for call in self._calls.values():
-            yield from (name for key in call if key in options for name in _uses(call[key]))
+            yield from (name for key in call if key in options for name in names_used_by(call[key]))
 
     def _variables_behind_hidden_cases(self) -> set[str]:
         """Those of other cells. Whatever so much as mentions one is left out."""
@@ -154,12 +165,12 @@ class Cutter:
 
         def leads_to(name: str) -> set[str]:
             fillers = (each for _, each in self._statements if _fills(each, name))
-            more = {used for each in fillers for used in _uses(each) - _sets(each)}
+            more = {used for each in fillers for used in names_used_by(each) - _sets(each)}
             return self._needed_to_make(name) | more
 
         # A name that the teacher's cell sets afresh has nothing to do with an earlier one.
         afresh = self._made_by(
-            lambda cell, each: self._is_teachers(cell) and not _sets(each) & _uses(each)
+            lambda cell, each: self._is_teachers(cell) and not _sets(each) & names_used_by(each)
         )
         return _reached(self._used_by(["hidden", None]), leads_to) & variables - afresh
 
@@ -171,8 +182,8 @@ class Cutter:
             name
             for cell, each in self._statements
             if not self._is_teachers(cell) and not _sets(each) & backstage
-            if not _uses(each) & self._secret
-            for name in _uses(each)
+            if not names_used_by(each) & self._secret
+            for name in names_used_by(each)
         }
         return backstage - _reached(wanted, self._needed_to_make) - self._behind_the_solutions()
 

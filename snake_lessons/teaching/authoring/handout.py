@@ -4,11 +4,11 @@ import ast
 import copy
 import pprint
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.checking.cells import as_python, first_line, parse_cell
+from snake_lessons.checking.cells import as_python, parse_cell
 from snake_lessons.checking.declared import FORMAT
 from snake_lessons.checking.source import has_no_code
 from snake_lessons.checking.transport import Data
@@ -20,7 +20,7 @@ from snake_lessons.teaching.authoring.source import SourceCell, in_cell
 from snake_lessons.teaching.authoring.tasks import Task, data_of
 from snake_lessons.workspace.course import Private
 from snake_lessons.workspace.errors import UserError
-from snake_lessons.workspace.handouts import DECLARING_IMPORT
+from snake_lessons.workspace.handouts import DECLARING_IMPORT, QUESTION_ID
 from snake_lessons.workspace.notebooks import Cell, fingerprint, lesson_bytes
 
 Stored = dict[str, Any]
@@ -38,7 +38,8 @@ class OwnLesson(NamedTuple):
     private: Private
     exercises: dict[str, OwnExercise]
     starter_code: list[tuple[int, str]]
-    remarks: list[str]  # what the author may not expect
+    cells: list[SourceCell]
+    cut_elsewhere: dict[int, set[str]]
 
 
 def own_lesson(
@@ -80,18 +81,19 @@ def own_lesson(
         "declaration": declaration,
         "cells": given,
     }
-    solved = [(each.number, cutter.cut(each, each.answer)) for each in cells if each.is_code]
+    solved = [(each.number, cutter.solved(each)) for each in cells if each.is_code]
     return OwnLesson(
         lesson_bytes(given, stamp),
         declaration,
         Private(declaration | {"exercises": whole}, solved),
         exercises,
         list(starters.items()),
-        list(_remarks(file, cells, cutter, exercises, given)),
+        cells,
+        cutter.cut_elsewhere(),
     )
 
 
-def _definition_in(text: str, name: str) -> ast.FunctionDef | None:
+def definition_in(text: str, name: str) -> ast.FunctionDef | None:
     functions = (each for each in parse_cell(text).body if isinstance(each, ast.FunctionDef))
     return {each.name: each for each in functions}.get(name)
 
@@ -99,13 +101,13 @@ def _definition_in(text: str, name: str) -> ast.FunctionDef | None:
 def _cell_of(task: Task, cells: list[SourceCell]) -> int:
     """Where its solution is. It must be defined once, and at least partly between the markers."""
     name = task.solution.__name__
-    homes = [cell for cell in cells if cell.is_code and _definition_in(cell.answer, name)]
+    homes = [cell for cell in cells if cell.is_code and definition_in(cell.answer, name)]
     if len(homes) != 1 or homes[0].is_solution_only:
         numbers = ", ".join(str(cell.number) for cell in homes)
         raise UserError("solved_twice" if homes[1:] else "solved_nowhere", name=name, cells=numbers)
     [home] = homes
     texts = (home.starter, home.answer)
-    starter, answer = (_definition_in(text, name) for text in texts)
+    starter, answer = (definition_in(text, name) for text in texts)
     if starter and answer and ast.dump(starter) == ast.dump(answer):
         raise UserError("no_markers", name=name, cell=home.number)
     return home.number
@@ -121,7 +123,7 @@ def _starter_of(cell: SourceCell, exercises: Mapping[str, OwnExercise]) -> str:
         raise UserError("starter_is_not_python", error=error.msg) from error
     placeholder, stubs = PLACEHOLDERS["code"], []
     for name in (name for name, each in exercises.items() if each.solution_cell == cell.number):
-        if not _definition_in(cell.starter, name) and (whole := _definition_in(cell.answer, name)):
+        if not definition_in(cell.starter, name) and (whole := definition_in(cell.answer, name)):
             bare = copy.copy(whole)
             bare.decorator_list, bare.body = [], [ast.Pass()]
             stubs.append("\n    ".join([ast.unparse(bare).partition("\n")[0], *placeholder]))
@@ -133,7 +135,7 @@ def _starter_of(cell: SourceCell, exercises: Mapping[str, OwnExercise]) -> str:
 
 def _starter_in(text: str, name: str) -> Data:
     """Without its `def`, so that only the answer's cell seems to define the function."""
-    if not (definition := _definition_in(text, name)):
+    if not (definition := definition_in(text, name)):
         raise UserError("solved_nowhere", name=name)
     lines = text.split("\n")[definition.lineno - 1 : definition.end_lineno]
     starter = "\n".join(lines).removeprefix("def").lstrip()
@@ -153,15 +155,19 @@ def _given_cells(
     checked = {checked_by(each) for text in starters.values() for each in parse_cell(text).body}
     for cell in cells:
         text = "" if cell.is_solution_only else starters.get(cell.number, cell.starter)
-        own_id = fingerprint([cell.cell.id or text])[:8]
+        is_a_question = cell.cell.kind == "markdown" and cell.has_markers and text
+        own_id = (QUESTION_ID if is_a_question else "") + fingerprint([cell.cell.id or text])[:8]
+        own_id += f"-{cell.number}" if own_id in given else ""
         if cell.is_code and "declaration" not in given:
             given["declaration"] = _declaring_cell(declaration)
-        if cell.cell.kind == "markdown" and cell.has_markers and text:
-            number = len(questions) + 1
-            own_id, (title, text) = f"question-{number}", _question_in(cell, cells, number)
-            questions[re.sub(r"\W+", "_", f"{lesson} question {number}")] = title
+        if is_a_question:
+            title, text = _question_in(cell, cells, len(questions) + 1)
+            words = re.findall(r"\w+", title.lower())[:5] if title in cell.starter else ["question"]
+            name = re.sub(r"\W+", "_", "_".join([lesson, *words]))[:60]
+            # Marks are kept under its name, which must not pass to another when one is removed.
+            is_plain = title in cell.starter and name not in questions
+            questions[name if is_plain else f"{name}_{fingerprint([own_id])[:4]}"] = title
         if text.strip():
-            own_id += f"-{cell.number}" if own_id in given else ""
             given[own_id] = _stored(cell.cell.kind, text, cell.cell.stored)
         for name, each in exercises.items():
             if each.exercise_cell == cell.number and name not in checked:
@@ -199,30 +205,3 @@ def _question_in(cell: SourceCell, cells: list[SourceCell], number: int) -> tupl
         title = str(Message("your_answer_to", number=number))
         prompt = f"{prompt}\n\n**{title}:**".strip()
     return title, "\n\n".join([prompt, *PLACEHOLDERS["markdown"]])
-
-
-def _remarks(
-    file: str,
-    cells: list[SourceCell],
-    cutter: Cutter,
-    exercises: Mapping[str, OwnExercise],
-    given: list[Stored],
-) -> Iterator[str]:
-    def remark(number: int, kind: str, **values: object) -> str:
-        return Message("warning_about", name=file, number=number, text=Message(kind, **values))
-
-    for number, names in cutter.cut_elsewhere().items():
-        yield remark(number, "cut_for_the_cases", names=", ".join(sorted(names)))
-    solved = {each.solution_cell for each in exercises.values()}
-    for cell in cells:
-        if cell.is_code and cell.has_markers and cell.number not in solved:
-            yield remark(cell.number, "markers_without_an_exercise")
-    everything = "".join("".join(cell["source"].replace("\\n", "").split()) for cell in given)
-    for name, each in exercises.items():
-        answer = cells[each.solution_cell - 1].answer
-        definition = _definition_in(answer, name)
-        assert definition
-        body = definition.body[bool(ast.get_docstring(definition)) :]
-        lines = answer.split("\n")[first_line(body[0]) - 1 : definition.end_lineno] if body else []
-        if lines and "".join("".join(lines).split()) in everything:
-            yield remark(each.solution_cell, "solution_is_quoted", name=name)

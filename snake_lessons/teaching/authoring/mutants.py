@@ -57,7 +57,8 @@ def survivors(
     """For each mutant that passes every case: its line, what was there, and what came instead."""
     names = functions_in(solution)[0].__globals__
     program = Program.of(exercise.name, names, exercise.catalogue)
-    swaps = [(old, new) for old in program.nodes for new in mutations(old)]
+    nodes = [node for node in program.nodes if node.cell == program.answer.cell]  # no given helper
+    swaps = [(old, new) for old in nodes for new in mutations(old)]
     swaps = [swap for swap in swaps if not _only_widens_an_equality(*swap)]
     for old, new in swaps[:: 1 + len(swaps) // MOST_MUTANTS]:
         text, namespace = ast.unparse(program.edited({old: new})), dict(names)

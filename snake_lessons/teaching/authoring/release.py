@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.checking.declared import WithOwnLessons
 from snake_lessons.locale import Message
 from snake_lessons.teaching.authoring.handout import OwnLesson
-from snake_lessons.teaching.authoring.mutants import survivors
 from snake_lessons.teaching.authoring.own_course import OwnCourse, open_course
+from snake_lessons.teaching.authoring.remarks import remarks_on
 from snake_lessons.teaching.authoring.source import in_cell
 from snake_lessons.teaching.grading.results.sheets import number_text
-from snake_lessons.teaching.grading.running.deciding import decide_all, work_of
+from snake_lessons.teaching.grading.running.deciding import decide_all, with_every_case, work_of
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection
 from snake_lessons.teaching.kit import EXAMPLE
@@ -20,8 +19,6 @@ from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.handouts import SOLUTIONS
 from snake_lessons.workspace.notebooks import notebook_at
 from snake_lessons.workspace.storage import keep_copy, write_whole
-
-MOST_SURVIVORS = 3  # that are quoted for one exercise
 
 
 def new_course(folder: Path) -> list[str]:
@@ -51,8 +48,7 @@ def release(base: Catalogue, place: Path, out: Path) -> Iterator[str]:
     _prove(own, lessons)
     for name, lesson in lessons.items():
         yield from _contents(name, lesson, course)
-        yield from lesson.remarks
-        yield from _weak_cases(name, lesson, course.catalogue)
+        yield from remarks_on(name, lesson, with_every_case(course))
     if held_back := [*own.lessons.keys() - lessons.keys(), *own.broken]:
         yield Message("not_released", names=", ".join(sorted(held_back)))
     with explaining("cannot_write", out=out):
@@ -119,18 +115,3 @@ def _contents(name: str, lesson: OwnLesson, course: Course) -> Iterator[str]:
     for question, title in lesson.declaration["questions"].items():
         points = number_text(course.points_for(question))
         yield "  " + Message("question_found", name=question, points=points, title=title)
-
-
-def _weak_cases(name: str, lesson: OwnLesson, catalogue: Catalogue) -> Iterator[str]:
-    whole = WithOwnLessons(catalogue, {name: lesson.private.declaration})
-    for exercise, (task, solution_cell, exercise_cell) in lesson.exercises.items():
-        place = {"name": f"{name}.ipynb", "number": exercise_cell}
-        if not (task.hidden or task.generate):
-            yield Message("warning_about", **place, text=Message("nothing_hidden", name=exercise))
-        if found := list(survivors(whole[exercise], task.solution)):
-            text = Message("mutants_survive", name=exercise, count=len(found), cell=solution_cell)
-            yield Message("warning_about", **place, text=text)
-        by_line = {line: (old, new) for line, old, new in reversed(found)}
-        for line, (old, new) in sorted(by_line.items())[:MOST_SURVIVORS]:
-            kind = "line_dropped" if new == "pass" else "line_changed"
-            yield "  " + Message(kind, line=line, old=old, new=new)

@@ -4,6 +4,7 @@ import __future__
 
 import ast
 import builtins
+import difflib
 import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import chdir, contextmanager
@@ -16,14 +17,22 @@ from snake_lessons.checking.cells import as_python
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import remember_lines
 from snake_lessons.checking.verdict import Verdict
+from snake_lessons.locale import kind_of
 from snake_lessons.student.session import Session
 from snake_lessons.teaching.authoring import tasks
-from snake_lessons.teaching.authoring.markers import PLACEHOLDERS, SOLUTION_ONLY, split_answer
+from snake_lessons.teaching.authoring.markers import (
+    BEGIN,
+    END,
+    PLACEHOLDERS,
+    SOLUTION_ONLY,
+    split_answer,
+)
 from snake_lessons.teaching.grading.messages import PATIENT_SHARE
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.handouts import ALWAYS_IMPORTED
 from snake_lessons.workspace.notebooks import Cell
 
+NEARLY = 0.88  # the likeness of a misspelt marker
 _FAILS_ON_PURPOSE = "raises-exception"  # Jupyter's tag
 
 
@@ -73,11 +82,24 @@ def source_cells(notebook: str, cells: list[Cell]) -> list[SourceCell]:
     found = []
     for number, cell in enumerate(cells, 1):
         with in_cell(notebook, number):
-            if "BEGINHIDDENTESTS" in "".join(cell.source.upper().split()):
-                raise UserError("nbgraders_marker")
             texts = split_answer(cell.source, PLACEHOLDERS.get(cell.kind, []))
+            _refuse_what_would_leak(SourceCell(number, cell, *texts))
         found.append(SourceCell(number, cell, *texts))
     return found
+
+
+def _refuse_what_would_leak(cell: SourceCell) -> None:
+    """A mark that is nearly right marks nothing, and students would get what it was to hide."""
+    for line in (line.strip() for line in cell.answer.split("\n") if line.lstrip().startswith("#")):
+        if line.upper().strip("# ").startswith("BEGIN HIDDEN TESTS"):
+            raise UserError("nbgraders_marker")
+        for marker in difflib.get_close_matches(line.upper(), [BEGIN, END], 1, NEARLY):
+            raise UserError("unexpected_marker", expected=marker, found=line)
+    for tag in (str(tag) for tag in cell.tags if tag != SOLUTION_ONLY):
+        if tag.lower().startswith("solution"):
+            raise UserError("misspelt_tag", found=tag, expected=SOLUTION_ONLY)
+    if not cell.is_code and cell.cell.source.count(BEGIN) > 1:
+        raise UserError("two_questions_in_a_cell")
 
 
 def compiled(statement: ast.stmt, filename: str = "") -> Any:
@@ -147,6 +169,10 @@ def _run_cell(cell: SourceCell, filename: str, names: dict[str, Any]) -> None:
                 exec(compiled(statement, filename), names)
             except UserError as error:
                 return error
+            except ValueError as error:
+                if error.args and kind_of(error.args[0]) == "no_such_exercise":
+                    return UserError("not_an_exercise_yet", name=error.args[0].values["name"])
+                raise
             return None
 
         refused, _, fault = guarded(refusal, PATIENT_SHARE, may_repeat=False)

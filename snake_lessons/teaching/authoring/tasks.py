@@ -75,7 +75,7 @@ def data_of(task: Task, seed: int = 0) -> Data:
         "parameters": parameters,
         "hints": list(task.hints),
         "pictures": _mentions_a_board(task) if task.pictures is None else bool(task.pictures),
-        "compared": {} if task.judge else _what_to_compare(name, calls),
+        "compared": {} if task.judge else _what_to_compare(name, calls, len(task.examples)),
         "cases": [
             call_as_data(call, case)
             | {"title": case.title or labels[case], "label": labels[case]}
@@ -182,23 +182,40 @@ def _what_it_does(task: Task, case: Case, label: str) -> Call:
     return calls[0]
 
 
-def _what_to_compare(name: str, calls: dict[Case, Call]) -> Data:
+def _what_to_compare(name: str, calls: dict[Case, Call], examples: int) -> Data:
     """The options of `by_what_it_does`. Prints count only where there is nothing else."""
     result = any(call.result is not None for call in calls.values())
+    # Beside a result, a change that no example shows is by the way, as when a list is sorted.
     changes = {
         parameter
-        for case, call in calls.items()
+        for case, call in list(calls.items())[: examples if result else None]
         for parameter, value in case.arguments.items()
         if not same(value, call.after[parameter])
     }
     prints = not (result or changes) and any(call.printed.strip() for call in calls.values())
     if not (result or changes or prints):
         raise UserError("solution_does_nothing", name=name)
-    decimals = any(_holds_a_float([call.result, call.after]) for call in calls.values())
-    return {"result": result, "changes": sorted(changes), "prints": prints, "decimals": decimals}
+    floats = _floats_in(
+        [[each.result, [each.after.get(n) for n in changes]] for each in calls.values()]
+    )
+    # For a result that is zero but for rounding. Where all are tiny, this must be tinier.
+    largest = max(map(abs, floats), default=None)
+    tolerance = None if largest is None else 1e-12 * min(1, largest or 1)
+    is_kept = all(
+        same(case.arguments.get("board"), calls[case].after.get("board")) for case in calls
+    )
+    return {
+        "result": result,
+        "changes": sorted(changes),
+        "keeps": ["board"] if is_kept else [],
+        "prints": prints,
+        "tolerance": tolerance,
+    }
 
 
-def _holds_a_float(value: Any) -> bool:
-    if isinstance(value, dict):
-        value = list(value.values())
-    return any(map(_holds_a_float, value)) if type(value) in (list, tuple) else type(value) is float
+def _floats_in(value: Any) -> Iterator[float]:
+    if type(value) is float:
+        yield value
+    elif type(value) in (list, tuple, dict):
+        for part in value.values() if type(value) is dict else value:
+            yield from _floats_in(part)

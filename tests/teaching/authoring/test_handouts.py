@@ -92,6 +92,9 @@ TASKS = {
     "shout(title, times=2)": ("print(title.upper() * times)", "[('a',), ('b', 3)]"),
     "tally(counts, word)": ("counts[word] = counts.get(word, 0) + 1", "[({'a': 1}, 'a')]"),
     "total(xs, position)": ("return sum(xs[0][:position])", "[([[1, 2]], 1)]"),
+    "energy(hertz)": ("return 6.6e-34 * hertz", "[(1e15,)]"),
+    "middle(xs)": ("xs.sort(); return xs[1] / 1", "[([1, 2.5, 3],)], [([3, 1, 2],)]"),
+    "unique(xs)": ("return sorted(set(xs))", "[([2, 1, 2],)], judge=in_any_order"),
     "factor(n)": (
         "return next(k for k in range(2, n) if n % k == 0)",
         "[(15,)], judge=lambda trial: divides(trial.answer(35), 35) or 'It is no factor.'",
@@ -102,7 +105,11 @@ ANSWERS = [
     ("mean(xs)", "return sum(xs) // len(xs)", "wrong_result"),
     ("flip(rows)", "return rows", "wrong_result"),
     ("shout(title, times=2)", "print(title.upper() * times, '')", "passed_the_examples"),
-    ("shout(title, times=2)", "return title.upper() * times", "wrong_print"),
+    ("shout(title, times=2)", "return title.upper() * times", "printed_nothing"),
+    ("shout(title, times=2)", "print(title * times)", "wrong_print"),
+    ("energy(hertz)", "return 0", "wrong_result"),
+    ("energy(hertz)", "return hertz * 66 / 1e35", "passed_the_examples"),
+    ("unique(xs)", "return [xs.pop(), xs.pop()]", "passed_the_examples"),
     ("tally(counts, word)", "counts[word] += 1; return counts", "passed_the_examples"),
     ("tally(counts, word)", "return {word: 2}", "argument_unchanged"),
     ("total(xs, position)", "return 0", "wrong_result"),
@@ -113,7 +120,10 @@ ANSWERS = [
 
 @pytest.fixture(scope="module")
 def sums(tmp_path_factory):
-    cells = [IMPORT, "def divides(k, n):\n    return 1 < k < n and n % k == 0"]
+    cells = [
+        IMPORT.replace("Case", "in_any_order"),
+        "def divides(k, n):\n    return 1 < k < n and n % k == 0",
+    ]
     for header, (body, cases) in TASKS.items():
         cells += [function(header, body), f"exercise({header.partition('(')[0]}, {cases})"]
     course = Course(tmp_path_factory.mktemp("sums"), sums=cells)
@@ -130,6 +140,20 @@ def test_exercises_need_not_be_about_snake(sums, work, outputs, header, body, ki
     assert (verdict.status == "failed") == (verdict.got is not None)
     assert "board" not in verdict_text(verdict)
     run_cell(f"replay({name})", names)
+
+
+def test_a_change_that_no_example_shows_is_not_asked_for(sums):
+    exercises = sums.handout("sums")["metadata"]["snake_lessons"]["declaration"]["exercises"]
+    changes = {each["name"]: each["compared"].get("changes") for each in exercises}
+    assert (changes["middle"], changes["tally"]) == ([], ["counts"])
+
+
+def test_a_copied_dictionary_is_named_and_shown_as_an_argument(sums, work, outputs):
+    copying = "def tally(counts, word):\n    counts = dict(counts)\n    counts[word] += 1"
+    verdicts, _ = run_all(sums.answered("sums", tally=copying), work)
+    [verdict] = [each for each in verdicts if each.status == "failed"]
+    assert verdict.diagnosis.kind == "builds_a_copy"
+    assert says(verdict_text(verdict), "expected_afterwards")
 
 
 def test_a_function_comes_from_an_earlier_notebook_or_is_said_to_be_missing(

@@ -63,6 +63,10 @@ HIDING_PLACES = {
     ],
     "the call between markers": [DOUBLE, f"### BEGIN SOLUTION\n{CASES}\n### END SOLUTION"],
     "a tagged cell": [DOUBLE, tagged(code(CASES), "solution-only"), tagged(markdown("ZEBRA"), "solution-only")],
+    "a helper beside the cases": [
+        function("double(n)", "return zebra(n)"),
+        f"def zebra(n):\n    return n * 2\n{CASES}",
+    ],
     "a title": [DOUBLE, IMPORT + 'exercise(double, [(1,)], [Case("ZEBRA", n=5)])'],
     "another import": [
         "import snake_lessons.author as a; import math",
@@ -112,14 +116,17 @@ MISTAKES = {
     "solution_stopped": (2, exercising("[(None,)]")),
     "judge_uses_a_secret": (2, exercising("[(1,)], judge=lambda trial: double(1) == 2")),
     "solution_does_not_pass": (1, exercising("[(1,)], judge=lambda trial: False")),
-    "cell_stopped": (3, [DOUBLE, CASES, 'check("duoble")']),
+    "cell_stopped": (3, [DOUBLE, CASES, "duoble(1)"]),
+    "not_an_exercise_yet": (2, [DOUBLE, 'check("double")', CASES]),
+    "misspelt_tag": (3, [DOUBLE, CASES, tagged(markdown("It is 2."), "solution_only")]),
+    "two_questions_in_a_cell": (1, [question(question("First?")["source"])]),
     "cell_needs_a_file": (1, ["open('course.toml')", DOUBLE, CASES]),
     "exercise_needs_a_function": (2, [DOUBLE, IMPORT + "exercise('double', [(1,)])"]),
     "declared_twice": (3, [DOUBLE, CASES, CASES]),
     "solved_twice": (2, [DOUBLE, CASES, "def double(n): return n + n"]),
     "no_markers": (2, ["def double(n): return n + n", CASES]),
     "unclosed_marker": (1, [DOUBLE.replace("### END SOLUTION", ""), CASES]),
-    "unexpected_marker": (1, [DOUBLE.replace("### BEGIN", "## Begin"), CASES]),
+    "unexpected_marker": (1, [DOUBLE.replace("SOLUTION", "SOLUTON"), CASES]),
     "nbgraders_marker": (3, [DOUBLE, CASES, "### BEGIN HIDDEN TESTS\n### END HIDDEN TESTS"]),
     "starter_passes": (1, [function("double(n)", "n = n + 0") + "\n    return n * 2", CASES]),
     "starter_is_not_python": (1, [function("double(n)", "if n:") + "\n        return n", CASES]),
@@ -154,11 +161,22 @@ def test_weak_cases_are_warned_of_and_strong_ones_are_not(tmp_path):
     assert not says(Course(tmp_path, quiz=cells).release(), "warning_about")
 
 
-def test_what_the_author_may_not_expect_is_said(tmp_path):
-    cells = [*HIDING_PLACES["one list for both"], markdown("Try `return n * 2  # ZEBRA`.")]
-    output = Course(tmp_path, quiz=[*cells, function("spare()", "return 1")]).release()
-    for kind in ("cut_for_the_cases", "solution_is_quoted", "markers_without_an_exercise"):
-        assert says(output, kind)
+SURPRISES = {
+    "cut_for_the_cases": HIDING_PLACES["one list for both"],
+    "solution_is_quoted": [markdown("Try `return n * 2  # ZEBRA`."), DOUBLE, CASES],
+    "hidden_case_is_quoted": ["# double(7777) is even", DOUBLE, CASES],
+    "html_comment": [markdown("Why? <!-- Because. -->"), DOUBLE, CASES],
+    "markers_without_an_exercise": [function("spare()", "return 1"), DOUBLE, CASES],
+    "uses_what_is_cut": [IMPORT + "print(Case)", DOUBLE, CASES],
+    "changes_too": [function("least(xs)", "xs.sort()", "return xs[0]"), IMPORT + "exercise(least, [([2, 1],)], [([3, 4],)])"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("kind", SURPRISES)
+def test_what_the_author_may_not_expect_is_said(tmp_path, kind):
+    output = Course(tmp_path, quiz=SURPRISES[kind]).release()
+    [line] = [line for line in output.splitlines() if says(line, kind)]
+    assert says(line, "warning_about", name="quiz.ipynb", number=1)
 
 
 def test_a_cell_may_fail_on_purpose_or_ask_for_input(tmp_path):

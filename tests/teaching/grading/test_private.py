@@ -84,7 +84,8 @@ def test_they_are_marked_beside_a_built_in_lesson(words, tmp_path, way):
     found = marks(words, tmp_path, notebooks, *way)
     points = {
         student: [
-            found[student, name]["points"] for name in ("vowels", "richest", "words_question_1")
+            found[student, name]["points"]
+            for name in ("vowels", "richest", "words_why_is_y_left_out")
         ]
         for student in ("ann", "bo", "cy", "ed")
     }
@@ -222,7 +223,35 @@ def test_written_questions_work_in_any_notebook(tmp_path, has_ids):
         cell.pop("id", None)
     marks(course, tmp_path, {"ann": whole})
     answers = [row["answer"] for row in rows_of(tmp_path / "out/review.csv")]
-    assert answers == ["One.\n\nMore.", "Two.", "Three.", "'- a and not b", ""]
+    assert sorted(answers) == ["", "'- a and not b", "One.\n\nMore.", "Three.", "Two."]
+
+
+@pytest.mark.parametrize("has_ids", [True, False])
+def test_questions_may_be_reworded_and_removed_after_they_are_given_out(tmp_path, has_ids):
+    def course_asking(**prompts):
+        cells = [question(text) | ({"id": key} if has_ids else {}) for key, text in prompts.items()]
+        return Course(tmp_path, words=[*WORDS[:-1], *cells])
+
+    prompts = {"a": "Why a dict?", "b": "What does it cost?", "c": "**Answer:**"}
+    (course := course_asking(**prompts)).release()
+    notebooks = {
+        "ann": course.answered("words", "One.", "Two.", "Three."),
+        "bo": course.handout("words"),
+    }
+    first = list(marks(course, tmp_path, notebooks))
+
+    def answers():
+        return [
+            (row["student"], row["answer"])
+            for row in rows_of(tmp_path / "out/review.csv")
+            if row["automatic"] == ""
+        ]
+
+    marks(course_asking(**prompts | {"a": "Why use a dictionary?"}), tmp_path, notebooks)
+    assert answers() == [("ann", each) for each in ("Three.", "Two.", "One.")]
+    del prompts["a"]
+    assert set(marks(course_asking(**prompts), tmp_path, notebooks)) < set(first)
+    assert answers() == [("ann", "Three."), ("ann", "Two.")]
 
 
 def test_one_week_is_released_while_another_is_graded(tmp_path, work):

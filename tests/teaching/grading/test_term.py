@@ -156,7 +156,7 @@ def test_credit_is_given_once_for_all_who_made_a_mistake(desk):
     desk.grade(files | {"ed.ipynb": FOUR})
     assert totals(desk) == ["4.5", "4.5", "4", "4.25", "4.5"]
     assert "Up is minus." in feedback_for(desk, "bo")
-    desk.grade({"cy.ipynb": other})
+    assert says(desk.grade({"cy.ipynb": other}), "unused_credit")
     desk.grade(files)
     assert totals(desk) == ["4.5", "4.5", "4", "4.25"]
     edit(desk.out / "mistakes.csv", lambda rows: rows[0].update(points=""))
@@ -201,6 +201,27 @@ def test_two_markers_are_merged_and_a_conflict_is_named(desk, names):
     for _ in range(2):
         assert "CONFLICT" not in desk.grade()
         assert totals(desk) == ["4", "4"]
+
+
+@pytest.mark.parametrize("is_the_same_marker", [True, False])
+def test_a_marker_may_go_on_in_a_copy_that_was_merged(desk, is_the_same_marker):
+    desk.grade()
+    exercises = ["crawl", "renumber", "is_blocked", "move_snake"]
+    fresh = copy_with(desk, "fresh.csv")
+    theirs = copy_with(
+        desk, "out/review 2.csv", *[("lee", each, {"points": "0"}) for each in exercises]
+    )
+    desk.grade()
+    desk.type_in("lee", "crawl", points="")
+    desk.grade()
+    if is_the_same_marker:
+        edit(theirs, lambda rows: row_of(rows, "lee", "renumber").update(points="0.5"))
+        edit(theirs, lambda rows: row_of(rows, "lee", "is_blocked").update(points=""))
+    else:
+        shutil.copy(fresh, theirs)
+    edit(theirs, lambda rows: row_of(rows, "park", "crawl").update(points="0"))
+    assert "CONFLICT" not in desk.grade()
+    assert totals(desk) == ["3.5" if is_the_same_marker else "2", "3"]
 
 
 def test_an_old_copy_undoes_nothing_and_its_own_change_counts(desk):

@@ -173,7 +173,7 @@ def _read(name: str, found: Found, course: Course, lessons: Lessons) -> Iterator
     else:
         for lesson in recognised:
             if lesson in course.lessons:
-                work = lessons.work_in(notebook.cells, lesson)
+                work = lessons.work_in(notebook, lesson)
                 yield File(name, "graded", "", work, found.modified)
             else:
                 yield File(name, "not_a_lesson", Message("lesson_not_graded", lesson=lesson))

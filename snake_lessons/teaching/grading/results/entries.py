@@ -26,6 +26,7 @@ CHANGED = "The answer has changed since this entry. Look again, then clear this 
 NEW_MAXIMUM = "The maximum has changed since this entry. Check the points, then clear this cell."
 ABSENT = "This entry is kept, but not used: its answer is not among the files."
 OTHER_LESSONS = "This total is kept, but not used: it was entered for other lessons."
+MISTAKE = "mistake "  # how a row of mistakes.csv begins, under student
 DISPUTED = "Two markers differ. Type the one number that counts."
 # The format, digests of whose answer it is and of what it said, and from format 2 the two numbers
 # that the row was written with. Stamps follow, if it was written with anything typed in it.
@@ -70,6 +71,7 @@ class Entry:
     place: str = field(compare=False)
     was_under_automatic: bool = False
     is_in_a_copy: bool = False  # of the sheet, from another marker
+    merged_as: str = ""  # its stamps when an earlier version of that copy was merged
 
     @property
     def key(self) -> re.Match[str] | None:
@@ -100,13 +102,22 @@ class Entry:
         values = {column: self.value(column) for column in TYPED_IN}
         return "".join(starmap(stamp_of, values.items())) if any(values.values()) else ""
 
+    @property
+    def is_edited(self) -> bool:
+        """Since its row was written."""
+        return self.stamps != ((self.key and self.key["stamps"]) or "")
+
     def written_with(self, column: str) -> str | None:
         """The stamp of what that cell held. None where the instructor has cleared the key."""
         if not self.key and not self.is_in_a_copy:
             return None
         start = TYPED_IN.index(column) * STAMP
-        stamps = (self.key and self.key["stamps"]) or ""
+        stamps = self.merged_as or (self.key and self.key["stamps"]) or ""
         return stamps[start : start + STAMP] or stamp_of(column, "")
+
+    @property
+    def is_for_a_mistake(self) -> bool:
+        return self.student.startswith(MISTAKE)
 
     @property
     def is_disputed(self) -> bool:
@@ -168,7 +179,7 @@ def read_entries(
             entry.cells["answer"] = ""
         _refuse_odd_numbers(entry)
         # An empty row matters where it may have been cleared.
-        if not entry.is_empty or not entry.key or entry.key["stamps"]:
+        if not entry.is_empty or not entry.key or entry.key["stamps"] or is_a_copy:
             entries.append(entry)
     twice = [Message("two_points_columns", path=path)] if names.count("points") > 1 else []
     return Typed(entries, own_columns, sheet.separator, (*sheet.news, *twice))

@@ -50,7 +50,9 @@ def _values(
         value, written_with = version.value(column), version.written_with(column)
         if written_with in (None, stamp_of(column, old)):
             edits += [value] if value != old else []
-        elif stamp_of(column, value) != written_with or written_with not in seen:
+        elif stamp_of(column, value) != written_with or not (
+            version.merged_as or written_with in seen
+        ):
             others.append(value)
     found = list(dict.fromkeys(filter(None, [*(edits or [old]), *others])))
     if column == "comment":

@@ -7,6 +7,7 @@ from snake_lessons.teaching.grading.results import sheets
 from snake_lessons.teaching.grading.results.difficulties import SameMistake, same_mistakes
 from snake_lessons.teaching.grading.results.entries import (
     CHANGED,
+    MISTAKE,
     NEW_MAXIMUM,
     NUMBERS,
     Entry,
@@ -31,7 +32,7 @@ def identity_of(record: Record, score: Score) -> str:
 
 def name_of(mistake: SameMistake) -> str:
     """It stands under `student`."""
-    return f"mistake {digest(mistake.facts)[:6]}"
+    return f"{MISTAKE}{digest(mistake.facts)[:6]}"
 
 
 def identity_of_mistake(mistake: SameMistake) -> str:

@@ -62,6 +62,7 @@ class ReviewSheets:
             code = example.answer.replace("\f", "\n")
             whose = identity_of_mistake(mistake)
             yield self._row(whose, name, example, f"{about}\n\n{code}".strip(), "any", None)
+        yield from self._unused_rows(for_mistakes=True)
 
     def _row(
         self, whose: str, name: str, score: Score, answer: str, content: str, points: float | None
@@ -91,15 +92,18 @@ class ReviewSheets:
             whose, content = identity_of(record, score), content_of(record, score)
             answer = score.answer if score.is_written else score.message
             yield self._row(whose, str(record.student), score, answer, content, score.automatic)
+        yield from self._unused_rows(for_mistakes=False)
+        yield from {tuple(note.cells.values()): note.cells for note in self._pool.notes}.values()
+
+    def _unused_rows(self, for_mistakes: bool) -> Iterator[dict[str, str]]:
         for whose, entry in self._entries.items():
-            if whose not in self._review.used:
+            if whose not in self._review.used and entry.is_for_a_mistake == for_mistakes:
                 is_a_total = entry.exercise == TOTAL and entry.student in self._pool.students
                 why = OTHER_LESSONS if is_a_total else ABSENT
                 key = entry.cells["key"].replace(entry.key["identity"], whose) if entry.key else ""
                 flag = f"{why} {_flag(entry)}".strip()
                 moved = {"automatic": ""} if entry.was_under_automatic else {}
                 yield entry.cells | moved | {"flag": flag, "key": _stamped(key, entry)}
-        yield from {tuple(note.cells.values()): note.cells for note in self._pool.notes}.values()
 
 
 def _stamped(key: str, entry: Entry | None) -> str:

@@ -82,7 +82,9 @@ def about_the_entries(entries: review.Review, out: Path) -> Iterator[str]:
     yield from listed("moved_to_points", entries.moved)
     renamed = [f"{before} \u2192 {now}" for before, now in entries.pool.renamed.items()]
     yield from listed("entries_followed", renamed)
-    yield from listed("unused_entries", [f"{e.student}, {e.exercise}" for e in entries.unused])
+    for kind, is_for_a_mistake in [("unused_entries", False), ("unused_credit", True)]:
+        unused = (each for each in entries.unused if each.is_for_a_mistake == is_for_a_mistake)
+        yield from listed(kind, [f"{each.student}, {each.exercise}" for each in unused])
     for workbook in [*out.glob("review*.xls*"), *out.glob("review*.ods")]:
         yield Message("workbook_not_read", name=workbook.name, file=memory.FILE_NAME)
 

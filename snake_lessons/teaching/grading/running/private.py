@@ -36,7 +36,9 @@ def _explained(decision: Decision, told: Verdict) -> Verdict:
     name, fault = told.exercise, decision.fault
     if decision.status == "passed":
         return Verdict(name, "passed", Message("passed"))
+    # The mark was decided with the teacher's helpers, so the student's own are not why it failed.
     lacked_a_helper = told.fault and told.fault.error == NotLent.__name__
+    lacked_a_helper = lacked_a_helper or told.mistake == "wrong_helper"
     if decision.status == "needs_review" and told.status != "needs_review":
         is_missing = fault and fault.kind == "no_such_module"
         return Verdict(
@@ -66,7 +68,7 @@ def _name_hidden_mistakes(works: Sequence[Work], marked: list[Marked], setup: Se
         )
     }
     again = in_lanes(mark, [works[index] for index in unexplained], setup) if unexplained else []
-    known = {*sentences(), *KINDS.values()}
+    known = {*sentences(), *KINDS.values()} - {"wrong_helper"}
     for answers, other in zip(unexplained.values(), again, strict=True):
         for answer in answers:
             if (kind := other.answers[answer.verdict.exercise].verdict.mistake) in known:
