@@ -8,6 +8,7 @@ from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.declared import WithOwnLessons
 from snake_lessons.teaching.authoring.handout import OwnLesson, own_lesson
 from snake_lessons.teaching.authoring.markers import BEGIN
+from snake_lessons.teaching.authoring.proving import prove
 from snake_lessons.workspace.course import Course, find_course
 from snake_lessons.workspace.errors import Unreadable, UserError
 from snake_lessons.workspace.handouts import SOLUTIONS
@@ -22,9 +23,11 @@ class OwnCourse(NamedTuple):
     broken: dict[str, UserError]
 
     def ready(self, course: Course) -> Course:
-        """A notebook with a mistake in it stops only a command that needs its lesson."""
+        """Proves its lessons. A mistake stops only a command that needs that notebook."""
         if errors := [self.broken[lesson] for lesson in course.lessons if lesson in self.broken]:
             raise UserError("own_course_has_mistakes", mistakes="\n".join(map(str, errors)))
+        if needed := {name: each for name, each in self.lessons.items() if name in course.lessons}:
+            prove(course, needed)
         return course
 
 
@@ -61,6 +64,7 @@ def _own_notebooks(base: Catalogue, folder: Path) -> Iterator[tuple[Path, list[C
             notebook = read_notebook(path.name, path.read_bytes())
         except (OSError, Unreadable) as error:
             if path.stem not in base.lessons:
+                is_a_course = True  # it may have been, and its lesson must not go missing unsaid
                 found[path] = UserError("solution_unreadable", name=path.name, error=error)
             continue
         cells = notebook.cells if notebook else []

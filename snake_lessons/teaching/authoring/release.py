@@ -6,15 +6,12 @@ from pathlib import Path
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message
 from snake_lessons.teaching.authoring.handout import OwnLesson
-from snake_lessons.teaching.authoring.own_course import OwnCourse, open_course
+from snake_lessons.teaching.authoring.own_course import open_course
 from snake_lessons.teaching.authoring.remarks import remarks_on
-from snake_lessons.teaching.authoring.source import in_cell
 from snake_lessons.teaching.grading.results.sheets import number_text
-from snake_lessons.teaching.grading.running.deciding import decide_all, with_every_case, work_of
-from snake_lessons.teaching.grading.running.lanes import Setup
-from snake_lessons.teaching.grading.running.sandbox import choose_protection
+from snake_lessons.teaching.grading.running.deciding import with_every_case
 from snake_lessons.teaching.kit import EXAMPLE
-from snake_lessons.workspace.course import FILE_NAME, Course, Private, settings_file
+from snake_lessons.workspace.course import FILE_NAME, Course, settings_file
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.handouts import SOLUTIONS
 from snake_lessons.workspace.notebooks import notebook_at
@@ -45,7 +42,6 @@ def release(base: Catalogue, place: Path, out: Path) -> Iterator[str]:
         kind = "nothing_released" if own.lessons else "no_own_notebooks"
         raise UserError(kind, folder=folder / SOLUTIONS, names=", ".join(own.lessons))
     _refuse_to_replace_a_source(out, folder)
-    _prove(own, lessons)
     for name, lesson in lessons.items():
         yield from _contents(name, lesson, course)
         yield from remarks_on(name, lesson, with_every_case(course))
@@ -67,34 +63,6 @@ def _write(target: Path, handout: bytes) -> Iterator[str]:
     if target.exists() and not (old and old.fingerprint == old.given_as):
         yield Message("edited_handout_kept", kept=keep_copy(target, "before release"))
     write_whole(target, handout)
-
-
-def _prove(own: OwnCourse, lessons: dict[str, OwnLesson]) -> None:
-    """By the real grader, on the cells that students get, solved and unsolved."""
-    works = [
-        work_of(name, code)
-        for name, lesson in lessons.items()
-        for code in (lesson.private.solved, lesson.starter_code)
-    ]
-    # The grader would not even try a starter that it knows.
-    private = {name: _with_no_starters(each) for name, each in own.course.private.items()}
-    setup = Setup(own.course._replace(private=private), choose_protection([], sandbox=False))
-    decided = iter(decide_all(works, setup))
-    for name, lesson in lessons.items():
-        solved, unsolved = next(decided), next(decided)
-        for exercise, cells in lesson.exercises.items():
-            decision = solved[exercise]
-            with in_cell(f"{name}.ipynb", cells.solution_cell):
-                if decision.status != "passed":
-                    why = {"case": decision.label, "trouble": decision.trouble}
-                    raise UserError("solution_does_not_pass", name=exercise, **why)
-                if unsolved[exercise].status == "passed":
-                    raise UserError("starter_passes", name=exercise)
-
-
-def _with_no_starters(private: Private) -> Private:
-    exercises = [each | {"is_broken": False} for each in private.declaration["exercises"]]
-    return private._replace(declaration=private.declaration | {"exercises": exercises})
 
 
 def _contents(name: str, lesson: OwnLesson, course: Course) -> Iterator[str]:

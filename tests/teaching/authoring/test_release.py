@@ -198,10 +198,19 @@ def test_a_draft_stops_only_what_needs_it(tmp_path, work):
     assert says(grading.output, "case_not_a_tuple")
 
 
+def test_a_damaged_notebook_is_named(tmp_path):
+    course = Course(tmp_path)
+    write(course.folder, {"solutions/quiz.ipynb": as_bytes(notebook(*WORDS))[:500]})
+    assert says(course.attempt().output, "truncated")
+
+
 def test_nothing_of_the_teachers_is_written_over(tmp_path):
     course = Course(tmp_path, words=WORDS)
     result = run("release", course.folder, "--out", course.folder / "solutions")
     assert says(result.output, "out_holds_solutions")
+    course.settings.write_text("graded = [1]", encoding="utf-8")
+    assert run("start", course.folder, "--copy-only").exit_code == 0
+    assert course.settings.read_text(encoding="utf-8") == "graded = [1]"
     write(course.handouts, {"words.ipynb": notebook("mine = 1")})
     assert says(course.release(), "edited_handout_kept")
     assert not says(course.release(), "edited_handout_kept")

@@ -120,7 +120,7 @@ def test_an_odd_rule_is_refused(desk, text):
 
 def test_an_adjustment_follows_a_regrade(desk):
     desk.grade()
-    desk.type_in("park", "total", add_points="-1,5")
+    desk.type_in("park", "total", add_points="\u22121,5")
     desk.type_in("lee", "crawl", add_points="+0.5")
     desk.grade()
     assert totals(desk) == ["5.5", "2.5"]
@@ -129,6 +129,16 @@ def test_an_adjustment_follows_a_regrade(desk):
     assert says(feedback_for(desk, "park"), "points_added", points="-1.5")
     desk.type_in("park", "total", add_points="a bit")
     assert says(desk.refusal(), "odd_add_points")
+
+
+def test_an_old_sheets_own_column_is_not_taken_for_a_new_one(desk):
+    desk.grade()
+    desk.edit(lambda rows: [row.pop("add_points") for row in rows])
+    desk.type_in("park", "crawl", days_late="two")
+    for _ in range(2):
+        desk.grade()
+        assert totals(desk) == ["5", "4"]
+        assert b",two" in (desk.out / "review.csv").read_bytes()
 
 
 def edit(path, change):

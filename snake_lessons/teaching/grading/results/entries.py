@@ -156,7 +156,11 @@ def read_entries(
         if is_a_copy:  # it may be about something else altogether
             return Typed([], [], news=(Message("sheet_not_merged", name=path.name),))
         raise UserError("review_header_missing", path=path)
-    names = sheet.titles
+    names = [name.replace("add points", "add_points") for name in sheet.titles]
+    if "add_points" in names:
+        names = [name.replace("days late", "days_late") for name in names]
+    else:  # in a sheet from before those two columns, it is the instructor's own
+        names = [name.replace("days_late", "days late") for name in names]
     # The instructor's own columns may have no name, or the same one, so each gets its number.
     columns = [
         name if name in COLUMNS and name not in names[:index] else f"{sheet.header[index]}\0{index}"

@@ -104,7 +104,8 @@ def _of_one_width(
 
 
 def number_in(text: str) -> float | None:
-    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'").replace("。", ".")
+    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
+    text = text.replace("。", ".").replace("\u2212", "-")
     if grouped := _IN_THOUSANDS.fullmatch(text):
         text = text.replace(grouped["gap"], "")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
