@@ -45,7 +45,7 @@ def test_nonsense_fails_without_breaking_the_check(name, outputs):
             )
             assert verdict.status == "failed", (value, damage)
             assert verdict.fault is None or EXERCISES[name].keyword == "class", (value, damage)
-    Screen().verdict(verdict, EXERCISES[name], "", solutions=True)
+    Screen().verdict(verdict, EXERCISES[name], "", instead_of_a_solution=None)
     assert "is not right yet" in outputs[0]["text/html"]
 
 

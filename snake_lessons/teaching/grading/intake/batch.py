@@ -22,7 +22,7 @@ from snake_lessons.workspace.companions import LARGEST_COMPANION, companions
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import Unreadable, UserError
 from snake_lessons.workspace.handouts import lesson_declared_by
-from snake_lessons.workspace.notebooks import Notebook, read_notebook
+from snake_lessons.workspace.notebooks import Notebook, clean_copy_in, read_notebook
 
 _PAST_A_LIMIT = {"zip_too_large", "zip_too_many", "file_too_large"}
 _NOT_OPENED = {*_PAST_A_LIMIT, "damaged_zip", "empty_zip", "zip_with_a_password", "unusual_zip"}
@@ -173,7 +173,7 @@ def _read(name: str, found: Found, course: Course, lessons: Lessons) -> Iterator
     else:
         for lesson in recognised:
             if lesson in course.lessons:
-                work = lessons.work_in(notebook, lesson)
+                work = lessons.work_in(notebook.cells, lesson, clean_copy_in(notebook))
                 yield File(name, "graded", "", work, found.modified)
             else:
                 yield File(name, "not_a_lesson", Message("lesson_not_graded", lesson=lesson))

@@ -1,6 +1,7 @@
 """Knows a lesson by what its cells say, and takes from it the work to be marked."""
 
 from collections import Counter
+from collections.abc import Sequence
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import names_defined
@@ -8,7 +9,7 @@ from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.written import gist, written_answers
 from snake_lessons.teaching.grading.messages import Work
 from snake_lessons.workspace.course import given_notebook
-from snake_lessons.workspace.notebooks import Cell, Notebook, clean_copy_in, has_title
+from snake_lessons.workspace.notebooks import Cell, has_title
 
 
 class Lessons:
@@ -49,8 +50,8 @@ class Lessons:
                 whole.append(lesson)
         return whole or [lesson for lesson, _ in likeness.most_common(1)]
 
-    def work_in(self, notebook: Notebook, lesson: str) -> Work:
-        cells, as_given = notebook.cells, clean_copy_in(notebook)
+    def work_in(self, cells: list[Cell], lesson: str, as_given: Sequence[Cell] = ()) -> Work:
+        """`as_given` is the notebook's own clean copy, if it has one."""
         numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
         code = {number: cell for number, cell in numbered if cell.kind == "code"}
         given = {number for number, cell in numbered if gist(cell) in self._gists[lesson]}

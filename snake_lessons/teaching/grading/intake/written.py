@@ -1,6 +1,6 @@
 """Finds what was typed under each written question, in its own cell or in new ones just below."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from snake_lessons.workspace.handouts import QUESTION_ID
@@ -15,7 +15,7 @@ def gist(cell: Cell) -> str:
 
 
 def written_answers(
-    cells: list[Cell], titles: Mapping[str, str], starter: list[Cell], as_given: list[Cell]
+    cells: list[Cell], titles: Mapping[str, str], starter: list[Cell], as_given: Sequence[Cell]
 ) -> dict[str, str]:
     """`as_given` is this student's own clean copy, which the teacher may have changed since."""
     places = {
@@ -55,7 +55,7 @@ def written_answers(
 
 
 def _questions_by_id(
-    prompts: Mapping[str, Cell], titles: Mapping[str, str], as_given: list[Cell]
+    prompts: Mapping[str, Cell], titles: Mapping[str, str], as_given: Sequence[Cell]
 ) -> dict[str, str]:
     """Those that are asked in new cells go by their order, if they are still as many."""
     by_id = {cell.id: name for name, cell in prompts.items() if cell.id}
