@@ -17,7 +17,7 @@ from snake_lessons.teaching.authoring import source
 from snake_lessons.teaching.authoring.cutting import Cutter, checked_by
 from snake_lessons.teaching.authoring.markers import PLACEHOLDERS, split_answer
 from snake_lessons.teaching.authoring.source import SourceCell, in_cell
-from snake_lessons.teaching.authoring.tasks import Task, data_of
+from snake_lessons.teaching.authoring.tasks import Task
 from snake_lessons.workspace.course import Private
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.handouts import DECLARING_IMPORT, QUESTION_ID
@@ -52,7 +52,7 @@ def own_lesson(
     """`catalogue` has the course so far, and `earlier` its private solutions."""
     file = f"{lesson}.ipynb"
     cells = source.source_cells(file, notebook)
-    ran = source.run(file, cells, catalogue, earlier)
+    ran = source.run(file, cells, catalogue, earlier, seed)
     exercises = {}
     for number, task in ran.tasks:
         with in_cell(file, number):
@@ -66,7 +66,7 @@ def own_lesson(
     for name, (task, solution_cell, exercise_cell) in exercises.items():
         with in_cell(file, exercise_cell):
             judge = {"judge": cutter.judge_of(name)} if task.judge else {}
-            whole.append(data_of(task, seed) | judge | _starter_in(starters[solution_cell], name))
+            whole.append(ran.data[name] | judge | _starter_in(starters[solution_cell], name))
     public = [
         data | {"cases": data["cases"][: len(exercises[data["name"]].task.examples)]}
         for data in whole
@@ -180,7 +180,7 @@ def _stored(kind: str, text: str, original: Mapping[str, Any] = {}) -> Stored:
     stored: Stored = {"cell_type": kind, "source": text, "metadata": {"deletable": False}}
     if kind == "code":
         return stored | {"outputs": [], "execution_count": None}
-    shown = re.sub("%20", " ", text)
+    shown = text.replace("%20", " ")
     attached = (original.get("attachments") or {}).items()
     pictures = {name: each for name, each in attached if f"attachment:{name}" in shown}
     return stored | ({"attachments": pictures} if pictures else {})

@@ -16,6 +16,7 @@ from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import as_python
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import remember_lines
+from snake_lessons.checking.transport import Data
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import kind_of
 from snake_lessons.student.session import Session
@@ -66,6 +67,7 @@ class SourceCell(NamedTuple):
 
 class Run(NamedTuple):
     tasks: list[tuple[int, tasks.Task]]  # each with its cell
+    data: dict[str, Data]  # worked out at that cell, since a later one may change a constant
     brought: list[str]
 
 
@@ -112,9 +114,10 @@ def run(
     cells: list[SourceCell],
     catalogue: Catalogue,
     earlier: Mapping[str, Callable[..., Any]],
+    seed: int,
 ) -> Run:
     """`earlier` are the solutions of the course's notebooks before this one."""
-    found = Run([], [])
+    found = Run([], {}, [])
     names = {name: getattr(snake_lessons, name) for name in ALWAYS_IMPORTED}
     names |= {"__name__": "__main__", "__builtins__": vars(builtins) | _OF_A_KERNEL}
 
@@ -127,12 +130,13 @@ def run(
         for each in (each for each in cells if each.is_code):
             with in_cell(notebook, each.number):
                 _run_cell(each, f"<{notebook}, cell {each.number}>", names)
-                known = [task for _, task in found.tasks]
-                now = [data["task"] for data in tasks.being_written(session)]
-                for task in (task for task in now if not any(task is old for old in known)):
-                    if (name := task.solution.__name__) in [old.solution.__name__ for old in known]:
+                for task in (data["task"] for data in tasks.being_written(session)):
+                    if any(task is old for _, old in found.tasks):
+                        continue
+                    if (name := task.solution.__name__) in found.data:
                         raise UserError("declared_twice", name=name)
                     found.tasks.append((each.number, task))
+                    found.data[name] = tasks.data_of(task, seed)
     return found
 
 

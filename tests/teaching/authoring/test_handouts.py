@@ -142,6 +142,14 @@ def test_exercises_need_not_be_about_snake(sums, work, outputs, header, body, ki
     run_cell(f"replay({name})", names)
 
 
+def test_results_are_those_at_the_exercises_own_cell(tmp_path, work, outputs):
+    cases = IMPORT + "exercise(scale, [(1,)])"
+    course = Course(tmp_path, quiz=["K = 2", function("scale(n)", "return K * n"), cases, "K = 3"])
+    course.release()
+    [verdict], _ = run_all(course.answered("quiz", scale="def scale(n): return n * K"), work)
+    assert verdict.status == "passed"
+
+
 def test_a_change_that_no_example_shows_is_not_asked_for(sums):
     exercises = sums.handout("sums")["metadata"]["snake_lessons"]["declaration"]["exercises"]
     changes = {each["name"]: each["compared"].get("changes") for each in exercises}

@@ -6,7 +6,7 @@ Nothing here touches a mark, and no student is shown any of it.
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.cells import Definition, as_python, parse_cell
 from snake_lessons.teaching.grading.intake.platforms import Student
@@ -25,42 +25,45 @@ class Alike(NamedTuple):
 
 
 def _shape(code: str, exercise: str) -> str | None:
-    """The answer and its helpers, without docstrings or annotations, and with names numbered."""
-    # Not from `parse_cell`, whose trees are shared.
-    cells = [as_python(cell)[1] for cell in code.split("\f") if parse_cell(cell).body]
-    found = {
-        each.name: each for cell in cells for each in cell.body if isinstance(each, Definition)
-    }
-    definitions = [found.pop(exercise)] if exercise in found else []
-    for definition in definitions:
-        used = [node.id for node in ast.walk(definition) if isinstance(node, ast.Name)]
-        definitions += [found.pop(name) for name in dict.fromkeys(used) if name in found]
-    for definition in definitions:
-        _Anonymous(definition, [each.name for each in definitions]).visit(definition)
-    whole = ast.Module(list(definitions), [])
-    return ast.dump(whole) if sum(1 for _ in ast.walk(whole)) >= SHORTEST else None
+    """The answer and its helpers, in a form that no renaming changes. None if it is short."""
+    cells = map(parse_cell, code.split("\f"))
+    found = {e.name: e for cell in cells for e in cell.body if isinstance(e, Definition)}
+    helpers, shape, size = set(found), [], 0
+    waiting = [found.pop(exercise)] if exercise in found else []
+    for definition in waiting:
+        parts = list(_parts_of(definition))
+        names = [part.text for part in parts if isinstance(part, _Name)]
+        own = helpers | {part.text for part in parts if isinstance(part, _Name) and part.is_set}
+        numbers = {name: number for number, name in enumerate(dict.fromkeys(names)) if name in own}
+        shape += [numbers.get(p.text, p.text) if isinstance(p, _Name) else p for p in parts]
+        size += sum(isinstance(part, type) for part in parts)
+        waiting += [found.pop(name) for name in numbers if name in found]
+    return repr(shape) if size >= SHORTEST else None
 
 
-class _Anonymous(ast.NodeTransformer):
-    """Numbers a function's own variables, and the student's helpers, as they first appear."""
+class _Name(NamedTuple):
+    text: str
+    is_set: bool
 
-    def __init__(self, definition: ast.AST, helpers: list[str]) -> None:
-        nodes = list(ast.walk(definition))
-        own = [node.arg for node in nodes if isinstance(node, ast.arg)]
-        own += [n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]
-        own += [node.name for node in nodes if isinstance(node, Definition)]
-        self._own, self._numbers = {*own, *helpers}, dict[str, int]()
 
-    def generic_visit(self, node: ast.AST) -> ast.AST:
-        fields = vars(node)
-        for field in fields.keys() & {"id", "arg", "name"}:
-            if fields[field] in self._own:
-                fields[field] = self._numbers.setdefault(fields[field], len(self._numbers))
-        fields.update(dict.fromkeys(fields.keys() & {"annotation", "returns"}))
-        return super().generic_visit(node)
-
-    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
-        return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
+def _parts_of(node: Any) -> Iterator[Any]:
+    """A tree as one flat run, without docstrings or annotations."""
+    if isinstance(node, list):
+        for each in node:
+            yield from _parts_of(each)
+        yield "]"
+    elif not isinstance(node, ast.AST):
+        yield repr(node)
+    elif not (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)):
+        yield type(node)
+        for field, value in ast.iter_fields(node):
+            if field in ("id", "arg", "name") and value:
+                is_only_read = isinstance(getattr(node, "ctx", None), ast.Load)
+                yield _Name(
+                    value, not is_only_read and not isinstance(node, ast.keyword | ast.alias)
+                )
+            elif field not in ("annotation", "returns"):
+                yield from _parts_of(value)
 
 
 def rarely_alike(records: Sequence[Record]) -> list[Alike]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.attempts import File
+from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.names import plain
 from snake_lessons.teaching.grading.results.roster import column_of
@@ -96,13 +97,13 @@ class Lateness:
     def __init__(self, rule: Rule, records: Sequence[Record], register: Register | None) -> None:
         self._rule, self._register = rule, register
         self._matches = register.matches([each.student for each in records]) if register else {}
-        self._extensions: dict[object, datetime | timedelta] = {}
+        self._extensions: dict[Student, datetime | timedelta] = {}
         self.unused_extensions: list[str] = []
         self.penalised: list[str] = []
         self.excused: list[str] = []
         self.not_known: list[str] = []
         for name, extension in rule.extensions.items():
-            found = [each.student for each in records if plain(name) in self._names_of(each)]
+            found = [each.student for each in records if self._is_called(each.student, name)]
             if len(found) > 1:
                 raise UserError(
                     "extension_fits_several", name=name, people=", ".join(map(str, found))
@@ -110,14 +111,11 @@ class Lateness:
             self._extensions |= dict.fromkeys(found, extension)
             self.unused_extensions += [] if found else [name]
 
-    def _names_of(self, record: Record) -> set[str]:
-        student = record.student
-        names = {student.name, student.id, str(student), student.roster_name}
-        if self._register:
-            theirs = {person.id for person in self._matches[student].people}
-            for name in self._rule.extensions:
-                names |= {name for each in self._register.named(name).people if each.id in theirs}
-        return set(map(plain, names)) - {""}
+    def _is_called(self, student: Student, name: str) -> bool:
+        if plain(name) and plain(name) in map(plain, (student.name, student.id, str(student))):
+            return True
+        named = self._register.named(name).people if self._register else []
+        return any(person in self._matches[student].people for person in named)
 
     def apply_to(self, record: Record, counted: Sequence[str]) -> None:
         """Days that were typed in review.csv outrank all that is known."""
@@ -136,10 +134,10 @@ class Lateness:
         """Each day that has begun counts whole."""
         arrival, due = self._arrival(record, file), self._rule.due.get(lesson)
         extension = self._extensions.get(record.student, timedelta())
-        if isinstance(extension, datetime) and (arrival.time or due):
-            due, extension = (
-                (due, max(extension - due, timedelta())) if due else (extension, DAY * 0)
-            )
+        if isinstance(extension, datetime) and due:
+            extension = max(extension - due, timedelta())
+        elif isinstance(extension, datetime) and arrival.time:
+            due, extension = extension, timedelta()
         late_by = arrival.time - due if arrival.time and due else arrival.late_by
         if late_by is not None and isinstance(extension, timedelta):
             days = max(0, math.ceil((late_by - extension) / DAY))
