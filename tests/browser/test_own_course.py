@@ -5,10 +5,10 @@ import sys
 import tarfile
 
 from tests.browser.conftest import require
-from tests.browser.lab import SMALL_LAPTOP, Lab, free_port, serving
+from tests.browser.lab import SMALL_LAPTOP, Lab, free_port, serving, wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
 from tests.teaching.authoring.courses import ONLY_O, RIGHT, WORDS, Course
-from tests.teaching.grading.handins import grade, run
+from tests.teaching.grading.handins import as_bytes, grade, run
 from tests.wording import says
 
 
@@ -52,3 +52,19 @@ def test_a_site_gives_out_what_is_released_and_it_is_handed_in(playwright, tmp_p
     rows = grade(tmp_path, {"ann.zip": work.read_bytes()}, "--course", course.settings)
     assert [row["status"] for row in rows] == ["failed", "passed", "needs_review"]
     assert b",It is shy.," in (tmp_path / "out/review.csv").read_bytes()
+
+
+def test_a_handout_works_on_a_site_that_knows_nothing_of_it(playwright, hosts_root, tmp_path):
+    (course := Course(tmp_path, words=WORDS)).release()
+    (upload := tmp_path / "words.ipynb").write_bytes(as_bytes(course.answered("words", **RIGHT)))
+    with Host(hosts_root) as host, profile(playwright, "chromium", tmp_path / "it") as it:
+        site = Site(it.new_page(), host.address)
+        site.open("00_welcome.ipynb")
+        with site.page.expect_file_chooser() as chooser:
+            site.page.get_by_title("Upload Files").first.click()
+        chooser.value.set_files(upload)
+        wait_for(lambda: site.file("words.ipynb"))
+        site.open("words.ipynb")
+        site.run_all()
+        assert says(site.output_of(site.index_of('check("richest")')), "passed_the_examples")
+        assert says(site.result_in(site.button("Hand in")), "expect", points=3, most=4)
