@@ -115,6 +115,7 @@ MISTAKES = {
     "generator_failed": (2, exercising("[(1,)], generate=lambda: (1,)")),
     "solution_stopped": (2, exercising("[(None,)]")),
     "judge_uses_a_secret": (2, exercising("[(1,)], judge=lambda trial: double(1) == 2")),
+    "judge_passes_nothing": (2, exercising("[(1,)], judge=lambda trial: None")),
     "solution_does_not_pass": (1, exercising("[(1,)], judge=lambda trial: False")),
     "cell_stopped": (3, [DOUBLE, CASES, "duoble(1)"]),
     "not_an_exercise_yet": (2, [DOUBLE, 'check("double")', CASES]),
