@@ -46,8 +46,11 @@ def _session() -> Session:
 
     if Session.current is None:
         from snake_lessons.exercises import SNAKE
+        from snake_lessons.locale import speak
         from snake_lessons.views.screen import Screen
+        from snake_lessons.workspace.language import language_of_a_kernel
 
+        speak(language_of_a_kernel(Path.cwd(), SNAKE.lessons))
         Session.current = Session(SNAKE, Path.cwd(), Screen())  # a kernel starts in its folder
     return Session.current
 

@@ -4,6 +4,7 @@ It uses the standard library only, and never installs into the system's Python.
 """
 
 import hashlib
+import io
 import os
 import signal
 import subprocess
@@ -12,6 +13,8 @@ import tempfile
 import urllib.request
 import venv
 from pathlib import Path
+
+from snake_lessons.locale import _, language, languages, speak
 
 ROOT = Path(__file__).resolve().parents[1]
 EXTRAS = {"test": "dev", "site": "site"}  # for each command that needs one
@@ -55,8 +58,11 @@ def add_pip(python: Path) -> None:
             pass
         if not _works(python, standalone, "install", "pip"):
             sys.exit(
-                "This Python has no pip, and pip could not be downloaded. Check the internet "
-                "connection. On Debian or Ubuntu you can also run: sudo apt install python3-venv"
+                _(
+                    "This Python has no pip, and pip could not be downloaded. Check the internet "
+                    "connection. On Debian or Ubuntu you can also run: "
+                    "sudo apt install python3-venv"
+                )
             )
 
 
@@ -74,27 +80,39 @@ def install(environment: Path, extra: str) -> None:
         add_pip(python)
     if all(stamp.exists() and stamp.read_bytes() == fingerprint.encode() for stamp in stamps):
         return
-    print("Installing the course. The first time, this takes a few minutes.", flush=True)
+    print(_("Installing the course. The first time, this takes a few minutes."), flush=True)
     command = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
     if subprocess.run([*command, f".[{extra}]" if extra else "."], cwd=ROOT).returncode == 0:
         for stamp in stamps:
             stamp.write_bytes(fingerprint.encode())
     elif stamps[0].exists() and not extra:
-        print("The update failed, so the course starts as it was installed before.", flush=True)
+        print(_("The update failed, so the course starts as it was installed before."), flush=True)
     else:
-        sys.exit("The installation failed: see above. Check the internet connection and try again.")
+        sys.exit(
+            _("The installation failed: see above. Check the internet connection and try again.")
+        )
+
+
+def _speak_as_asked(arguments: list[str]) -> None:
+    asked = {f"--language={code}": code for code in languages()}
+    for flag in " ".join(arguments).replace("--language ", "--language=").split():
+        speak(asked.get(flag, language()))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything is installed
         sys.exit(f"The course needs Python 3.11 or newer, but this is {sys.version.split()[0]}.")
+    _speak_as_asked(arguments)
     python, testing = Path(sys.executable), arguments[:1] == ["test"]
     if (ROOT / "solutions").is_dir():
         python = python_in(ROOT / ".venv")
         try:
             install(ROOT / ".venv", EXTRAS.get("".join(arguments[:1]), ""))
         except OSError as error:
-            sys.exit(f"The course cannot be installed in {ROOT}: {error}. Move it to your home.")
+            text = _("The course cannot be installed in {folder}: {error}. Move it to your home.")
+            sys.exit(text.format(folder=ROOT, error=error))
     # -P keeps the clone off the import path, so the command and its kernels use the same copy.
     command = [str(python), "-P", "-m", "snake_lessons.cli", *arguments]
     if testing:
@@ -103,7 +121,7 @@ def main(arguments: list[str]) -> int:
         command = [str(python), "-m", "pytest", "-n", cores, *arguments[1:]]
     if os.name != "nt":
         os.execv(python, command)
-    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for JupyterLab to answer
+    signal.signal(signal.SIGINT, lambda *details: None)  # Ctrl+C is for JupyterLab to answer
     return subprocess.call(command)
 
 

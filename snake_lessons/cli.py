@@ -19,10 +19,17 @@ import typer
 from typer import Argument, Option
 
 from snake_lessons.exercises import SNAKE
-from snake_lessons.locale import Message
+from snake_lessons.locale import ENGLISH, Message, _, speak
 from snake_lessons.workspace import lab
-from snake_lessons.workspace.course import Course, course_in, find_course, settings_file
-from snake_lessons.workspace.errors import UserError, writing_to
+from snake_lessons.workspace.course import (
+    Course,
+    course_in,
+    find_course,
+    known_language,
+    language_set_in,
+    settings_file,
+)
+from snake_lessons.workspace.errors import UserError, explaining, writing_to
 from snake_lessons.workspace.folder import (
     copy_lessons,
     default_folder,
@@ -31,6 +38,7 @@ from snake_lessons.workspace.folder import (
     work_folder,
 )
 from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
+from snake_lessons.workspace.language import language_of, offer_of_the_systems_language, remember
 from snake_lessons.workspace.storage import write_whole
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -73,6 +81,9 @@ Fork = Annotated[bool, Option(help="Fork, on Linux. Without it, work as on Windo
 Browser = Annotated[bool, Option(help="Open a browser.")]
 Port = Annotated[int | None, Option(min=1, max=65535, help="The port to use.")]
 CourseFolder = Annotated[Path, Argument(help="The folder with course.toml and solutions/.")]
+Language = Annotated[
+    str | None, Option(help="Such as zh, for Chinese.", show_default="as in course.toml, or en")
+]
 
 Command = Callable[..., Iterable[str]]
 
@@ -91,6 +102,7 @@ def command(**settings: Any) -> Callable[[Command], object]:
     def add(function: Command) -> object:
         @functools.wraps(function)
         def run(**options: Any) -> None:
+            speak(ENGLISH)
             try:
                 for line in function(**options):
                     # A student's file name must not be able to give the terminal orders.
@@ -117,6 +129,21 @@ def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
         raise typer.Exit(130) from None
 
 
+def _speak(asked: str | None, otherwise: str | None = None) -> None:
+    speak(known_language(asked) if asked is not None else otherwise or ENGLISH)
+
+
+def _speak_to_a_teacher(asked: str | None, course: Path | None = None) -> None:
+    _speak(asked, language_set_in(course, Path.cwd()))
+
+
+def _work_folder(given: Path | None, asked: str | None = None, may_be_new: bool = False) -> Path:
+    """From here on, the student is spoken to in its language."""
+    folder = work_folder(given, SNAKE.lessons, may_be_new)
+    _speak(asked, language_of(folder, SNAKE.lessons))
+    return folder
+
+
 def _has_own_notebooks(settings: Path) -> bool:
     """A quick look, to spare a student's `start` the loading of a teacher's tools."""
     notebooks = (settings.parent / SOLUTIONS).glob("*.ipynb")
@@ -138,15 +165,22 @@ def start(
     port: Port = None,
     copy_only: Annotated[bool, Option("--copy-only", help="Do not start JupyterLab.")] = False,
     course: CourseFile = None,
+    language: Language = None,
 ) -> Iterator[str]:
     """Copy the lessons into a working folder, and open the one last worked on."""
     folder = (folder or default_folder()).expanduser().absolute()
     path = settings_file(course, Path.cwd(), folder)
+    _speak(language, chosen := language_of(folder, SNAKE.lessons, path))
     if path and _has_own_notebooks(path):
         settings = _course(path)
     else:
         settings = find_course(with_handouts(SNAKE, folder, path.parent if path else folder), path)
     yield from copy_lessons(folder, settings)
+    if language:
+        with explaining("cannot_save_lessons", folder=folder):
+            remember(folder, known_language(language))
+    elif not chosen:
+        yield from offer_of_the_systems_language()
     if not copy_only:
         lab.run_lab(folder, port, browser, typer.echo, last_worked_on(folder, settings.lessons))
         yield Message("course_has_stopped", folder=folder)
@@ -159,7 +193,7 @@ def reset(
     folder: WorkFolder = None,
 ) -> list[str]:
     """Get a clean copy of a lesson. Your old one is kept beside it."""
-    folder = work_folder(folder or named, SNAKE.lessons)
+    folder = _work_folder(folder or named)
     course = Course(with_handouts(SNAKE, folder))
     target = folder / f"{course.lesson_called(lesson)}.ipynb"
     return [*reset_lesson(target, course, lesson), Message("reload_it")]
@@ -174,7 +208,7 @@ def restore(
     """Put the work in a zip into your folder. Any work that is there already is kept too."""
     from snake_lessons.workspace.restoring import restore
 
-    folder = work_folder(folder or named, SNAKE.lessons, may_be_new=True)
+    folder = _work_folder(folder or named, may_be_new=True)
     return [
         *restore(zip, folder, course_in(SNAKE, folder)),
         Message("restored_to", folder=folder),
@@ -193,7 +227,7 @@ def export(
     from snake_lessons.views.screen import Screen
     from snake_lessons.workspace import export
 
-    folder = work_folder(folder or named, SNAKE.lessons)
+    folder = _work_folder(folder or named)
     Session.current = session = Session(SNAKE, folder, Screen())
     out = (out or folder / export.FILE_NAME).absolute()
     return export.export(terminal_game, session.saved_code, folder, out)[0]
@@ -205,11 +239,12 @@ def submit(
     folder: WorkFolder = None,
     out: Annotated[Path | None, _path("The zip.", "snake-submission.zip in your folder")] = None,
     lesson: Lessons = None,
+    language: Annotated[str | None, Option(hidden=True)] = None,  # from the Hand in button
 ) -> list[str]:
     """Pack your notebooks into one zip to hand in, and see the score to expect."""
     from snake_lessons.teaching.grading.submit import submit
 
-    folder = work_folder(folder or named, SNAKE.lessons)
+    folder = _work_folder(folder or named, language)
     return submit(folder, out, course_in(SNAKE, folder).with_lessons(lesson or []))
 
 
@@ -227,6 +262,7 @@ def grade(
     workers: Workers = None,
     sandbox: Sandbox = True,
     fork: Fork = True,
+    language: Language = None,
 ) -> list[str]:
     """For instructors: grade a class, from a platform's download as it comes."""
     from snake_lessons.teaching.grading.grade import grade
@@ -235,11 +271,12 @@ def grade(
     from snake_lessons.teaching.grading.running.sandbox import choose_protection
     from snake_lessons.teaching.kit import EXAMPLE
 
+    _speak_to_a_teacher(language, course)
     settings = _course(course, lesson or [], seed)
     private = [*paths, out, roster, settings.path, settings.solutions_folder, EXAMPLE]
     protection = choose_protection(private, sandbox, fork)
     ask_to_go_on(protection)
-    with _progress_bar("Grading") as progress:
+    with _progress_bar(_("Grading")) as progress:
         setup = Setup(settings, protection, seed, workers, progress)
         return grade(paths, out, setup, roster, assignment, encoding, zip_encoding)
 
@@ -257,6 +294,7 @@ def arena(
     workers: Workers = None,
     sandbox: Sandbox = True,
     fork: Fork = True,
+    language: Language = None,
 ) -> list[str]:
     """For instructors: race every student's pilot, and write a page with replays."""
     from snake_lessons.game.champion import make_champion
@@ -265,13 +303,15 @@ def arena(
     from snake_lessons.teaching.grading.running.sandbox import choose_protection
     from snake_lessons.teaching.tournament.referee import Options, hold_tournament
 
-    pacesetters = {"The champion": make_champion(), "The zigzag": SNAKE.model("zigzag_pilot")}
+    _speak_to_a_teacher(language)
+    pacesetters: dict[str, Any] = {_("The champion"): make_champion()}
+    pacesetters[_("The zigzag")] = SNAKE.model("zigzag_pilot")
     # A seed that could be known in advance would give away every food.
     seed = secrets.randbits(62) if seed is None else seed
     options = Options("pilot", pacesetters, games, seed, hide_names, roster, encoding, zip_encoding)
     protection = choose_protection([*paths, out, roster], sandbox, fork)
     ask_to_go_on(protection)
-    with _progress_bar("Racing") as progress:
+    with _progress_bar(_("Racing")) as progress:
         setup = Setup(Course(SNAKE), protection, workers=workers, progress=progress)
         return hold_tournament(paths, out, setup, options)
 
@@ -281,10 +321,12 @@ def demo(
     number: Annotated[int, Argument(min=1, max=7, help="The demo to open first.")] = 1,
     out: Annotated[Path | None, _path("The page.", "snake-demos.html in your home folder")] = None,
     browser: Browser = True,
+    language: Language = None,
 ) -> Iterator[str]:
     """For teachers: open the demos for a projector."""
     from snake_lessons.teaching.demos.page import demo_page
 
+    _speak_to_a_teacher(language)
     # Not a temporary folder, which Ubuntu's browsers may not read.
     out = (out or Path.home() / "snake-demos.html").expanduser().absolute()
     with writing_to(out, ".html", ".htm"):
@@ -301,12 +343,14 @@ def site(
     serve: Annotated[bool, Option("--serve", help="Then show it on this computer.")] = False,
     port: Annotated[int, Option(min=1, max=65535, help="The port for --serve.")] = 8000,
     browser: Browser = True,
+    language: Language = None,
 ) -> Iterator[str]:
     """For teachers: build the course as a web site, so that students install nothing."""
     from snake_lessons.teaching.site.build import build_site
     from snake_lessons.teaching.site.preview import server_for
 
-    out, settings = out.expanduser().absolute(), _course(course)
+    _speak_to_a_teacher(language, course)
+    out, settings = out.expanduser().absolute(), _course(course).in_this_language()
     server = server_for(out, port) if serve else None  # a busy port is found before the wait
     build_site(settings, out, typer.echo)
     yield Message("site_written", out=out, lessons=len(settings.lessons))
@@ -334,6 +378,7 @@ def gradescope(
     """For instructors: build an autograder zip for Gradescope."""
     from snake_lessons.teaching.gradescope import build_autograder
 
+    _speak_to_a_teacher(None, course)
     return build_autograder(out, _course(course, lesson or []))
 
 
@@ -349,6 +394,7 @@ def new(course: CourseFolder) -> list[str]:
 def edit(course: CourseFolder, browser: Browser = True, port: Port = None) -> Iterator[str]:
     """For teachers: open your own course in JupyterLab."""
     folder = course.expanduser().absolute()
+    _speak_to_a_teacher(None, folder)
     if not (notebooks := list((folder / SOLUTIONS).glob("*.ipynb"))):
         raise UserError("no_own_notebooks", folder=folder / SOLUTIONS)
     latest = max(notebooks, key=lambda path: path.stat().st_mtime)
@@ -358,11 +404,14 @@ def edit(course: CourseFolder, browser: Browser = True, port: Port = None) -> It
 
 @command()
 def release(
-    course: CourseFolder, out: Annotated[Path, Option(help="The folder for students' notebooks.")]
+    course: CourseFolder,
+    out: Annotated[Path, Option(help="The folder for students' notebooks.")],
+    language: Language = None,
 ) -> Iterator[str]:
     """For teachers: prove your own exercises, and write them out without their solutions."""
     from snake_lessons.teaching.authoring.release import release
 
+    _speak_to_a_teacher(language, course.expanduser())
     return release(SNAKE, course.expanduser(), out.expanduser())
 
 
@@ -370,26 +419,12 @@ def release(
 def build(
     check: Annotated[bool, Option("--check", help="Only say what is out of date.")] = False,
     run: Annotated[bool, Option("--run", help="Also rerun the solutions, for outputs.")] = False,
+    language: Annotated[str | None, Option(help="Begin the catalogues of a new one.")] = None,
 ) -> Iterator[str]:
-    """For authors: generate lessons/ and the kit's answers from solutions/."""
-    from snake_lessons.teaching.authoring import build
+    """For authors: generate lessons/, the kit's answers and the translated editions."""
+    from snake_lessons.teaching.translating.editions import build_everything
 
-    root = Path.cwd()
-    try:
-        changed = [] if check else build.build(root)
-        if run and not check:
-            from snake_lessons.teaching.authoring import refresh
-
-            for path in build.solution_paths(root):
-                yield f"Running {path.name}"
-                refresh.refresh(path)
-            changed += build.build(root)
-    except OSError as error:
-        raise UserError("cannot_build", cause=error) from error
-    yield from (f"Wrote {path.relative_to(root)}" for path in dict.fromkeys(changed))
-    if stale := [path.relative_to(root) for path in build.stale_files(root)]:
-        raise UserError("out_of_date", files=", ".join(map(str, stale)))
-    yield "lessons/ is up to date."
+    return build_everything(Path.cwd(), check, run, language)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,7 @@ class RecordingCanvas:
     def fill_style(self, colour: str) -> None:
         if type(colour) is not str or colour not in known_colours:
             if rgb(colour) is None:
-                raise ValueError(Message("not_a_colour", colour=colour))
+                raise ValueError(Message("not_a_colour", colour=repr(colour)))
             known_colours.add(colour := str(colour))
         self._colour = colour
 
@@ -67,7 +67,7 @@ class RecordingCanvas:
         height = width if height is None else height
         for value in (x, y, width, height):
             if type(value) is not int and not (isinstance(value, Real) and math.isfinite(value)):
-                raise ValueError(Message("not_a_number", value=value))
+                raise ValueError(Message("not_a_number", value=repr(value)))
         (left, right), (top, bottom) = sorted((x, x + width)), sorted((y, y + height))
         self.painted.append((left, top, right, bottom, colour))
 

@@ -24,6 +24,7 @@ class Catalogue:
     handouts: Mapping[str, bytes] = field(default_factory=dict)  # a teacher's own notebooks
     points: Mapping[str, float] = field(default_factory=dict)  # where an exercise names its own
     loaded: dict[str, "Exercise"] = field(default_factory=dict)
+    editions: Path | None = None  # the folder that holds LANGUAGE/lessons/LESSON.ipynb
 
     def __post_init__(self) -> None:
         self.lesson_of = {name: key for key, names in self.lessons.items() for name in names}
@@ -42,6 +43,12 @@ class Catalogue:
             for each in self.load(self.lesson_of[name]):
                 self.loaded.setdefault(each.name, replace(each, catalogue=self))
         return self.loaded[name]
+
+    def notebook_in(self, language: str, lesson: str) -> Path:
+        """The English one, where there is no other."""
+        english = self.notebooks / f"{lesson}.ipynb"
+        translated = self.editions and self.editions / language / "lessons" / english.name
+        return translated if translated and translated.is_file() else english
 
     def model(self, name: str) -> Callable[..., Any]:
         if name in self.loaded or self.models is None:

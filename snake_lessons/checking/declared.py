@@ -48,6 +48,7 @@ class WithOwnLessons(Catalogue):
         super().__init__(
             lessons, questions=questions, notebooks=base.notebooks, handouts=handouts, points=points
         )
+        self.editions = base.editions
 
     def __reduce__(self) -> tuple[Any, ...]:
         return WithOwnLessons, (self.base, self.declared)
@@ -84,7 +85,7 @@ def exercise_from(data: Data, catalogue: Catalogue) -> Exercise:
     """One that is only brought has no more than its name and lesson."""
     kind = Case if data.get("pictures") else ValuesCase
     cases = {
-        case_from(each["arguments"], each["title"], kind): each for each in data.get("cases", [])
+        case_from(each["arguments"], _title_of(each), kind): each for each in data.get("cases", [])
     }
     starter = f"def {data['starter']}" if "starter" in data else ""
     exercise = Exercise(
@@ -98,6 +99,16 @@ def exercise_from(data: Data, catalogue: Catalogue) -> Exercise:
     )
     exercise.expected.update({case: call_from(each, case) for case, each in cases.items()})
     return exercise
+
+
+def label_of(case: Data) -> str:
+    """Such as "Example 2", in any language. An older handout has only the English."""
+    kind, number = case.get("numbered", ("", 0))
+    return Message(kind, number=number) if kind else str(case["label"])
+
+
+def _title_of(case: Data) -> str:
+    return label_of(case) if case["title"] == case.get("label") else str(case["title"])
 
 
 def _in_place_of_a_model(name: str, lesson: str, parameters: list[str]) -> Callable[..., Any]:
@@ -128,4 +139,6 @@ def _as_a_problem(judge: Callable[[Trial], object], trial: Trial) -> Problem | N
         return said
     if said is None or (said and not isinstance(said, str)):
         return None
-    return difference(str(said or Message("wrong_result")), trial.expected.result, trial.got.result)
+    return difference(
+        str(said) if said else Message("wrong_result"), trial.expected.result, trial.got.result
+    )

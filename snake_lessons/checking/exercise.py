@@ -16,6 +16,7 @@ from snake_lessons.checking.seam import finished
 from snake_lessons.checking.source import definition_of
 from snake_lessons.checking.values import plain, written
 from snake_lessons.game.grids import Grid, is_blocks, is_grid
+from snake_lessons.locale import WORDING, Phrase
 
 GENERATED_CASES = 40
 FURTHER_CASES = 20
@@ -42,7 +43,7 @@ class Case:
     def __init__(self, title: str, **arguments: Any) -> None:
         if isinstance(arguments.get("board"), str):
             arguments["board"] = parse_board(arguments["board"])
-        self.title = title
+        self.title = title if isinstance(title, WORDING) else Phrase(str(title))
         self.arguments = arguments
 
     def fresh_arguments(self) -> dict[str, Any]:
@@ -214,6 +215,7 @@ class Exercise:
     cell: str = ""  # its whole cell, as students are given it
     mistakes: Sequence[Callable[[Any], str | None]] = ()  # diagnoses that its course adds
     twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
+    other_starters: Sequence[str] = field(default=(), kw_only=True)  # as each language has it
     catalogue: Catalogue = field(default_factory=Catalogue, repr=False)
     # Worked out once: the cases of each seed, and what the model does in each case.
     cases_by_seed: dict[int, list[Case]] = field(default_factory=dict, init=False)
@@ -232,7 +234,8 @@ class Exercise:
         return "class" if isinstance(self.model, type) else "def"
 
     def is_starter(self, definition: ast.AST) -> bool:
-        return any(ast.dump(each) == ast.dump(definition) for each in parse_cell(self.starter).body)
+        versions = parse_cell("\n".join([self.starter, *self.other_starters])).body
+        return any(ast.dump(each) == ast.dump(definition) for each in versions)
 
     def is_still_broken(self, answer: object) -> bool:
         found = definition_of(answer) if self.starter else None

@@ -12,7 +12,7 @@ from types import CodeType, TracebackType
 from snake_lessons.checking.limits import Stack
 from snake_lessons.checking.replaced import failing_expression, replacement_behind
 from snake_lessons.checking.source import SAVED_CODE, is_students, syntax_tree
-from snake_lessons.locale import Message, kind_of
+from snake_lessons.locale import Joined, Message, in_english, kind_of
 
 # The first pattern that is found in Python's own words gives an error its kind.
 KINDS = {
@@ -107,11 +107,12 @@ def students_places(error: BaseException) -> list[TracebackType]:
 def fault_from_error(error: BaseException) -> Fault:
     places = students_places(error)
     lines = [line_of(place.tb_frame.f_code, place.tb_lineno) for place in places]
-    detail = str(error)[:300]
-    summary = f"{type(error).__name__}: {detail}" if detail else type(error).__name__
+    is_the_kits = len(error.args) == 1 and kind_of(error.args[0])
+    detail = error.args[0] if is_the_kits else str(error)[:300]
+    summary = Joined(type(error).__name__, detail, between=": ")
     kind = next((KINDS_BY_CLASS[each] for each in type(error).mro() if each in KINDS_BY_CLASS), "")
     if isinstance(error, TypeError | AttributeError | ValueError) or "empty" in detail:
-        kind = next((each for each in KINDS if re.search(KINDS[each], summary)), kind)
+        kind = next((each for each in KINDS if re.search(KINDS[each], in_english(summary))), kind)
     if error.args and kind_of(error.args[0]) == "canvas_full":
         kind = "too_much_drawing"
     cause = _cause_at(places[-1], error) if places else None

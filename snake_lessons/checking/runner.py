@@ -13,7 +13,7 @@ from snake_lessons.checking.source import definition_of, gaps_in, has_no_code, s
 from snake_lessons.checking.values import written
 from snake_lessons.checking.verdict import Status, Verdict
 from snake_lessons.game.grids import Panel, as_grids, differing_cells
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, _
 
 REVIEW_SHARE = 10  # of the limits: a review makes several calls, and may trace them
 
@@ -163,12 +163,12 @@ def _panels(case: Case | None, problem: Problem) -> tuple[Panel, ...]:
         if grid
     }
     panels = [
-        Panel(grids[name], name if len(grids) > 1 else "Before", pointed_at) for name in grids
+        Panel(grids[name], name if len(grids) > 1 else _("Before"), pointed_at) for name in grids
     ]
     expected, got = problem.expected_grid, problem.got_grid
     marks = differing_cells(expected, got) if expected and got else []
     if expected:
-        panels.append(Panel(expected, "Expected", marks))
+        panels.append(Panel(expected, _("Expected"), marks))
     if got:
-        panels.append(Panel(got, "Yours", marks))
+        panels.append(Panel(got, _("Yours"), marks))
     return tuple(panels)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from snake_lessons import reference
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import names_defined
+from snake_lessons.locale import _, language, languages
 
 if TYPE_CHECKING:
     from snake_lessons.checking.exercise import Exercise
@@ -19,12 +20,24 @@ _IN_A_WHEEL = _PACKAGE / "notebooks"
 _IN_A_CHECKOUT = _PACKAGE.parent / "lessons"
 
 
+def _notebook(language: str, lesson: str) -> Any:
+    return json.loads(SNAKE.notebook_in(language, lesson).read_bytes())
+
+
+def _notes_in(notebook: Any) -> Any:
+    return notebook["metadata"]["snake_lessons"]["exercises"]
+
+
 def _load(lesson: str) -> Iterator["Exercise"]:
     from snake_lessons.exercises.mistakes import MISTAKES
 
     # The lesson's own notebook has the cells, the hints, and any broken code to mend.
-    notebook = json.loads((SNAKE.notebooks / f"{lesson}.ipynb").read_bytes())
-    notes = notebook["metadata"]["snake_lessons"]["exercises"]
+    notebook = _notebook(language(), lesson)
+    notes = _notes_in(notebook)
+    if any("starter" in each for each in notes.values()):
+        for edition in (_notes_in(_notebook(code, lesson)) for code in languages()):
+            for name in (name for name in edition if "starter" in edition[name]):
+                notes[name].setdefault("other_starters", []).append(edition[name]["starter"])
     code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
     cells = {name: source for source in code for name in names_defined(source, variables=False)}
     for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:
@@ -32,13 +45,14 @@ def _load(lesson: str) -> Iterator["Exercise"]:
         yield replace(exercise, mistakes=MISTAKES, cell=cell, **notes.get(exercise.name, {}))
 
 
-QUESTIONS = {"06_stripes": {"why_stripes_break": "Why the stripes break"}}
+QUESTIONS = {"06_stripes": {"why_stripes_break": _("Why the stripes break")}}
 SNAKE = Catalogue(
     lessons={lesson: names.split() for lesson, names in reference.CONTENTS.items()},
     load=_load,
     models=reference,
     questions=QUESTIONS,
     notebooks=_IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT,
+    editions=_PACKAGE / "locale",
     address=f"{__name__}:SNAKE",
 )
 LESSON_OF = SNAKE.lesson_of

@@ -14,7 +14,7 @@ from snake_lessons.exercises.boards import GENERATED, arena, random_board
 from snake_lessons.exercises.scenes import CURLED_UP, FOOD_AHEAD, FULL, IN_THE_CORNER, ROOM_TO_TURN
 from snake_lessons.game.champion import Champion
 from snake_lessons.game.race import SIDE, Run, Track, is_direction
-from snake_lessons.locale import Message
+from snake_lessons.locale import Joined, Message, _
 
 MOST_MOVES = 1900  # on the race's board, where the zigzag takes about 2,328
 TRACKS = [Track(1, 6, 6), Track(2, 9, 6), Track(3, 6, 8), Track(6, 8, 8), Track(10)]
@@ -32,11 +32,12 @@ def safe_and_nearest(trial: Trial) -> Problem | None:
     if not best or got in best:
         return wrong_arguments(trial)
     message = Message("not_the_nearest") if got in away else Message("unsafe_way")
-    return unwanted(message, " or ".join(map(written, best)), got)
+    return unwanted(message, Joined(*map(written, best), between=_(" or ")), got)
 
 
 def a_start(track: Track) -> Case:
-    return Case(f"A whole game on {track.width} by {track.height}", board=Run(track).board())
+    title = Message("case_whole_game", width=track.width, height=track.height)
+    return Case(title, board=Run(track).board())
 
 
 def wins_quickly(trial: Trial) -> Problem | None:
@@ -69,7 +70,7 @@ def wins_quickly(trial: Trial) -> Problem | None:
 
 
 def _midway(run: Run) -> Case:
-    return Case(f"Part of a whole game, with {run.foods} foods eaten", board=run.board())
+    return Case(Message("case_midway", foods=run.foods), board=run.board())
 
 
 def even_size(random: Random) -> tuple[int, int]:

@@ -14,8 +14,9 @@ from snake_lessons.board import (
     cells_holding,
     neighbour,
 )
+from snake_lessons.locale import _
 
-GENERATED = "A case made at random"
+GENERATED = _("A case made at random")
 
 
 def arena(width: int, height: int, snake: list[Position] | None = None) -> Board:
@@ -52,7 +53,7 @@ def random_size(random: Random) -> tuple[int, int]:
 def random_snake(random: Random, width: int, height: int) -> list[Position]:
     free = set(zigzag(width, height))
     snake = [random.choice(sorted(free))]
-    for _ in range(random.randint(1, len(free) // 2)):
+    for _turn in range(random.randint(1, len(free) // 2)):
         free.remove(snake[-1])
         ways = [cell for way in DIRECTIONS if (cell := neighbour(snake[-1], way)) in free]
         if not ways:

@@ -10,7 +10,7 @@ from snake_lessons.exercises.boards import GENERATED, long_snake, random_directi
 from snake_lessons.exercises.random_food import food_anywhere_free, with_their_food
 from snake_lessons.exercises.scenes import FOOD_BEHIND, MEALS, ONE_FREE
 from snake_lessons.game.grids import is_grid
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, _
 
 GAME_KEYS = [*"wasdWASD", "ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
 NEW_GAMES = 500  # food lands where the snake will be in only one game of 81
@@ -45,7 +45,7 @@ def the_classic_start(trial: Trial) -> Problem | None:
     if trial.answer() is trial.answer():
         return named(Problem(Message("same_board_again")))
     boards = []
-    for _ in range(NEW_GAMES):
+    for _turn in range(NEW_GAMES):
         boards.append(board := trial.again().got.result)
         if not any(FOOD in row for row in board):
             return named(Problem(Message("sometimes_no_food"), got_grid=board))
@@ -59,7 +59,7 @@ EXERCISES = [
         reference.key_to_direction,
         cases=[
             Case(title, key=key, current=current)
-            for title, keys in [("A steering key", GAME_KEYS), ("Any other key", OTHER_KEYS)]
+            for title, keys in [(_("A steering key"), GAME_KEYS), (_("Any other key"), OTHER_KEYS)]
             for key in keys
             for current in reversed(DIRECTIONS)
         ],
@@ -70,7 +70,9 @@ EXERCISES = [
     Exercise(
         reference.safe_turn,
         cases=[
-            Case(f"Going {current}, asked to go {wanted}", current=current, wanted=wanted)
+            Case(
+                Message("case_turn", current=current, wanted=wanted), current=current, wanted=wanted
+            )
             for current in DIRECTIONS
             for wanted in DIRECTIONS
         ],

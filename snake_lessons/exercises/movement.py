@@ -14,7 +14,7 @@ from snake_lessons.exercises import boards
 from snake_lessons.exercises.boards import GENERATED, arena, long_snake, random_board
 from snake_lessons.exercises.scenes import CRASHES, CURLED_UP, ROOM_TO_TURN, SNAKE_AND_FOOD
 from snake_lessons.game.grids import Grid
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, _
 
 
 def every_move_is_shown(trial: Trial) -> Problem | None:
@@ -84,7 +84,10 @@ EXERCISES = [
     Exercise(
         reference.next_position,
         cases=[
-            *(Case(f"One cell {way}", position=(3, 2), direction=way) for way in DIRECTIONS),
+            *(
+                Case(Message("case_one_cell", way=way), position=(3, 2), direction=way)
+                for way in DIRECTIONS
+            ),
             *(
                 Case("Far out on a big board", position=(38, 38), direction=way)
                 for way in DIRECTIONS
@@ -140,9 +143,9 @@ EXERCISES = [
         cases=[
             Case(title, canvas=RecordingCanvas, board=board, direction=direction, size=20)
             for title, board, direction in [
-                ("Three moves to the wall", arena(7, 3, [(2, 1), (1, 1)]), "right"),
-                ("Already at the wall", CURLED_UP, "up"),
-                ("A long way", arena(5, 30, [(2, 26), (2, 27), (2, 28)]), "up"),
+                (_("Three moves to the wall"), arena(7, 3, [(2, 1), (1, 1)]), "right"),
+                (_("Already at the wall"), CURLED_UP, "up"),
+                (_("A long way"), arena(5, 30, [(2, 26), (2, 27), (2, 28)]), "up"),
             ]
         ],
         generate=any_crawl,

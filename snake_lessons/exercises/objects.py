@@ -13,14 +13,14 @@ from snake_lessons.checking.judges import named
 from snake_lessons.checking.scripts import Script, by_each_line
 from snake_lessons.exercises.boards import GENERATED, random_size, random_snake
 from snake_lessons.exercises.scenes import any_cells
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, _
 
 # A line that ends with a semicolon may return anything.
 
 
 def any_wall(random: Random) -> Script:
     width, height = random_size(random)
-    places = [(random.randrange(width), random.randrange(height)) for _ in range(4)]
+    places = [(random.randrange(width), random.randrange(height)) for _count in range(4)]
     questions = "".join(f"wall.blocks({place})\n" for place in places)
     return Script(GENERATED, "Wall", f"wall = Wall({width}, {height})\n{questions}")
 
@@ -29,15 +29,15 @@ def body_cases(name: str) -> list[Script]:
     """What every way of storing a body must do."""
     start = f"snake = {name}([(3, 1), (2, 1), (1, 1)])"
     programs = {
-        "A new snake": f"{start}\nsnake.cells()",
-        "One move": f"{start}\nsnake.move((3, 2));\nsnake.cells()",
-        "One meal": f"{start}\nsnake.grow((4, 1));\nsnake.cells()",
-        "A snake of one cell": f"snake = {name}([(1, 1)])\nsnake.move((2, 1));\nsnake.cells()",
-        "Two snakes": f"{start}\nother = {name}([(1, 3), (2, 3)])\nother.cells()\nsnake.cells()",
-        "The snake keeps a copy, so the list that was passed in stays as it was": (
+        _("A new snake"): f"{start}\nsnake.cells()",
+        _("One move"): f"{start}\nsnake.move((3, 2));\nsnake.cells()",
+        _("One meal"): f"{start}\nsnake.grow((4, 1));\nsnake.cells()",
+        _("A snake of one cell"): f"snake = {name}([(1, 1)])\nsnake.move((2, 1));\nsnake.cells()",
+        _("Two snakes"): f"{start}\nother = {name}([(1, 3), (2, 3)])\nother.cells()\nsnake.cells()",
+        _("The snake keeps a copy, so the list that was passed in stays as it was"): (
             f"cells = [(2, 1), (1, 1)]\nsnake = {name}(cells)\nsnake.move((3, 1));\ncells"
         ),
-        "A very long snake": (
+        _("A very long snake"): (
             f"snake = {name}([(1, 1)])\nfor x in range(2, 1201): snake.grow((x, 1))\n"
             "len(snake.cells())"
         ),
@@ -100,12 +100,12 @@ EXERCISES = [
             *(
                 Script(title, "Wall", f"wall = Wall(6, 4)\nwall.blocks({place})")
                 for title, place in [
-                    ("Just inside the top left corner", (1, 1)),
-                    ("Just inside the bottom right corner", (4, 2)),
-                    ("The left edge", (0, 2)),
-                    ("The right edge", (5, 2)),
-                    ("The top edge", (2, 0)),
-                    ("The bottom edge", (2, 3)),
+                    (_("Just inside the top left corner"), (1, 1)),
+                    (_("Just inside the bottom right corner"), (4, 2)),
+                    (_("The left edge"), (0, 2)),
+                    (_("The right edge"), (5, 2)),
+                    (_("The top edge"), (2, 0)),
+                    (_("The bottom edge"), (2, 3)),
                 ]
             ),
             Script(
@@ -136,13 +136,13 @@ EXERCISES = [
         cases=[
             Script(title, "Food", program)
             for title, program in {
-                "One choice": "food = Food([(3, 2)])\nfood.position\nfood.is_at((3, 2))",
-                "Somewhere else": "food = Food([(3, 2)])\nfood.is_at((2, 3))",
-                "No room": "food = Food([])\nfood.position\nfood.is_at((1, 1))",
-                "The food is asked 50 times, to see that it stays put": (
+                _("One choice"): "food = Food([(3, 2)])\nfood.position\nfood.is_at((3, 2))",
+                _("Somewhere else"): "food = Food([(3, 2)])\nfood.is_at((2, 3))",
+                _("No room"): "food = Food([])\nfood.position\nfood.is_at((1, 1))",
+                _("The food is asked 50 times, to see that it stays put"): (
                     f"food = Food({THREE})\nall(food.is_at(food.position) for n in range(50))"
                 ),
-                "200 foods are made, to see that each choice comes up at random": (
+                _("200 foods are made, to see that each choice comes up at random"): (
                     f"sorted({{Food({THREE}).position for n in range(200)}})"
                 ),
             }.items()

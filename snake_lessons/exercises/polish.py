@@ -90,7 +90,8 @@ EXERCISES = [
     Exercise(
         reference.add_score,
         cases=[
-            Case(f'The tick said "{each}"', score=20, result=each, worth=10) for each in RESULTS
+            Case(Message("case_tick", result=each), score=20, result=each, worth=10)
+            for each in RESULTS
         ],
         generate=lambda random: Case(
             GENERATED,
@@ -102,13 +103,16 @@ EXERCISES = [
     Exercise(reference.food_worth, cases=[Case("Many foods")], judge=one_to_ten),
     Exercise(
         reference.delay_for,
-        cases=[Case(f"A snake of {n}", length=n) for n in (2, 4, 10, 11, 20, 21, 40, 41, 324)],
+        cases=[
+            Case(Message("case_length", length=n), length=n)
+            for n in (2, 4, 10, 11, 20, 21, 40, 41, 324)
+        ],
         generate=lambda random: Case(GENERATED, length=random.randint(3, 60)),
     ),
     Exercise(reference.make_theme, cases=[Case("Your theme")], judge=a_theme_that_can_be_seen),
     Exercise(
         reference.screen_text,
-        cases=[Case(f'The state is "{state}"', state=state, score=37) for state in STATES],
+        cases=[Case(Message("case_state", state=state), state=state, score=37) for state in STATES],
         generate=lambda random: Case(
             GENERATED, state=random.choice(STATES), score=random.randint(40, 3200)
         ),
@@ -117,7 +121,7 @@ EXERCISES = [
     Exercise(
         reference.next_state,
         cases=[
-            Case(f'A key in the state "{state}"', state=state, key=key)
+            Case(Message("case_key", state=state), state=state, key=key)
             for key in ["p", "q", "w", "P", "Q", "Escape", "ArrowUp", "x"]
             for state in STATES
         ],

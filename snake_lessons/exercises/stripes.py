@@ -39,7 +39,11 @@ MOVES = [
 EXERCISES = [
     Exercise(
         reference.stripe_colour,
-        cases=[Case("The head", index=0), Case("Next", index=1), Case("And next", index=2)],
+        cases=[
+            Case("The head", index=0),
+            Case("The next block", index=1),
+            Case("The block after that", index=2),
+        ],
         generate=lambda random: Case(GENERATED, index=random.randint(3, 323)),
     ),
     Exercise(

@@ -42,6 +42,7 @@ CLOSE_SCREEN = f"{ESC}[0m{ESC}[?25h{ESC}[?1049l"
 CLEAR_SCREEN, PLAIN = f"{ESC}[0m{ESC}[2J", f"{ESC}[0m"
 ARROWS = {"A": "ArrowUp", "B": "ArrowDown", "C": "ArrowRight", "D": "ArrowLeft"}
 WINDOWS_ARROWS = {"H": "ArrowUp", "P": "ArrowDown", "M": "ArrowRight", "K": "ArrowLeft"}
+QUIT_ADVICE = "Q quits"
 
 
 class UnixKeyboard:
@@ -150,7 +151,9 @@ class Screen:
         # A wall that is lost against the floor, or against a dark window, gets a pattern.
         wall, floor = brightness(self.colours["wall"]), brightness(self.colours["floor"])
         self.wall_is_faint = wall < 70 or abs(wall - floor) < 25
-        self.block = "██" if "█".encode(self.output.encoding, "replace") != b"?" else "  "
+        # A terminal that is set up for Chinese may draw each of these blocks twice as wide.
+        has_blocks = "█".encode(self.output.encoding, "replace") != b"?"
+        self.block = "██" if has_blocks and width_of(QUIT_ADVICE) == len(QUIT_ADVICE) else "  "
 
     def put(self, column: int, row: int, text: str) -> None:
         self.unsent += f"{ESC}[{row + 1};{column + 1}H{text}{PLAIN}"
@@ -203,11 +206,10 @@ class Match:
         return columns >= len(self.board[0]) * 2 and rows >= len(self.board) + 2
 
     def too_small(self) -> str:
-        return (
-            "This window is too small: it is {} by {} characters, ".format(*self.screen.size())
-            + f"and the game needs {len(self.board[0]) * 2} by {len(self.board) + 2}. "
-            + "Make it bigger."
-        )
+        columns, rows = self.screen.size()
+        width, height = len(self.board[0]) * 2, len(self.board) + 2
+        too_small = f"This window is too small: it is {columns} by {rows} characters, "
+        return too_small + f"and the game needs {width} by {height}. Make it bigger."
 
     def draw_everything(self) -> None:
         screen, board = self.screen, self.board
@@ -220,7 +222,7 @@ class Match:
         screen.put(0, 0, f"Score {self.score}")
         is_over = self.state in ("crashed", "won")
         advice = "Enter plays again" if is_over else "WASD steers   P pauses"
-        screen.put(0, len(board) + 1, f"{advice}   Q quits")
+        screen.put(0, len(board) + 1, f"{advice}   {QUIT_ADVICE}")
         screen.announce(board, screen_text(self.state, self.score))
 
     def move(self) -> None:
@@ -252,6 +254,7 @@ class Match:
                     raise KeyboardInterrupt
                 if key in ("\r", "\n") and self.state in ("crashed", "won"):
                     return
+                key = unicodedata.normalize("NFKC", key)  # an input method may send a wide letter
                 self.state = next_state(self.state, "Escape" if key == ESC else key)
                 self.keys += [key] if self.state == "playing" else []
             if self.state == shown[0] == "playing" and time.monotonic() >= self.next_move:

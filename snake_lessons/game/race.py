@@ -7,6 +7,7 @@ from random import Random
 from typing import NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Board, Position, neighbour
+from snake_lessons.locale import Message, _
 
 SIDE = 12
 START_LENGTH = 5
@@ -106,7 +107,11 @@ class Entrant:
     @property
     def losses(self) -> str:
         endings = [run.ending for run in self.runs if run.ending != "won"]
-        return ", ".join(f"{endings.count(each)} {each}" for each in sorted(set(endings)))
+        counts = {each: endings.count(each) for each in sorted(set(endings))}
+        return ", ".join(
+            Message("games_that_ended", count=count, ending=ending_in_words(each))
+            for each, count in counts.items()
+        )
 
     @property
     def lost_seeds(self) -> list[int]:
@@ -120,8 +125,14 @@ class Entrant:
     @property
     def row(self) -> list[str]:
         moves = "" if self.mean_moves is None else f"{self.mean_moves:.0f}"
-        wins = f"{self.wins} of {len(self.runs)}"
+        wins = Message("wins", wins=self.wins, games=len(self.runs))
         return [self.name, wins, moves, f"{self.mean_foods:.1f}", self.losses]
 
 
-COLUMNS = ["Pilot", "Wins", "Mean moves to win", "Mean foods", "Other games"]
+def ending_in_words(ending: str) -> str:
+    return Message(f"ending_{ending}")
+
+
+def columns() -> list[str]:
+    """Of an entrant's row."""
+    return [_("Pilot"), _("Wins"), _("Mean moves to win"), _("Mean foods"), _("Other games")]

@@ -1,17 +1,73 @@
-"""Turns a kind and its values into a sentence. Code looks at the kind, and people at the words."""
+"""Words, in the language that is spoken just now. Code looks at kinds, and people at the words."""
 
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from gettext import NullTranslations
+    from typing import Self
+
+ENGLISH = "en"
+HERE = Path(__file__).parent
+COMPILED = "LC_MESSAGES/snake_lessons.mo"  # in each language's folder
 
 known: dict[str, str] = {}  # the grader hands these to its processes, to spare each the reading
+catalogues: dict[str, NullTranslations] = {}
+_usual = ENGLISH
+_for_a_while = ContextVar("language", default="")  # each thread has its own
 
 
 def sentences() -> dict[str, str]:
+    """In English, by kind."""
     if not known:
         import tomllib
 
-        known.update(tomllib.loads(Path(__file__).with_name("english.toml").read_text("utf-8")))
+        known.update(tomllib.loads((HERE / "english.toml").read_text("utf-8")))
     return known
+
+
+def languages() -> list[str]:
+    return [ENGLISH, *sorted(path.parents[1].name for path in HERE.glob(f"*/{COMPILED}"))]
+
+
+def language() -> str:
+    return _for_a_while.get() or _usual
+
+
+def speak(code: str) -> None:
+    global _usual
+    _usual = code
+
+
+@contextmanager
+def speaking(code: str) -> Iterator[None]:
+    before = _for_a_while.set(code)
+    try:
+        yield
+    finally:
+        _for_a_while.reset(before)
+
+
+def _catalogue_of(code: str) -> NullTranslations:
+    if code not in catalogues:
+        from gettext import GNUTranslations
+
+        with (HERE / code / COMPILED).open("rb") as file:
+            catalogues[code] = GNUTranslations(file)
+    return catalogues[code]
+
+
+def translated(english: str, context: str = "") -> str:
+    """English opens no catalogue."""
+    if language() == ENGLISH or not english:
+        return english
+    catalogue = _catalogue_of(language())
+    return catalogue.pgettext(context, english) if context else catalogue.gettext(english)
 
 
 class Message(str):
@@ -21,12 +77,62 @@ class Message(str):
     values: dict[str, Any]
 
     def __new__(cls, kind: str, /, **values: Any) -> Self:
-        message = super().__new__(cls, sentences()[kind].format(**values))
+        words = {name: retold(value) for name, value in values.items()}
+        message = super().__new__(cls, translated(sentences()[kind], kind).format(**words))
         message.kind, message.values = kind, values
         return message
 
     def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
         return (self.kind,), self.values
+
+
+class Phrase(str):
+    """A label or a title, whose English stands where it is used, since no code asks its kind."""
+
+    english: str
+
+    def __new__(cls, english: str) -> Self:
+        phrase = super().__new__(cls, translated(english))
+        phrase.english = english
+        return phrase
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str], dict[str, Any]]:
+        return (self.english,), {}
+
+
+_ = Phrase  # the name that Babel looks for
+
+
+class Joined(str):
+    """Texts in a row, each of which can still be retold. Empty ones are left out."""
+
+    parts: tuple[str, ...]
+    between: str
+
+    def __new__(cls, *parts: str, between: str = " ") -> Self:
+        joined = super().__new__(cls, retold(between).join(map(retold, filter(None, parts))))
+        joined.parts, joined.between = parts, between
+        return joined
+
+    def __getnewargs_ex__(self) -> tuple[tuple[str, ...], dict[str, Any]]:
+        return self.parts, {"between": self.between}
+
+
+WORDING = (Message, Phrase, Joined)
+
+
+def retold(value: Any) -> Any:
+    """The same facts, in the language that is spoken now. A plain text stays as it is."""
+    if not isinstance(value, WORDING):
+        return value
+    arguments, options = value.__getnewargs_ex__()
+    return type(value)(*arguments, **options)
+
+
+def in_english(text: str) -> str:
+    """For a key, which must be the same whatever is spoken."""
+    with speaking(ENGLISH):
+        return str(retold(text))
 
 
 def kind_of(text: str) -> str:

@@ -55,6 +55,11 @@ BROAD_KINDS = frozenset(
 )
 
 
+def plain_title(kind: str) -> str:
+    """Where its own name is clear enough."""
+    return kind.replace("_", " ").capitalize()
+
+
 def kind_of_mistake(explanation: Message) -> str:
     if explanation.kind == "one_of_two":
         explanation = explanation.values["explanation"]

@@ -11,6 +11,7 @@ from snake_lessons.checking.limits import is_metered, off_the_meter
 from snake_lessons.checking.source import defined_in, globals_used
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
+from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.mistakes import assess
 from snake_lessons.student.answer_cell import rescue_for, stale_code
 from snake_lessons.student.session import Name, Session
@@ -111,7 +112,7 @@ def solution(session: Session, wanted: Name) -> None:
     if advice := _instead_of_a_solution(session, name):
         session.note(Message("try_a_hint", name=name), advice)
     else:
-        source = inspect.getsource(session.catalogue.model(name)).rstrip()
+        source = code_in_this_language(inspect.getsource(session.catalogue.model(name)).rstrip())
         session.note(Message("one_way", name=name), Message("read_then_write"), source)
 
 

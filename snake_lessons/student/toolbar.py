@@ -11,6 +11,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 
+from snake_lessons.locale import language
 from snake_lessons.student.session import Session
 from snake_lessons.workspace.course import Course, course_in
 from snake_lessons.workspace.errors import UserError
@@ -69,8 +70,9 @@ def _restore(session: Session, upload: str, folder: Path) -> list[str]:
 
 def hand_in_from_outside(folder: Path) -> tuple[list[str], Path | None]:
     """In a process of its own, since the grader has no place in a student's kernel."""
+    spoken = ["--language", language()]
     done = subprocess.run(
-        [sys.executable, "-P", "-m", "snake_lessons.cli", "submit", folder],
+        [sys.executable, "-P", "-m", "snake_lessons.cli", "submit", folder, *spoken],
         stdin=subprocess.DEVNULL,
         capture_output=True,
         encoding="utf-8",

@@ -18,7 +18,7 @@ from snake_lessons.checking.runner import first_failure, refusal
 from snake_lessons.checking.source import functions_in, signature_of
 from snake_lessons.checking.tracing import record
 from snake_lessons.game.grids import Panel
-from snake_lessons.game.race import COLUMNS, Entrant, Pilot, Track
+from snake_lessons.game.race import Entrant, Pilot, Track, columns
 from snake_lessons.locale import Message
 from snake_lessons.student.session import Name, Session
 from snake_lessons.views.canvas import Canvas
@@ -110,7 +110,7 @@ def race(session: Session, pilots: Sequence[Pilot], games: int, seed: int) -> No
             faults += [(name, fault)] if fault else []
     assert session.screen
     session.screen.table(
-        COLUMNS, [each.row for each in sorted(entrants, key=lambda each: each.merit)]
+        columns(), [each.row for each in sorted(entrants, key=lambda each: each.merit)]
     )
     for name, fault in faults:
         session.screen.fault(Message("pilot_stopped", name=name), fault)

@@ -171,7 +171,7 @@ class Canvas(BatchedCanvas):
 
 def show_canvas(canvas: Canvas) -> None:
     box = styled(widgets.Box([canvas, CanvasKeeper()]), "snake-live")
-    show_live(box, canvas.still(), f"A canvas, {canvas.width} by {canvas.height} pixels")
+    show_live(box, canvas.still(), Message("a_canvas", width=canvas.width, height=canvas.height))
 
 
 _TAKE_TEXT = {
@@ -188,4 +188,4 @@ def _checked(value: Any, may_be_text: bool) -> Any:
         return int(value) if isinstance(value, numbers.Integral) else float(value)
     if isinstance(value, list):
         return json.loads(json.dumps(value, allow_nan=False))
-    raise ValueError(Message("not_a_number", value=value))
+    raise ValueError(Message("not_a_number", value=repr(value)))

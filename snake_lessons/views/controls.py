@@ -6,7 +6,7 @@ import ipywidgets as widgets
 from anywidget import AnyWidget
 from traitlets import Dict
 
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, _
 from snake_lessons.views.html import static
 
 DELAYS = (1000, 500, 350, 250, 150, 100, 50, 10)
@@ -37,24 +37,35 @@ class Controls:
         self.screen = styled(widgets.HTML(), "snake-screen")
         self.pace = styled(widgets.HTML(), "snake-fact")
         self.painted = styled(widgets.HTML(), "snake-fact")
-        self.start = widgets.Button(description="Start", button_style="primary")
-        self.pause = widgets.Button(description="Pause")
-        self.step = widgets.Button(description="Step", tooltip="Make one move")
+        self.start = widgets.Button(description=_("Start"), button_style="primary")
+        self.pause = widgets.Button(description=_("Pause"))
+        self.step = widgets.Button(description=_("Step"), tooltip=_("Make one move"))
         self.step.add_class("snake-step")
-        self.restart = widgets.Button(description="Restart")
+        self.restart = widgets.Button(description=_("Restart"))
         self.speed = widgets.SelectionSlider(
-            description="Speed",
-            options=[(f"{each:g} ms", each) for each in sorted({*DELAYS, delay}, reverse=True)],
+            description=_("Speed"),
+            options=[
+                (_("{delay:g} ms").format(delay=each), each)
+                for each in sorted({*DELAYS, delay}, reverse=True)
+            ],
             value=delay,
         )
-        self.rewind = styled(widgets.IntSlider(description="Rewind", min=0, max=0), "snake-rewind")
+        self.rewind = styled(
+            widgets.IntSlider(description=_("Rewind"), min=0, max=0), "snake-rewind"
+        )
         self.rewind.layout.display = "none"
-        self.numbers = widgets.Checkbox(numbers, description="Show the numbers", indent=False)
+        self.numbers = widgets.Checkbox(numbers, description=_("Show the numbers"), indent=False)
+        tips = {
+            "up": _("Go up"),
+            "left": _("Go left"),
+            "down": _("Go down"),
+            "right": _("Go right"),
+        }
         self.arrows = {
             f"Arrow{way.title()}": widgets.Button(
-                icon=f"arrow-{way}", tooltip=f"Go {way}", layout=widgets.Layout(grid_area=way)
+                icon=f"arrow-{way}", tooltip=tips[way], layout=widgets.Layout(grid_area=way)
             )
-            for way in ("up", "left", "down", "right")
+            for way in tips
         }
         rows = [
             styled(widgets.VBox([self.score, self.status, self.surroundings]), "snake-news"),

@@ -1,24 +1,32 @@
 """Fills the HTML templates. Whatever a student wrote is escaped, and so stays text."""
 
+import json
 import re
 from importlib.resources import files
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
 
 from snake_lessons.game.grids import Paint, Panel
+from snake_lessons.locale import Message, Phrase, language, retold
 from snake_lessons.views.pictures import picture_of
 from snake_lessons.views.text import labels_of
 
 _images: dict[str, Markup] = {}  # a class fails on the same few boards
 
 
+def language_tag() -> str:
+    """For a page's `lang`, by which a browser chooses its fonts."""
+    return Message("locale_code").replace("_", "-")
+
+
 def _with_code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(retold(text)))))
 
 
 def _panel_image(panel: Panel) -> Markup:
-    if (key := repr((panel.grid, panel.marks))) not in _images:
+    if (key := repr((language(), panel.grid, panel.marks))) not in _images:
         numbers = not any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
         picture = picture_of([Panel(panel.grid, marks=panel.marks)], numbers=numbers, room=300)
         tag = Markup('<img width="{}" alt="{}" src="{}">')
@@ -32,13 +40,19 @@ templates = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,
+    finalize=retold,  # a page may be in another language than its facts were first told in
 )
 templates.filters.update(with_code=_with_code, image=_panel_image, labels_of=labels_of)
+templates.globals.update(_=Phrase, say=Message, language_tag=language_tag)
 
 
 def static(*names: str) -> str:
+    """Each `_("...")` in a script is replaced by its translation."""
     folder = files("snake_lessons.views") / "static"
-    return "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+    text = "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
+    return re.sub(
+        r'\b_\(("[^"]*")\)', lambda m: htmlsafe_json_dumps(Phrase(json.loads(m[1]))), text
+    )
 
 
 def render(macro: str, *values: object) -> str:

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
-from snake_lessons.game.race import Entrant, Run, Track
+from snake_lessons.game.race import Entrant, Run, Track, ending_in_words
 from snake_lessons.locale import Message
 from snake_lessons.views.look import Theme
 from snake_lessons.views.plots import Line, plot_of
@@ -23,7 +23,8 @@ def seeds_text(seeds: Sequence[int]) -> str:
 def lane_data(name: str, run: Run) -> dict[str, Any]:
     made = run.moves[:-1] if run.ending == "crashed" else run.moves
     moves = "".join(direction[0] for direction in made)
-    return {"name": name, "ending": run.ending, "moves": moves, "foods": run.every_food}
+    ending = ending_in_words(run.ending)
+    return {"name": name, "ending": ending, "moves": moves, "foods": run.every_food}
 
 
 def track_data(track: Track) -> dict[str, Any]:

@@ -7,7 +7,7 @@ import ipywidgets as widgets
 from snake_lessons.checking.tracing import Moment, Recording, listing
 from snake_lessons.checking.values import Other, written
 from snake_lessons.game.grids import Panel, as_grids, differing_cells, grid_text, is_blocks, is_grid
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, _
 from snake_lessons.views.controls import CanvasKeeper, close_all, styled
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import show_live
@@ -22,15 +22,14 @@ class Replay:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
         self._last = len(recording.moments) - 1
-        self.slider = widgets.IntSlider(max=self._last, description="Step")
+        self.slider = widgets.IntSlider(max=self._last, description=Message("replay_step"))
         self.frame = widgets.HTML()
-        self.buttons = {
-            label: widgets.Button(description=label) for label in ("Back", "Next", "Next change")
-        }
-        self.buttons["Back"].on_click(lambda _: self._go(self.slider.value - 1))
-        self.buttons["Next"].on_click(lambda _: self._go(self.slider.value + 1))
-        self.buttons["Next change"].on_click(lambda _: self._go(self._next_change()))
-        self.slider.observe(lambda _: self._draw(), "value")
+        labels = [_("Back"), _("Next"), _("Next change")]
+        self.buttons = {label.english: widgets.Button(description=label) for label in labels}
+        self.buttons["Back"].on_click(lambda event: self._go(self.slider.value - 1))
+        self.buttons["Next"].on_click(lambda event: self._go(self.slider.value + 1))
+        self.buttons["Next change"].on_click(lambda event: self._go(self._next_change()))
+        self.slider.observe(lambda event: self._draw(), "value")
         bar = widgets.HBox([*self.buttons.values(), self.slider])
         parts = [bar, self.frame, CanvasKeeper()]
         self.widget = styled(widgets.VBox(parts), "snake-replay", "snake-live")

@@ -13,6 +13,7 @@ from snake_lessons.checking.values import plain, written
 from snake_lessons.checking.verdict import Rescue, Verdict
 from snake_lessons.game.grids import MAX_SIDE, Panel, as_grids, grid_text, is_grid
 from snake_lessons.locale import Message
+from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import show_html, show_picture
 from snake_lessons.views.pictures import picture_of
@@ -36,7 +37,7 @@ class Screen:
     ) -> None:
         hints, model = [], ""
         if verdict.status == "passed" and not instead_of_a_solution:
-            model = inspect.getsource(exercise.model).rstrip()
+            model = code_in_this_language(inspect.getsource(exercise.model).rstrip())
         elif verdict.status != "passed":
             for number, text in enumerate(exercise.hints, 1):
                 hints.append((Message("hint", number=number), text))

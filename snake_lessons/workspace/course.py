@@ -3,10 +3,12 @@
 import json
 import math
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.catalogue import Catalogue, nearest
+from snake_lessons.locale import ENGLISH, language, languages
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
 from snake_lessons.workspace.notebooks import Notebook, read_notebook
@@ -14,7 +16,7 @@ from snake_lessons.workspace.storage import read_text
 
 FILE_NAME = "course.toml"
 FORMAT = 1
-_FOR_EVERYONE = ("format", "lessons", "solutions", "points", "handed_out")
+_FOR_EVERYONE = ("format", "lessons", "solutions", "points", "handed_out", "language")
 _FOR_THE_INSTRUCTOR = ("released", "graded", "show_hidden", "late")
 
 
@@ -38,6 +40,7 @@ class Course(NamedTuple):
     late: Any = None  # as it was written: only the grader reads it
     private: Mapping[str, Private] = {}  # by lesson
     is_for_everyone: bool = True  # whether students may have the file as it is
+    language: str | None = None
 
     @property
     def lessons(self) -> tuple[str, ...]:
@@ -54,6 +57,12 @@ class Course(NamedTuple):
     def with_lessons(self, names: Iterable[object]) -> "Course":
         chosen = tuple(sorted(set(map(self.lesson_called, names))))
         return self._replace(chosen=chosen or self.chosen)
+
+    def in_this_language(self) -> "Course":
+        """Where a flag has overruled the file, students must not be given the file as it is."""
+        if (self.language or ENGLISH) == language():
+            return self
+        return self._replace(language=language(), is_for_everyone=False)
 
     def for_grading(self, names: Iterable[object]) -> "Course":
         """With the graded lessons chosen, or else those that are named."""
@@ -76,10 +85,10 @@ def _lesson_called(catalogue: Catalogue, name: object) -> str | None:
 
 
 def notebook_of(catalogue: Catalogue, lesson: str) -> bytes:
-    """The lesson as students are given it."""
+    """The lesson as students are given it, in the language that is spoken."""
     if lesson in catalogue.handouts:
         return catalogue.handouts[lesson]
-    path = catalogue.notebooks / f"{lesson}.ipynb"
+    path = catalogue.notebook_in(language(), lesson)
     if not path.is_file():
         raise UserError("notebooks_missing")
     return path.read_bytes()
@@ -115,6 +124,25 @@ def find_course(
         raise UserError("settings_unusable", path=path, error=error) from error
 
 
+def language_set_in(given: Path | None, *folders: Path) -> str | None:
+    """A first look, so that all else is said in that language, even what is wrong with the file."""
+    import tomllib
+
+    with suppress(OSError, ValueError, KeyError, UserError):
+        if path := settings_file(given, *folders):
+            return known_language(tomllib.loads(read_text(path))["language"])
+    return None
+
+
+def known_language(name: object) -> str:
+    """zh-CN and ZH are zh."""
+    spelt = str(name).strip().replace("-", "_").lower()
+    codes = {code.lower(): code for code in languages()}
+    if not (code := codes.get(spelt) or codes.get(spelt.partition("_")[0])):
+        raise UserError("no_such_language", name=name, codes=", ".join(languages()))
+    return code
+
+
 def course_in(catalogue: Catalogue, folder: Path) -> Course:
     """That of a student's folder, with any lessons of their teacher's own."""
     return find_course(with_handouts(catalogue, folder), None, folder)
@@ -147,6 +175,7 @@ def _course_from(catalogue: Catalogue, settings: dict[str, Any], is_partial: boo
         solutions=settings.get("solutions", True),
         show_hidden=settings.get("show_hidden", False),
         late=settings.get("late"),
+        language=known_language(settings["language"]) if "language" in settings else None,
         is_for_everyone=is_handed_out or not has_secrets,
     )
 
@@ -189,7 +218,8 @@ def settings_text(course: Course, **switches: bool) -> bytes:
         key = name if name.isascii() else f'"{name}"'
         return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
 
-    chosen = {"lessons": course.chosen} if course.chosen else {}
+    chosen: dict[str, object] = {"lessons": course.chosen} if course.chosen else {}
+    chosen |= {"language": course.language} if course.language else {}
     marked = [name for lesson in course.lessons for name in course.catalogue.marked_in(lesson)]
     lines = [line(*each) for each in {"format": FORMAT, **chosen, **switches}.items()]
     points = [line(*each) for each in course.points.items() if each[0] in ("default", *marked)]

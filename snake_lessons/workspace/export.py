@@ -20,6 +20,7 @@ from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import SAVED_CODE, remember_source
 from snake_lessons.game.colours import rgb
 from snake_lessons.locale import Message
+from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.workspace import storage
 from snake_lessons.workspace.drafts import draft_of
 from snake_lessons.workspace.errors import writing_to
@@ -30,13 +31,6 @@ from snake_lessons.workspace.saved_code import SavedCode
 
 FILE_NAME = "my_snake.py"
 HEADER = "# Made by snake-lessons export (format 1, checksum {}).\n"
-BORROWED = "# Borrowed from the kit."
-_OPENING = '''\
-"""Snake, for a terminal. Play it with: python3 my_snake.py (on Windows: py my_snake.py)
-
-It needs only Python 3.11 or newer. It is yours to change, and to give away.
-"""
-'''
 _CONSTANTS = """\
 EMPTY = 0
 WALL = 1
@@ -63,7 +57,9 @@ class _Game:
         self._notebooks = notebooks_under(folder)
         source = inspect.getsource(module)
         table = next(each for each in ast.parse(source).body if "COLOURS" in names_set_by(each))
-        self.own_code = source.split("\n", table.end_lineno or 0)[-1].lstrip()
+        self.own_code = code_in_this_language(
+            source.split("\n", table.end_lineno or 0)[-1].lstrip()
+        )
 
     def versions(self, name: str) -> list[_Version]:
         """What the lesson's notebook has now, and then what last passed its check."""
@@ -119,8 +115,8 @@ class _Game:
             return versions[0].statements
         if name not in self.catalogue:
             return [Statement((name,), f"{name} = {self.module.STAND_INS[name]}")]
-        model = inspect.getsource(self.catalogue.model(name)).rstrip()
-        return [Statement((name,), f"{BORROWED}\n{model}")]
+        model = code_in_this_language(inspect.getsource(self.catalogue.model(name)).rstrip())
+        return [Statement((name,), f"# {Message('borrowed_function')}\n{model}")]
 
     def needed(self) -> list[str]:
         """In the course's order, and then the stand-ins."""
@@ -144,7 +140,8 @@ class _Game:
         imports += [each for each in own_imports if each.names[0] in used]
         top = "\n".join(sorted({"import random", *(each.text for each in imports)}))
         definitions = "\n\n\n".join(each.text for each in statements if not each.is_import)
-        return f"{top}\n\n{_CONSTANTS}\n\n\n# ---- The rules ----\n\n\n{definitions}\n"
+        heading = f"# ---- {Message('the_rules')} ----"
+        return f"{top}\n\n{_CONSTANTS}\n\n\n{heading}\n\n\n{definitions}\n"
 
 
 def _tried(rules: str, names: list[str], game: _Game) -> tuple[dict[str, Any], str | None]:
@@ -190,7 +187,8 @@ def export(
             break
         game.give_up_on(failing)
     theme = guarded(namespace[module.THEME]).result or {}
-    text = "\n\n".join([f"{_OPENING}\n{rules}", _colour_table(theme.values()), game.own_code])
+    opening = f'"""{Message("about_the_export")}\n"""'
+    text = "\n\n".join([opening, rules, _colour_table(theme.values()), game.own_code])
     with writing_to(out):
         if os.path.lexists(out) and not storage.is_as_stamped(HEADER, storage.read_text(out)):
             game.news.append(Message("export_changed", name=out.name))

@@ -6,12 +6,20 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.locale import Message
-from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of, settings_for_students
+from snake_lessons.locale import Message, language, retold, speaking
+from snake_lessons.workspace.course import (
+    FILE_NAME,
+    Course,
+    given_notebook,
+    notebook_of,
+    settings_for_students,
+)
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.handouts import handouts_in
+from snake_lessons.workspace.language import edition_of
 from snake_lessons.workspace.notebooks import Notebook, notebook_at, read_notebook
 from snake_lessons.workspace.storage import keep_copy, prepare_folder, unused_name, write_whole
+from snake_lessons.workspace.switching import in_the_other_edition
 from snake_lessons.workspace.updating import carried_over
 
 ZIP_NAME = "snake-submission.zip"
@@ -77,11 +85,24 @@ def update_lesson(catalogue: Catalogue, name: str, folder: Path) -> str | None:
     if not _is_changed(old):
         write_whole(target, lesson, modified)
         return Message("lesson_updated", name=target.name)
-    titles = catalogue.questions.get(name, {}).values()
-    merged = carried_over(old, lesson, new, catalogue.lessons[name], titles)
+    edition = language() if name in catalogue.handouts else edition_of(old, catalogue, name)
+    with speaking(edition):
+        merged = _up_to_date(old, catalogue, name, target.read_bytes())
+        given = given_notebook(catalogue, name)
+    if edition != language() and given and (theirs := read_notebook(target.name, merged)):
+        merged = in_the_other_edition(theirs, given, new, lesson)
     kept = keep_copy(target, "before update")
     write_whole(target, merged, modified)
-    return Message("work_carried_over", name=target.name, kept=kept.name)
+    kind = "work_carried_over" if edition == language() else "language_changed"
+    return Message(kind, name=target.name, kept=kept.name)
+
+
+def _up_to_date(old: Notebook, catalogue: Catalogue, name: str, content: bytes) -> bytes:
+    lesson, new = notebook_of(catalogue, name), given_notebook(catalogue, name)
+    if not new or old.given_as == new.fingerprint:
+        return content
+    titles = [retold(title) for title in catalogue.questions.get(name, {}).values()]
+    return carried_over(old, lesson, new, catalogue.lessons[name], titles)
 
 
 def _copy_settings(content: bytes, folder: Path) -> None:

@@ -19,11 +19,13 @@ from typing import Any
 from urllib.parse import quote
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.locale import Message
+from snake_lessons.locale import ENGLISH, Message, speak
 from snake_lessons.workspace.course import find_course
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.folder import copy_lessons, default_folder, last_worked_on
 from snake_lessons.workspace.handouts import with_handouts
+from snake_lessons.workspace.language import language_of
+from snake_lessons.workspace.storage import write_whole
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "webcolors")
@@ -66,11 +68,20 @@ def refuse_busy_port(port: int) -> None:
         raise UserError(kind, port=port, cause=error.strerror) from error
 
 
-def use_the_courses_settings() -> None:
+def menus_in_this_language() -> dict[str, Any]:
+    """Even for English, or else JupyterLab would follow the system, and not the lessons."""
+    return {"@jupyterlab/translation-extension:plugin": {"locale": str(Message("locale_code"))}}
+
+
+def use_the_courses_settings(scratch: Path) -> None:
     """For the server that this process is about to become, and for its kernels."""
-    settings = str(Path(__file__).parent / "jupyter")
-    for name in ("JUPYTER_CONFIG_PATH", "JUPYTER_PATH"):
-        os.environ[name] = os.pathsep.join(filter(None, [settings, os.environ.get(name)]))
+    settings, menus = str(Path(__file__).parent / "jupyter"), json.dumps(menus_in_this_language())
+    write_whole(scratch / "labconfig/default_setting_overrides.json", menus.encode())
+    for name, ours in {
+        "JUPYTER_CONFIG_PATH": [settings, str(scratch)],
+        "JUPYTER_PATH": [settings],
+    }.items():
+        os.environ[name] = os.pathsep.join(filter(None, [*ours, os.environ.get(name)]))
     # Otherwise a "python3" kernel left by another installation would run the lessons.
     os.environ["JUPYTER_PREFER_ENV_PATH"] = "1"
     os.environ["PYTHONSTARTUP"] = str(Path(settings, "startup.py"))
@@ -84,15 +95,14 @@ def run_lab(
     lesson: str,
 ) -> None:
     """Serve until Ctrl+C. `announce` is told how to reach the lesson, and how to stop."""
-    use_the_courses_settings()
+    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    use_the_courses_settings(Path(scratch.name))
     verify_installation()
     if port:
         refuse_busy_port(port)
     from jupyterlab.labapp import LabApp
 
     page, token = f"/lab/tree/{quote(lesson)}.ipynb", secrets.token_hex(24)
-    # Yesterday's tabs would each start a kernel, and hide the lesson until they had loaded.
-    layouts = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     # Options outrank the user's own Jupyter settings, and in this process no one can list them.
     options = [
         f"--ServerApp.root_dir={folder}",
@@ -106,7 +116,8 @@ def run_lab(
         "--ServerApp.log_level=ERROR",
         "--LabApp.log_level=ERROR",
         "--LabApp.extension_manager=readonly",
-        f"--LabApp.workspaces_dir={layouts.name}",
+        # Yesterday's tabs would each start a kernel, and hide the lesson until they had loaded.
+        f"--LabApp.workspaces_dir={scratch.name}",
         *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
     ]
     server = LabApp.initialize_server(argv=options)
@@ -114,7 +125,7 @@ def run_lab(
     server.io_loop.add_callback(announce, Message("course_is_running", address=address))
     if os.isatty(0):
         _stop_at_a_second_ctrl_c(server, announce)
-    with layouts, _notes_going_to(Path(server.runtime_dir, "snake-lessons.log")):
+    with scratch, _notes_going_to(Path(server.runtime_dir, "snake-lessons.log")):
         server.start()
 
 
@@ -156,6 +167,7 @@ def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: l
     except ImportError as error:
         raise UserError("no_jupyterhub") from error
     folder, page = default_folder(), "/lab"
+    speak(language_of(folder, catalogue.lessons, course_file) or ENGLISH)
     try:
         places = [folder, course_file.parent] if course_file else [folder]
         course = find_course(with_handouts(catalogue, *places), course_file, folder)
@@ -163,8 +175,10 @@ def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: l
         page = f"/lab/tree/{quote(last_worked_on(folder, course.lessons))}.ipynb"
     except UserError as error:
         print(error, file=sys.stderr)  # a student with a full disk must still reach their work
-    use_the_courses_settings()
+    scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    use_the_courses_settings(Path(scratch.name))
     os.chdir(folder if folder.is_dir() else Path.home())
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", page)
     sys.argv[1:] = ["--LabApp.extension_manager=readonly", *options]
-    main()
+    with scratch:
+        main()

@@ -6,11 +6,12 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
-from snake_lessons.locale import Message
+from snake_lessons.locale import ENGLISH, Message, language, speaking
 from snake_lessons.workspace import progress
 from snake_lessons.workspace.course import FILE_NAME, Course
 from snake_lessons.workspace.errors import Unreadable, UserError, explaining
-from snake_lessons.workspace.folder import copy_lessons
+from snake_lessons.workspace.folder import copy_lessons, holds_lessons
+from snake_lessons.workspace.language import language_of
 from snake_lessons.workspace.notebooks import read_notebook
 from snake_lessons.workspace.storage import decoded, keep_copy, write_whole
 
@@ -21,7 +22,7 @@ _CLUTTER = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".virtual_documents
 def restore(source: Path, folder: Path, course: Course) -> list[str]:
     """Returns what to tell the student."""
     files = _files_in(source)
-    news, restored = [], 0
+    news, restored, is_new = [], 0, not holds_lessons(folder, course.lessons)
     with explaining("cannot_save_lessons", folder=folder):
         for name, (content, modified) in files.items():
             target = folder / name
@@ -33,7 +34,9 @@ def restore(source: Path, folder: Path, course: Course) -> list[str]:
                     news.append(Message("kept_before_restoring", name=name, kept=kept.as_posix()))
             write_whole(target, content, modified)
             restored += 1
-    updates = copy_lessons(folder, course._replace(path=None))[1:]
+    # A new folder takes the language of the work. One with lessons in it keeps its own.
+    with speaking(language_of(folder, course.lessons) or ENGLISH if is_new else language()):
+        updates = copy_lessons(folder, course._replace(path=None))[1:]
     return [*news, *updates, Message("work_restored", count=restored, zip=source.name)]
 
 

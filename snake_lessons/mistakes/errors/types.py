@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from snake_lessons.checking.canvas import RecordingCanvas
-from snake_lessons.locale import Message
+from snake_lessons.locale import Joined, Message
 from snake_lessons.mistakes.errors.crash import UNKNOWN, Crash, nearest
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.syntax import (
@@ -112,7 +112,7 @@ def _refused_call(crash: Crash) -> Message | None:
         return _wrong_count(crash, function, name)
     if crash.draft.is_an_exercise(called) and len(arguments) > 1:
         wanted = ", ".join(inspect.signature(function).parameters)
-        given = ", ".join(noun_for(crash.value(each)) for each in arguments)
+        given = Joined(*(noun_for(crash.value(each)) for each in arguments), between=", ")
         return crash.say("wrong_arguments", name=name, wanted=wanted, given=given)
     named = [each for each in arguments if f"'{type(crash.value(each)).__name__}'" in crash.text]
     if len(named) == 1:

@@ -9,9 +9,9 @@ from typing import Any
 from snake_lessons.teaching.authoring.figures import figures_in_words
 from snake_lessons.teaching.authoring.markers import (
     AUTHOR,
-    PLACEHOLDERS,
     SOLUTION_ONLY,
     STARTER,
+    placeholder_for,
     split_answer,
 )
 from snake_lessons.workspace.errors import UserError
@@ -66,7 +66,7 @@ def notebook_text(notebook: Notebook) -> str:
     return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
 
 
-def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
+def lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
     """The lesson, and its finished definitions by name."""
     cells, answers = [], dict[str, str]()
     notes: dict[str, dict[str, Any]] = defaultdict(dict)
@@ -79,7 +79,7 @@ def _lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
         if SOLUTION_ONLY in cell["metadata"].get("tags", []):
             continue
         try:
-            starter, answer = split_answer(cell["source"], PLACEHOLDERS.get(kind, []))
+            starter, answer = split_answer(cell["source"], placeholder_for(kind))
             if kind == "code" and starter != answer:
                 answers |= _definitions(answer)
             if STARTER in cell["source"]:
@@ -110,10 +110,10 @@ def _definitions(source: str) -> dict[str, str]:
     }
 
 
-def generated_files(root: Path) -> dict[Path, str]:
+def generated_files(root: Path) -> dict[Path, bytes]:
     files, definitions, contents = {}, list[str](), ""
     for path in solution_paths(root):
-        lesson, answers = _lesson_and_answers(path)
+        lesson, answers = lesson_and_answers(path)
         files[root / "lessons" / path.name] = notebook_text(lesson)
         definitions += answers.values()
         sources = [cell["source"] for cell in lesson["cells"]]
@@ -121,25 +121,32 @@ def generated_files(root: Path) -> dict[Path, str]:
         contents += f'''    "{path.stem}": "{" ".join(checked)}",\n'''
     definitions.append(CONTENTS.format(contents))
     files[root / REFERENCE] = "\n\n\n".join([REFERENCE_HEADER.rstrip(), *definitions]) + "\n"
-    return files
+    return {path: text.encode() for path, text in files.items()}
+
+
+def differing(files: dict[Path, bytes]) -> list[Path]:
+    """Git on Windows may have changed the line ends."""
+
+    def is_stored(path: Path, content: bytes) -> bool:
+        return content in (stored := path.read_bytes(), stored.replace(b"\r\n", b"\n"))
+
+    return [path for path in files if not (path.exists() and is_stored(path, files[path]))]
+
+
+def write(files: dict[Path, bytes]) -> list[Path]:
+    """Only what is out of date, whose paths are returned. Nothing is ever deleted."""
+    changed = differing(files)
+    for path in changed:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(files[path])
+    return changed
 
 
 def stale_files(root: Path) -> list[Path]:
     """Generated files that are missing or out of date, and lessons that have no solution."""
     files = generated_files(root)
-    stale = [
-        path
-        for path, text in files.items()
-        if not path.exists() or path.read_text(encoding="utf-8", errors="replace") != text
-    ]
-    return stale + sorted(set((root / "lessons").glob("*.ipynb")) - files.keys())
+    return differing(files) + sorted(set((root / "lessons").glob("*.ipynb")) - files.keys())
 
 
 def build(root: Path) -> list[Path]:
-    """Write what is out of date, and return those paths. Nothing is ever deleted."""
-    files = generated_files(root)
-    changed = [path for path in stale_files(root) if path in files]
-    for path in changed:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(files[path], encoding="utf-8", newline="\n")
-    return changed
+    return write(generated_files(root))

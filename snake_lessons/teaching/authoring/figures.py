@@ -7,7 +7,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from snake_lessons.board import parse_board
 from snake_lessons.game.grids import Grid, Paint, Panel
-from snake_lessons.views.pictures import Picture
+from snake_lessons.views.look import theme_from
+from snake_lessons.views.pictures import Picture, picture_of
 from snake_lessons.views.words import panel_in_words
 
 
@@ -27,6 +28,11 @@ def panels_of(description: dict[str, Any]) -> list[Panel]:
     ]
 
 
+def picture_from(description: dict[str, Any]) -> Picture:
+    theme = theme_from(description.get("colours"))
+    return picture_of(panels_of(description), theme=theme, **description.get("options", {}))
+
+
 def figures_in_words(cell: dict[str, Any]) -> list[str]:
     """For a screen reader, in the order in which the cell shows them."""
     figures = cell["metadata"].get("pictures", {})
@@ -34,7 +40,15 @@ def figures_in_words(cell: dict[str, Any]) -> list[str]:
     return ["\n".join(map(panel_in_words, panels_of(figures[name]))) for name in names]
 
 
-def as_png(picture: Picture) -> bytes:
+def _font(text: str, size: float, other: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Pillow's own has few letters. `other` names a file, and then any number of a face in it."""
+    if text.isascii() or not other:
+        return ImageFont.load_default(size)
+    name, _, face = other.partition(",")
+    return ImageFont.truetype(name, size, int(face or 0))
+
+
+def as_png(picture: Picture, font: str = "") -> bytes:
     """JupyterLab shows no SVG attachment. This has twice the page's pixels."""
     scale = 6  # Pillow draws jagged edges, so draw large and shrink
     image = Image.new("RGB", (picture.width * scale, picture.height * scale))
@@ -46,8 +60,8 @@ def as_png(picture: Picture) -> bytes:
         elif shape.kind == "circle":
             pen.circle((x, y), width, shape.colour)
         else:
-            font, anchor = ImageFont.load_default(width), "mm" if shape.kind == "text" else "lm"
-            pen.text((x, y), shape.text, shape.colour, font, anchor, stroke_width=width / 60)
+            face, anchor = _font(shape.text, width, font), "mm" if shape.kind == "text" else "lm"
+            pen.text((x, y), shape.text, shape.colour, face, anchor, stroke_width=width / 60)
     file = io.BytesIO()
     image.reduce(3).save(file, "PNG")
     return file.getvalue()

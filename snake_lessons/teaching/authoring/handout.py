@@ -12,10 +12,10 @@ from snake_lessons.checking.cells import as_python, parse_cell
 from snake_lessons.checking.declared import FORMAT
 from snake_lessons.checking.source import has_no_code
 from snake_lessons.checking.transport import Data
-from snake_lessons.locale import Message
+from snake_lessons.locale import ENGLISH, Message, language
 from snake_lessons.teaching.authoring import source
 from snake_lessons.teaching.authoring.cutting import Cutter, checked_by
-from snake_lessons.teaching.authoring.markers import PLACEHOLDERS, split_answer
+from snake_lessons.teaching.authoring.markers import placeholder_for, split_answer
 from snake_lessons.teaching.authoring.source import SourceCell, in_cell
 from snake_lessons.teaching.authoring.tasks import Task
 from snake_lessons.workspace.course import Private
@@ -80,6 +80,7 @@ def own_lesson(
         "fingerprint": fingerprint(cell["source"] for cell in given),
         "declaration": declaration,
         "cells": given,
+        **({} if language() == ENGLISH else {"language": language()}),
     }
     solved = [(each.number, cutter.solved(each)) for each in cells if each.is_code]
     return OwnLesson(
@@ -121,7 +122,7 @@ def _starter_of(cell: SourceCell, exercises: Mapping[str, OwnExercise]) -> str:
         as_python(cell.starter)
     except SyntaxError as error:
         raise UserError("starter_is_not_python", error=error.msg) from error
-    placeholder, stubs = PLACEHOLDERS["code"], []
+    placeholder, stubs = placeholder_for("code"), []
     for name in (name for name, each in exercises.items() if each.solution_cell == cell.number):
         if not definition_in(cell.starter, name) and (whole := definition_in(cell.answer, name)):
             bare = copy.copy(whole)
@@ -204,4 +205,4 @@ def _question_in(cell: SourceCell, cells: list[SourceCell], number: int) -> tupl
     if len(title) < len("Question") or not is_unique:
         title = str(Message("your_answer_to", number=number))
         prompt = f"{prompt}\n\n**{title}:**".strip()
-    return title, "\n\n".join([prompt, *PLACEHOLDERS["markdown"]])
+    return title, "\n\n".join([prompt, *placeholder_for("markdown")])

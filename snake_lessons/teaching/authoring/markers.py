@@ -1,15 +1,23 @@
 """The marks in a solution notebook that say what students do not get."""
 
+from snake_lessons.locale import _
 from snake_lessons.workspace.errors import UserError
 
 BEGIN, END = "### BEGIN SOLUTION", "### END SOLUTION"
 STARTER = "### STARTER:"  # between them: a line that students get in place of the answer
 SOLUTION_ONLY = "solution-only"  # a cell's tag
 AUTHOR = "snake_lessons.author"  # only a teacher's own notebook imports it
-PLACEHOLDERS = {
-    "code": ["# Write your code in place of the three dots.", "..."],
-    "markdown": ["*Double-click here, replace this line with your answer, and press Shift+Enter.*"],
-}
+
+
+def placeholder_for(kind: str) -> list[str]:
+    """The lines that stand where an answer is to go, in a cell of this kind."""
+    if kind == "markdown":
+        return [
+            _("*Double-click here, replace this line with your answer, and press Shift+Enter.*")
+        ]
+    return (
+        ["# " + _("Write your code in place of the three dots."), "..."] if kind == "code" else []
+    )
 
 
 def _looks_like_a_marker(line: str) -> bool:

@@ -10,20 +10,13 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 
 from snake_lessons.teaching.authoring.build import notebook_text, read_notebook
-from snake_lessons.teaching.authoring.figures import as_png, panels_of
-from snake_lessons.views.look import theme_from
-from snake_lessons.views.pictures import Picture, picture_of
+from snake_lessons.teaching.authoring.figures import as_png, picture_from
 from snake_lessons.workspace.errors import UserError
-
-
-def _draw(description: dict[str, Any]) -> Picture:
-    theme = theme_from(description.get("colours"))
-    return picture_of(panels_of(description), theme=theme, **description.get("options", {}))
 
 
 def _redraw_pictures(cell: dict[str, Any]) -> None:
     for name, description in cell["metadata"].get("pictures", {}).items():
-        picture = _draw(description)
+        picture = picture_from(description)
         encoded = base64.b64encode(as_png(picture)).decode("ascii")
         cell.setdefault("attachments", {})[name] = {"image/png": encoded}
         tag = f'src="attachment:{name}"'

@@ -24,8 +24,8 @@ from snake_lessons.teaching.authoring import tasks
 from snake_lessons.teaching.authoring.markers import (
     BEGIN,
     END,
-    PLACEHOLDERS,
     SOLUTION_ONLY,
+    placeholder_for,
     split_answer,
 )
 from snake_lessons.teaching.grading.messages import PATIENT_SHARE
@@ -84,7 +84,7 @@ def source_cells(notebook: str, cells: list[Cell]) -> list[SourceCell]:
     found = []
     for number, cell in enumerate(cells, 1):
         with in_cell(notebook, number):
-            texts = split_answer(cell.source, PLACEHOLDERS.get(cell.kind, []))
+            texts = split_answer(cell.source, placeholder_for(cell.kind))
             _refuse_what_would_leak(SourceCell(number, cell, *texts))
         found.append(SourceCell(number, cell, *texts))
     return found

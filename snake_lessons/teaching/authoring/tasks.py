@@ -13,7 +13,7 @@ from snake_lessons.checking.seam import Stopped, finished
 from snake_lessons.checking.source import functions_in, signature_of
 from snake_lessons.checking.transport import Data, arguments_as_data, call_as_data
 from snake_lessons.checking.values import plain, same, written
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, in_english
 from snake_lessons.student.session import Session
 from snake_lessons.workspace.course import is_an_amount
 from snake_lessons.workspace.errors import UserError
@@ -78,11 +78,21 @@ def data_of(task: Task, seed: int = 0) -> Data:
         "compared": {} if task.judge else _what_to_compare(name, calls, len(task.examples)),
         "cases": [
             call_as_data(call, case)
-            | {"title": case.title or labels[case], "label": labels[case]}
+            | _names_of(case, labels[case])
             | {"arguments": arguments_as_data(case.arguments)}
             for case, call in calls.items()
         ],
         **({} if task.points is None else {"points": task.points}),
+    }
+
+
+def _names_of(case: Case, label: Message) -> Data:
+    english = in_english(label)
+    title = in_english(case.title)
+    return {
+        "title": title or english,
+        "label": english,
+        "numbered": [label.kind, label.values["number"]],
     }
 
 
@@ -112,17 +122,17 @@ def _refuse_odd_options(task: Task, name: str) -> None:
         raise UserError("starred_parameters", name=name)
 
 
-def _cases_of(task: Task, seed: int) -> dict[Case, str]:
+def _cases_of(task: Task, seed: int) -> dict[Case, Message]:
     """Each with a label that gives nothing away."""
     kinds = {
         "example_number": task.examples,
         "hidden_number": task.hidden,
         "generated_number": _generated(task, seed) if task.generate else [],
     }
-    labels: dict[Case, str] = {}
+    labels: dict[Case, Message] = {}
     for kind, cases in kinds.items():
         for number, given in enumerate(cases, 1):
-            label = str(Message(kind, number=number))
+            label = Message(kind, number=number)
             labels[_as_a_case(task.solution, given, label)] = label
     return labels
 
@@ -147,7 +157,7 @@ def _as_a_case(solution: Callable[..., Any], given: object, label: str) -> Case:
         if isinstance(given, tuple):
             case, bound = Case(""), signature.bind(*given)
         elif type(given) is Case:
-            case, named = Case(str(given.title)), dict(given.arguments)
+            case, named = Case(in_english(given.title)), dict(given.arguments)
             if "board" in named and "board" not in signature.parameters:  # it is only a picture
                 free = (each for each in signature.parameters if each not in named)
                 named[next(free, "board")] = named.pop("board")

@@ -11,6 +11,7 @@ from snake_lessons.exercises.boards import arena, zigzag
 from snake_lessons.game.champion import make_champion
 from snake_lessons.game.grids import Paint, Panel
 from snake_lessons.game.race import Entrant, Run, Track
+from snake_lessons.locale import _
 from snake_lessons.teaching.demos.slides import Demo, Slide
 from snake_lessons.views.race import race_data
 
@@ -25,15 +26,18 @@ def _lane(blocks: list[Block], caption: str, moved: list[Position]) -> Panel:
 
 
 def striped_snakes() -> Demo:
-    ways = {"Follow": reference.follow_the_leader, "Jump": reference.jump_tail}
+    ways = {_("Follow"): reference.follow_the_leader, _("Jump"): reference.jump_tail}
     snakes = {
         (length, way): reference.make_stripes([(x, 0) for x in reversed(range(length))])
         for length in (4, 5)
         for way in ways
     }
     counts = dict.fromkeys(snakes, 0)
-    question = "Every block follows the one ahead, or only the tail jumps. Will they look the same?"
-    start = [_lane(snakes[length, way], f"{way}, length {length}", []) for length, way in snakes]
+    question = _(
+        "Every block follows the one ahead, or only the tail jumps. Will they look the same?"
+    )
+    title = _("{way}, length {length}")
+    start = [_lane(snakes[n, way], title.format(way=way, length=n), []) for n, way in snakes]
     slides = [Slide(question, start)]
     for move in range(1, STRIPE_MOVES + 1):
         panels = []
@@ -42,12 +46,18 @@ def striped_snakes() -> Demo:
             ways[way](blocks, reference.next_position(blocks[0]["position"], "right"))
             moved = [each["position"] for each in blocks if each["position"] != before[id(each)]]
             counts[length, way] += len(moved)
-            caption = f"{way}, length {length}: {counts[length, way]} moved"
+            caption = _("{way}, length {length}: {count} moved").format(
+                way=way, length=length, count=counts[length, way]
+            )
             panels.append(_lane(blocks, caption, moved))
-        slides.append(Slide(f"Move {move}. The framed blocks have moved.", panels))
-    answer = "Jumping is cheap. But an even snake's head blinks, and an odd snake's stripes break."
+        slides.append(
+            Slide(_("Move {move}. The framed blocks have moved.").format(move=move), panels)
+        )
+    answer = _(
+        "Jumping is cheap. But an even snake's head blinks, and an odd snake's stripes break."
+    )
     ending = Slide(answer, [replace(panel, marks=[]) for panel in panels])
-    return Demo("Two ways to move stripes", [*slides, ending], numbers=False)
+    return Demo(_("Two ways to move stripes"), [*slides, ending], numbers=False)
 
 
 def clearing_against_changes() -> Demo:
@@ -59,32 +69,34 @@ def clearing_against_changes() -> Demo:
     def both(rows: int, shown: Board, marks: list[Position]) -> list[Panel]:
         partly = [*plain(board)[:rows], *[[None] * width] * (height - rows)]
         return [
-            Panel(partly, f"Clear and redraw: {wiped + rows * width} so far"),
-            Panel(plain(shown), f"Changed cells: {kept} so far", marks),
+            Panel(partly, _("Clear and redraw: {count} so far").format(count=wiped + rows * width)),
+            Panel(plain(shown), _("Changed cells: {count} so far").format(count=kept), marks),
         ]
 
-    start = [Panel(plain(board), "Clear and redraw"), Panel(plain(board), "Changed cells only")]
-    slides = [Slide("The snake moves one cell. How many cells must we paint?", start)]
-    for _ in range(3):
+    start = [
+        Panel(plain(board), _("Clear and redraw")),
+        Panel(plain(board), _("Changed cells only")),
+    ]
+    slides = [Slide(_("The snake moves one cell. How many cells must we paint?"), start)]
+    for _move in range(3):
         before = plain(board)
         reference.step(board, "right")
         changed = reference.changed_cells(before, board)
         slides.append(
             Slide(
-                "The left side clears. For this moment, its player sees nothing.",
+                _("The left side clears. For this moment, its player sees nothing."),
                 both(0, before, []),
             )
         )
         kept += len(changed)
-        words = f"The left is still painting. The right is done: {len(changed)} numbers changed."
-        slides.append(Slide(words, both(4, board, changed)))
-        slides.append(Slide("Both now show the same picture.", both(height, board, [])))
+        words = _("The left is still painting. The right is done: {count} numbers changed.")
+        slides.append(Slide(words.format(count=len(changed)), both(4, board, changed)))
+        slides.append(Slide(_("Both now show the same picture."), both(height, board, [])))
         wiped += width * height
-    answer = (
-        f"For this snake, {len(changed)} cells a move, not {width * height}. "
-        "The blank moments are the flicker."
-    )
-    return Demo("Clearing, or changed cells", [*slides, replace(slides[-1], words=answer)])
+    answer = _(
+        "For this snake, {few} cells a move, not {all}. The blank moments are the flicker."
+    ).format(few=len(changed), all=width * height)
+    return Demo(_("Clearing, or changed cells"), [*slides, replace(slides[-1], words=answer)])
 
 
 def room_for_food() -> Demo:
@@ -94,7 +106,7 @@ def room_for_food() -> Demo:
     def filled(free: int) -> Board:
         return arena(side, side, inside[: len(inside) - free][::-1])
 
-    question = "We guess cells until one is free. How many guesses as the board fills?"
+    question = _("We guess cells until one is free. How many guesses as the board fills?")
     slides = [Slide(question, [Panel(filled(32))])]
     for free in (32, 18, 9, 4, 1, 0):
         guessed, listed, guesses = filled(free), filled(free), list[Position]()
@@ -105,30 +117,32 @@ def room_for_food() -> Demo:
                 guessed[y][x] = listed[y][x] = FOOD
                 break
         if free:
-            words = (
-                f"Free cells: {free}. On average, guessing needs {len(inside) / free:.2g} tries."
+            words = _("Free cells: {free}. On average, guessing needs {tries:.2g} tries.").format(
+                free=free, tries=len(inside) / free
             )
         else:
-            words = "Full. The guessing never ends. The list is just empty."
-        count = str(len(guesses)) if free else "for ever"
+            words = _("Full. The guessing never ends. The list is just empty.")
+        count = str(len(guesses)) if free else _("for ever")
         choices = reference.free_cells(filled(free))
         panels = [
-            Panel(guessed, f"Guesses: {count}", sorted(set(guesses))),
-            Panel(listed, f"List the free cells: {len(inside)} looks", choices),
+            Panel(guessed, _("Guesses: {count}").format(count=count), sorted(set(guesses))),
+            Panel(
+                listed, _("List the free cells: {count} looks").format(count=len(inside)), choices
+            ),
         ]
         slides.append(Slide(words, panels))
-    return Demo("Finding room for food", slides, numbers=False)
+    return Demo(_("Finding room for food"), slides, numbers=False)
 
 
 def autopilot_race() -> Demo:
     pilots = {
-        "Greedy": reference.greedy_pilot,
-        "Zigzag": reference.zigzag_pilot,
-        "Shortcuts": reference.pilot,
-        "Champion": make_champion(),
+        _("Greedy"): reference.greedy_pilot,
+        _("Zigzag"): reference.zigzag_pilot,
+        _("Shortcuts"): reference.pilot,
+        _("Champion"): make_champion(),
     }
     track = Track(0)
     entrants = [Entrant(name, fly(pilot, [track])[0]) for name, pilot in pilots.items()]
-    question = "Greedy heads straight for the food. Zigzag visits every cell. Who eats all 95?"
+    question = _("Greedy heads straight for the food. Zigzag visits every cell. Who eats all 95?")
     slide = Slide(question, [Panel(Run(track).board())])
-    return Demo("The autopilot race", [slide], race=race_data(entrants))
+    return Demo(_("The autopilot race"), [slide], race=race_data(entrants))

@@ -14,6 +14,7 @@ from snake_lessons.board import (
 )
 from snake_lessons.checking.values import plain
 from snake_lessons.game.grids import Panel, differing_cells
+from snake_lessons.locale import _
 from snake_lessons.teaching.demos.slides import Demo, Slide
 
 BENT = """
@@ -49,24 +50,34 @@ def numbers_crawl() -> Demo:
     board = parse_board(BENT)
     start = plain(board)
     words = [
-        "Look ahead first. A 0 is free, so we may move.",
-        "The tail's cell becomes 0.",
-        "Every snake number goes up by 1. For a moment there is no head.",
-        "Write a 2 in the cell ahead. The snake has moved.",
+        _("Look ahead first. A 0 is free, so we may move."),
+        _("The tail's cell becomes 0."),
+        _("Every snake number goes up by 1. For a moment there is no head."),
+        _("Write a 2 in the cell ahead. The snake has moved."),
     ]
     stages = enumerate(zip(words, _stages(board), strict=True), 1)
     ends = [snake_positions(start)[number] for number in (HEAD, 5)]
     slides = [
-        Slide("This snake moves one cell to the right. How many numbers change?", [Panel(start)]),
         Slide(
-            "The head is the 2. The tail is the biggest number.", [Panel(start, marks=ends)], [0]
+            _("This snake moves one cell to the right. How many numbers change?"), [Panel(start)]
+        ),
+        Slide(
+            _("The head is the 2. The tail is the biggest number."), [Panel(start, marks=ends)], [0]
         ),
         *(Slide(text, [panel], [line]) for line, (text, panel) in stages),
     ]
     changed = differing_cells(start, board)
-    answer = f"{len(changed)} numbers changed, and nothing really moved."
-    code = ["find head and tail", "look ahead", "clear the tail", "add 1 to each", "write the head"]
-    return Demo("The numbers crawl", [*slides, Slide(answer, [Panel(board, marks=changed)])], code)
+    answer = _("{count} numbers changed, and nothing really moved.").format(count=len(changed))
+    code = [
+        _("find head and tail"),
+        _("look ahead"),
+        _("clear the tail"),
+        _("add 1 to each"),
+        _("write the head"),
+    ]
+    return Demo(
+        _("The numbers crawl"), [*slides, Slide(answer, [Panel(board, marks=changed)])], code
+    )
 
 
 def eating_against_moving() -> Demo:
@@ -74,31 +85,37 @@ def eating_against_moving() -> Demo:
     meal[2][5] = FOOD
 
     def both(left: Panel, right: Panel) -> list[Panel]:
-        return [Panel(left.grid, "Moving", left.marks), Panel(right.grid, "Eating", right.marks)]
+        return [
+            Panel(left.grid, _("Moving"), left.marks),
+            Panel(right.grid, _("Eating"), right.marks),
+        ]
 
-    question = "One snake moves, and one eats. Which of these steps will differ?"
+    question = _("One snake moves, and one eats. Which of these steps will differ?")
     slides = [Slide(question, both(Panel(plain(plain_move)), Panel(plain(meal))))]
     words = [
-        "Both look ahead, and neither is blocked.",
-        "Here is the difference: the snake that eats keeps its tail.",
-        "Both add 1 to every snake number. Walls and food stay as they are.",
-        "Both write the new head.",
+        _("Both look ahead, and neither is blocked."),
+        _("Here is the difference: the snake that eats keeps its tail."),
+        _("Both add 1 to every snake number. Walls and food stay as they are."),
+        _("Both write the new head."),
     ]
     for line, (text, *panels) in enumerate(
         zip(words, _stages(plain_move), _stages(meal), strict=True)
     ):
         slides.append(Slide(text, both(*panels), [line]))
     lengths = [
-        Panel(board, f"{title}: length {reference.snake_length(board)}")
-        for title, board in [("Moving", plain_move), ("Eating", meal)]
+        Panel(
+            board,
+            _("{way}: length {length}").format(way=title, length=reference.snake_length(board)),
+        )
+        for title, board in [(_("Moving"), plain_move), (_("Eating"), meal)]
     ]
     # The `if` comes last, since it is the answer to the opening question.
-    code = ["look ahead", "clear the tail", "add 1 to each", "write the head"]
-    merged = [code[0], "no food? clear tail", *code[2:]]
+    code = [_("look ahead"), _("clear the tail"), _("add 1 to each"), _("write the head")]
+    merged = [code[0], _("no food? clear tail"), *code[2:]]
     slides.append(
-        Slide("One step differs. So write one function, with one if.", lengths, [1], merged)
+        Slide(_("One step differs. So write one function, with one if."), lengths, [1], merged)
     )
-    return Demo("Eating against moving", slides, code)
+    return Demo(_("Eating against moving"), slides, code)
 
 
 def two_quick_keys() -> Demo:
@@ -106,7 +123,7 @@ def two_quick_keys() -> Demo:
     [head] = cells_holding(board, HEAD)
 
     def aiming(hasty: str, careful: str) -> list[Panel]:
-        ways = [("Compare with the last key", hasty), ("Compare with the last move", careful)]
+        ways = [(_("Compare with the last key"), hasty), (_("Compare with the last move"), careful)]
         return [
             Panel(board, f"{title}: {way}", [reference.next_position(head, way)])
             for title, way in ways
@@ -119,16 +136,24 @@ def two_quick_keys() -> Demo:
     after = []
     for way in (hasty[-1], careful[-1]):
         result = reference.step(copy := plain(board), way)
-        after.append(Panel(copy, f"It {result}", [reference.next_position(head, way)]))
+        after.append(
+            Panel(
+                copy,
+                _("It moved") if result == "moved" else _("It crashed"),
+                [reference.next_position(head, way)],
+            )
+        )
     words = [
-        "Both games forbid reversing. Both snakes are going right.",
-        "UP is pressed. That is no reversal, so both accept it. No tick yet!",
-        "LEFT is pressed. It is not the opposite of up, but it is the opposite of right.",
+        _("Both games forbid reversing. Both snakes are going right."),
+        _("UP is pressed. That is no reversal, so both accept it. No tick yet!"),
+        _("LEFT is pressed. It is not the opposite of up, but it is the opposite of right."),
     ]
-    question = "Reversing is forbidden. We press UP, then LEFT, before the next move. What happens?"
+    question = _(
+        "Reversing is forbidden. We press UP, then LEFT, before the next move. What happens?"
+    )
     slides = [
-        Slide(question, [Panel(board, "Going right")]),
+        Slide(question, [Panel(board, _("Going right"))]),
         *(Slide(text, aiming(*ways)) for text, *ways in zip(words, hasty, careful, strict=True)),
-        Slide("Tick. The neck is where the last real move left it.", after),
+        Slide(_("Tick. The neck is where the last real move left it."), after),
     ]
-    return Demo("Two quick keys", slides, numbers=False)
+    return Demo(_("Two quick keys"), slides, numbers=False)

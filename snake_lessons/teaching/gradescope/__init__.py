@@ -5,7 +5,7 @@ import stat
 import zipfile
 from pathlib import Path
 
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, languages
 from snake_lessons.teaching.kit import kit_files
 from snake_lessons.workspace.course import FILE_NAME, Course, settings_text
 from snake_lessons.workspace.errors import writing_to
@@ -22,7 +22,7 @@ def _permissions(name: str) -> int:
 
 
 def build_autograder(out: Path, course: Course) -> list[str]:
-    files = kit_files(course.catalogue)
+    files = kit_files(course.catalogue, languages())
     files[FILE_NAME] = settings_text(course, show_hidden=course.show_hidden)
     if folder := course.solutions_folder:  # all of them, since one may bring from another
         for name in (f"{lesson}.ipynb" for lesson in course.private):

@@ -2,11 +2,12 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.locale import Message
+from snake_lessons.locale import ENGLISH, Message, speak
 from snake_lessons.teaching.authoring.own_course import open_course
 from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.intake.platforms import Student
@@ -36,7 +37,9 @@ def _test(score: Score) -> dict[str, Any]:
 def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
     own = open_course(catalogue, settings_file(None, root / "source"))
     course = own.ready(own.course)
-    files = collect([root / "submission"], course, student=Student("you"))
+    read = partial(collect, [root / "submission"], course, student=Student("you"))
+    speak(next((file.work.language for file in read() if file.work), course.language or ENGLISH))
+    files = read()  # again, for what is said about them
     private = [root / "submission", root / "results", course.solutions_folder]
     protection, why_root = without_root(choose_protection(private))
     records = assess_files(files, Setup(course, protection))

@@ -14,8 +14,10 @@ from snake_lessons.checking.faults import Fault, Line
 from snake_lessons.checking.values import Other
 from snake_lessons.checking.verdict import Status, Verdict
 from snake_lessons.game.grids import MAX_SIDE, Paint, Panel
+from snake_lessons.locale import ENGLISH, Joined, Message, Phrase
 
 LONGEST_TEXT, LONGEST_CODE = 4000, 20_000
+DEEPEST_WORDS, MOST_PARTS = 6, 40  # sentences within sentences, and side by side
 MOST_MEMORY = 512 * 2**20
 PATIENT_SHARE = 10  # of the usual limits
 NONSENSE = (ValueError, TypeError, LookupError, OverflowError, RecursionError)  # from a bad reply
@@ -34,6 +36,7 @@ class Work(NamedTuple):
     ran_in_order: bool  # every cell once, from the top, as Restart and Run All does
     brought: list[str]  # the student's own earlier functions, as the set-up cell last listed them
     files: Mapping[str, str] = {}  # its companions, in base 64
+    language: str = ENGLISH  # of its edition. Its process speaks English all the same
 
     def with_files(self, files: Mapping[str, bytes]) -> "Work":
         return self._replace(files={name: base64.b64encode(files[name]).decode() for name in files})
@@ -61,6 +64,38 @@ def text_from(value: object, longest: int = LONGEST_TEXT) -> str:
     return str(value)[:longest].encode(errors="replace").decode()
 
 
+def words_as_data(text: object) -> Any:
+    """As facts where it can be, so that the grader can tell them in any language."""
+    match text:
+        case Message(kind=kind, values=values):
+            return {"kind": kind, "values": {name: words_as_data(values[name]) for name in values}}
+        case Phrase(english=english):
+            return {"phrase": english}
+        case Joined(parts=parts, between=between):
+            return {"parts": list(map(words_as_data, [between, *parts]))}
+    return text if text is None or type(text) in (int, float) else str(text)[:LONGEST_TEXT]
+
+
+def words_from(data: Any, longest: int = LONGEST_TEXT, depth: int = DEEPEST_WORDS) -> str:
+    """The process names a sentence, and never supplies a pattern to fill in."""
+
+    def part(data: Any) -> Any:
+        return data if type(data) in (int, float) else words_from(data, longest, depth - 1)
+
+    words: str
+    match data:
+        case {"kind": str(kind), "values": dict(values)} if depth:
+            words = Message(kind, **{name: part(values[name]) for name in values})
+        case {"phrase": english}:
+            words = Phrase(text_from(english, longest))
+        case {"parts": [between, *parts]} if depth:
+            texts = (words_from(each, longest, depth - 1) for each in parts[:MOST_PARTS])
+            words = Joined(*texts, between=words_from(between, longest, depth - 1))
+        case _:
+            return text_from(data, longest)
+    return words if len(words) <= longest else words[:longest]
+
+
 def _cell_as_data(cell: Any) -> Any:
     if cell is None or type(cell) is int:
         return cell
@@ -76,18 +111,27 @@ def _cell_from(data: Any) -> Any:
 
 
 def verdict_as_data(verdict: Verdict) -> dict[str, Any]:
-    texts = {name: getattr(verdict, name) for name in _TEXTS}
-    data = {name: text and text[:LONGEST_TEXT] for name, text in texts.items()}
+    data = {name: words_as_data(getattr(verdict, name)) for name in _TEXTS}
     data["panels"] = [
-        [[list(map(_cell_as_data, row)) for row in panel.grid], panel.caption, panel.marks]
-        for panel in verdict.panels
+        [
+            [list(map(_cell_as_data, row)) for row in each.grid],
+            words_as_data(each.caption),
+            each.marks,
+        ]
+        for each in verdict.panels
     ]
-    return data | {"fault": verdict.fault and asdict(verdict.fault)}
+    return data | {"fault": verdict.fault and fault_as_data(verdict.fault)}
+
+
+def fault_as_data(fault: Fault) -> dict[str, Any]:
+    return asdict(fault) | {
+        name: words_as_data(getattr(fault, name)) for name in ("summary", "advice")
+    }
 
 
 def _flat(kind: Any, data: dict[str, Any], **parts: Any) -> Any:
     """A dataclass whose texts and numbers have the types that it declares."""
-    makers: dict[Any, Any] = {str: text_from, int: int, bool: bool}
+    makers: dict[Any, Any] = {str: words_from, int: int, bool: bool}
     simple = [each for each in fields(kind) if each.type in makers]
     return kind(**{each.name: makers[each.type](data[each.name]) for each in simple}, **parts)
 
@@ -96,12 +140,12 @@ def verdict_from(data: dict[str, Any]) -> Verdict:
     """Raises ValueError, TypeError or KeyError for anything that is not a verdict."""
     if data["status"] not in get_args(Status):
         raise ValueError("no such status")
-    texts: dict[str, Any] = {name: text_from(data[name] or "") for name in _TEXTS}
+    texts: dict[str, Any] = {name: words_from(data[name] or "") for name in _TEXTS}
     texts |= {name: None for name in ("expected", "got") if data[name] is None}
     panels = tuple(
         Panel(
             [list(map(_cell_from, row[:MAX_SIDE])) for row in grid[:MAX_SIDE]],
-            text_from(caption, 40),
+            words_from(caption, 40),
             [(abs(int(x)), abs(int(y))) for x, y in marks[: MAX_SIDE**2]],
         )
         for grid, caption, marks in data["panels"][:4]

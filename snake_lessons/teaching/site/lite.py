@@ -4,10 +4,12 @@ import json
 import sys
 from pathlib import Path
 
+from snake_lessons.locale import ENGLISH, language
 from snake_lessons.teaching.kit import PACKAGE
 from snake_lessons.teaching.site.runtime import PACKAGES, SITE_PACKAGES, kernel_extension
 from snake_lessons.teaching.site.tools import run
 from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of, settings_for_students
+from snake_lessons.workspace.lab import menus_in_this_language
 from snake_lessons.workspace.storage import decoded
 
 _JUPYTER = PACKAGE / "workspace/jupyter"
@@ -51,7 +53,8 @@ def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
         "apps": ["lab"],
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
-        "ignore_sys_prefix": True,  # or else whatever is installed here would be published
+        # Or else whatever is installed here would be published. Its language packs may be.
+        "ignore_sys_prefix": True if language() == ENGLISH else ["federated_extensions", "icons"],
         "federated_extensions": list(map(str, extensions)),
     }
     usual = json.loads((_JUPYTER / "labconfig/default_setting_overrides.json").read_bytes())
@@ -59,7 +62,7 @@ def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
     for name, content in {
         "jupyter_lite_config.json": {"LiteBuildConfig": options},
         "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": _CONFIG},
-        "overrides.json": usual | _SETTINGS,
+        "overrides.json": usual | _SETTINGS | menus_in_this_language(),
     }.items():
         (lite / name).write_text(json.dumps(content), encoding="utf-8")
     run("site_failed", lite, sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build")

@@ -8,6 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from snake_lessons.locale import Message
 from snake_lessons.teaching.site.runtime import HERE
 from snake_lessons.teaching.site.tools import LITE
+from snake_lessons.views.html import language_tag
 from snake_lessons.workspace.course import Course, given_notebook
 from snake_lessons.workspace.notebooks import Notebook
 
@@ -17,7 +18,7 @@ _templates = Environment(
     undefined=StrictUndefined,
     keep_trailing_newline=True,
 )
-_templates.globals["say"] = Message
+_templates.globals.update(say=Message, language_tag=language_tag)
 
 
 def _write(site: Path, name: str, **values: object) -> None:

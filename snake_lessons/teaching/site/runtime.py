@@ -10,6 +10,7 @@ import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
+from snake_lessons.locale import ENGLISH, language
 from snake_lessons.teaching.kit import kit_files
 from snake_lessons.teaching.site.tools import PYODIDE, PYTHON, run
 from snake_lessons.workspace.course import Course
@@ -68,7 +69,8 @@ def pack(course: Course, libraries: Path, runtime: Path) -> None:
     paths = {path.relative_to(libraries).as_posix(): path for path in libraries.rglob("*")}
     used = [name for name in paths if paths[name].is_file() and not _UNUSED.fullmatch(name)]
     _write_zip(runtime / "libraries.zip", {name: paths[name].read_bytes() for name in used})
-    _write_zip(runtime / "kit.zip", kit_files(course.catalogue, course.lessons))
+    kit = kit_files(course.catalogue, {ENGLISH, language()}, course.lessons)
+    _write_zip(runtime / "kit.zip", kit)
     _write_zip(runtime / "nothing.zip", {})
     run("site_failed", runtime, "node", HERE / "precompile.mjs")
     lock = json.loads((runtime / LOCK).read_bytes()) | {"packages": {}}

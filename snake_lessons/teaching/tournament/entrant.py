@@ -11,9 +11,9 @@ from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.flying import play
 from snake_lessons.checking.source import is_unwritten
 from snake_lessons.game.race import Run, Track
-from snake_lessons.locale import Message
+from snake_lessons.locale import Joined, Message
 from snake_lessons.teaching.grading.inside.program import cause_to_restart, run_noting_checks
-from snake_lessons.teaching.grading.messages import Channel, Job
+from snake_lessons.teaching.grading.messages import Channel, Job, words_as_data
 
 
 class _Copy(Run):
@@ -35,7 +35,8 @@ def fly_for_the_referee(catalogue: Catalogue, job: Job, channel: Channel) -> Non
     pilot = program.as_written.get(name, {}).get(name)
     if pilot is None or is_unwritten(pilot):
         trouble = program.trouble_with(name)
-        channel.send(no_pilot=trouble.message if trouble else Message("no_pilot", name=name))
+        why = trouble.message if trouble else Message("no_pilot", name=name)
+        channel.send(no_pilot=words_as_data(why))
         return
     namespace.update(at_its_check if at_its_check.get(name) is pilot else {name: pilot})
     for _ in range(job.games):
@@ -45,7 +46,9 @@ def fly_for_the_referee(catalogue: Catalogue, job: Job, channel: Channel) -> Non
         if run.ending != "won":
             run.new_food()  # which reports the last moves
         if fault:
-            place = "".join(f"{each.function}, line {each.number}: " for each in fault.lines[-1:])
-            channel.send(stopped=place + fault.summary)
+            places = [
+                Message("line_of", name=each.function, line=each.number) for each in fault.lines
+            ]
+            channel.send(stopped=words_as_data(Joined(*places[-1:], fault.summary, between=": ")))
         if cause_to_restart(fault):
             return

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.flying import fly
-from snake_lessons.game.race import COLUMNS, Entrant, Pilot, Run, Track, is_direction
-from snake_lessons.locale import Message, kind_of
+from snake_lessons.game.race import Entrant, Pilot, Run, Track, columns, is_direction
+from snake_lessons.locale import Message, _, kind_of
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.batch import collect, refuse_an_unopened_download
-from snake_lessons.teaching.grading.messages import Job, Work, text_from
+from snake_lessons.teaching.grading.messages import Job, Work, words_from
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.pages import render_page
 from snake_lessons.teaching.grading.results.roster import read_roster
@@ -52,14 +52,14 @@ class _Referee:
     def hear(self, reply: dict[str, Any]) -> None:
         match reply:
             case {"no_pilot": reason} if not self.runs:
-                self.has_a_pilot, self.troubles = False, [text_from(reason, 300)]
-            case {"new_game": _}:
+                self.has_a_pilot, self.troubles = False, [words_from(reason, 300)]
+            case {"new_game": True}:
                 self.stop_the_game(Message("gave_up"))
                 self.runs.append(Run(self.tracks[len(self.runs)]))
             case {"moves": [*moves]}:
                 self._make(moves)
             case {"stopped": reason}:
-                self.stop_the_game(text_from(reason, 300))
+                self.stop_the_game(words_from(reason, 300))
 
     def _make(self, moves: list[Any]) -> None:
         run = self.runs[-1]
@@ -119,19 +119,20 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
     if not graded:
         raise UserError("no_pilots", lesson=lesson, pilot=pilot)
     tracks = tracks_from(options.seed, options.games)
-    works = [work for _, work in entries]
+    works = [work for _file, work in entries]
     flown = in_lanes(partial(referee, pilot=pilot, tracks=tracks), works, setup)
-    names = [file.student.shown for file, _ in entries]
+    names = [file.student.shown for file, _work in entries]
     named = [replace(each, name=name) for each, name in zip(flown, names, strict=True)]
     ranked = sorted((each for each in named if each.runs), key=lambda each: each.merit)
     absent = {each.name: each.trouble for each in named if not each.runs}
-    absent |= {file.student.shown: file.owner.doubt for file, _ in graded if file.owner.doubt}
+    absent |= {file.student.shown: file.owner.doubt for file, _work in graded if file.owner.doubt}
     absent |= _without_the_lesson(files, lesson)
 
     shown = ranked
     if options.hide_names:
         # A message may quote their code, and code may hold a name.
-        shown = [Entrant(f"Pilot {number}", each.runs) for number, each in enumerate(ranked, 1)]
+        unnamed = _("Pilot {number}")
+        shown = [Entrant(unnamed.format(number=n), each.runs) for n, each in enumerate(ranked, 1)]
     with writing_to(out):
         if options.hide_names:
             pairs = [[alias.name, each.name] for alias, each in zip(shown, ranked, strict=True)]
@@ -174,10 +175,10 @@ def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> by
     pacesetters = [Entrant(name, fly(pilots[name], tracks)[0]) for name in pilots]
     rows = _places(ranked)
     rows = sorted([*rows, *(("", each) for each in pacesetters)], key=lambda row: row[1].merit)
-    games = [[lane_data(each.name, run) for run in each.runs] for _, each in rows]
+    games = [[lane_data(each.name, run) for run in each.runs] for _place, each in rows]
     return render_page(
         "tournament.html",
-        columns=COLUMNS,
+        columns=columns(),
         rows=rows,
         absent=absent,
         seed=options.seed,

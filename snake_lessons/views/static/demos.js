@@ -8,7 +8,7 @@ const tabs = DEMOS.map((demo, index) => {
   return tab;
 });
 const title = element(nav, "h1");
-element(nav, "span", "", "← → step · Space plays · + − speed\n↑ ↓ demos · F full screen");
+element(nav, "span", "", _("← → step · Space plays · + − speed\n↑ ↓ demos · F full screen"));
 let current = 0;
 let unmount = () => {};
 

@@ -67,7 +67,8 @@ function mountLanes(parent, race) {
       const move = Math.min(frame, lane.moves.length);
       const state = after(move);
       paintBoard(canvas, race, state);
-      caption.textContent = `move ${move}, food ${state.eaten}\n${move === lane.moves.length ? lane.ending : " "}`;
+      const count = _("move {move}, food {food}").replace("{move}", move).replace("{food}", state.eaten);
+      caption.textContent = `${count}\n${move === lane.moves.length ? lane.ending : " "}`;
     }
   };
 }

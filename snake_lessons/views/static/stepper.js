@@ -1,4 +1,5 @@
 // Play, pause and step both ways through numbered frames, by button, slider or key.
+// Python puts a translation in place of each text that is marked with an underscore.
 // It runs wholly in the page, so it works in a notebook and in a saved web page alike.
 
 function element(parent, tag, className = "", text = "") {
@@ -10,16 +11,16 @@ function element(parent, tag, className = "", text = "") {
 // `rates` are the speeds on offer, in frames a second. Returns a function that tidies up.
 function mountStepper(box, last, draw, rates, firstRate = rates[0]) {
   const bar = element(box, "div", "snake-bar");
-  const back = element(bar, "button", "", "◀ Back");
-  const play = element(bar, "button", "snake-play", "Play");
-  const next = element(bar, "button", "", "Next ▶");
+  const back = element(bar, "button", "", _("◀ Back"));
+  const play = element(bar, "button", "snake-play", _("Play"));
+  const next = element(bar, "button", "", _("Next ▶"));
   const slider = Object.assign(element(bar, "input"), { type: "range", max: last, value: 0 });
   const speed = element(bar, "select");
-  for (const rate of rates) element(speed, "option", "", rate < 1 ? "slow" : `${rate} a second`).value = rate;
+  for (const rate of rates) element(speed, "option", "", rate < 1 ? _("slow") : _("{rate} a second").replace("{rate}", rate)).value = rate;
   speed.value = firstRate;
   speed.hidden = rates.length < 2;
-  slider.setAttribute("aria-label", "Step");
-  speed.setAttribute("aria-label", "Speed");
+  slider.setAttribute("aria-label", _("Step"));
+  speed.setAttribute("aria-label", _("Speed"));
   box.tabIndex = 0;
   let at = 0;
   let timer = null;
@@ -34,14 +35,14 @@ function mountStepper(box, last, draw, rates, firstRate = rates[0]) {
   function pause() {
     clearInterval(timer);
     timer = null;
-    play.textContent = "Play";
+    play.textContent = _("Play");
   }
 
   function toggle() {
     if (timer) return pause();
     if (at === last) go(0);
     const stride = Math.ceil(speed.value / 50);
-    play.textContent = "Pause";
+    play.textContent = _("Pause");
     timer = setInterval(() => (go(at + stride), at === last && pause()), (1000 * stride) / speed.value);
   }
 

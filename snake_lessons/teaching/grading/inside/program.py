@@ -19,9 +19,9 @@ from snake_lessons.checking.limits import is_too_much
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import defined_in, globals_used, has_no_code, remember_lines
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.locale import Message
+from snake_lessons.locale import Joined, Message
 from snake_lessons.teaching.grading.inside.setting import new_namespace
-from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Channel, Job
+from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Channel, Job, words_as_data
 
 # After this share of the limits, or this many lost steps, only essential statements are run.
 ALL_STATEMENTS, MOST_LOST = 5, 8
@@ -68,7 +68,7 @@ class Program:
                 self._note_how_it_stands(name)
         self._channel.begin("")
         messages = [trouble.message for trouble in self.troubles if trouble.message]
-        self._channel.send(troubles=messages[:MOST_TROUBLES])
+        self._channel.send(troubles=list(map(words_as_data, messages[:MOST_TROUBLES])))
 
     def trouble_with(self, name: str) -> Trouble | None:
         told = (each for each in reversed(self.troubles) if each.message)
@@ -200,4 +200,4 @@ def _why_unreadable(cell: int, source: str, error: BaseException) -> str:
     code = "".join(source.split("\n")[line - 1 : line]).strip()[:100]
     summary = f"{type(error).__name__}: {error.msg}"
     message = Message("syntax_error", cell=cell, line=line, error=summary, code=code)
-    return " ".join([message, *(explain(*found) for found in lookalikes_in(source)[:1])])
+    return Joined(message, *(explain(*found) for found in lookalikes_in(source)[:1]))

@@ -22,6 +22,7 @@ from snake_lessons.workspace.companions import LARGEST_COMPANION, companions
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import Unreadable, UserError
 from snake_lessons.workspace.handouts import lesson_declared_by
+from snake_lessons.workspace.language import edition_of
 from snake_lessons.workspace.notebooks import Notebook, clean_copy_in, read_notebook
 
 _PAST_A_LIMIT = {"zip_too_large", "zip_too_many", "file_too_large"}
@@ -173,7 +174,8 @@ def _read(name: str, found: Found, course: Course, lessons: Lessons) -> Iterator
     else:
         for lesson in recognised:
             if lesson in course.lessons:
-                work = lessons.work_in(notebook.cells, lesson, clean_copy_in(notebook))
+                edition = edition_of(notebook, course.catalogue, lesson)
+                work = lessons.work_in(notebook.cells, lesson, clean_copy_in(notebook), edition)
                 yield File(name, "graded", "", work, found.modified)
             else:
                 yield File(name, "not_a_lesson", Message("lesson_not_graded", lesson=lesson))

@@ -5,23 +5,36 @@ from collections.abc import Sequence
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import names_defined
-from snake_lessons.locale import Message
+from snake_lessons.locale import ENGLISH, Message, languages, retold, speaking
 from snake_lessons.teaching.grading.intake.written import gist, written_answers
 from snake_lessons.teaching.grading.messages import Work
 from snake_lessons.workspace.course import given_notebook
 from snake_lessons.workspace.notebooks import Cell, has_title
 
 
+class _Edition:
+    """A course's notebooks as they are given out in one language."""
+
+    def __init__(self, catalogue: Catalogue, code: str) -> None:
+        with speaking(code):
+            notebooks = {key: given_notebook(catalogue, key) for key in catalogue.lessons}
+            self.yours = {Message("yours", name=name): name for name in catalogue}
+            self.titles = {
+                lesson: {name: retold(title) for name, title in titles.items()}
+                for lesson, titles in catalogue.questions.items()
+            }
+        self.starters = {key: each.cells if each else [] for key, each in notebooks.items()}
+        self.gists = {key: set(map(gist, cells)) for key, cells in self.starters.items()}
+        count = Counter(each for gists in self.gists.values() for each in gists)
+        self.own = {key: {g for g in gists if count[g] == 1} for key, gists in self.gists.items()}
+
+
 class Lessons:
-    """A course's notebooks as they are given out, to hold handed-in ones against."""
+    """Holds a handed-in notebook against every edition."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
-        notebooks = {key: given_notebook(catalogue, key) for key in catalogue.lessons}
-        self._starters = {key: each.cells if each else [] for key, each in notebooks.items()}
-        self._gists = {key: set(map(gist, cells)) for key, cells in self._starters.items()}
-        count = Counter(each for gists in self._gists.values() for each in gists)
-        self._shared = {each for each in count if count[each] > 1}
+        self._editions = {code: _Edition(catalogue, code) for code in languages()}
 
     def found_in(self, cells: list[Cell], file_name: str) -> list[str]:
         """Usually one. None if it is no lesson, and several if lessons were pasted together."""
@@ -37,7 +50,8 @@ class Lessons:
         likeness: Counter[str] = Counter()
         whole = []
         for lesson, exercises in self._catalogue.lessons.items():
-            own = self._gists[lesson] - self._shared
+            owns = (edition.own[lesson] for edition in self._editions.values())
+            own = max(owns, key=lambda each: len(gists & each))
             names, same = len(mentioned.intersection(exercises)), len(gists & own)
             if not exercises:  # it has only written questions
                 titles = self._catalogue.questions.get(lesson, {}).values()
@@ -50,16 +64,20 @@ class Lessons:
                 whole.append(lesson)
         return whole or [lesson for lesson, _ in likeness.most_common(1)]
 
-    def work_in(self, cells: list[Cell], lesson: str, as_given: Sequence[Cell] = ()) -> Work:
+    def work_in(
+        self, cells: list[Cell], lesson: str, as_given: Sequence[Cell] = (), language: str = ENGLISH
+    ) -> Work:
         """`as_given` is the notebook's own clean copy, if it has one."""
+        editions, edition = self._editions.values(), self._editions[language]
+        gists = {each for other in editions for each in other.gists[lesson]}
         numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
         code = {number: cell for number, cell in numbered if cell.kind == "code"}
-        given = {number for number, cell in numbered if gist(cell) in self._gists[lesson]}
-        untouched = self._gists[lesson] | set(map(gist, as_given))
+        given = {number for number, cell in numbered if gist(cell) in gists}
+        untouched = gists | set(map(gist, as_given))
         theirs = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
         defined = set(names_defined(theirs)).intersection(self._catalogue.lessons[lesson])
-        titles = self._catalogue.questions.get(lesson, {})
-        written = written_answers(cells, titles, self._starters[lesson], as_given)
+        titles = edition.titles.get(lesson, {})
+        written = written_answers(cells, titles, edition.starters[lesson], as_given)
         printed = {line for cell in code.values() for line in cell.printed.split("\n")}
         return Work(
             lesson,
@@ -71,5 +89,8 @@ class Lessons:
             answers_begun=len(defined) + sum(map(bool, written.values())),
             given=sorted(given),
             ran_in_order=all(cell.turn == turn for turn, cell in enumerate(code.values(), 1)),
-            brought=[name for name in self._catalogue if Message("yours", name=name) in printed],
+            brought=[
+                name for each in editions for line, name in each.yours.items() if line in printed
+            ],
+            language=language,
         )

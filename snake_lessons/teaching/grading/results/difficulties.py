@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.locale import Message, sentences
-from snake_lessons.mistakes.kinds import BROAD_KINDS
+from snake_lessons.locale import Message, Phrase, in_english, sentences
+from snake_lessons.mistakes.kinds import BROAD_KINDS, plain_title
 from snake_lessons.teaching.grading.results.scores import Record, Score
 
 KEEPING_UP = 0.7  # of the points that have been marked
@@ -48,19 +48,26 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
     if verdict.status != "failed" and (not verdict.mistake or verdict.status == "needs_review"):
         return None
     if verdict.mistake and verdict.mistake not in BROAD_KINDS:
-        own_name = verdict.mistake.replace("_", " ").capitalize()  # where that is clear enough
-        return sentences().get(f"about_{verdict.mistake}", own_name), verdict.mistake
+        kind = f"about_{verdict.mistake}"
+        title = Message(kind) if kind in sentences() else Phrase(plain_title(verdict.mistake))
+        return title, verdict.mistake
     if fault := verdict.fault:
         kind, error = "group_endless" if fault.endless else "group_error", fault.summary[:120]
-        facts = repr((verdict.exercise, kind if fault.endless else error))
+        facts = repr((verdict.exercise, kind if fault.endless else in_english(fault.summary)[:120]))
         return Message(kind, error=error, name=verdict.exercise), facts
     boards = [panel.grid for panel in verdict.panels]
     facts = repr(
-        (verdict.exercise, verdict.call, verdict.got, boards, verdict.kind or verdict.message)
+        (
+            verdict.exercise,
+            verdict.call,
+            verdict.got,
+            boards,
+            verdict.kind or in_english(verdict.message),
+        )
     )
     if verdict.kind in ("fails_a_hidden_case", "fails_an_example"):
         title = Message("group_hidden", name=verdict.exercise, case=verdict.case)
-        return title, facts + verdict.case
+        return title, facts + in_english(verdict.case)
     if verdict.got != verdict.expected and len(f"{verdict.got}{verdict.expected}") < 60:
         values = {"call": verdict.call[:80], "got": verdict.got, "expected": verdict.expected}
         return Message("group_value", **values), facts

@@ -8,6 +8,7 @@ from typing import Any
 from jinja2 import ChoiceLoader, PackageLoader
 
 from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.locale import Joined, speaking
 from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.results import difficulties
 from snake_lessons.teaching.grading.results.alike import Alike
@@ -48,7 +49,11 @@ _pages.filters = templates.filters | {
 
 
 def render_page(template: str, **values: Any) -> bytes:
-    return _pages.get_template(template).render(symbols=SYMBOLS, **values).encode(errors="replace")
+    return (
+        _pages.get_template(template)
+        .render(symbols=SYMBOLS, Joined=Joined, **values)
+        .encode(errors="replace")
+    )
 
 
 def feedback_pages(
@@ -57,7 +62,9 @@ def feedback_pages(
     titles = {name: title for each in catalogue.questions.values() for name, title in each.items()}
     for record in records:
         values = {"record": record, "counted": counted, "questions": titles}
-        yield page_of(record.student), render_page("student.html", **values)
+        with speaking(record.language):
+            page = render_page("student.html", **values)
+        yield page_of(record.student), page
 
 
 def class_report(

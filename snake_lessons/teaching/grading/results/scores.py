@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
+from statistics import mode
 
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.locale import Message
+from snake_lessons.locale import Joined, Message, language
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.messages import Work
@@ -100,6 +101,13 @@ class Record:
     doubts: list[str] = field(default_factory=list)  # why no total can be worked out
     days_late: float | None = None  # as the instructor typed them
     penalties: list[tuple[str, float]] = field(default_factory=list)  # each a sentence and its cost
+
+    @property
+    def language(self) -> str:
+        """That of most of their notebooks, and of the later lesson if they are as many."""
+        works = [file.work for file in self.files if file.work and file.fate == "graded"]
+        latest_first = sorted(works, key=lambda work: work.lesson, reverse=True)
+        return mode(work.language for work in latest_first) if works else language()
 
     def points_in(self, lesson: str) -> float | None:
         scores = [score for score in self.scores if score.lesson == lesson]
@@ -213,14 +221,14 @@ def _scores(file: File, work: Work, marked: Marked, course: Course) -> Iterator[
                 score.automatic = most
                 for other in filter(marked.answers.__contains__, answer.helpers):
                     if marked.answers[other].verdict.status != "passed":
-                        score.message += " " + Message("counted_there", name=other)
+                        score.message = Joined(score.message, Message("counted_there", name=other))
         elif text := work.written[name]:
             score.answer = text
             score.automatic, score.automatic_status = None, "needs_review"
             score.message = Message("written_answer")
         else:
             score.message = Message("no_written_answer")
-        score.message = f"{score.message} {file.reason}".strip()
+        score.message = Joined(score.message, file.reason)
         yield score
 
 
@@ -232,4 +240,5 @@ def _one_line(verdict: Verdict) -> str:
         for line in fault.lines[-1:]:
             parts.append(Message("at_line", name=line.function, line=line.number, code=line.text))
         parts.append(fault.summary)
-    return " ".join(" ".join(parts).split())
+    whole = Joined(*parts)
+    return whole if whole == (flat := " ".join(whole.split())) else flat

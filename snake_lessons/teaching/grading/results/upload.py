@@ -4,8 +4,9 @@ import html
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, languages, speaking
 from snake_lessons.teaching.grading.results.columns import Target
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.names import is_called
@@ -15,11 +16,19 @@ from snake_lessons.teaching.grading.results.sheets import number_in, number_text
 
 FILE_NAME = "upload.csv"
 COMMENT_START = "Snake: "
-# Moodle's editor wraps it in a paragraph once the instructor has opened it.
-_OUR_SCORE = re.compile(
-    r"Snake: [\d.]+ of [\d.]+ points\.( It includes a late penalty or an adjustment\.)?"
-    r"( Look again at: [\w, ]+\.)?"
-)
+
+
+@cache
+def _our_score() -> re.Pattern[str]:
+    """In any language. Moodle's editor wraps it in a paragraph once it has been opened."""
+    patterns = []
+    for code in languages():
+        with speaking(code):
+            points = re.escape(COMMENT_START + Message("points_of", points="\0", most="\0"))
+            adjusted = re.escape(Message("total_was_adjusted"))
+            again = re.escape(Message("look_again", names="\0")).replace("\0", r"[\w, ]+")
+        patterns.append(points.replace("\0", r"[\d.]+") + f"( {adjusted})?( {again})?")
+    return re.compile("|".join(patterns))
 
 
 @dataclass
@@ -77,12 +86,13 @@ def _fill_row(upload: Upload, target: Target, person: Person, record: Record) ->
     person.row[target.grade] = number_text(mark)
     upload.filled += 1
     if (place := target.comment) is not None:
-        person.row[place] = _comment(record, points, person.row[place])
+        with speaking(record.language):
+            person.row[place] = _comment(record, points, person.row[place])
 
 
 def _comment(record: Record, points: float, before: str) -> str:
     """Only our own score is replaced. What the instructor has written in Moodle stays."""
-    if before.strip() and not _OUR_SCORE.search(before):
+    if before.strip() and not _our_score().search(before):
         return before
     most = number_text(record.total.max_points)
     score = COMMENT_START + Message("points_of", points=number_text(points), most=most)
@@ -91,7 +101,7 @@ def _comment(record: Record, points: float, before: str) -> str:
     to_do = [s.exercise for s in record.counted_scores if s.status in ("failed", "not_attempted")]
     if to_do and points < record.total.max_points:
         score += " " + Message("look_again", names=", ".join(to_do))
-    comment = _OUR_SCORE.sub(score, before, count=1) if before.strip() else score
+    comment = _our_score().sub(score, before, count=1) if before.strip() else score
     remarks = [f"{s.exercise}: {s.comment}" for s in record.scores if s.comment]
     # Moodle shows a comment as HTML.
     remarks = [html.escape(each, quote=False) for each in [*remarks, record.total.comment]]

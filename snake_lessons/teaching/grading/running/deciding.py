@@ -9,11 +9,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import NamedTuple
 
-from snake_lessons.checking.declared import WithOwnLessons
+from snake_lessons.checking.declared import WithOwnLessons, label_of
 from snake_lessons.checking.exercise import Exercise, Remote
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.runner import Failure, try_cases
 from snake_lessons.checking.verdict import Status
+from snake_lessons.locale import Joined, in_english
 from snake_lessons.teaching.grading.messages import Job, Work
 from snake_lessons.teaching.grading.running.calling import Notebook
 from snake_lessons.teaching.grading.running.lanes import Lane, Setup, in_lanes
@@ -35,7 +36,7 @@ class Decision(NamedTuple):
     @property
     def outcome(self) -> str:
         """The same for answers that went wrong in the same way."""
-        return hashlib.sha256(ascii(self.trouble).encode()).hexdigest()[:12]
+        return hashlib.sha256(ascii(in_english(self.trouble)).encode()).hexdigest()[:12]
 
 
 def work_of(lesson: str, code: list[tuple[int, str]]) -> Work:
@@ -148,12 +149,10 @@ class _Deciding:
     def _failed(self, exercise: Exercise, failure: Failure, is_hidden: bool) -> Decision:
         case = failure.trial.case if failure.trial else failure.case
         assert case
-        label = self._whole.data_of(exercise.name)["cases"][exercise.cases.index(case)]["label"]
+        label = label_of(self._whole.data_of(exercise.name)["cases"][exercise.cases.index(case)])
         if fault := failure.fault:
             is_unsure = fault.is_no_verdict or fault.kind == "no_such_module"
             status: Status = "needs_review" if is_unsure else "failed"
             return Decision(status, label, is_hidden, fault, fault.summary)
         got = failure.problem.got_text or failure.problem.got_grid or ""
-        return Decision(
-            "failed", label, is_hidden, None, f"{failure.problem.message} {got}".strip()
-        )
+        return Decision("failed", label, is_hidden, None, Joined(failure.problem.message, str(got)))

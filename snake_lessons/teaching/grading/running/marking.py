@@ -5,7 +5,14 @@ from typing import Any
 
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.messages import LONGEST_CODE, Job, Work, text_from, verdict_from
+from snake_lessons.teaching.grading.messages import (
+    LONGEST_CODE,
+    Job,
+    Work,
+    text_from,
+    verdict_from,
+    words_from,
+)
 from snake_lessons.teaching.grading.running.lanes import Lane
 
 MOST_LISTED = 20
@@ -48,7 +55,7 @@ def _marked(lane: Lane, job: Job) -> Marked:
     def hear(reply: dict[str, Any]) -> None:
         match reply:
             case {"troubles": troubles}:
-                marked.troubles = list(map(text_from, troubles[:MOST_LISTED]))
+                marked.troubles = list(map(words_from, troubles[:MOST_LISTED]))
             case {"answer": name} if name in job.exercises:
                 marked.answers[name] = Answer(
                     verdict_from(reply["verdict"]),

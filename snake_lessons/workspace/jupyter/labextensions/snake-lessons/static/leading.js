@@ -46,7 +46,7 @@ function makeNotice({ Widget }, panel) {
   };
 }
 
-export function lead(lab, panel) {
+export function lead(lab, panel, hasItsWords) {
   const { app, NotebookActions } = lab;
   const notebook = panel.content;
   const say = makeNotice(lab, panel);
@@ -114,7 +114,7 @@ export function lead(lab, panel) {
   }
 
   async function greet() {
-    await Promise.all([panel.context.ready, panel.sessionContext.ready]);
+    await Promise.all([hasItsWords, panel.sessionContext.ready]);
     if (!hasBeenRun()) return;
     const reply = await panel.sessionContext.session?.kernel?.requestExecute({ code: "", silent: true, store_history: false }).done;
     if (!batch && reply?.content.execution_count === 0) offerRunAll(WORDS.welcome_back);

@@ -4,6 +4,7 @@
 import { addButtons } from "./buttons.js";
 import { lead } from "./leading.js";
 import { describeOutputs, showPictures } from "./outputs.js";
+import { speak } from "./words.js";
 
 const PLACEHOLDER = /^\*[^*].*\*$/; // a written answer's last line, until it is replaced
 
@@ -51,12 +52,15 @@ export async function guide(lab) {
     createNew(panel, context) {
       showPictures(lab, panel.content);
       describeOutputs(panel.content);
-      lead(lab, panel);
-      context.ready.then(() => {
-        const lesson = panel.model.getMetadata("snake_lessons")?.lesson;
+      const stamp = () => panel.model.getMetadata("snake_lessons") ?? {};
+      const hasItsWords = context.ready.then(() => stamp().lesson && speak(stamp().language));
+      lead(lab, panel, hasItsWords);
+      context.ready.then(async () => {
+        const { lesson } = stamp();
         if (!lesson) return;
         panel.addClass("snake-lesson");
         editOnDoubleClick(panel.content);
+        await hasItsWords;
         addButtons(lab, panel, lesson);
         addTheSites?.(panel);
       });

@@ -1,0 +1,64 @@
+"""Translates the prose in Python code: its comments, its docstrings and the texts that it shows."""
+
+import ast
+import io
+import re
+import tokenize
+from collections.abc import Callable, Iterator
+
+from snake_lessons.locale import ENGLISH, language, translated
+
+CONTEXT = "code"  # of these entries in a catalogue
+_QUOTED = re.compile(r"""(?s)f?("{3}|")(.*)\1""")
+_WORD = re.compile("[A-Za-z]{2}")
+_SEVERAL_WORDS = re.compile("[A-Za-z]{2}:? | [A-Za-z]{2}")
+_NOT_WORDS = re.compile(r"\{.*?\}|.*\dpx .*")  # a value that is filled in, or a canvas's font
+
+
+def code_in_this_language(source: str) -> str:
+    if language() == ENGLISH:
+        return source
+    return with_prose_replaced(source, lambda text: translated(text, CONTEXT))
+
+
+def with_prose_replaced(source: str, replace: Callable[[str], str]) -> str:
+    """`replace` is given each text as it is typed, without its quotes or its #."""
+    done, pieces = 0, []
+    for start, end in sorted([*_comments(source), *_texts(source)]):
+        pieces += [source[done:start], replace(source[start:end])]
+        done = end
+    return "".join([*pieces, source[done:]])
+
+
+def _comments(source: str) -> Iterator[tuple[int, int]]:
+    for token in tokenize.generate_tokens(io.StringIO(source).readline):
+        if token.type == tokenize.COMMENT and _WORD.search(token.string):
+            start = _line_start(source, token.start[0]) + token.start[1]
+            yield start + len("# "), start + len(token.string)
+
+
+def _texts(source: str) -> Iterator[tuple[int, int]]:
+    """One word, such as "up", is a value and must stay, unless it is only shown."""
+    for node, is_shown in _literals(ast.parse(source)):
+        typed = ast.get_source_segment(source, node) or ""
+        quoted = _QUOTED.fullmatch(typed)
+        words = _WORD if is_shown else _SEVERAL_WORDS
+        if quoted and words.search(_NOT_WORDS.sub("", quoted[2])):
+            line = _line_start(source, node.lineno)
+            start = line + len(source[line:].encode()[: node.col_offset].decode())
+            yield start + quoted.start(2), start + quoted.end(2)
+
+
+def _literals(parent: ast.AST) -> Iterator[tuple[ast.expr, bool]]:
+    is_printing = isinstance(parent, ast.Call) and ast.unparse(parent.func) == "print"
+    values = parent.values if isinstance(parent, ast.Dict) else []
+    is_a_table_of_texts = any(isinstance(each, ast.JoinedStr) for each in values)
+    for node in ast.iter_child_nodes(parent):
+        if isinstance(node, ast.Constant | ast.JoinedStr):
+            yield node, is_printing or (is_a_table_of_texts and node in values)
+        else:
+            yield from _literals(node)
+
+
+def _line_start(source: str, number: int) -> int:
+    return sum(len(line) + 1 for line in source.split("\n")[: number - 1])

@@ -1,0 +1,1 @@
+"""Keeps the gettext catalogues, and builds each language's edition from them."""
