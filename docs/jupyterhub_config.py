@@ -11,6 +11,7 @@ c.JupyterHub.bind_url = "http://127.0.0.1:8000"
 c.PAMAuthenticator.allowed_groups = {"snake"}
 
 # This runs as the student. It adds missing lessons to ~/my-snake, and never replaces their work.
+# A course.toml beside this file chooses the lessons and their language.
 c.Spawner.cmd = [sys.executable, "-P", "-m", "snake_lessons.cli", "hub-server"]
 if (here / "course.toml").exists():
     c.Spawner.cmd += ["--course", str(here / "course.toml")]
