@@ -102,7 +102,6 @@ def command(**settings: Any) -> Callable[[Command], object]:
     def add(function: Command) -> object:
         @functools.wraps(function)
         def run(**options: Any) -> None:
-            speak(ENGLISH)
             try:
                 for line in function(**options):
                     # A student's file name must not be able to give the terminal orders.
@@ -110,6 +109,8 @@ def command(**settings: Any) -> Callable[[Command], object]:
             except UserError as error:
                 typer.echo(str(error), err=True)
                 raise typer.Exit(1) from None
+            finally:
+                speak(ENGLISH)  # for a program that calls the command, and then the kit
 
         return app.command(context_settings=settings)(run)
 
@@ -332,6 +333,7 @@ def demo(
     with writing_to(out, ".html", ".htm"):
         write_whole(out, demo_page())
     yield Message("demos_written", path=out)
+    yield Message("demos_need_nothing")
     if browser:
         webbrowser.open(f"{out.as_uri()}#{number}" if number > 1 else out.as_uri())
 

@@ -2,7 +2,6 @@ import pytest
 from hypothesis import settings
 
 from snake_lessons.checking import limits
-from snake_lessons.locale import ENGLISH, speak
 from snake_lessons.student.session import Session
 from tests.cells import open_notebook
 
@@ -29,7 +28,6 @@ def pytest_collection_modifyitems(config, items):
 def work(tmp_path, monkeypatch):
     """The student's folder."""
     monkeypatch.setattr(Session, "current", None)
-    speak(ENGLISH)  # a command of an earlier test may have chosen another
     return open_notebook(tmp_path / "我的 snake").folder
 
 

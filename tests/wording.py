@@ -6,7 +6,7 @@ import string
 from snake_lessons.locale import sentences
 
 
-def says(text, kind, **values):
+def says(text, kind, /, **values):
     """Each time that `text` has that sentence, the values in it. Any that are given must match."""
     parts = list(string.Formatter().parse(sentences()[kind]))
     names = [name for _, name, _, _ in parts if name]

@@ -13,7 +13,7 @@ from snake_lessons.checking.faults import line_of
 from snake_lessons.checking.source import is_students, syntax_tree
 from snake_lessons.checking.tracing import Place, following_lines
 from snake_lessons.exercises.scenes import FOOD_AHEAD, FOOD_BEHIND
-from snake_lessons.locale import Message
+from snake_lessons.locale import Joined, Message
 
 
 def really_merged(step: Callable[..., Any]) -> Problem | None:
@@ -25,7 +25,8 @@ def really_merged(step: Callable[..., Any]) -> Problem | None:
         if not renumbers_eating or not renumbers_moving or renumbers_eating == renumbers_moving:
             return None
         pairs = [(renumbers_eating, renumbers_moving)]
-    lines = "\n\n".join(f"{_describe(one)}\n{_describe(other)}" for one, other in pairs[:3])
+    described = (Joined(*map(_describe, pair), between="\n") for pair in pairs[:3])
+    lines = Joined(*described, between="\n\n")
     return Problem(Message("two_copies", lines=lines), kind="two_copies")
 
 

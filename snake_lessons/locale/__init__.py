@@ -135,6 +135,11 @@ def in_english(text: str) -> str:
         return str(retold(text))
 
 
+def language_tag() -> str:
+    """For a page's `lang`, by which a browser chooses its fonts."""
+    return Message("locale_code").replace("_", "-")
+
+
 def kind_of(text: str) -> str:
     """Empty for a plain text, such as one from a teacher's own judge."""
     return text.kind if isinstance(text, Message) else ""

@@ -23,13 +23,13 @@ _SENTENCES = {
     "never_called": "is_a_function returns_a_function",
     "misspelling": "misspelt_text misspelt_variable misspelt_attribute misspelt_key",
     "no_value_yet": """not_set_yet set_by_an_empty_loop no_first_value never_made never_stored
-        object_lacks""",
+        object_lacks helper_not_run""",
     "unexpected_none": "none_here none_from_this_call none_from_a_call keeps_none",
     "wrong_type": """mixed_types has_no_items adds_no_list cannot_be_indexed cannot_be_changed
         not_an_index not_a_key has_no_such_part cannot_be_unpacked items_cannot_be_unpacked
         wrong_argument_type number_called value_called called_to_set never_equal never_none
         tuple_changed""",
-    "wrong_arguments": "wrong_count wrong_count_of called_on_the_class",
+    "wrong_arguments": "wrong_count wrong_count_of called_on_the_class append_takes_one",
     "wrong_shape": """returns_another_type holds_another_type flat_for_rows commas_make_a_tuple
         wrong_size list_in_a_list list_for_a_tuple list_or_tuple
         unpacks_other_count adds_the_parts wrong_key joins_tuples""",

@@ -11,6 +11,7 @@ from snake_lessons.checking.source import functions_in, source_of
 from snake_lessons.checking.values import plain
 from snake_lessons.game.grids import as_grids, grid_text
 from snake_lessons.locale import Message
+from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.student.session import Session
 from snake_lessons.workspace.packing import pack
 
@@ -26,7 +27,8 @@ def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
     sources = [(thing.__name__, text) for thing in things if (text := source_of(thing))]
     if len(things) == len(sources) == 1:
         name, source = sources[0]
-        session.note(f"`{name}`", listing=_with_its_helpers(session, things[0]) or source)
+        listing = _with_its_helpers(session, things[0]) or code_in_this_language(source)
+        session.note(f"`{name}`", listing=listing)
     elif len(things) == len(sources) == 2:
         session.screen.comparison(sources)
     elif things and all(isinstance(thing, Canvas) for thing in things):

@@ -9,16 +9,11 @@ from jinja2.utils import htmlsafe_json_dumps
 from markupsafe import Markup, escape
 
 from snake_lessons.game.grids import Paint, Panel
-from snake_lessons.locale import Message, Phrase, language, retold
+from snake_lessons.locale import Message, Phrase, language, language_tag, retold
 from snake_lessons.views.pictures import picture_of
 from snake_lessons.views.text import labels_of
 
 _images: dict[str, Markup] = {}  # a class fails on the same few boards
-
-
-def language_tag() -> str:
-    """For a page's `lang`, by which a browser chooses its fonts."""
-    return Message("locale_code").replace("_", "-")
 
 
 def _with_code(text: str) -> Markup:

@@ -7,6 +7,7 @@ from html import escape
 from typing import NamedTuple
 
 from snake_lessons.game.grids import Panel
+from snake_lessons.locale import language_tag
 from snake_lessons.views.look import Shape, Theme, look_at, shapes_of
 from snake_lessons.views.words import panel_in_words
 
@@ -33,6 +34,7 @@ class Picture(NamedTuple):
 def svg_of(elements: Iterable[str], width: int, height: int) -> str:
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'xml:lang="{language_tag()}" '
         f'viewBox="0 0 {width} {height}" font-family="Arial, sans-serif" text-anchor="middle">'
         "<style>text{dominant-baseline:central}rect{shape-rendering:crispEdges}</style>"
         f"{''.join(elements)}</svg>"

@@ -2,6 +2,7 @@ import pytest
 
 from tests.cells import verdict_on
 from tests.exercises.right_answers import LOOK_AHEAD
+from tests.locale.editions import english_on_a_chinese_page
 
 CLEAR_TAIL = """
     tail_x, tail_y = find_cell(board, snake_length(board) + 1)
@@ -47,3 +48,4 @@ def test_two_copies_are_rejected_although_they_play_correctly(kind):
     assert verdict.status == "failed"
     assert verdict.kind == "two_copies"
     assert "board" in verdict.message.values["lines"]
+    assert english_on_a_chinese_page(verdict) == []

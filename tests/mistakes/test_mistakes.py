@@ -8,6 +8,7 @@ import pytest
 from snake_lessons.exercises import EXERCISES
 from tests.cells import solution_with, verdict_on
 from tests.exercises.right_answers import RIGHT
+from tests.locale.editions import english_on_a_chinese_page
 
 CLEAR_TAIL = "board[tail_y][tail_x] = EMPTY"
 NEW_HEAD = "board[ahead_y][ahead_x] = HEAD"
@@ -173,6 +174,7 @@ WRONG = {
 def test_a_kind_is_named_wherever_it_occurs(kind, edit):
     verdict = verdict_on(edit[0], solution_with(*edit))
     assert (verdict.status, verdict.mistake) == ("failed", kind), verdict.diagnosis
+    assert english_on_a_chinese_page(verdict) == []
 
 
 @pytest.mark.parametrize("name", EXERCISES)

@@ -8,6 +8,7 @@ import pytest
 from snake_lessons.locale import sentences
 from snake_lessons.mistakes.kinds import BROAD_KINDS, KINDS
 from tests.cells import ROOT
+from tests.locale.editions import english_on_a_chinese_page
 from tests.mistakes.examples import EXAMPLES
 from tests.mistakes.tasks import verdict_for
 
@@ -22,6 +23,7 @@ def test_a_program_is_told_its_sentence(sentence):
         if line.endswith("# <"):
             assert told.values["line"] == number
     assert len(verdict.diagnosis) < 320
+    assert english_on_a_chinese_page(verdict) == []
 
 
 def test_every_sentence_has_its_program():

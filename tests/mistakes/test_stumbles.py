@@ -7,7 +7,10 @@ Those that happen outside an answer are in tests/student/test_cell_help.py and t
 
 import pytest
 
-from tests.cells import solution_with, verdict_on
+from snake_lessons.exercises import EXERCISES
+from snake_lessons.mistakes import assess
+from tests.cells import run_cell, solution_with, verdict_on
+from tests.locale.editions import english_on_a_chinese_page
 
 TAIL = "board[tail_y][tail_x] = EMPTY"
 HEAD = "board[ahead_y][ahead_x] = HEAD"
@@ -56,3 +59,16 @@ def test_a_listed_stumble_is_named(stumble):
     verdict = verdict_on(name, solution_with(name, *changes))
     assert verdict.mistake
     assert (verdict.diagnosis or verdict.message).kind == sentence, verdict.diagnosis
+    assert english_on_a_chinese_page(verdict) == []
+
+
+def test_an_earlier_answer_that_python_does_not_know_is_not_called_a_misspelling():
+    namespace = run_cell(solution_with("foods_to_win"))
+    del namespace["room_inside"]
+    told = assess(EXERCISES["foods_to_win"], namespace).diagnosis
+    assert (told.kind, told.values["opening"]) == ("helper_not_run", "def room_inside")
+
+
+def test_a_position_appended_without_its_brackets_is_told_so():
+    verdict = verdict_on("free_cells", solution_with("free_cells", "((x, y))", "(x, y)"))
+    assert (verdict.mistake, verdict.diagnosis.kind) == ("wrong_arguments", "append_takes_one")

@@ -24,6 +24,9 @@ def name_error(evidence: Evidence) -> Message | None:
     if owner and node.id in _members_of(owner):
         return crash.say("forgot_self", code=node.id)
     if not isinstance(crash.error, UnboundLocalError):
+        if node.id in evidence.exercise.catalogue:  # its own cell failed, or was never run
+            opening = f"{evidence.exercise.catalogue[node.id].keyword} {node.id}"
+            return Message("helper_not_run", name=node.id, opening=opening)
         if unknown := _unknown(crash, node, evidence):
             return unknown
         repair = evidence.search.repair([result_unused])

@@ -123,6 +123,8 @@ def _refused_call(crash: Crash) -> Message | None:
 
 def _wrong_count(crash: Crash, function: Any, name: str) -> Message | None:
     given = len(crash.node.args)
+    if given == 2 and name.endswith(".append"):
+        return Message("append_takes_one")
     try:
         signature = inspect.signature(function)
         signature.bind(*range(given))

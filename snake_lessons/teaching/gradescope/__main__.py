@@ -11,7 +11,7 @@ from snake_lessons.locale import ENGLISH, Message, speak
 from snake_lessons.teaching.authoring.own_course import open_course
 from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.intake.platforms import Student
-from snake_lessons.teaching.grading.results.scores import Score, assess_files
+from snake_lessons.teaching.grading.results.scores import Score, assess_files, language_of_most
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection, without_root
 from snake_lessons.views.text import verdict_text
@@ -38,7 +38,8 @@ def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
     own = open_course(catalogue, settings_file(None, root / "source"))
     course = own.ready(own.course)
     read = partial(collect, [root / "submission"], course, student=Student("you"))
-    speak(next((file.work.language for file in read() if file.work), course.language or ENGLISH))
+    speak(course.language or ENGLISH)
+    speak(language_of_most(read()))
     files = read()  # again, for what is said about them
     private = [root / "submission", root / "results", course.solutions_folder]
     protection, why_root = without_root(choose_protection(private))

@@ -5,10 +5,9 @@ from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, language_tag
 from snake_lessons.teaching.site.runtime import HERE
 from snake_lessons.teaching.site.tools import LITE
-from snake_lessons.views.html import language_tag
 from snake_lessons.workspace.course import Course, given_notebook
 from snake_lessons.workspace.notebooks import Notebook
 

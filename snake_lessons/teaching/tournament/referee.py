@@ -141,6 +141,7 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
     leaders = [(place, filter(None, each.row[:3])) for place, each in _places(ranked)[:3]]
     return [
         Message("pilots_raced", pilots=len(ranked), games=len(tracks)),
+        *([f"   {' | '.join(columns()[:3])}"] if leaders else []),
         *(f"{place}. {' | '.join(row)}" for place, row in leaders),
         *(Message("not_raced", name=name, why=reason) for name, reason in absent.items()),
         *about_the_names(files, register),

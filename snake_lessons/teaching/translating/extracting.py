@@ -19,7 +19,8 @@ NO_LINE = 0  # so that moving a text changes no catalogue
 _READERS = {".js": "javascript", ".html": "jinja2.ext:babel_extract"}
 _MARKS = ("_", "Case", "Script", "a_game", "a_move")  # a case begins with its title
 _EXPORTED = Path("snake_lessons/exercises/terminal_game.py")  # from its first heading on
-_SECTIONS_OF_MISTAKES = ("Diagnoses", "Mistakes")
+_SECTIONS_OF_MISTAKES = ("Diagnoses", "Mistakes", "The judges")
+_REFUSALS = ("not_a_function", "wrong_parameters", "wrong_init")  # which are mistakes too
 
 
 def templates(root: Path, sources: dict[str, Source]) -> dict[str, Catalog]:
@@ -53,7 +54,7 @@ def _add_messages(template: Catalog, package: Path) -> None:
         )
         entry.flags = {FORMATTED} if kind or "{" in english else set()
 
-    mistakes = [*KINDS.values()]
+    mistakes = [*KINDS.values(), *_REFUSALS]
     for section, kind, english, notes in _sentences(package / "locale/english.toml"):
         add(english, "snake_lessons/locale/english.toml", kind, [section, *notes])
         if section.startswith(_SECTIONS_OF_MISTAKES) and english[-1] in ".?":

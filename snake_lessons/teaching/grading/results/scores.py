@@ -104,10 +104,7 @@ class Record:
 
     @property
     def language(self) -> str:
-        """That of most of their notebooks, and of the later lesson if they are as many."""
-        works = [file.work for file in self.files if file.work and file.fate == "graded"]
-        latest_first = sorted(works, key=lambda work: work.lesson, reverse=True)
-        return mode(work.language for work in latest_first) if works else language()
+        return language_of_most(self.files)
 
     def points_in(self, lesson: str) -> float | None:
         scores = [score for score in self.scores if score.lesson == lesson]
@@ -155,6 +152,13 @@ class Record:
             if score.is_unchecked:
                 notes.append(f"`{score.exercise}`: {score.message}")
         return list(dict.fromkeys(filter(None, notes)))
+
+
+def language_of_most(files: Sequence[File]) -> str:
+    """Of one student's notebooks. If two are as common, that of the later lesson."""
+    works = [file.work for file in files if file.work and file.fate == "graded"]
+    latest_first = sorted(works, key=lambda work: work.lesson, reverse=True)
+    return mode(work.language for work in latest_first) if works else language()
 
 
 def counted_lessons(files: Sequence[File], course: Course) -> list[str]:
