@@ -352,7 +352,7 @@ def site(
     from snake_lessons.teaching.site.preview import server_for
 
     _speak_to_a_teacher(language, course)
-    out, settings = out.expanduser().absolute(), _course(course).in_this_language()
+    out, settings = out.expanduser().absolute(), _course(course)
     server = server_for(out, port) if serve else None  # a busy port is found before the wait
     build_site(settings, out, typer.echo)
     yield Message("site_written", out=out, lessons=len(settings.lessons))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.catalogue import Catalogue, nearest
-from snake_lessons.locale import ENGLISH, language, languages
+from snake_lessons.locale import language, languages
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
 from snake_lessons.workspace.notebooks import Notebook, read_notebook
@@ -57,12 +57,6 @@ class Course(NamedTuple):
     def with_lessons(self, names: Iterable[object]) -> "Course":
         chosen = tuple(sorted(set(map(self.lesson_called, names))))
         return self._replace(chosen=chosen or self.chosen)
-
-    def in_this_language(self) -> "Course":
-        """Where a flag has overruled the file, students must not be given the file as it is."""
-        if (self.language or ENGLISH) == language():
-            return self
-        return self._replace(language=language(), is_for_everyone=False)
 
     def for_grading(self, names: Iterable[object]) -> "Course":
         """With the graded lessons chosen, or else those that are named."""

@@ -15,6 +15,7 @@ from snake_lessons.workspace.notebooks import Notebook, notebook_at
 from snake_lessons.workspace.storage import write_whole
 
 FILE_NAME, FORMAT = ".language.json", 1  # it holds a student's own choice
+OF_THE_SITE = "SNAKE_LESSONS_LANGUAGE"  # in the environment of a browser's kernels
 
 
 def remember(folder: Path, code: str) -> None:
@@ -49,9 +50,13 @@ def language_of(folder: Path, lessons: Iterable[str], settings: Path | None = No
 
 
 def language_of_a_kernel(folder: Path, lessons: Iterable[str]) -> str:
-    """A translated notebook takes its language along, wherever it is opened."""
+    """A site has one language. Elsewhere, a translated notebook takes its own along."""
     own = folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
-    return _first_known([_stamped(own)]) or language_of(folder, lessons) or ENGLISH
+    return (
+        _first_known([os.environ.get(OF_THE_SITE), _stamped(own)])
+        or language_of(folder, lessons)
+        or ENGLISH
+    )
 
 
 def edition_of(notebook: Notebook, catalogue: Catalogue, lesson: str) -> str:

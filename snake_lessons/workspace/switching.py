@@ -9,7 +9,8 @@ from snake_lessons.workspace.notebooks import Cell, Notebook
 
 def in_the_other_edition(theirs: Notebook, old: Notebook, new: Notebook, lesson: bytes) -> bytes:
     """`theirs` was given as `old`, and `lesson` is the file of `new`. What they typed stays."""
-    pairs = list(zip(old.cells, new.cells, strict=True))
+    by_id = {cell.id: cell for cell in new.cells}
+    pairs = [(cell, by_id[cell.id]) for cell in old.cells if cell.id in by_id]
     twins = {key: pair for pair in pairs for key in (pair[0].source, pair[0].id)}
     anywhere = _lines_of(pairs)  # for a cell that was split, or copied
 
@@ -34,5 +35,6 @@ def _lines_of(pairs: Iterable[tuple[Cell, Cell]]) -> dict[str, str]:
     return {
         line: other
         for old, new in pairs
+        if old.source.count("\n") == new.source.count("\n")  # unless lessons/ was edited by hand
         for line, other in zip(old.source.split("\n"), new.source.split("\n"), strict=True)
     }

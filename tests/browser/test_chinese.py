@@ -8,7 +8,7 @@ import pytest
 from tests.browser.conftest import require
 from tests.browser.lab import SMALL_LAPTOP, Lab, serving, start_command, wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
-from tests.locale.editions import english_in, given
+from tests.locale.editions import ANSWER, STRIPES, english_in, given, has_chinese, worked
 
 
 def follow_the_first_lesson(lab):
@@ -63,3 +63,14 @@ def test_on_the_site(playwright, tmp_path):
         site.wait_for_kernel()
         follow_the_first_lesson(site)
         assert host.compressed_megabytes() <= 15
+
+        # As a student finds it who began while the site was in English.
+        site.finish(
+            """content => jupyterapp.serviceManager.contents.save(
+                "06_stripes.ipynb", {type: "notebook", format: "json", content})""",
+            worked(STRIPES, "en"),
+        )
+        site.open(f"{STRIPES}.ipynb")
+        wait_for(lambda: has_chinese(site.cells()[0]["source"]), 120)
+        assert ANSWER in str(site.cells())
+        assert len(site.cells()) == len(given(STRIPES)["cells"])

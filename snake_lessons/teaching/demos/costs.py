@@ -145,4 +145,7 @@ def autopilot_race() -> Demo:
     entrants = [Entrant(name, fly(pilot, [track])[0]) for name, pilot in pilots.items()]
     question = _("Greedy heads straight for the food. Zigzag visits every cell. Who eats all 95?")
     slide = Slide(question, [Panel(Run(track).board())])
-    return Demo(_("The autopilot race"), [slide], race=race_data(entrants))
+    race = race_data(entrants)
+    for lane in race["lanes"]:
+        lane.pop("note", None)  # it would answer the question
+    return Demo(_("The autopilot race"), [slide], race=race)

@@ -123,9 +123,14 @@ def two_quick_keys() -> Demo:
     [head] = cells_holding(board, HEAD)
 
     def aiming(hasty: str, careful: str) -> list[Panel]:
+        names = {"right": _("right"), "up": _("up"), "left": _("left")}
         ways = [(_("Compare with the last key"), hasty), (_("Compare with the last move"), careful)]
         return [
-            Panel(board, f"{title}: {way}", [reference.next_position(head, way)])
+            Panel(
+                board,
+                _("{rule}: {way}").format(rule=title, way=names[way]),
+                [reference.next_position(head, way)],
+            )
             for title, way in ways
         ]
 

@@ -10,20 +10,12 @@ from snake_lessons.teaching.site.runtime import PACKAGES, SITE_PACKAGES, kernel_
 from snake_lessons.teaching.site.tools import run
 from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of, settings_for_students
 from snake_lessons.workspace.lab import menus_in_this_language
+from snake_lessons.workspace.language import OF_THE_SITE
 from snake_lessons.workspace.storage import decoded
 
 _JUPYTER = PACKAGE / "workspace/jupyter"
 _WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas")
-_KERNEL = {
-    "pyodideUrl": "./python/pyodide.mjs",
-    "disablePyPIFallback": True,
-    "loadPyodideOptions": {
-        "packages": PACKAGES,
-        "env": {"PYTHONSTARTUP": f"{SITE_PACKAGES}/snake_lessons/workspace/browser/startup.py"},
-    },
-}
 _CONFIG = {
-    "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": _KERNEL},
     "appName": "snake-lessons",
     "contentsStorageName": "snake-lessons",  # or else a site that moved would lose its work
     "enableMemoryStorage": True,
@@ -34,6 +26,19 @@ _CONFIG = {
     "exposeAppInBrowser": True,
 }
 _SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1}}
+
+
+def _config() -> dict[str, object]:
+    startup = f"{SITE_PACKAGES}/snake_lessons/workspace/browser/startup.py"
+    environment = {"PYTHONSTARTUP": startup, OF_THE_SITE: language()}
+    kernel = {
+        "pyodideUrl": "./python/pyodide.mjs",
+        "disablePyPIFallback": True,
+        "loadPyodideOptions": {"packages": PACKAGES, "env": environment},
+    }
+    return _CONFIG | {
+        "litePluginSettings": {"@jupyterlite/pyodide-kernel-extension:kernel": kernel}
+    }
 
 
 def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
@@ -61,7 +66,7 @@ def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
     (lite := work / "lite").mkdir()
     for name, content in {
         "jupyter_lite_config.json": {"LiteBuildConfig": options},
-        "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": _CONFIG},
+        "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": _config()},
         "overrides.json": usual | _SETTINGS | menus_in_this_language(),
     }.items():
         (lite / name).write_text(json.dumps(content), encoding="utf-8")
