@@ -126,3 +126,10 @@ def test_the_demos_and_the_tournament_are_chinese(tmp_path):
     options = ["--out", tmp_path / "arena.html", "--games", 1, "--language", "zh"]
     assert run("arena", write(tmp_path / "in", files), *options).exit_code == 0
     assert english_in((tmp_path / "arena.html").read_text("utf-8")) == []
+
+
+@pytest.mark.parametrize(("cells", "metadata"), [("zh", "en"), ("en", "zh")])
+def test_a_written_answer_is_found_in_cells_from_the_other_edition(tmp_path, cells, metadata):
+    pasted = [cell | {"id": None} for cell in worked(STRIPES, cells)["cells"]]
+    grade(tmp_path, {"ann/a.ipynb": given(STRIPES, metadata) | {"cells": pasted}})
+    assert rows_of(tmp_path / "out/review.csv")[0]["answer"] == ANSWER

@@ -28,6 +28,11 @@ class _Edition:
         count = Counter(each for gists in self.gists.values() for each in gists)
         self.own = {key: {g for g in gists if count[g] == 1} for key, gists in self.gists.items()}
 
+    def asks(self, lesson: str, cells: list[Cell]) -> bool:
+        """Whether a written question is there in this edition's words."""
+        titles = self.titles.get(lesson, {}).values()
+        return any(has_title(cell, title) for title in titles for cell in cells)
+
 
 class Lessons:
     """Holds a handed-in notebook against every edition."""
@@ -68,7 +73,12 @@ class Lessons:
         self, cells: list[Cell], lesson: str, as_given: Sequence[Cell] = (), language: str = ENGLISH
     ) -> Work:
         """`as_given` is the notebook's own clean copy, if it has one."""
-        editions, edition = self._editions.values(), self._editions[language]
+        editions = self._editions.values()
+        # The cells outrank the metadata, since they may have been pasted from another edition.
+        asking = (
+            each for each in [self._editions[language], *editions] if each.asks(lesson, cells)
+        )
+        edition = next(asking, self._editions[language])
         gists = {each for other in editions for each in other.gists[lesson]}
         numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
         code = {number: cell for number, cell in numbered if cell.kind == "code"}
