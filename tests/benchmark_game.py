@@ -2,6 +2,7 @@
 
 import tempfile
 import time
+from concurrent.futures import Future
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -70,6 +71,7 @@ def frame_costs():
 
     for length in (4, 40, 400):
         player = Player(lapping(length), Theme(), 10, False)
+        player._task = Future()  # as in play: a paused game also puts its board into words
         player.refresh()
         ticks, frames, redraws = [], [], []
         for _ in range(30):
@@ -77,7 +79,7 @@ def frame_costs():
             redraws.append(milliseconds(redraw_every_cell))
             time.sleep(0.1)
             for _ in range(10):
-                ticks.append(milliseconds(player.step))
+                ticks.append(milliseconds(player._advance))
                 player.game.advance()
                 frames.append(milliseconds(player.refresh))
         assert not player.game.over and not player.game.fault

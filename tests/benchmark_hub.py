@@ -71,7 +71,8 @@ class Student:
                 self.frames += 1
                 continue
             message = json.loads(data)
-            if "status" in message["content"].get("data", {}).get("state", {}):
+            state = message["content"].get("data", {}).get("state", {})
+            if state.get("_anywidget_id", "").endswith(".Keyboard"):
                 self.keyboard = message["content"]["comm_id"]
             self.is_ready |= message["msg_type"] == "execute_reply"
 
