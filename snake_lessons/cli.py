@@ -5,10 +5,8 @@ their own parts, so that `start` can explain a broken installation.
 """
 
 import functools
-import io
 import re
 import secrets
-import sys
 import webbrowser
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,6 +16,7 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
+from snake_lessons.cli_help import WithTranslatedHelp
 from snake_lessons.exercises import SNAKE
 from snake_lessons.locale import ENGLISH, Message, _, speak
 from snake_lessons.workspace import lab
@@ -41,7 +40,12 @@ from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
 from snake_lessons.workspace.language import language_of, offer_of_the_systems_language, remember
 from snake_lessons.workspace.storage import write_whole
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+app = typer.Typer(
+    cls=WithTranslatedHelp,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
 
 
 def _path(meaning: str, default: str) -> Any:
@@ -56,10 +60,17 @@ def _known(encoding: str | None) -> str | None:
     return encoding
 
 
-_USUAL_FOLDER = "my-snake in your home folder"
-_NEAREST_FOLDER = f"this folder if it holds lessons, or else {_USUAL_FOLDER}"
-_WORK = "Where your work is kept."
-WorkFolder = Annotated[Path | None, _path(_WORK, _NEAREST_FOLDER)]
+HomeFolder = Annotated[
+    Path | None,
+    Argument(help="Where your work is kept.", show_default="my-snake in your home folder"),
+]
+WorkFolder = Annotated[
+    Path | None,
+    _path(
+        "Where your work is kept.",
+        "this folder if it holds lessons, or else my-snake in your home folder",
+    ),
+]
 NamedFolder = Annotated[
     Path | None, Argument(metavar="[FOLDER]", help="The same as --folder.", show_default=False)
 ]
@@ -91,9 +102,6 @@ Command = Callable[..., Iterable[str]]
 @app.callback()
 def main() -> None:
     """Build Snake in Python, one notebook at a time."""
-    # A legacy code page cannot print every folder name.
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def command(**settings: Any) -> Callable[[Command], object]:
@@ -161,7 +169,7 @@ def _course(given: Path | None, graded: list[str] | None = None, seed: int = 1) 
 
 @command()
 def start(
-    folder: Annotated[Path | None, Argument(help=_WORK, show_default=_USUAL_FOLDER)] = None,
+    folder: HomeFolder = None,
     browser: Browser = True,
     port: Port = None,
     copy_only: Annotated[bool, Option("--copy-only", help="Do not start JupyterLab.")] = False,

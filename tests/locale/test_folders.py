@@ -6,9 +6,12 @@ import sys
 import zipfile
 
 import pytest
+from typer.main import get_command
 
+from snake_lessons.cli import app
 from snake_lessons.exercises import SNAKE
-from snake_lessons.locale import Message, speaking
+from snake_lessons.locale import Message, speaking, translated
+from snake_lessons.teaching.kit import kit_files
 from tests.browser.lab import private_environment
 from tests.cells import ROOT
 from tests.locale.editions import ANSWER, STRIPES, english_in, given, has_chinese, worked
@@ -136,6 +139,46 @@ def test_work_from_a_chinese_site_makes_a_new_folder_chinese(work):
     assert run("restore", work.parent / "my-snake.zip", work).exit_code == 0
     start(work)
     assert language_in(work) == "zh"
+
+
+def test_an_english_site_keeps_the_answers_in_a_chinese_notebook(work, tmp_path):
+    write(kit := tmp_path / "kit", kit_files(SNAKE, ["en"]))
+    write(work, {f"{STRIPES}.ipynb": worked(STRIPES)})
+    program = f"""if True:
+        from pathlib import Path
+        from snake_lessons.exercises import SNAKE
+        from snake_lessons.locale import languages
+        from snake_lessons.workspace.folder import update_lesson
+        update_lesson(SNAKE, "{STRIPES}", Path())
+        print(languages())"""
+    assert in_a_kernel(work, program, PYTHONPATH=str(kit)) == "['en']\n"
+    assert not has_chinese(sources(cells_in(work, STRIPES))[0])
+    files = {f"ann/{STRIPES}.ipynb": (work / f"{STRIPES}.ipynb").read_bytes()}
+    assert [row["status"] for row in grade(tmp_path, files)] == ["passed"] * 5 + ["needs_review"]
+
+
+def test_help_is_in_the_language_of_the_flag_or_else_of_the_folder(work, monkeypatch):
+    start(work)
+    monkeypatch.chdir(work)
+    assert not has_chinese(run("--help").output)
+    assert "打开浏览器" in run("start", "--language=zh-CN", "--help").output
+    assert "Open a browser" in run("start", "--language", "klingon", "--help").output
+    start(work, "--language", "zh")
+    assert "交作业" in run().output
+    assert "此选项可以重复使用。" in "".join(run("grade", "--help").output.split())  # not cut off
+    program = "from snake_lessons.cli import app; app(['--help'])"
+    assert "submit" in in_a_kernel(work, program, PYTHONIOENCODING="cp1252")
+    assert not has_chinese(run("start", "--help", "--language", "en").output)
+
+
+def test_all_help_has_a_translation():
+    commands = [group := get_command(app), *group.commands.values()]
+    described = [each for command in commands for each in (command, *command.params)]
+    texts = {text for each in described for text in (each.help, getattr(each, "show_default", 0))}
+    with speaking("zh"):
+        chinese = [translated(text) for text in texts if isinstance(text, str)]
+    assert len(chinese) > len(commands)
+    assert [text for text in chinese if not has_chinese(text)] == []
 
 
 def test_a_kernel_speaks_its_notebooks_language_and_english_loads_no_catalogue(work):

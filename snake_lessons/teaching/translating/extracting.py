@@ -64,6 +64,9 @@ def _add_messages(template: Catalog, package: Path) -> None:
     for path in sorted(package.rglob("*"), key=Path.as_posix):
         for english in _phrases(path):
             add(english, path.relative_to(package.parent).as_posix())
+    if (package / "cli.py").is_file():
+        for english in _help_texts(package / "cli.py"):
+            add(english, "snake_lessons/cli.py", notes=["Under --help"])
 
 
 def _phrases(path: Path) -> Iterator[str]:
@@ -74,6 +77,17 @@ def _phrases(path: Path) -> Iterator[str]:
         match node:
             case ast.Call(ast.Name(name), [ast.Constant(str(english)), *_]) if name in _MARKS:
                 yield from filter(None, [english])
+
+
+def _help_texts(path: Path) -> Iterator[str]:
+    """The commands' docstrings, and what the annotations of their options say."""
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        match node:
+            case ast.FunctionDef(decorator_list=[_]) if docstring := ast.get_docstring(node):
+                yield docstring
+            case ast.Subscript(ast.Name("Annotated")):
+                values = (each.value for each in ast.walk(node) if isinstance(each, ast.Constant))
+                yield from (text for text in values if isinstance(text, str) and " " in text)
 
 
 def _sentences(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
