@@ -1,6 +1,7 @@
 // Hand in, Export game and Reset lesson. Each saves what is open, and then asks the kernel.
 
 import { element } from "./outputs.js";
+import { inTurn } from "./turns.js";
 import { WORDS } from "./words.js";
 
 // Returns the names of those that could not be saved.
@@ -81,8 +82,7 @@ async function reset(lab, panel, button, lesson) {
     if (!result.failed) await panel.context.revert();
     return result;
   };
-  const show = () => report(lab, panel, WORDS.reset, work);
-  await (lab.inTurn ? lab.inTurn(show) : show());
+  await inTurn(() => report(lab, panel, WORDS.reset, work));
 }
 
 export function addButton(panel, { ToolbarButton }, button, onClick, after = "cellType") {

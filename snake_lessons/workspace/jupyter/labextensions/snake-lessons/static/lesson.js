@@ -4,6 +4,7 @@
 import { addButtons } from "./buttons.js";
 import { lead } from "./leading.js";
 import { describeOutputs, showPictures } from "./outputs.js";
+import { saveInTurn } from "./turns.js";
 import { speak } from "./words.js";
 
 const PLACEHOLDER = /^\*[^*].*\*$/; // a written answer's last line, until it is replaced
@@ -48,6 +49,9 @@ export async function guide(lab) {
   const addTheSites = window.snakeSite && (await import("./site/site.js")).joinTheSite(lab);
   window.addEventListener("keydown", pressOnEnter, true);
   window.addEventListener("keydown", shieldFromEarlyKeys, true);
+  for (const kind of ["Notebook", "Editor"]) {
+    lab.app.docRegistry.addWidgetExtension(kind, { createNew: (_, context) => saveInTurn(context) });
+  }
   lab.app.docRegistry.addWidgetExtension("Notebook", {
     createNew(panel, context) {
       showPictures(lab, panel.content);

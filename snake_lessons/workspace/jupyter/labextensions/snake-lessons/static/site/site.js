@@ -4,7 +4,6 @@ import { addButton } from "../buttons.js";
 import { WORDS } from "../words.js";
 import { Folder } from "./folder.js";
 import { serveKernels } from "./kernels.js";
-import { inTurn, saveInTurn } from "./turns.js";
 import { download, restore, updateIfOld } from "./work.js";
 
 const RUNS_CELLS = /^(notebook:run-|runmenu:run)/;
@@ -53,10 +52,6 @@ function noteTheLesson(_, { newValue: panel }) {
 
 export function joinTheSite(lab) {
   lab.folder = new Folder(lab.app.serviceManager.contents);
-  lab.inTurn = inTurn;
-  for (const kind of ["Notebook", "Editor"]) {
-    lab.app.docRegistry.addWidgetExtension(kind, { createNew: (_, context) => saveInTurn(context) });
-  }
   serveKernels(lab, lab.folder);
   waitForPython(lab.app);
   sayThatPythonStarts(lab);

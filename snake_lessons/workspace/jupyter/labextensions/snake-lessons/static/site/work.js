@@ -1,6 +1,7 @@
 // Download my work, Restore work, and the update of a lesson that an older site gave.
 
 import { askKernel, report, saveEverything } from "../buttons.js";
+import { inTurn } from "../turns.js";
 import { WORDS } from "../words.js";
 import { bytesOf } from "./folder.js";
 import { zipOf } from "./zip.js";
@@ -35,7 +36,7 @@ async function rewrite(lab, panel, title, button, value) {
     for (const context of openContexts(lab.app)) if (changed.includes(context.path)) await context.revert();
     return result;
   };
-  await lab.inTurn(() => report(lab, panel, title, work, { mustWait: true }));
+  await inTurn(() => report(lab, panel, title, work, { mustWait: true }));
 }
 
 export function restore(lab, panel) {
