@@ -3,9 +3,15 @@
 This is the door: here the Snake course is handed to machinery that knows no course.
 """
 
-from __future__ import annotations
-
 import sys
+
+# Before all else, which an older Python cannot import. It must be able to parse this file.
+if sys.version_info < (3, 11):  # noqa: UP036
+    sys.exit(
+        f"The course needs Python 3.11 or newer, but this is {sys.version.split()[0]}. "
+        "You can get a newer one from https://www.python.org/downloads/"
+    )
+
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -41,7 +47,7 @@ __all__ = [
 _THE_KITS: Any = "the kit's"
 
 
-def _session() -> Session:
+def _session() -> "Session":
     from snake_lessons.student.session import Session
 
     if Session.current is None:
@@ -60,7 +66,7 @@ def _callers_names() -> dict[str, Any]:
     return sys._getframe(2).f_globals
 
 
-def check(exercise: Name | None = None) -> None:
+def check(exercise: "Name | None" = None) -> None:
     """Try your function, and show the smallest case that goes wrong. check() shows progress."""
     from snake_lessons.student import checks
 
@@ -70,28 +76,28 @@ def check(exercise: Name | None = None) -> None:
         checks.check(_session(), _callers_names(), exercise)
 
 
-def hint(exercise: Name) -> None:
+def hint(exercise: "Name") -> None:
     """Show a hint. Each time you ask, you get one more."""
     from snake_lessons.student import checks
 
     checks.hint(_session(), exercise)
 
 
-def solution(exercise: Name) -> None:
+def solution(exercise: "Name") -> None:
     """Show one way to write the function."""
     from snake_lessons.student import checks
 
     checks.solution(_session(), exercise)
 
 
-def ready(*exercises: Name) -> bool:
+def ready(*exercises: "Name") -> bool:
     """Are these functions written? If not, say which ones the cell is waiting for."""
     from snake_lessons.student import checks
 
     return checks.ready(_session(), _callers_names(), exercises)
 
 
-def bring(exercise: Name) -> Callable[..., Any]:
+def bring(exercise: "Name") -> Callable[..., Any]:
     """Fetch a function from an earlier lesson: yours if it passed, or else the kit's."""
     from snake_lessons.student import checks
 
@@ -115,7 +121,7 @@ def plot(
         showing.plot(xs, lines, across, up)
 
 
-def replay(function: Name, *arguments: Any) -> None:
+def replay(function: "Name", *arguments: Any) -> None:
     """Step through a call, line by line. With no arguments, use a case from its check."""
     if _session().can_display:
         from snake_lessons.student import watching
@@ -203,7 +209,8 @@ def __getattr__(name: str) -> object:
     return Canvas
 
 
-if "IPython" in sys.modules and (_shell := sys.modules["IPython"].get_ipython()):
+_shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+if _shell:
     from snake_lessons.student import cell_help
 
     cell_help.install(_shell, _session, __all__)

@@ -19,6 +19,9 @@ from snake_lessons.locale import _, language, languages, speak
 ROOT = Path(__file__).resolve().parents[1]
 EXTRAS = {"test": "dev", "site": "site"}  # for each command that needs one
 STANDALONE_PIP = "https://bootstrap.pypa.io/pip/pip.pyz"
+# Wheels alone, or else pip prefers a newer version that it would have to compile.
+PIP_OPTIONS = ("--only-binary", ":all:", "--quiet", "--disable-pip-version-check")
+NOTHING_FITS = (b"No matching distribution", b"ResolutionImpossible")  # in pip's errors
 
 
 def python_in(environment: Path) -> Path:
@@ -81,16 +84,36 @@ def install(environment: Path, extra: str) -> None:
     if all(stamp.exists() and stamp.read_bytes() == fingerprint.encode() for stamp in stamps):
         return
     print(_("Installing the course. The first time, this takes a few minutes."), flush=True)
-    command = [str(python), "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    if subprocess.run([*command, f".[{extra}]" if extra else "."], cwd=ROOT).returncode == 0:
+    command = [str(python), "-m", "pip", "install", *PIP_OPTIONS, f".[{extra}]" if extra else "."]
+    done = subprocess.run(command, cwd=ROOT, stderr=subprocess.PIPE)
+    sys.stderr.buffer.write(done.stderr)
+    sys.stderr.flush()
+    if done.returncode == 0:
         for stamp in stamps:
             stamp.write_bytes(fingerprint.encode())
     elif stamps[0].exists() and not extra:
         print(_("The update failed, so the course starts as it was installed before."), flush=True)
+    elif _lacks_wheels(python, done.stderr):
+        sys.exit(
+            _(
+                "Some packages have no ready-made version (a wheel) for this computer and its "
+                "Python: see above. The course's web site needs no installation: ask your teacher "
+                "for its link, or see docs/site.md. Or delete the folder {folder}, and run this "
+                "command with a 64-bit Python from 3.12 to 3.15."
+            ).format(folder=environment)
+        )
     else:
         sys.exit(
             _("The installation failed: see above. Check the internet connection and try again.")
         )
+
+
+def _lacks_wheels(python: Path, pips_errors: bytes) -> bool:
+    """pip reports a missing wheel and a missing network alike, so ask it for one that all have."""
+    if not any(words in pips_errors for words in NOTHING_FITS):
+        return False
+    with tempfile.TemporaryDirectory() as scratch:
+        return _works(python, "-m", "pip", "download", "--no-deps", "--dest", scratch, "hatchling")
 
 
 def _speak_as_asked(arguments: list[str]) -> None:
@@ -102,8 +125,6 @@ def _speak_as_asked(arguments: list[str]) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036 - this runs before anything is installed
-        sys.exit(f"The course needs Python 3.11 or newer, but this is {sys.version.split()[0]}.")
     _speak_as_asked(arguments)
     python, testing = Path(sys.executable), arguments[:1] == ["test"]
     if (ROOT / "solutions").is_dir():
@@ -116,9 +137,7 @@ def main(arguments: list[str]) -> int:
     # -P keeps the clone off the import path, so the command and its kernels use the same copy.
     command = [str(python), "-P", "-m", "snake_lessons.cli", *arguments]
     if testing:
-        # A browser plays in real time, so the slow tests have the computer to themselves.
-        cores = "0" if "--all" in arguments else "auto"
-        command = [str(python), "-m", "pytest", "-n", cores, *arguments[1:]]
+        command = [str(python), "-m", "pytest", "-n", "auto", *arguments[1:]]
     if os.name != "nt":
         os.execv(python, command)
     signal.signal(signal.SIGINT, lambda *details: None)  # Ctrl+C is for JupyterLab to answer

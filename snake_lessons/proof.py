@@ -20,11 +20,9 @@ def begin() -> None:
     random.seed(0)
     if _session().screen:
         import atexit
-        import logging
         import shutil
         import tempfile
 
-        logging.getLogger("matplotlib").setLevel(logging.ERROR)  # it may mention its font cache
         scratch = tempfile.mkdtemp(prefix="snake-lessons-")
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
         Session.current = replace(_session(), folder=Path(scratch), on_verdict=_insist)

@@ -1,12 +1,18 @@
 """The installer's choices, with pip replaced by a recorder. .ci/run does a real installation."""
 
+import ast
+import re
 import subprocess
+import sys
+import tomllib
 import venv
+from importlib.metadata import packages_distributions
 from pathlib import Path
 
 import pytest
 
 from snake_lessons import __main__ as installer
+from tests.cells import ROOT
 
 
 @pytest.fixture
@@ -17,7 +23,8 @@ def pip(tmp_path, monkeypatch):
     def run(command, **options):
         if "install" in command:
             Pip.installs.append(command[-1])
-        return subprocess.CompletedProcess(command, int(Pip.fails and "install" in command))
+        has_failed = Pip.fails and "install" in command
+        return subprocess.CompletedProcess(command, int(has_failed), stderr=b"")
 
     monkeypatch.setattr(installer, "ROOT", tmp_path)
     monkeypatch.setattr(subprocess, "run", run)
@@ -63,3 +70,31 @@ def test_a_python_without_any_pip_fetches_one_or_says_what_to_do(tmp_path, monke
         installer.add_pip(tmp_path / "python")
     (tmp_path / "pip.pyz").write_bytes(b"pip")
     installer.add_pip(tmp_path / "python")
+
+
+def test_an_old_python_is_told_so_before_anything_else_is_loaded():
+    ast.parse((ROOT / "snake_lessons/__init__.py").read_bytes(), feature_version=(3, 6))
+    program = """
+import atexit, runpy, sys
+sys.version_info, sys.version = (3, 8, 18), "3.8.18 (default)"
+atexit.register(lambda: print([name for name in sys.modules if "snake_lessons." in name]))
+runpy.run_module("snake_lessons")"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True)
+    assert (done.returncode, done.stdout.strip()) == (1, b"[]")
+    assert done.stderr.startswith(b"The course needs Python 3.11 or newer, but this is 3.8.18.")
+
+
+def test_every_package_that_is_imported_is_declared():
+    def name_in(requirement):
+        return re.match(r"[\w-]+", requirement)[0].lower().replace("_", "-")
+
+    imported = set()
+    for path in (ROOT / "snake_lessons").rglob("*.py"):
+        imported |= set(re.findall(r"(?m)^ *(?:from|import) (\w+)", path.read_text("utf-8")))
+    # The hub's is installed by its own guide. Those that are not installed here are a browser's.
+    imported -= {"snake_lessons", "jupyterhub", *sys.stdlib_module_names}
+    homes = packages_distributions()
+    needed = {name_in(homes[module][0]) for module in imported & homes.keys()}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    assert "ipython" in needed
+    assert needed - set(map(name_in, project["dependencies"])) == set()

@@ -1,4 +1,4 @@
-"""Runs the checker's tests and nbval on the newest Python that our dependencies install on."""
+"""Runs the checker's tests and nbval on the newest Python, and a sample on the oldest libraries."""
 
 import json
 import os
@@ -8,8 +8,10 @@ import sys
 
 import pytest
 
+from snake_lessons.__main__ import python_in
 from tests.cells import ROOT
 
+UV = [sys.executable, "-m", "uv", "--no-config"]
 SUITE = [
     *(f"tests/{part}" for part in ("checking", "exercises", "mistakes", "student", "views")),
     "tests/workspace/test_saved_code.py",
@@ -49,12 +51,12 @@ def test_the_newest_python(tmp_path, capsys):
             "-c",
             "conda-forge",
             f"python={version}",
-            "pip",
         )
         assert made.returncode == 0, made.stderr
         python = home / ("python.exe" if sys.platform == "win32" else "bin/python")
-        packages = [".", "hypothesis", "pytest-xdist"]
-        installed = run(python, "-m", "pip", "install", "--only-binary", ":all:", *packages)
+        packages = ["--editable", ".", "hypothesis", "pytest-xdist"]
+        options = ["--python", python, "--only-binary", ":all:", "--compile-bytecode"]
+        installed = run(*UV, "pip", "install", *options, *packages)
         news = installed.stderr[-300:] if installed.returncode else "testing"
         with capsys.disabled():
             print(f"\nPython {version}: {news}")
@@ -62,5 +64,21 @@ def test_the_newest_python(tmp_path, capsys):
             break
     else:
         pytest.fail("The dependencies install on no newer Python.")
-    result = run(python, "-m", "pytest", "-q", "--tb=short", *SUITE)
+    result = run(python, "-m", "pytest", "-q", "-n", "auto", "--tb=short", *SUITE)
+    assert result.returncode == 0, result.stdout[-6000:]
+
+
+@pytest.mark.slow
+def test_the_oldest_versions_that_we_allow(tmp_path):
+    assert run(*UV, "venv", "--python", sys.executable, tmp_path / "old").returncode == 0
+    python = python_in(tmp_path / "old")
+    oldest = ["--resolution", "lowest-direct", "--only-binary", ":all:", "-r", "pyproject.toml"]
+    installed = run(
+        *UV, "pip", "install", "--python", python, *oldest, "--editable", ".", "pytest-xdist>=3.6"
+    )
+    assert installed.returncode == 0, installed.stderr
+
+    shown = run(python, "-X", "utf8", "-m", "snake_lessons.cli", "start", "--help", "--language=zh")
+    assert "存放作业的文件夹" in shown.stdout and "\\" not in shown.stdout
+    result = run(python, "-m", "pytest", "solutions/05_input.ipynb")
     assert result.returncode == 0, result.stdout[-6000:]

@@ -48,7 +48,7 @@ def pack(name: str, namespace: dict[str, Any], exercises: Container[str]) -> Pac
                 part.append(text)
 
     add(name)
-    # `import matplotlib.colors` leaves only the name `matplotlib` behind.
+    # `import os.path` leaves only the name `os` behind.
     for node in ast.walk(ast.parse("\n".join(package.definitions))):
         if isinstance(node, ast.Attribute) and (module := ast.unparse(node)) in sys.modules:
             is_imported = f"import {module.partition('.')[0]}" in package.imports

@@ -30,7 +30,7 @@ fi
 if ! has_packages "$python"; then
     "$python" -m venv venv || { install "$python-venv" && "$python" -m venv --clear venv; }
     python=$PWD/venv/bin/python
-    "$python" -m pip install --quiet -r requirements.txt
+    "$python" -m pip install --quiet --only-binary :all: -r requirements.txt
 fi
 
 "$python" -m compileall -q snake_lessons
