@@ -41,7 +41,7 @@ class Student:
             header=[f"Authorization: token {hub.password}"],
             http_no_proxy=["127.0.0.1"],
         )
-        self.frames, self.keyboard, self.is_ready = 0, None, False
+        self.frames, self.keyboard, self.counter, self.is_ready = 0, None, None, False
         threading.Thread(target=self._listen, daemon=True).start()
         self._send("execute_request", code=GAME, silent=False)
         # The reply can overtake the widgets' own messages.
@@ -54,11 +54,11 @@ class Student:
             json.dumps({"header": header, "content": content, "channel": "shell"} | empty)
         )
 
-    def say(self, event):
+    def say(self, event, **more):
         self._send(
             "comm_msg",
             comm_id=self.keyboard,
-            data={"method": "custom", "content": {"event": event}},
+            data={"method": "custom", "content": {"event": event, **more}},
         )
 
     def _messages(self):
@@ -73,7 +73,9 @@ class Student:
             message = json.loads(data)
             state = message["content"].get("data", {}).get("state", {})
             if state.get("_anywidget_id", "").endswith(".Keyboard"):
-                self.keyboard = message["content"]["comm_id"]
+                self.keyboard, self.counter = message["content"]["comm_id"], state["counter_id"]
+            if "value" in state and message["content"]["comm_id"] == self.counter:
+                self.say("seen", number=state["value"])
             self.is_ready |= message["msg_type"] == "execute_reply"
 
 
@@ -95,10 +97,7 @@ def main(size=30):
         frames, start = sum(each.frames for each in students), time.monotonic()
         for student in students:
             student.say("toggle")
-        for _ in range(SECONDS):
-            for student in students:
-                student.say("alive")
-            time.sleep(1)
+        time.sleep(SECONDS)
         seconds, frames = time.monotonic() - start, sum(each.frames for each in students) - frames
         later_cpu, memory = usage(hub)
         print(f"hub and proxy alone: {empty_memory:.0f} MB")

@@ -4,7 +4,7 @@ from typing import Any
 
 import ipywidgets as widgets
 from anywidget import AnyWidget
-from traitlets import Dict
+from traitlets import Dict, Unicode
 
 from snake_lessons.locale import Message, _
 from snake_lessons.views.html import static
@@ -91,12 +91,14 @@ class CanvasKeeper(AnyWidget):
 
 
 class Keyboard(AnyWidget):
-    """Sends `key`, `pause`, `toggle`, `alive` and `shown` events to the game around it.
+    """Sends `key`, `pause`, `toggle`, `seen` and `shown` events to the game around it.
 
     Nothing may be sent to it: an anywidget that takes over 2 s to load never hears the kernel.
+    So it watches another widget, the pacer's counter.
     """
 
     _esm = static("keyboard.js")
+    counter_id = Unicode().tag(sync=True)
 
 
 class RaceReplay(AnyWidget):

@@ -18,11 +18,11 @@ from snake_lessons.views.game import Game, Rules, Turn
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import on_kernel_loop, show_live
 from snake_lessons.views.look import Theme
+from snake_lessons.views.pacing import Pacer
 from snake_lessons.views.painter import Painter
 from snake_lessons.views.pictures import picture_of
 from snake_lessons.views.words import panel_in_words, surroundings
 
-UNATTENDED_SECONDS = 3
 STATE_OF = {"ready": "start", "running": "playing"}  # as lesson 7 names them
 SHORTEST_WIPING_DELAY = 50  # any faster, and a wiped frame's messages pass the server's limit
 
@@ -39,7 +39,8 @@ class Player:
             Player.running.pause()
         self.game = Game(rules)
         self.controls = Controls(delay, numbers)
-        self.keyboard = Keyboard()
+        self.pacer = Pacer()
+        self.keyboard = Keyboard(counter_id=self.pacer.counter.model_id)
         self.painter = Painter(theme)
         stage = styled(widgets.Box([self.painter.canvas, self.controls.screen]), "snake-stage")
         parts = [stage, self.controls.panel, self.keyboard, CanvasKeeper()]
@@ -48,7 +49,6 @@ class Player:
         self._screen_is_for: object = None
         self._task: asyncio.Task[None] | None = None
         self._begun = self._is_watched = False
-        self._last_heard = 0.0
         self._connect()
         self._refresh_controls()
 
@@ -76,7 +76,6 @@ class Player:
         show_live(self.widget, still, grid_text(board), on_rerun=self.close)
 
     def hear(self, message: dict[str, Any]) -> None:
-        self._last_heard = time.monotonic()
         match message.get("event"):
             case "key":
                 self.press(str(message["key"]), may_start=not message.get("stepping"))
@@ -84,11 +83,14 @@ class Player:
                 self.start()
             case "toggle" | "pause":
                 self.pause()
+            case "seen":
+                self.pacer.hear(message["number"])
             case "shown":
                 if self._is_watched:  # a reloaded page, and not just a late one
                     self.pause()
                 self._is_watched = True
                 self.redraw()
+                self.pacer.ask()  # it may have missed the last question
 
     def press(self, key: str, may_start: bool = True) -> None:
         if not self.game.rules.control or not may_start:
@@ -119,7 +121,7 @@ class Player:
         if self.game.over or not self.game.board:
             self.restart()
         if self.game.board:
-            self._begun, self._last_heard = True, time.monotonic()
+            self._begun = True
             self.game.fault = None
             Player.running, self._task = self, asyncio.create_task(self._run())
             self._refresh_controls()
@@ -156,19 +158,23 @@ class Player:
     def close(self) -> None:
         self.pause()
         close_all(self.widget)
+        close_all(self.pacer.counter)
 
     async def _run(self) -> None:
         due = time.monotonic()
+        self.pacer.ask()
         try:
             while not self.game.over and not self.game.fault:
                 wanted = self.game.now.delay or self.controls.speed.value
-                delay = (max(wanted, SHORTEST_WIPING_DELAY) if self._wipe else wanted) / 1000
+                delay = max(wanted, SHORTEST_WIPING_DELAY) if self._wipe else wanted
+                await self.pacer.before_a_move(delay)
                 # Keep to the timetable, but never rush through moves after a hold-up.
-                due = max(due + delay, time.monotonic() + delay / 4)
+                due = max(due + delay / 1000, time.monotonic() + delay / 4000)
                 await asyncio.sleep(due - time.monotonic())
-                if self._is_watched and time.monotonic() - self._last_heard > UNATTENDED_SECONDS:
-                    break
                 self._advance()
+                self.pacer.after_a_move()
+        except TimeoutError:
+            pass  # nobody is watching
         except Exception as error:  # a task's exception would otherwise vanish
             self.game.fault = fault_from_error(error)
         self.pause()

@@ -5,7 +5,6 @@
 //   - off screen: none.
 // Editors, text boxes, menus and dialogs always keep their keys.
 
-const HEARTBEAT_MS = 1000;
 const LEAST_IN_VIEW = 1 / 3; // of the board
 const ELSEWHERE =
   "textarea, select, [contenteditable=true], .lm-Menu, .lm-MenuBar, .jp-Dialog, " +
@@ -37,7 +36,8 @@ function shareInView(game) {
   return seen / Math.min(board.height, innerHeight);
 }
 
-function render({ model, el }) {
+async function render({ model, el, host }) {
+  const counter = await host.getModel(`anywidget:${model.get("counter_id")}`);
   const game = () => el.closest(".snake-game");
   const running = () => game()?.classList.contains("snake-running");
   const inPlay = () => game()?.classList.contains("snake-in-play");
@@ -125,6 +125,12 @@ function render({ model, el }) {
     if (detail > 0) focusGame();
   }
 
+  // Messages come in order, so the board is up to date. The game waits to hear that.
+  function onQuestion() {
+    if (onScreen()) send("seen", { number: counter.get("value") });
+    else if (inPlay()) leave();
+  }
+
   const listeners = {
     keydown: onKey,
     pointerdown: onAttention,
@@ -137,14 +143,14 @@ function render({ model, el }) {
   for (const [name, listener] of Object.entries(listeners)) {
     window.addEventListener(name, listener, true);
   }
-  const heartbeat = setInterval(() => running() && (onScreen() ? send("alive") : leave()), HEARTBEAT_MS);
+  counter.on("change:value", onQuestion);
   // Start may have been pressed before this script had loaded.
   if (running()) (enter(), focusGame());
   el.classList.add("snake-listening");
   send("shown");
 
   return () => {
-    clearInterval(heartbeat);
+    counter.off("change:value", onQuestion);
     for (const [name, listener] of Object.entries(listeners)) {
       window.removeEventListener(name, listener, true);
     }

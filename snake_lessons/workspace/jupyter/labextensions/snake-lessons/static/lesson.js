@@ -45,6 +45,17 @@ function shieldFromEarlyKeys(event) {
   if (isEarly && /^\S$/.test(event.key) && !event.ctrlKey && !event.metaKey) event.stopImmediatePropagation();
 }
 
+// A game's page answers the kernel at every move. Each answer would flash "Busy" in the status bar
+// and the tab's icon, which costs more than drawing the move.
+function keepAnswersQuiet({ sessionContext }) {
+  const answers = new Set();
+  function look(_, { msg: { header, parent_header, content } }) {
+    if (content.data?.content?.event === "seen") answers.add(header.msg_id);
+    if (content.execution_state === "busy" && answers.delete(parent_header.msg_id)) content.execution_state = "idle";
+  }
+  sessionContext.kernelChanged.connect((_, { newValue }) => newValue?.anyMessage.connect(look));
+}
+
 export async function guide(lab) {
   const addTheSites = window.snakeSite && (await import("./site/site.js")).joinTheSite(lab);
   window.addEventListener("keydown", pressOnEnter, true);
@@ -56,6 +67,7 @@ export async function guide(lab) {
     createNew(panel, context) {
       showPictures(lab, panel.content);
       describeOutputs(panel.content);
+      keepAnswersQuiet(panel);
       const stamp = () => panel.model.getMetadata("snake_lessons") ?? {};
       const hasItsWords = context.ready.then(() => stamp().lesson && speak(stamp().language));
       lead(lab, panel, hasItsWords);

@@ -1,4 +1,4 @@
-// Finishes a lesson's cells from their metadata: words for a picture, and a lost cell's code.
+// Finishes a lesson's cells from their metadata: words for a picture, a lost cell's code, a lost widget.
 
 export const outputsOf = ({ model: { outputs } }) =>
   Array.from({ length: outputs?.length ?? 0 }, (_, index) => outputs.get(index));
@@ -39,6 +39,15 @@ export function showPictures({ Widget }, notebook) {
   notebook.rendermime.addFactory({ safe: true, mimeTypes: [SVG], createRenderer: () => new Picture() }, 80);
 }
 
+// After a reload, ipywidgets gives up on a widget that comes back just as its 2 seconds run out.
+// It says so only once all widgets are back, so one more look is final.
+const lookedForAgain = new WeakSet();
+function findLostWidget(renderer, output) {
+  if (!renderer?.hasClass("jupyter-widgets") || renderer.widgets?.length !== 0 || lookedForAgain.has(renderer)) return;
+  lookedForAgain.add(renderer);
+  renderer.renderModel(output);
+}
+
 function describe(notebook, cell) {
   outputsOf(cell).forEach((output, index) => {
     const node = cell.outputArea.widgets[index]?.node;
@@ -47,6 +56,7 @@ function describe(notebook, cell) {
     if (picture) picture.alt = output.metadata["image/png"]?.alt ?? output.data["text/plain"] ?? "";
     if (node && status) node.role = "status";
     if (node && rescue) offerRescue(notebook, node, rescue);
+    findLostWidget(cell.outputArea.widgets[index]?.widgets?.at(-1), output);
   });
 }
 
