@@ -8,9 +8,8 @@ from io import StringIO
 from pathlib import Path
 from statistics import median, quantiles
 
-from snake_lessons.exercises import EXERCISES
 from snake_lessons.student.session import Session
-from tests.cells import open_notebook, run_cell, solution_with
+from tests.cells import EXERCISES, open_notebook, run_cell, solution_with
 from tests.exercises.mutants import mutants_of
 
 

@@ -13,9 +13,8 @@ from pathlib import Path
 from statistics import quantiles
 
 from snake_lessons.checking.source import remember_source
-from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes import assess
-from tests.cells import ROOT, run_cell
+from tests.cells import EXERCISES, ROOT, run_cell
 from tests.mistakes.tasks import exercise_from
 
 WRONG_ANSWERS = ROOT / "tests/data/wrong_answers.json"

@@ -16,8 +16,7 @@ from pathlib import Path
 
 import psutil
 
-from snake_lessons.exercises import LESSONS
-from tests.cells import ROOT
+from tests.cells import LESSONS, ROOT
 from tests.exercises.mutants import mutants_of
 from tests.exercises.right_answers import RIGHT
 from tests.teaching.grading.handins import model, rows_of, solved, write

@@ -7,10 +7,10 @@ from statistics import median
 
 from playwright.sync_api import sync_playwright
 
-from snake_lessons.exercises import LESSONS
 from tests.benchmark_game import COUNT_PAINTS
 from tests.browser.lab import NOTEBOOK, Lab, serving, start_command, wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
+from tests.cells import LESSONS
 from tests.teaching.grading.handins import model, solved
 
 SECONDS_OF_PLAY = 30

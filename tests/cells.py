@@ -10,12 +10,14 @@ from pathlib import Path
 import snake_lessons
 from snake_lessons import reference
 from snake_lessons.checking.source import remember_source
-from snake_lessons.exercises import EXERCISES, SNAKE
+from snake_lessons.exercises import SNAKE
 from snake_lessons.mistakes import assess
 from snake_lessons.student.session import Session
 from snake_lessons.views.screen import Screen
 
 ROOT = Path(__file__).parents[1]
+EXERCISES = {name: SNAKE[name] for name in SNAKE}
+LESSONS = {lesson: [SNAKE[name] for name in names] for lesson, names in SNAKE.lessons.items()}
 _numbers = itertools.count()
 
 

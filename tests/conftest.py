@@ -1,18 +1,34 @@
+import compileall
+import copy
+import gc
+from functools import cache
+
 import pytest
 from hypothesis import settings
 
 from snake_lessons.checking import limits
+from snake_lessons.mistakes import diagnosing
+from snake_lessons.mistakes.experiments.bench import OutOfWork
 from snake_lessons.student.session import Session
-from tests.cells import open_notebook
+from snake_lessons.teaching.grading.results import scores
+from snake_lessons.teaching.grading.running.private import mark_all
+from snake_lessons.workspace import course
+from tests.cells import ROOT, open_notebook
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("quick")
+_marked = {}
 
 
 def pytest_addoption(parser):
     parser.addoption(
         "--all", action="store_true", help="Also run browsers, mutants, other Pythons."
     )
+
+
+def pytest_sessionstart():
+    # A sandboxed process cannot keep its bytecode, so each would compile the kit again.
+    compileall.compile_dir(ROOT / "snake_lessons", quiet=1)
 
 
 def pytest_collection_modifyitems(config, items):
@@ -24,6 +40,18 @@ def pytest_collection_modifyitems(config, items):
         items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
+def pytest_collection_finish():
+    gc.freeze()  # or else every full collection walks all the tests and their data
+
+
+@pytest.fixture(scope="session", autouse=True)
+def lessons_read_once():
+    """Every run of the grader reads each lesson in each language. Its bytes are the key."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(course, "read_notebook", cache(course.read_notebook))
+        yield
+
+
 @pytest.fixture(autouse=True)
 def work(tmp_path, monkeypatch):
     """The student's folder."""
@@ -32,9 +60,31 @@ def work(tmp_path, monkeypatch):
 
 
 @pytest.fixture
+def each_notebook_once(monkeypatch):
+    """For a test of what is done with verdicts. The real grader gives them, but only once."""
+
+    def remembered(works, setup):
+        if setup.course.private:  # two tests' own courses may share a name
+            return mark_all(works, setup)
+        keys = [repr((work, setup.seed)) for work in works]
+        new = {key: work for key, work in zip(keys, works, strict=True) if key not in _marked}
+        if new:
+            _marked.update(zip(new, mark_all(list(new.values()), setup), strict=True))
+        return [copy.deepcopy(_marked[key]) for key in keys]
+
+    monkeypatch.setattr(scores, "mark_all", remembered)
+
+
+@pytest.fixture
 def low_limits(monkeypatch):
     monkeypatch.setattr(limits, "MOST_STEPS", 50_000)
     monkeypatch.setattr(limits, "ALARM", 0.05)
+
+
+@pytest.fixture
+def loud_diagnoses(monkeypatch):
+    """A student never sees a diagnosis trip, so a test has to."""
+    monkeypatch.setattr(diagnosing, "SILENCED", OutOfWork)
 
 
 @pytest.fixture

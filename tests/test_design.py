@@ -49,7 +49,7 @@ def test_a_check_loads_no_other_lesson_and_nothing_of_a_teachers(tmp_path):
     kit, modules, _ = loaded_by(source, tmp_path)
     topics = {f"snake_lessons.exercises.{path.stem[3:]}" for path in ROOT.glob("lessons/*.ipynb")}
     assert topics & kit.keys() == {"snake_lessons.exercises.movement"}
-    assert not {"snake_lessons.teaching", "nbformat", "matplotlib"} & set(modules)
+    assert not {"snake_lessons.teaching", "nbformat", "chardet"} & set(modules)
 
 
 RIGHT = "def letters(word):\n    return {letter for letter in word}\n"

@@ -33,10 +33,10 @@ class Catalogue:
         return _find, tuple(self.address.split(":"))
 
     def __iter__(self) -> Iterator[str]:
-        return iter({**self.lesson_of, **self.loaded})
+        return iter(self.lesson_of)
 
     def __contains__(self, name: object) -> bool:
-        return name in self.lesson_of or name in self.loaded
+        return name in self.lesson_of
 
     def __getitem__(self, name: str) -> "Exercise":
         if name not in self.loaded:

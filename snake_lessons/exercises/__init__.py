@@ -55,14 +55,3 @@ SNAKE = Catalogue(
     editions=_PACKAGE / "locale",
     address=f"{__name__}:SNAKE",
 )
-LESSON_OF = SNAKE.lesson_of
-
-
-def __getattr__(name: str) -> Any:
-    """`EXERCISES` and `LESSONS` load every lesson, so they are made only for whoever asks."""
-    if name not in ("EXERCISES", "LESSONS"):
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    SNAKE.loaded = {each: SNAKE[each] for each in SNAKE}
-    lessons = {key: [SNAKE[each] for each in names] for key, names in SNAKE.lessons.items()}
-    globals().update(EXERCISES=SNAKE.loaded, LESSONS=lessons)
-    return globals()[name]

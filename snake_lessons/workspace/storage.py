@@ -2,19 +2,12 @@
 
 import json
 import os
-import re
 import time
 from contextlib import suppress
-from itertools import count, islice
+from itertools import count
 from pathlib import Path
 
 RETRIES = 5
-# What Notepad, Excel and Explorer's zips use. Among all that chardet knows, a few words mislead it.
-_CODE_PAGES = [
-    *("gb18030", "big5hkscs", "cp932", "cp949", "cp874", "mac-roman"),
-    *(f"cp{number}" for number in (437, 850, 852, 857, 866, *range(1250, 1259))),
-]
-_WORD = re.compile(rb"(?:[A-Za-z]|[\x80-\xff].?)++")
 
 
 def write_whole(path: Path, content: bytes, modified: float | None = None) -> None:
@@ -90,18 +83,10 @@ def encoding_of(content: bytes, given: str | None = None) -> str:
     try:
         text = content.decode()
     except UnicodeDecodeError:
-        return given or _likeliest_code_page(content)
+        import chardet  # it takes a tenth of a second, which a student's kernel is spared
+
+        return given or chardet.detect(content, prefer_superset=True)["encoding"] or "ascii"
     # A few Chinese names in GBK are valid UTF-8 too. Real UTF-8, misread, only grows longer.
     if given and not text.isascii() and len(content.decode(given, errors="replace")) <= len(text):
         return given
     return "utf-8"
-
-
-def _likeliest_code_page(content: bytes) -> str:
-    import chardet  # it takes a tenth of a second, which a student's kernel is spared
-
-    # Among pages of ASCII it overlooks a few names, so it is shown only the words that matter.
-    words = (match[0] for match in _WORD.finditer(content) if not match[0].isascii())
-    sample = b"".join(islice(words, 1000))
-    found = chardet.detect(sample, prefer_superset=True, include_encodings=_CODE_PAGES)
-    return found["encoding"] or "ascii"

@@ -1,10 +1,11 @@
 import os
 import shutil
+from contextlib import ExitStack, suppress
 
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.lab import SMALL_LAPTOP, Lab, find_chromium, launch, serving, start_command
+from tests.browser.lab import ROOT, SMALL_LAPTOP, Lab, find_chromium, launch, serving, start_command
 from tests.browser.site import PLACE, build, find_firefox
 
 
@@ -35,12 +36,17 @@ def either(request):
 
 
 @pytest.fixture(scope="package")
-def hosts_root(tmp_path_factory):
+def hosts_root(tmp_path_factory, worker_id):
     """A folder with the site somewhere inside it."""
     require(shutil.which("npm"), "npm")
-    root = tmp_path_factory.mktemp("host")
-    build(root / PLACE, home=root)
-    return root
+    run = tmp_path_factory.getbasetemp()
+    built = (run.parent if worker_id != "master" else run) / "built site"  # for all the workers
+    if not built.exists():
+        root = tmp_path_factory.mktemp("host")
+        build(root / PLACE, home=root)
+        with suppress(OSError):  # another worker was quicker
+            root.rename(built)
+    return built
 
 
 @pytest.fixture(scope="package")
@@ -50,32 +56,60 @@ def server(browser, tmp_path_factory):
         yield address, home / "my snake"
 
 
-@pytest.fixture
-def slowness():
-    """How many times the page's processor is slowed. A test or a module may ask for more."""
-    return 1
+@pytest.fixture(scope="package")
+def spare_tabs():
+    """Loading JupyterLab is most of a test's time, so one that ends well passes its tab on."""
+    return []
 
 
 @pytest.fixture
-def lab(browser, server, slowness):
-    page = browser.new_page(viewport=SMALL_LAPTOP, has_touch=True)
-    page.set_default_timeout(20_000)
-    lab = Lab(page, *server)
-    lab.slow_down(slowness)
+def setting():
+    """A test may ask for "throttled" or "Notebook 7", or for "a new tab" to change or reload."""
+    return "any tab"
+
+
+@pytest.fixture
+def lab(browser, server, setting, spare_tabs):
+    is_shared = setting in ("any tab", "throttled")
+    if is_shared and spare_tabs:
+        lab = spare_tabs.pop()
+    else:
+        lab = Lab(browser.new_page(viewport=SMALL_LAPTOP, has_touch=True), *server)
+        lab.keeps_its_page, lab.is_notebook_7 = is_shared, setting == "Notebook 7"
+    lab.slow_down(4 if setting == "throttled" else 1)
     errors = []
-    page.on("pageerror", lambda error: errors.append(error))
+    lab.page.on("pageerror", note := lambda error: errors.append(error.stack or ""))
     yield lab
-    try:
+    with ExitStack() as cleanup:
+        cleanup.callback(lab.page.close)
+        assert ("Notebook" in lab.page.evaluate("jupyterapp.name")) == lab.is_notebook_7
+        lab.slow_down(1)
         lab.close()
-    finally:
-        page.close()
-    ours = ("blob:", "/snake-lessons/")
-    assert [each.stack for each in errors if any(mark in (each.stack or "") for mark in ours)] == []
+        assert [stack for stack in errors if "blob:" in stack or "/snake-lessons/" in stack] == []
+        if is_shared and not lab.page.locator(".jp-Dialog").count():
+            lab.page.remove_listener("pageerror", note)
+            spare_tabs.append(lab)
+            cleanup.pop_all()
 
 
 @pytest.fixture
-def course(browser, tmp_path):
-    """A folder and a server of its own, for a test that changes the lessons."""
+def course(lab):
+    """With a new student's folder, for a test that changes the lessons."""
+
+    def begin_again():
+        for path in lab.folder.iterdir():
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        shutil.copytree(ROOT / "lessons", lab.folder, dirs_exist_ok=True)
+
+    begin_again()
+    yield lab
+    lab.close()
+    begin_again()
+
+
+@pytest.fixture
+def own_server(browser, tmp_path):
+    """For a test that changes JupyterLab's settings, which the server keeps."""
     with serving(start_command(tmp_path / "my snake"), tmp_path) as address:
         page = browser.new_page(viewport=SMALL_LAPTOP)
         page.set_default_timeout(30_000)

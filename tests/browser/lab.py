@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -36,6 +37,23 @@ WITH_DEADLINE = """argument => Promise.race([(%s)(argument), new Promise((_, fai
         fail(new Error(`No answer to ${JSON.stringify(argument)} (${state})`));
     }, %d);
 })])"""
+HOLD_ANSWERS = """() => {
+    const send = WebSocket.prototype.send;
+    window.held = [];
+    WebSocket.prototype.send = function (data) {
+        const text = typeof data === "string" ? data : new TextDecoder().decode(data);
+        text.includes('"seen"') ? held.push(() => send.call(this, data)) : send.call(this, data);
+    };
+    window.stopHolding = () => {
+        WebSocket.prototype.send = send;
+        held.splice(0).forEach(send => send());
+    };
+}"""
+
+
+def in_settings(*settings):
+    """Runs a test in each of these, as the fixture `lab` knows them."""
+    return pytest.mark.parametrize("setting", settings)
 
 
 def find_chromium():
@@ -125,13 +143,20 @@ def write_notebook(path, sources):
 class Lab:
     def __init__(self, page, address, folder):
         self.page, self.address, self.folder = page, address, folder
-        self.is_notebook_7 = False
+        self.is_notebook_7 = self.keeps_its_page = False
+        self._devtools = None
 
     def open(self, name):
+        if self.keeps_its_page and self.page.url != "about:blank":
+            self.command("docmanager:open", path=name)
+        else:
+            self._load(name)
+        self.wait_for_kernel()
+
+    def _load(self, name):
         base, token = re.match(r"(http://[^/]+).*token=(\w+)", self.address).groups()
         place = "notebooks" if self.is_notebook_7 else f"lab/workspaces/w{time.time_ns()}/tree"
         self.page.goto(f"{base}/{place}/{name}?token={token}")
-        self.wait_for_kernel()
 
     def open_unrun(self, *sources):
         name = f"scratch-{time.time_ns()}.ipynb"
@@ -210,11 +235,25 @@ class Lab:
         return self.page.locator(".snake-notice:visible")
 
     def slow_down(self, times):
-        if times == 1:
-            return
-        devtools = self.page.context.new_cdp_session(self.page)
-        devtools.send("Emulation.setCPUThrottlingRate", {"rate": times})
-        self.page.set_default_timeout(90_000)
+        """The page's processor, until this is called with 1."""
+        self.page.set_default_timeout(30_000 if times == 1 else 90_000)
+        if times > 1 or self._devtools:
+            self._devtools = self._devtools or self.page.context.new_cdp_session(self.page)
+            self._devtools.send("Emulation.setCPUThrottlingRate", {"rate": times})
+
+    @contextmanager
+    def moves_held(self):
+        """A running game waits for the page's answers. Gives a way to let one move through."""
+
+        def one_move():
+            self.page.wait_for_function("held.length")
+            self.page.evaluate("held.splice(0).forEach(send => send())")
+
+        self.page.evaluate(HOLD_ANSWERS)
+        try:
+            yield one_move
+        finally:
+            self.page.evaluate("stopHolding()")
 
     def layout(self):
         """All that playing must leave alone."""
@@ -245,3 +284,5 @@ class Lab:
 
     def close(self):
         self.finish("() => window.jupyterapp?.shell.currentWidget?.sessionContext?.shutdown()")
+        if self.keeps_its_page:
+            self.page.evaluate("[...jupyterapp.shell.widgets()].forEach(tab => tab.dispose())")

@@ -88,9 +88,8 @@ class Site(Lab):
         super().__init__(page, address, None)
         page.on("dialog", lambda dialog: dialog.accept())
 
-    def open(self, name):
+    def _load(self, name):
         self.page.goto(f"{self.address}lab/index.html?path={quote(name)}")
-        self.wait_for_kernel()
 
     def file(self, path):
         """Its text, or None."""

@@ -42,7 +42,8 @@ def serious_findings(lab):
 
 
 @pytest.mark.parametrize("theme", ["JupyterLab Light", "JupyterLab Dark"])
-def test_axe_finds_nothing_serious_in_our_output(course, axe, theme):
+def test_axe_finds_nothing_serious_in_our_output(own_server, axe, theme):
+    course = own_server
     course.page.set_viewport_size({"width": 1366, "height": 7000})
     course.open_unrun(KIT, *OUTPUTS)
     course.command("apputils:change-theme", theme=theme)

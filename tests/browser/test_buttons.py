@@ -2,7 +2,7 @@
 
 import runpy
 
-from tests.browser.lab import wait_for
+from tests.browser.lab import in_settings, wait_for
 from tests.teaching.grading.handins import grade, model
 from tests.wording import says
 
@@ -41,6 +41,7 @@ def test_hand_in_saves_every_open_lesson_and_gives_a_zip_that_is_marked(course, 
     ]
 
 
+@in_settings("a new tab")
 def test_hand_in_warns_of_changes_that_it_could_not_save(course):
     course.open("00_welcome.ipynb")
     course.write(course.index_of("def length_after"), model("length_after"))

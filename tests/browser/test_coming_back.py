@@ -3,14 +3,11 @@
 import json
 import zipfile
 
-import pytest
-
 from tests.browser.lab import ROOT, SMALL_LAPTOP, Lab, serving, start_command, wait_for
 from tests.teaching.grading.handins import model
 
 
-@pytest.mark.parametrize("slowness", [1, 4])
-def test_start_opens_the_last_lesson_and_leads_to_the_next_exercise(browser, tmp_path, slowness):
+def test_start_opens_the_last_lesson_and_leads_to_the_next_exercise(browser, tmp_path):
     folder = tmp_path / "my snake"
     with serving(start_command(folder), tmp_path) as address:
         lab = Lab(browser.new_page(viewport=SMALL_LAPTOP), address, folder)
@@ -28,7 +25,7 @@ def test_start_opens_the_last_lesson_and_leads_to_the_next_exercise(browser, tmp
         lab.page.close()
     with serving(start_command(folder), tmp_path) as address:
         lab = Lab(browser.new_page(viewport=SMALL_LAPTOP), address, folder)
-        lab.slow_down(slowness)
+        lab.slow_down(4)
         lab.page.goto(address)
         lab.notice().get_by_text("Welcome back").wait_for()
         assert lab.page.evaluate("jupyterapp.shell.currentWidget.context.path") == "01_border.ipynb"

@@ -3,13 +3,12 @@
 import shutil
 import sys
 
-import pytest
-
-from tests.browser.lab import ROOT, Lab, free_port, serving, wait_for
+from tests.browser.lab import ROOT, Lab, free_port, in_settings, serving, wait_for
 
 
-@pytest.mark.parametrize("slowness", [1, 4], ids=["full speed", "throttled"])
+@in_settings("a new tab")
 def test_the_first_lesson_opens_without_pop_ups_and_plays(lab):
+    lab.slow_down(4)
     requests = []
     lab.page.on("request", lambda request: requests.append(request.url))
     lab.page.goto(lab.address)

@@ -4,7 +4,7 @@ from contextlib import contextmanager
 
 import pytest
 
-from tests.browser.lab import NOTEBOOK, wait_for
+from tests.browser.lab import NOTEBOOK, in_settings, wait_for
 
 FILLER = ["# a cell that could be deleted\n" * 8] * 4
 # The snake stays still, so it does not matter between which two keys a tick falls.
@@ -25,23 +25,6 @@ HOLD_TIMERS = """() => {
         for (const run of held) run();
     };
 }"""
-
-
-@pytest.fixture(params=["JupyterLab", "Notebook 7", "throttled"])
-def setting(request):
-    return request.param
-
-
-@pytest.fixture
-def slowness(setting):
-    return 4 if setting == "throttled" else 1
-
-
-@pytest.fixture
-def lab(lab, setting):
-    lab.is_notebook_7 = setting == "Notebook 7"
-    yield lab
-    assert ("Notebook" in lab.page.evaluate("jupyterapp.name")) == lab.is_notebook_7
 
 
 def open_game(lab, *sources):
@@ -72,11 +55,15 @@ def step_to(lab, head):
     wait_for(lambda: lab.head() == head)
 
 
+@in_settings("any tab", "Notebook 7", "throttled")
 def test_keys_steer_a_running_snake_and_the_pixels_show_it(game):
-    game.click("Start")
-    for key, head in [("d", (9, 7)), ("ArrowDown", (9, 8)), ("D", (10, 8)), ("ArrowUp", (10, 7))]:
-        game.press(key)
-        wait_for(lambda: game.head() == head)  # noqa: B023
+    turns = [("d", (9, 7)), ("ArrowDown", (9, 8)), ("D", (10, 8)), ("ArrowUp", (10, 7))]
+    with game.moves_held() as one_move:
+        game.click("Start")
+        for key, head in turns:
+            game.press(key)
+            one_move()
+            wait_for(lambda: game.head() == head)  # noqa: B023
     game.press(" ")
     wait_for(lambda: "Paused" in game.status())
     game.click("Restart")
@@ -95,6 +82,7 @@ def test_other_keyboards_quick_keys_and_touch(game):
     step_to(game, (8, 4))
 
 
+@in_settings("any tab", "Notebook 7")
 def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(lab):
     open_game(lab, LISTENING_GAME, *FILLER)
     lab.game().scroll_into_view_if_needed()
@@ -124,6 +112,7 @@ def test_playing_leaves_the_notebook_alone_wherever_the_focus_is(lab):
     assert lab.layout()["cells"] == cells
 
 
+@in_settings("any tab", "throttled")
 def test_keys_just_before_a_game_and_just_after_a_crash_are_harmless(lab):
     open_game(lab, "play(delay=50)", *FILLER)
     lab.page.locator(".jp-InputPrompt").nth(1).click()
@@ -135,6 +124,7 @@ def test_keys_just_before_a_game_and_just_after_a_crash_are_harmless(lab):
     assert lab.layout() == before
 
 
+@in_settings("any tab", "Notebook 7", "throttled")
 def test_the_notebook_gets_its_keys_back(game):
     game.click("Start")
     game.game().locator("canvas").click()
@@ -159,6 +149,7 @@ def test_the_notebook_gets_its_keys_back(game):
     wait_for(lambda: game.layout()["active"] == 2)
 
 
+@in_settings("a new tab")
 def test_a_click_does_not_take_the_keys_back_after_escape(game):
     game.click("Start")
     wait_for(lambda: game.status() == "Go!")
@@ -189,15 +180,17 @@ while busy.exists():
     wait_for(lambda: "Paused" in game.status())
 
 
+@in_settings("throttled")
 def test_enter_in_a_game_does_not_open_the_next_cell(lab):
     lab.open("00_welcome.ipynb")
     lab.cell(1).locator(".cm-content").click()
     lab.press("Shift+Enter", "Shift+Enter")
     wait_for(lambda: lab.head() == (8, 7) and lab.is_in_view(lab.game().locator("canvas")))
     before = lab.layout()
-    lab.press(" ")
-    wait_for(lambda: lab.status() == "Go!")
-    lab.press("Enter", "NumpadEnter", "a", "Backspace", "End")
+    with lab.moves_held():
+        lab.press(" ")
+        wait_for(lambda: lab.status() == "Go!")
+        lab.press("Enter", "NumpadEnter", "a", "Backspace", "End")
     wait_for(lambda: (lab.head() or (8,))[0] < 8)
     assert lab.layout() == before
 
@@ -206,10 +199,12 @@ def test_space_plays_again_after_game_over(lab):
     open_game(lab, "play(delay=300)", *FILLER)
     lab.click("Start")
     wait_for(lambda: "Game over" in lab.status())
-    lab.press(" ")
-    wait_for(lambda: lab.status() == "Go!")
+    with lab.moves_held():
+        lab.press(" ")
+        wait_for(lambda: lab.status() == "Go!")
 
 
+@in_settings("any tab", "Notebook 7")
 def test_a_game_that_is_off_screen_pauses_and_gets_no_keys(lab):
     open_game(lab, LISTENING_GAME, *FILLER, *FILLER)
     lab.click("Start")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.lab import wait_for
+from tests.browser.lab import FIND_HEAD, in_settings, wait_for
 
 IMPORT = "from snake_lessons import *\nfrom snake_lessons.reference import *"
 LOOPS = "import asyncio; print(sum('Player._run' in repr(task) for task in asyncio.all_tasks()))"
@@ -18,11 +18,26 @@ def tick(board, direction):
     return move_snake(board, direction)
 latest = new_game()
 """
-
-
-@pytest.fixture(params=[1, 4], ids=["full speed", "throttled"])
-def slowness(request):
-    return request.param
+COUNTING = """
+import time
+moves = []
+def counted(board, direction):
+    moves.append(time.time())
+    return tick(board, direction)
+"""
+EVERY_FRAME = f"""async () => {{
+    const canvas = document.querySelector(".snake-game canvas"), frames = [];
+    while (frames.length < 100 || new Set(frames.map(String)).size <= 5) {{
+        await new Promise(requestAnimationFrame);
+        frames.push(({FIND_HEAD})(canvas, 20));
+    }}
+    return frames;
+}}"""
+HOLD_UP = """ms => {
+    const start = Date.now();
+    while (Date.now() < start + ms);
+    return [start, start + ms];
+}"""
 
 
 def wait_until_it_moves(lab):
@@ -30,15 +45,10 @@ def wait_until_it_moves(lab):
     wait_for(lambda: lab.head() not in (first, None))
 
 
-def reload_brings_back(lab, widgets):
-    """ipywidgets gives up on a widget that a busy page restores just as its 2 seconds run out."""
+def reload(lab):
+    lab.command("docmanager:save")
     lab.page.reload()
     lab.wait_for_kernel()
-    live, lost = lab.page.locator(".snake-live"), lab.page.get_by_text("model not found")
-    wait_for(lambda: live.count() + lost.count() == widgets, 90)
-    if lost.count():
-        assert lab.page.locator(".jp-RenderedImage img:visible").count() == lost.count()
-    return not lost.count()
 
 
 def test_twenty_reruns_leave_one_loop(lab):
@@ -61,14 +71,16 @@ def test_two_games_in_a_notebook_take_turns(lab):
     assert lab.python(LOOPS) == "1"
 
 
+@in_settings("a new tab")
 def test_a_reload_in_mid_game_recovers_and_a_new_kernel_leaves_a_picture(lab):
     drawing = "c = Canvas(50, 50); c.fill_style = 'red'; c.fill_rect(0, 0, 50); show(c)"
     lab.open_cells(IMPORT, CIRCLING, drawing, "play(new_game, steer, tick, delay=50)")
     lab.click("Start")
     wait_until_it_moves(lab)
-    lab.command("docmanager:save")
     lab.page.on("dialog", lambda dialog: dialog.accept())
-    assert any(reload_brings_back(lab, widgets=2) for _ in range(3))
+    lab.slow_down(4)
+    reload(lab)
+    wait_for(lambda: lab.page.locator(".snake-live").count() == 2, 90)
     wait_for(lambda: "Paused" in lab.status())
     lab.click("Start")
     wait_until_it_moves(lab)
@@ -77,6 +89,7 @@ def test_a_reload_in_mid_game_recovers_and_a_new_kernel_leaves_a_picture(lab):
     stills = lab.page.locator(".jp-RenderedImage img")
     assert [still.is_visible() for still in stills.all()] == [False, False]
 
+    lab.slow_down(1)
     lab.command("docmanager:save")
     lab.finish("() => jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     lab.page.reload()
@@ -85,15 +98,74 @@ def test_a_reload_in_mid_game_recovers_and_a_new_kernel_leaves_a_picture(lab):
     assert stills.last.is_visible()
 
 
+# ipywidgets looks for a widget every 100 ms, for 2 seconds. On a busy page, the widgets can come
+# back during one long nap that ends after that time.
+ONE_LONG_NAP = """{
+    const later = setTimeout, send = WebSocket.prototype.send;
+    const napping = Promise.withResolvers(), waking = Promise.withResolvers();
+    window.wake = waking.resolve;
+    window.setTimeout = (run, ms, ...rest) => {
+        const isTheNap = ms === 100 && new Error().stack.includes("get_model");
+        if (!isTheNap) return later(run, ms, ...rest);
+        napping.resolve();
+        waking.promise.then(() => later(run, ms));
+    };
+    WebSocket.prototype.send = function (data) {
+        const text = typeof data === "string" ? data : new TextDecoder().decode(data);
+        if (!text.includes("request_states")) return send.call(this, data);
+        napping.promise.then(() => send.call(this, data)).then(() => window.hasAsked = true);
+    };
+}"""
+
+
+@in_settings("a new tab")
+def test_widgets_that_come_back_just_too_late_are_shown_all_the_same(lab):
+    lab.open_cells(IMPORT, "play(delay=200)")
+    wait_for(lab.head)
+    lab.page.add_init_script(ONE_LONG_NAP)
+    reload(lab)
+    lab.page.wait_for_function("window.hasAsked")
+    lab.page.wait_for_timeout(3000)
+    lab.page.evaluate("wake()")
+    lab.click("Start")
+    wait_until_it_moves(lab)
+
+
+@pytest.mark.parametrize(("delay", "most_unseen"), [(100, 1), (10, 20)])
+def test_the_snake_waits_for_a_page_that_is_held_up(lab, delay, most_unseen):
+    lab.open_cells(IMPORT, CIRCLING, COUNTING, f"play(new_game, steer, counted, delay={delay})")
+    lab.click("Start")
+    wait_until_it_moves(lab)
+    start, end = lab.page.evaluate(HOLD_UP, 4000)
+    wait_until_it_moves(lab)
+    assert lab.status() == "Go!"
+    unseen = lab.python(f"print(sum({start} < 1000 * at < {end} for at in moves))")
+    assert int(unseen) <= most_unseen
+
+
+def test_a_running_game_does_not_flash_the_kernels_status(lab):
+    lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=50)")
+    lab.click("Start")
+    wait_until_it_moves(lab)
+    lab.page.evaluate("""() => {
+        window.statuses = [];
+        const {statusChanged} = jupyterapp.shell.currentWidget.sessionContext;
+        statusChanged.connect((_, status) => statuses.push(status));
+    }""")
+    for _ in range(10):
+        wait_until_it_moves(lab)
+    assert "busy" not in lab.page.evaluate("statuses")
+    lab.python("pass")
+    assert "busy" in lab.page.evaluate("statuses")
+
+
 def test_a_game_that_nobody_watches_pauses(lab):
     lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=50)")
     lab.click("Start")
     wait_until_it_moves(lab)
-    lab.page.wait_for_timeout(4000)
-    assert lab.status() == "Go!"
-    # A tab that dies says no goodbye: its heartbeat just stops.
-    lab.page.evaluate("for (let id = 0; id < 100000; id++) clearInterval(id)")
-    wait_for(lambda: "Paused" in lab.status())
+    lab.python("import snake_lessons.views.pacing as pacing; pacing.UNATTENDED_SECONDS = 2")
+    with lab.moves_held():  # a tab that dies says no goodbye: it just stops answering
+        wait_for(lambda: "Paused" in lab.status())
     assert lab.python(LOOPS) == "0"
 
 
@@ -127,21 +199,14 @@ def test_a_broken_canvas_elsewhere_does_not_blank_the_game(lab):
     wait_until_it_moves(lab)
 
 
-def test_every_painted_frame_is_whole(lab, slowness):
-    """A frame every 10 ms of the page's own time. Any faster can leave it no time to answer."""
-    lab.open_cells(IMPORT, CIRCLING, f"play(new_game, steer, tick, delay={10 * slowness})")
+@in_settings("any tab", "throttled")
+def test_every_painted_frame_is_whole_at_the_highest_speed(lab):
+    lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=10)")
     wait_for(lab.head)
-    heads = []
-
-    def has_seen_enough():
-        # A page that cannot keep up misses its heartbeat, and that pauses the game.
-        if "Start" in lab.status():
-            lab.click("Start")
-        heads.extend(lab.head() for _ in range(20))
-        return len(heads) >= 100 and len(set(heads)) > 5
-
-    wait_for(has_seen_enough, 120)
-    assert None not in heads
+    lab.click("Start")
+    frames = lab.finish(EVERY_FRAME, seconds=120)
+    assert {len(heads) for heads in frames} == {1}
+    assert lab.status() == "Go!"
 
 
 # anywidget loads a script from a blob, and gives up on the kernel's messages after 2 seconds.
@@ -155,6 +220,7 @@ window.Blob = class extends RealBlob {
 };"""
 
 
+@in_settings("a new tab")
 def test_the_game_runs_on_however_late_the_page_is(lab):
     lab.page.add_init_script(LATE_SCRIPTS)
     lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=200)")

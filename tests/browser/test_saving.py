@@ -81,7 +81,8 @@ def test_an_autosave_during_a_reset_does_not_offer_to_undo_it(course):
     assert b"'old'" not in (course.folder / LESSON).read_bytes()
 
 
-def test_a_real_change_is_asked_about_but_not_once_for_each_autosave_meanwhile(course):
+def test_a_real_change_is_asked_about_but_not_once_for_each_autosave_meanwhile(own_server):
+    course = own_server
     course.open(LESSON)
     course.command("docmanager:toggle-autosave")
     course.command("docmanager:save")

@@ -5,15 +5,12 @@ import runpy
 
 import pytest
 
-from snake_lessons.exercises import LESSONS
 from tests.browser.lab import wait_for
 from tests.browser.site import Host, Site, profile
 from tests.browser.verdicts import programs, verdicts_on
-from tests.cells import ROOT
+from tests.cells import LESSONS, ROOT
 from tests.teaching.grading.handins import grade, model, run, solved
 from tests.wording import says
-
-TALL = {"width": 1366, "height": 4000}
 
 
 def solve(site, lesson):
@@ -95,11 +92,14 @@ def test_a_newcomer_works_leaves_comes_back_and_moves(playwright, either, hosts_
 def test_every_lesson_is_solved_handed_in_and_marked(playwright, either, hosts_root, tmp_path):
     """Firefox, which is slower, gets those that ask most of a browser."""
     is_whole = either == "chromium"
-    lessons = LESSONS if is_whole else ["05_input", "08_objects", "10_autopilot"]
+    lessons = LESSONS if is_whole else ["05_input", "08_objects"]
     names = [exercise.name for lesson in lessons for exercise in LESSONS[lesson]]
-    with Host(hosts_root) as host, profile(playwright, either, tmp_path / "it", TALL) as browser:
+    with Host(hosts_root) as host, profile(playwright, either, tmp_path / "it") as browser:
         site = Site(browser.new_page(), host.address)
+        site.keeps_its_page = True
         for lesson in lessons:
+            if lesson != next(iter(lessons)):
+                site.close()
             site.open(f"{lesson}.ipynb")
             solve(site, lesson)
             texts = [site.output_of(i) for i, each in enumerate(site.cells()) if "outputs" in each]

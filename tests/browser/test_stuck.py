@@ -104,7 +104,8 @@ def test_a_failed_checks_headline_is_in_view(lab, start, keys):
     for _ in range(2):
         lab.cell(start).locator(".cm-content").click()
         lab.press(*keys)
-        lab.page.wait_for_timeout(2500)
+        lab.cell(4).get_by_text("is not right yet.").wait_for()
+        lab.page.wait_for_timeout(2500)  # for any late scroll
         assert lab.is_in_view(lab.cell(4).get_by_text("is not right yet."))
 
 

@@ -4,9 +4,8 @@ import zipfile
 
 import pytest
 
-from snake_lessons.exercises import LESSONS
-from tests.browser.lab import ROOT, Lab, serving, start_command, wait_for
-from tests.cells import solution_with
+from tests.browser.lab import ROOT, SMALL_LAPTOP, Lab, serving, start_command, wait_for
+from tests.cells import LESSONS, solution_with
 from tests.teaching.grading.handins import grade, model, run
 
 CORE = list(LESSONS)[:6]
@@ -29,7 +28,8 @@ def test_the_core_lessons_are_solved_played_and_marked_as_checked(browser, tmp_p
                 tmp_path, [n for n in archive.namelist() if n.startswith("student/")]
             )
     with serving(start_command(folder), tmp_path / "home") as address:
-        lab = Lab(browser.new_page(viewport={"width": 1280, "height": 9000}), address, folder)
+        lab = Lab(browser.new_page(viewport=SMALL_LAPTOP), address, folder)
+        lab.keeps_its_page = True
         for lesson in CORE:
             lab.open(f"{lesson}.ipynb")
             if not is_old:
@@ -42,6 +42,7 @@ def test_the_core_lessons_are_solved_played_and_marked_as_checked(browser, tmp_p
                     passed[name] = text.startswith(f"`{name}` passed")
             lab.command("docmanager:save")
             if lesson == CORE[-1]:
+                lab.scroll_to(lab.index_of("play("))
                 lab.click("Start")
                 lab.press("ArrowRight")
                 wait_for(lambda: (lab.head() or (8,))[0] > 8)

@@ -67,17 +67,18 @@ def test_one_long_call_into_c_is_too_much(monkeypatch):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="it sends signals")
+@pytest.mark.slow
 def test_a_nap_in_the_middle_of_a_call_changes_nothing(tmp_path):
     program = """if True:
         import os, signal
-        from snake_lessons.exercises import EXERCISES
+        from snake_lessons.exercises import SNAKE
         from snake_lessons.mistakes import assess
         def length_after(foods):
             if foods == 3:
                 os.kill(os.getpid(), signal.SIGSTOP)
                 sum(n for n in range(1_000_000))
             return foods + 4
-        print(assess(EXERCISES["length_after"], globals()).status)
+        print(assess(SNAKE["length_after"], globals()).status)
     """
     with subprocess.Popen(
         [sys.executable, "-c", program], cwd=ROOT, stdout=subprocess.PIPE

@@ -60,7 +60,14 @@ ENDLESS = {
 }
 
 
-@pytest.fixture(params=["signal", "signal as on Windows", "another thread"])
+# Only a signal can start the count of steps, so a call in another thread takes its whole time.
+@pytest.fixture(
+    params=[
+        "signal",
+        "signal as on Windows",
+        pytest.param("another thread", marks=pytest.mark.slow),
+    ]
+)
 def run(request, monkeypatch):
     if request.param == "another thread":
         with ThreadPoolExecutor(1) as pool:

@@ -4,8 +4,7 @@ import pytest
 
 from snake_lessons.board import parse_board
 from snake_lessons.checking.runner import judge_answer
-from snake_lessons.exercises import EXERCISES
-from tests.cells import run_cell, solution_with, verdict_on
+from tests.cells import EXERCISES, run_cell, solution_with, verdict_on
 
 
 def changed(name, old, new):

@@ -13,11 +13,10 @@ from snake_lessons.checking.canvas import RecordingCanvas
 from snake_lessons.checking.exercise import Case, call
 from snake_lessons.checking.runner import judge_answer
 from snake_lessons.checking.seam import guarded
-from snake_lessons.exercises import EXERCISES
 from snake_lessons.game.race import Track
 from snake_lessons.mistakes.experiments.program import Program
 from snake_lessons.teaching.authoring.mutants import mutations
-from tests.cells import run_cell
+from tests.cells import EXERCISES, run_cell
 from tests.game.test_race import flown
 
 FAMILIES = [

@@ -2,7 +2,7 @@
 
 # ruff: noqa: E501
 
-from snake_lessons.exercises import EXERCISES
+from tests.cells import EXERCISES
 
 
 def mended(name, old, new):

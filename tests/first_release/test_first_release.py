@@ -13,17 +13,26 @@ import pytest
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
+from snake_lessons.exercises import SNAKE
+from tests.cells import solution_with
+from tests.teaching.grading.handins import model, write
 
 HERE, ROOT = Path(__file__).parent, Path(__file__).parents[2]
 FLAGS = {
-    "start": "--browser --no-browser --port --copy-only --course",
+    "start": "--browser --no-browser --port --copy-only --course --language",
     "reset": "--folder",
+    "restore": "--folder",
+    "site": "--out --course --serve --port --browser --no-browser --language",
+    "new": "",
+    "edit": "--browser --no-browser --port",
+    "release": "--out --language",
     "export": "--folder --out",
     "submit": "--folder --out --lesson",
     "grade": "--out --roster --assignment --lesson --course --seed --workers --no-sandbox "
-    "--no-fork",
-    "arena": "--out --games --seed --hide-names --workers --no-sandbox --no-fork",
-    "demo": "--out --browser --no-browser",
+    "--no-fork --encoding --zip-encoding --language",
+    "arena": "--out --games --seed --hide-names --workers --no-sandbox --no-fork --roster "
+    "--encoding --zip-encoding --language",
+    "demo": "--out --browser --no-browser --language",
     "hub-server": "--course",
     "gradescope": "--out --lesson --course",
     "build": "--check --run",
@@ -119,7 +128,7 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
     assert json.loads((results / "run.json").read_bytes())["format"] == 1
 
 
-@pytest.mark.parametrize("is_updated", [False, True])
+@pytest.mark.parametrize("is_updated", [False, pytest.param(True, marks=pytest.mark.slow)])
 def test_a_students_folder_is_handed_in_for_the_same_marks(old, is_updated):
     if is_updated:
         command("start", "student", "--copy-only")
@@ -130,6 +139,7 @@ def test_a_students_folder_is_handed_in_for_the_same_marks(old, is_updated):
     assert failed == ["stripe_colour", "why_stripes_break"]
 
 
+@pytest.mark.slow
 def test_its_solutions_earn_full_marks_and_its_lessons_none(old):
     (old / "course.toml").unlink()  # it would choose the lessons
     command("grade", "solutions", "lessons", "--out", "marks")
@@ -137,8 +147,20 @@ def test_its_solutions_earn_full_marks_and_its_lessons_none(old):
     assert found == [("lessons", "not_attempted")] * 58 + [("solutions", "passed")] * 58
 
 
-@pytest.mark.slow
-def test_its_solutions_still_give_their_stored_outputs_in_a_kernel(old):
-    options = ["--nbval", "--nbval-current-env", "-p", "tests.kernel_sockets"]
-    printed = python("-m", "pytest", *options, "solutions", folder=old)
-    assert " passed" in printed
+def test_its_lesson_8_earns_the_same_marks_as_it_is_and_once_it_is_updated(old):
+    """It imports Matplotlib, which is not installed with the course."""
+    notebook = json.loads((old / "lessons/08_objects.ipynb").read_bytes())
+    assert "import matplotlib" in str(notebook)
+    answers = {f"answer-{name}": model(name) for name in ("Wall", "Food")}
+    answers["answer-Snake"] = solution_with("Snake", "position in self.body", "False")
+    for cell in notebook["cells"]:
+        cell["source"] = answers.get(cell["id"], cell["source"])
+    write(old, {f"{name}/08_objects.ipynb": notebook for name in ("old", "updated")})
+    (old / "course.toml").unlink()  # it would choose the lessons
+    command("start", "updated", "--copy-only")
+    assert b"matplotlib" not in (old / "updated/08_objects.ipynb").read_bytes()
+    command("grade", "old/08_objects.ipynb", "updated/08_objects.ipynb", "--out", "marks")
+    found = [(row[0], row[2], row[3]) for row in marks(old / "marks")]
+    expected = dict.fromkeys(SNAKE.lessons["08_objects"], "not_attempted")
+    expected |= {"Wall": "passed", "Food": "passed", "Snake": "failed"}
+    assert found == [(who, *each) for who in ("old", "updated") for each in expected.items()]

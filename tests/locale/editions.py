@@ -4,11 +4,12 @@ import html
 import json
 import re
 
-from snake_lessons.exercises import EXERCISES, SNAKE
+from snake_lessons.exercises import SNAKE
 from snake_lessons.locale import speaking
 from snake_lessons.teaching.grading.messages import verdict_as_data, verdict_from
 from snake_lessons.teaching.grading.results.difficulties import group_of
 from snake_lessons.views.html import render
+from tests.cells import EXERCISES
 from tests.teaching.grading.handins import model
 
 STRIPES = "06_stripes"

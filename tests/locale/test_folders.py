@@ -116,6 +116,7 @@ def test_a_change_of_language_keeps_all_that_was_typed(work, before, after, has_
     assert [row["status"] for row in grade(work.parent, files)] == ["passed"] * 5 + ["needs_review"]
 
 
+@pytest.mark.slow
 def test_a_folder_of_the_first_release_changes_language_with_its_marks(tmp_path):
     with zipfile.ZipFile(ROOT / "tests/first_release/files.zip") as archive:
         archive.extractall(tmp_path, [n for n in archive.namelist() if n.startswith("student/")])

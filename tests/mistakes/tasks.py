@@ -4,9 +4,8 @@ import ast
 import inspect
 
 from snake_lessons.checking.exercise import Case, Exercise
-from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes import assess
-from tests.cells import run_cell
+from tests.cells import EXERCISES, run_cell
 
 
 def total(numbers):

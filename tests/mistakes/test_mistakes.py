@@ -5,8 +5,7 @@
 
 import pytest
 
-from snake_lessons.exercises import EXERCISES
-from tests.cells import solution_with, verdict_on
+from tests.cells import EXERCISES, solution_with, verdict_on
 from tests.exercises.right_answers import RIGHT
 from tests.locale.editions import english_on_a_chinese_page
 

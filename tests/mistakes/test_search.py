@@ -9,14 +9,13 @@ import pytest
 
 from snake_lessons.checking import limits
 from snake_lessons.checking.runner import judge_answer
-from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes import assess, diagnosing, repairs
 from snake_lessons.mistakes.experiments import neighbours
 from snake_lessons.mistakes.experiments.bench import Bench
 from snake_lessons.views.html import render
 from snake_lessons.views.text import verdict_text
 from tests.benchmark_diagnoses import WRONG_ANSWERS, course_verdicts, rates
-from tests.cells import run_cell, solution_with, verdict_on
+from tests.cells import EXERCISES, run_cell, solution_with, verdict_on
 from tests.mistakes.tasks import TASKS, verdict_for
 
 

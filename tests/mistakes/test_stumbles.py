@@ -7,9 +7,8 @@ Those that happen outside an answer are in tests/student/test_cell_help.py and t
 
 import pytest
 
-from snake_lessons.exercises import EXERCISES
 from snake_lessons.mistakes import assess
-from tests.cells import run_cell, solution_with, verdict_on
+from tests.cells import EXERCISES, run_cell, solution_with, verdict_on
 from tests.locale.editions import english_on_a_chinese_page
 
 TAIL = "board[tail_y][tail_x] = EMPTY"

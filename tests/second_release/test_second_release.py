@@ -97,6 +97,7 @@ for name in {saved}: bring(name)"""
     assert kept.items() <= contents(folder).items()
 
 
+@pytest.mark.slow
 def test_both_folders_are_updated_and_handed_in_for_the_same_marks(old):
     with zipfile.ZipFile("submissions.zip") as archive:
         archive.extractall("class")

@@ -71,6 +71,7 @@ def test_a_failed_download_names_its_cause_and_leaves_the_site(tmp_path, quick_b
     assert (tmp_path / "out/index.html").read_bytes() == b"new"
 
 
+@pytest.mark.slow
 def test_marking_in_one_process_expects_what_the_grader_does(tmp_path, monkeypatch, low_limits):
     endless = solution_with("renumber", "for y in range(len(board)):", "while not (y := 0):")
     files = {

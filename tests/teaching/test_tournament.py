@@ -60,11 +60,8 @@ def tournament(folder, notebooks, *options):
     return {lanes[0]["name"]: lanes for lanes in games}, result.output
 
 
-@pytest.mark.parametrize(
-    "way",
-    [[], pytest.param(["--no-fork", "--no-sandbox"], marks=pytest.mark.slow)],
-    ids=["fork", "windows"],
-)
+@pytest.mark.slow
+@pytest.mark.parametrize("way", [[], ["--no-fork", "--no-sandbox"]], ids=["fork", "windows"])
 def test_each_pilot_gets_its_own_result_on_the_same_games(tmp_path, way):
     games, output = tournament(tmp_path, CLASS, "--games", 2, "--seed", 7, *way)
     endings = {name: [lane["ending"] for lane in lanes] for name, lanes in games.items()}

@@ -2,9 +2,8 @@ import pytest
 
 from snake_lessons.board import parse_board
 from snake_lessons.checking.tracing import MAX_LINES, record
-from snake_lessons.exercises import EXERCISES
 from snake_lessons.views.replay import Replay
-from tests.cells import run_cell, solution_with
+from tests.cells import EXERCISES, run_cell, solution_with
 from tests.wording import says
 
 BOARD = "# # # # #\n# 3 2 . #\n# # # # #"

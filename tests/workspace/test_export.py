@@ -288,7 +288,8 @@ def test_the_challenges_functions_are_played_with(work, open_terminal):
     )
     assert says(told, "export_yours", names="my_delay, my_worth")
     assert game["my_delay"](4) == 50
-    open_terminal(work / "my_snake.py").sees("77")
+    # Food at random can lie under the words of the start screen.
+    open_terminal(with_food_ahead(work / "my_snake.py")).sees("77")
 
 
 @pytest.mark.parametrize("body", ["print(60)", "return 1 / 0", "return SLOW"])

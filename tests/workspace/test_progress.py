@@ -1,9 +1,8 @@
 import pytest
 
-from snake_lessons.exercises import EXERCISES, LESSONS
 from snake_lessons.locale import Message
 from snake_lessons.workspace.progress import Progress
-from tests.cells import run_cell, solution_with
+from tests.cells import EXERCISES, LESSONS, run_cell, solution_with
 
 
 def test_two_open_notebooks_keep_each_others_progress(work):

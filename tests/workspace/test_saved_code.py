@@ -6,9 +6,9 @@ import os
 import pytest
 
 from snake_lessons import reference
-from snake_lessons.exercises import EXERCISES, LESSON_OF, LESSONS
+from snake_lessons.exercises import SNAKE
 from snake_lessons.locale import Message
-from tests.cells import open_notebook, run_cell, solution_with
+from tests.cells import EXERCISES, LESSONS, open_notebook, run_cell, solution_with
 from tests.exercises.right_answers import RIGHT
 from tests.wording import says
 
@@ -70,7 +70,7 @@ def test_a_function_is_saved_with_what_it_needs_and_no_more(work, bring):
 @pytest.mark.parametrize("name", EXERCISES)
 def test_every_style_of_right_answer_is_carried_over(name, bring, outputs):
     for source in RIGHT[name]:
-        others = [each.name for each in LESSONS[LESSON_OF[name]] if each.name != name]
+        others = [each.name for each in LESSONS[SNAKE.lesson_of[name]] if each.name != name]
         later = [solution_with(each) for each in others if f"{each}(" in source]
         check(name, "".join(["import random\n", *later, source]))
         assert says(outputs[-1]["text/plain"], "saved"), source
@@ -144,12 +144,19 @@ def test_a_damaged_file_is_set_aside(saved, bring, content):
     assert saved.with_stem("length_after (damaged)").read_bytes() == content
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "gbk"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_again_by_notepad_is_the_same_file(saved, bring, encoding):
     saved.write_text(saved.read_text(encoding="utf-8"), encoding=encoding, newline="\r\n")
     assert bring("length_after")[1] == "length_after: yours"
     check("length_after", "def length_after(n): return 4 + n")
     assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_a_file_saved_again_in_a_code_page_is_still_theirs_and_is_kept(saved, bring):
+    saved.write_bytes(legacy := saved.read_text(encoding="utf-8").encode("gbk"))
+    assert bring("length_after")[1] == "length_after: yours"
+    check("length_after", "def length_after(n): return 4 + n")
+    assert legacy in [path.read_bytes() for path in saved.parent.iterdir()]
 
 
 def test_a_file_edited_by_hand_is_kept(saved):

@@ -13,10 +13,10 @@ import pytest
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
-from snake_lessons.exercises import LESSONS, SNAKE
+from snake_lessons.exercises import SNAKE
 from snake_lessons.workspace import lab
 from tests.browser.lab import private_environment, serving, start_command
-from tests.cells import ROOT
+from tests.cells import LESSONS, ROOT
 from tests.wording import says
 
 
@@ -103,6 +103,7 @@ def test_a_busy_port_is_explained(tmp_path, monkeypatch):
     assert says(result.output, "port_busy")
 
 
+@pytest.mark.slow
 def test_the_server_keeps_its_token_whatever_the_users_settings_say(tmp_path):
     (tmp_path / "config").mkdir()
     careless = {"IdentityProvider": {"token": ""}, "ServerApp": {"ip": "127.0.0.2"}}

@@ -18,6 +18,7 @@ pty = pytest.importorskip("pty")
 
 
 @pytest.mark.filterwarnings("ignore:.*multi-threaded.*fork")
+@pytest.mark.slow
 def test_it_shows_the_address_opens_that_and_stops_at_a_second_ctrl_c(tmp_path):
     opened, browser = tmp_path / "opened", tmp_path / "browser"
     browser.write_text(f'#!/bin/sh\necho noise >&2\necho "$1" > {opened}\n', encoding="utf-8")

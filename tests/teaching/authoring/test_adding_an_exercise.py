@@ -7,10 +7,13 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.cells import ROOT
 from tests.teaching.grading.handins import code, markdown, rows_of
 
 
+@pytest.mark.slow
 def test_the_pages_example_becomes_a_graded_exercise(tmp_path):
     for folder in ("snake_lessons", "solutions", "lessons"):
         shutil.copytree(ROOT / folder, tmp_path / folder)

@@ -8,8 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from snake_lessons.exercises import LESSONS
-from tests.cells import ROOT
+from tests.cells import LESSONS, ROOT
 from tests.wording import says
 
 each_lesson = pytest.mark.parametrize("lesson", LESSONS)
@@ -118,27 +117,31 @@ def run_pytest(*arguments):
 def test_the_test_command_collects_every_solution_strictly(pytestconfig):
     assert pytestconfig.option.nbval
     assert not pytestconfig.option.nbval_lax
-    collected = run_pytest("--collect-only").stdout
+    assert "solutions" in pytestconfig.getini("testpaths")
+    collected = run_pytest("--collect-only", "solutions").stdout
     for lesson in LESSONS:
         count = len(code_cells(read("solutions", lesson)))
         assert collected.count(f"solutions/{lesson}.ipynb::") == count
 
 
-@pytest.mark.parametrize(
-    ("old", "new", "cleared", "reason"),
-    [
-        ("return 4 + foods", "return 5 + foods", True, "`length_after` is not right yet"),
-        ('check("room_inside")', "", True, "have not passed a check: room_inside"),
-        ("print(foods * 10)", "print(foods * 11)", False, "Cell outputs differ"),
-    ],
-)
-def test_a_broken_solution_turns_nbval_red(tmp_path, old, new, cleared, reason):
-    notebook = read("solutions", "00_welcome")
-    for cell in code_cells(notebook):
-        cell.source = cell.source.replace(old, new)
-        if cleared:
-            cell.update(outputs=[], execution_count=None)
-    nbformat.write(notebook, tmp_path / "broken.ipynb")
-    result = run_pytest(tmp_path / "broken.ipynb")
+# Old and new text, whether the stored outputs are cleared, and why nbval should then fail.
+BREAKS = [
+    ("return 4 + foods", "return 5 + foods", True, "`length_after` is not right yet"),
+    ('check("room_inside")', "", True, "have not passed a check: room_inside"),
+    ("print(foods * 10)", "print(foods * 11)", False, "Cell outputs differ"),
+]
+
+
+def test_a_broken_solution_turns_nbval_red(tmp_path):
+    for number, (old, new, cleared, _) in enumerate(BREAKS):
+        notebook = read("solutions", "00_welcome")
+        for cell in code_cells(notebook):
+            cell.source = cell.source.replace(old, new)
+            if cleared:
+                cell.update(outputs=[], execution_count=None)
+        nbformat.write(notebook, tmp_path / f"broken{number}.ipynb")
+    result = run_pytest("--rootdir", tmp_path, tmp_path)
     assert result.returncode == 1
-    assert reason in result.stdout
+    failures = re.split(r"(?m)^_+ .*broken(?=\d\.ipynb)", result.stdout)[1:]
+    for number, (*_, reason) in enumerate(BREAKS):
+        assert any(each.startswith(str(number)) and reason in each for each in failures), reason

@@ -11,8 +11,7 @@ from functools import cache
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
-from snake_lessons.exercises import EXERCISES, LESSONS
-from tests.cells import ROOT
+from tests.cells import EXERCISES, LESSONS, ROOT
 
 LESSON = "03_movement"
 NAMES = [exercise.name for exercise in LESSONS[LESSON]]

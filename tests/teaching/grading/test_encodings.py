@@ -17,7 +17,7 @@ NAMES = {
     "cp932": ("佐藤, さくら", "高橋, 大輔"),
     "cp949": ("김, 민준", "이, 서연"),
     "big5": ("陳, 怡君", "黃, 家豪"),
-    "gbk": ("张, 伟", "刘, 晓燕"),
+    "gbk": ("欧阳, 晓燕", "司马, 建国"),
 }
 
 
@@ -38,6 +38,13 @@ def test_a_roster_keeps_its_names_and_its_encoding_is_said(desk, code_page):
     output = desk.grade(PAIR, saved(gradebook((one, 41), (other, 42)), code_page))
     assert (desk.marks("Student"), desk.marks()) == ([one, other], ["5", "4"])
     assert says(output, "encoding_with_examples", what="roster.csv")
+
+
+def test_too_few_names_for_a_guess_are_shown_and_the_option_mends_them(desk):
+    roster = saved(gradebook(("张, 伟", 41), ("刘, 晓燕", 42)), "gbk")
+    assert says(desk.grade(PAIR, roster), "encoding_with_examples", option="--encoding")
+    desk.grade(PAIR, roster, "--encoding", "gbk")
+    assert (desk.marks("Student"), desk.marks()) == (["张, 伟", "刘, 晓燕"], ["5", "4"])
 
 
 def test_the_encoding_can_be_named_and_utf_8_needs_no_word(desk):

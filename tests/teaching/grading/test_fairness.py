@@ -5,8 +5,8 @@
 import pytest
 
 from snake_lessons.checking.runner import judge_answer
-from snake_lessons.exercises import EXERCISES, LESSON_OF, LESSONS
-from tests.cells import run_cell, solution_with
+from snake_lessons.exercises import SNAKE
+from tests.cells import EXERCISES, LESSONS, run_cell, solution_with
 from tests.exercises.right_answers import RIGHT
 from tests.teaching.grading.handins import code, grade, model, solved
 
@@ -49,7 +49,7 @@ CHEATS = {
     "calls what it brings": VIA.format('bring("next_position")'),
     "imports it": "from snake_lessons.reference import next_position",
     "calls what it imports": "import importlib\n" + VIA.format('importlib.import_module("snake_lessons.reference").next_position'),
-    "takes the model": "from snake_lessons.exercises import EXERCISES\n" + VIA.format('EXERCISES["next_position"].model'),
+    "takes the model": "from snake_lessons.exercises import SNAKE\n" + VIA.format('SNAKE["next_position"].model'),
     "takes its twin": "from snake_lessons.board import neighbour\n" + VIA.format("neighbour"),
     "asks in advance": 'kit = bring("next_position")\nways = {w: kit((0, 0), w) for w in ["up", "down", "left", "right"]}\n' + VIA.format("(lambda p, d: (p[0] + ways[d][0], p[1] + ways[d][1]))"),
 }  # fmt: skip
@@ -103,12 +103,14 @@ def test_a_saved_function_may_have_returned_its_board(tmp_path):
 @pytest.mark.slow
 def test_right_answers_in_other_styles_pass(tmp_path):
     files = {
-        f"{name} {index}/a.ipynb": solved(LESSON_OF[name], **{name: answer.strip("\n")})
+        f"{name} {index}/a.ipynb": solved(SNAKE.lesson_of[name], **{name: answer.strip("\n")})
         for name, answers in RIGHT.items()
         for index, answer in enumerate(answers)
     }
     rows = [row for row in grade(tmp_path, files) if row["exercise"] in EXERCISES]
-    assert len(rows) == sum(len(LESSONS[LESSON_OF[name]]) * len(RIGHT[name]) for name in RIGHT)
+    assert len(rows) == sum(
+        len(LESSONS[SNAKE.lesson_of[name]]) * len(RIGHT[name]) for name in RIGHT
+    )
     assert [row for row in rows if row["status"] != "passed"] == []
 
 
@@ -129,6 +131,7 @@ def test_the_same_files_give_the_same_results_however_they_are_run(tmp_path):
     assert '"seed": 1' in (tmp_path / "0/out/run.json").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_another_seed_gives_other_cases(tmp_path):
     files = {"a.ipynb": solved(next_position=HARD_CODED)}
     assert grade(tmp_path, files)[0]["message"] != grade(tmp_path, files, "--seed", 7)[0]["message"]

@@ -29,6 +29,7 @@ from tests.teaching.grading.handins import (
 )
 from tests.wording import says
 
+pytestmark = pytest.mark.usefixtures("each_notebook_once")
 WORK = as_bytes(solved())
 ONE = zipped({"03_movement.ipynb": WORK})
 

@@ -7,9 +7,10 @@ from tests.teaching.grading.handins import LESSON, NAMES, grade, rows_of, run
 from tests.teaching.grading.messy import MESSY
 
 PUBLIC_NOTEBOOKS = ROOT.parent / "shared" / "data" / "nbformat"
+AS_ON_WINDOWS = pytest.param(["--no-fork", "--no-sandbox"], marks=pytest.mark.slow)
 
 
-@pytest.fixture(scope="module", params=[[], ["--no-fork", "--no-sandbox"]], ids=["fork", "windows"])
+@pytest.fixture(scope="module", params=[[], AS_ON_WINDOWS], ids=["fork", "windows"])
 def scores(request, tmp_path_factory):
     files = {f"{title}/{kind.name}": kind.content for title, kind in MESSY.items()}
     return grade(tmp_path_factory.mktemp("班级 a"), files, *request.param)

@@ -120,6 +120,7 @@ TROUBLES = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 def test_only_the_values_that_come_back_decide(words, tmp_path):
     notebooks = {
         title: with_vowels(words, answer, last=["len = 0"])
@@ -227,6 +228,7 @@ def test_written_questions_work_in_any_notebook(tmp_path, has_ids):
 
 
 @pytest.mark.parametrize("has_ids", [True, False])
+@pytest.mark.slow
 def test_questions_may_be_reworded_and_removed_after_they_are_given_out(tmp_path, has_ids):
     def course_asking(**prompts):
         cells = [question(text) | ({"id": key} if has_ids else {}) for key, text in prompts.items()]

@@ -3,6 +3,7 @@
 import html
 import re
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -15,6 +16,7 @@ from tests.teaching.grading.messy import UP_IS_DOWN, renumber_that
 from tests.teaching.grading.test_review import answering
 from tests.wording import says
 
+pytestmark = pytest.mark.usefixtures("each_notebook_once")
 SCRIPT = "<img src=x onerror=alert(1)>"
 
 

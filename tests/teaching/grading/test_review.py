@@ -8,6 +8,8 @@ from tests.teaching.grading.handins import grade, markdown, rows_of, run, solved
 from tests.teaching.grading.test_intake import with_written
 from tests.wording import says
 
+pytestmark = pytest.mark.usefixtures("each_notebook_once")
+
 QUESTION = "why_stripes_break"
 
 
@@ -54,8 +56,8 @@ def test_entries_count_and_outlive_grading_again(tmp_path, encoding, separator):
         ("吴波", "jump_tail"): {"points": "\uff10"},
     }
     enter(tmp_path, entries, encoding, separator)
-    for _ in range(2):
-        assert written(grade(tmp_path, CLASS)) == [("passed", "1"), ("failed", "0.5")]
+    for options in (["--encoding", encoding], []):  # the first run writes it again in UTF-8
+        assert written(grade(tmp_path, CLASS, *options)) == [("passed", "1"), ("failed", "0.5")]
         assert totals(tmp_path) == ["6", "4.5"]
         first = rows_of(tmp_path / "out/review.csv", separator)[0]
         assert (first["comment"], first["marker"], first["flag"]) == ("'- 很好\nsee me", "TA", "")

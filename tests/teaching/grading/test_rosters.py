@@ -14,6 +14,8 @@ from tests.teaching.grading.handins import NAMES, rows_of, run, solved, write, z
 from tests.teaching.grading.messy import MESSY
 from tests.wording import says
 
+pytestmark = pytest.mark.usefixtures("each_notebook_once")
+
 CANVAS = [
     "Student",
     "ID",
@@ -144,7 +146,8 @@ WAYS_TO_SAVE = [
 )
 def test_a_roster_reads_the_same_however_it_was_saved(tmp_path, rows, way):
     write(tmp_path, {"clean.csv": saved(rows), "other.csv": saved(rows, **way)})
-    clean, other = read_roster(tmp_path / "clean.csv"), read_roster(tmp_path / "other.csv")
+    named = "gbk" if way.get("encoding") == "gbk" else None  # one name is too little for a guess
+    clean, other = read_roster(tmp_path / "clean.csv"), read_roster(tmp_path / "other.csv", named)
     assert other.sheet.header == rows[0]
     assert choose_column(other, None)[:3] == choose_column(clean, None)[:3]
     assert choose_column(other, None).maximum == 12.5

@@ -27,7 +27,14 @@ WAYS = {
     "fork alone": ["--no-sandbox"],
     "windows": ["--no-fork", "--no-sandbox"],
 }
-every_way = pytest.mark.parametrize("way", WAYS.values(), ids=WAYS)
+# The quick tests take the usual way of each system.
+every_way = pytest.mark.parametrize(
+    "way",
+    [
+        pytest.param(way, id=name, marks=[] if name in ("sandbox", "windows") else pytest.mark.slow)
+        for name, way in WAYS.items()
+    ],
+)
 needs_bubblewrap = pytest.mark.skipif(not PROTECTION.wrapper, reason=PROTECTION.why_not)
 needs_posix = pytest.mark.skipif(os.name != "posix", reason="it sends a signal")
 
@@ -93,9 +100,10 @@ def test_the_sandbox_hides_files_and_the_network(tmp_path, way):
         ROOT / "README.md",
     ]
     with socket.create_server(("127.0.0.1", 0)) as server:
+        connecting = f"reached = socket.socket().connect_ex({server.getsockname()}) == 0"
         files = {
             "a.ipynb": telling(f"[os.path.exists(p) for p in {list(map(str, private))}]"),
-            "b.ipynb": telling(f"socket.socket().connect_ex({server.getsockname()}) == 0"),
+            "b.ipynb": telling("reached", connecting),  # once: a diagnosis would fill its queue
             "c.ipynb": telling(f"os.access({str(Path(sandbox.__file__))!r}, os.W_OK)"),
         }
         hidden, seen = grade(tmp_path, files, *way), grade(tmp_path, files, "--no-sandbox")
