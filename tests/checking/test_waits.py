@@ -36,6 +36,7 @@ def test_a_wait_still_gets_its_answer_or_runs_out():
         assert guarded(lambda seconds=seconds: threading.Event().wait(seconds)).result is False
 
 
+@pytest.mark.slow
 def test_a_wait_is_noticed_by_a_clock_that_moves_in_ticks(monkeypatch):
     """The lookout's own work adds up to a tick now and then."""
     monkeypatch.setattr(limits, "process_time", lambda: int(time.monotonic()) / 64)

@@ -128,7 +128,8 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
     assert json.loads((results / "run.json").read_bytes())["format"] == 1
 
 
-@pytest.mark.parametrize("is_updated", [False, pytest.param(True, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("is_updated", [False, True])
+@pytest.mark.slow
 def test_a_students_folder_is_handed_in_for_the_same_marks(old, is_updated):
     if is_updated:
         command("start", "student", "--copy-only")

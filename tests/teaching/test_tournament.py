@@ -17,6 +17,7 @@ from tests.teaching.grading.test_reports import SCRIPT, text_of
 from tests.teaching.grading.test_rosters import CANVAS, canvas_row, saved
 from tests.wording import says
 
+pytestmark = pytest.mark.slow
 LESSON = "10_autopilot"
 # These reach the real connection to the referee, as only a determined cheat would.
 CHANNEL = """
@@ -60,7 +61,6 @@ def tournament(folder, notebooks, *options):
     return {lanes[0]["name"]: lanes for lanes in games}, result.output
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("way", [[], ["--no-fork", "--no-sandbox"]], ids=["fork", "windows"])
 def test_each_pilot_gets_its_own_result_on_the_same_games(tmp_path, way):
     games, output = tournament(tmp_path, CLASS, "--games", 2, "--seed", 7, *way)

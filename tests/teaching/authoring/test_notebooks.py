@@ -114,6 +114,7 @@ def run_pytest(*arguments):
     )
 
 
+@pytest.mark.slow
 def test_the_test_command_collects_every_solution_strictly(pytestconfig):
     assert pytestconfig.option.nbval
     assert not pytestconfig.option.nbval_lax
@@ -132,8 +133,9 @@ BREAKS = [
 ]
 
 
-def test_a_broken_solution_turns_nbval_red(tmp_path):
-    for number, (old, new, cleared, _) in enumerate(BREAKS):
+@pytest.mark.parametrize("breaks", [BREAKS[:1], pytest.param(BREAKS[1:], marks=pytest.mark.slow)])
+def test_a_broken_solution_turns_nbval_red(tmp_path, breaks):
+    for number, (old, new, cleared, _) in enumerate(breaks):
         notebook = read("solutions", "00_welcome")
         for cell in code_cells(notebook):
             cell.source = cell.source.replace(old, new)
@@ -143,5 +145,5 @@ def test_a_broken_solution_turns_nbval_red(tmp_path):
     result = run_pytest("--rootdir", tmp_path, tmp_path)
     assert result.returncode == 1
     failures = re.split(r"(?m)^_+ .*broken(?=\d\.ipynb)", result.stdout)[1:]
-    for number, (*_, reason) in enumerate(BREAKS):
+    for number, (*_, reason) in enumerate(breaks):
         assert any(each.startswith(str(number)) and reason in each for each in failures), reason

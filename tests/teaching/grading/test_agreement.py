@@ -15,6 +15,7 @@ from nbclient import NotebookClient
 from tests.cells import ROOT, run_cell, solution_with
 from tests.teaching.grading.handins import code, grade, run, solved, write
 
+pytestmark = pytest.mark.slow
 # How an answer can lean on its surroundings. Each way has the cells before the answer, an
 # expression that gives `{value}`, the cells after its check, and other files. The answer is right
 # if that value is 1. `{n}` keeps the names of different answers apart.
@@ -89,10 +90,7 @@ def drawn(seed):
     return list(zip(*(pairs * 2)[seed * 3 : seed * 3 + 3], strict=True))
 
 
-SEEDS = [
-    pytest.param(seed, marks=[pytest.mark.slow] if seed > 1 else [])
-    for seed in range(-(-len(WAYS) * 2 // 3))
-]
+SEEDS = range(-(-len(WAYS) * 2 // 3))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

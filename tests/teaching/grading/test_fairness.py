@@ -89,6 +89,7 @@ GROW_BY_STEP = "def grow_snake(board, direction):\n    return step(board, direct
         ({"step": 'def step(b, d):\n    return bring("tick")(b, d)'}, {"grow_snake"}),
     ],
 )  # fmt: skip
+@pytest.mark.slow
 def test_a_later_exercise_helps_only_if_they_wrote_it(tmp_path, answers, passing):
     rows = grade(tmp_path, {"a.ipynb": solved("04_food", **answers)})
     assert {row["exercise"] for row in rows[2:] if row["status"] == "passed"} == passing
@@ -114,6 +115,7 @@ def test_right_answers_in_other_styles_pass(tmp_path):
     assert [row for row in rows if row["status"] != "passed"] == []
 
 
+@pytest.mark.slow
 def test_the_same_files_give_the_same_results_however_they_are_run(tmp_path):
     by_luck = solution_with(
         "place_food",

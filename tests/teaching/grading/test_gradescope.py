@@ -21,7 +21,10 @@ from tests.teaching.grading.test_review import answering
 from tests.teaching.grading.test_safety import telling
 from tests.wording import says
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="it runs bash scripts")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="it runs bash scripts"),
+]
 needs_root = pytest.mark.skipif(os.name != "posix" or os.geteuid(), reason="Gradescope is root")
 
 

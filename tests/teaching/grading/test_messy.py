@@ -36,6 +36,7 @@ def test_the_columns_are_those_promised(scores):
     assert ",".join(scores[0]) == columns
 
 
+@pytest.mark.slow
 def test_every_solution_earns_full_marks_and_every_starter_none(tmp_path):
     assert run("grade", ROOT / "solutions", ROOT / "lessons", "--out", tmp_path).exit_code == 0
     assert (tmp_path / "scores.csv").read_bytes().startswith(b"\xef\xbb\xbfstudent,")

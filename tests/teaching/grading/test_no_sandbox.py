@@ -15,7 +15,10 @@ from tests.teaching.grading.messy import renumber_that
 from tests.teaching.grading.test_safety import needs_bubblewrap, telling, told
 from tests.wording import says
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(sys.platform != "linux", reason="bubblewrap is for Linux"),
+]
 OLD = f"""#!/bin/sh
 for word in "$@"; do
     [ "$word" = --size ] && echo "bwrap: Unknown option --size" >&2 && exit 1

@@ -76,6 +76,7 @@ def test_each_has_a_fresh_process_folder_and_environment(tmp_path, monkeypatch, 
 
 @every_way
 @pytest.mark.parametrize("ending", ["", "os._exit(0)"])
+@pytest.mark.slow
 def test_no_child_process_outlives_a_submission(tmp_path, way, ending):
     word = uuid.uuid4().hex
     command = f"[sys.executable, '-c', 'import time; time.sleep(60)', '{word}']"
@@ -146,6 +147,7 @@ def test_a_process_that_cannot_start_gives_nobody_a_zero(tmp_path, monkeypatch):
     assert list((tmp_path / "out").iterdir()) == []
 
 
+@pytest.mark.slow
 def test_code_that_cannot_be_interrupted_loses_only_its_own_exercise(tmp_path, monkeypatch):
     monkeypatch.setattr(worker, "LONGEST_SILENCE", 0.5)
     flood = ["import os", "while True:", "    os.write(3, b'x' * 60000)"]
@@ -170,6 +172,7 @@ def contents(folder):
 
 
 @needs_posix
+@pytest.mark.slow
 def test_ctrl_c_leaves_earlier_results_whole_and_submissions_unchanged(tmp_path):
     grade(tmp_path, {"a.ipynb": solved()})
     sign = tmp_path / "in" / "running"
