@@ -92,7 +92,8 @@ MESSY = {
     "syntax error in a helper": Kind(solved(first=["def helper(board)\n    pass"], renumber=renumber_that("helper(board)")), ["renumber"], words="expected ':'"),
     "endless loop": losing_renumber("while True", "while True:", "    pass"),
     "endless print": losing_renumber("did not finish", "while True:", '    print("snake " * 99)'),
-    "memory hog": Kind(solved(renumber="kept = []\n" + renumber_that("while True:", '    kept.append(b"x" * 2**26)')), ["renumber"], words="emory"),
+    # Either limit may stop this: on a virtual machine, filling fresh memory costs a whole allowance.
+    "memory hog": Kind(solved(renumber="kept = []\n" + renumber_that("while True:", '    kept.append(b"x" * 2**26)')), ["renumber"]),
     "loop outside": Kind(solved(renumber="while True:\n    pass\n" + model("renumber"))),
     "wait outside": Kind(solved(renumber="import time\ntime.sleep(999)\n" + model("renumber"))),
     "hog outside": Kind(solved(first=['kept = []\nwhile True:\n    kept.append(b"x" * 2**26)'])),

@@ -1,13 +1,19 @@
 """One class with every messy kind in it, graded as on Linux and as on Windows."""
 
+import sys
+
 import pytest
 
+from snake_lessons.teaching.grading.running import worker
 from tests.cells import ROOT
-from tests.teaching.grading.handins import LESSON, NAMES, grade, rows_of, run
-from tests.teaching.grading.messy import MESSY
+from tests.teaching.grading.handins import LESSON, NAMES, grade, rows_of, run, solved
+from tests.teaching.grading.messy import MESSY, renumber_that
+from tests.wording import says
 
 PUBLIC_NOTEBOOKS = ROOT.parent / "shared" / "data" / "nbformat"
 AS_ON_WINDOWS = pytest.param(["--no-fork", "--no-sandbox"], marks=pytest.mark.slow)
+
+GREEDY = {"03_movement.ipynb": solved(renumber=renumber_that("while True:", '    b"x" * 2**30'))}
 
 
 @pytest.fixture(scope="module", params=[[], AS_ON_WINDOWS], ids=["fork", "windows"])
@@ -29,6 +35,21 @@ def test_each_kind_gets_its_right_result(scores, title):
         ], [row["message"] for row in rows]
     assert kind.words in " ".join(row["message"] for row in rows)
     assert all(row["file"].startswith(f"{title}/{kind.name}") for row in rows)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux refuses the memory")
+def test_memory_that_is_refused_is_named_as_the_cause(tmp_path):
+    (failed,) = (row for row in grade(tmp_path, GREEDY) if row["status"] != "passed")
+    assert failed["exercise"] == "renumber" and "MemoryError" in failed["message"]
+
+
+@pytest.mark.slow
+def test_memory_that_is_watched_is_named_as_the_cause(tmp_path, monkeypatch):
+    # Low, so that filling it costs far less than the limit on work, on any computer.
+    monkeypatch.setattr(worker, "MOST_MEMORY", 100 * 2**20)
+    rows = grade(tmp_path, GREEDY, "--no-fork", "--no-sandbox")
+    (failed,) = (row for row in rows if row["status"] != "passed")
+    assert failed["exercise"] == "renumber" and says(failed["message"], "too_much_memory")
 
 
 def test_the_columns_are_those_promised(scores):
