@@ -61,22 +61,21 @@ class Student:
             data={"method": "custom", "content": {"event": event, **more}},
         )
 
-    def _messages(self):
-        with suppress(websocket.WebSocketConnectionClosedException):  # the hub has stopped
-            yield from iter(self.socket.recv, "")
-
     def _listen(self):
-        for data in self._messages():
-            if isinstance(data, bytes):  # only the canvas sends buffers
-                self.frames += 1
-                continue
-            message = json.loads(data)
-            state = message["content"].get("data", {}).get("state", {})
-            if state.get("_anywidget_id", "").endswith(".Keyboard"):
-                self.keyboard, self.counter = message["content"]["comm_id"], state["counter_id"]
-            if "value" in state and message["content"]["comm_id"] == self.counter:
-                self.say("seen", number=state["value"])
-            self.is_ready |= message["msg_type"] == "execute_reply"
+        with suppress(websocket.WebSocketConnectionClosedException, ConnectionError):
+            for data in iter(self.socket.recv, ""):  # until the hub stops
+                if isinstance(data, bytes):  # only the canvas sends buffers
+                    self.frames += 1
+                else:
+                    self._hear(json.loads(data))
+
+    def _hear(self, message):
+        state = message["content"].get("data", {}).get("state", {})
+        if state.get("_anywidget_id", "").endswith(".Keyboard"):
+            self.keyboard, self.counter = message["content"]["comm_id"], state["counter_id"]
+        if "value" in state and message["content"]["comm_id"] == self.counter:
+            self.say("seen", number=state["value"])
+        self.is_ready |= message["msg_type"] == "execute_reply"
 
 
 def usage(hub):

@@ -161,6 +161,15 @@ def _notes_going_to(log: Path) -> Iterator[None]:
             os.dup2(terminal, 2)
 
 
+def _reach_kernels_by_socket_files(scratch: str) -> str:
+    """Gives the option. With ports, two students who start at once can be given the same one."""
+    import fcntl
+
+    os.environ["JUPYTER_RUNTIME_DIR"] = scratch  # a home folder's path may be too long for a socket
+    fcntl.flock(os.open(scratch, os.O_RDONLY), fcntl.LOCK_SH)  # or systemd clears it in a holiday
+    return "--KernelManager.transport=ipc"
+
+
 def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: list[str]) -> None:
     try:
         from jupyterhub.singleuser import main
@@ -179,6 +188,7 @@ def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: l
     use_the_courses_settings(Path(scratch.name))
     os.chdir(folder if folder.is_dir() else Path.home())
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", page)
-    sys.argv[1:] = ["--LabApp.extension_manager=readonly", *options]
+    transport = _reach_kernels_by_socket_files(scratch.name)
+    sys.argv[1:] = ["--LabApp.extension_manager=readonly", transport, *options]
     with scratch:
         main()

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 
 import pytest
 
@@ -24,6 +25,12 @@ def logged_in(browser, hub, user):
     return lab
 
 
+def kernel_transports(hub):
+    commands = [process.cmdline() for process in hub.process.children(recursive=True)]
+    files = [Path(command[-1]) for command in commands if "ipykernel_launcher" in command]
+    return [json.loads(file.read_bytes())["transport"] for file in files]
+
+
 def test_two_students_play_and_keep_their_own_work(browser, tmp_path):
     if not PROXY and not os.environ.get("SNAKE_LESSONS_REQUIRE_TOOLS"):
         pytest.skip("The JupyterHub test needs configurable-http-proxy, from npm, on PATH.")
@@ -43,6 +50,7 @@ def test_two_students_play_and_keep_their_own_work(browser, tmp_path):
             lab.click("Start")
             lab.press(key)
         wait_for(lambda: (labs["ann"].head() or (8,))[0] < 8 < (labs["bo"].head() or (8,))[0])
+        assert kernel_transports(hub) == ["ipc", "ipc"]  # so no two can be given one port
         for lab in labs.values():
             lab.run_all()
             lab.command("docmanager:save")
