@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.browser.lab import FIND_HEAD, in_settings, wait_for
+from tests.browser.lab import FIND_HEAD, Lab, in_settings, wait_for
 
 IMPORT = "from snake_lessons import *\nfrom snake_lessons.reference import *"
 LOOPS = "import asyncio; print(sum('Player._run' in repr(task) for task in asyncio.all_tasks()))"
@@ -33,6 +33,11 @@ EVERY_FRAME = f"""async () => {{
     }}
     return frames;
 }}"""
+# A browser with no window never hides a tab.
+HIDE = """() => {
+    Object.defineProperty(document, "hidden", {value: true});
+    document.dispatchEvent(new Event("visibilitychange", {bubbles: true}));
+}"""
 HOLD_UP = """ms => {
     const start = Date.now();
     while (Date.now() < start + ms);
@@ -96,6 +101,24 @@ def test_a_reload_in_mid_game_recovers_and_a_new_kernel_leaves_a_picture(lab):
     lab.wait_for_kernel()
     stills.last.scroll_into_view_if_needed()
     assert stills.last.is_visible()
+
+
+@in_settings("a new tab")
+def test_a_hidden_tab_pauses_its_own_game_and_lets_a_second_tab_play(lab, browser):
+    lab.open_cells(IMPORT + CIRCLING + COUNTING, "play(new_game, steer, counted, delay=150)")
+    wait_for(lab.head)
+    lab.command("docmanager:save")
+    with browser.new_page() as page:
+        second = Lab(page, lab.address, lab.folder)
+        second.open(lab.page.evaluate("jupyterapp.shell.currentWidget.context.path"))
+        wait_for(second.head)
+        lab.click("Start")
+        wait_until_it_moves(lab)
+        lab.page.evaluate(HIDE)
+        wait_for(lambda: "Paused" in second.status())
+        lab.python("moves.clear()")
+        second.click("Start")
+        wait_for(lambda: int(second.python("print(len(moves))")) > 10)
 
 
 # ipywidgets looks for a widget every 100 ms, for 2 seconds. On a busy page, the widgets can come

@@ -128,7 +128,7 @@ async function render({ model, el, host }) {
   // Messages come in order, so the board is up to date. The game waits to hear that.
   function onQuestion() {
     if (onScreen()) send("seen", { number: counter.get("value") });
-    else if (inPlay()) leave();
+    else if (inPlay() && !document.hidden) leave(); // a second tab may be playing
   }
 
   const listeners = {
@@ -138,7 +138,7 @@ async function render({ model, el, host }) {
     click: onClick,
     scroll: () => (turnedAway || inPlay()) && !onScreen() && leave(),
     pagehide: leave,
-    visibilitychange: () => document.hidden && running() && send("pause"),
+    visibilitychange: () => document.hidden && (running() || inPlay()) && send("pause"),
   };
   for (const [name, listener] of Object.entries(listeners)) {
     window.addEventListener(name, listener, true);
