@@ -29,15 +29,10 @@ from snake_lessons.workspace.course import (
     settings_file,
 )
 from snake_lessons.workspace.errors import UserError, explaining, writing_to
-from snake_lessons.workspace.folder import (
-    copy_lessons,
-    default_folder,
-    last_worked_on,
-    reset_lesson,
-    work_folder,
-)
+from snake_lessons.workspace.folder import copy_lessons, default_folder, reset_lesson, work_folder
 from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
 from snake_lessons.workspace.language import language_of, offer_of_the_systems_language, remember
+from snake_lessons.workspace.live import last_worked_on
 from snake_lessons.workspace.storage import write_whole
 
 app = typer.Typer(
@@ -191,7 +186,8 @@ def start(
     elif not chosen:
         yield from offer_of_the_systems_language()
     if not copy_only:
-        lab.run_lab(folder, port, browser, typer.echo, last_worked_on(folder, settings.lessons))
+        page = last_worked_on(folder, settings.lessons)
+        lab.run_lab(folder, port, browser, typer.echo, page, "start")
         yield Message("course_has_stopped", folder=folder)
 
 
@@ -201,11 +197,25 @@ def reset(
     named: NamedFolder = None,
     folder: WorkFolder = None,
 ) -> list[str]:
-    """Get a clean copy of a lesson. Your old one is kept beside it."""
+    """Get a clean copy of a lesson. Yours is kept among its earlier versions."""
     folder = _work_folder(folder or named)
-    course = Course(with_handouts(SNAKE, folder))
-    target = folder / f"{course.lesson_called(lesson)}.ipynb"
-    return [*reset_lesson(target, course, lesson), Message("reload_it")]
+    return reset_lesson(Course(with_handouts(SNAKE, folder)), lesson, folder)
+
+
+@command()
+def versions(
+    lesson: Annotated[str, Argument(help="Its name or number, such as 03_movement or 3.")],
+    named: NamedFolder = None,
+    folder: WorkFolder = None,
+    show: Annotated[int | None, Option(help="Print your cells in this version.")] = None,
+    bring_back: Annotated[int | None, Option(help="Put this version into your notebook.")] = None,
+    answer: Annotated[str | None, Option(help="With --bring-back, take only this answer.")] = None,
+) -> Iterable[str]:
+    """List the earlier versions of a lesson, look at one, or bring it back."""
+    from snake_lessons.workspace.versions import at_a_terminal
+
+    folder = _work_folder(folder or named)
+    return at_a_terminal(with_handouts(SNAKE, folder), folder, lesson, show, bring_back, answer)
 
 
 @command()
@@ -214,7 +224,7 @@ def restore(
     named: NamedFolder = None,
     folder: WorkFolder = None,
 ) -> list[str]:
-    """Put the work in a zip into your folder. Any work that is there already is kept too."""
+    """Add the work in a zip to your folder, where it is missing or newer."""
     from snake_lessons.workspace.restoring import restore
 
     folder = _work_folder(folder or named, may_be_new=True)
@@ -408,7 +418,7 @@ def edit(course: CourseFolder, browser: Browser = True, port: Port = None) -> It
     if not (notebooks := list((folder / SOLUTIONS).glob("*.ipynb"))):
         raise UserError("no_own_notebooks", folder=folder / SOLUTIONS)
     latest = max(notebooks, key=lambda path: path.stat().st_mtime)
-    lab.run_lab(folder, port, browser, typer.echo, f"{SOLUTIONS}/{latest.stem}")
+    lab.run_lab(folder, port, browser, typer.echo, f"{SOLUTIONS}/{latest.name}", "edit")
     yield Message("course_has_stopped", folder=folder)
 
 

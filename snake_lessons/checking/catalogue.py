@@ -25,6 +25,7 @@ class Catalogue:
     points: Mapping[str, float] = field(default_factory=dict)  # where an exercise names its own
     loaded: dict[str, "Exercise"] = field(default_factory=dict)
     editions: Path | None = None  # the folder that holds LANGUAGE/lessons/LESSON.ipynb
+    record: Path | None = None  # for each lesson that was ever built, the digests of its cells
 
     def __post_init__(self) -> None:
         self.lesson_of = {name: key for key, names in self.lessons.items() for name in names}

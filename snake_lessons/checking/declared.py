@@ -48,7 +48,7 @@ class WithOwnLessons(Catalogue):
         super().__init__(
             lessons, questions=questions, notebooks=base.notebooks, handouts=handouts, points=points
         )
-        self.editions = base.editions
+        self.editions, self.record = base.editions, base.record
 
     def __reduce__(self) -> tuple[Any, ...]:
         return WithOwnLessons, (self.base, self.declared)

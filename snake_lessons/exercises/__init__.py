@@ -53,5 +53,6 @@ SNAKE = Catalogue(
     questions=QUESTIONS,
     notebooks=_IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT,
     editions=_PACKAGE / "locale",
+    record=Path(__file__).with_name("editions.json"),
     address=f"{__name__}:SNAKE",
 )

@@ -1,18 +1,20 @@
-"""Notices when an answer's cell is not what Python has run: edited, failed or gone."""
+"""Notices when a cell is not what Python has run: edited, failed or gone."""
 
 import ast
 import os
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.checking.cells import Definition, names_defined, parse_cell
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.checking.cells import Definition, names_defined, names_set_by, parse_cell
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.source import defined_in, definition_of, is_unwritten, source_of
 from snake_lessons.checking.verdict import Rescue
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.names import misspelling
 from snake_lessons.student.cell_help import last_run
-from snake_lessons.workspace.notebooks import notebook_at
+from snake_lessons.workspace.course import given_notebook
+from snake_lessons.workspace.notebooks import Notebook, clean_copy_in, notebook_at
 from snake_lessons.workspace.saved_code import SavedCode
 
 
@@ -57,10 +59,35 @@ def rescue_for(
     return Rescue(name, offers + ([(Message(kind), theirs.rstrip())] if theirs else []), is_needed)
 
 
+def lost_set_up(name: str, catalogue: Catalogue, folder: Path) -> str:
+    """The lesson's set-up cell, if that gives this name and the saved notebook no longer does."""
+
+    def gives_it(source: str) -> bool:
+        return not {name, "*"}.isdisjoint(names_set_by(parse_cell(source)))
+
+    saved = notebook_at(_own_notebook(folder))
+    if not saved or any(map(gives_it, _code_in(saved))):
+        return ""
+    given = saved.with_cells(clean_copy_in(saved))
+    if not given.cells and saved.lesson in catalogue.lessons:
+        given = given_notebook(catalogue, saved.lesson) or given
+    return next(
+        (code for code in _code_in(given) if "snake_lessons" in code and gives_it(code)), ""
+    )
+
+
+def _own_notebook(folder: Path) -> Path:
+    return folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
+
+
+def _code_in(notebook: Notebook) -> list[str]:
+    return [cell.source for cell in notebook.cells if cell.kind == "code"]
+
+
 def _saved_since_it_ran(name: str, folder: Path) -> list[str]:
     """The kernel cannot see the page, but it can read the code that JupyterLab has saved."""
-    path = folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
+    path = _own_notebook(folder)
     if name not in last_run or not path.is_file() or path.stat().st_mtime <= last_run[name].time:
         return []
     notebook = notebook_at(path)
-    return [cell.source for cell in notebook.cells if cell.kind == "code"] if notebook else []
+    return _code_in(notebook) if notebook else []

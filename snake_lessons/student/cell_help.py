@@ -73,12 +73,15 @@ def _explain(
     from snake_lessons.checking.characters import explain, lookalikes_in
     from snake_lessons.checking.faults import fault_from_error, loop_behind
     from snake_lessons.locale import Message, kind_of
+    from snake_lessons.student.answer_cell import lost_set_up
 
     fault = fault_from_error(error)
     unknown = fault.name if fault.error == "NameError" else ""
     title, listing = Message("about_this_error"), ""
     if isinstance(error, SyntaxError) and (found := lookalikes_in(source)):
         text = "\n".join(explain(character, line) for character, line in found)
+    elif unknown and (listing := lost_set_up(unknown, session.catalogue, session.folder)):
+        text = Message("set_up_cell_is_gone", name=unknown)
     elif unknown in (*kit_names, "random"):
         text = Message("run_the_set_up_cell", name=unknown)
     elif unknown in session.catalogue:

@@ -15,6 +15,7 @@ from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.mistakes import assess
 from snake_lessons.student.answer_cell import rescue_for, stale_code
 from snake_lessons.student.session import Name, Session
+from snake_lessons.workspace.course import title_of
 
 
 def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
@@ -90,7 +91,8 @@ def show_progress(session: Session) -> None:
         names, status = session.catalogue.lessons, session.progress.status
         lessons = session.course().lessons
         session.screen.progress(
-            {key: {name: status(name) for name in names[key]} for key in lessons}
+            {key: {name: status(name) for name in names[key]} for key in lessons},
+            {key: title_of(session.catalogue, key) for key in lessons},
         )
 
 

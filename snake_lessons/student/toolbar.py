@@ -11,14 +11,19 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 from types import ModuleType
 
-from snake_lessons.locale import language
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.locale import language, speak
 from snake_lessons.student.session import Session
-from snake_lessons.workspace.course import Course, course_in
-from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.course import Course, course_in, known_language, title_of
+from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.export import FILE_NAME, export
-from snake_lessons.workspace.folder import ZIP_NAME, holds_lessons, reset_lesson, update_lesson
+from snake_lessons.workspace.folder import ZIP_NAME, copy_lessons, reset_lesson, update_lesson
 from snake_lessons.workspace.handouts import with_handouts
+from snake_lessons.workspace.history import lessons_kept
+from snake_lessons.workspace.language import remember
+from snake_lessons.workspace.live import holds_lessons
 from snake_lessons.workspace.restoring import restore
+from snake_lessons.workspace.versions import Versions
 
 HandIn = Callable[[Path], tuple[list[str], Path | None]]
 
@@ -28,29 +33,55 @@ def press(
 ) -> str:
     """JSON for the page: `lines`, and any `file`. Paths start from the folder that it serves.
 
-    `value` is the lesson, or else the zip to restore: its name, a slash, and itself in base 64.
+    `value` is the lesson, or a language's code, or what `_restore` or `_versions` takes.
     """
     place = PurePosixPath(notebook)
     # A notebook that was moved into a subfolder still belongs to the course above it.
     folders = dict(zip(place.parents, [session.folder, *session.folder.parents], strict=False))
-    catalogue = with_handouts(session.catalogue, session.folder)
-    homes = [key for key, each in folders.items() if holds_lessons(each, catalogue.lessons)]
+    lessons = with_handouts(session.catalogue, session.folder).lessons
+    homes = [key for key, each in folders.items() if holds_lessons(each, lessons)]
     home = homes[-1] if homes else place.parent
+    folder, path, file = folders[home], session.folder / place.name, None
+    catalogue = with_handouts(session.catalogue, folder, session.folder)
     try:
+        if button == "versions":
+            return json.dumps(_versions(catalogue, folder, **json.loads(value)))
         if button == "reset":
-            course, target = Course(catalogue), session.folder / place.name
-            lines, file = reset_lesson(target, course, value), None
+            lines = reset_lesson(Course(catalogue), value, folder, path)
         elif button == "update":
-            lines, file = [update_lesson(catalogue, value, session.folder) or ""], None
+            lines = update_lesson(catalogue, value, folder, path)
+        elif button == "language":
+            lines = _change_language(course_in(catalogue, folder), folder, value)
         elif button == "restore":
-            lines, file = _restore(session, value, folders[home]), None
+            lines = _restore(session, value, folder)
         elif button == "export":
-            lines, file = _export(session, game, folders[home])
+            lines, file = _export(session, game, folder)
         else:
-            lines, file = hand_in(folders[home])
+            lines, file = hand_in(folder)
     except UserError as error:
         return json.dumps({"lines": [str(error)], "failed": True})
     return json.dumps({"lines": lines, "file": file and str(home / file.name)})
+
+
+def _versions(
+    catalogue: Catalogue, folder: Path, lesson: str, name: str = "", place: int | None = None
+) -> dict[str, object]:
+    """The list. Or, with a version's name, bring that back: whole, or the cell at one place."""
+    versions = Versions(catalogue, folder, lesson)
+    if name and place is None:
+        return {"lines": [versions.bring_back(versions.called(name))]}
+    if name and place is not None:
+        return {"lines": [versions.take(versions.called(name), place)]}
+    titles = {each: title_of(catalogue, each) for each in sorted({lesson, *lessons_kept(folder)})}
+    return {"versions": versions.for_the_page(), "titles": titles}
+
+
+def _change_language(course: Course, folder: Path, code: str) -> list[str]:
+    speak(known_language(code))
+    news = copy_lessons(folder, course._replace(path=None))
+    with explaining("cannot_save_lessons", folder=folder):
+        remember(folder, language())
+    return news
 
 
 def _export(session: Session, game: ModuleType, folder: Path) -> tuple[list[str], Path | None]:
@@ -62,6 +93,7 @@ def _export(session: Session, game: ModuleType, folder: Path) -> tuple[list[str]
 
 
 def _restore(session: Session, upload: str, folder: Path) -> list[str]:
+    """`upload` is the zip's name, a slash, and itself in base 64."""
     name, _, content = upload.partition("/")
     with tempfile.TemporaryDirectory() as scratch:
         (source := Path(scratch, name)).write_bytes(base64.b64decode(content))

@@ -59,18 +59,20 @@ class Screen:
     def table(self, columns: list[str], rows: list[list[str]]) -> None:
         show_html(render("table", columns, rows), "\n".join(map(" | ".join, [columns, *rows])))
 
-    def progress(self, statuses: dict[str, dict[str, str]]) -> None:
+    def progress(self, statuses: dict[str, dict[str, str]], titles: dict[str, str]) -> None:
         """`statuses` holds each lesson's exercises, with how each one went."""
         total = sum(map(len, statuses.values()))
         to_do = [
-            Message("next_exercise", name=name, lesson=lesson)
+            Message("next_exercise", name=name, lesson=titles[lesson])
             for lesson, each in statuses.items()
             for name in each
             if each[name] != "passed"
         ]
         title = Message("progress", passed=total - len(to_do), total=total)
         next_step = to_do[0] if to_do else Message("all_passed")
-        lessons = [(lesson, list(each.items())) for lesson, each in statuses.items()]
+        lessons = [
+            (lesson, titles[lesson], list(each.items())) for lesson, each in statuses.items()
+        ]
         show_html(render("progress", title, lessons, next_step), f"{title}\n{next_step}")
 
     def grids(self, things: Sequence[Any], numbers: bool) -> None:

@@ -94,6 +94,14 @@ def given_notebook(catalogue: Catalogue, lesson: str) -> Notebook | None:
     return read_notebook(f"{lesson}.ipynb", content) if content else None
 
 
+def title_of(catalogue: Catalogue, lesson: str) -> str:
+    """The heading that a lesson begins with, or else its name."""
+    notebook = given_notebook(catalogue, lesson) if lesson in catalogue.lessons else None
+    texts = [cell.source for cell in notebook.cells if cell.kind != "code"] if notebook else []
+    headings = (text.partition("\n")[0].strip("# ") for text in texts[:1] if text[:1] == "#")
+    return next(headings, lesson)
+
+
 def settings_file(given: Path | None, *folders: Path) -> Path | None:
     """The file that was given, or else the first that is in one of the folders."""
     if given:

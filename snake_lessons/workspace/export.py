@@ -24,7 +24,7 @@ from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.workspace import storage
 from snake_lessons.workspace.drafts import draft_of
 from snake_lessons.workspace.errors import writing_to
-from snake_lessons.workspace.folder import notebooks_under
+from snake_lessons.workspace.live import live_notebooks
 from snake_lessons.workspace.merging import Merger, NeedsMore, Statement, statements_of
 from snake_lessons.workspace.notebooks import notebook_at
 from snake_lessons.workspace.saved_code import SavedCode
@@ -54,7 +54,7 @@ class _Game:
         self.news: list[str] = []
         self._versions: dict[str, list[_Version]] = {}  # the first of each is in use
         self._saved_code, self._folder = saved_code, folder
-        self._notebooks = notebooks_under(folder)
+        self._notebooks = live_notebooks(folder, self.catalogue.lessons)
         source = inspect.getsource(module)
         table = next(each for each in ast.parse(source).body if "COLOURS" in names_set_by(each))
         self.own_code = code_in_this_language(
@@ -87,10 +87,8 @@ class _Game:
         lesson = self.catalogue.lesson_of[self.module.STAND_INS.get(name, name)]
         saved = self._folder / SAVED_CODE / f"{name}.py"
         since = saved.stat().st_mtime if saved.is_file() else 0
-        paths = [path for path in self._notebooks if path.stem == lesson]
-        for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
-            if path.stat().st_mtime < since:
-                break
+        path = self._notebooks.get(lesson, self._folder / f"{lesson}.ipynb")
+        if path.is_file() and path.stat().st_mtime >= since:
             try:
                 if not (notebook := notebook_at(path)):
                     self.news.append(Message("notebook_not_exported", file=path.name))

@@ -1,12 +1,12 @@
 """Copies, updates and resets the lessons in a student's folder, without losing any work."""
 
-import glob
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.locale import Message, language, retold, speaking
+from snake_lessons.locale import Message, language
+from snake_lessons.workspace import history
 from snake_lessons.workspace.course import (
     FILE_NAME,
     Course,
@@ -17,10 +17,10 @@ from snake_lessons.workspace.course import (
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.handouts import handouts_in
 from snake_lessons.workspace.language import edition_of
-from snake_lessons.workspace.notebooks import Notebook, notebook_at, read_notebook
+from snake_lessons.workspace.live import holds_lessons, live_notebooks
+from snake_lessons.workspace.notebooks import notebook_at
 from snake_lessons.workspace.storage import keep_copy, prepare_folder, unused_name, write_whole
-from snake_lessons.workspace.switching import in_the_other_edition
-from snake_lessons.workspace.updating import carried_over
+from snake_lessons.workspace.updating import up_to_date
 
 ZIP_NAME = "snake-submission.zip"
 
@@ -28,10 +28,6 @@ ZIP_NAME = "snake-submission.zip"
 def default_folder() -> Path:
     # Not under the current folder: a student must find their work wherever they start from.
     return Path.home() / "my-snake"
-
-
-def holds_lessons(folder: Path, lessons: Iterable[str]) -> bool:
-    return any((folder / f"{lesson}.ipynb").exists() for lesson in lessons)
 
 
 def work_folder(given: Path | None, lessons: Iterable[str], may_be_new: bool = False) -> Path:
@@ -45,64 +41,53 @@ def work_folder(given: Path | None, lessons: Iterable[str], may_be_new: bool = F
     return folder.expanduser()
 
 
-def notebooks_under(folder: Path) -> list[Path]:
-    """In subfolders too, but not in hidden ones, such as JupyterLab's checkpoints."""
-    found: list[Path] = []
-    for place, folders, files in os.walk(folder):
-        is_installed = {"pyvenv.cfg", "pyproject.toml"} & {*files} and Path(place) != folder
-        folders[:] = [] if is_installed else [name for name in folders if not name.startswith(".")]
-        names = [name for name in files if name.lower().endswith(".ipynb") and name[0] != "."]
-        found += [Path(place, name) for name in names]
-    return sorted(found)
+def place_for(folder: Path, lesson: str) -> Path:
+    """For a lesson with no live notebook. Another may have been renamed to its name."""
+    path = folder / f"{lesson}.ipynb"
+    return unused_name(path, "lesson") if os.path.lexists(path) else path
 
 
-def last_worked_on(folder: Path, lessons: Sequence[str]) -> str:
-    """The lesson saved last, of those that were run or changed. Failing that, the first."""
-    paths = [path for lesson in lessons if (path := folder / f"{lesson}.ipynb").is_file()]
-    for path in sorted(paths, key=lambda path: path.stat().st_mtime, reverse=True):
-        notebook = notebook_at(path)
-        if notebook and (_is_changed(notebook) or any(cell.turn for cell in notebook.cells)):
-            return path.stem
-    return lessons[0]
+def _put_back(folder: Path, lesson: str, content: bytes) -> tuple[Path, list[str]]:
+    """Give a lesson a live notebook, in place of one that cannot be read. Also gives the news."""
+    path, news = folder / f"{lesson}.ipynb", list[str]()
+    if path.is_file() and not notebook_at(path):
+        kept = history.keep(folder, lesson, path.read_bytes(), "damaged")
+        news.append(Message("lesson_unreadable", name=path.name, kept=kept))
+    else:
+        path = place_for(folder, lesson)
+    write_whole(path, content)
+    return path, news
 
 
-def _is_changed(notebook: Notebook) -> bool:
-    return notebook.fingerprint != notebook.given_as
+def recover_deleted(folder: Path, catalogue: Catalogue) -> list[str]:
+    """Bring back each lesson that has gone, as it was last saved. Returns what to tell."""
+    live, news = live_notebooks(folder, catalogue.lessons), list[str]()
+    for lesson in history.lessons_kept(folder):
+        last = None if lesson in live else history.last_saved(folder, lesson)
+        if (
+            last
+            and last[1].is_changed
+            and (last[1].lesson == lesson or lesson in catalogue.lessons)
+        ):
+            path, damage = _put_back(folder, lesson, last[0].read_bytes())
+            news += [*damage, Message("lesson_is_back", name=path.name)]
+    return news
 
 
-def update_lesson(catalogue: Catalogue, name: str, folder: Path) -> str | None:
-    """Bring one notebook up to date. Returns what to tell the student, if anything."""
-    lesson, target = notebook_of(catalogue, name), folder / f"{name}.ipynb"
-    old, new = notebook_at(target), read_notebook(target.name, lesson)
-    if not new or (old and (old.is_newer or new.fingerprint in (old.fingerprint, old.given_as))):
-        return None
-    if not old:
-        if any(target.parent.glob(f"{glob.escape(target.stem)} (new version*).ipynb")):
-            return None
-        write_whole(newer := unused_name(target, "new version"), lesson)
-        return Message("lesson_unreadable", name=target.name, newer=newer.name)
-    modified = target.stat().st_mtime  # which says when the student last worked on it
-    if not _is_changed(old):
-        write_whole(target, lesson, modified)
-        return Message("lesson_updated", name=target.name)
-    edition = language() if name in catalogue.handouts else edition_of(old, catalogue, name)
-    with speaking(edition):
-        merged = _up_to_date(old, catalogue, name, target.read_bytes())
-        given = given_notebook(catalogue, name)
-    if edition != language() and given and (theirs := read_notebook(target.name, merged)):
-        merged = in_the_other_edition(theirs, given, new, lesson)
-    kept = keep_copy(target, "before update")
-    write_whole(target, merged, modified)
-    kind = "work_carried_over" if edition == language() else "language_changed"
-    return Message(kind, name=target.name, kept=kept.name)
-
-
-def _up_to_date(old: Notebook, catalogue: Catalogue, name: str, content: bytes) -> bytes:
-    lesson, new = notebook_of(catalogue, name), given_notebook(catalogue, name)
-    if not new or old.given_as == new.fingerprint:
-        return content
-    titles = [retold(title) for title in catalogue.questions.get(name, {}).values()]
-    return carried_over(old, lesson, new, catalogue.lessons[name], titles)
+def update_lesson(catalogue: Catalogue, lesson: str, folder: Path, path: Path) -> list[str]:
+    """Bring one notebook up to date. Returns what to tell the student."""
+    old, new = notebook_at(path), given_notebook(catalogue, lesson)
+    if not old or not new or old.is_newer or new.fingerprint in (old.fingerprint, old.given_as):
+        return []
+    modified = path.stat().st_mtime  # which says when the student last worked on it
+    if not old.is_changed:
+        write_whole(path, notebook_of(catalogue, lesson), modified)
+        return [Message("lesson_updated", name=path.name)]
+    is_switched = edition_of(old, catalogue, lesson) != language()
+    content = up_to_date(old, catalogue, lesson).content
+    history.keep_file(folder, lesson, path, "language" if is_switched else "update")
+    write_whole(path, content, modified)
+    return [Message("language_changed" if is_switched else "work_carried_over", name=path.name)]
 
 
 def _copy_settings(content: bytes, folder: Path) -> None:
@@ -128,22 +113,28 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
             if course.path.resolve() != (folder / FILE_NAME).resolve():  # it may be the teacher's
                 _copy_settings(settings_for_students(course), folder)
             news.append(Message("settings_copied", path=course.path))
-        for name, lesson in lessons.items():
-            target = folder / f"{name}.ipynb"
-            if not os.path.lexists(target):
-                write_whole(target, lesson)
+        news += recover_deleted(folder, course.catalogue)
+        live = live_notebooks(folder, lessons)
+        for lesson, content in lessons.items():
+            if path := live.get(lesson):
+                news += update_lesson(course.catalogue, lesson, folder, path)
+                history.keep_work(folder, lesson, path)
+            else:
+                news += _put_back(folder, lesson, content)[1]
                 added += 1
-            elif message := update_lesson(course.catalogue, name, folder):
-                news.append(message)
+        (folder / history.FOLDER).mkdir(exist_ok=True)  # which marks it as a student's folder
     return [Message("lessons_copied", folder=folder, added=added), *news]
 
 
-def reset_lesson(target: Path, course: Course, name: str) -> list[str]:
-    """Give a clean copy of a lesson, keeping the old one. Returns what to tell the student."""
-    lesson = notebook_of(course.catalogue, course.lesson_called(name))
-    news = []
-    with explaining("cannot_reset", target=target):
-        if target.exists():
-            news.append(Message("old_notebook_kept", kept=keep_copy(target, "before reset").name))
-        write_whole(target, lesson)
-    return [Message("lesson_reset", target=target), *news]
+def reset_lesson(course: Course, name: str, folder: Path, path: Path | None = None) -> list[str]:
+    """Make a lesson's notebook clean, keeping the old one. Returns what to tell the student."""
+    lesson = course.lesson_called(name)
+    content = notebook_of(course.catalogue, lesson)
+    path = path or live_notebooks(folder, course.catalogue.lessons).get(lesson)
+    with explaining("cannot_reset", target=path or lesson):
+        if not path:
+            path, news = _put_back(folder, lesson, content)
+            return [Message("lesson_reset", target=path), *news]
+        history.keep_file(folder, lesson, path, "reset")
+        write_whole(path, content)
+    return [Message("lesson_reset", target=path), Message("old_notebook_kept")]

@@ -5,13 +5,14 @@ import json
 import math
 import os
 import secrets
+import shutil
 import signal
 import socket
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
 from importlib.metadata import version
 from pathlib import Path
@@ -22,15 +23,17 @@ from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import ENGLISH, Message, speak
 from snake_lessons.workspace.course import find_course
 from snake_lessons.workspace.errors import UserError
-from snake_lessons.workspace.folder import copy_lessons, default_folder, last_worked_on
+from snake_lessons.workspace.folder import copy_lessons, default_folder
 from snake_lessons.workspace.handouts import with_handouts
 from snake_lessons.workspace.language import language_of
+from snake_lessons.workspace.live import last_worked_on
 from snake_lessons.workspace.storage import write_whole
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "webcolors")
 BROWSER_PARTS = ("@jupyter-widgets/jupyterlab-manager", "ipycanvas", "anywidget")
 SECONDS_TO_CONFIRM = 5
+REACH_THE_HISTORY = "--ContentsManager.allow_hidden=True"  # the file browser still hides it
 
 
 def verify_installation() -> None:
@@ -73,8 +76,33 @@ def menus_in_this_language() -> dict[str, Any]:
     return {"@jupyterlab/translation-extension:plugin": {"locale": str(Message("locale_code"))}}
 
 
-def use_the_courses_settings(scratch: Path) -> None:
-    """For the server that this process is about to become, and for its kernels."""
+def _keep_settings_apart() -> None:
+    """From those of any other JupyterLab, so that the menus can follow the course's language."""
+    from jupyter_core.paths import jupyter_config_dir
+
+    config = Path(jupyter_config_dir())
+    usual = Path(os.environ.get("JUPYTERLAB_SETTINGS_DIR", config / "lab/user-settings"))
+    ours = config / "snake-lessons/user-settings"
+    with suppress(OSError):
+        shutil.copytree(usual, ours)  # the first time only
+    with suppress(OSError):
+        (ours / "@jupyterlab/translation-extension/plugin.jupyterlab-settings").unlink()
+    os.environ["JUPYTERLAB_SETTINGS_DIR"] = str(ours)
+
+
+def _how_to_run(command: str, folder: Path) -> list[str]:
+    """The lines to type in a terminal, to run this server again."""
+    words = command if folder == default_folder() else f'{command} "{folder}"'
+    clone = Path(sys.prefix).parent
+    if not (clone / "snake_lessons").is_dir():
+        return [f"snake-lessons {words}"]
+    return [f'cd "{clone}"', f"{'py' if os.name == 'nt' else 'python3'} -m snake_lessons {words}"]
+
+
+def use_the_courses_settings(scratch: Path, **facts: object) -> None:
+    """For the server that this process is about to become, its kernels, and its page."""
+    _keep_settings_apart()
+    write_whole(scratch / "labconfig/page_config.json", json.dumps({"snakeServer": facts}).encode())
     settings, menus = str(Path(__file__).parent / "jupyter"), json.dumps(menus_in_this_language())
     write_whole(scratch / "labconfig/default_setting_overrides.json", menus.encode())
     for name, ours in {
@@ -92,17 +120,20 @@ def run_lab(
     port: int | None,
     browser: bool,
     announce: Callable[[str], None],
-    lesson: str,
+    notebook: str,
+    command: str,
 ) -> None:
-    """Serve until Ctrl+C. `announce` is told how to reach the lesson, and how to stop."""
+    """Serve until Ctrl+C, for `start` or `edit`. `announce` is told how to reach the notebook."""
     scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-    use_the_courses_settings(Path(scratch.name))
+    is_a_students = command == "start"  # a teacher's solutions get no hidden copies
+    again = _how_to_run(command, folder)
+    use_the_courses_settings(Path(scratch.name), isStudents=is_a_students, again=again)
     verify_installation()
     if port:
         refuse_busy_port(port)
     from jupyterlab.labapp import LabApp
 
-    page, token = f"/lab/tree/{quote(lesson)}.ipynb", secrets.token_hex(24)
+    page, token = f"/lab/tree/{quote(notebook)}", secrets.token_hex(24)
     # Options outrank the user's own Jupyter settings, and in this process no one can list them.
     options = [
         f"--ServerApp.root_dir={folder}",
@@ -119,6 +150,7 @@ def run_lab(
         # Yesterday's tabs would each start a kernel, and hide the lesson until they had loaded.
         f"--LabApp.workspaces_dir={scratch.name}",
         *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
+        *([REACH_THE_HISTORY] if is_a_students else []),
     ]
     server = LabApp.initialize_server(argv=options)
     address = f"http://{LOOPBACK}:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
@@ -181,14 +213,14 @@ def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: l
         places = [folder, course_file.parent] if course_file else [folder]
         course = find_course(with_handouts(catalogue, *places), course_file, folder)
         print(*copy_lessons(folder, course), sep="\n")
-        page = f"/lab/tree/{quote(last_worked_on(folder, course.lessons))}.ipynb"
+        page = f"/lab/tree/{quote(last_worked_on(folder, course.lessons))}"
     except UserError as error:
         print(error, file=sys.stderr)  # a student with a full disk must still reach their work
     scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
-    use_the_courses_settings(Path(scratch.name))
+    use_the_courses_settings(Path(scratch.name), isStudents=True)
     os.chdir(folder if folder.is_dir() else Path.home())
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", page)
     transport = _reach_kernels_by_socket_files(scratch.name)
-    sys.argv[1:] = ["--LabApp.extension_manager=readonly", transport, *options]
+    sys.argv[1:] = ["--LabApp.extension_manager=readonly", REACH_THE_HISTORY, transport, *options]
     with scratch:
         main()

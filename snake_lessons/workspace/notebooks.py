@@ -1,6 +1,7 @@
 """The one reader of notebooks, however an editor has reshaped the file."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -13,6 +14,7 @@ from snake_lessons.workspace.storage import decoded
 FORMAT = 1  # of a lesson's metadata
 MOST_TEXT = 2_000_000  # characters of code and prose; outputs do not count
 MOST_CELLS = 5_000
+NOTE_ID = "both-versions"  # how the id of the note above two versions of a cell begins
 
 _NOT_NOTEBOOKS = {
     rb"%PDF": "pdf_file",
@@ -29,16 +31,63 @@ class Cell(NamedTuple):
     printed: str = ""
     stored: dict[str, Any] = {}  # noqa: RUF012 - the cell as its file has it; never changed
 
+    def with_work_of(self, other: "Cell") -> "Cell":
+        """This cell's place in the lesson, with the other's text, results and pictures."""
+        pictures = (other.stored.get("attachments") or {}) | (self.stored.get("attachments") or {})
+        mine = {"metadata": self.stored.get("metadata"), "attachments": pictures}
+        return other._replace(id=self.id, stored=other.stored | mine)
+
+    def as_their_own(self) -> "Cell":
+        """A lesson's cell cannot be deleted, but this one can."""
+        return self._replace(stored=self.stored | {"metadata": {}})
+
+    def as_stored(self, id: str) -> dict[str, Any]:
+        kind = self.kind if self.kind in ("code", "raw") else "markdown"
+        metadata = self.stored.get("metadata") or {}
+        stored = {"cell_type": kind, "id": id, "metadata": metadata, "source": self.source}
+        if kind == "code":
+            stored |= {"outputs": self.stored.get("outputs") or [], "execution_count": self.turn}
+        elif pictures := self.stored.get("attachments"):
+            stored |= {"attachments": pictures}
+        return stored
+
 
 class Notebook(NamedTuple):
     cells: list[Cell]
     given_as: str | None  # the fingerprint of the cells that the student was given
     is_newer: bool = False  # than this version of the course knows
     stamp: Mapping[str, Any] = {}  # the kit's part of its metadata
+    metadata: Any = None
 
     @property
     def fingerprint(self) -> str:
         return fingerprint(cell.source for cell in self.cells)
+
+    @property
+    def is_changed(self) -> bool:
+        return self.fingerprint != self.given_as
+
+    @property
+    def lesson(self) -> str:
+        """Empty if it does not say."""
+        name = self.stamp.get("lesson")
+        return name if isinstance(name, str) and Path(name).name == name else ""
+
+    def with_cells(self, cells: list[Cell]) -> "Notebook":
+        return self._replace(cells=cells)
+
+    @property
+    def content(self) -> bytes:
+        """Its file. A cell keeps its id, by which an open tab knows it, unless that is taken."""
+        cells: dict[str, dict[str, Any]] = {}
+        for cell in self.cells:
+            id = cell.id if re.fullmatch(r"[\w-]+", cell.id, re.ASCII) else ""
+            if not id or id in cells:
+                id = f"{id[:40] or 'own'}-{os.urandom(4).hex()}"
+            cells[id] = cell.as_stored(id)
+        whole = {"cells": [*cells.values()], "metadata": self.metadata or {}}
+        whole |= {"nbformat": 4, "nbformat_minor": 5}
+        return json.dumps(whole, indent=1, ensure_ascii=False).encode(errors="replace")
 
 
 def fingerprint(sources: Iterable[str]) -> str:
@@ -46,6 +95,11 @@ def fingerprint(sources: Iterable[str]) -> str:
     import hashlib
 
     return hashlib.sha256(json.dumps(list(filter(str.strip, sources))).encode()).hexdigest()
+
+
+def digest(source: str) -> str:
+    """Of one cell's text."""
+    return fingerprint([source])[:10]
 
 
 def clean_copy_in(notebook: Notebook) -> list[Cell]:
@@ -86,12 +140,12 @@ def read_notebook(name: str, content: bytes) -> Notebook | None:
     found = [_cell(each) for each in cells if isinstance(each, dict)]
     if sum(len(cell.source) for cell in found) > MOST_TEXT:
         raise Unreadable(Message("too_much_text", most=MOST_TEXT))
-    match whole:
-        case {"metadata": {"snake_lessons": dict(stamp)}} if stamp.get("format") == FORMAT:
-            return Notebook(found, stamp.get("fingerprint"), stamp=stamp)
-        case {"metadata": {"snake_lessons": {"format": int(number)}}} if number > FORMAT:
-            return Notebook(found, None, is_newer=True)
-    return Notebook(found, None)
+    match metadata := whole.get("metadata"):
+        case {"snake_lessons": dict(stamp)} if stamp.get("format") == FORMAT:
+            return Notebook(found, stamp.get("fingerprint"), stamp=stamp, metadata=metadata)
+        case {"snake_lessons": {"format": int(number)}} if number > FORMAT:
+            return Notebook(found, None, is_newer=True, metadata=metadata)
+    return Notebook(found, None, metadata=metadata)
 
 
 def notebook_at(path: Path) -> Notebook | None:

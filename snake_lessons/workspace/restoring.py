@@ -1,19 +1,26 @@
-"""Puts a zip of a student's work into their folder. What is there already is never lost."""
+"""Puts a zip of a student's work into their folder. It adds what is missing or newer."""
 
+import os
+import tempfile
 import time
 import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import ENGLISH, Message, language, speaking
-from snake_lessons.workspace import progress
+from snake_lessons.workspace import history, progress
+from snake_lessons.workspace.combining import Side, combined
 from snake_lessons.workspace.course import FILE_NAME, Course
-from snake_lessons.workspace.errors import Unreadable, UserError, explaining
-from snake_lessons.workspace.folder import copy_lessons, holds_lessons
+from snake_lessons.workspace.errors import UserError, explaining
+from snake_lessons.workspace.folder import copy_lessons, place_for, recover_deleted
+from snake_lessons.workspace.language import FILE_NAME as CHOICE_OF_LANGUAGE
 from snake_lessons.workspace.language import language_of
-from snake_lessons.workspace.notebooks import read_notebook
-from snake_lessons.workspace.storage import decoded, keep_copy, write_whole
+from snake_lessons.workspace.live import holds_lessons, live_notebooks
+from snake_lessons.workspace.notebooks import Notebook, notebook_at
+from snake_lessons.workspace.storage import decoded, keep_copy, unused_name, write_whole
+from snake_lessons.workspace.updating import up_to_date
 
 MOST_BYTES, MOST_FILES = 200 * 2**20, 5000
 _CLUTTER = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".virtual_documents", ".DS_Store")
@@ -21,52 +28,106 @@ _CLUTTER = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".virtual_documents
 
 def restore(source: Path, folder: Path, course: Course) -> list[str]:
     """Returns what to tell the student."""
-    files = _files_in(source)
-    news, restored, is_new = [], 0, not holds_lessons(folder, course.lessons)
-    with explaining("cannot_save_lessons", folder=folder):
+    files, is_new = _files_in(source), not holds_lessons(folder, course.lessons)
+    with explaining("cannot_save_lessons", folder=folder), tempfile.TemporaryDirectory() as scratch:
         for name, (content, modified) in files.items():
-            target = folder / name
-            if target.exists():
-                if not _replaces(target, content):
-                    continue
-                if not _is_untouched(target.name, target.read_bytes()) and not _is_progress(target):
-                    kept = keep_copy(target, "before restore").relative_to(folder)
-                    news.append(Message("kept_before_restoring", name=name, kept=kept.as_posix()))
-            write_whole(target, content, modified)
-            restored += 1
+            write_whole(Path(scratch, name), content, modified)
+        restorer = _Restorer(Path(scratch), folder, course.catalogue)
+        for name in files:
+            restorer.bring_in(name)
+        restorer.join_histories()
     # A new folder takes the language of the work. One with lessons in it keeps its own.
     with speaking(language_of(folder, course.lessons) or ENGLISH if is_new else language()):
         updates = copy_lessons(folder, course._replace(path=None))[1:]
-    return [*news, *updates, Message("work_restored", count=restored, zip=source.name)]
+    total = Message("work_restored", count=restorer.count, zip=source.name)
+    return [total, *restorer.news, *updates]
 
 
-def _replaces(target: Path, content: bytes) -> bool:
-    """A clean lesson replaces no work, a failure no pass, and nothing the instructor's settings."""
-    if _is_progress(target):
-        return b"passed" in content and b"passed" not in target.read_bytes()
-    if target.name == FILE_NAME or _is_untouched(target.name, content):
-        return False
-    return _essence(target.name, target.read_bytes()) != _essence(target.name, content)
+class _Restorer:
+    """Brings the files of an unpacked zip into the student's folder."""
 
+    def __init__(self, unpacked: Path, folder: Path, catalogue: Catalogue) -> None:
+        self._unpacked, self._folder, self._catalogue = unpacked, folder, catalogue
+        self.news, self.count = recover_deleted(folder, catalogue), 0
+        self._live = live_notebooks(folder, catalogue.lessons)
+        zipped = live_notebooks(unpacked, catalogue.lessons)
+        self._lesson_of = {path: lesson for lesson, path in zipped.items()}
 
-def _is_progress(path: Path) -> bool:
-    return path.parent.name == progress.FOLDER
+    def bring_in(self, name: PurePosixPath) -> None:
+        source, target = self._unpacked / name, self._folder / name
+        if name.parts[0] == history.FOLDER:
+            return
+        if (lesson := self._lesson_of.get(source)) and (notebook := notebook_at(source)):
+            if lesson in self._live:
+                self._join(lesson, source, notebook)
+            elif notebook.is_changed or lesson not in self._catalogue.lessons:
+                is_free = not os.path.lexists(target)
+                self._copy(source, target if is_free else place_for(self._folder, lesson))
+        elif not target.exists():
+            is_damaged = name.suffix == ".ipynb" and not notebook_at(source)
+            self.news += [Message("damaged_in_the_zip", name=name)] if is_damaged else []
+            self._copy(source, target)
+        elif target.read_bytes() != source.read_bytes():
+            self._choose(name, source, target)
 
+    def join_histories(self) -> None:
+        """Last, since each side's own history shows which work is the later."""
+        for lesson in history.lessons_kept(self._unpacked):
+            for version in history.versions_of(self._unpacked, lesson):
+                target = self._folder / version.path.relative_to(self._unpacked)
+                if not target.exists():
+                    write_whole(target, version.path.read_bytes())
+            history.prune(self._folder, lesson)
 
-def _essence(name: str, content: bytes) -> object:
-    """Of a notebook, what was typed in it, and what it was given as. Any other file is itself."""
-    try:
-        notebook = read_notebook(name, content) if name.endswith(".ipynb") else None
-    except Unreadable:
-        return content
-    return (notebook.fingerprint, notebook.given_as) if notebook else content
+    def _copy(self, source: Path, target: Path) -> None:
+        write_whole(target, source.read_bytes(), source.stat().st_mtime)
+        self.count += 1
 
+    def _choose(self, name: PurePosixPath, source: Path, target: Path) -> None:
+        """Between two files that cannot be joined. This folder's settings always stay."""
+        if name.parts[0] == progress.FOLDER:
+            if b"passed" in source.read_bytes() and b"passed" not in target.read_bytes():
+                self._copy(source, target)
+        elif name.suffix == ".ipynb":
+            if not (notebook := notebook_at(source)):
+                self.news.append(Message("damaged_in_the_zip", name=name))
+            elif (own := notebook_at(target)) and own.lesson == notebook.lesson:
+                self._join(notebook.lesson or name.stem, source, notebook, target)
+            else:
+                self._copy(source, unused_name(target, "restored"))
+        elif str(name) in (FILE_NAME, CHOICE_OF_LANGUAGE):
+            return
+        elif source.stat().st_mtime > target.stat().st_mtime:
+            kept = keep_copy(target, "before restore").relative_to(self._folder)
+            self.news.append(Message("kept_before_restoring", name=name, kept=kept.as_posix()))
+            self._copy(source, target)
+        else:
+            self.news.append(Message("newer_file_stays", name=name))
 
-def _is_untouched(name: str, content: bytes) -> bool:
-    match _essence(name, content):
-        case (fingerprint, given_as):
-            return bool(fingerprint == given_as)
-    return False
+    def _join(self, lesson: str, source: Path, zipped: Notebook, path: Path | None = None) -> None:
+        path = path or self._live[lesson]
+        live = notebook_at(path)
+        if not live or not zipped.is_changed or live.fingerprint == zipped.fingerprint:
+            return
+        if not live.is_changed:
+            return self._copy(source, path)
+        ours = self._side(self._folder, lesson, path, live)
+        theirs = self._side(self._unpacked, lesson, source, zipped)
+        joined, left_out = combined(ours, theirs, self._catalogue, lesson)
+        if left_out:
+            history.keep(self._folder, lesson, source.read_bytes(), "zip")
+            self.news.append(Message("newer_answers_stay", name=path.name))
+        if joined.fingerprint != ours.notebook.fingerprint:
+            history.keep_file(self._folder, lesson, path, "restore")
+            write_whole(path, joined.content)
+            self.news.append(Message("work_joined", name=path.name))
+            self.count += 1
+        return None
+
+    def _side(self, folder: Path, lesson: str, path: Path, notebook: Notebook) -> Side:
+        kept = [v for v in history.versions_of(folder, lesson) if v.reason not in history.FOREIGN]
+        earlier = [(v.time.timestamp(), each) for v in kept if (each := notebook_at(v.path))]
+        return Side(up_to_date(notebook, self._catalogue, lesson), path.stat().st_mtime, earlier)
 
 
 def _files_in(source: Path) -> dict[PurePosixPath, tuple[bytes, float]]:

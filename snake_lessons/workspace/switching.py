@@ -1,34 +1,29 @@
 """Puts a student's notebook into another language. Every edition has the same cells and lines."""
 
-import json
 from collections.abc import Iterable
-from typing import Any
 
 from snake_lessons.workspace.notebooks import Cell, Notebook
 
 
-def in_the_other_edition(theirs: Notebook, old: Notebook, new: Notebook, lesson: bytes) -> bytes:
-    """`theirs` was given as `old`, and `lesson` is the file of `new`. What they typed stays."""
+def in_the_other_edition(theirs: Notebook, old: Notebook, new: Notebook) -> Notebook:
+    """`theirs` was given as `old`. What they typed stays."""
     by_id = {cell.id: cell for cell in new.cells}
     pairs = [(cell, by_id[cell.id]) for cell in old.cells if cell.id in by_id]
     twins = {key: pair for pair in pairs for key in (pair[0].source, pair[0].id)}
     anywhere = _lines_of(pairs)  # for a cell that was split, or copied
 
-    def changed(cell: Cell) -> dict[str, Any]:
+    def changed(cell: Cell) -> Cell:
         twin = twins.get(cell.id) or twins.get(cell.source)
         lines = anywhere | _lines_of([twin] if twin else [])
         source = "\n".join(lines.get(line, line) for line in cell.source.split("\n"))
         if not twin:
-            return cell.stored | {"source": source}
+            return cell._replace(source=source)
         given, latest = twin
-        stored = cell.stored | {"source": latest.source if cell.source == given.source else source}
-        if "attachments" in latest.stored and cell.kind == latest.kind:
-            pictures = (cell.stored.get("attachments") or {}) | latest.stored["attachments"]
-            stored |= {"attachments": pictures, "metadata": latest.stored["metadata"]}
-        return stored
+        cell = cell._replace(source=latest.source if cell.source == given.source else source)
+        has_pictures = "attachments" in latest.stored and cell.kind == latest.kind
+        return latest.with_work_of(cell)._replace(id=cell.id) if has_pictures else cell
 
-    whole = json.loads(lesson) | {"cells": list(map(changed, theirs.cells))}
-    return json.dumps(whole, indent=1, ensure_ascii=False).encode(errors="replace")
+    return new.with_cells(list(map(changed, theirs.cells)))
 
 
 def _lines_of(pairs: Iterable[tuple[Cell, Cell]]) -> dict[str, str]:

@@ -1,118 +1,111 @@
 """Carries a student's answers and own cells from an older lesson into the latest one."""
 
-import ast
 import json
 from collections.abc import Collection
 from itertools import combinations, islice
-from typing import Any
 
-from snake_lessons.checking.cells import names_defined, parse_cell
-from snake_lessons.checking.source import has_no_code
-from snake_lessons.workspace.notebooks import Cell, Notebook, fingerprint, has_title
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.checking.cells import names_defined
+from snake_lessons.locale import language, retold, speaking
+from snake_lessons.workspace.course import given_notebook
+from snake_lessons.workspace.language import edition_of
+from snake_lessons.workspace.notebooks import (
+    Cell,
+    Notebook,
+    clean_copy_in,
+    digest,
+    fingerprint,
+    has_title,
+)
+from snake_lessons.workspace.switching import in_the_other_edition
 
-MOST_GUESSES = 2000
-
-Stored = dict[str, Any]
+MOST_TRIES = 2000
 
 
-def carried_over(
-    old: Notebook, lesson: bytes, new: Notebook, exercises: Collection[str], titles: Collection[str]
-) -> bytes:
-    """The lesson's file with the student's work in it. `titles` are its written questions'."""
+def up_to_date(old: Notebook, catalogue: Catalogue, lesson: str) -> Notebook:
+    """The latest lesson, in the language that is spoken, with the student's work in it."""
+    latest = given_notebook(catalogue, lesson) if lesson in catalogue.lessons else None
+    if not latest or old.is_newer or old.given_as == latest.fingerprint:
+        return old
+    edition = language() if lesson in catalogue.handouts else edition_of(old, catalogue, lesson)
+    with speaking(edition):
+        given = given_notebook(catalogue, lesson) or latest
+        if old.given_as != given.fingerprint:
+            old = given.with_cells(_carried_over(old, given, catalogue, lesson))
+    return old if edition == language() else in_the_other_edition(old, given, latest)
 
-    def answered_in(cell: Cell) -> set[str]:
-        if cell.kind == "code":
-            return {*names_defined(cell.source, variables=False)} & {*exercises}
-        return {title for title in titles if has_title(cell, title)}
 
-    twins: dict[int, int] = {}  # for a cell of the old notebook, its place in the new one
-    for key in (lambda cell: cell.id, lambda cell: cell.source, answered_in):
-        for index, cell in enumerate(old.cells):
-            free = (place for place in range(len(new.cells)) if place not in twins.values())
-            same = [place for place in free if key(cell) and key(new.cells[place]) == key(cell)]
+def answered_in(cell: Cell, catalogue: Catalogue, lesson: str) -> list[str]:
+    """The exercises that a cell defines, or the titles of the written questions that it holds."""
+    if cell.kind == "code":
+        defined = {*names_defined(cell.source, variables=False)}
+        return [name for name in catalogue.lessons.get(lesson, ()) if name in defined]
+    titles = map(retold, catalogue.questions.get(lesson, {}).values())
+    return [title for title in titles if has_title(cell, title)]
+
+
+def twins_of(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: str) -> dict[int, int]:
+    """For a cell of one notebook, its place in the other: by id, then text, then exercise."""
+    twins: dict[int, int] = {}
+    for key in (lambda c: c.id, lambda c: c.source, lambda c: answered_in(c, catalogue, lesson)):
+        taken = {*twins.values()}
+        free = {place: key(cell) for place, cell in enumerate(new.cells) if place not in taken}
+        for index, wanted in enumerate(map(key, old.cells)):
+            same = [place for place in free if wanted and free[place] == wanted]
             if same and index not in twins:
                 twins[index] = same[0]
-    answers = {index for index, place in twins.items() if answered_in(new.cells[place])}
-    edited = _edited_by_the_student(
-        old, {i: new.cells[place] for i, place in twins.items()}, answers
-    )
+                del free[same[0]]
+    return twins
+
+
+def cells_as_given(notebook: Notebook, catalogue: Catalogue) -> set[str]:
+    """Their digests, from a handout's own clean copy, or the record of the course's editions."""
+    if clean := clean_copy_in(notebook):
+        return {digest(cell.source) for cell in clean}
+    record = json.loads(catalogue.record.read_bytes()) if catalogue.record else {}
+    return {*record.get(str(notebook.given_as), "").split()}
+
+
+def _carried_over(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: str) -> list[Cell]:
+    twins = twins_of(old, new, catalogue, lesson)
+    latest_of = {index: new.cells[place] for index, place in twins.items()}
+    answers = {index for index, cell in latest_of.items() if answered_in(cell, catalogue, lesson)}
+    given = cells_as_given(old, catalogue) or _proved_as_given(old, latest_of, answers)
 
     # Each of the lesson's cells, with the student's that follow it. The first group is above all.
-    groups: list[list[Stored]] = [[], *([cell.stored] for cell in new.cells)]
+    groups: list[list[Cell]] = [[], *([cell] for cell in new.cells)]
     group = groups[0]
     for index, cell in enumerate(old.cells):
-        if index not in twins:
-            is_outdated = _is_the_lessons(cell) and cell.kind != "code"
-            group += [_as_their_own(cell, index)] if cell.source.strip() and not is_outdated else []
+        is_typed_in = bool(cell.source.strip()) and digest(cell.source) not in given
+        if not (latest := latest_of.get(index)):
+            is_a_copy = cell.source.strip() and not _is_the_lessons(cell)
+            group += [cell.as_their_own()] if is_typed_in or is_a_copy else []
             continue
-        latest, group = new.cells[twins[index]], groups[twins[index] + 1]
-        is_answered = index in answers and not _is_blank(cell)
-        if cell.source == latest.source or is_answered or index in (edited or ()):
-            group[0] = _with_its_work(latest, cell)
-        elif edited is None and index not in answers and _may_hold_work(cell, latest):
-            group.append(_as_their_own(cell, index))
-    whole = json.loads(lesson) | {"cells": [cell for group in groups for cell in group]}
-    return json.dumps(whole, indent=1, ensure_ascii=False).encode(errors="replace")
+        group = groups[twins[index] + 1]
+        is_as_it_was = digest(latest.source) in given or latest.source in cell.source
+        if cell.source == latest.source or (is_typed_in and (index in answers or is_as_it_was)):
+            group[0] = latest.with_work_of(cell)
+        elif is_typed_in:  # and the update has changed it too
+            group.append(cell.as_their_own())
+    return [cell for group in groups for cell in group]
 
 
-def _edited_by_the_student(
-    old: Notebook, latest: dict[int, Cell], answers: Collection[int]
-) -> Collection[int] | None:
-    """Where a cell differs from the latest, either the student changed it or the update did.
+def _proved_as_given(old: Notebook, latest: dict[int, Cell], answers: Collection[int]) -> set[str]:
+    """For an edition with no record: undo the student's edits, and its fingerprint matches.
 
-    The fingerprint of what they were given tells which: undo their edits, and it matches. It
-    cannot tell if both changed the same cell, and then the result is None.
+    That fails if the student and the update changed one cell. Then all that differs is kept.
     """
-    given = [i for i, cell in enumerate(old.cells) if i in latest or _is_the_lessons(cell)]
-    differing = [i for i in latest if i not in answers and latest[i].source != old.cells[i].source]
-    guesses = (
-        each for count in range(len(differing) + 1) for each in combinations(differing, count)
-    )
-    for edited in islice(guesses, MOST_GUESSES):
-        undone = {*edited, *(i for i in answers if not _is_blank(old.cells[i]))}
-        cells = (latest[i] if i in undone else old.cells[i] for i in given)
-        if fingerprint(cell.source for cell in cells) == old.given_as:
-            return edited
-    return None
+    lessons = [i for i, cell in enumerate(old.cells) if i in latest or _is_the_lessons(cell)]
+    differing = [i for i in latest if latest[i].source != old.cells[i].source]
+    tries = (each for count in range(len(differing) + 1) for each in combinations(differing, count))
+    for exceptions in islice(tries, MOST_TRIES):
+        edited = {*answers} ^ {*exceptions}  # the answers alone are likeliest
+        sources = [(latest[i] if i in edited else old.cells[i]).source for i in lessons]
+        if fingerprint(sources) == old.given_as:
+            return set(map(digest, sources))
+    return set()
 
 
 def _is_the_lessons(cell: Cell) -> bool:
-    """A split cell has this mark too, but its id is JupyterLab's, which is longer."""
     metadata = cell.stored.get("metadata")
-    return isinstance(metadata, dict) and metadata.get("deletable") is False and len(cell.id) < 36
-
-
-def _is_blank(cell: Cell) -> bool:
-    """Is it a starter with nothing added, not even a comment?"""
-    body = parse_cell(cell.source).body if cell.kind == "code" else []
-    comments = [line for line in cell.source.split("\n") if "#" in line]
-    return (
-        bool(body)
-        and all(isinstance(each, ast.FunctionDef) and has_no_code(each) for each in body)
-        and len(comments) <= 1
-    )
-
-
-def _may_hold_work(cell: Cell, latest: Cell) -> bool:
-    return bool(cell.source.strip()) and (cell.kind == "code" or latest.source in cell.source)
-
-
-def _with_its_work(latest: Cell, cell: Cell) -> Stored:
-    stored = latest.stored | {"source": cell.source}
-    if latest.kind == "code":
-        return stored | _results(cell)
-    pictures = cell.stored.get("attachments", {}) | latest.stored.get("attachments", {})
-    return stored | ({"attachments": pictures} if pictures else {})
-
-
-def _as_their_own(cell: Cell, index: int) -> Stored:
-    kind = cell.kind if cell.kind in ("code", "raw") else "markdown"
-    name = f"own-{fingerprint([cell.id, cell.source])[:8]}-{index}"
-    stored: Stored = {"cell_type": kind, "id": name, "metadata": {}, "source": cell.source}
-    if kind == "code":
-        return stored | _results(cell)
-    return stored | {key: cell.stored[key] for key in ["attachments"] if key in cell.stored}
-
-
-def _results(cell: Cell) -> Stored:
-    return {"outputs": cell.stored.get("outputs") or [], "execution_count": cell.turn}
+    return isinstance(metadata, dict) and metadata.get("deletable") is False

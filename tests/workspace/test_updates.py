@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 
 from snake_lessons.cli import app
 from snake_lessons.exercises import SNAKE
-from snake_lessons.workspace.folder import last_worked_on
+from snake_lessons.workspace.live import last_worked_on
 from snake_lessons.workspace.notebooks import fingerprint
 from tests.cells import ROOT
 from tests.teaching.grading.handins import code, markdown, model, starter

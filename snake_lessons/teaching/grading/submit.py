@@ -1,34 +1,40 @@
-"""`snake-lessons submit`: packs a student's best work, and grades that very zip."""
+"""`snake-lessons submit`: packs a student's live notebooks, and grades that very zip."""
 
 import io
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from snake_lessons.checking.source import SAVED_CODE
-from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.intake.attempts import File, is_a_backup
+from snake_lessons.locale import Message, retold
+from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.intake.platforms import Owner, Student
 from snake_lessons.teaching.grading.results.scores import Record, assess_files
 from snake_lessons.teaching.grading.results.sheets import number_text
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection
+from snake_lessons.workspace import history
 from snake_lessons.workspace.companions import companions, files_beside
-from snake_lessons.workspace.course import Course
-from snake_lessons.workspace.errors import UserError, writing_to
-from snake_lessons.workspace.folder import ZIP_NAME, notebooks_under
+from snake_lessons.workspace.course import Course, title_of
+from snake_lessons.workspace.errors import UserError, explaining, writing_to
+from snake_lessons.workspace.folder import ZIP_NAME, recover_deleted
+from snake_lessons.workspace.live import live_notebooks, notebooks_under
 from snake_lessons.workspace.storage import keep_copy, write_whole
 
 _YOU = Student("you")
+
+Earning = dict[str, dict[str, float]]  # by file, the points of each answer that can earn any
 
 
 def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     """Returns what to tell the student."""
     out, setup = out or folder / ZIP_NAME, Setup(course, choose_protection([folder]))
-    news: list[str] = []
+    with explaining("cannot_save_lessons", folder=folder):
+        news = recover_deleted(folder, course.catalogue)
     rivals: dict[str, list[File]] = {}
     for file in _notebooks_in(folder, course):
         if not file.work:
@@ -37,18 +43,34 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
             rivals.setdefault(file.work.lesson, []).append(file)
     if not rivals:
         raise UserError("nothing_to_submit", folder=folder, left_out="\n".join(news))
-    chosen = [_best(rivals[lesson], folder, setup, news) for lesson in sorted(rivals)]
-    notebooks = _names_in_the_zip(chosen)
-    needed = {name: data for file in chosen for name, data in _needed_by(file, folder).items()}
+    live = live_notebooks(folder, course.catalogue.lessons)
+    chosen, warnings = dict[str, File](), list[str]()
+    for lesson, files in sorted(rivals.items()):
+        chosen[lesson], earning = _best(files, folder, live.get(lesson), setup)
+        for file in (file for file in files if file is not chosen[lesson]):
+            lacking = list(_only_in(file, chosen[lesson], earning, course))
+            warnings += lacking
+            note = Message("left_out_for_better", file=file.name, best=chosen[lesson].name)
+            news += [] if lacking else [note]
+    # Under the lessons' own names, which no grader can take for people's.
+    notebooks = {file.name: f"{lesson}.ipynb" for lesson, file in chosen.items()}
+    needed = {n: data for file in chosen.values() for n, data in _needed_by(file, folder).items()}
     if own := [name for name in needed if not name.startswith(f"{SAVED_CODE}/")]:
         news.append(Message("packed_too", files=", ".join(own)))
     with writing_to(out, ".zip"):
         news += _write_zip(out, folder, notebooks, needed)
     [record] = assess_files(collect([out], course, student=_YOU), setup)
+    with suppress(OSError):  # a folder that is full or read-only can still be handed in
+        for lesson, file in chosen.items():
+            history.keep_file(folder, lesson, folder / file.name, "hand_in")
     return [
-        *_expected_score(record, chosen, course),
+        *_expected_score(record, course),
+        *warnings,
         *_passed_but_not_packed(record, folder, course),
+        *_points_by_lesson(record, chosen, course),
+        "",
         *news,
+        Message("only_saved_work_counts"),
         Message("hand_in", path=out.absolute()),
     ]
 
@@ -68,10 +90,12 @@ def _needed_by(file: File, folder: Path) -> dict[str, bytes]:
     return companions([source for _, source in file.work.code] if file.work else [], available)
 
 
-def _best(rivals: list[File], folder: Path, setup: Setup, news: list[str]) -> File:
-    """The one that can earn most. Then the fuller, one that is no backup, and the newer."""
+def _best(
+    rivals: list[File], folder: Path, live: Path | None, setup: Setup
+) -> tuple[File, Earning]:
+    """The live notebook, unless a copy can earn more or has more answers. Also what each earns."""
     if len(rivals) == 1:
-        return rivals[0]
+        return rivals[0], {}
     apart = [
         replace(
             file,
@@ -91,23 +115,26 @@ def _best(rivals: list[File], folder: Path, setup: Setup, news: list[str]) -> Fi
 
     def merit(file: File) -> tuple[float, ...]:
         earns, begun = earning[file.name], file.work.answers_begun if file.work else 0
-        return sum(earns.values()), len(earns), begun, not is_a_backup(file.name), file.modified
+        return sum(earns.values()), len(earns), begun, folder / file.name == live, file.modified
 
-    best = max(rivals, key=merit)
-    for file in (file for file in rivals if file is not best):
-        only_there = [name for name in earning[file.name] if name not in earning[best.name]]
-        kind = "left_out_with_answers" if only_there else "left_out_for_better"
-        news.append(Message(kind, file=file.name, best=best.name, names=", ".join(only_there)))
-    return best
+    return max(rivals, key=merit), earning
 
 
-def _names_in_the_zip(chosen: list[File]) -> dict[str, str]:
-    """With no folders, which a grader could take for students."""
-    names: dict[str, str] = {}
-    for path in dict.fromkeys(file.name for file in chosen):
-        name = PurePosixPath(path).name
-        names[path] = path.replace("/", " - ") if name in names.values() else name
-    return names
+def _only_in(file: File, best: File, earning: Earning, course: Course) -> Iterator[str]:
+    """A warning for the answers in a copy that the chosen notebook lacks."""
+    assert file.work and best.work
+    written, names = file.work.written, {"file": file.name, "best": best.name}
+    earns = [name for name in earning[file.name] if name not in (*earning[best.name], *written)]
+    if earns:
+        yield Message("left_out_with_answers", names=", ".join(earns), **names)
+    for name, text in written.items():
+        if text not in best.work.written[name]:
+            yield Message("left_out_writing", title=_label(name, file.work.lesson, course), **names)
+
+
+def _label(name: str, lesson: str, course: Course) -> str:
+    """An exercise goes by its function's name, and a written question by its title."""
+    return str(retold(course.catalogue.questions.get(lesson, {}).get(name, name)))
 
 
 def _write_zip(
@@ -126,25 +153,30 @@ def _write_zip(
     return news
 
 
-def _expected_score(record: Record, chosen: list[File], course: Course) -> Iterator[str]:
-    for file in chosen:
-        yield Message("last_saved", file=file.name, time=datetime.fromtimestamp(file.modified))
-        for score in record.scores:
-            if file.work and score.lesson == file.work.lesson:
-                points = "?" if score.points is None else number_text(score.points)
-                most = number_text(score.max_points)
-                line = Message("points_for", points=points, most=most, name=score.exercise)
-                yield line if score.status == "passed" else f"{line}: {score.explanation}"
+def _expected_score(record: Record, course: Course) -> Iterator[str]:
     total = record.total
     earned = sum(score.points or 0 for score in record.counted_scores)
-    yield ""
     yield Message("expect", points=number_text(earned), most=number_text(total.max_points))
     if any(score.points is None for score in record.scores):
         yield Message("instructor_adds_points")
     if any(course.catalogue.is_private(score.exercise) for score in record.scores):
         yield Message("expected_from_the_examples")
-    if total.message:
-        yield total.message
+    handed_in = {score.lesson for score in record.scores}
+    if missing := [lesson for lesson in total.lesson.split(" + ") if lesson not in handed_in]:
+        titles = (title_of(course.catalogue, lesson) for lesson in missing)
+        yield Message("not_handed_in", lessons=", ".join(titles))
+
+
+def _points_by_lesson(record: Record, chosen: dict[str, File], course: Course) -> Iterator[str]:
+    for lesson, file in chosen.items():
+        title, time = title_of(course.catalogue, lesson), datetime.fromtimestamp(file.modified)
+        yield ""
+        yield Message("last_saved", title=title, file=file.name, time=time)
+        for score in (score for score in record.scores if score.lesson == lesson):
+            points = "?" if score.points is None else number_text(score.points)
+            name, most = _label(score.exercise, lesson, course), number_text(score.max_points)
+            line = Message("points_for", points=points, most=most, name=name)
+            yield line if score.status == "passed" else f"{line}: {score.explanation}"
 
 
 def _passed_but_not_packed(record: Record, folder: Path, course: Course) -> Iterator[str]:
@@ -153,5 +185,5 @@ def _passed_but_not_packed(record: Record, folder: Path, course: Course) -> Iter
     for lesson in course.lessons:
         names = [name for name in course.catalogue.lessons[lesson] if name not in packed]
         if missing := [name for name in names if (folder / SAVED_CODE / f"{name}.py").is_file()]:
-            yield Message("passed_but_not_packed", names=", ".join(missing), lesson=lesson)
-    yield Message("only_saved_work_counts")
+            title = title_of(course.catalogue, lesson)
+            yield Message("passed_but_not_packed", names=", ".join(missing), lesson=title)

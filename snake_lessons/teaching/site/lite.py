@@ -17,7 +17,6 @@ _JUPYTER = PACKAGE / "workspace/jupyter"
 _WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas")
 _CONFIG = {
     "appName": "snake-lessons",
-    "contentsStorageName": "snake-lessons",  # or else a site that moved would lose its work
     "enableMemoryStorage": True,
     "contentsStorageDrivers": ["asyncStorage", "memoryStorageDriver"],
     "settingsStorageDrivers": ["asyncStorage", "memoryStorageDriver"],

@@ -8,8 +8,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from snake_lessons.locale import Message, language_tag
 from snake_lessons.teaching.site.runtime import HERE
 from snake_lessons.teaching.site.tools import LITE
-from snake_lessons.workspace.course import Course, given_notebook
-from snake_lessons.workspace.notebooks import Notebook
+from snake_lessons.workspace.course import Course, given_notebook, title_of
 
 _templates = Environment(
     loader=FileSystemLoader(HERE / "static"),
@@ -24,13 +23,6 @@ def _write(site: Path, name: str, **values: object) -> None:
     (site / name).write_bytes(_templates.get_template(name).render(values).encode())
 
 
-def _title(lesson: str, notebook: Notebook) -> str:
-    headings = (
-        cell for cell in notebook.cells[:1] if cell.kind != "code" and cell.source[0] == "#"
-    )
-    return next((cell.source.partition("\n")[0].lstrip("# ") for cell in headings), lesson)
-
-
 def _change(path: Path, changes: dict[str, str]) -> None:
     text = path.read_text(encoding="utf-8")
     for old, new in changes.items():
@@ -42,7 +34,7 @@ def _change(path: Path, changes: dict[str, str]) -> None:
 def write_pages(course: Course, site: Path) -> None:
     found = {name: given_notebook(course.catalogue, name) for name in course.lessons}
     lessons = {name: notebook for name, notebook in found.items() if notebook}
-    _write(site, "index.html", titles={name: _title(name, each) for name, each in lessons.items()})
+    _write(site, "index.html", titles={name: title_of(course.catalogue, name) for name in lessons})
     fingerprints = {name: each.fingerprint for name, each in lessons.items()}
     _write(site, "boot.js", fingerprints=fingerprints, lite_version=LITE["jupyterlite-core"])
     _change(
@@ -54,6 +46,8 @@ def write_pages(course: Course, site: Path) -> None:
             "<title>JupyterLite": "<title>snake-lessons",
         },
     )
+    naming = "config.contentsStorageName = snakeSite.database;"
+    _change(site / "config-utils.js", {"// rewrite the config": naming})
     (site / ".nojekyll").touch()  # or GitHub Pages leaves some files out
     (site / "service-worker.js").rename(site / "lite-service-worker.js")
     _write(site, "service-worker.js", checksums=checksums_in(site))

@@ -16,8 +16,10 @@ from snake_lessons.teaching.translating.extracting import GUIDE, NO_LINE, templa
 from snake_lessons.teaching.translating.lessons import Source, draw_pictures, translated_lesson
 from snake_lessons.teaching.translating.prose import in_markdown
 from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.notebooks import digest, notebook_at
 
 MOST_FAULTS = 20  # to list
+RECORD = Path("snake_lessons/exercises/editions.json")
 EXTENSION = Path("snake_lessons/workspace/jupyter/labextensions/snake-lessons/static")
 
 
@@ -35,16 +37,27 @@ def build_everything(root: Path, only_check: bool, rerun: bool, new: str | None)
                 refresh(path)
             changed += build.build(root)
         editions = Editions(root, new)
-        changed += [] if only_check else editions.build()
+        changed += [] if only_check else [*editions.build(), *build.write(record_of(root))]
     except OSError as error:
         raise UserError("cannot_build", cause=error) from error
     yield from (Message("wrote", path=path.relative_to(root)) for path in dict.fromkeys(changed))
     yield from (faults := editions.faults())[:MOST_FAULTS]
-    if stale := [*build.stale_files(root), *editions.stale_files()]:
+    stale = [*build.stale_files(root), *editions.stale_files(), *build.differing(record_of(root))]
+    if stale:
         raise UserError("out_of_date", files=", ".join(str(p.relative_to(root)) for p in stale))
     if faults and only_check:
         raise UserError("translations_unfinished", count=len(faults))
     yield Message("translations_unfinished", count=len(faults)) if faults else Message("up_to_date")
+
+
+def record_of(root: Path) -> dict[Path, bytes]:
+    """The record of every lesson ever built, with today's added. An update tells by it what a
+    student typed from what they were given."""
+    record = json.loads((root / RECORD).read_bytes()) if (root / RECORD).is_file() else {}
+    paths = [*root.glob("lessons/*.ipynb"), *(root / LOCALE).glob("*/lessons/*.ipynb")]
+    for lesson in filter(None, map(notebook_at, paths)):
+        record[lesson.fingerprint] = " ".join(digest(cell.source) for cell in lesson.cells)
+    return {root / RECORD: (json.dumps(record, indent=0, sort_keys=True) + "\n").encode()}
 
 
 class Editions:

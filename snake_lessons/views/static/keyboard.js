@@ -1,7 +1,8 @@
 // In a notebook, "d, d" deletes a cell and "a" inserts one. This listener sees each key before
 // the notebook does, and keeps those that are meant for the game. That depends on the game:
 //   - in play (from a click or a key, until it is left): all but Escape, Tab and the shortcuts;
-//   - merely on screen: W, A, S, D and Space, unless the student has turned to the notebook;
+//   - merely on screen: W, A, S, D, Space and the arrows, unless the student has turned to the
+//     notebook, or is walking past the game with the arrows;
 //   - off screen: none.
 // Editors, text boxes, menus and dialogs always keep their keys.
 
@@ -43,6 +44,7 @@ async function render({ model, el, host }) {
   const inPlay = () => game()?.classList.contains("snake-in-play");
   const onScreen = () => shareInView(game()) >= LEAST_IN_VIEW;
   let turnedAway = false; // to the notebook, while this game was on screen
+  let isWalking = false; // the last thing done was an arrow key that the notebook got
 
   function send(event, more) {
     try {
@@ -78,6 +80,7 @@ async function render({ model, el, host }) {
     const isBetter = (other) =>
       other.matches(".snake-in-play") ? other.offsetParent : shareInView(other) > shareInView(game());
     if ([...document.querySelectorAll(".snake-game")].some(isBetter)) return false;
+    if (key.startsWith("Arrow")) return !isWalking && !target.closest?.(".noUi-target");
     return /^[wasd]$/i.test(key) || (key === " " && !target.closest?.(CONTROLS));
   }
 
@@ -86,14 +89,16 @@ async function render({ model, el, host }) {
     const key = keyName(event);
     if (!game() || event.ctrlKey || event.metaKey || event.altKey) return;
     if (key === "Escape" || (key === "Enter" && event.shiftKey && inPlay())) return leave();
-    if (target.closest?.(ELSEWHERE)) return;
+    if (target.closest?.(ELSEWHERE)) return void (isWalking = key.startsWith("Arrow"));
     const isInside = game().contains(target);
     // The notebook would take Enter for itself, and open the cell's editor.
     if (isInside && target.matches(CONTROLS) && (key === " " || key === "Enter")) {
       keep(event);
       return target.click();
     }
-    if (!onScreen() || !(inPlay() ? GAME_KEYS.test(key) : isWaitingFor(key, target))) return;
+    if (!onScreen() || !(inPlay() ? GAME_KEYS.test(key) : isWaitingFor(key, target))) {
+      return void (isWalking = key.startsWith("Arrow"));
+    }
     if (isInside && target.closest(".noUi-target") && key.length > 1 && key !== "Enter" && !running()) return;
     keep(event);
     enter();
@@ -106,6 +111,7 @@ async function render({ model, el, host }) {
 
   function onAttention({ type, target }) {
     if (!game()) return;
+    if (type === "pointerdown") isWalking = false;
     if (game().contains(target)) return enter();
     const isOwnCell = el.closest(".jp-Cell")?.contains(target);
     if (target.closest?.(ELSEWHERE)) {
@@ -137,6 +143,7 @@ async function render({ model, el, host }) {
     focusin: onAttention,
     click: onClick,
     scroll: () => (turnedAway || inPlay()) && !onScreen() && leave(),
+    wheel: () => (isWalking = false),
     pagehide: leave,
     visibilitychange: () => document.hidden && (running() || inPlay()) && send("pause"),
   };

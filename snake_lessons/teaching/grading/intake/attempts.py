@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.platforms import Owner, Student
 from snake_lessons.teaching.grading.messages import Work
+from snake_lessons.workspace.live import is_a_backup
 
 SAME_MOMENT = 2  # seconds: copying a folder spreads its files' times by about this much
 SURELY_A_CLASS = 4  # differently named notebooks of one lesson
@@ -58,7 +59,8 @@ def _rivals_among(files: Iterable[File]) -> dict[tuple[Student, str], list[File]
 def with_classes_doubted(files: list[File]) -> list[File]:
     """In a layout that is not known, a folder of several people would pass for one student."""
     by_lesson: dict[Student, list[dict[tuple[str, ...], str]]] = defaultdict(list)
-    for (student, lesson), rivals in _rivals_among(filter(_begun, files)).items():
+    unsure = (file for file in files if _begun(file) and not file.owner.is_own_zip)
+    for (student, lesson), rivals in _rivals_among(unsure).items():
         by_words = {_own_words(file.name, lesson, student): file.name for file in rivals}
         by_lesson[student].append({words: name for words, name in by_words.items() if words})
     suspects = {}
@@ -108,10 +110,6 @@ def with_the_latest_counting(files: list[File]) -> Iterator[File]:
 def _doubt_about_the_order(rivals: list[File]) -> str:
     times = {file.owner.unread_time for file in rivals if _begun(file)}
     return Message("order_not_known", time=max(times)) if len(times) > 1 else ""
-
-
-def is_a_backup(name: str) -> bool:
-    return any(f"(before {what}" in name for what in ("reset", "update", "restore"))
 
 
 def _begun(file: File) -> int:

@@ -105,7 +105,8 @@ def _files_under(
 
     def owners_now() -> dict[Parts, Owner]:
         real = [parts for parts, file in files if file.fate != "ignored"]
-        return Layout(real, root, course.catalogue.lessons).owners([parts for parts, _ in files])
+        ignored = [parts for parts, file in files if file.fate == "ignored"]
+        return Layout(real, ignored, root, course.catalogue.lessons).owners([*real, *ignored])
 
     files = _with_companions(files, small, owners_now())
     owners = owners_now()

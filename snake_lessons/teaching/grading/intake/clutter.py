@@ -9,6 +9,7 @@ Parts = tuple[str, ...]
 _CLUTTER = re.compile(
     r"__MACOSX|\.ipynb_checkpoints|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__pycache__|\.git"
     r"|\.venv|site-packages|node_modules|\.virtual_documents|\.progress|course\.toml"
+    r"|\.snake-history|\.language\.json"
     r"|.*_\d{4}(-\d\d){5}\.txt"  # Blackboard's receipt
 )
 _ENVIRONMENT = {

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from itertools import takewhile
 
+from snake_lessons.checking.source import SAVED_CODE
 from snake_lessons.teaching.grading.intake.clutter import Parts
 from snake_lessons.teaching.grading.intake.files import is_zip_name
 from snake_lessons.teaching.grading.intake.platforms import (
@@ -17,12 +18,14 @@ from snake_lessons.teaching.grading.intake.platforms import (
     by_canvas,
     by_moodle,
 )
+from snake_lessons.workspace import history
 
 UNNAMED = "Google Drive, unnamed"
 _WRAPPER = re.compile(r"submitted|submissions( ?\(\d+\))?", re.IGNORECASE)
 _FROM_DRIVE = re.compile(r".*-\d{8}T\d{6}Z(-\d+)*( ?\(\d+\))?")
+_OWN_ZIP = re.compile(r"(snake-submission|my-snake)( ?\([\w ]+\)|[ -]\d)*\.zip", re.IGNORECASE)
 # What may follow a lesson's own name on a copy of it.
-_COPY = r"([\s\d()_-]|copy|副本|(?P<label>new version|before reset|before update))*"
+_COPY = r"([\s\d()_-]|copy|副本|(?P<label>new version|before (?:reset|update|restore)))*"
 
 
 def _stem(name: str) -> str:
@@ -43,12 +46,17 @@ def _names_by_folder(
 class Layout:
     """`root` names what holds the files, and is the student if nothing else is."""
 
-    def __init__(self, files: Sequence[Parts], root: str, lessons: Collection[str]) -> None:
+    def __init__(
+        self, files: Sequence[Parts], ignored: Sequence[Parts], root: str, lessons: Collection[str]
+    ) -> None:
         self._root = root
         self._lesson = f"({'|'.join(map(re.escape, lessons))})"
         self._own_name = re.compile(f"(copy of )?{self._lesson}{_COPY}", re.IGNORECASE)
         self._by_canvas = partial(by_canvas, lessons=lessons)
         self._is_from_drive = False
+        self._own_zips = self._zips_of_one_student([*files, *ignored])
+        # The names inside such a zip say nothing about the layout.
+        files = [p if (own := self._own_zip_of(p)) is None else (*own, "") for p in files]
         self._skipped = self._wrappers(files)
         loose = [self._lesson_named(p[-1]) for p in files if len(p) == self._skipped + 1]
         self._copies = Counter(match[2].lower() for match in loose if match and not match["label"])
@@ -69,12 +77,43 @@ class Layout:
         }
 
     def owners(self, files: Sequence[Parts]) -> dict[Parts, Owner]:
-        owners = {parts: self._by_platform(parts) or self._by_place(parts) for parts in files}
+        owners = {parts: self._owner_of(parts) for parts in files}
         if not any(owner.student.platform for owner in owners.values()):
-            whole = _by_any_platform(self._root) or (self._copies and self._by_canvas(self._root))
+            is_one = bool(self._copies) or () in self._own_zips
+            whole = _by_any_platform(self._root) or (is_one and self._by_canvas(self._root))
             if whole:  # one student's part of a download
                 owners = dict.fromkeys(owners, whole)
         return _with_blackboard_users(_with_numbered_groups(owners))
+
+    def _zips_of_one_student(self, files: Sequence[Parts]) -> dict[Parts, bool]:
+        """Those from Hand in or Download my work, each with whether that is certain.
+
+        Saved functions alone are not: they also appear where a teacher has run a submission.
+        """
+        members = defaultdict(set)
+        for parts in files:
+            for depth, name in enumerate((self._root, *parts[:-1])):
+                if is_zip_name(name):
+                    members[parts[:depth], name].add(parts[depth])
+        found = {}
+        for (place, name), names in members.items():
+            is_certain = bool(_OWN_ZIP.fullmatch(name)) or history.FOLDER in names
+            has_a_platform = any(_by_any_platform(each) or self._by_canvas(each) for each in names)
+            if _OWN_ZIP.fullmatch(name) or (
+                names & {SAVED_CODE, history.FOLDER} and not has_a_platform
+            ):
+                found[place] = is_certain
+        return found
+
+    def _own_zip_of(self, parts: Parts) -> Parts | None:
+        return next((parts[:n] for n in range(len(parts)) if parts[:n] in self._own_zips), None)
+
+    def _owner_of(self, parts: Parts) -> Owner:
+        if (own := self._own_zip_of(parts)) is None:
+            return self._by_platform(parts) or self._by_place(parts)
+        whole = Owner(Student(_stem(self._root)))
+        owner = (self._by_platform(own) or self._by_place(parts)) if own else whole
+        return owner._replace(is_own_zip=self._own_zips[own])
 
     def _lesson_named(self, name: str) -> re.Match[str] | None:
         return self._own_name.fullmatch(_stem(name))

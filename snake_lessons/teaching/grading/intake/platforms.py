@@ -53,6 +53,7 @@ class Owner(NamedTuple):
     others: "tuple[Owner, ...]" = ()  # other readings of the file's name, for a roster to decide
     doubt: str = ""  # why this student can have no total
     time: datetime | None = None  # when it was handed in, where the file's name tells
+    is_own_zip: bool = False  # the file is in a zip from Hand in, or from Download my work
 
 
 def by_moodle(name: str) -> Owner | None:

@@ -1,5 +1,9 @@
 // Runs before JupyterLite: warns if work cannot be kept, and puts the newest cache in charge.
 
+const FINGERPRINTS = {{ fingerprints | tojson }};
+
+{% include "storage.js" %}
+
 const PATIENCE_MS = 5000; // for a network that is down, or a browser that never answers
 
 const soon = (promise, ms = PATIENCE_MS) => Promise.race([promise, new Promise((resolve) => setTimeout(resolve, ms))]);
@@ -55,7 +59,10 @@ export async function prepare() {
     await new Promise(() => {});
   }
   const page = String(Math.random());
-  window.snakeSite = { page, isKept, fingerprints: {{ fingerprints | tojson }} };
+  const looked = new Date().toISOString();
+  // If the work cannot be carried over now, it is used where it is.
+  const storage = await openStorage().catch(() => ({ database: SHARED, strays: [] }));
+  window.snakeSite = { page, isKept, fingerprints: FINGERPRINTS, home: OWN, looked, ...storage };
   // By its name, a kernel knows which tab is its own.
   window.Worker = class extends Worker {
     constructor(script, options) {

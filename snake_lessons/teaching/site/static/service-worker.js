@@ -6,16 +6,24 @@ const HOME = new URL("./", location.href);
 const STORE = `snake-lessons ${HOME.pathname}`;
 const BEFORE_US = ["index.html", "lab/index.html", "boot.js"]; // a first visit fetches these itself
 
-const addressOf = (name) => `${new URL(name, HOME)}?v=${CHECKSUMS[name]}`;
+const addressOf = (name) => `${new URL(name, HOME)}?sha=${CHECKSUMS[name]}`;
+
+async function checksumOf(bytes) {
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
+  return Array.from(digest, (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
 
 async function fetchOnce(name) {
   const cache = await caches.open(STORE).catch(() => null);
   const kept = await cache?.match(addressOf(name));
   if (kept) return kept;
   const fetched = await fetch(addressOf(name), { cache: "no-store" });
+  const bytes = await fetched.arrayBuffer();
   // A plain copy: a page may not come from a redirect, and some hosts redirect index.html.
-  const response = new Response(fetched.body, fetched);
-  if (fetched.ok) cache?.put(addressOf(name), response.clone()).catch(() => {}); // the disk may be full
+  const response = new Response(bytes, fetched);
+  // While a site is being uploaded, its host gives an old file, half of one, or a page of its own.
+  const isRight = fetched.ok && (await checksumOf(bytes)).startsWith(CHECKSUMS[name]);
+  if (isRight) cache?.put(addressOf(name), response.clone()).catch(() => {}); // the disk may be full
   return response;
 }
 

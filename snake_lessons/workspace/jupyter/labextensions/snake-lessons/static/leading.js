@@ -1,6 +1,7 @@
 // Leads the student to what matters: a verdict's first line, the first trouble, the way back in.
 
-import { defines, element, factsOf, outputsOf } from "./outputs.js";
+import { makeNotice } from "./notice.js";
+import { defines, factsOf, outputsOf } from "./outputs.js";
 import { Scroller } from "./scrolling.js";
 import { WORDS } from "./words.js";
 
@@ -27,29 +28,10 @@ const taskSpan = (cell) => (room) => {
   return { top: Math.min(top, bottom - room), bottom };
 };
 
-// A line above the notebook, with at most one thing to press.
-function makeNotice({ Widget }, panel) {
-  const bar = new Widget();
-  bar.addClass("snake-notice");
-  bar.node.role = "status";
-  panel.contentHeader.addWidget(bar);
-  bar.hide();
-  return function say(text, label, action) {
-    bar.setHidden(!text);
-    bar.node.replaceChildren();
-    if (text) {
-      element(bar.node, "span", text);
-      if (label) element(bar.node, "button", label, { onclick: action });
-      element(bar.node, "button", "✕", { onclick: () => say(""), ariaLabel: WORDS.dismiss, className: "snake-dismiss" });
-    }
-    panel.contentHeader.fit();
-  };
-}
-
 export function lead(lab, panel, hasItsWords) {
   const { app, NotebookActions } = lab;
   const notebook = panel.content;
-  const say = makeNotice(lab, panel);
+  const say = makeNotice(lab, (bar) => panel.contentHeader.addWidget(bar));
   const scroller = new Scroller(panel);
   let hadBeenRun = false; // when it was last saved, or Run All was offered
   let batch = null; // the cells that were last sent off together, until they have run

@@ -1,11 +1,16 @@
 // Does for a lesson what only the page can: it sees the cells, the window and the unsaved changes.
 // `lab` holds the app, and the classes of JupyterLab's that are needed.
 
-import { addButtons } from "./buttons.js";
+import { addButton, produce, reset } from "./buttons.js";
+import { filesOf, guard } from "./keeping/guards.js";
+import { keepNotebook, keepTextFile } from "./keeping/saving.js";
 import { lead } from "./leading.js";
-import { describeOutputs, showPictures } from "./outputs.js";
-import { saveInTurn } from "./turns.js";
-import { speak } from "./words.js";
+import { describeOutputs, element, showPictures } from "./outputs.js";
+import { changeLanguageFromTheMenu } from "./server.js";
+import { showVersions } from "./versions.js";
+import { speak, WORDS } from "./words.js";
+
+export { whenStopped } from "./server.js";
 
 const PLACEHOLDER = /^\*[^*].*\*$/; // a written answer's last line, until it is replaced
 
@@ -32,7 +37,7 @@ function editOnDoubleClick(notebook) {
 function pressOnEnter(event) {
   const { key, target } = event;
   if (key !== "Enter" || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (!target.matches?.(":is(.jp-OutputArea, .jp-RenderedMarkdown) :is(summary, a[href], button)")) return;
+  if (!target.matches?.(":is(.jp-OutputArea, .jp-RenderedMarkdown, .snake-result) :is(summary, a[href], button)")) return;
   if (target.closest(".snake-game")) return; // which has its own listener
   event.preventDefault();
   event.stopImmediatePropagation();
@@ -56,13 +61,26 @@ function keepAnswersQuiet({ sessionContext }) {
   sessionContext.kernelChanged.connect((_, { newValue }) => newValue?.anyMessage.connect(look));
 }
 
+// A tablet has no Shift+Enter. The button follows the chosen cell, and shows only on a touch screen.
+function addRunButton({ app }, panel) {
+  const run = () => app.commands.execute("notebook:run-cell-and-select-next");
+  const button = element(panel.node, "button", `▶ ${WORDS.run_cell}`, { className: "snake-run", onclick: run });
+  button.onmousedown = (event) => event.preventDefault(); // the cell keeps the focus
+  const move = () => panel.content.activeCell?.node.querySelector(".jp-Cell-inputWrapper")?.after(button);
+  panel.content.activeCellChanged.connect(move);
+  button.remove();
+  move();
+}
+
 export async function guide(lab) {
-  const addTheSites = window.snakeSite && (await import("./site/site.js")).joinTheSite(lab);
+  const isStudents = Boolean(window.snakeSite || lab.server?.isStudents); // the folder that is served
+  lab.files = filesOf(lab.app, isStudents);
+  if (isStudents) guard(lab);
+  if (lab.server?.isStudents) changeLanguageFromTheMenu(lab);
+  const addTheSites = window.snakeSite && (await (await import("./site/site.js")).joinTheSite(lab));
   window.addEventListener("keydown", pressOnEnter, true);
   window.addEventListener("keydown", shieldFromEarlyKeys, true);
-  for (const kind of ["Notebook", "Editor"]) {
-    lab.app.docRegistry.addWidgetExtension(kind, { createNew: (_, context) => saveInTurn(context) });
-  }
+  if (isStudents) lab.app.docRegistry.addWidgetExtension("Editor", { createNew: (_, context) => keepTextFile(lab, context) });
   lab.app.docRegistry.addWidgetExtension("Notebook", {
     createNew(panel, context) {
       showPictures(lab, panel.content);
@@ -73,11 +91,15 @@ export async function guide(lab) {
       lead(lab, panel, hasItsWords);
       context.ready.then(async () => {
         const { lesson } = stamp();
+        if (lesson || isStudents || lab.server) keepNotebook(lab, panel);
         if (!lesson) return;
         panel.addClass("snake-lesson");
         editOnDoubleClick(panel.content);
         await hasItsWords;
-        addButtons(lab, panel, lesson);
+        for (const [button, action] of Object.entries({ reset, versions: showVersions, export: produce, hand_in: produce })) {
+          addButton(panel, lab, button, () => action(lab, panel, button, lesson));
+        }
+        addRunButton(lab, panel);
         addTheSites?.(panel);
       });
     },

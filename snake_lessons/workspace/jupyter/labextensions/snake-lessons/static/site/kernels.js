@@ -1,5 +1,7 @@
 // The page's end of its line to each kernel. `browser/link.js`, in the kit, is the other.
 
+import { presses } from "../buttons.js";
+import { FOLDER as HISTORY } from "../keeping/history.js";
 import { WORDS } from "../words.js";
 
 const STUCK_MS = 4000;
@@ -7,6 +9,7 @@ const STUCK_MS = 4000;
 export function serveKernels({ app }, folder) {
   const channel = new BroadcastChannel(`snake-lessons ${snakeSite.page}`);
   const running = new Map(); // for each connection, an address that is withdrawn when ■ is pressed
+  const withHistory = new Set(); // the connections that have it. It is large, and only the buttons need it
   const kernelOf = (panel) => panel.sessionContext?.session?.kernel;
   const panelOf = (session) => [...app.shell.widgets("main")].find((panel) => kernelOf(panel)?.clientId === session);
 
@@ -34,12 +37,15 @@ export function serveKernels({ app }, folder) {
       if (panel && !running.has(session)) hearTheStopButton(panel, session);
       URL.revokeObjectURL(running.get(session));
       running.set(session, URL.createObjectURL(new Blob()));
+      const paths = seen === null ? [""] : folder.journal.slice(seen);
+      if (seen === null) withHistory.delete(session);
+      if (presses.size && !withHistory.has(session)) withHistory.add(session), paths.push(HISTORY);
       return {
         until_stopped: running.get(session),
         notebook: panel?.context?.path ?? "",
         takes_input: Boolean(navigator.serviceWorker?.controller),
         seen: now,
-        files: await folder.read(seen === null ? [""] : folder.journal.slice(seen)),
+        files: await folder.read(paths, (path) => withHistory.has(session) || !path.startsWith(HISTORY)),
       };
     },
 

@@ -1,7 +1,8 @@
 // Download my work, Restore work, and the update of a lesson that an older site gave.
 
-import { askKernel, report, saveEverything } from "../buttons.js";
-import { inTurn } from "../turns.js";
+import { report, rewrite } from "../buttons.js";
+import { mayBeLive } from "../keeping/files.js";
+import { openContexts, saveEverything } from "../keeping/saving.js";
 import { WORDS } from "../words.js";
 import { bytesOf } from "./folder.js";
 import { zipOf } from "./zip.js";
@@ -9,10 +10,11 @@ import { zipOf } from "./zip.js";
 const ZIP_NAME = "my-snake.zip";
 const HANDED_IN = /^snake-submission( \(earlier[ \d]*\))?\.zip$/; // a grader would find it, and mark older work
 const LARGEST_ZIP = 200 * 2 ** 20;
+const PATIENCE_MS = 2000; // for a save, which must not stand in the way of a download
 
-const openContexts = (app) => new Set([...app.shell.widgets("main")].map(({ context }) => context).filter(Boolean));
-
-export async function download({ app, folder }) {
+export async function download({ app, files: { history }, folder, onDownload }) {
+  await Promise.race([saveEverything(app), new Promise((resolve) => setTimeout(resolve, PATIENCE_MS))]);
+  history.seal(); // so that a restore can tell that this zip is the older
   const entries = await folder.read([""]);
   // From the page, so that it holds even what could not be saved.
   for (const { path, model } of openContexts(app)) {
@@ -23,20 +25,7 @@ export async function download({ app, folder }) {
     .map(([path, entry]) => ({ path, bytes: bytesOf(entry), date: new Date(entry.modified * 1000) }));
   const href = URL.createObjectURL(zipOf(files));
   Object.assign(document.createElement("a"), { href, download: ZIP_NAME }).click();
-}
-
-// Lets Python change notebooks that may be open. They are saved before, and shown anew after.
-async function rewrite(lab, panel, title, button, value) {
-  const [unsaved] = await saveEverything(lab.app, panel);
-  const work = async () => {
-    if (unsaved) return { lines: [WORDS.nothing_changed.replace("{name}", unsaved)] };
-    const seen = lab.folder.journal.length;
-    const result = await askKernel(panel, button, value);
-    const changed = lab.folder.journal.slice(seen);
-    for (const context of openContexts(lab.app)) if (changed.includes(context.path)) await context.revert();
-    return result;
-  };
-  await inTurn(() => report(lab, panel, title, work, { mustWait: true }));
+  onDownload();
 }
 
 export function restore(lab, panel) {
@@ -49,7 +38,8 @@ export function restore(lab, panel) {
     const reader = new FileReader();
     reader.readAsDataURL(file);
     await new Promise((resolve) => (reader.onloadend = resolve));
-    await rewrite(lab, panel, WORDS.restore, "restore", `${file.name}/${reader.result?.split(",")[1] ?? ""}`);
+    const upload = `${file.name}/${reader.result?.split(",")[1] ?? ""}`;
+    await report(lab, panel, WORDS.restore, () => rewrite(lab, panel, "restore", upload));
   };
   document.body.appendChild(picker).click();
 }
@@ -57,6 +47,6 @@ export function restore(lab, panel) {
 export async function updateIfOld(lab, panel) {
   const { lesson, fingerprint, format } = panel.model.getMetadata("snake_lessons");
   const latest = snakeSite.fingerprints[lesson];
-  if (panel.context.path !== `${lesson}.ipynb` || !latest || latest === fingerprint || format !== 1) return;
-  await rewrite(lab, panel, WORDS.update, "update", lesson);
+  if (!mayBeLive(panel.context.path) || !latest || latest === fingerprint || format !== 1) return;
+  await report(lab, panel, WORDS.update, () => rewrite(lab, panel, "update", lesson));
 }

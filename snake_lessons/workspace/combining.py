@@ -1,0 +1,98 @@
+"""Joins a notebook from a zip with the live one, cell by cell. The later work in each cell wins."""
+
+from itertools import takewhile
+from typing import NamedTuple
+
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.locale import Message, languages, speaking
+from snake_lessons.workspace.course import given_notebook
+from snake_lessons.workspace.notebooks import NOTE_ID, Cell, Notebook
+from snake_lessons.workspace.updating import twins_of
+
+Typed = tuple[str, ...]  # a cell's lines, less the lesson's own in any language
+
+
+class Side(NamedTuple):
+    """A notebook when it was last saved, and its history, oldest first. Times are in seconds."""
+
+    notebook: Notebook
+    modified: float
+    earlier: list[tuple[float, Notebook]]
+
+
+class _Past:
+    """What one side's cell has held, and since when it has been as it is."""
+
+    def __init__(self, side: Side, cell: Cell, given_lines: set[str]) -> None:
+        def typed(cell: Cell) -> Typed:
+            return tuple(line for line in cell.source.split("\n") if line not in given_lines)
+
+        self.text = typed(cell)
+        self._held = [
+            (time, typed(each))
+            for time, notebook in side.earlier
+            for each in notebook.cells
+            if cell.id and each.id == cell.id
+        ]
+        unchanged = list(takewhile(lambda held: held[1] == self.text, reversed(self._held)))
+        self.is_recorded = bool(unchanged)
+        self.since = min([side.modified, *(time for time, _ in unchanged)])
+
+    def went_on_from(self, other: "_Past") -> bool:
+        return any(text == other.text and time >= other.since for time, text in self._held)
+
+    def replaces(self, other: "_Past") -> bool:
+        """Whether the other can go without loss."""
+        return self.went_on_from(other) or {*other.text} <= {*self.text}
+
+    def is_later_than(self, other: "_Past") -> bool:
+        """The histories say, or else the clock does."""
+        if self.went_on_from(other) != other.went_on_from(self):
+            return self.went_on_from(other)
+        return self.since > other.since
+
+
+def combined(
+    live: Side, zipped: Side, catalogue: Catalogue, lesson: str
+) -> tuple[Notebook, list[Cell]]:
+    """Also gives the zip's cells that were left out as older, though they are not known here."""
+    editions = _editions_of(catalogue, lesson)
+    given_lines = {line for source in editions for line in source.split("\n")}
+    present = {cell.source for cell in live.notebook.cells} | editions
+    twins = twins_of(zipped.notebook, live.notebook, catalogue, lesson)
+    groups: list[list[Cell]] = [[], *([cell] for cell in live.notebook.cells)]
+    group, left_out = groups[0], []
+    for index, cell in enumerate(zipped.notebook.cells):
+        group = groups[twins[index] + 1] if index in twins else group
+        if cell.source in present or not cell.source.strip():
+            continue
+        if index not in twins:
+            group.append(cell.as_their_own())
+            continue
+        [own] = group
+        here, there = _Past(live, own, given_lines), _Past(zipped, cell, given_lines)
+        if own.source in editions or not own.source.strip():
+            group[:] = [own.with_work_of(cell)]
+        elif there.is_later_than(here):
+            group[:] = [*([] if there.replaces(here) else _set_above(own)), own.with_work_of(cell)]
+        elif not here.replaces(there) and there.is_recorded:  # each has work that the other lacks
+            group[:0] = _set_above(cell)
+        elif not here.replaces(there):
+            left_out.append(cell)
+    return live.notebook.with_cells([cell for group in groups for cell in group]), left_out
+
+
+def _editions_of(catalogue: Catalogue, lesson: str) -> set[str]:
+    """The text of the lesson's cells, in every language."""
+    found: set[str] = set()
+    for code in languages() if lesson in catalogue.lessons else []:
+        with speaking(code):
+            given = given_notebook(catalogue, lesson)
+        found.update(cell.source for cell in (given.cells if given else []))
+    return found
+
+
+def _set_above(older: Cell) -> list[Cell]:
+    """Above, so that Run All leaves the newer one in force."""
+    note = Cell("markdown", Message("both_versions"), NOTE_ID)
+    return [note, older.as_their_own()._replace(id="")]
