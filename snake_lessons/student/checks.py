@@ -16,6 +16,7 @@ from snake_lessons.mistakes import assess
 from snake_lessons.student.answer_cell import rescue_for, stale_code
 from snake_lessons.student.session import Name, Session
 from snake_lessons.workspace.course import title_of
+from snake_lessons.workspace.handouts import with_handouts
 
 
 def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
@@ -89,10 +90,10 @@ def declare(session: Session, declaration: dict[str, Any]) -> None:
 def show_progress(session: Session) -> None:
     if session.screen:
         names, status = session.catalogue.lessons, session.progress.status
-        lessons = session.course().lessons
+        lessons, given = session.course().lessons, with_handouts(session.catalogue, session.folder)
         session.screen.progress(
             {key: {name: status(name) for name in names[key]} for key in lessons},
-            {key: title_of(session.catalogue, key) for key in lessons},
+            {key: title_of(given, key) for key in lessons},
         )
 
 

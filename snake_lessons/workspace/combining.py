@@ -6,7 +6,8 @@ from typing import NamedTuple
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message, languages, speaking
 from snake_lessons.workspace.course import given_notebook
-from snake_lessons.workspace.notebooks import NOTE_ID, Cell, Notebook
+from snake_lessons.workspace.notebooks import Cell, Notebook
+from snake_lessons.workspace.rewriting import NOTE_ID, as_their_own, with_work_of
 from snake_lessons.workspace.updating import twins_of
 
 Typed = tuple[str, ...]  # a cell's lines, less the lesson's own in any language
@@ -67,14 +68,14 @@ def combined(
         if cell.source in present or not cell.source.strip():
             continue
         if index not in twins:
-            group.append(cell.as_their_own())
+            group.append(as_their_own(cell))
             continue
         [own] = group
         here, there = _Past(live, own, given_lines), _Past(zipped, cell, given_lines)
         if own.source in editions or not own.source.strip():
-            group[:] = [own.with_work_of(cell)]
+            group[:] = [with_work_of(cell, own)]
         elif there.is_later_than(here):
-            group[:] = [*([] if there.replaces(here) else _set_above(own)), own.with_work_of(cell)]
+            group[:] = [*([] if there.replaces(here) else _set_above(own)), with_work_of(cell, own)]
         elif not here.replaces(there) and there.is_recorded:  # each has work that the other lacks
             group[:0] = _set_above(cell)
         elif not here.replaces(there):
@@ -95,4 +96,4 @@ def _editions_of(catalogue: Catalogue, lesson: str) -> set[str]:
 def _set_above(older: Cell) -> list[Cell]:
     """Above, so that Run All leaves the newer one in force."""
     note = Cell("markdown", Message("both_versions"), NOTE_ID)
-    return [note, older.as_their_own()._replace(id="")]
+    return [note, as_their_own(older)._replace(id="")]

@@ -96,7 +96,8 @@ def given_notebook(catalogue: Catalogue, lesson: str) -> Notebook | None:
 
 def title_of(catalogue: Catalogue, lesson: str) -> str:
     """The heading that a lesson begins with, or else its name."""
-    notebook = given_notebook(catalogue, lesson) if lesson in catalogue.lessons else None
+    is_given = lesson in catalogue.handouts or catalogue.notebook_in(language(), lesson).is_file()
+    notebook = given_notebook(catalogue, lesson) if is_given else None
     texts = [cell.source for cell in notebook.cells if cell.kind != "code"] if notebook else []
     headings = (text.partition("\n")[0].strip("# ") for text in texts[:1] if text[:1] == "#")
     return next(headings, lesson)

@@ -19,6 +19,7 @@ from snake_lessons.workspace.handouts import handouts_in
 from snake_lessons.workspace.language import edition_of
 from snake_lessons.workspace.live import holds_lessons, live_notebooks
 from snake_lessons.workspace.notebooks import notebook_at
+from snake_lessons.workspace.rewriting import file_of
 from snake_lessons.workspace.storage import keep_copy, prepare_folder, unused_name, write_whole
 from snake_lessons.workspace.updating import up_to_date
 
@@ -42,21 +43,18 @@ def work_folder(given: Path | None, lessons: Iterable[str], may_be_new: bool = F
 
 
 def place_for(folder: Path, lesson: str) -> Path:
-    """For a lesson with no live notebook. Another may have been renamed to its name."""
+    """For a lesson with no live notebook. Its name may be taken, as by a damaged file."""
     path = folder / f"{lesson}.ipynb"
-    return unused_name(path, "lesson") if os.path.lexists(path) else path
+    return unused_name(path, "new version") if os.path.lexists(path) else path
 
 
 def _put_back(folder: Path, lesson: str, content: bytes) -> tuple[Path, list[str]]:
-    """Give a lesson a live notebook, in place of one that cannot be read. Also gives the news."""
-    path, news = folder / f"{lesson}.ipynb", list[str]()
-    if path.is_file() and not notebook_at(path):
-        kept = history.keep(folder, lesson, path.read_bytes(), "damaged")
-        news.append(Message("lesson_unreadable", name=path.name, kept=kept))
-    else:
-        path = place_for(folder, lesson)
+    """Give a lesson a live notebook. Also gives what to tell the student."""
+    usual, path = folder / f"{lesson}.ipynb", place_for(folder, lesson)
     write_whole(path, content)
-    return path, news
+    is_damaged = path != usual and not notebook_at(usual)
+    news = Message("lesson_unreadable", name=usual.name, newer=path.name)
+    return path, [news] if is_damaged else []
 
 
 def recover_deleted(folder: Path, catalogue: Catalogue) -> list[str]:
@@ -84,7 +82,7 @@ def update_lesson(catalogue: Catalogue, lesson: str, folder: Path, path: Path) -
         write_whole(path, notebook_of(catalogue, lesson), modified)
         return [Message("lesson_updated", name=path.name)]
     is_switched = edition_of(old, catalogue, lesson) != language()
-    content = up_to_date(old, catalogue, lesson).content
+    content = file_of(up_to_date(old, catalogue, lesson))
     history.keep_file(folder, lesson, path, "language" if is_switched else "update")
     write_whole(path, content, modified)
     return [Message("language_changed" if is_switched else "work_carried_over", name=path.name)]
@@ -131,10 +129,11 @@ def reset_lesson(course: Course, name: str, folder: Path, path: Path | None = No
     lesson = course.lesson_called(name)
     content = notebook_of(course.catalogue, lesson)
     path = path or live_notebooks(folder, course.catalogue.lessons).get(lesson)
-    with explaining("cannot_reset", target=path or lesson):
-        if not path:
-            path, news = _put_back(folder, lesson, content)
-            return [Message("lesson_reset", target=path), *news]
-        history.keep_file(folder, lesson, path, "reset")
+    if not path:
+        usual = folder / f"{lesson}.ipynb"
+        path = place_for(folder, lesson) if notebook_at(usual) else usual  # it may be damaged
+    with explaining("cannot_reset", target=path):
+        if path.exists():
+            history.keep_file(folder, lesson, path, "reset")
         write_whole(path, content)
     return [Message("lesson_reset", target=path), Message("old_notebook_kept")]

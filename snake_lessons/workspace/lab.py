@@ -102,7 +102,8 @@ def _how_to_run(command: str, folder: Path) -> list[str]:
 def use_the_courses_settings(scratch: Path, **facts: object) -> None:
     """For the server that this process is about to become, its kernels, and its page."""
     _keep_settings_apart()
-    write_whole(scratch / "labconfig/page_config.json", json.dumps({"snakeServer": facts}).encode())
+    page = {"snakeServer": json.dumps(facts)}  # of a dictionary, the page would get only the keys
+    write_whole(scratch / "labconfig/page_config.json", json.dumps(page).encode())
     settings, menus = str(Path(__file__).parent / "jupyter"), json.dumps(menus_in_this_language())
     write_whole(scratch / "labconfig/default_setting_overrides.json", menus.encode())
     for name, ours in {

@@ -1,7 +1,6 @@
 """The one reader of notebooks, however an editor has reshaped the file."""
 
 import json
-import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -14,7 +13,6 @@ from snake_lessons.workspace.storage import decoded
 FORMAT = 1  # of a lesson's metadata
 MOST_TEXT = 2_000_000  # characters of code and prose; outputs do not count
 MOST_CELLS = 5_000
-NOTE_ID = "both-versions"  # how the id of the note above two versions of a cell begins
 
 _NOT_NOTEBOOKS = {
     rb"%PDF": "pdf_file",
@@ -30,26 +28,6 @@ class Cell(NamedTuple):
     turn: int | None = None  # the number beside a cell that has been run
     printed: str = ""
     stored: dict[str, Any] = {}  # noqa: RUF012 - the cell as its file has it; never changed
-
-    def with_work_of(self, other: "Cell") -> "Cell":
-        """This cell's place in the lesson, with the other's text, results and pictures."""
-        pictures = (other.stored.get("attachments") or {}) | (self.stored.get("attachments") or {})
-        mine = {"metadata": self.stored.get("metadata"), "attachments": pictures}
-        return other._replace(id=self.id, stored=other.stored | mine)
-
-    def as_their_own(self) -> "Cell":
-        """A lesson's cell cannot be deleted, but this one can."""
-        return self._replace(stored=self.stored | {"metadata": {}})
-
-    def as_stored(self, id: str) -> dict[str, Any]:
-        kind = self.kind if self.kind in ("code", "raw") else "markdown"
-        metadata = self.stored.get("metadata") or {}
-        stored = {"cell_type": kind, "id": id, "metadata": metadata, "source": self.source}
-        if kind == "code":
-            stored |= {"outputs": self.stored.get("outputs") or [], "execution_count": self.turn}
-        elif pictures := self.stored.get("attachments"):
-            stored |= {"attachments": pictures}
-        return stored
 
 
 class Notebook(NamedTuple):
@@ -76,30 +54,12 @@ class Notebook(NamedTuple):
     def with_cells(self, cells: list[Cell]) -> "Notebook":
         return self._replace(cells=cells)
 
-    @property
-    def content(self) -> bytes:
-        """Its file. A cell keeps its id, by which an open tab knows it, unless that is taken."""
-        cells: dict[str, dict[str, Any]] = {}
-        for cell in self.cells:
-            id = cell.id if re.fullmatch(r"[\w-]+", cell.id, re.ASCII) else ""
-            if not id or id in cells:
-                id = f"{id[:40] or 'own'}-{os.urandom(4).hex()}"
-            cells[id] = cell.as_stored(id)
-        whole = {"cells": [*cells.values()], "metadata": self.metadata or {}}
-        whole |= {"nbformat": 4, "nbformat_minor": 5}
-        return json.dumps(whole, indent=1, ensure_ascii=False).encode(errors="replace")
-
 
 def fingerprint(sources: Iterable[str]) -> str:
     """Empty cells do not count, since Shift+Enter adds them at the end."""
     import hashlib
 
     return hashlib.sha256(json.dumps(list(filter(str.strip, sources))).encode()).hexdigest()
-
-
-def digest(source: str) -> str:
-    """Of one cell's text."""
-    return fingerprint([source])[:10]
 
 
 def clean_copy_in(notebook: Notebook) -> list[Cell]:

@@ -19,6 +19,7 @@ from snake_lessons.workspace.language import FILE_NAME as CHOICE_OF_LANGUAGE
 from snake_lessons.workspace.language import language_of
 from snake_lessons.workspace.live import holds_lessons, live_notebooks
 from snake_lessons.workspace.notebooks import Notebook, notebook_at
+from snake_lessons.workspace.rewriting import file_of
 from snake_lessons.workspace.storage import decoded, keep_copy, unused_name, write_whole
 from snake_lessons.workspace.updating import up_to_date
 
@@ -119,7 +120,7 @@ class _Restorer:
             self.news.append(Message("newer_answers_stay", name=path.name))
         if joined.fingerprint != ours.notebook.fingerprint:
             history.keep_file(self._folder, lesson, path, "restore")
-            write_whole(path, joined.content)
+            write_whole(path, file_of(joined))
             self.news.append(Message("work_joined", name=path.name))
             self.count += 1
         return None

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from snake_lessons.workspace.notebooks import Cell, Notebook
+from snake_lessons.workspace.rewriting import with_work_of
 
 
 def in_the_other_edition(theirs: Notebook, old: Notebook, new: Notebook) -> Notebook:
@@ -21,7 +22,7 @@ def in_the_other_edition(theirs: Notebook, old: Notebook, new: Notebook) -> Note
         given, latest = twin
         cell = cell._replace(source=latest.source if cell.source == given.source else source)
         has_pictures = "attachments" in latest.stored and cell.kind == latest.kind
-        return latest.with_work_of(cell)._replace(id=cell.id) if has_pictures else cell
+        return with_work_of(cell, latest)._replace(id=cell.id) if has_pictures else cell
 
     return new.with_cells(list(map(changed, theirs.cells)))
 

@@ -13,10 +13,10 @@ from snake_lessons.workspace.notebooks import (
     Cell,
     Notebook,
     clean_copy_in,
-    digest,
     fingerprint,
     has_title,
 )
+from snake_lessons.workspace.rewriting import as_their_own, with_work_of
 from snake_lessons.workspace.switching import in_the_other_edition
 
 MOST_TRIES = 2000
@@ -58,6 +58,11 @@ def twins_of(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: str) ->
     return twins
 
 
+def digest(source: str) -> str:
+    """Stands for one cell's text."""
+    return fingerprint([source])[:10]
+
+
 def cells_as_given(notebook: Notebook, catalogue: Catalogue) -> set[str]:
     """Their digests, from a handout's own clean copy, or the record of the course's editions."""
     if clean := clean_copy_in(notebook):
@@ -79,14 +84,14 @@ def _carried_over(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: st
         is_typed_in = bool(cell.source.strip()) and digest(cell.source) not in given
         if not (latest := latest_of.get(index)):
             is_a_copy = cell.source.strip() and not _is_the_lessons(cell)
-            group += [cell.as_their_own()] if is_typed_in or is_a_copy else []
+            group += [as_their_own(cell)] if is_typed_in or is_a_copy else []
             continue
         group = groups[twins[index] + 1]
         is_as_it_was = digest(latest.source) in given or latest.source in cell.source
         if cell.source == latest.source or (is_typed_in and (index in answers or is_as_it_was)):
-            group[0] = latest.with_work_of(cell)
+            group[0] = with_work_of(cell, latest)
         elif is_typed_in:  # and the update has changed it too
-            group.append(cell.as_their_own())
+            group.append(as_their_own(cell))
     return [cell for group in groups for cell in group]
 
 

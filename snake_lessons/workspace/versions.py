@@ -11,9 +11,16 @@ from snake_lessons.workspace.course import Course, title_of
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.folder import place_for
 from snake_lessons.workspace.live import live_notebooks
-from snake_lessons.workspace.notebooks import NOTE_ID, Notebook, digest, notebook_at
+from snake_lessons.workspace.notebooks import Notebook, notebook_at
+from snake_lessons.workspace.rewriting import NOTE_ID, file_of, with_work_of
 from snake_lessons.workspace.storage import write_whole
-from snake_lessons.workspace.updating import answered_in, cells_as_given, twins_of, up_to_date
+from snake_lessons.workspace.updating import (
+    answered_in,
+    cells_as_given,
+    digest,
+    twins_of,
+    up_to_date,
+)
 
 
 class Work(NamedTuple):
@@ -103,7 +110,7 @@ class Versions:
         cells, cell = list(live.cells), earlier.notebook.cells[place]
         twins = twins_of(earlier.notebook, live, self._catalogue, self._lesson)
         if place in twins:
-            cells[twins[place]] = cells[twins[place]].with_work_of(cell)
+            cells[twins[place]] = with_work_of(cell, cells[twins[place]])
         else:
             before = max((index for index in twins if index < place), default=None)
             cells.insert(0 if before is None else twins[before] + 1, cell)
@@ -114,7 +121,7 @@ class Versions:
             if self._path:
                 history.keep_file(self._folder, self._lesson, self._path, "version")
             path = self._path or place_for(self._folder, self._lesson)
-            write_whole(path, notebook.content)
+            write_whole(path, file_of(notebook))
             history.keep_work(self._folder, self._lesson, path)
         return path.name
 

@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
+from snake_lessons.locale import Message
 from snake_lessons.teaching.site.preview import Handler, Server
 from tests.browser.lab import (
     BROWSER_FLAGS,
@@ -128,6 +129,14 @@ class Site(Lab):
             dialog = self.button("Restore work")
         chooser.value.set_files(path)
         return self.result_in(dialog)
+
+    def kept_before(self, reason):
+        """The text of the student's cells in that earlier version."""
+        dialog = self.button("Earlier versions")
+        text = dialog.locator("details", has_text=Message(f"kept_for_{reason}")).text_content()
+        dialog.get_by_role("button", name="Close").click()
+        dialog.wait_for(state="detached")
+        return text
 
     def result_in(self, dialog):
         text = dialog.locator(".snake-result > div").inner_text()

@@ -5,6 +5,7 @@ import runpy
 from tests.browser.lab import in_settings, wait_for
 from tests.teaching.grading.handins import grade, model
 from tests.wording import says
+from tests.workspace.test_updates import kept
 
 
 def press(lab, label):
@@ -80,10 +81,10 @@ def test_reset_keeps_unsaved_work_and_shows_the_clean_lesson(course):
     assert course.cells()[place]["source"] == mine
     dialog = press(course, "Reset lesson")
     dialog.get_by_role("button", name="Reset lesson").click()
-    wait_for(lambda: "(before reset)" in dialog.inner_text(), 60)
+    wait_for(lambda: says(dialog.inner_text(), "old_notebook_kept"), 60)
     dialog.get_by_role("button", name="Close").click()
     assert course.layout()["cells"] == before
     assert course.python("print('length_after' in dir())") == "False"
-    assert b"unsaved" in (course.folder / "00_welcome (before reset).ipynb").read_bytes()
+    assert b"unsaved" in kept(course.folder / "00_welcome.ipynb", "reset")[0]
     course.command("docmanager:save")
     assert not dialog.count()

@@ -5,6 +5,7 @@ import zipfile
 
 from tests.browser.lab import ROOT, SMALL_LAPTOP, Lab, serving, start_command, wait_for
 from tests.teaching.grading.handins import model
+from tests.workspace.test_updates import kept
 
 
 def test_start_opens_the_last_lesson_and_leads_to_the_next_exercise(browser, tmp_path):
@@ -80,4 +81,4 @@ def test_an_updated_lesson_opens_with_the_students_answers(browser, tmp_path):
         assert "takes 320 foods" in str(lab.cells())
         assert not lab.page.locator(".jp-Dialog").count()
         lab.page.close()
-    assert [path.name for path in folder.glob("00*(*")] == ["00_welcome (before update).ipynb"]
+    assert len(kept(folder / "00_welcome.ipynb", "update")) == 1 and not [*folder.glob("*(*")]

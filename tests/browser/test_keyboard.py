@@ -227,3 +227,17 @@ def test_a_game_on_screen_leaves_the_notebook_its_shortcuts(game, turn_away):
     count = len(game.cells())
     game.press("a")
     wait_for(lambda: len(game.cells()) == count + 1)
+
+
+def test_an_arrow_before_start_steers_unless_the_student_is_walking_past(lab):
+    open_game(lab, LISTENING_GAME, *FILLER, *FILLER)
+    before = lab.layout()
+    lab.press("ArrowDown")
+    wait_for(lambda: lab.python("print(len(heard))") == "1")
+    assert lab.layout() == before
+    lab.press("Escape", *["ArrowDown"] * (len(before["cells"]) + 1))
+    wait_for(lambda: not lab.is_in_view(lab.game()))
+    for _ in before["cells"]:
+        lab.press("ArrowUp")
+        lab.page.wait_for_timeout(50)  # for the scrolling
+    assert lab.layout()["active"] == 0

@@ -1,17 +1,17 @@
-"""JupyterLab asks which version to keep only when another program has changed the notebook."""
+"""Saves that overlap, and files that change behind a tab. No box ever asks which to keep."""
 
 import pytest
 
-from tests.browser.lab import wait_for
+from tests.browser.lab import in_settings, wait_for
 from tests.browser.test_buttons import press
-from tests.teaching.grading.handins import model
+from tests.teaching.grading.handins import model, run
 from tests.wording import says
 
 LESSON = "00_welcome.ipynb"
 CONTEXT = "jupyterapp.shell.currentWidget.context"
 # As on a slow disk or network: the file is already written, and the page is yet to hear of it.
 HOLD_THE_NEXT_ANSWER = """method => {
-    const {contents} = jupyterapp.serviceManager, usual = contents[method];
+    const contents = jupyterapp.serviceManager.contents._defaultDrive, usual = contents[method];
     contents[method] = async (path, options) => {
         const reply = await usual.call(contents, path, options);
         if (!path.endsWith(".ipynb") || !options?.content) return reply;
@@ -69,37 +69,40 @@ def test_hand_in_during_an_autosave_holds_the_newest_work(saving):
 def test_an_autosave_during_a_reset_does_not_offer_to_undo_it(course):
     course.open(LESSON)
     type_answer(course, "def length_after(foods):\n    return 'old'")
+    course.command("docmanager:save")
     course.page.evaluate(HOLD_THE_NEXT_ANSWER, "get")
     dialog = press(course, "Reset lesson")
     dialog.get_by_role("button", name="Reset lesson").click()
     course.page.wait_for_function("'answer' in window")
     autosave(course)
     let_the_answer_arrive(course)
-    wait_for(lambda: "(before reset)" in dialog.inner_text(), 60)
+    wait_for(lambda: says(dialog.inner_text(), "old_notebook_kept"), 60)
     dialog.get_by_role("button", name="Close").click()
     course.finish("() => saving")
     assert b"'old'" not in (course.folder / LESSON).read_bytes()
 
 
-def test_a_real_change_is_asked_about_but_not_once_for_each_autosave_meanwhile(own_server):
-    course = own_server
+@in_settings("any tab", "Notebook 7")
+def test_a_command_or_another_program_changes_the_file_and_the_tab_follows(course):
     course.open(LESSON)
-    course.command("docmanager:toggle-autosave")
+    path, place = course.folder / LESSON, course.index_of("def length_after")
+    course.write(place + 1, "# unsaved")
+    text = path.read_text("utf-8").replace("foods = 3", "foods = 9")
+    path.write_text(text, encoding="utf-16")  # as Notepad may
     course.command("docmanager:save")
-    path = course.folder / LESSON
-    path.write_bytes(changed := path.read_bytes().replace(b"length_after", b"changed_outside"))
-    type_answer(course, model("length_after"))
-    autosave(course)
-    question(course).wait_for()
-    for _ in range(20):
-        autosave(course)
-    for _ in range(2):  # the first save, and one for all that waited behind it
-        asked = question(course).element_handle()
-        question(course).get_by_role("button", name="Cancel").click()
-        asked.wait_for_element_state("hidden")
-    course.finish("() => saving", seconds=10)
-    assert path.read_bytes() == changed
+    assert {"foods = 9", "# unsaved"} <= {c["source"].split("\n")[0] for c in course.cells()}
 
-    course.press("Control+s")
-    question(course).get_by_role("button", name="Overwrite").click()
-    wait_for(lambda: b"4 + foods" in path.read_bytes())
+    run("start", course.folder, "--copy-only", "--language", "zh")
+    wait_for(lambda: "欢迎" in course.cells()[0]["source"])
+    assert course.cells()[place + 1]["source"] == "# unsaved"
+    assert not course.page.locator(".jp-Dialog").count()
+
+
+def test_a_text_file_that_changed_elsewhere_is_kept_beside_the_tabs(course):
+    (path := course.folder / "helpers.py").write_text("a = 1")
+    course.open(LESSON)
+    course.command("docmanager:open", path=path.name)
+    course.page.locator(".jp-FileEditor .cm-content").get_by_text("a = 1").click()
+    path.write_text("b = 2")
+    course.press("End", "0", "Control+s")
+    wait_for(lambda: {p.read_text() for p in course.folder.glob("help*")} == {"a = 10", "b = 2"})

@@ -73,16 +73,16 @@ def test_a_newcomer_works_leaves_comes_back_and_moves(playwright, either, hosts_
             site = Site(browser.new_page(), host.address)
             site.open("00_welcome.ipynb")
             site.write(site.index_of("def room_inside"), model("room_inside"))
-            assert says(site.restore(work), "kept_before_restoring", name="00_welcome.ipynb")
+            assert says(site.restore(work), "work_joined", name="00_welcome.ipynb")
             assert "# 我的" in site.cells()[place]["source"]
-            assert "(width - 2)" in site.file("00_welcome (before restore).ipynb")
+            assert "(width - 2)" in site.cells()[site.index_of("def room_inside")]["source"]
             assert says(site.run('from snake_lessons import *\nbring("length_after");'), "yours")
 
             dialog = site.button("Reset lesson")
             dialog.get_by_role("button", name="Reset lesson").click()
-            assert "(before reset)" in site.result_in(dialog)
+            assert says(site.result_in(dialog), "old_notebook_kept")
             assert "# 我的" not in site.cells()[place]["source"]
-            assert "# 我的" in site.file("00_welcome (before reset).ipynb")
+            assert "# 我的" in site.kept_before("reset")
 
     assert passing(grade(tmp_path / "teacher", {"ann.zip": work.read_bytes()})) == ["length_after"]
     assert run("restore", work, tmp_path / "desk").exit_code == 0

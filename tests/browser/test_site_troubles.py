@@ -61,6 +61,8 @@ def test_no_cell_needs_a_reload(playwright, either, host, tmp_path):
             index = stopped_by_the_button(site, source)
             wait_for(lambda: says(site.output_of(index), "in_a_cell", line=line))  # noqa: B023
             assert not says(site.output_of(index), "cell_ran_too_long")
+        text = site.run("rows, y = [], 0\nwhile y < 20: rows.append([0] * 400)")
+        assert says(text, "out_of_memory")
         assert site.run("print(kept)").strip() == "still here"
 
         stopped_by_the_button(site, "sum(iter(int, 1))")  # which never leaves C
@@ -69,19 +71,33 @@ def test_no_cell_needs_a_reload(playwright, either, host, tmp_path):
         assert site.run("print('kept' in dir())").strip() == "False"
 
 
-def test_a_tablet_has_the_arrows_beside_the_board(playwright, host, tmp_path):
+def test_a_tablet_runs_cells_and_plays_and_a_phone_shows_a_whole_notice(playwright, host, tmp_path):
     tablet = {"width": 1024, "height": 768}
     with profile(playwright, "chromium", tmp_path, tablet, has_touch=True) as browser:
         site = Site(browser.new_page(), host.address)
         site.open("00_welcome.ipynb")
         assert "this browser only" in site.notice().inner_text()
         assert site.page.get_by_role("button", name="Download my work").is_visible()
+        site.cell(1).locator(".cm-content").tap()
         for index in (1, 2):
-            site.run_cell(index)
+            site.cell(index).get_by_role("button", name="Run this cell").tap()
         wait_for(site.head)
         (left := site.game().get_by_role("button", name="Go left")).tap()
         wait_for(lambda: (site.head() or (8,))[0] < 8)
         assert site.is_in_view(left) and site.is_in_view(site.game().locator("canvas"))
+
+        site.page.set_viewport_size({"width": 360, "height": 640})
+        site.wait_until_saved()
+        site.page.reload()
+        (button := site.notice().get_by_role("button", name="Run all cells")).wait_for()
+        notebook = site.page.locator(".jp-Notebook")
+
+        def is_whole():
+            box = button.bounding_box()
+            is_above = box["y"] + box["height"] <= notebook.bounding_box()["y"]
+            return is_above and box["x"] + box["width"] <= 360
+
+        wait_for(is_whole)
 
 
 def test_a_crash_of_python_restarts_it(playwright, host, tmp_path):
@@ -145,7 +161,7 @@ def test_work_survives_a_newer_build_with_other_settings(playwright, either, hos
         assert says(site.result_in(site.page.locator(".jp-Dialog")), "work_carried_over")
         sources = [cell["source"] for cell in site.cells()]
         assert mine in sources and not any("matplotlib" in each for each in sources)
-        assert "matplotlib" in site.file("08_objects (before update).ipynb")
+        assert "# 我的" in site.kept_before("update")
         if either == "chromium":
             assert site.file("00_welcome.ipynb") is None
             assert says(site.run("import snake_lessons as s\ns.solution('Wall')"), "ask_for_help")

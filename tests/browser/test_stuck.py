@@ -38,6 +38,17 @@ def test_an_emptied_cell_gets_its_starter_back_and_a_deleted_one_the_students_co
     wait_for(lambda: "passed" in course.text_under(answer) and mine in course.text_under(answer))
 
 
+def test_a_set_up_cell_that_was_emptied_and_saved_is_shown(course):
+    course.open("02_snake.ipynb")
+    set_up = course.cells()[1]["source"]
+    course.write(1, "")
+    course.write(place := course.index_of("make_board("), "make_board(3, 3)")
+    course.command("docmanager:save")
+    course.run_cell(place)
+    wait_for(lambda: says(course.text_under(place), "set_up_cell_is_gone"))
+    assert set_up in course.text_under(place)
+
+
 def test_stop_shows_only_the_students_lines_and_names_the_loop(lab, tmp_path):
     loop = f"""
 

@@ -14,6 +14,8 @@ from typer.testing import CliRunner
 
 from snake_lessons.cli import app
 from snake_lessons.exercises import SNAKE
+from snake_lessons.workspace.history import versions_of
+from snake_lessons.workspace.notebooks import read_notebook
 from tests.cells import solution_with
 from tests.teaching.grading.handins import model, write
 
@@ -99,7 +101,8 @@ def test_a_students_folder_keeps_its_work_functions_and_progress(old):
     assert "passed 29 of 31" in printed
     after = contents(old / "student")
     for path, content in before.items():
-        assert content == after.get(path.with_stem(f"{path.stem} (before update)"), after[path])
+        if content != after[path] and read_notebook(path.name, content).is_changed:
+            assert versions_of(old / "student", path.stem)[0].path.read_bytes() == content
 
 
 def test_an_exported_game_is_known_as_ours_and_made_again_from_the_saved_functions(old):

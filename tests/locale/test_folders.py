@@ -150,10 +150,11 @@ def test_an_english_site_keeps_the_answers_in_a_chinese_notebook(work, tmp_path)
         from snake_lessons.exercises import SNAKE
         from snake_lessons.locale import languages
         from snake_lessons.workspace.folder import update_lesson
-        update_lesson(SNAKE, "{STRIPES}", Path())
+        update_lesson(SNAKE, "{STRIPES}", Path(), Path("{STRIPES}.ipynb"))
         print(languages())"""
     assert in_a_kernel(work, program, PYTHONPATH=str(kit)) == "['en']\n"
     assert not has_chinese(sources(cells_in(work, STRIPES))[0])
+    assert len(cells_in(work, STRIPES)) == len(given(STRIPES)["cells"])
     files = {f"ann/{STRIPES}.ipynb": (work / f"{STRIPES}.ipynb").read_bytes()}
     assert [row["status"] for row in grade(tmp_path, files)] == ["passed"] * 5 + ["needs_review"]
 

@@ -20,7 +20,7 @@ def test_the_progress_view_shows_the_whole_course_and_what_is_next(outputs):
     view = outputs[-1]
     assert view["text/plain"].split("\n") == [
         Message("progress", passed=1, total=len(EXERCISES)),
-        Message("next_exercise", name="room_inside", lesson="00_welcome"),
+        Message("next_exercise", name="room_inside", lesson="0. Welcome to Snake"),
     ]
     page = view["text/html"]
     assert all(f'href="{lesson}.ipynb"' in page for lesson in LESSONS)

@@ -2,13 +2,18 @@
 
 import base64
 import json
+import os
+import shutil
+import time
 
 import pytest
 
-from snake_lessons.workspace import restoring
+from snake_lessons.exercises import SNAKE
+from snake_lessons.workspace import history, restoring
 from snake_lessons.workspace.browser.mirror import Mirror
-from tests.teaching.grading.handins import as_bytes, run, solved, starter, write, zipped
+from tests.teaching.grading.handins import as_bytes, model, run, solved, starter, write, zipped
 from tests.wording import says
+from tests.workspace.test_updates import kept, sources
 
 LESSON = "03_movement.ipynb"
 PASSED, FAILED = (json.dumps({"format": 1, "status": each}) for each in ("passed", "failed"))
@@ -20,7 +25,7 @@ def restore(tmp_path, content):
 
 
 def contents(folder):
-    files = (path for path in folder.rglob("*") if path.is_file())
+    files = (p for p in folder.rglob("*") if p.is_file() and history.FOLDER not in p.parts)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 
@@ -64,18 +69,82 @@ def test_nothing_that_is_there_is_lost_and_a_second_time_changes_nothing(tmp_pat
         ".progress/step.json": PASSED,
         "course.toml": "",
     }
-    write(tmp_path / "desk", mine)
+    for name in mine:
+        os.utime(write(tmp_path / "desk", {name: mine[name]}) / name, (0, 1e9))
     restore(tmp_path, zipped(theirs))
     found = contents(tmp_path / "desk")
-    replaced = [LESSON, "05_input.ipynb", "my_code/crawl.py", ".progress/step.json"]
+    replaced = ["05_input.ipynb", "my_code/crawl.py", ".progress/step.json"]
     for name in mine:
         assert found[name] == as_bytes((theirs if name in replaced else mine)[name]), name
     assert {name: found[name] for name in found if "before restore" in name} == {
-        "03_movement (before restore).ipynb": as_bytes(mine[LESSON]),
         "my_code/crawl (before restore).py": b"mine",
     }
     assert says(restore(tmp_path, zipped(theirs)).output, "work_restored", count=0)
     assert contents(tmp_path / "desk") == found
+
+
+WRONG, OTHER = (f"def crawl(a, b, c, d):\n    return {n}" for n in (1, 2))
+
+
+def work_in(folder, name=LESSON, days_ago=0, **answers):
+    """Saves a lesson with only these answers, and lets the history see it."""
+    write(folder, {name: solved(**dict.fromkeys(SNAKE.lessons["03_movement"]) | answers)})
+    os.utime(folder / name, (0, time.time() - days_ago * 86400))
+    assert run("start", folder, "--copy-only").exit_code == 0
+
+
+def carry(source, folder):
+    """As Download my work and Restore work do."""
+    packed = shutil.make_archive(source.with_name("my-snake"), "zip", source)
+    return run("restore", packed, folder).output
+
+
+def live(folder, name=LESSON):
+    return sources(json.loads((folder / name).read_bytes()))
+
+
+def test_work_goes_to_and_fro_with_no_cell_twice_though_one_side_was_opened_since(tmp_path):
+    home, school = tmp_path / "home", tmp_path / "school"
+    work_in(home, "我的.ipynb", crawl=WRONG)
+    carry(home, school)
+    work_in(school, "我的.ipynb", 1, crawl=model("crawl"), renumber=model("renumber"))
+    work_in(home, "我的.ipynb", crawl=WRONG, is_blocked=model("is_blocked"))
+    before = (home / "我的.ipynb").read_bytes()
+    assert says(carry(school, home), "work_joined", name="我的.ipynb")
+    expected = sources(solved(next_position=None, move_snake=None))
+    assert live(home, "我的.ipynb") == expected
+    assert kept(home / LESSON, "restore") == [before] and not (home / LESSON).exists()
+    carry(home, school)
+    assert live(school, "我的.ipynb") == expected
+
+
+def test_an_answer_that_was_changed_on_both_computers_stays_twice_with_the_later_in_force(tmp_path):
+    home, school = tmp_path / "home", tmp_path / "school"
+    work_in(school, days_ago=2, crawl=OTHER)
+    work_in(home, crawl=WRONG)
+    for _ in range(2):
+        carry(school, home)
+        found = live(home)
+        assert says(found[found.index(WRONG) - 2], "both_versions")
+        assert (found[found.index(WRONG) - 1], len(found)) == (OTHER, len(sources(starter())) + 2)
+
+
+def test_an_older_zip_adds_what_is_missing_and_turns_nothing_back(tmp_path):
+    old = solved(crawl=WRONG, last=["# my own"])
+    os.utime(write(tmp_path / "old", {LESSON: old}) / LESSON, (0, 1e9))
+    work_in(desk := tmp_path / "desk", crawl=model("crawl"))
+    assert says(carry(tmp_path / "old", desk), "newer_answers_stay", name=LESSON)
+    assert live(desk) == sources(solved(last=["# my own"]))
+    assert kept(desk / LESSON, "zip") == [as_bytes(old)]
+
+
+def test_an_answer_that_was_changed_back_stays_so(tmp_path):
+    work_in(desk := tmp_path / "desk", crawl=WRONG)
+    work_in(desk, crawl=OTHER)
+    shutil.copytree(desk, tmp_path / "then")
+    work_in(desk, crawl=WRONG)
+    carry(tmp_path / "then", desk)
+    assert WRONG in live(desk) and OTHER not in live(desk)
 
 
 @pytest.mark.parametrize(

@@ -17,8 +17,9 @@ from snake_lessons.workspace import history
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.folder import copy_lessons, reset_lesson
 from snake_lessons.workspace.live import live_notebooks, notebooks_under
-from snake_lessons.workspace.notebooks import digest, fingerprint
+from snake_lessons.workspace.notebooks import fingerprint
 from snake_lessons.workspace.restoring import restore
+from snake_lessons.workspace.updating import digest
 from tests.browser.conftest import require
 from tests.locale.editions import STRIPES
 from tests.teaching.grading.handins import code, markdown, write

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import time
+import zipfile
 
 import nbformat
 import pytest
@@ -12,6 +13,7 @@ from typer.testing import CliRunner
 
 from snake_lessons.cli import app
 from snake_lessons.exercises import SNAKE
+from snake_lessons.workspace.history import versions_of
 from snake_lessons.workspace.live import last_worked_on
 from snake_lessons.workspace.notebooks import fingerprint
 from tests.cells import ROOT
@@ -46,6 +48,11 @@ def with_work(notebook):
     return notebook
 
 
+def kept(path, reason):
+    versions = versions_of(path.parent, path.stem)
+    return [each.path.read_bytes() for each in versions if each.reason == reason]
+
+
 def copies(path):
     return {each.name: each.read_bytes() for each in path.parent.glob("03*")}
 
@@ -73,14 +80,13 @@ def sources(notebook):
 
 
 def updated(path, notebook, encoding="utf-8"):
-    """Its cells after `start`, which must keep the old file, and then leave both alone."""
+    """Its cells after `start`, which must keep the old file, and then leave it alone."""
     path.write_text(json.dumps(notebook, ensure_ascii=False), encoding=encoding)
     before = path.read_bytes()
     for times in (1, 0):
         told = command("start", path.parent, "--copy-only").output
         assert len(says(told, "work_carried_over")) == times
-    backup = path.with_stem(f"{path.stem} (before update)")
-    assert (backup.read_bytes(), len([*path.parent.glob(f"{path.stem}*")])) == (before, 2)
+    assert (kept(path, "update"), len([*path.parent.glob(f"{path.stem}*")])) == ([before], 1)
     nbformat.validate(after := json.loads(path.read_bytes()))
     return sources(after)
 
@@ -107,9 +113,9 @@ def test_an_update_brings_new_starters_new_cells_and_mended_code(path):
     assert updated(path, old) == expected
 
 
-def test_code_that_both_may_have_changed_is_kept_after_the_new(path):
+def test_with_no_record_of_what_was_given_all_that_differs_is_kept_after_the_new(path):
     old, expected = with_work(older_lesson()) | {"metadata": {}}, sources(json.loads(LATEST))
-    expected.insert(2, "# 我的答案")
+    expected[1:2] = ["# An older opening", expected[1], "# 我的答案"]
     assert updated(path, old) == expected
 
 
@@ -120,11 +126,26 @@ def test_answers_are_found_when_an_editor_has_dropped_the_ids(path):
     assert updated(path, old) == expected
 
 
+def test_the_first_releases_lessons_get_no_old_text_and_lose_no_note(path):
+    with zipfile.ZipFile(ROOT / "tests/first_release/files.zip") as archive:
+        given = {
+            name: archive.read(f"lessons/{name}.ipynb") for name in ("08_objects", "00_welcome")
+        }
+    for lesson, content in given.items():
+        old, latest = json.loads(content), starter(lesson)
+        ours = [c for c in old["cells"] if c["id"].startswith("answer-")] + old["cells"][2:3]
+        for cell in ours:
+            cell["source"] = "".join(cell["source"]) + "\n# 我的"
+        typed = sources({"cells": ours})
+        found = updated(path.with_stem(lesson), old)
+        assert sorted(each for each in found if each not in sources(latest)) == sorted(typed)
+
+
 def test_a_written_answer_is_carried_over(path):
     old = starter("06_stripes")
     expected = sources(old)
     old["cells"][0]["source"] = "# Older"
-    old["metadata"]["snake_lessons"]["fingerprint"] = "unknown"
+    old["metadata"]["snake_lessons"]["fingerprint"] = fingerprint(sources(old))
     old["cells"][29]["source"] = expected[29] = "It is odd."
     assert updated(path.with_stem("06_stripes"), old) == expected
 
@@ -143,7 +164,7 @@ def test_the_lesson_last_worked_on_is_not_one_that_was_updated_or_only_opened(pa
         path.with_stem(name).write_bytes(json.dumps(notebook).encode())
         os.utime(path.with_stem(name), (0, time.time() - hours * 3600))
     command("start", path.parent, "--copy-only")
-    assert last_worked_on(path.parent, list(SNAKE.lessons)) == "04_food"
+    assert last_worked_on(path.parent, list(SNAKE.lessons)) == "04_food.ipynb"
 
 
 def test_work_in_the_latest_notebook_is_simply_left(path):
@@ -159,11 +180,7 @@ def test_reset_gives_a_clean_copy_and_keeps_every_old_one(path, name, monkeypatc
     for content in (b"first", b"second"):
         path.write_bytes(content)
         assert command("reset", name).exit_code == 0
-    assert copies(path) == {
-        path.name: LATEST,
-        "03_movement (before reset).ipynb": b"first",
-        "03_movement (before reset 2).ipynb": b"second",
-    }
+    assert (copies(path), kept(path, "reset")) == ({path.name: LATEST}, [b"first", b"second"])
 
 
 def test_reset_explains_a_wrong_lesson_or_folder(path):

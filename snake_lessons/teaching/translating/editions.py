@@ -16,7 +16,8 @@ from snake_lessons.teaching.translating.extracting import GUIDE, NO_LINE, templa
 from snake_lessons.teaching.translating.lessons import Source, draw_pictures, translated_lesson
 from snake_lessons.teaching.translating.prose import in_markdown
 from snake_lessons.workspace.errors import UserError
-from snake_lessons.workspace.notebooks import digest, notebook_at
+from snake_lessons.workspace.notebooks import notebook_at
+from snake_lessons.workspace.updating import digest
 
 MOST_FAULTS = 20  # to list
 RECORD = Path("snake_lessons/exercises/editions.json")

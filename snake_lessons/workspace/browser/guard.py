@@ -1,4 +1,4 @@
-"""Ends an ordinary cell that runs away, or whose ■ was pressed. In a browser nothing else can."""
+"""Ends an ordinary cell that runs away, fills the memory, or whose ■ was pressed."""
 
 import sys
 from collections.abc import Callable
@@ -12,14 +12,17 @@ from snake_lessons.checking.source import is_students
 from snake_lessons.locale import Message
 
 MOST_SECONDS = 15  # for the loops of one cell
-PATIENCE = 0.2  # seconds between calls of `is_stop_pressed`
+MOST_MEGABYTES = 500
+SPARE_MEGABYTES = 50  # for a cell that finds the memory already filled by an earlier one
+PATIENCE = 0.2  # seconds between looks at ■ and at the memory
 
 
 class Guard:
     """One for each run of a cell. `look` is called at every glance."""
 
-    def __init__(self, is_stop_pressed: Callable[[], bool]) -> None:
-        self._is_stop_pressed = is_stop_pressed
+    def __init__(self, is_stop_pressed: Callable[[], bool], in_use: Callable[[int], float]) -> None:
+        self._is_stop_pressed, self._in_use = is_stop_pressed, in_use
+        self._most_memory = max(MOST_MEGABYTES, in_use(MOST_MEGABYTES) + SPARE_MEGABYTES)
         self._worked = 0.0
         self._last_look = self._last_asked = limits.process_time()
         self._ending: KeyboardInterrupt | None = None
@@ -45,6 +48,8 @@ class Guard:
         elif now - self._last_asked > PATIENCE:
             self._last_asked = now
             self._ending = KeyboardInterrupt() if self._is_stop_pressed() else None
+            if not self._ending and self._in_use(MOST_MEGABYTES) > self._most_memory:
+                raise MemoryError  # while there is still room to explain it
         if self._ending:
             raise self._ending
 

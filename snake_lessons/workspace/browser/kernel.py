@@ -54,6 +54,7 @@ class Kernel:
         try:
             return await self._run(code)
         finally:
+            self._link.restartIfFull()
             self._end()  # a cell that awaits has no event at its end
             if changes := self._mirror.changes():
                 for name in await self._ask("keep", list(changes.items())):
@@ -62,7 +63,7 @@ class Kernel:
     def _begin(self, cell: object) -> None:
         self._output.begin()
         builtins.input = self._after_the_prints(builtins.input)
-        self._guard = Guard(self._is_stop_pressed)
+        self._guard = Guard(self._is_stop_pressed, self._link.megabytesInUse)
 
     def _end(self, result: object = None) -> None:
         guard, self._guard = self._guard, None

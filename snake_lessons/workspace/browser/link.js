@@ -5,7 +5,7 @@
   let answer, session;
   channel.onmessage = ({ data }) => data.to === me && answer(data.text);
   // Such as a stack that overflows. No Python can run after it.
-  pyodide._api.on_fatal = () => channel.postMessage({ session, kind: "died" });
+  const die = (pyodide._api.on_fatal = () => channel.postMessage({ session, kind: "died" }));
   // JupyterLite sends a cell's error last of all, but the kit's help belongs under it.
   const post = self.postMessage.bind(self);
   let held = null;
@@ -17,7 +17,20 @@
     held?.forEach((each) => post(each));
     held = null;
   };
+  // Past 2 GB, Python hangs or prints nonsense. With a limit, one huge list fails and leaves room.
+  const [MOST_MEGABYTES, FULL_MEGABYTES] = [1800, 1300];
+  const python = pyodide._module;
+  python._malloc_set_footprint_limit(MOST_MEGABYTES * 2 ** 20);
+  const statistics = python._malloc(40); // a struct mallinfo, whose eighth number is the bytes in use
+  // Counting takes time, so it is not done while the whole heap is smaller than `least`.
+  function megabytesInUse(least) {
+    if (python.HEAPU8.length < least * 2 ** 20) return 0;
+    python._mallinfo(statistics);
+    return python.HEAPU32[statistics / 4 + 7] / 2 ** 20;
+  }
   return {
+    megabytesInUse,
+    restartIfFull: () => megabytesInUse(FULL_MEGABYTES) > FULL_MEGABYTES && die(),
     holdUntilTheError: () => (held ??= []),
     ask(asker, kind, text) {
       session = asker;

@@ -3,7 +3,6 @@
 # ruff: noqa: E501
 
 import json
-import os
 
 import nbformat
 import pytest
@@ -192,7 +191,7 @@ def test_a_draft_stops_only_what_needs_it(tmp_path, work):
     course = Course(tmp_path, settings, words=WORDS, draft=exercising("[1]"))
     assert says(course.release(), "not_released", names="draft")
     assert run("start", work, "--copy-only", "--course", course.settings).exit_code == 0
-    assert sorted(os.listdir(work)) == ["01_border.ipynb", "course.toml", "words.ipynb"]  # noqa: PTH208
+    assert sorted(path.stem for path in work.glob("[!.]*")) == ["01_border", "course", "words"]
     given = b"".join(path.read_bytes() for path in work.iterdir()).lower()
     assert not [word for word in (b"zebra", b"double =") if word in given]
     grading = run("grade", work, "--out", tmp_path / "out", "--course", course.settings)

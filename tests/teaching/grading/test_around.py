@@ -1,6 +1,5 @@
 """course.toml and submit."""
 
-import os
 import zipfile
 
 import pytest
@@ -45,7 +44,7 @@ def test_start_takes_lessons_and_the_rule_on_solutions(
     monkeypatch.chdir(tmp_path)
     course.rename("course.toml")
     assert run("start", work, "--copy-only").exit_code == 0
-    assert sorted(os.listdir(work)) == ["03_movement.ipynb", "04_food.ipynb", "course.toml"]  # noqa: PTH208
+    assert sorted(path.stem for path in work.glob("[!.]*")) == ["03_movement", "04_food", "course"]
     run_cell(model("step") + 'check("step")\nsolution("step")\ncheck()\n' + 'hint("step")\n' * 3)
     shown = "".join(each["text/html"] for each in outputs)
     assert says(shown, "ask_for_help")

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from itertools import takewhile
 
 from snake_lessons.workspace.handouts import QUESTION_ID
-from snake_lessons.workspace.notebooks import NOTE_ID, Cell, has_title
+from snake_lessons.workspace.notebooks import Cell, has_title
+from snake_lessons.workspace.rewriting import NOTE_ID
 
 SHORT_LINE = 30
 _DROPPED = "?"  # stands for the name of a question that is no longer asked

@@ -23,9 +23,9 @@ export async function askKernel(panel, button, value, kernel) {
   return { lines: [content.evalue || WORDS.no_python], failed: true };
 }
 
-// On the desktop the lesson's kernel starts the grader. In a browser only the page can.
+// It starts at the top of the folder, and is shut down once the box has been closed.
 export async function startAnotherKernel(app, closed) {
-  const kernel = await app.serviceManager.kernels.startNew({ name: window.snakeSite ? "python" : "python3" });
+  const kernel = await app.serviceManager.kernels.startNew(window.snakeSite ? { name: "python" } : { name: "python3", path: "" });
   closed.then(() => kernel.shutdown()).catch(() => {});
   return kernel;
 }
@@ -75,7 +75,7 @@ export async function report(lab, panel, title, work, waiting) {
 
 export async function produce(lab, panel, button, lesson) {
   const warnings = (await saveEverything(lab.app)).map((name) => WORDS.not_saved.replace("{name}", name));
-  const needsAnother = window.snakeSite && button === "hand_in";
+  const needsAnother = window.snakeSite && button === "hand_in"; // there a kernel cannot start the grader
   const work = async (closed) => {
     const kernel = needsAnother ? await startAnotherKernel(lab.app, closed) : undefined;
     const { lines, file } = await askKernel(panel, button, lesson, kernel);

@@ -1,7 +1,8 @@
 // JupyterLab asks an extension for `init` and `get`. Giving them by hand spares a build step.
 (() => {
   const here = document.currentScript.src;
-  const server = JSON.parse(document.getElementById("jupyter-config-data").textContent).snakeServer; // from lab.py
+  const config = JSON.parse(document.getElementById("jupyter-config-data").textContent);
+  const server = JSON.parse(config.snakeServer ?? null); // from lab.py
   let shared;
 
   async function library(name) {

@@ -31,7 +31,7 @@ const taskSpan = (cell) => (room) => {
 export function lead(lab, panel, hasItsWords) {
   const { app, NotebookActions } = lab;
   const notebook = panel.content;
-  const say = makeNotice(lab, (bar) => panel.contentHeader.addWidget(bar));
+  const say = makeNotice(lab, "snake-notice", (bar) => panel.contentHeader.addWidget(bar));
   const scroller = new Scroller(panel);
   let hadBeenRun = false; // when it was last saved, or Run All was offered
   let batch = null; // the cells that were last sent off together, until they have run

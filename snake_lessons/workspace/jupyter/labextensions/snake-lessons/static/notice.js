@@ -4,9 +4,9 @@ import { element } from "./outputs.js";
 import { WORDS } from "./words.js";
 
 // `add` puts it into a box layout. Returns the function that shows a text, or with none, hides it.
-export function makeNotice({ Widget }, add) {
+export function makeNotice({ Widget }, className, add) {
   const bar = new Widget();
-  const row = element(bar.node, "div", "", { className: "snake-notice", role: "status" });
+  const row = element(bar.node, "div", "", { className, role: "status" });
   add(bar);
   bar.hide();
   // The layout gives it only its least height, and on a narrow screen the text takes more lines.

@@ -10,6 +10,18 @@ import { WORDS } from "./words.js";
 export const LANGUAGE_SETTING = "@jupyterlab/translation-extension:plugin";
 const CHOOSES_A_LANGUAGE = /^jupyterlab-translation:([a-z]{2,3}(_\w+)?)$/;
 const LOOK_MS = 3000;
+const USUAL_PORT = "8888";
+
+// Those of a server that has stopped are gone, and JupyterLab would wait for them for ever.
+async function restartKernels(app) {
+  const { kernels, sessions } = app.serviceManager;
+  await Promise.all([kernels.refreshRunning(), sessions.refreshRunning()]);
+  for (const { sessionContext, snakeNotice } of app.shell.widgets("main")) {
+    if (!snakeNotice || sessionContext.session?.kernel) continue;
+    await sessionContext.changeKernel({ name: "python3" });
+    snakeNotice.offerRunAll(WORDS.restarted);
+  }
+}
 
 // JupyterLab's own box speaks of the network, and takes the keyboard. This stays until it is over.
 export function whenStopped({ app, Widget }, again) {
@@ -20,6 +32,7 @@ export function whenStopped({ app, Widget }, again) {
     bar.dispose();
     bar = null;
     await saveEverything(app);
+    await restartKernels(app);
   }
   return async () => {
     if (bar) return;
@@ -27,7 +40,7 @@ export function whenStopped({ app, Widget }, again) {
     bar.addClass("snake-stopped");
     bar.node.role = "alert";
     element(bar.node, "p", WORDS.course_has_stopped);
-    element(bar.node, "pre", again.join("\n"));
+    element(bar.node, "pre", again.join("\n") + (location.port === USUAL_PORT ? "" : ` --port ${location.port}`));
     element(bar.node, "p", WORDS.leave_this_open);
     Widget.attach(bar, document.body);
     await look();

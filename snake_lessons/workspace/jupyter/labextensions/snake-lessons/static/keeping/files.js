@@ -78,13 +78,14 @@ export class Files {
     const found = this.isStudents ? (await this.notebooksIn("")).filter(({ path }) => mayBeLive(path)) : [];
     const rank = (file) => (file.path === `${lesson}.ipynb` ? Infinity : Date.parse(file.last_modified));
     for (const { path } of found.sort((one, other) => rank(other) - rank(one))) {
-      if ((lessonOf(await this.read(path)) ?? path.replace(/\.ipynb$/, "")) === lesson) return path;
+      const notebook = await this.read(path);
+      if (notebook?.cells && (lessonOf(notebook) ?? path.replace(/\.ipynb$/, "")) === lesson) return path;
     }
   }
 
-  async freeName(lesson, label = "") {
-    const path = `${lesson}${label}.ipynb`;
-    return (await this.about(path)) ? this.freeName(lesson, `${label} (lesson)`) : path;
+  async freeName(lesson, number = 0) {
+    const path = `${lesson}${["", " (new version)"][number] ?? ` (new version ${number})`}.ipynb`;
+    return (await this.about(path)) ? this.freeName(lesson, number + 1) : path;
   }
 
   // Puts a deleted lesson back from the history. Returns its path, if there was anything to put.
@@ -99,8 +100,9 @@ export class Files {
 
   // Where a link to a notebook leads, after any rename or delete. Nothing, if it leads nowhere.
   async follow(path) {
-    if (!isNotebook(path) || (await this.about(path))) return path;
-    return this.find(stemOf(path));
+    const found = isNotebook(path) ? await this.read(path) : {};
+    if (found === undefined) return this.find(stemOf(path));
+    return (typeof found === "string" && (await this.liveNotebook(stemOf(path)))) || path; // it may be damaged
   }
 
   // Keeps a file that is about to be replaced or removed. Returns its lesson, if it is one.

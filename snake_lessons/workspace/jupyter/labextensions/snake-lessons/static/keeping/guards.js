@@ -36,7 +36,7 @@ export function guard({ app, files, Notification }) {
     },
   });
   intercept(app, (name, args, go) => {
-    if (!OPEN_A_PATH.includes(name) || !args.path) return;
+    if (!OPEN_A_PATH.includes(name) || !args.path || (args.factory ?? "Notebook") !== "Notebook") return;
     const followed = files.follow(args.path.replace(/^\//, "")).catch(() => null);
     return followed.then((path) => go({ ...args, path: path ?? args.path }));
   });

@@ -7,7 +7,7 @@ import { download } from "./work.js";
 // At the first work of each visit, asks the browser to keep it. Until it agrees, a line at the foot
 // of the page offers the download: no page can tell when a sitting ends, so it is there throughout.
 export function keepWorkLasting(lab) {
-  const say = makeNotice(lab, (bar) => lab.app.shell.add(bar, "bottom"));
+  const say = makeNotice(lab, "snake-lasting", (bar) => lab.app.shell.add(Object.assign(bar, { id: "snake-lasting" }), "bottom"));
   let [wasAsked, isGranted, isOffered, hasBeenDismissed, hasNewWork] = Array(5).fill(false);
 
   function offer() {

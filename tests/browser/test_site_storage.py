@@ -1,0 +1,85 @@
+"""What the site keeps in a browser: each course apart, for how long, and only sound files."""
+
+import shutil
+
+from tests.browser.lab import SMALL_LAPTOP, wait_for
+from tests.browser.site import PLACE, Host, Site, build, profile
+from tests.browser.test_keeping import sources
+from tests.teaching.grading.handins import model, run
+
+COUNT_REQUESTS = """navigator.storage.persist = async () => {
+    localStorage.asked = Number(localStorage.asked ?? 0) + 1;
+    return localStorage.asked > 1;
+}"""
+
+
+def test_two_courses_keep_their_own_quiz_and_a_site_that_moves_keeps_its_work(browser, tmp_path):
+    run("new", course := tmp_path / "course")
+    build(tmp_path / "host/a", "--course", course / "course.toml", home=tmp_path)
+    shutil.copytree(tmp_path / "host/a", tmp_path / "host/moved")
+    quiz = course / "solutions/quiz.ipynb"
+    quiz.write_bytes(quiz.read_bytes().replace(b"clear_food", b"sweep"))
+    build(tmp_path / "host/b", "--course", course / "course.toml", home=tmp_path)
+    with Host(tmp_path / "host") as host, browser.new_context(viewport=SMALL_LAPTOP) as context:
+        site = Site(context.new_page(), "")
+
+        def visit(name):
+            site.address = f"{host.origin}/{name}/"
+            site.open("quiz.ipynb")
+            assert not site.page.locator(".jp-Dialog").count()
+            return site
+
+        for name in "ab":
+            visit(name)
+            assert "# for a" not in "".join(sources(site))
+            site.write(site.index_of("def count_food"), f"def count_food(board): ...  # for {name}")
+            site.wait_until_saved()
+        text = "".join(sources(visit("moved")))
+        assert "# for a" in text and "# for b" not in text and "sweep" not in text
+
+
+def test_lasting_storage_is_asked_for_after_work_and_until_then_a_download_is_offered(
+    playwright, hosts_root, tmp_path
+):
+    with Host(hosts_root) as host, profile(playwright, "chromium", tmp_path / "it") as browser:
+        browser.add_init_script(COUNT_REQUESTS)
+        site = Site(browser.new_page(), host.address)
+        offer = site.page.locator(".snake-lasting:visible")
+        site.open("00_welcome.ipynb")
+        site.run_cell(1)
+        site.wait_until_saved()
+        assert not offer.count() and site.page.evaluate("localStorage.asked") is None
+
+        site.write(site.index_of("def length_after"), model("length_after"))
+        work = site.take(offer.get_by_text("Download my work"), tmp_path / "my-snake.zip")
+        offer.wait_for(state="detached")
+
+        # Restore work waits for a cell that is stuck, and can be closed to stop that.
+        site.start("import time\nwhile True: time.sleep(1)")
+        offer.wait_for()
+        with site.page.expect_file_chooser() as chooser:
+            dialog = site.button("Restore work")
+        chooser.value.set_files(work)
+        assert "close this" in dialog.inner_text()
+        dialog.get_by_role("button", name="Close").click()
+        dialog.wait_for(state="detached")
+
+        site.open("00_welcome.ipynb")
+        site.write(site.index_of("def room_inside"), model("room_inside"))
+        wait_for(lambda: site.page.evaluate("localStorage.asked") == "2")
+        site.wait_until_saved()
+        assert not offer.count()
+
+
+def test_a_site_that_was_half_uploaded_works_once_it_is_whole(playwright, hosts_root, tmp_path):
+    shutil.copytree(hosts_root / PLACE, place := tmp_path / "host" / PLACE)
+    whole = (path := place / "files/00_welcome.ipynb").read_bytes()
+    path.write_bytes(whole[:1000])
+    with Host(tmp_path / "host") as host, profile(playwright, "chromium", tmp_path / "it") as it:
+        site = Site(it.new_page(), host.address)
+        site.page.goto(f"{host.address}lab/index.html?path=00_welcome.ipynb")
+        site.page.locator(".jp-DirListing-item").first.wait_for()
+        wait_for(lambda: path in host.asked)
+        path.write_bytes(whole)
+        site.open("00_welcome.ipynb")
+        assert "Welcome" in sources(site)[0]
