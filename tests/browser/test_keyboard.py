@@ -231,11 +231,13 @@ def test_a_game_on_screen_leaves_the_notebook_its_shortcuts(game, turn_away):
 
 def test_an_arrow_before_start_steers_unless_the_student_is_walking_past(lab):
     open_game(lab, LISTENING_GAME, *FILLER, *FILLER)
+    lab.game().scroll_into_view_if_needed()
+    wait_for(lab.head)
     before = lab.layout()
     lab.press("ArrowDown")
     wait_for(lambda: lab.python("print(len(heard))") == "1")
     assert lab.layout() == before
-    lab.press("Escape", *["ArrowDown"] * (len(before["cells"]) + 1))
+    lab.press("Escape", "ArrowUp", "ArrowDown")
     wait_for(lambda: not lab.is_in_view(lab.game()))
     for _ in before["cells"]:
         lab.press("ArrowUp")

@@ -42,7 +42,7 @@ def test_a_set_up_cell_that_was_emptied_and_saved_is_shown(course):
     course.open("02_snake.ipynb")
     set_up = course.cells()[1]["source"]
     course.write(1, "")
-    course.write(place := course.index_of("make_board("), "make_board(3, 3)")
+    course.write(place := course.index_of("def place_snake"), "make_board(3, 3)")
     course.command("docmanager:save")
     course.run_cell(place)
     wait_for(lambda: says(course.text_under(place), "set_up_cell_is_gone"))
