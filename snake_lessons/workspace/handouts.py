@@ -32,7 +32,10 @@ def handouts_in(folder: Path) -> dict[str, Notebook]:
 
 def with_handouts(catalogue: Catalogue, *folders: Path) -> Catalogue:
     """A later folder's copy is the newer. Last comes the kit's own, where a site puts them."""
-    found: dict[str, Notebook] = {}
+    from snake_lessons.workspace.history import gone_from
+
+    kept = [notebook for folder in folders for notebook in gone_from(folder)]  # moved, or deleted
+    found = {lesson: each for each in kept if (lesson := lesson_declared_by(each))}
     for folder in [*folders, catalogue.notebooks]:
         found |= handouts_in(folder)
     if not found:

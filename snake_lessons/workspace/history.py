@@ -53,6 +53,13 @@ def last_saved(folder: Path, lesson: str) -> tuple[Path, Notebook] | None:
     return None
 
 
+def gone_from(folder: Path) -> list[Notebook]:
+    """The last saved work of each lesson that no file is named after any more."""
+    gone = [name for name in lessons_kept(folder) if not (folder / f"{name}.ipynb").exists()]
+    found = (last_saved(folder, name) for name in gone)
+    return [last[1] for last in found if last and last[1].is_changed]
+
+
 def keep(folder: Path, lesson: str, content: bytes, reason: str) -> Path:
     """Add a version. It takes the place of the last for that reason, if they are the same."""
     versions = versions_of(folder, lesson)

@@ -7,8 +7,9 @@ from tests.teaching.grading.handins import model
 from tests.wording import says
 
 LESSON, RENAMED = "03_movement.ipynb", "我的 moves.ipynb"
-READ = """path => jupyterapp.serviceManager.contents.get(path, {content: true, type: "notebook",
-    format: "json"}).then(({content}) => content.cells.map(cell => [cell.source].flat().join("")), () => [])"""
+READ = """path => jupyterapp.serviceManager.contents
+    .get(path, {content: true, type: "notebook", format: "json"})
+    .then(({content}) => content.cells.map(cell => [cell.source].flat().join("")), () => [])"""
 TYPED = " # and d d x, with a space or two, for as long as a save takes"
 
 

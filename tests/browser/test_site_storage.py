@@ -2,9 +2,10 @@
 
 import shutil
 
-from tests.browser.lab import SMALL_LAPTOP, wait_for
+from tests.browser.lab import wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
 from tests.browser.test_keeping import sources
+from tests.browser.test_stored_site import second_releases_browser
 from tests.teaching.grading.handins import model, run
 
 COUNT_REQUESTS = """navigator.storage.persist = async () => {
@@ -20,22 +21,28 @@ def test_two_courses_keep_their_own_quiz_and_a_site_that_moves_keeps_its_work(br
     quiz = course / "solutions/quiz.ipynb"
     quiz.write_bytes(quiz.read_bytes().replace(b"clear_food", b"sweep"))
     build(tmp_path / "host/b", "--course", course / "course.toml", home=tmp_path)
-    with Host(tmp_path / "host") as host, browser.new_context(viewport=SMALL_LAPTOP) as context:
+    with Host(tmp_path / "host") as host, second_releases_browser(browser, host) as context:
         site = Site(context.new_page(), "")
 
         def visit(name):
             site.address = f"{host.origin}/{name}/"
             site.open("quiz.ipynb")
             assert not site.page.locator(".jp-Dialog").count()
-            return site
+            return "".join(sources(site))
 
-        for name in "ab":
-            visit(name)
-            assert "# for a" not in "".join(sources(site))
-            site.write(site.index_of("def count_food"), f"def count_food(board): ...  # for {name}")
+        def write(line):
+            site.add_cell(line)
             site.wait_until_saved()
-        text = "".join(sources(visit("moved")))
-        assert "# for a" in text and "# for b" not in text and "sweep" not in text
+
+        # What that browser has of a quiz is the first course's.
+        assert "# 我的" not in visit("b") and "# 我的" in site.kept_before("elsewhere")
+        assert "another course" in site.notice().inner_text()
+        assert site.file("my_code/length_after.py") and not site.file("my_code/count_food.py")
+        write("# for b")
+        assert "# 我的" in (text := visit("a")) and "# for b" not in text
+        write("# for a")
+        assert "# for a" in (text := visit("moved")) and "# for b" not in text
+        assert site.file("my_code/count_food.py")
 
 
 def test_lasting_storage_is_asked_for_after_work_and_until_then_a_download_is_offered(

@@ -19,25 +19,30 @@ PASSED = [
 ]
 
 
+def second_releases_browser(browser, host):
+    with zipfile.ZipFile(FILES) as archive:
+        stored = archive.read("site/storage.json").decode()
+    state = {"cookies": [], "origins": [json.loads(stored.replace("ORIGIN", host.origin))]}
+    context = browser.new_context(storage_state=state, viewport=SMALL_LAPTOP)
+    context.set_default_timeout(60_000)
+    return context
+
+
 def test_the_browsers_storage_opens_whole_and_earns_the_same_marks(browser, hosts_root, tmp_path):
     with zipfile.ZipFile(FILES) as archive:
         archive.extractall(tmp_path, [n for n in archive.namelist() if n.startswith("course/")])
-        stored = archive.read("site/storage.json").decode()
-    with Host(hosts_root) as host:
-        state = {"cookies": [], "origins": [json.loads(stored.replace("ORIGIN", host.origin))]}
-        with browser.new_context(storage_state=state, viewport=SMALL_LAPTOP) as context:
-            context.set_default_timeout(60_000)
-            site = Site(context.new_page(), host.address)
-            site.page.goto(host.address)
-            site.page.get_by_role("link", name="Go on where you left off").click()
-            site.wait_for_kernel()
-            assert site.page.evaluate("jupyterapp.shell.currentWidget.context.path") == "quiz.ipynb"
-            assert sum(cell["source"].endswith("# 我的") for cell in site.cells()) == 3
-            site.run_cell(site.index_of("_declare"))
-            brought = site.run(f"from snake_lessons import *\nfor name in {PASSED}: bring(name)")
-            assert len(says(brought, "yours")) == len(PASSED)
-            assert says(site.run("check()"), "progress", passed=len(PASSED))
-            work = site.download_work(tmp_path)
+    with Host(hosts_root) as host, second_releases_browser(browser, host) as context:
+        site = Site(context.new_page(), host.address)
+        site.page.goto(host.address)
+        site.page.get_by_role("link", name="Go on where you left off").click()
+        site.wait_for_kernel()
+        assert site.page.evaluate("jupyterapp.shell.currentWidget.context.path") == "quiz.ipynb"
+        assert sum(cell["source"].endswith("# 我的") for cell in site.cells()) == 3
+        site.run_cell(site.index_of("_declare"))
+        brought = site.run(f"from snake_lessons import *\nfor name in {PASSED}: bring(name)")
+        assert len(says(brought, "yours")) == len(PASSED)
+        assert says(site.run("check()"), "progress", passed=len(PASSED))
+        work = site.download_work(tmp_path)
     settings = ["--course", tmp_path / "course/course.toml", "--lesson", "0", "--lesson", "quiz"]
     rows = grade(tmp_path / "teacher", {"ann.zip": work.read_bytes()}, *settings)
     assert [row["exercise"] for row in rows if row["status"] == "passed"] == PASSED

@@ -9,6 +9,7 @@ from snake_lessons.exercises import SNAKE
 from snake_lessons.workspace import history
 from snake_lessons.workspace.live import last_worked_on
 from tests.locale.editions import has_chinese
+from tests.teaching.authoring.courses import RIGHT, WORDS, Course
 from tests.teaching.grading.handins import as_bytes, model, run, solved, starter, write
 from tests.wording import says
 from tests.workspace.test_restoring import LESSON, WRONG, live, work_in
@@ -109,6 +110,15 @@ def test_a_deleted_lesson_comes_back_with_its_work_and_not_as_an_old_backup(work
     (work / LESSON).unlink()
     assert says(start(work), "lesson_is_back", name=LESSON)
     assert WRONG in live(work) and (work / backup).read_bytes() == as_bytes(solved())
+
+
+def test_a_teachers_notebook_comes_back_and_is_handed_in(work, tmp_path):
+    course = Course(tmp_path, words=WORDS)
+    course.release()
+    write(work, {"words.ipynb": course.answered("words", **RIGHT)})
+    start(work)
+    (work / "words.ipynb").unlink()
+    assert says(run("submit", work).output, "expect", points=3)
 
 
 def test_a_damaged_lesson_is_left_alone_and_its_work_goes_beside_it(work):

@@ -24,7 +24,13 @@ _CONFIG = {
     "workspacesStorageDrivers": ["memoryStorageDriver"],
     "exposeAppInBrowser": True,
 }
-_SETTINGS = {"@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1}}
+_SETTINGS = {
+    "@jupyterlab/docmanager-extension:plugin": {"autosaveInterval": 1},
+    # The Edit menu has these, and on a small laptop the site's own buttons need their room.
+    "@jupyterlab/notebook-extension:panel": {
+        "toolbar": [{"name": name, "disabled": True} for name in ("cut", "copy", "paste")]
+    },
+}
 
 
 def _config() -> dict[str, object]:

@@ -7,6 +7,8 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
+from snake_lessons.workspace.history import FOLDER as HISTORY
+
 Stamp = tuple[int, int]  # a file's time and size
 
 
@@ -33,12 +35,12 @@ class Mirror:
                 self.settle(name)
 
     def changes(self) -> dict[str, str | None]:
-        """What Python has written, oldest first and in base 64, and then what it has removed."""
+        """What Python has written (in base 64, the history first), and then what it removed."""
         now = dict(self._stamps_in(""))
         written = [name for name in now if now[name] != self._agreed.get(name)]
         changes: dict[str, str | None] = {
             name: base64.b64encode((self.folder / name).read_bytes()).decode()
-            for name in sorted(written, key=now.__getitem__)
+            for name in sorted(written, key=lambda name: (not name.startswith(HISTORY), now[name]))
         }
         return changes | dict.fromkeys(self._agreed.keys() - now.keys())
 

@@ -61,7 +61,8 @@ export async function prepare() {
   const page = String(Math.random());
   const looked = new Date().toISOString();
   // If the work cannot be carried over now, it is used where it is.
-  const storage = await openStorage().catch(() => ({ database: SHARED, strays: [] }));
+  const asItIs = () => ({ database: isKept && localStorage.getItem(`${OWN} looked`) ? OWN : SHARED, strays: [] });
+  const storage = await openStorage().catch(asItIs);
   window.snakeSite = { page, isKept, fingerprints: FINGERPRINTS, home: OWN, looked, ...storage };
   // By its name, a kernel knows which tab is its own.
   window.Worker = class extends Worker {

@@ -91,7 +91,7 @@ export async function guide(lab) {
       lead(lab, panel, hasItsWords);
       context.ready.then(async () => {
         const { lesson } = stamp();
-        if (lesson || isStudents || lab.server) keepNotebook(lab, panel);
+        if (lesson || isStudents || lab.server) keepNotebook(lab, context);
         if (!lesson) return;
         panel.addClass("snake-lesson");
         editOnDoubleClick(panel.content);

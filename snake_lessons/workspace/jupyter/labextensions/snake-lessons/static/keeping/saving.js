@@ -58,9 +58,13 @@ function showCells(shared, cells) {
   });
 }
 
-function pageOf({ context, content: notebook }) {
+// A notebook may be open in several views. The one in front counts.
+const panelOf = ({ shell }, context) => [shell.currentWidget, ...shell.widgets("main")].find((each) => each?.context === context);
+
+function pageOf(app, context) {
   const { model } = context;
-  const cellInUse = () => (notebook.mode === "edit" ? notebook.activeCell?.model.id : undefined);
+  const view = () => panelOf(app, context)?.content ?? {};
+  const cellInUse = () => (view().mode === "edit" ? view().activeCell?.model.id : undefined);
   return {
     cellInUse,
     path: () => context.path,
@@ -70,6 +74,7 @@ function pageOf({ context, content: notebook }) {
     // Unlike `toFile`, it has the ids even if the file's format is too old for them.
     read: () => ({ ...model.toJSON(), nbformat_minor: 5, cells: model.sharedModel.cells.map((cell) => cell.toJSON()) }),
     show(cells, stamp, isUnsaved) {
+      const notebook = view();
       const [active, inUse] = [notebook.activeCell?.model.id, cellInUse()];
       showCells(model.sharedModel, cells);
       if (stamp) model.setMetadata("snake_lessons", stamp);
@@ -81,27 +86,27 @@ function pageOf({ context, content: notebook }) {
   };
 }
 
-function tell(panel, notes) {
-  const { content: notebook, snakeNotice } = panel;
+function tell(app, context, notes) {
+  const { content: notebook, snakeNotice } = panelOf(app, context) ?? {};
   const show = () => notebook.scrollToItem(notebook.widgets.findIndex(({ model }) => model.id === notes[0]), "start");
-  if (notes?.length) snakeNotice.say(WORDS.took_up_both, WORDS.show_them, show);
-  else if (notes) snakeNotice.offerRunAll(WORDS.took_up);
+  if (notes?.length) snakeNotice?.say(WORDS.took_up_both, WORDS.show_them, show);
+  else if (notes) snakeNotice?.offerRunAll(WORDS.took_up);
 }
 
 // Looks at the file now and then, and when the student comes back to the page.
-function watch({ files }, panel, tab) {
+function watch({ app, files }, context, tab) {
   let last;
   async function look() {
-    if (document.hidden || !panel.isVisible) return;
-    const file = await files.contents.get(panel.context.path, { content: false, hash: true }).catch(nullIfMissing);
+    if (document.hidden || !panelOf(app, context)?.isVisible) return;
+    const file = await files.contents.get(context.path, { content: false, hash: true }).catch(nullIfMissing);
     const now = `${file?.last_modified} ${file?.hash}`;
-    if (now !== last) tell(panel, await inTurn(() => !panel.isDisposed && tab.takeUp()));
+    if (now !== last) tell(app, context, await inTurn(() => !context.isDisposed && tab.takeUp()));
     last = now;
   }
   const tryToLook = () => look().catch(() => {}); // the server may have stopped
   const [timer, listening] = [setInterval(tryToLook, LOOK_MS), new AbortController()];
   for (const name of ["focus", "visibilitychange"]) addEventListener(name, tryToLook, { signal: listening.signal });
-  panel.disposed.connect(() => (clearInterval(timer), listening.abort()));
+  context.disposed.connect(() => (clearInterval(timer), listening.abort()));
 }
 
 function saveInTurn(context) {
@@ -111,15 +116,14 @@ function saveInTurn(context) {
 }
 
 // These rest on private methods of JupyterLab's context, which tests/browser/test_saving.py holds.
-export function keepNotebook(lab, panel) {
-  const { context } = panel;
+export function keepNotebook(lab, context) {
   if (tabs.has(context)) return; // a second view of it
-  const tab = new Tab(lab.files, pageOf(panel));
+  const tab = new Tab(lab.files, pageOf(lab.app, context));
   tabs.set(context, tab);
   saveInTurn(context);
   context._maybeSave = async () => {
     const { reply, notes, isWork } = await tab.save();
-    tell(panel, notes);
+    tell(lab.app, context, notes);
     if (isWork) lab.onWork?.();
     // JupyterLab 4.5 forgets what is typed during a save.
     setTimeout(() => context.isDisposed || (context.model.dirty ||= tab.hasUnsavedWork));
@@ -132,7 +136,7 @@ export function keepNotebook(lab, panel) {
       await revert();
       tab.loaded();
     });
-  watch(lab, panel, tab);
+  watch(lab, context, tab);
 }
 
 // A text file has no cells to join, so the other version is copied beside it.

@@ -1,9 +1,21 @@
 // The student's folder, which JupyterLite keeps in the browser's storage.
 
-import { folderOf } from "../keeping/files.js";
+import { folderOf, isNotebook, nameOf } from "../keeping/files.js";
+import { FOLDER as HISTORY } from "../keeping/history.js";
 
 export const bytesOf = ({ text, base64 }) =>
   base64 === undefined ? new TextEncoder().encode(text) : Uint8Array.from(atob(base64), (each) => each.charCodeAt(0));
+
+// To list any folder, JupyterLite reads every file that it keeps. Of a version, the name is enough.
+export async function listWithoutTheHistory(contents) {
+  const store = await contents._defaultDrive.storage;
+  const isVersion = (path) => path.startsWith(HISTORY) && isNotebook(path);
+  const read = (path) => (isVersion(path) ? { path, name: nameOf(path), type: "notebook" } : store.getItem(path));
+  await store.ready();
+  store.iterate = async (visit) => {
+    for (const file of await Promise.all((await store.keys()).map(read))) if (file) visit(file, file.path);
+  };
+}
 
 export class Folder {
   journal = []; // the paths that have changed since this page was opened, here or in another tab

@@ -5,7 +5,7 @@ import { lessonOf, stemOf } from "../keeping/files.js";
 import { intercept } from "../keeping/guards.js";
 import { LANGUAGE_SETTING } from "../server.js";
 import { WORDS } from "../words.js";
-import { Folder } from "./folder.js";
+import { Folder, listWithoutTheHistory } from "./folder.js";
 import { serveKernels } from "./kernels.js";
 import { keepWorkLasting } from "./lasting.js";
 import { followLessons } from "./lessons.js";
@@ -45,6 +45,16 @@ function sayThatPythonStarts({ app, NotebookActions }) {
   });
 }
 
+// JupyterLite shows the lesson that it has opened in the list of files, which would open that again.
+function keepTheRoom(app) {
+  let isFirst = innerWidth < NARROW;
+  intercept(app, (name) => {
+    if (name !== "docmanager:show-in-file-browser" || !isFirst) return;
+    isFirst = false;
+    return Promise.resolve();
+  });
+}
+
 function remember(key, value) {
   try {
     const before = localStorage.getItem(key);
@@ -72,7 +82,7 @@ async function keepStrays(files) {
       await files.history.keep(lesson, notebook, "elsewhere");
       lessons.add(lesson);
     }
-    remember(`${snakeSite.home} looked`, snakeSite.looked);
+    if (snakeSite.database === snakeSite.home) remember(`${snakeSite.home} looked`, snakeSite.looked);
     remember("snake-lessons database", snakeSite.database);
   } catch (error) {
     console.warn(error); // the next visit tries again
@@ -82,7 +92,9 @@ async function keepStrays(files) {
 
 export async function joinTheSite(lab) {
   lab.folder = new Folder(lab.files, lab.app.serviceManager.contents.fileChanged);
+  await listWithoutTheHistory(lab.app.serviceManager.contents);
   followLessons(lab);
+  keepTheRoom(lab.app);
   keepWorkLasting(lab);
   keepToOneLanguage(lab).catch(console.warn);
   const strays = await keepStrays(lab.files);
