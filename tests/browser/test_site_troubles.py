@@ -80,7 +80,7 @@ def test_a_tablet_runs_cells_and_plays_and_a_phone_shows_a_whole_notice(playwrig
         assert site.page.get_by_role("button", name="Download my work").is_visible()
         site.cell(1).locator(".cm-content").tap()
         for index in (1, 2):
-            site.cell(index).get_by_role("button", name="Run this cell").tap()
+            site.cell(index).get_by_role("button", name="▶ Run").tap()
         wait_for(site.head)
         (left := site.game().get_by_role("button", name="Go left")).tap()
         wait_for(lambda: (site.head() or (8,))[0] < 8)

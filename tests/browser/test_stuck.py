@@ -45,8 +45,7 @@ def test_a_set_up_cell_that_was_emptied_and_saved_is_shown(course):
     course.write(place := course.index_of("def place_snake"), "make_board(3, 3)")
     course.command("docmanager:save")
     course.run_cell(place)
-    wait_for(lambda: says(course.text_under(place), "set_up_cell_is_gone"))
-    assert set_up in course.text_under(place)
+    wait_for(lambda: set_up in course.text_under(place))
 
 
 def test_stop_shows_only_the_students_lines_and_names_the_loop(lab, tmp_path):

@@ -26,7 +26,7 @@ const ENGLISH = {
   nothing_changed: _("{name} could not be saved, so nothing was changed."),
   download: _("Download {name}"),
   close: _("Close"),
-  run_cell: _("Run this cell"),
+  run_cell: _("Run"),
   versions: _("Earlier versions"),
   versions_help: _("Look at what this lesson held before, and bring it back"),
   notebook: _("Notebook"),
