@@ -31,8 +31,8 @@ export function whenStopped({ app, Widget }, again) {
     if (!isBack) return setTimeout(look, LOOK_MS);
     bar.dispose();
     bar = null;
+    await restartKernels(app).catch(console.warn); // first, since a button that waits for one holds up the saves
     await saveEverything(app);
-    await restartKernels(app);
   }
   return async () => {
     if (bar) return;

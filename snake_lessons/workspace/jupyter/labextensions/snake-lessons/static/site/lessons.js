@@ -42,7 +42,8 @@ export function followLessons({ app, files }) {
   intercept(app, (name, args, go) => {
     const path = name === "router:tree" && new URLSearchParams(args.search).get("path");
     if (!path || !isNotebook(path)) return;
-    const followed = files.follow(path).then(async (found) => found ?? (await files.follow(given[0])));
+    const last = snakeSite.isKept && localStorage.getItem(`${snakeSite.home} lesson`);
+    const followed = files.follow(path).then(async (found) => found || (last && (await files.find(last))) || files.follow(given[0]));
     return followed.then((found) => go({ ...args, search: `?path=${encodeURIComponent(found)}` }));
   });
 }

@@ -67,8 +67,10 @@ function remember(key, value) {
 
 // So that a reload, or the front page, leads back to it.
 function noteTheLesson({ shell }) {
-  const path = shell.currentWidget?.context?.path;
+  const { path, model } = shell.currentWidget?.context ?? {};
   if (!path) return;
+  const lesson = model.getMetadata?.("snake_lessons")?.lesson;
+  if (lesson) remember(`${snakeSite.home} lesson`, lesson); // in case that path goes
   remember(`${snakeSite.home} last`, path);
   history.replaceState(history.state, "", `?path=${encodeURIComponent(path)}`);
 }
@@ -110,6 +112,7 @@ export async function joinTheSite(lab) {
     if (!snakeSite.isKept) panel.snakeNotice.say(WORDS.nothing_is_kept, ...offer);
     else if (!remember("snake-lessons greeted", "yes")) panel.snakeNotice.say(WORDS.kept_here);
     if (strays.has(panel.model.getMetadata("snake_lessons").lesson)) panel.snakeNotice.say(WORDS.work_from_elsewhere);
+    noteTheLesson(lab.app);
     panel.context.pathChanged.connect(() => noteTheLesson(lab.app));
     updateIfOld(lab, panel);
   };
