@@ -4,10 +4,10 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.locale import Message, languages, speaking
+from snake_lessons.locale import languages, speaking
 from snake_lessons.workspace.course import given_notebook
 from snake_lessons.workspace.notebooks import Cell, Notebook
-from snake_lessons.workspace.rewriting import NOTE_ID, as_their_own, with_work_of
+from snake_lessons.workspace.rewriting import as_their_own, is_a_note, note_about_both, with_work_of
 from snake_lessons.workspace.updating import twins_of
 
 Typed = tuple[str, ...]  # a cell's lines, less the lesson's own in any language
@@ -19,6 +19,7 @@ class Side(NamedTuple):
     notebook: Notebook
     modified: float
     earlier: list[tuple[float, Notebook]]
+    passing: str  # the saved functions of its folder
 
 
 class _Past:
@@ -37,6 +38,7 @@ class _Past:
         ]
         unchanged = list(takewhile(lambda held: held[1] == self.text, reversed(self._held)))
         self.is_recorded = bool(unchanged)
+        self.has_passed = bool(self.text) and all(line in side.passing for line in self.text)
         self.since = min([side.modified, *(time for time, _ in unchanged)])
 
     def went_on_from(self, other: "_Past") -> bool:
@@ -65,20 +67,25 @@ def combined(
     group, left_out = groups[0], []
     for index, cell in enumerate(zipped.notebook.cells):
         group = groups[twins[index] + 1] if index in twins else group
-        if cell.source in present or not cell.source.strip():
+        is_here = index in twins if is_a_note(cell) else cell.source in present
+        if is_here or not cell.source.strip():
             continue
         if index not in twins:
             group.append(as_their_own(cell))
             continue
         [own] = group
         here, there = _Past(live, own, given_lines), _Past(zipped, cell, given_lines)
-        if own.source in editions or not own.source.strip():
+        is_blank = own.source in editions or not own.source.strip()
+        is_later = there.is_later_than(here)
+        if is_blank or (is_later and there.replaces(here)):
             group[:] = [with_work_of(cell, own)]
-        elif there.is_later_than(here):
-            group[:] = [*([] if there.replaces(here) else _set_above(own)), with_work_of(cell, own)]
-        elif not here.replaces(there) and there.is_recorded:  # each has work that the other lacks
+        elif is_later and there.has_passed >= here.has_passed:
+            group[:] = [*_set_above(own), with_work_of(cell, own)]
+        elif here.replaces(there):
+            continue
+        elif is_later or there.is_recorded:  # each has work that the other lacks
             group[:0] = _set_above(cell)
-        elif not here.replaces(there):
+        else:
             left_out.append(cell)
     return live.notebook.with_cells([cell for group in groups for cell in group]), left_out
 
@@ -93,7 +100,6 @@ def _editions_of(catalogue: Catalogue, lesson: str) -> set[str]:
     return found
 
 
-def _set_above(older: Cell) -> list[Cell]:
-    """Above, so that Run All leaves the newer one in force."""
-    note = Cell("markdown", Message("both_versions"), NOTE_ID)
-    return [note, as_their_own(older)._replace(id="")]
+def _set_above(spare: Cell) -> list[Cell]:
+    """Above, so that Run All leaves the other one in force."""
+    return [note_about_both(), as_their_own(spare)._replace(id="")]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.checking.source import SAVED_CODE
 from snake_lessons.locale import ENGLISH, Message, language, speaking
 from snake_lessons.workspace import history, progress
 from snake_lessons.workspace.combining import Side, combined
@@ -19,8 +20,8 @@ from snake_lessons.workspace.language import FILE_NAME as CHOICE_OF_LANGUAGE
 from snake_lessons.workspace.language import language_of
 from snake_lessons.workspace.live import holds_lessons, live_notebooks
 from snake_lessons.workspace.notebooks import Notebook, notebook_at
-from snake_lessons.workspace.rewriting import file_of
-from snake_lessons.workspace.storage import decoded, keep_copy, unused_name, write_whole
+from snake_lessons.workspace.rewriting import file_of, is_a_note
+from snake_lessons.workspace.storage import decoded, keep_copy, read_text, unused_name, write_whole
 from snake_lessons.workspace.updating import up_to_date
 
 MOST_BYTES, MOST_FILES = 200 * 2**20, 5000
@@ -51,6 +52,10 @@ class _Restorer:
         self._unpacked, self._folder, self._catalogue = unpacked, folder, catalogue
         self.news, self.count = recover_deleted(folder, catalogue), 0
         self._live = live_notebooks(folder, catalogue.lessons)
+        self._passing = {  # before any is replaced
+            place: "\n".join(map(read_text, place.glob(f"{SAVED_CODE}/*.py")))
+            for place in (folder, unpacked)
+        }
         zipped = live_notebooks(unpacked, catalogue.lessons)
         self._lesson_of = {path: lesson for lesson, path in zipped.items()}
 
@@ -121,14 +126,17 @@ class _Restorer:
         if joined.fingerprint != ours.notebook.fingerprint:
             history.keep_file(self._folder, lesson, path, "restore")
             write_whole(path, file_of(joined))
-            self.news.append(Message("work_joined", name=path.name))
+            has_both = any(map(is_a_note, joined.cells))
+            kind = "work_joined_with_both" if has_both else "work_joined"
+            self.news.append(Message(kind, name=path.name))
             self.count += 1
         return None
 
     def _side(self, folder: Path, lesson: str, path: Path, notebook: Notebook) -> Side:
         kept = [v for v in history.versions_of(folder, lesson) if v.reason not in history.FOREIGN]
         earlier = [(v.time.timestamp(), each) for v in kept if (each := notebook_at(v.path))]
-        return Side(up_to_date(notebook, self._catalogue, lesson), path.stat().st_mtime, earlier)
+        latest = up_to_date(notebook, self._catalogue, lesson)
+        return Side(latest, path.stat().st_mtime, earlier, self._passing[folder])
 
 
 def _files_in(source: Path) -> dict[PurePosixPath, tuple[bytes, float]]:

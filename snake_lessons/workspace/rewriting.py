@@ -5,6 +5,7 @@ import os
 import re
 from typing import Any
 
+from snake_lessons.locale import Message
 from snake_lessons.workspace.notebooks import Cell, Notebook
 
 NOTE_ID = "both-versions"  # how the id of the note above two versions of a cell begins
@@ -20,6 +21,14 @@ def with_work_of(other: Cell, cell: Cell) -> Cell:
 def as_their_own(cell: Cell) -> Cell:
     """A copy that the student can delete, as they cannot a lesson's cell."""
     return cell._replace(stored=cell.stored | {"metadata": {}})
+
+
+def note_about_both() -> Cell:
+    return Cell("markdown", Message("both_versions"), f"{NOTE_ID}-{os.urandom(4).hex()}")
+
+
+def is_a_note(cell: Cell) -> bool:
+    return cell.id.startswith(NOTE_ID)
 
 
 def file_of(notebook: Notebook) -> bytes:

@@ -16,7 +16,7 @@ from snake_lessons.workspace.notebooks import (
     fingerprint,
     has_title,
 )
-from snake_lessons.workspace.rewriting import as_their_own, with_work_of
+from snake_lessons.workspace.rewriting import as_their_own, is_a_note, note_about_both, with_work_of
 from snake_lessons.workspace.switching import in_the_other_edition
 
 MOST_TRIES = 2000
@@ -32,7 +32,13 @@ def up_to_date(old: Notebook, catalogue: Catalogue, lesson: str) -> Notebook:
         given = given_notebook(catalogue, lesson) or latest
         if old.given_as != given.fingerprint:
             old = given.with_cells(_carried_over(old, given, catalogue, lesson))
-    return old if edition == language() else in_the_other_edition(old, given, latest)
+        note = note_about_both()
+    if edition == language():
+        return old
+    translated = note._replace(source=note_about_both().source)
+    return in_the_other_edition(
+        old, given.with_cells([*given.cells, note]), latest.with_cells([*latest.cells, translated])
+    )
 
 
 def answered_in(cell: Cell, catalogue: Catalogue, lesson: str) -> list[str]:
@@ -47,7 +53,11 @@ def answered_in(cell: Cell, catalogue: Catalogue, lesson: str) -> list[str]:
 def twins_of(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: str) -> dict[int, int]:
     """For a cell of one notebook, its place in the other: by id, then text, then exercise."""
     twins: dict[int, int] = {}
-    for key in (lambda c: c.id, lambda c: c.source, lambda c: answered_in(c, catalogue, lesson)):
+    for key in (
+        lambda cell: cell.id,
+        lambda cell: not is_a_note(cell) and cell.source,  # which all notes share
+        lambda cell: answered_in(cell, catalogue, lesson),
+    ):
         taken = {*twins.values()}
         free = {place: key(cell) for place, cell in enumerate(new.cells) if place not in taken}
         for index, wanted in enumerate(map(key, old.cells)):

@@ -12,7 +12,7 @@ from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.folder import place_for
 from snake_lessons.workspace.live import live_notebooks
 from snake_lessons.workspace.notebooks import Notebook, notebook_at
-from snake_lessons.workspace.rewriting import NOTE_ID, file_of, with_work_of
+from snake_lessons.workspace.rewriting import file_of, is_a_note, with_work_of
 from snake_lessons.workspace.storage import write_whole
 from snake_lessons.workspace.updating import (
     answered_in,
@@ -53,14 +53,14 @@ class Versions:
         self.earlier = list(self._worth_listing())
 
     def _worth_listing(self) -> Iterator[Earlier]:
-        """A routine version is left out if it only repeats another, or the live notebook."""
+        """A routine version is left out if it has no work, or repeats another or the live one."""
         versions = history.versions_of(self._folder, self._lesson)
         readable = {each: notebook for each in versions if (notebook := notebook_at(each.path))}
         routine = [each for each in readable if each.reason in (history.WORK, "merge")]
         seen = {readable[each].fingerprint for each in readable if each not in routine}
         seen |= {self._live.fingerprint} if self._live else set()
         for version, notebook in readable.items():
-            if version not in routine or notebook.fingerprint not in seen:
+            if version not in routine or (notebook.is_changed and notebook.fingerprint not in seen):
                 seen.add(notebook.fingerprint)
                 latest = up_to_date(notebook, self._catalogue, self._lesson)
                 yield Earlier(version, latest, list(self._work_in(latest)))
@@ -68,7 +68,7 @@ class Versions:
     def _work_in(self, notebook: Notebook) -> Iterator[Work]:
         given = cells_as_given(notebook, self._catalogue)
         for place, cell in enumerate(notebook.cells):
-            is_ours = digest(cell.source) in given or cell.id.startswith(NOTE_ID)
+            is_ours = digest(cell.source) in given or is_a_note(cell)
             if cell.source.strip() and not is_ours:
                 yield Work(place, answered_in(cell, self._catalogue, self._lesson), cell.source)
 

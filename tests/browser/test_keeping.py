@@ -86,6 +86,14 @@ def a_delete_and_earlier_versions(one):
     one.wait_for_kernel()
     assert {model("crawl"), model("renumber")} <= {*sources(one)}
 
+    one.write(2, "typed just before Save As")
+    one.page.evaluate("void jupyterapp.commands.execute('docmanager:save-as')")
+    one.page.locator(".jp-Dialog input").fill("04_food.ipynb")
+    one.finish("() => jupyterapp.shell.currentWidget.context.save()")  # as an autosave
+    one.press("Enter")
+    close(one.page.locator(".jp-Dialog", has_text="There is already"))
+    assert one.page.evaluate("jupyterapp.shell.currentWidget.context.path") == LESSON
+
     dialog = press(one, "Reset lesson")
     dialog.get_by_role("button", name="Reset lesson").click()
     wait_for(lambda: says(dialog.inner_text(), "old_notebook_kept"), 60)
@@ -117,12 +125,14 @@ def test_on_the_desktop_with_a_restart_and_the_language_menu(browser, tmp_path):
             one.wait_for_kernel()
             assert "移动" in sources(one)[0] and one.page.get_by_text("文件", exact=True).count()
         one.write(2, "typed while it was stopped")
+        one.press("Control+s")
         assert f'start "{folder}" --port' in one.page.locator(".snake-stopped").inner_text()
         with serving([*command, "--language", "en"], tmp_path) as address:
             (page := tabs.new_page()).goto(address)
             page.get_by_role("menuitem", name="File").wait_for()
             wait_for(lambda: "while it was stopped" in (folder / LESSON).read_text("utf-8"))
             one.wait_for_kernel()
+            assert not one.page.locator(".jp-Dialog").count()
             assert "Movement" in sources(one)[0] and one.python("print(1 + 1)") == "2"
     assert len([*folder.glob("*.ipynb")]) == 11
 

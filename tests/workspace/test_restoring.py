@@ -11,6 +11,7 @@ import pytest
 from snake_lessons.exercises import SNAKE
 from snake_lessons.workspace import history, restoring
 from snake_lessons.workspace.browser.mirror import Mirror
+from tests.cells import run_cell
 from tests.teaching.grading.handins import as_bytes, model, run, solved, starter, write, zipped
 from tests.wording import says
 from tests.workspace.test_updates import kept, sources
@@ -122,11 +123,32 @@ def test_an_answer_that_was_changed_on_both_computers_stays_twice_with_the_later
     home, school = tmp_path / "home", tmp_path / "school"
     work_in(school, days_ago=2, crawl=OTHER)
     work_in(home, crawl=WRONG)
-    for _ in range(2):
-        carry(school, home)
+    for is_first in (True, False):
+        assert bool(says(carry(school, home), "work_joined_with_both")) == is_first
         found = live(home)
         assert says(found[found.index(WRONG) - 2], "both_versions")
         assert (found[found.index(WRONG) - 1], len(found)) == (OTHER, len(sources(starter())) + 2)
+
+
+def test_later_work_does_not_put_an_answer_that_has_passed_out_of_force(tmp_path, outputs, work):
+    work_in(work, days_ago=2, crawl=model("crawl"))
+    run_cell(f"from snake_lessons.reference import *\n{model('crawl')}\ncheck('crawl')")
+    work_in(tmp_path / "school", crawl=WRONG)
+    carry(tmp_path / "school", work)
+    assert live(work).index(WRONG) + 1 == live(work).index(model("crawl"))
+
+
+def test_notes_about_two_versions_stay_with_their_cells_and_change_language(tmp_path):
+    for place, name in [("home", "is_blocked"), ("school", "crawl")]:
+        work_in(tmp_path / f"old {place}", days_ago=2, **{name: f"def {name}(): 1"})
+        work_in(tmp_path / place, **{name: f"def {name}(): 2"})
+        carry(tmp_path / f"old {place}", tmp_path / place)
+    carry(tmp_path / "school", tmp_path / "home")
+    run("start", tmp_path / "home", "--copy-only", "--language", "zh")
+    found = live(tmp_path / "home")
+    for name in ("is_blocked", "crawl"):
+        note, _, lower = found[found.index(f"def {name}(): 1") - 1 :][:3]
+        assert "两个版本" in note and lower == f"def {name}(): 2"
 
 
 def test_an_older_zip_adds_what_is_missing_and_turns_nothing_back(tmp_path):

@@ -192,7 +192,7 @@ def test_a_draft_stops_only_what_needs_it(tmp_path, work):
     assert says(course.release(), "not_released", names="draft")
     assert run("start", work, "--copy-only", "--course", course.settings).exit_code == 0
     assert sorted(path.stem for path in work.glob("[!.]*")) == ["01_border", "course", "words"]
-    given = b"".join(path.read_bytes() for path in work.iterdir()).lower()
+    given = b"".join(path.read_bytes() for path in work.glob("[!.]*")).lower()
     assert not [word for word in (b"zebra", b"double =") if word in given]
     grading = run("grade", work, "--out", tmp_path / "out", "--course", course.settings)
     assert says(grading.output, "case_not_a_tuple")

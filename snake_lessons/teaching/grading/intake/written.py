@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from snake_lessons.workspace.handouts import QUESTION_ID
 from snake_lessons.workspace.notebooks import Cell, has_title
-from snake_lessons.workspace.rewriting import NOTE_ID
+from snake_lessons.workspace.rewriting import is_a_note
 
 SHORT_LINE = 30
 _DROPPED = "?"  # stands for the name of a question that is no longer asked
@@ -35,7 +35,7 @@ def written_answers(
     def is_theirs(cell: Cell) -> bool:
         lines = filter(None, cell.source.split("\n"))
         is_prose = cell.kind != "code" or all(line.startswith("#") for line in lines)
-        is_given = gist(cell) in given_texts or cell.id in given_ids or cell.id.startswith(NOTE_ID)
+        is_given = gist(cell) in given_texts or cell.id in given_ids or is_a_note(cell)
         return is_prose and not is_given and not asked_in(cell)
 
     answers = {}

@@ -2,7 +2,7 @@
 
 import { saveEverything, takeUpEverything } from "./keeping/saving.js";
 import { inTurn } from "./keeping/turns.js";
-import { element } from "./outputs.js";
+import { addSentence, element } from "./outputs.js";
 import { WORDS } from "./words.js";
 
 export const presses = new Set(); // those that a kernel has yet to answer
@@ -66,7 +66,7 @@ export async function report(lab, panel, title, work, waiting) {
   const href = file && (await lab.app.serviceManager.contents.getDownloadUrl(file));
   node.replaceChildren();
   const text = element(node, "div", "", { tabIndex: 0 });
-  for (const line of lines) element(text, "div", line || " ");
+  for (const line of lines) addSentence(element(text, "div"), line || " ");
   if (file) {
     const name = file.split("/").at(-1);
     element(node, "a", WORDS.download.replace("{name}", name), { href, download: name }).focus();

@@ -9,6 +9,10 @@ export function element(parent, tag, text = "", properties = {}) {
   return parent.appendChild(Object.assign(document.createElement(tag), { textContent: text }, properties));
 }
 
+export function addSentence(parent, sentence) {
+  sentence.split("`").forEach((text, index) => element(parent, index % 2 ? "code" : "span", text));
+}
+
 export function defines({ model }, name) {
   const opening = new RegExp(`^\\s*((def|class)\\s+${name}\\b|${name}\\s*=)`, "m");
   return model.type === "code" && opening.test(model.sharedModel.source);
@@ -19,7 +23,7 @@ function offerRescue(notebook, node, { name, offers }) {
   if (!box || box.querySelector(".snake-rescue") || notebook.widgets.some((cell) => defines(cell, name))) return;
   const rescue = element(box, "div", "", { className: "snake-rescue" });
   for (const [advice, code] of offers) {
-    advice.split("`").forEach((text, index) => element(rescue, index % 2 ? "code" : "span", text));
+    addSentence(rescue, advice);
     element(rescue, "pre", code);
   }
   box.firstElementChild.after(rescue);

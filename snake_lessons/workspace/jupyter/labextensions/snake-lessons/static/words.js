@@ -42,7 +42,7 @@ const ENGLISH = {
   show_them: _("Show them"),
   other_version_kept: _("This file was also changed somewhere else. That version is kept as {name}."),
   name_is_taken: _("There is already a {name} here, so nothing was changed. Choose another name."),
-  deleted: _("That is kept under Earlier versions. A deleted lesson comes back with its work. For a clean one, press Reset lesson."),
+  deleted: _("That is kept under Earlier versions. A deleted lesson comes back with its work, by the next time that you start the course. For a clean one, press Reset lesson."),
   language: _("Language"),
   course_has_stopped: _("The course has stopped, so nothing can run or be saved. To start it again, type this in a terminal:"),
   leave_this_open: _("Leave this tab open meanwhile. It then saves what you have typed."),

@@ -2,6 +2,7 @@
 
 import { WORDS } from "../words.js";
 import { Files, nameOf } from "./files.js";
+import { FOLDER as HISTORY } from "./history.js";
 import { saveEverything } from "./saving.js";
 import { inTurn } from "./turns.js";
 
@@ -21,6 +22,10 @@ export function filesOf({ serviceManager: { contents } }, isStudents) {
 export function guard({ app, files, Notification }) {
   const { contents } = app.serviceManager;
   const restoreCheckpoint = contents.restoreCheckpoint.bind(contents);
+  // JupyterLab must not hear of the history: during Save As, it opens whichever file is saved next.
+  const emit = contents.fileChanged.emit.bind(contents.fileChanged);
+  contents.fileChanged.emit = (change) =>
+    (change.newValue ?? change.oldValue)?.path?.startsWith(HISTORY) ? files.onHistoryChanged?.(change) : emit(change);
   Object.assign(contents, {
     // An upload, or Save As. An open notebook's own saves do not come this way.
     async save(path, options = {}) {

@@ -109,6 +109,19 @@ function watch({ app, files }, context, tab) {
   context.disposed.connect(() => (clearInterval(timer), listening.abort()));
 }
 
+// Where the server has stopped, `server.js` says so, and JupyterLab is told to say nothing.
+async function explain({ app, files, server }, error) {
+  if (!server?.again || (await files.about("").catch(() => null))) throw error;
+  app.serviceManager.connectionFailure.emit(error);
+  throw Object.assign(new Error(error.message), { name: "ModalCancelError" });
+}
+
+// Save As would make two notebooks of one lesson, and none of another.
+async function refuseToReplace({ showErrorMessage }, name) {
+  await showErrorMessage(name, WORDS.name_is_taken.replace("{name}", name));
+  throw new Error("Cancelled");
+}
+
 function saveInTurn(context) {
   const save = context.save.bind(context);
   let waiting = null; // it will write the newest text, so autosaves need not pile up behind it
@@ -122,13 +135,14 @@ export function keepNotebook(lab, context) {
   tabs.set(context, tab);
   saveInTurn(context);
   context._maybeSave = async () => {
-    const { reply, notes, isWork } = await tab.save();
+    const { reply, notes, isWork } = await tab.save().catch((error) => explain(lab, error));
     tell(lab.app, context, notes);
     if (isWork) lab.onWork?.();
     // JupyterLab 4.5 forgets what is typed during a save.
     setTimeout(() => context.isDisposed || (context.model.dirty ||= tab.hasUnsavedWork));
     return reply;
   };
+  if (lab.files.isStudents) context._maybeOverWrite = (path) => refuseToReplace(lab, nameOf(path));
   const revert = context.revert.bind(context);
   context.revert = () =>
     inTurn(async () => {

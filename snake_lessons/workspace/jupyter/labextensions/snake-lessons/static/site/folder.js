@@ -24,11 +24,13 @@ export class Folder {
     Object.assign(this, { files, contents: files.contents });
     const tabs = new BroadcastChannel("snake-lessons folder");
     tabs.onmessage = ({ data }) => this.journal.push(...data);
-    fileChanged.connect((_, { oldValue, newValue }) => {
+    const note = ({ oldValue, newValue }) => {
       const paths = [oldValue?.path, newValue?.path].filter(Boolean);
       this.journal.push(...paths);
       tabs.postMessage(paths);
-    });
+    };
+    fileChanged.connect((_, change) => note(change));
+    files.onHistoryChanged = note;
   }
 
   // These paths and all that is inside them, in the form that `browser/mirror.py` takes.
