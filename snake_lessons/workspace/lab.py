@@ -33,7 +33,10 @@ LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "webcolors")
 BROWSER_PARTS = ("@jupyter-widgets/jupyterlab-manager", "ipycanvas", "anywidget")
 SECONDS_TO_CONFIRM = 5
-REACH_THE_HISTORY = "--ContentsManager.allow_hidden=True"  # the file browser still hides it
+REACH_THE_HISTORY = [  # the page may write hidden files, but they are still never listed
+    "--ContentsManager.allow_hidden=True",
+    *(f"--ContentsManager.hide_globs={each}" for each in (".*", "__pycache__", "*.pyc", "*~")),
+]
 
 
 def verify_installation() -> None:
@@ -151,7 +154,7 @@ def run_lab(
         # Yesterday's tabs would each start a kernel, and hide the lesson until they had loaded.
         f"--LabApp.workspaces_dir={scratch.name}",
         *([f"--ServerApp.port={port}", "--ServerApp.port_retries=0"] if port else []),
-        *([REACH_THE_HISTORY] if is_a_students else []),
+        *(REACH_THE_HISTORY if is_a_students else []),
     ]
     server = LabApp.initialize_server(argv=options)
     address = f"http://{LOOPBACK}:{server.port}{server.base_url.rstrip('/')}{page}?token={token}"
@@ -222,6 +225,6 @@ def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: l
     os.chdir(folder if folder.is_dir() else Path.home())
     os.environ.setdefault("JUPYTERHUB_DEFAULT_URL", page)
     transport = _reach_kernels_by_socket_files(scratch.name)
-    sys.argv[1:] = ["--LabApp.extension_manager=readonly", REACH_THE_HISTORY, transport, *options]
+    sys.argv[1:] = ["--LabApp.extension_manager=readonly", *REACH_THE_HISTORY, transport, *options]
     with scratch:
         main()

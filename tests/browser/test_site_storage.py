@@ -62,7 +62,8 @@ def test_lasting_storage_is_asked_for_after_work_and_until_then_a_download_is_of
         offer.wait_for(state="detached")
 
         # Restore work waits for a cell that is stuck, and can be closed to stop that.
-        site.start("import time\nwhile True: time.sleep(1)")
+        site.start("input()")
+        site.page.locator(".jp-Stdin-input").wait_for()
         offer.wait_for()
         with site.page.expect_file_chooser() as chooser:
             dialog = site.button("Restore work")

@@ -136,7 +136,6 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
 def test_a_students_folder_is_handed_in_for_the_same_marks(old, is_updated):
     if is_updated:
         command("start", "student", "--copy-only")
-        (old / "student/00_welcome (before update).ipynb").unlink()
     command("submit", "--folder", "student", "--out", "new/ann.zip")
     command("grade", "new", "--out", "marks")
     failed = [row[2] for row in marks(old / "marks") if row[3] != "passed"]
