@@ -9,7 +9,7 @@ import re
 import secrets
 import webbrowser
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -122,12 +122,18 @@ def command(**settings: Any) -> Callable[[Command], object]:
 
 @contextmanager
 def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    from rich.progress import MofNCompleteColumn, Progress
+    """It appears with the first step, so that a question can be asked before."""
+
+    @functools.cache
+    def bar() -> Callable[..., None]:
+        from rich.progress import MofNCompleteColumn, Progress
+
+        shown = stack.enter_context(Progress(*Progress.get_default_columns(), MofNCompleteColumn()))
+        return functools.partial(shown.update, shown.add_task(title))
 
     try:
-        with Progress(*Progress.get_default_columns(), MofNCompleteColumn()) as bar:
-            task = bar.add_task(title, total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+        with ExitStack() as stack:
+            yield lambda done, total: bar()(completed=done, total=total)
     except KeyboardInterrupt:
         typer.echo(Message("stopped"), err=True)
         raise typer.Exit(130) from None
@@ -154,11 +160,11 @@ def _has_own_notebooks(settings: Path) -> bool:
     return any(path.stem not in SNAKE.lessons for path in notebooks)
 
 
-def _course(given: Path | None, graded: list[str] | None = None, seed: int = 1) -> Course:
+def _course(given: Path | None, graded: list[str] | None = None) -> Course:
     """With any notebooks of the teacher's own. For grading, `graded` has the lessons named."""
     from snake_lessons.teaching.authoring.own_course import open_course
 
-    own = open_course(SNAKE, settings_file(given, Path.cwd()), seed=seed)
+    own = open_course(SNAKE, settings_file(given, Path.cwd()))
     return own.ready(own.course if graded is None else own.course.for_grading(graded))
 
 
@@ -275,7 +281,13 @@ def grade(
     assignment: Annotated[str | None, Option(help="The Canvas column, if it is unclear.")] = None,
     lesson: Lessons = None,
     course: CourseFile = None,
-    seed: Annotated[int, Option(min=1, help="Chooses the further cases.")] = 1,
+    merge: Annotated[
+        list[Path] | None, Option(help="A marker's sheet to take in. Repeatable.")
+    ] = None,
+    seed: Annotated[
+        int | None,
+        Option(min=1, help="Chooses the further cases.", show_default="as last time, or 1"),
+    ] = None,
     encoding: Encoding = None,
     zip_encoding: ZipEncoding = None,
     workers: Workers = None,
@@ -284,20 +296,29 @@ def grade(
     language: Language = None,
 ) -> list[str]:
     """For instructors: grade a class, from a platform's download as it comes."""
-    from snake_lessons.teaching.grading.grade import grade
+    from snake_lessons.teaching.authoring.own_course import open_course
+    from snake_lessons.teaching.grading.grade import Options, grade, last_assignment
+    from snake_lessons.teaching.grading.record.assignment import lessons_named, settings_for
     from snake_lessons.teaching.grading.running.consent import ask_to_go_on
     from snake_lessons.teaching.grading.running.lanes import Setup
     from snake_lessons.teaching.grading.running.sandbox import choose_protection
     from snake_lessons.teaching.kit import EXAMPLE
 
     _speak_to_a_teacher(language, course)
-    settings = _course(course, lesson or [], seed)
-    private = [*paths, out, roster, settings.path, settings.solutions_folder, EXAMPLE]
+    last = last_assignment(out)
+    course, seed = settings_for(out, course, last), seed or last.seed
+    _speak_to_a_teacher(language, course)
+    own = open_course(SNAKE, course, seed=seed)
+    named = lessons_named(own.course, lesson or [], last)
+    own.refuse_mistakes_in(named or own.broken)
+    options = Options(named, roster, assignment, merge or [], encoding, zip_encoding, own.ready)
+    private = [*paths, out, roster, *options.merge, course, own.course.solutions_folder, EXAMPLE]
     protection = choose_protection(private, sandbox, fork)
     ask_to_go_on(protection)
     with _progress_bar(_("Grading")) as progress:
-        setup = Setup(settings, protection, seed, workers, progress)
-        return grade(paths, out, setup, roster, assignment, encoding, zip_encoding)
+        return grade(
+            paths, out, Setup(own.course, protection, seed, workers, progress), options, last
+        )
 
 
 @command()

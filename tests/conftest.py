@@ -10,6 +10,7 @@ from snake_lessons.checking import limits
 from snake_lessons.mistakes import diagnosing
 from snake_lessons.mistakes.experiments.bench import OutOfWork
 from snake_lessons.student.session import Session
+from snake_lessons.teaching.grading import grade
 from snake_lessons.teaching.grading.results import scores
 from snake_lessons.teaching.grading.running.private import mark_all
 from snake_lessons.workspace import course
@@ -73,6 +74,7 @@ def each_notebook_once(monkeypatch):
         return [copy.deepcopy(_marked[key]) for key in keys]
 
     monkeypatch.setattr(scores, "mark_all", remembered)
+    monkeypatch.setattr(grade, "mark_all", remembered)
 
 
 @pytest.fixture

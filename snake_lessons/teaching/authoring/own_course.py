@@ -1,6 +1,6 @@
 """Opens a course: its course.toml, and any notebooks of the teacher's own in solutions/."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -22,10 +22,14 @@ class OwnCourse(NamedTuple):
     lessons: dict[str, OwnLesson]
     broken: dict[str, UserError]
 
-    def ready(self, course: Course) -> Course:
-        """Proves its lessons. A mistake stops only a command that needs that notebook."""
-        if errors := [self.broken[lesson] for lesson in course.lessons if lesson in self.broken]:
+    def refuse_mistakes_in(self, lessons: Iterable[str]) -> None:
+        """A mistake stops only a command that needs that notebook."""
+        if errors := [self.broken[lesson] for lesson in lessons if lesson in self.broken]:
             raise UserError("own_course_has_mistakes", mistakes="\n".join(map(str, errors)))
+
+    def ready(self, course: Course) -> Course:
+        """Proves its lessons."""
+        self.refuse_mistakes_in(course.lessons)
         if needed := {name: each for name, each in self.lessons.items() if name in course.lessons}:
             prove(course, needed)
         return course

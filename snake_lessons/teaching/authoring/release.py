@@ -8,8 +8,8 @@ from snake_lessons.locale import Message
 from snake_lessons.teaching.authoring.handout import OwnLesson
 from snake_lessons.teaching.authoring.own_course import open_course
 from snake_lessons.teaching.authoring.remarks import remarks_on
-from snake_lessons.teaching.grading.results.sheets import number_text
 from snake_lessons.teaching.grading.running.deciding import with_every_case
+from snake_lessons.teaching.grading.sheets import number_text
 from snake_lessons.teaching.kit import EXAMPLE
 from snake_lessons.workspace.course import FILE_NAME, Course, settings_file
 from snake_lessons.workspace.errors import UserError, explaining

@@ -14,9 +14,9 @@ from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.batch import collect
 from snake_lessons.teaching.grading.intake.platforms import Owner, Student
 from snake_lessons.teaching.grading.results.scores import Record, assess_files
-from snake_lessons.teaching.grading.results.sheets import number_text
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection
+from snake_lessons.teaching.grading.sheets import number_text
 from snake_lessons.workspace import history
 from snake_lessons.workspace.companions import companions, files_beside
 from snake_lessons.workspace.course import Course, title_of
@@ -162,7 +162,7 @@ def _expected_score(record: Record, course: Course) -> Iterator[str]:
     if any(course.catalogue.is_private(score.exercise) for score in record.scores):
         yield Message("expected_from_the_examples")
     handed_in = {score.lesson for score in record.scores}
-    if missing := [lesson for lesson in total.lesson.split(" + ") if lesson not in handed_in]:
+    if missing := [lesson for lesson in record.counted if lesson not in handed_in]:
         titles = (title_of(course.catalogue, lesson) for lesson in missing)
         yield Message("not_handed_in", lessons=", ".join(titles))
 

@@ -16,9 +16,9 @@ from snake_lessons.teaching.grading.messages import Job, Work, words_from
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.pages import render_page
 from snake_lessons.teaching.grading.results.roster import read_roster
-from snake_lessons.teaching.grading.results.sheets import sheet_bytes
 from snake_lessons.teaching.grading.results.summary import about_the_names
 from snake_lessons.teaching.grading.running.lanes import MAY_BE_CHANCE, Lane, Setup, in_lanes
+from snake_lessons.teaching.grading.sheets import sheet_bytes
 from snake_lessons.views.html import static
 from snake_lessons.views.race import lane_data, track_data
 from snake_lessons.workspace.errors import UserError, writing_to
@@ -144,7 +144,8 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
         *([f"   {' | '.join(columns()[:3])}"] if leaders else []),
         *(f"{place}. {' | '.join(row)}" for place, row in leaders),
         *(Message("not_raced", name=name, why=reason) for name, reason in absent.items()),
-        *about_the_names(files, register),
+        *(register.roster.sheet.news if register else []),
+        *about_the_names(files),
         *([Message("may_race_twice")] if len(paths) > 1 and not register else []),
         Message("to_repeat_the_games", seed=options.seed, protection=setup.protection),
         *([Message("who_is_who", path=key)] if options.hide_names else []),

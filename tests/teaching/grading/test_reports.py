@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snake_lessons.teaching.grading.results.sheets import _as_text, as_typed
+from snake_lessons.teaching.grading.sheets import _as_text, as_typed
 from snake_lessons.views.html import render
 from tests.cells import solution_with, verdict_on
 from tests.teaching.grading.desk import ANN, BO, CY, FOUR, PAIR, gradebook

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from snake_lessons.teaching.grading.results import publish, runs
+from snake_lessons.teaching.grading.results import publish
 from tests.teaching.grading.desk import ANN, BO, FIVE, FOUR, PAIR, gradebook
 from tests.teaching.grading.handins import write
 from tests.wording import says

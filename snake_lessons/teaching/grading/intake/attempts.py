@@ -4,10 +4,12 @@ import re
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
 
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.platforms import Owner, Student
-from snake_lessons.teaching.grading.messages import Work
+from snake_lessons.teaching.grading.messages import Work, words_as_data, words_from
 from snake_lessons.workspace.live import is_a_backup
 
 SAME_MOMENT = 2  # seconds: copying a folder spreads its files' times by about this much
@@ -46,6 +48,41 @@ class File:
     @property
     def student(self) -> Student:
         return self.owner.student
+
+
+def file_as_data(file: File) -> dict[str, Any]:
+    """What the results need of it, apart from its work."""
+    owner, student = file.owner, file.student
+    return {
+        "name": file.name,
+        "fate": file.fate,
+        "reason": words_as_data(file.reason),
+        "modified": file.modified,
+        "name_encoding": file.name_encoding,
+        "student": [student.name, student.id, student.platform, student.roster_name],
+        "attempt": owner.attempt,
+        "late": owner.late,
+        "doubt": words_as_data(owner.doubt),
+        "time": owner.time and owner.time.isoformat(),
+    }
+
+
+def file_from(data: dict[str, Any], work: Work | None) -> File:
+    time = data["time"] and datetime.fromisoformat(data["time"])
+    student, doubt, reason = (
+        Student(*data["student"]),
+        *map(words_from, [data["doubt"], data["reason"]]),
+    )
+    owner = Owner(student, data["attempt"], data["late"], doubt=doubt, time=time)
+    return File(
+        data["name"], data["fate"], reason, work, data["modified"], owner, data["name_encoding"]
+    )
+
+
+def works_begun(files: Iterable[File]) -> list[Work]:
+    """Those that count, less the untouched starters, unless there is nothing else."""
+    works = [file.work for file in files if file.work and file.fate == "graded"]
+    return [work for work in works if work.answers_begun] or works
 
 
 def _rivals_among(files: Iterable[File]) -> dict[tuple[Student, str], list[File]]:

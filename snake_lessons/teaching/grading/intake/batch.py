@@ -5,9 +5,9 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from snake_lessons.checking.cells import names_defined
 from snake_lessons.checking.source import SAVED_CODE
 from snake_lessons.locale import Message, kind_of
+from snake_lessons.teaching.grading.cache import Cache
 from snake_lessons.teaching.grading.intake.attempts import (
     File,
     with_classes_doubted,
@@ -15,15 +15,12 @@ from snake_lessons.teaching.grading.intake.attempts import (
 )
 from snake_lessons.teaching.grading.intake.clutter import Parts
 from snake_lessons.teaching.grading.intake.files import Found, is_zip_name, name_of, walk
-from snake_lessons.teaching.grading.intake.lessons import Lessons
 from snake_lessons.teaching.grading.intake.owners import Layout
 from snake_lessons.teaching.grading.intake.platforms import Owner, Student
+from snake_lessons.teaching.grading.intake.reader import Reader
 from snake_lessons.workspace.companions import LARGEST_COMPANION, companions
 from snake_lessons.workspace.course import Course
-from snake_lessons.workspace.errors import Unreadable, UserError
-from snake_lessons.workspace.handouts import lesson_declared_by
-from snake_lessons.workspace.language import edition_of
-from snake_lessons.workspace.notebooks import Notebook, clean_copy_in, read_notebook
+from snake_lessons.workspace.errors import UserError
 
 _PAST_A_LIMIT = {"zip_too_large", "zip_too_many", "file_too_large"}
 _NOT_OPENED = {*_PAST_A_LIMIT, "damaged_zip", "empty_zip", "zip_with_a_password", "unusual_zip"}
@@ -36,15 +33,16 @@ def collect(
     student: Student | None = None,
     identify: Callable[[set[Owner]], dict[Owner, Owner]] | None = None,
     encoding: str | None = None,
+    cache: Cache | None = None,
 ) -> list[File]:
     """Every file under the paths, with its fate. With `student`, all of them are that person's."""
     files: list[File] = []
-    lessons = Lessons(course.catalogue)
+    read = Reader(course, cache or Cache()).files_in
     for path in dict.fromkeys(path.resolve() for path in paths):
         if not path.exists():
             raise UserError("no_such_path", path=path)
         found = walk(path, leave_out, encoding)
-        more = list(_files_under(path, found, course, lessons, say_where=len(paths) > 1))
+        more = list(_files_under(path, found, course, read, say_where=len(paths) > 1))
         if student:
             files += [replace(each, owner=Owner(student)) for each in more]
         else:
@@ -82,7 +80,11 @@ def _under_earlier_names(files: list[File], earlier: list[File]) -> Iterator[Fil
 
 
 def _files_under(
-    path: Path, everything: Iterator[Found], course: Course, lessons: Lessons, say_where: bool
+    path: Path,
+    everything: Iterator[Found],
+    course: Course,
+    read: Callable[[str, Found], list[File]],
+    say_where: bool,
 ) -> Iterator[File]:
     own_name, parent = name_of(path), name_of(path.parent)
     files: list[tuple[Parts, File]] = []
@@ -96,7 +98,7 @@ def _files_under(
         if found.is_clutter or SAVED_CODE in parts:
             files.append((parts, File(name, "ignored", Message("clutter"))))
         else:
-            for file in _read(name, found, course, lessons):
+            for file in read(name, found):
                 files.append((parts, replace(file, name_encoding=found.name_encoding)))
         is_readable = not (found.is_clutter or found.problem or files[-1][1].work)
         if is_readable and len(found.content) <= LARGEST_COMPANION:
@@ -152,38 +154,3 @@ def _with_companions(
         (parts, File(file.name, "ignored", reason) if parts in used else file)
         for parts, file in result
     ]
-
-
-def _read(name: str, found: Found, course: Course, lessons: Lessons) -> Iterator[File]:
-    try:
-        if found.problem:
-            raise Unreadable(found.problem)
-        notebook = read_notebook(found.parts[-1], found.content)
-    except Unreadable as error:
-        yield File(name, "unreadable", error.args[0])
-        return
-    if notebook is None:
-        yield File(name, "not_a_lesson", Message("not_a_notebook"))
-    elif found.parts[1:-1][-1:] == ("solutions",) and any(
-        "proof.begin()" in cell.source for cell in notebook.cells
-    ):
-        yield File(name, "ignored", Message("kits_solution"))
-    elif (own := lesson_declared_by(notebook)) and not _is_known(own, notebook, course):
-        yield File(name, "not_a_lesson", Message("lesson_of_another_course", lesson=own))
-    elif not (recognised := lessons.found_in(notebook.cells, found.parts[-1])):
-        yield File(name, "not_a_lesson", Message("no_lesson"))
-    else:
-        for lesson in recognised:
-            if lesson in course.lessons:
-                edition = edition_of(notebook, course.catalogue, lesson)
-                work = lessons.work_in(notebook.cells, lesson, clean_copy_in(notebook), edition)
-                yield File(name, "graded", "", work, found.modified)
-            else:
-                yield File(name, "not_a_lesson", Message("lesson_not_graded", lesson=lesson))
-
-
-def _is_known(lesson: str, notebook: Notebook, course: Course) -> bool:
-    """The teacher may have renamed the notebook since, but not its exercises as well."""
-    code = "\n".join(cell.source for cell in notebook.cells)
-    names = names_defined(code, variables=False)
-    return lesson in course.catalogue.lessons or any(map(course.catalogue.is_private, names))

@@ -6,12 +6,16 @@ Nothing here touches a mark, and no student is shown any of it.
 import ast
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.cells import Definition, as_python, parse_cell
+from snake_lessons.teaching.grading.cache import Cache, digest
 from snake_lessons.teaching.grading.intake.platforms import Student
+from snake_lessons.teaching.grading.messages import Work
 from snake_lessons.teaching.grading.results.scores import Record
-from snake_lessons.teaching.grading.results.sheets import sheet_bytes
+from snake_lessons.teaching.grading.sheets import sheet_bytes
 
 SHEET, FOLDER = "similar.csv", "code"
 FEWEST_ANSWERS = 4  # among fewer, nothing is rare
@@ -22,6 +26,14 @@ RARE_COUNT, RARE_SHARE = 5, 0.05  # a group may be as large as either
 class Alike(NamedTuple):
     students: tuple[Student, ...]
     exercises: list[str]
+
+
+def _shapes(answers: dict[str, str]) -> dict[str, str | None]:
+    shapes: dict[str, str | None] = dict.fromkeys(answers)
+    for exercise, code in answers.items():
+        with suppress(RecursionError):
+            shapes[exercise] = _shape(code, exercise)
+    return shapes
 
 
 def _shape(code: str, exercise: str) -> str | None:
@@ -38,7 +50,7 @@ def _shape(code: str, exercise: str) -> str | None:
         shape += [numbers.get(p.text, p.text) if isinstance(p, _Name) else p for p in parts]
         size += sum(isinstance(part, type) for part in parts)
         waiting += [found.pop(name) for name in numbers if name in found]
-    return repr(shape) if size >= SHORTEST else None
+    return digest(repr(shape)) if size >= SHORTEST else None
 
 
 class _Name(NamedTuple):
@@ -66,22 +78,19 @@ def _parts_of(node: Any) -> Iterator[Any]:
                 yield from _parts_of(value)
 
 
-def rarely_alike(records: Sequence[Record]) -> list[Alike]:
+def rarely_alike(records: Sequence[Record], cache: Cache) -> list[Alike]:
     """Those who share the most answers come first."""
     by_exercise: dict[str, dict[str | None, list[Student]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
-        for score in (score for score in record.scores if score.verdict and score.answer):
-            try:
-                shape = _shape(score.answer, score.exercise)
-            except RecursionError:
-                shape = None
-            by_exercise[score.exercise][shape].append(record.student)
+        answers = {s.exercise: s.answer for s in record.scores if s.verdict and s.answer}
+        for exercise, shape in cache.get(partial(_shapes, answers), "shapes", answers).items():
+            by_exercise[exercise][shape].append(record.student)
     shared = defaultdict(list)
     for exercise, by_shape in by_exercise.items():
-        answers = sum(map(len, by_shape.values()))
-        most = min(max(RARE_COUNT, RARE_SHARE * answers), max(2, answers / 3))
+        count = sum(map(len, by_shape.values()))
+        most = min(max(RARE_COUNT, RARE_SHARE * count), max(2, count / 3))
         for shape, students in by_shape.items():
-            if shape and 1 < len(students) <= most and answers >= FEWEST_ANSWERS:
+            if shape and 1 < len(students) <= most and count >= FEWEST_ANSWERS:
                 shared[tuple(students)].append(exercise)
     groups = (Alike(*each) for each in shared.items())
     return sorted(groups, key=lambda each: (-len(each.exercises), len(each.students)))
@@ -95,13 +104,11 @@ def alike_sheet(groups: Sequence[Alike]) -> bytes:
     return sheet_bytes([["students", "answers_alike", "exercises"], *rows])
 
 
-def code_of(record: Record) -> Iterator[tuple[str, bytes]]:
-    """For each lesson, the cells that the student changed or added, as valid Python."""
-    for work in (file.work for file in record.files if file.work and file.fate == "graded"):
-        cells = []
-        for number, text in (each for each in work.code if each[0] not in work.given):
-            as_comments = "".join(f"# {line}\n" for line in text.replace("\0", "").splitlines())
-            python = as_python(text)[0] if parse_cell(text).body else as_comments
-            cells.append(f"# %% cell {number}\n{python}")
-        if cells:
-            yield f"{work.lesson}.py", "\n\n".join(cells).encode(errors="replace")
+def code_of(work: Work) -> str:
+    """The cells that the student changed or added, as valid Python."""
+    cells = []
+    for number, text in (each for each in work.code if each[0] not in work.given):
+        as_comments = "".join(f"# {line}\n" for line in text.replace("\0", "").splitlines())
+        python = as_python(text)[0] if parse_cell(text).body else as_comments
+        cells.append(f"# %% cell {number}\n{python}")
+    return "\n\n".join(cells)

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from snake_lessons.teaching.grading.results.roster import Roster, column_of, moodle_grade_column
-from snake_lessons.teaching.grading.results.sheets import Row, number_in
+from snake_lessons.teaching.grading.sheets import Row, number_in
 from snake_lessons.workspace.errors import UserError
 
 NEW_ASSIGNMENT = "Snake"

@@ -1,13 +1,15 @@
 """What to teach again, and to whom. The instructor's own points count here as everywhere."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message, Phrase, in_english, sentences
 from snake_lessons.mistakes.kinds import BROAD_KINDS, plain_title
+from snake_lessons.teaching.grading.cache import digest
+from snake_lessons.teaching.grading.record.entries import MISTAKE, Row, Typed
 from snake_lessons.teaching.grading.results.scores import Record, Score
 
 KEEPING_UP = 0.7  # of the points that have been marked
@@ -30,17 +32,6 @@ def hardest_first(records: Sequence[Record]) -> list[Difficulty]:
         difficulty = found.setdefault(score.exercise, Difficulty(score.exercise, score.lesson))
         difficulty.outcomes[score.outcome] += 1
     return sorted(found.values(), key=lambda each: (each.share_passed, each.lesson))
-
-
-@dataclass
-class CommonMistake:
-    title: str
-    example: Score  # the shortest, which is the easiest to show
-    by_exercise: dict[str, list[Record]] = field(default_factory=lambda: defaultdict(list))
-
-    @property
-    def students(self) -> int:
-        return len({record.student for each in self.by_exercise.values() for record in each})
 
 
 def group_of(verdict: Verdict) -> tuple[str, str] | None:
@@ -75,45 +66,57 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
     return Message(kind, name=verdict.exercise), facts
 
 
-def _shorter(one: Score, other: Score) -> Score:
-    return min(one, other, key=lambda score: (not score.answer, len(score.answer)))
-
-
 @dataclass
 class SameMistake:
     """In one exercise, so that one number of points can be given for it."""
 
+    row: Row
     title: str
-    facts: str
-    example: Score
     scores: list[Score] = field(default_factory=list)
+    signs: list[str] = field(default_factory=list)  # by which a later run will know it
+    typed: Typed = field(default_factory=Typed)
+
+    @property
+    def example(self) -> Score:
+        """The shortest, which is the easiest to show."""
+        return min(self.scores, key=lambda score: (not score.answer, len(score.answer)))
 
 
-def same_mistakes(records: Sequence[Record]) -> list[SameMistake]:
-    """By exercise, and then the commonest first."""
-    found: dict[Hashable, SameMistake] = {}
-    for score in (score for record in records for score in record.scores):
-        if group := score.verdict and group_of(score.verdict):
-            mistake = found.setdefault((score.exercise, group[1]), SameMistake(*group, score))
-            mistake.scores.append(score)
-            mistake.example = _shorter(mistake.example, score)
+def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[SameMistake]:
+    """By exercise, and then the commonest first. `names` are those given before, by sign.
+
+    Under another seed an answer may fail another case. So it keeps its name, and lends it to
+    the new answers that fail as it does.
+    """
+    failures = [
+        (score, group, digest(score.exercise, score.hand_in), digest(score.exercise, group[1]))
+        for record in records
+        for score in record.scores
+        if (group := score.verdict and group_of(score.verdict))
+    ]
+    known = {facts: names[answer] for _, _, answer, facts in failures if answer in names} | {
+        **names
+    }
+    found: dict[Row, SameMistake] = {}
+    for score, (title, about), answer, facts in failures:
+        name = known.get(answer) or known.get(facts) or f"{MISTAKE}{digest(about)[:6]}"
+        row = Row(name, score.row.exercise)
+        mistake = found.setdefault(row, SameMistake(row, title))
+        mistake.scores.append(score)
+        mistake.signs += [answer, facts]
     return sorted(
         found.values(), key=lambda m: (m.example.lesson, m.example.exercise, -len(m.scores))
     )
 
 
-def commonest_first(records: Sequence[Record]) -> list[CommonMistake]:
-    found: dict[Hashable, CommonMistake] = {}
-    for record in records:
-        for score in record.scores:
-            if score.outcome != "passed" and (group := score.verdict and group_of(score.verdict)):
-                mistake = found.setdefault(group, CommonMistake(group[0], score))
-                mistake.by_exercise[score.exercise].append(record)
-                mistake.example = _shorter(mistake.example, score)
+def commonest_first(mistakes: Sequence[SameMistake]) -> list[SameMistake]:
+    """Without the answers that the instructor has passed."""
+    left = [replace(m, scores=[s for s in m.scores if s.outcome != "passed"]) for m in mistakes]
     # A helper's mistake has its own group, so those that it hides are nothing new to teach.
     hidden = Message("about_wrong_helper")
     return sorted(
-        found.values(), key=lambda each: (each.title == hidden, -each.students, each.title)
+        (mistake for mistake in left if mistake.scores),
+        key=lambda each: (each.title == hidden, -len(each.scores), each.title),
     )
 
 
@@ -124,18 +127,14 @@ class Straggler(NamedTuple):
 
 
 def weakest_first(records: Sequence[Record]) -> list[Straggler]:
-    """A written answer that waits for its mark is not held against anybody."""
+    """One who has no total yet is judged on what has been marked. With nothing, they are behind."""
     found = []
     for record in records:
-        total, scores = record.total, record.counted_scores
-        waiting = sum(score.max_points for score in scores if score.points is None)
-        most = total.max_points - (waiting if total.entered is None else 0)
-        is_readable = all(file.fate != "unreadable" for file in record.files)
-        if total.points is None and not scores and is_readable:  # still on other lessons
-            found.append(Straggler(0, record, None))
-        elif total.points is not None and total.points < KEEPING_UP * most:
-            unsolved = (
-                score for score in scores if score.outcome not in ("passed", "needs_review")
-            )
-            found.append(Straggler(total.points / most, record, next(unsolved, None)))
+        points, most, scores = record.total.points, record.total.max_points, record.counted_scores
+        if points is None:
+            points = sum(score.points or 0 for score in scores)
+            most -= sum(score.max_points for score in record.waiting)
+        if points < KEEPING_UP * most:
+            unsolved = (each for each in scores if each.outcome not in ("passed", "needs_review"))
+            found.append(Straggler(points / most, record, next(unsolved, None)))
     return sorted(found, key=lambda each: each.share)

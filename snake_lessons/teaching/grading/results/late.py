@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
@@ -14,7 +15,7 @@ from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.names import plain
 from snake_lessons.teaching.grading.results.roster import column_of
 from snake_lessons.teaching.grading.results.scores import Record
-from snake_lessons.teaching.grading.results.sheets import number_text
+from snake_lessons.teaching.grading.sheets import Row, Sheet, number_text
 from snake_lessons.workspace.course import Course, is_an_amount, refuse_unknown
 from snake_lessons.workspace.errors import UserError
 
@@ -23,14 +24,16 @@ _PERCENTS = {"percent": 0, "percent_a_day": 0, "most_percent": 100}
 _MOODLE_TIMES = ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M")
 _MOODLE_UNITS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 _MOODLE_LATE = re.compile(r"((\d+ [a-z]+ )+)late\b")  # as in "2 days 3 hours late"
+_MOODLE_STATUSES = ("submitted", "draft", "no submission", "reopened")  # how those in English begin
+_MOODLE_COLUMNS = ("status", "last modified (submission)", "due date")
 
 
 class Rule(NamedTuple):
     percent: float
     percent_a_day: float
     most_percent: float
-    due: Mapping[str, datetime]  # by lesson
-    extensions: Mapping[str, datetime | timedelta]  # by student, as the instructor names them
+    due: Mapping[str, str]  # by lesson. Times are in ISO form, as the record holds them
+    extensions: Mapping[str, str | float]  # a time or days, by student as the instructor names them
     file_times: bool
 
     def percent_for(self, days: float) -> float:
@@ -44,6 +47,14 @@ class Arrival(NamedTuple):
     time: datetime | None = None
     late_by: timedelta | None = None  # by the platform's own due date
     is_late: bool | None = None
+    due: datetime | None = None  # this student's own, on the platform
+
+
+class Delay(NamedTuple):
+    """Of one lesson. None is not known, and late work of 0 days is excused."""
+
+    is_late: bool | None = None
+    days: float | None = None
 
 
 def rule_of(course: Course) -> Rule | None:
@@ -72,44 +83,43 @@ def _rule_from(settings: Any, course: Course) -> Rule:
         **percents,
         due={course.lesson_called(name): _moment("due", each) for name, each in by_lesson.items()},
         extensions={
-            name: DAY * min(each, 10_000) if is_an_amount(each) else _moment(name, each)
+            name: min(each, 10_000) if is_an_amount(each) else _moment(name, each)
             for name, each in extensions.items()
         },
         file_times=file_times,
     )
 
 
-def _moment(name: str, value: object) -> datetime:
+def _moment(name: str, value: object) -> str:
     """A day alone means its end."""
     if isinstance(value, str):
         with suppress(ValueError):
             value = (datetime if ":" in value else date).fromisoformat(value.strip())
     if isinstance(value, datetime) and not value.tzinfo:
-        return value
+        return value.isoformat()
     if type(value) is date:
-        return datetime.combine(value, time.max)
+        return datetime.combine(value, time.max).isoformat()
     raise UserError("not_a_time", name=name, value=value)
 
 
 class Lateness:
     """Works out each student's days, and remembers what the instructor should be told."""
 
-    def __init__(self, rule: Rule, records: Sequence[Record], register: Register | None) -> None:
+    def __init__(
+        self, rule: Rule | None, records: Sequence[Record], register: Register | None
+    ) -> None:
         self._rule, self._register = rule, register
-        self._matches = register.matches([each.student for each in records]) if register else {}
-        self._extensions: dict[Student, datetime | timedelta] = {}
-        self.unused_extensions: list[str] = []
-        self.penalised: list[str] = []
-        self.excused: list[str] = []
-        self.not_known: list[str] = []
-        for name, extension in rule.extensions.items():
+        self._matches = register.matches([r.student for r in records]) if rule and register else {}
+        self._extensions: dict[Student, str | float] = {}
+        self.told: dict[str, list[str]] = defaultdict(list)  # names, by the kind of sentence
+        for name, extension in rule.extensions.items() if rule else ():
             found = [each.student for each in records if self._is_called(each.student, name)]
             if len(found) > 1:
                 raise UserError(
                     "extension_fits_several", name=name, people=", ".join(map(str, found))
                 )
             self._extensions |= dict.fromkeys(found, extension)
-            self.unused_extensions += [] if found else [name]
+            self.told["unused_extensions"] += [] if found else [name]
 
     def _is_called(self, student: Student, name: str) -> bool:
         if plain(name) and plain(name) in map(plain, (student.name, student.id, str(student))):
@@ -117,67 +127,99 @@ class Lateness:
         named = self._register.named(name).people if self._register else []
         return any(person in self._matches[student].people for person in named)
 
-    def apply_to(self, record: Record, counted: Sequence[str]) -> None:
-        """Days that were typed in review.csv outrank all that is known."""
+    def apply_to(self, record: Record) -> None:
+        if not (rule := self._rule):
+            if any(each.typed.number("days_late") for each in [*record.scores, record.total]):
+                record.doubts.append(Message("days_late_without_a_rule"))
+            return
         files = {f.work.lesson: f for f in record.files if f.work and f.fate == "graded"}
-        for lesson in filter(files.__contains__, counted):
-            days = record.days_late
-            days = self._days(record, lesson, files[lesson]) if days is None else days
-            if percent := self._rule.percent_for(days):
+        files = {lesson: files[lesson] for lesson in record.counted if lesson in files}
+        delays = {name: self._delay(rule, record, name, file) for name, file in files.items()}
+        for lesson, (is_late, days) in (delays | _days_typed(record, delays, files)).items():
+            if is_late is None:
+                self.told["lateness_not_known"].append(str(record.student))
+            elif days is None and rule.percent_a_day:
+                record.doubts.append(Message("late_by_unknown_days", lesson=lesson))
+            elif percent := rule.percent_for(1 if days is None else days):
                 cost = (record.points_in(lesson) or 0) * percent / 100
                 values = {"lesson": lesson, "percent": percent, "points": number_text(cost)}
-                kind = "late_by_days" if self._rule.percent_a_day else "late_penalty"
+                kind = "late_by_days" if rule.percent_a_day else "late_penalty"
                 record.penalties.append((Message(kind, days=days, **values), cost))
-        self.penalised += [str(record.student)] if record.penalties else []
+                self.told["late_students"].append(str(record.student))
+            elif is_late:
+                self.told["late_but_excused"].append(str(record.student))
 
-    def _days(self, record: Record, lesson: str, file: File) -> float:
+    def _delay(self, rule: Rule, record: Record, lesson: str, file: File) -> Delay:
         """Each day that has begun counts whole."""
-        arrival, due = self._arrival(record, file), self._rule.due.get(lesson)
-        extension = self._extensions.get(record.student, timedelta())
-        if isinstance(extension, datetime) and due:
-            extension = max(extension - due, timedelta())
-        elif isinstance(extension, datetime) and arrival.time:
-            due, extension = extension, timedelta()
+        arrival, extension = (
+            self._arrival(rule, record, file),
+            self._extensions.get(record.student, 0),
+        )
+        due = arrival.due or (
+            datetime.fromisoformat(rule.due[lesson]) if lesson in rule.due else None
+        )
+        if isinstance(extension, str) and due:
+            extension = max((datetime.fromisoformat(extension) - due) / DAY, 0)
+        elif isinstance(extension, str) and arrival.time:
+            due, extension = datetime.fromisoformat(extension), 0
         late_by = arrival.time - due if arrival.time and due else arrival.late_by
-        if late_by is not None and isinstance(extension, timedelta):
-            days = max(0, math.ceil((late_by - extension) / DAY))
-            self.excused += [str(record.student)] if late_by > timedelta() and not days else []
-            return days
-        if arrival.is_late is None:
-            self.not_known.append(str(record.student))
-        elif arrival.is_late and extension:
-            self.excused.append(str(record.student))
-        elif arrival.is_late and self._rule.percent_a_day:
-            record.doubts.append(Message("late_by_unknown_days"))
-        return int(bool(arrival.is_late) and not extension and not self._rule.percent_a_day)
+        if late_by is None or isinstance(extension, str):
+            return Delay(arrival.is_late, 0 if extension or not arrival.is_late else None)
+        return Delay(late_by > timedelta(), max(0, math.ceil((late_by - DAY * extension) / DAY)))
 
-    def _arrival(self, record: Record, file: File) -> Arrival:
-        owner = file.owner
+    def _arrival(self, rule: Rule, record: Record, file: File) -> Arrival:
+        owner, platform = file.owner, file.student.platform
         if owner.attempt != math.inf:  # which is work that the instructor has added by hand
-            if owner.student.platform.startswith("Canvas"):
+            if platform.startswith("Canvas"):
                 return Arrival(is_late=owner.late)
             if owner.time:
                 return Arrival(owner.time)
-            if found := next(self._in_moodles_worksheet(record), None):
-                return found
-        if self._rule.file_times and file.modified:
-            return Arrival(datetime.fromtimestamp(file.modified))
-        return Arrival()
+            if platform == "Moodle" and self._register:
+                for person in self._matches[record.student].people:
+                    found = _in_moodles_worksheet(self._register.roster.sheet, person.row)
+                    if found != Arrival():
+                        return found
+        return Arrival(
+            datetime.fromtimestamp(file.modified) if rule.file_times and file.modified else None
+        )
 
-    def _in_moodles_worksheet(self, record: Record) -> Iterator[Arrival]:
-        """Only one in English is understood. An extension that Moodle knows of outranks `due`."""
-        if not self._register or record.student.platform != "Moodle":
-            return
-        sheet = self._register.roster.sheet
-        columns = [column_of(sheet, each) for each in ("status", "last modified (submission)")]
-        for person in self._matches[record.student].people:
-            status, modified = ("" if each is None else person.row[each] for each in columns)
-            late = _MOODLE_LATE.search(status)
-            parts = re.findall(rf"(\d+) ({'|'.join(_MOODLE_UNITS)})", late[1] if late else "")
-            by = timedelta(seconds=sum(int(count) * _MOODLE_UNITS[unit] for count, unit in parts))
-            when = None if "extension granted" in status.lower() else _moodle_time(modified)
-            if status or when:
-                yield Arrival(when, by if status else None, bool(late))
+
+def _days_typed(
+    record: Record, delays: Mapping[str, Delay], files: Mapping[str, File]
+) -> dict[str, Delay]:
+    """In an exercise's row they are for its lesson. In the total's, for what was not on time."""
+    typed = defaultdict(set)
+    for score in record.counted_scores:
+        if (days := score.typed.number("days_late")) is not None:
+            typed[score.lesson].add(days)
+    is_clear = all(len(each) == 1 for each in typed.values())
+    if (days := record.total.typed.number("days_late")) is not None:
+        rest = [lesson for lesson in delays if lesson not in typed]
+        lessons = [lesson for lesson in rest if delays[lesson].is_late is not False] or rest
+        hand_ins = {files[lesson].name.rpartition(".zip/")[0] or lesson for lesson in lessons}
+        is_clear &= not days or len(hand_ins) < 2 or all(delays[each].is_late for each in lessons)
+        typed |= {lesson: {days} for lesson in lessons}
+    if not is_clear:
+        record.doubts.append(Message("days_for_which_lesson"))
+        return {}
+    return {lesson: Delay(bool(days), days) for lesson, [days] in typed.items()}
+
+
+def _in_moodles_worksheet(sheet: Sheet, row: Row) -> Arrival:
+    """Only English is understood. An extension that Moodle knows of outranks every due date."""
+    columns = (column_of(sheet, title) for title in _MOODLE_COLUMNS)
+    status, modified, own_date = (
+        "" if each is None else row[each].strip("- ").lower() for each in columns
+    )
+    due = _moodle_time(own_date)
+    is_moodles_to_count = "extension granted" in status or (own_date and not due)
+    when = None if is_moodles_to_count else _moodle_time(modified)
+    if not status.startswith(_MOODLE_STATUSES):
+        return Arrival(when, due=due)
+    late = _MOODLE_LATE.search(status)
+    parts = re.findall(rf"(\d+) ({'|'.join(_MOODLE_UNITS)})", late[1] if late else "")
+    by = timedelta(seconds=sum(int(count) * _MOODLE_UNITS[unit] for count, unit in parts))
+    return Arrival(when, by, bool(late), due)
 
 
 def _moodle_time(text: str) -> datetime | None:

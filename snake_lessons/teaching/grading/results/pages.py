@@ -7,14 +7,14 @@ from typing import Any
 
 from jinja2 import ChoiceLoader, PackageLoader
 
-from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Joined, speaking
 from snake_lessons.teaching.grading.intake.platforms import Student
+from snake_lessons.teaching.grading.messages import words_from
 from snake_lessons.teaching.grading.results import difficulties
 from snake_lessons.teaching.grading.results.alike import Alike
-from snake_lessons.teaching.grading.results.scores import Record
-from snake_lessons.teaching.grading.results.sheets import number_text
-from snake_lessons.teaching.grading.results.upload import Upload
+from snake_lessons.teaching.grading.results.summary import Summary
+from snake_lessons.teaching.grading.results.totals import Marks
+from snake_lessons.teaching.grading.sheets import number_text
 from snake_lessons.views.html import templates
 from snake_lessons.views.text import title_of
 
@@ -56,37 +56,31 @@ def render_page(template: str, **values: Any) -> bytes:
     )
 
 
-def feedback_pages(
-    catalogue: Catalogue, records: Sequence[Record], counted: Sequence[str]
-) -> Iterator[tuple[str, bytes]]:
-    titles = {name: title for each in catalogue.questions.values() for name, title in each.items()}
-    for record in records:
-        values = {"record": record, "counted": counted, "questions": titles}
+def feedback_pages(marks: Marks) -> Iterator[tuple[Student, bytes]]:
+    titles = {name: words_from(title) for name, title in marks.assignment.questions.items()}
+    for record in marks.records:
         with speaking(record.language):
-            page = render_page("student.html", **values)
-        yield page_of(record.student), page
+            page = render_page("student.html", record=record, questions=titles)
+        yield record.student, page
 
 
 def class_report(
-    catalogue: Catalogue,
-    records: Sequence[Record],
-    counted: Sequence[str],
-    summary: Sequence[str],
-    upload: Upload | None,
-    alike: Sequence[Alike],
+    marks: Marks, summary: Summary, missing: Sequence[str], alike: Sequence[Alike]
 ) -> bytes:
+    records = marks.records
     lessons = sorted({score.lesson for record in records for score in record.scores})
     return render_page(
         "class.html",
         records=sorted(records, key=lambda record: record.student.shown.casefold()),
-        counted=counted,
+        counted=records[0].counted,
         summary=summary,
-        upload=upload,
+        missing=missing,
         alike=alike,
-        lessons={lesson: catalogue.marked_in(lesson) for lesson in lessons},
+        lessons={lesson: list(marks.assignment.points[lesson]) for lesson in lessons},
         scores={r.student: {score.exercise: score for score in r.scores} for r in records},
         hardest=difficulties.hardest_first(records),
-        mistakes=difficulties.commonest_first(records),
+        mistakes=difficulties.commonest_first(marks.mistakes),
+        named={record.total.row.student: record for record in records},
         stragglers=difficulties.weakest_first(records),
         keeping_up=difficulties.KEEPING_UP,
     )

@@ -5,38 +5,45 @@ import json
 import math
 import re
 import zipfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePosixPath
 
-from snake_lessons.teaching.grading.intake.platforms import by_canvas
+from snake_lessons.teaching.grading.intake.platforms import Student, by_canvas
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.pages import page_of
 from snake_lessons.teaching.grading.results.scores import Record
 
 FILE_NAME = "feedback.zip"
 PAGE = "feedback.html"
+_KINDS = (".ipynb", ".zip", ".html", ".htm")
 
 
-def feedback_zip(
-    records: Sequence[Record], pages: Mapping[str, bytes], register: Register | None
-) -> tuple[bytes, list[str]]:
-    """Also gives who is left out. Where no platform would take any, the pages keep their names."""
-    matches = register.matches([record.student for record in records]) if register else {}
-    files, left_out = dict[str, bytes](), list[str]()
-    for record in records:
-        student, page = record.student, pages[page_of(record.student)]
-        if register and register.roster.platform == "Moodle":
-            # A group's own id is not a participant's, and might be a stranger's.
-            people = [(each.name or each.title, each.id) for each in matches[student].people]
-        else:
-            people = [(student.name, student.id)] if student.platform == "Moodle" else []
-        theirs = {_for_moodle(name, own_id): page for name, own_id in people if own_id}
-        theirs = theirs or dict(_for_canvas(record, page))
-        files |= theirs
-        left_out += [] if theirs else [str(student)]
-    if not files:
-        return _zipped({PurePosixPath(name).name: page for name, page in pages.items()}), []
-    return _zipped(files), left_out
+def names_to_return(
+    records: Sequence[Record], register: Register | None
+) -> dict[Student, list[str]]:
+    """Moodle's come from its worksheet alone: a group's id may also be some participant's."""
+    if register and register.roster.platform == "Moodle":
+        matches = register.matches([record.student for record in records])
+        return {
+            student: [_for_moodle(p.name or p.title, p.id) for p in match.people]
+            for student, match in matches.items()
+        }
+    return {record.student: list(_for_canvas(record)) for record in records}
+
+
+def with_their_zip(
+    pages: Iterable[tuple[Student, bytes]], names: Mapping[Student, list[str]]
+) -> Iterator[tuple[str, bytes]]:
+    """Each page, and then the zip. Where no platform would take any, they keep their names."""
+    content, has_a_platform = io.BytesIO(), any(names.values())
+    with zipfile.ZipFile(content, "w") as archive:
+        for student, page in pages:
+            yield page_of(student), page
+            for name in (
+                names[student] if has_a_platform else [PurePosixPath(page_of(student)).name]
+            ):
+                _add(archive, name, _as_a(PurePosixPath(name).suffix.lower(), page))
+    yield FILE_NAME, content.getvalue()
 
 
 def _for_moodle(name: str, own_id: str) -> str:
@@ -45,25 +52,30 @@ def _for_moodle(name: str, own_id: str) -> str:
     return f"{name}_{own_id}_assignsubmission_file_/{PAGE}"
 
 
-def _for_canvas(record: Record, page: bytes) -> Iterator[tuple[str, bytes]]:
-    """Canvas gives it the name of the file that was handed in, so it must be of that kind."""
+def _for_canvas(record: Record) -> Iterator[str]:
+    """Canvas gives it the name of a file that was handed in, so that must be of our kinds."""
     student = record.student
-    files = [file for file in record.files if 0 < file.owner.attempt < math.inf]
-    if student.platform != "Canvas" or not files:
-        return
-    file = max(files, key=lambda file: (file.fate == "graded", file.owner.attempt))
-    ids = f"_{student.id}_{file.owner.attempt}_"
-    parts = (part for part in file.name.split("/") if ids in part and by_canvas(part, ()))
-    if download := next(parts, None):
-        own_name = download.partition(ids)[2]
-        # It takes the first two numbers between underscores for the ids, so team_1 must be team1.
-        name = re.sub(r"(^|_)(?=\d+(_|$))", "-", download.partition(ids)[0])
-        yield f"{name}{ids}{own_name}", _as_a(PurePosixPath(own_name).suffix.lower(), page)
+    files = [
+        f
+        for f in record.files
+        if student.platform.startswith("Canvas") and 0 < f.owner.attempt < math.inf
+    ]
+    for file in sorted(files, key=lambda f: (f.fate == "graded", f.owner.attempt), reverse=True):
+        ids = f"_{student.id}_{file.owner.attempt}_"
+        for part in file.name.split("/"):
+            if ids in part and by_canvas(part, ()) and part.lower().endswith(_KINDS):
+                name, _, own_name = part.partition(ids)
+                # It takes the first two numbers between underscores for ids, so team_1 is team-1.
+                yield re.sub(r"(^|_)(?=\d+(_|$))", "-", name) + ids + own_name
+                return
 
 
 def _as_a(suffix: str, page: bytes) -> bytes:
     if suffix == ".zip":
-        return _zipped({PAGE: page})
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            _add(archive, PAGE, page)
+        return content.getvalue()
     if suffix != ".ipynb":
         return page
     body = page.decode().partition("<body>")[2].rpartition("</body>")[0]
@@ -75,9 +87,5 @@ def _as_a(suffix: str, page: bytes) -> bytes:
     return json.dumps(whole).encode()
 
 
-def _zipped(files: Mapping[str, bytes]) -> bytes:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
-    return content.getvalue()
+def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
+    archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)

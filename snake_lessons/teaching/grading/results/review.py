@@ -1,137 +1,108 @@
-"""Applies what the instructor has typed to the scores."""
+"""Writes review.csv and mistakes.csv, with the entries that are in force."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator
 
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.results import sheets
-from snake_lessons.teaching.grading.results.difficulties import SameMistake, same_mistakes
-from snake_lessons.teaching.grading.results.entries import (
-    CHANGED,
-    MISTAKE,
-    NEW_MAXIMUM,
-    NUMBERS,
-    Entry,
-    digest,
-    identity,
-)
-from snake_lessons.teaching.grading.results.late import Lateness
-from snake_lessons.teaching.grading.results.memory import FILE_NAME
-from snake_lessons.teaching.grading.results.pooling import Pool
-from snake_lessons.teaching.grading.results.scores import TOTAL, Record, Score
+from snake_lessons.teaching.grading.cache import checksum
+from snake_lessons.teaching.grading.record import review_form as form
+from snake_lessons.teaching.grading.record.database import Database
+from snake_lessons.teaching.grading.record.entries import MISTAKE, TOTAL, SheetRow, Typed
+from snake_lessons.teaching.grading.record.markers import Taken
+from snake_lessons.teaching.grading.results.scores import Score
+from snake_lessons.teaching.grading.results.totals import Marks
+from snake_lessons.teaching.grading.sheets import number_text, sheet_bytes
+
+_NOT_FOR_A_MISTAKE = ("automatic", "add_points", "days_late")
+
+Rows = list[tuple[SheetRow, str]]  # each with its text under `answer`
 
 
-def content_of(record: Record, score: Score) -> str:
-    is_total = score is record.total
-    answers = [each.answer for each in record.counted_scores] if is_total else [score.answer]
-    return digest(*(" ".join(answer.split()) for answer in answers))
+def review_sheets(marks: Marks, database: Database, taken: Taken) -> Iterator[tuple[str, bytes]]:
+    """Gives each by name, and records what its rows hold."""
+    sheets, ours = _rows_by_sheet(marks), database.read("published").get("files", {})
+    written = {row.key: row for rows in sheets.values() for row, _ in rows}
+    database.write("sheet_rows", written)
+    database.write("published", {"keys": list(written)})
+    separator = taken.layouts[form.FILE_NAME].separator
+    for name, rows in sheets.items():
+        yield name, _sheet(name, rows, taken.layouts[name]._replace(separator=separator))
+    # In case something was typed in a column that is not for typing in.
+    earlier = taken.contents[form.FILE_NAME]
+    if earlier and checksum(earlier) not in ours.get(form.FILE_NAME, []):
+        yield form.BACKUP_NAME, earlier
 
 
-def identity_of(record: Record, score: Score) -> str:
-    return identity(record.student, score.lesson, score.row_name)
+def _rows_by_sheet(marks: Marks) -> dict[str, Rows]:
+    """Written answers come first, by question."""
+    scores = [score for record in marks.records for score in [*record.scores, record.total]]
+    scores.sort(key=lambda s: (0, s.lesson, s.exercise) if s.is_written else (1, "", ""))
+    rows = {form.FILE_NAME: [(_row_of(s), s.answer if s.is_written else s.message) for s in scores]}
+    rows[form.MISTAKES_NAME] = list(_mistake_rows(marks))
+    students = {str(record.student) for record in marks.records}
+    for row, typed in marks.unused.items():
+        why = (
+            form.OTHER_LESSONS if row.exercise == TOTAL and row.student in students else form.ABSENT
+        )
+        unused = SheetRow(row, typed.cells, typed.last, row.lessons, warning=why)
+        rows[form.MISTAKES_NAME if row.student.startswith(MISTAKE) else form.FILE_NAME].append(
+            (unused, "")
+        )
+    return rows
 
 
-def name_of(mistake: SameMistake) -> str:
-    """It stands under `student`."""
-    return f"{MISTAKE}{digest(mistake.facts)[:6]}"
+def _row_of(score: Score) -> SheetRow:
+    typed, most = score.typed, score.max_points
+    automatic = "" if score.automatic is None else number_text(score.automatic)
+    warning = _warning(typed, most, bool(score.for_other_work))
+    versions = score.version, score.hand_in
+    return SheetRow(
+        score.row, typed.cells, typed.last, score.lesson, *versions, automatic, most, warning
+    )
 
 
-def identity_of_mistake(mistake: SameMistake) -> str:
-    return identity(name_of(mistake), "", mistake.example.row_name)
+def _mistake_rows(marks: Marks) -> Iterator[tuple[SheetRow, str]]:
+    for mistake in marks.mistakes:
+        example, typed = mistake.example, mistake.typed
+        row = SheetRow(mistake.row, typed.cells, typed.last, example.lesson, "any", automatic="")
+        about = Message("made_this_mistake", count=len(mistake.scores), title=mistake.title)
+        yield (
+            row._replace(most=example.max_points, warning=_warning(typed, example.max_points)),
+            f"{about}\n\n{example.answer}".replace("\f", "\n").strip(),
+        )
 
 
-class Review:
-    def __init__(self, pool: Pool) -> None:
-        self.pool, self._entries, self._counted = pool, pool.entries, pool.counted
-        self.used = set[str]()
-        self.mistakes: list[SameMistake] = []
-        self.moved: list[str] = []  # from under `automatic`
-        self.outgrown: list[str] = []  # entered out of another maximum
-
-    def apply_to(self, records: Sequence[Record], lateness: Lateness | None = None) -> None:
-        """Points for a mistake come first, so that those for one student outrank them."""
-        self.mistakes = same_mistakes(records)
-        for mistake in self.mistakes:
-            self._give_to_all(mistake)
-        for record in records:
-            for score in [*record.scores, record.total]:
-                self._apply(record, score)
-            if lateness:
-                lateness.apply_to(record, self._counted)
-            elif record.days_late:
-                record.doubts.append(Message("days_late_without_a_rule"))
-            self._doubt_totals_for_other_lessons(record)
-            record.add_up(self._counted)
-
-    def _give_to_all(self, mistake: SameMistake) -> None:
-        if not (entry := self._entries.get(whose := identity_of_mistake(mistake))):
-            return
-        self.used.add(whose)
-        self._flag_a_new_maximum(entry, mistake.example)
-        for score in mistake.scores:
-            score.entered, score.comment = entry.points, entry.cells["comment"].strip()
-            if entry.points is not None or entry.is_disputed:
-                score.automatic = entry.points
-
-    def _doubt_totals_for_other_lessons(self, record: Record) -> None:
-        """One for a different week is no concern of this one's."""
-        for entry in self.unused if record.total.entered is None else []:
-            before, now = entry.cells["lesson"], record.total.lesson
-            if entry.exercise != TOTAL or entry.student != str(record.student).strip():
-                continue
-            is_related = before != now and not set(before.split(" + ")).isdisjoint(self._counted)
-            if is_related and any(map(entry.value, NUMBERS)):
-                doubt = Message("total_for_other_lessons", file=FILE_NAME, before=before, now=now)
-                record.doubts.append(doubt)
-
-    def _flag_a_new_maximum(self, entry: Entry, score: Score) -> bool:
-        most = sheets.number_text(score.max_points)
-        if entry.points and entry.key and entry.key["max_points"] not in (None, most):
-            entry.cells["flag"] += NEW_MAXIMUM
-        if is_outgrown := bool(entry.points and NEW_MAXIMUM in entry.cells["flag"]):
-            self.outgrown.append(f"{entry.student}, {score.exercise}")
-        return is_outgrown
-
-    def _apply(self, record: Record, score: Score) -> None:
-        if not (entry := self._entries.get(whose := identity_of(record, score))):
-            return
-        self.used.add(whose)
-        record.add_up(self._counted)
-        is_stale = bool(entry.key and entry.key["content"] != content_of(record, score))
-        if entry.was_under_automatic:
-            is_sure = entry.key and entry.key["max_points"]
-            if not is_sure and entry.points == score.automatic:  # an entry was only cleared
-                entry.cells["points"] = ""
-            else:
-                self.moved.append(f"{record.student}, {score.exercise}")
-        _enter(entry, record, score)
-        if is_stale:
-            entry.cells["flag"] += CHANGED
-        if self._flag_a_new_maximum(entry, score) and score is record.total:
-            score.entered = None  # it may have meant that many points, or that share
-            record.doubts.append(Message("total_of_another_maximum", file=FILE_NAME))
-        score.has_changed = CHANGED in entry.cells["flag"]
-        if score.has_changed:
-            score.flags.append(Message("changed_since_marked", name=score.exercise, file=FILE_NAME))
-        if score.entered is not None and score.entered > score.max_points:
-            score.flags.append(Message("entered_too_many", name=score.exercise))
-
-    @property
-    def unused(self) -> list[Entry]:
-        return [entry for whose, entry in self._entries.items() if whose not in self.used]
-
-    @property
-    def disputed(self) -> list[str]:
-        return [f"{e.student}, {e.exercise}" for e in self._entries.values() if e.is_disputed]
+def _warning(typed: Typed, most: float, has_changed: bool = False) -> str:
+    warnings = {
+        form.CHANGED: has_changed,
+        form.NEW_MAXIMUM: typed.is_out_of_another(most),
+        form.DISPUTED: typed.is_disputed,
+    }
+    return " ".join(filter(warnings.get, warnings))
 
 
-def _enter(entry: Entry, record: Record, score: Score) -> None:
-    """What is added follows the automatic points, and so outlives a regrade."""
-    added = sheets.number_in(entry.cells["add_points"]) or 0
-    score.entered = score.entered if entry.points is None else entry.points
-    score.comment = entry.cells["comment"].strip() or score.comment
-    if score is record.total:
-        score.added, record.days_late = added, sheets.number_in(entry.cells["days_late"])
-    elif added and score.points is not None:
-        score.entered = max(0, score.points + added)
-    if entry.is_disputed and (score is record.total or score in record.counted_scores):
-        record.doubts.append(Message("markers_differ", name=score.exercise, file=FILE_NAME))
+def _sheet(name: str, rows: Rows, layout: form.Layout) -> bytes:
+    point = "," if layout.separator == ";" else "."
+    lines = [
+        {
+            **written.cells,
+            "lesson": written.lesson,
+            "exercise": written.row.exercise,
+            "student": written.row.student,
+            "answer": answer,
+            "automatic": (written.automatic or "").replace(".", point),
+            "max_points": ""
+            if written.most is None
+            else number_text(written.most).replace(".", point),
+            "flag": f"{written.warning} {written.cells.get('flag', '')}".strip(),
+            "key": written.key,
+        }
+        for written, answer in rows
+    ]
+    usual = [
+        each for each in form.COLUMNS if name == form.FILE_NAME or each not in _NOT_FOR_A_MISTAKE
+    ]
+    columns = list(
+        dict.fromkeys([*usual, *layout.columns, *(c for row, _ in rows for c in row.cells)])
+    )
+    table = ([line.get(column) for column in columns] for line in [*lines, *layout.notes])
+    return sheet_bytes([[column.strip() for column in columns], *table], layout.separator)

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from snake_lessons.teaching.grading.results.sheets import Row, Sheet, number_in, read_sheet
+from snake_lessons.teaching.grading.sheets import Row, Sheet, number_in, read_sheet
 from snake_lessons.workspace.errors import UserError
 
 _PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t|]*)(\d+)")  # "Participant 12", in any language
@@ -44,6 +44,15 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
 
     if not (sheet := read_sheet(path, is_either, encoding)):
         raise UserError("unknown_roster", path=path)
+    return _roster(path, sheet)
+
+
+def roster_from(path: str, header: Row, rows: list[tuple[int, Row]]) -> Roster:
+    """As the record holds it."""
+    return _roster(Path(path), Sheet(header, rows))
+
+
+def _roster(path: Path, sheet: Sheet) -> Roster:
     return _canvas(path, sheet) if _is_canvas(sheet.titles) else _moodle(path, sheet)
 
 

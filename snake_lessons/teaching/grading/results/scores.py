@@ -1,22 +1,24 @@
 """Points for each exercise, and a total for each student."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import mode
 
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Joined, Message, language
-from snake_lessons.teaching.grading.intake.attempts import File
+from snake_lessons.teaching.grading.cache import digest
+from snake_lessons.teaching.grading.intake.attempts import File, works_begun
 from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.messages import Work
+from snake_lessons.teaching.grading.record.entries import TOTAL, Row, Typed
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.marking import Marked
 from snake_lessons.teaching.grading.running.private import mark_all
 from snake_lessons.workspace.course import Course
 
-TOTAL = "total"
+Points = Mapping[str, Mapping[str, float]]  # the most, by lesson and exercise
+
 _INTERNALS = (
     *("import gc\n", "import gc,", "import ctypes", "sys.modules"),
     *("_getframe", "currentframe", "inspect.stack", "f_back"),
@@ -30,48 +32,93 @@ _INTERNALS = (
 
 @dataclass
 class Score:
-    """`automatic` is the grader's own result. `entered` is the instructor's, and outranks it."""
+    """One answer, or a total. What is typed for it outranks its mistake's credit, and the check."""
 
+    row: Row
     lesson: str
     exercise: str
     max_points: float
-    automatic: float | None
-    automatic_status: str
+    checked: float | None = None  # the grader's own result
+    automatic_status: str = ""
     message: str = ""
     file: str = ""
     answer: str = ""
+    version: str = ""  # a digest of the answer
+    hand_in: str = ""  # a digest of its notebook
     verdict: Verdict | None = None  # None for a written answer, and for a total
     flags: list[str] = field(default_factory=list)
-    entered: float | None = None
-    comment: str = ""
-    has_changed: bool = False  # since the instructor's entry
-    added: float = 0  # to a total; on any other row it is worked into `entered`
+    typed: Typed = field(default_factory=Typed)
+    credit: Typed = field(default_factory=Typed)  # for all who made this mistake
 
     @property
-    def row_name(self) -> str:
-        """In review.csv, where an exercise called total must not pass for the total."""
-        return f"{TOTAL}()" if self.verdict and self.exercise == TOTAL else self.exercise
+    def is_total(self) -> bool:
+        return self.row.exercise == TOTAL
 
     @property
     def is_written(self) -> bool:
-        return not self.verdict and self.exercise != TOTAL
+        return not self.verdict and not self.is_total
 
     @property
     def is_unchecked(self) -> bool:
         return self.verdict is not None and self.points is None
 
     @property
+    def is_disputed(self) -> bool:
+        return self.typed.is_disputed or (self.credit.is_disputed and not self.typed.text("points"))
+
+    @property
+    def is_outgrown(self) -> bool:
+        return self.typed.is_out_of_another(self.max_points)
+
+    @property
+    def automatic(self) -> float | None:
+        return self.credit.number("points", self.checked)
+
+    @property
+    def entered(self) -> float | None:
+        """The instructor's points. What is added follows the check, and so outlives a regrade."""
+        if self.is_total:
+            return None if self.is_outgrown or self.is_disputed else self.typed.number("points")
+        points = self.typed.number("points", self.automatic)
+        if points is not None and (added := self.typed.number("add_points")):
+            return max(0, points + added)
+        return self.typed.number("points", self.credit.number("points"))
+
+    @property
+    def added(self) -> float:
+        """To a total. On any other row it is worked into `entered`."""
+        return (self.is_total and self.typed.number("add_points")) or 0
+
+    @property
     def points(self) -> float | None:
-        points = self.automatic if self.entered is None else self.entered
+        points = self.checked if (entered := self.entered) is None else entered
         return None if points is None else max(0, points + self.added)
 
     @property
+    def comment(self) -> str:
+        comments = (each.text("comment") for each in (self.credit, self.typed))
+        return "\n".join(dict.fromkeys(filter(None, comments)))
+
+    @property
+    def for_other_work(self) -> list[str]:
+        """The columns that were typed in before the student handed in something else."""
+        return self.typed.for_other_work(self.version, self.hand_in)
+
+    @property
+    def about_earlier_work(self) -> str:
+        if {"points", "add_points"} & {*(columns := self.for_other_work)}:
+            return Message(
+                "both_for_earlier_work" if "comment" in columns else "mark_for_earlier_work"
+            )
+        return Message("comment_for_earlier_work") if "comment" in columns else ""
+
+    @property
     def status(self) -> str:
-        if self.entered is None:
+        if (entered := self.entered) is None:
             return self.automatic_status
-        if self.has_changed and self.is_written:
+        if self.is_written and "points" in self.for_other_work:
             return "needs_review"
-        return "passed" if self.entered >= self.max_points else "failed"
+        return "passed" if entered >= self.max_points else "failed"
 
     @property
     def outcome(self) -> str:
@@ -86,7 +133,9 @@ class Score:
     @property
     def explanation(self) -> str:
         entry = "" if self.entered is None else Message("points_entered")
-        return " ".join(filter(None, [self.message, *self.flags, entry, self.comment]))
+        return " ".join(
+            filter(None, [self.message, *self.flags, entry, self.comment, self.about_earlier_work])
+        )
 
 
 @dataclass
@@ -97,35 +146,38 @@ class Record:
     files: list[File]
     scores: list[Score]
     troubles: dict[str, list[str]]  # by lesson
+    counted: Sequence[str]  # the lessons of the total
     total: Score
     doubts: list[str] = field(default_factory=list)  # why no total can be worked out
-    days_late: float | None = None  # as the instructor typed them
     penalties: list[tuple[str, float]] = field(default_factory=list)  # each a sentence and its cost
 
     @property
     def language(self) -> str:
         return language_of_most(self.files)
 
+    @property
+    def counted_scores(self) -> list[Score]:
+        return [score for score in self.scores if score.lesson in self.counted]
+
+    @property
+    def waiting(self) -> list[Score]:
+        """The answers that count, and have no points until a person gives them."""
+        return [score for score in self.counted_scores if score.points is None and score.max_points]
+
     def points_in(self, lesson: str) -> float | None:
         scores = [score for score in self.scores if score.lesson == lesson]
         return sum(score.points or 0 for score in scores) if scores else None
 
-    def add_up(self, counted: Sequence[str]) -> None:
-        """There is no total while an answer is unchecked, or a lesson may be unreadable."""
-        points = [self.points_in(lesson) for lesson in counted]
-        is_in_doubt = None in points and any(file.fate == "unreadable" for file in self.files)
-        is_in_doubt |= any(each.is_unchecked for each in self.counted_scores)
-        is_in_doubt |= bool(self.doubts)
-        has_nothing = all(each is None for each in points)
-        earned = sum(each or 0 for each in points) - sum(cost for _, cost in self.penalties)
-        self.total.automatic = None if is_in_doubt or has_nothing else earned
-        missing = [lesson for lesson, each in zip(counted, points, strict=True) if each is None]
+    def add_up(self) -> None:
+        """There is no total while an answer waits for its mark, or a lesson may be unreadable."""
+        points = {lesson: self.points_in(lesson) for lesson in self.counted}
+        missing = [lesson for lesson in points if points[lesson] is None]
+        may_be_unreadable = missing and any(file.fate == "unreadable" for file in self.files)
+        if len(missing) < len(points) and not (may_be_unreadable or self.waiting or self.doubts):
+            earned = sum(each or 0 for each in points.values())
+            self.total.checked = earned - sum(cost for _, cost in self.penalties)
         if missing:
             self.total.message = Message("not_handed_in", lessons=", ".join(missing))
-
-    @property
-    def counted_scores(self) -> list[Score]:
-        return [score for score in self.scores if score.lesson in self.total.lesson.split(" + ")]
 
     @property
     def changes(self) -> list[str]:
@@ -138,7 +190,7 @@ class Record:
     def notes(self) -> list[str]:
         """What the instructor should look at."""
         doubts = self.doubts if self.total.entered is None else []
-        notes = [*doubts, *self.changes, self.total.message, *self.total.flags]
+        notes = [*doubts, *self.changes, self.total.message]
         lacks_something = self.total.message or not self.scores
         for file in self.files:
             # A stray file matters only if it might be the lesson that is missing.
@@ -147,8 +199,12 @@ class Record:
                 notes.append(file.reason and f"{file.name}: {file.reason}")
             if file.fate == "graded" and file.owner.late:
                 notes.append(Message("late", file=file.name))
-        for score in self.scores:
+        for score in [*self.scores, self.total]:
             notes += score.flags
+            if score.for_other_work:
+                notes.append(Message("changed_since_marked", name=score.exercise))
+            if (score.entered or 0) > score.max_points:
+                notes.append(Message("entered_too_many", name=score.exercise))
             if score.is_unchecked:
                 notes.append(f"`{score.exercise}`: {score.message}")
         return list(dict.fromkeys(filter(None, notes)))
@@ -161,44 +217,49 @@ def language_of_most(files: Sequence[File]) -> str:
     return mode(work.language for work in latest_first) if works else language()
 
 
-def counted_lessons(files: Sequence[File], course: Course) -> list[str]:
-    """One keen student's extra lesson must not lower everybody's percentage."""
-    if course.chosen:
-        return list(course.chosen)
-    graded = [(f.student, f.work) for f in files if f.work and f.fate == "graded"]
-    begun = [(student, work) for student, work in graded if work.answers_begun] or graded
-    takers = Counter(work.lesson for _, work in begun)
-    enough = min(len({student for student, _ in begun}) / 2, max(takers.values(), default=0))
-    return sorted(lesson for lesson, count in takers.items() if count >= enough)
+def points_of(course: Course) -> Points:
+    marked_in, lessons = course.catalogue.marked_in, course.catalogue.lessons
+    return {key: {name: course.points_for(name) for name in marked_in(key)} for key in lessons}
 
 
 def assess_files(files: Sequence[File], setup: Setup) -> list[Record]:
-    """Each student's points. `files` are in order of student."""
+    """Checks the files now, and keeps nothing. It is for a student's own, which nobody marks."""
     works = {i: file.work for i, file in enumerate(files) if file.work and file.fate == "graded"}
     marked = dict(zip(works, mark_all(list(works.values()), setup), strict=True))
-    course, counted = setup.course, counted_lessons(files, setup.course)
-    most = sum(
-        course.points_for(name) for lesson in counted for name in course.catalogue.marked_in(lesson)
-    )
+    records = records_of(files, marked, points_of(setup.course), setup.course.chosen)
+    for record in records:
+        record.add_up()
+    return records
+
+
+def records_of(
+    files: Sequence[File], marked: Mapping[int, Marked], points: Points, lessons: Sequence[str]
+) -> list[Record]:
+    """Each student's points from the check. `files` are in order of student."""
+    counted = lessons or sorted({work.lesson for work in works_begun(files)})
+    title, most = " + ".join(counted), sum(sum(points[lesson].values()) for lesson in counted)
     records = []
     for student, group in groupby(enumerate(files), lambda each: each[1].student):
-        record = Record(student, [], [], {}, Score(" + ".join(counted), TOTAL, most, None, ""))
+        total = Score(Row(str(student).strip(), TOTAL, title), title, TOTAL, most)
+        record = Record(student, [], [], {}, counted, total)
         for index, file in group:
             record.files.append(file)
             if file.work and index in marked:
-                record.scores += _scores(file, file.work, marked[index], course)
+                record.scores += _scores(file, file.work, marked[index], points[file.work.lesson])
                 record.troubles[file.work.lesson] = marked[index].troubles
-                record.total.flags += _suspicions(file, file.work)
-        counting = [
-            f for f in record.files if f.fate == "graded" and f.work and f.work.lesson in counted
-        ]
-        record.doubts += filter(None, dict.fromkeys(file.owner.doubt for file in counting))
+                total.flags += _suspicions(file, file.work)
+                if file.work.lesson in counted and file.owner.doubt not in ("", *record.doubts):
+                    record.doubts.append(file.owner.doubt)
         record.scores.sort(key=lambda score: score.lesson)
-        record.add_up(counted)
+        total.version = total.hand_in = _version_of(*record.counted_scores)
         # Clutter that is nobody's, such as a zip's __MACOSX folder, makes no student.
         if any(file.fate != "ignored" for file in record.files):
             records.append(record)
     return records
+
+
+def _version_of(*scores: Score) -> str:
+    return digest(*(" ".join(score.answer.split()) for score in scores))
 
 
 def _suspicions(file: File, work: Work) -> list[str]:
@@ -207,10 +268,12 @@ def _suspicions(file: File, work: Work) -> list[str]:
     return [Message("reaches_inside", file=file.name, sign=sign) for sign in signs[:1]]
 
 
-def _scores(file: File, work: Work, marked: Marked, course: Course) -> Iterator[Score]:
-    for name in course.catalogue.marked_in(work.lesson):
-        most = course.points_for(name)
-        score = Score(work.lesson, name, most, 0, "not_attempted", file=file.name)
+def _scores(file: File, work: Work, marked: Marked, points: Mapping[str, float]) -> Iterator[Score]:
+    hand_in = digest(work.code, work.written)
+    for name, most in points.items():
+        # An exercise that is called total must not pass for the total.
+        row = Row(str(file.student).strip(), f"{name}()" if name == TOTAL else name)
+        score = Score(row, work.lesson, name, most, 0, "not_attempted", file=file.name)
         if answer := marked.answers.get(name):
             verdict = answer.verdict
             score.verdict, score.answer = verdict, answer.code
@@ -220,19 +283,20 @@ def _scores(file: File, work: Work, marked: Marked, course: Course) -> Iterator[
             score.automatic_status = verdict.status
             score.message = _one_line(verdict)
             if verdict.status == "needs_review":
-                score.automatic = None
+                score.checked = None
             elif verdict.status == "passed":
-                score.automatic = most
+                score.checked = most
                 for other in filter(marked.answers.__contains__, answer.helpers):
                     if marked.answers[other].verdict.status != "passed":
                         score.message = Joined(score.message, Message("counted_there", name=other))
         elif text := work.written[name]:
             score.answer = text
-            score.automatic, score.automatic_status = None, "needs_review"
+            score.checked, score.automatic_status = None, "needs_review"
             score.message = Message("written_answer")
         else:
             score.message = Message("no_written_answer")
         score.message = Joined(score.message, file.reason)
+        score.version, score.hand_in = _version_of(score), hand_in
         yield score
 
 

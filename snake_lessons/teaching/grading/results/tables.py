@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.results.scores import Record
-from snake_lessons.teaching.grading.results.sheets import number_text, sheet_bytes
+from snake_lessons.teaching.grading.sheets import number_text, sheet_bytes
 
 SCORE_COLUMNS = "student lesson exercise status points max_points message file mistake".split()  # noqa: SIM905
 
@@ -29,7 +29,8 @@ def percent(record: Record) -> str:
     return "" if points is None or not most else number_text(round(100 * points / most, 1))
 
 
-def gradebook_sheet(records: Sequence[Record], counted: Sequence[str]) -> bytes:
+def gradebook_sheet(records: Sequence[Record]) -> bytes:
+    counted = records[0].counted
     lessons = sorted({*counted, *(score.lesson for record in records for score in record.scores)})
     titles = [lesson if lesson in counted else f"{lesson} (not counted)" for lesson in lessons]
     header = ["student", *titles, "total", "max_points", "percent", "to_review", "notes", "name"]

@@ -169,6 +169,7 @@ def in_lanes(
         waiting.put(index)
     results: dict[int, Result] = {}
     cancelled, done = threading.Event(), itertools.count(1)
+    setup.progress(0, len(works))
 
     def run_lane() -> None:
         lane = Lane(setup, cases, cancelled)

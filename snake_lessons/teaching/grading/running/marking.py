@@ -10,7 +10,9 @@ from snake_lessons.teaching.grading.messages import (
     Job,
     Work,
     text_from,
+    verdict_as_data,
     verdict_from,
+    words_as_data,
     words_from,
 )
 from snake_lessons.teaching.grading.running.lanes import Lane
@@ -31,6 +33,22 @@ class Answer:
 class Marked:
     answers: dict[str, Answer] = field(default_factory=dict)
     troubles: list[str] = field(default_factory=list)  # code outside the answers that did not run
+
+
+def marked_as_data(marked: Marked) -> dict[str, Any]:
+    answers = {
+        name: [verdict_as_data(each.verdict), each.code, each.cells, each.helpers]
+        for name, each in marked.answers.items()
+    }
+    return {"answers": answers, "troubles": list(map(words_as_data, marked.troubles))}
+
+
+def marked_from(data: dict[str, Any]) -> Marked:
+    answers = {
+        name: Answer(verdict_from(verdict), *rest)
+        for name, (verdict, *rest) in data["answers"].items()
+    }
+    return Marked(answers, list(map(words_from, data["troubles"])))
 
 
 def mark(lane: Lane, work: Work) -> Marked:

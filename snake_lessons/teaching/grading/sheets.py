@@ -26,8 +26,9 @@ class Sheet(NamedTuple):
 
     header: Row
     rows: list[tuple[int, Row]]
-    separator: str
-    news: list[str]  # which encoding was taken, unless it is UTF-8
+    separator: str = ","
+    news: Sequence[str] = ()  # which encoding was taken, unless it is UTF-8
+    code_page: str = ""  # that encoding, unless it is Unicode
 
     @property
     def titles(self) -> Row:
@@ -42,7 +43,10 @@ def read_sheet(
     path: Path, is_header: Callable[[Row, Row], bool], encoding: str | None = None
 ) -> Sheet | None:
     """`is_header` is given a row's titles and the next row. None if no separator yields one."""
-    text, news = _text_of(path, encoding)
+    text, encoding = _text_of(path, encoding)
+    code_page = "" if encoding.startswith("utf") else encoding
+    cells = re.split(r'[\r\n\t",;]', text) if code_page else []
+    news = [about_the_encoding(path.name, encoding, cells, "--encoding")] if code_page else []
     csv.field_size_limit(LARGEST_SHEET)
     for separator in ",;\t|":
         rows = _rows(text, separator, skip_spaces=True)
@@ -53,11 +57,17 @@ def read_sheet(
                 *rows, (last, end) = _rows(f"{text}\nend", separator, is_padded)
                 if end != ["end"]:  # a quote has swallowed every row after it
                     raise UserError("open_quote", path=path, number=last)
-                return Sheet(*_of_one_width(path, row, rows[index + 1 :]), separator, news)
+                return Sheet(
+                    *_of_one_width(path, row, rows[index + 1 :]), separator, news, code_page
+                )
     return None
 
 
-def _text_of(path: Path, given: str | None) -> tuple[str, list[str]]:
+def content_of(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def _text_of(path: Path, given: str | None) -> tuple[str, str]:
     with explaining("sheet_unreadable", path=path):
         if path.stat().st_size > LARGEST_SHEET:
             raise UserError("sheet_too_large", path=path, most=LARGEST_SHEET // 2**20)
@@ -66,13 +76,9 @@ def _text_of(path: Path, given: str | None) -> tuple[str, list[str]]:
         raise UserError("workbook", path=path)
     encoding = encoding_of(content, given)
     try:
-        text = content.decode(encoding).lstrip("\ufeff").rstrip("\0\x1a")
+        return content.decode(encoding).lstrip("\ufeff").rstrip("\0\x1a"), encoding
     except UnicodeError as error:
         raise UserError("wrong_encoding", path=path, encoding=encoding) from error
-    if encoding.startswith("utf-8"):
-        return text, []
-    cells = re.split(r'[\r\n\t",;]', text)
-    return text, [about_the_encoding(path.name, encoding, cells, "--encoding")]
 
 
 def about_the_encoding(what: str, encoding: str, texts: Iterable[str], option: str) -> str:
@@ -113,6 +119,11 @@ def number_in(text: str) -> float | None:
 
 def number_text(number: float) -> str:
     return f"{number:.4f}".rstrip("0").rstrip(".")
+
+
+def plain_cell(text: str) -> str:
+    """In a form that saving from a spreadsheet does not change."""
+    return " ".join(text.split()) if (number := number_in(text)) is None else number_text(number)
 
 
 def _as_text(value: object) -> str:

@@ -1,0 +1,126 @@
+"""What people have typed about the marks, and which of it is in force."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from snake_lessons.teaching.grading.cache import digest
+from snake_lessons.teaching.grading.sheets import number_in, plain_cell
+
+TOTAL = "total"
+MISTAKE = "mistake "  # how the name of a mistake begins, where a student's would stand
+NUMBERS = ("points", "add_points", "days_late")
+MARKS = (*NUMBERS, "comment")  # any other column holds a marker's own notes
+KEY_FORMAT = 3
+
+
+class Row(NamedTuple):
+    """What an entry is about: an answer, a total or a mistake."""
+
+    student: str
+    exercise: str
+    lessons: str = ""  # of a total, which must not count for other lessons
+
+    def __str__(self) -> str:
+        return f"{self.student}, {self.exercise}"
+
+
+class Entry(NamedTuple):
+    """One person's change to one cell."""
+
+    row: Row
+    column: str
+    value: str | None  # "" clears the cell. None takes back what its marker did after `seen`
+    marker: str = ""  # the name of a merged file, or empty for the teacher
+    key: str = ""  # of the sheet's row that it was typed in
+    seen: int = 0  # the number of the last entry that this row showed
+    version: str = ""  # of the work that this row showed
+    most: float | None = None  # the maximum that it showed
+    encoding: str = ""  # in which the sheet was read, unless that was Unicode
+    number: int = 0
+
+
+class SheetRow(NamedTuple):
+    """What a row of review.csv or mistakes.csv held when it was written."""
+
+    row: Row
+    cells: Mapping[str, str] = {}  # those for typing in
+    seen: int = 0
+    lesson: str = ""
+    version: str = ""  # of the answer
+    hand_in: str = ""  # the version of its whole notebook, to which lateness belongs
+    automatic: str | None = None
+    most: float | None = None
+    warning: str = ""  # our part of its flag
+
+    @property
+    def key(self) -> str:
+        return f"v{KEY_FORMAT}-{self.version}-{digest(*self)}"
+
+    def entry(self, column: str, value: str) -> Entry:
+        version = self.hand_in if column == "days_late" else self.version
+        return Entry(self.row, column, value, seen=self.seen, version=version, most=self.most)
+
+
+@dataclass
+class Typed:
+    """The entries that are in force in one row, by column. Several in a cell may disagree."""
+
+    entries: dict[str, list[Entry]] = field(default_factory=dict)
+    last: int = 0  # the number of its latest entry
+
+    def values(self, column: str) -> list[str]:
+        found = (entry.value for entry in self.entries.get(column, []))
+        return list({plain_cell(value): value for value in found if value}.values())
+
+    def text(self, column: str) -> str:
+        if not (values := self.entries.get(column) and self.values(column)):
+            return ""
+        if column in NUMBERS and len(values) > 1:
+            return " or ".join(sorted(map(plain_cell, values), key=float)) + "?"
+        return " / ".join(one for one in values if not any(one in o != one for o in values))
+
+    def number(self, column: str, otherwise: float | None = None) -> float | None:
+        number = number_in(self.text(column)) if self.entries.get(column) else None
+        return otherwise if number is None else number
+
+    @property
+    def cells(self) -> dict[str, str]:
+        return {column: self.text(column) for column in self.entries if self.entries[column]}
+
+    @property
+    def is_disputed(self) -> bool:
+        return any(len(self.values(column)) > 1 for column in self.entries if column in NUMBERS)
+
+    def for_other_work(self, *versions: str) -> list[str]:
+        """The columns that were typed in for none of these versions."""
+        made_for = {c: {e.version for e in self.entries[c]} for c in MARKS if self.entries.get(c)}
+        return [column for column, found in made_for.items() if found.isdisjoint({*versions, ""})]
+
+    def is_out_of_another(self, most: float) -> bool:
+        entries = self.entries.get("points", []) if self.number("points") else []
+        return bool(entries) and all(entry.most not in (None, most) for entry in entries)
+
+
+def standing(entries: Sequence[Entry]) -> list[Entry]:
+    """Without those that their marker has taken back."""
+    undone = defaultdict(list)
+    for each in (each for each in entries if each.value is None):
+        undone[each.row, each.column, each.marker].append(range(each.seen + 1, each.number + 1))
+    return [
+        e
+        for e in entries
+        if not any(e.number in span for span in undone[e.row, e.column, e.marker])
+    ]
+
+
+def in_force(entries: Sequence[Entry]) -> dict[Row, Typed]:
+    """An entry replaces those that its row showed, and its marker's own. Others stay beside it."""
+    rows = {entry.row: Typed(last=entry.number) for entry in entries}
+    for entry in standing(entries):
+        cells = rows[entry.row].entries
+        unseen = [each for each in cells.get(entry.column, []) if each.number > entry.seen]
+        others = [each for each in unseen if not entry.marker or each.marker != entry.marker]
+        cells[entry.column] = [*others, entry] if entry.value else others
+    return rows

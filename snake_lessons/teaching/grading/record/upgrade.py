@@ -1,0 +1,91 @@
+"""Takes in, once, a results folder from before marks.db. Its run.json was its memory."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from snake_lessons.teaching.grading.cache import checksum
+from snake_lessons.teaching.grading.record import markers, old_formats, review_form
+from snake_lessons.teaching.grading.record.assignment import RUN_FORMAT, RUN_NAME, Assignment
+from snake_lessons.teaching.grading.record.database import Database
+from snake_lessons.teaching.grading.record.edits import SheetReader
+from snake_lessons.teaching.grading.record.entries import MARKS, NUMBERS, SheetRow, in_force
+from snake_lessons.teaching.grading.sheets import as_typed, number_in, read_sheet
+from snake_lessons.workspace.errors import UserError
+
+_BLANK = {
+    "seed": 1,
+    "lessons": [],
+    "points": {},
+    "kit": "",
+    "files": [],
+    "sheets": {},
+    "entries": {},
+}
+
+
+def _facts_in(out: Path) -> dict[str, Any]:
+    """With a blank for whatever is missing or damaged. review.csv has the entries all the same."""
+    with suppress(OSError, ValueError, TypeError):
+        facts = dict(json.loads((out / RUN_NAME).read_bytes()))
+        if facts.get("format", RUN_FORMAT) > RUN_FORMAT:
+            raise UserError("review_too_new", place=out / RUN_NAME)
+        return _BLANK | {
+            key: facts[key] for key in facts if type(facts[key]) is type(_BLANK.get(key))
+        }
+    return _BLANK
+
+
+def last_assignment(database: Database, out: Path) -> Assignment:
+    """An old folder's lessons may have been the class's vote, so they are no answer."""
+    if recorded := database.read("assignment"):
+        return Assignment(**recorded)
+    facts = _facts_in(out)
+    return Assignment(
+        facts["lessons"], points={"": facts["points"]}, seed=facts["seed"], kit=facts["kit"]
+    )
+
+
+def take_in(database: Database, out: Path) -> None:
+    """Records what the last run knew. What was typed since then is read as any edit is."""
+    facts, totals = _facts_in(out), {}
+    with suppress(UserError):  # it only serves for comparing
+        if book := read_sheet(out / "gradebook.csv", lambda titles, _: "total" in titles):
+            place = book.titles.index("total")
+            totals = {as_typed(row[0]): number_in(row[place]) for _, row in book.rows}
+    # With review.csv moved away, those releases began the marking afresh.
+    memory = facts["entries"] if (out / review_form.FILE_NAME).exists() else {}
+    files: dict[str, list[str]] = {str(name): [] for name in facts["files"]}
+    files |= {name: [written] for name, written in facts["sheets"].items()}
+    database.write("names", {name: name for name in totals})
+    database.write(
+        "published", {"files": files, "totals": totals, "stamps": memory.get("seen", {})}
+    )
+    for name, merged in memory.get("merged", {}).items():
+        with suppress(OSError, UserError):  # its entries are among the rows below in any case
+            if checksum((path := out / name).read_bytes()) == merged["checksum"]:
+                markers.take_markers(database, SheetReader(database, None).read(path, name), path)
+    _take_rows(database, memory.get("rows", []))
+
+
+def _take_rows(database: Database, lines: list[review_form.Line]) -> None:
+    """Makes the record say what these rows did, over all that the markers' copies have given."""
+    merged, seen = in_force(database.entries()), len(database.entries())
+    cells = {line["key"]: {column: line[column].strip() for column in MARKS} for line in lines}
+    rows = {
+        line["key"]: old_formats.row_of(line)._replace(cells=cells[line["key"]]) for line in lines
+    }
+    wanted = {row: SheetRow(row) for row in merged} | {each.row: each for each in rows.values()}
+    for row, written in wanted.items():
+        for column in MARKS:
+            value = written.cells.get(column, "")
+            if value != (merged[row].text(column) if row in merged else ""):
+                values = value.rstrip("?").split(" or ") if column in NUMBERS else [value]
+                database.enter(written._replace(seen=seen).entry(column, each) for each in values)
+    # What is typed in such a row from now on is for the work and the maximum that its key has.
+    seen = len(database.entries())
+    for line in lines:
+        now, then = old_formats.row_of(line | {"flag": ""}), rows[line["key"]]
+        rows[line["key"]] = now._replace(cells=then.cells, seen=seen, warning=then.warning)
+    database.write("sheet_rows", rows)
