@@ -5,6 +5,7 @@ their own parts, so that `start` can explain a broken installation.
 """
 
 import functools
+import gc
 import re
 import secrets
 import webbrowser
@@ -305,6 +306,7 @@ def grade(
     from snake_lessons.teaching.kit import EXAMPLE
 
     _speak_to_a_teacher(language, course)
+    gc.set_threshold(50_000)  # a class makes many small values, and next to no garbage
     last = last_assignment(out)
     course, seed = settings_for(out, course, last), seed or last.seed
     _speak_to_a_teacher(language, course)

@@ -1,9 +1,11 @@
 """Copies, compares and prints values that may be anything a student's code can make."""
 
+import marshal
 import numbers
 import sys
 from collections import deque
 from collections.abc import Hashable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from operator import countOf
@@ -83,8 +85,10 @@ def _built_in_twin(value: Any) -> Any:
 
 def same(expected: Any, got: Any) -> bool:
     """Equal, and of the same types all the way down: 4.0 is not 4, and 1 is not True."""
-    if _size_as_a_board(expected):
-        return bool(expected == got and _size_as_a_board(got))
+    with suppress(ValueError):  # a quick way to see that two boards are alike, types and all
+        is_equal = type(expected) is list and expected == got
+        if is_equal and marshal.dumps(expected, 2) == marshal.dumps(got, 2):
+            return True
     return bool(_with_types(expected) == _with_types(got))
 
 

@@ -3,9 +3,10 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from typing import Any
 
-from jinja2 import ChoiceLoader, PackageLoader
+from jinja2 import ChoiceLoader, FileSystemBytecodeCache, PackageLoader
 
 from snake_lessons.locale import Joined, speaking
 from snake_lessons.teaching.grading.intake.platforms import Student
@@ -41,6 +42,8 @@ _pages = templates.overlay(
         ]
     )
 )
+with suppress(RuntimeError):  # its folder is somebody else's
+    _pages.bytecode_cache = FileSystemBytecodeCache()  # compiling is much of a small class's rerun
 _pages.filters = templates.filters | {
     "points": lambda number: "\u2013" if number is None else number_text(number),
     "page": page_of,

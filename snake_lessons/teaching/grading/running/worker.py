@@ -6,6 +6,7 @@ import queue
 import secrets
 import signal
 import subprocess
+import sys
 import tempfile
 import threading
 import time
@@ -65,6 +66,10 @@ class Worker:
             self._process.stdin.flush()
 
     def _read(self, output: IO[bytes]) -> None:
+        if sys.platform == "linux":
+            # So that this thread does not interrupt the process at each of its many small replies.
+            with suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
         with output:
             while self._received <= MOST_OUTPUT and (line := output.readline(MOST_OUTPUT)):
                 self._received += len(line)
