@@ -123,7 +123,7 @@ def command(**settings: Any) -> Callable[[Command], object]:
 
 @contextmanager
 def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    """It appears with the first step, so that a question can be asked before."""
+    # It appears with the first step, so that a question can be asked before.
 
     @functools.cache
     def bar() -> Callable[..., None]:

@@ -1,6 +1,5 @@
 """Copies, compares and prints values that may be anything a student's code can make."""
 
-import marshal
 import numbers
 import sys
 from collections import deque
@@ -8,7 +7,7 @@ from collections.abc import Hashable
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
-from operator import countOf
+from marshal import dumps
 from typing import Any
 
 MOST_ITEMS = 200_000
@@ -34,7 +33,7 @@ def _size_as_a_board(value: Any) -> int:
     if type(value) is not list or set(map(type, value)) != {list}:
         return 0
     cells = list(islice(chain.from_iterable(value), MOST_ITEMS + 1))
-    is_whole = len(cells) == countOf(map(type, cells), int) <= MOST_ITEMS
+    is_whole = set(map(type, cells)) == {int} and len(cells) <= MOST_ITEMS
     return len(cells) if is_whole and abs(sum(cells)) < LARGEST_NUMBER else 0
 
 
@@ -86,8 +85,7 @@ def _built_in_twin(value: Any) -> Any:
 def same(expected: Any, got: Any) -> bool:
     """Equal, and of the same types all the way down: 4.0 is not 4, and 1 is not True."""
     with suppress(ValueError):  # a quick way to see that two boards are alike, types and all
-        is_equal = type(expected) is list and expected == got
-        if is_equal and marshal.dumps(expected, 2) == marshal.dumps(got, 2):
+        if type(expected) is list and expected == got and dumps(expected, 2) == dumps(got, 2):
             return True
     return bool(_with_types(expected) == _with_types(got))
 

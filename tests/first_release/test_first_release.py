@@ -17,7 +17,8 @@ from snake_lessons.exercises import SNAKE
 from snake_lessons.workspace.history import versions_of
 from snake_lessons.workspace.notebooks import read_notebook
 from tests.cells import solution_with
-from tests.teaching.grading.handins import model, write
+from tests.teaching.grading.desk import row_of, type_in
+from tests.teaching.grading.handins import consent, model, write
 
 HERE, ROOT = Path(__file__).parent, Path(__file__).parents[2]
 FLAGS = {
@@ -50,6 +51,7 @@ def old(tmp_path, monkeypatch):
 
 
 def command(*arguments):
+    arguments += consent() if arguments[:1] == ("grade",) and "--help" not in arguments else ()
     result = CliRunner().invoke(app, arguments, env={"COLUMNS": "200"})
     assert result.exit_code == 0, result.output
     return result.output
@@ -126,9 +128,13 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
         then, now = sheets[results / f"{name}.csv"], sheet(results / f"{name}.csv")
         for column in columns.split():
             assert [row[column] for row in now] == [row[column] for row in then]
-    keys = zip(sheets[results / "review.csv"], sheet(results / "review.csv"), strict=True)
-    assert all(then["key"].split("-")[1:] == now["key"].split("-")[1:3] for then, now in keys)
     assert json.loads((results / "run.json").read_bytes())["format"] == 1
+
+
+def test_points_under_automatic_in_an_old_sheet_count(old):
+    type_in(old / "results/review.csv", "ann", "crawl", automatic="0.25")
+    command("grade", "class", "--out", "results")
+    assert row_of(sheet(old / "results/scores.csv"), "ann", "crawl")["points"] == "0.25"
 
 
 @pytest.mark.parametrize("is_updated", [False, True])

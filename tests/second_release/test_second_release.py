@@ -10,6 +10,7 @@ import pytest
 from snake_lessons.teaching.site import build
 from tests.first_release.test_first_release import command, contents, python, sheet
 from tests.locale.editions import has_chinese
+from tests.teaching.grading.desk import type_in
 
 FILES = Path(__file__).with_name("files.zip")
 COURSE = ["--course", "course/course.toml"]
@@ -72,6 +73,43 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
         assert list(sheet(path)[0])[: len(header)] == header
     pages = "".join(path.read_text(encoding="utf-8") for path in results.glob("feedback/*"))
     assert [comment for comment in COMMENTS if comment not in pages] == []
+
+
+def regraded(old, *options):
+    command("grade", "submissions.zip", "--out", "results", *options)
+    return dict(columns(old / "results/gradebook.csv", "student", "total"))
+
+
+def test_what_was_typed_since_the_last_run_is_taken_in_once(old):
+    path = old / "results/review.csv"
+    type_in(path, "dunn", "next_position", points="")
+    type_in(path, "park", "total", days_late="1")
+    stale, totals = path.read_bytes(), TOTALS | {"dunncy (44)": "6.5", "parkbo (43)": "5.85"}
+    assert regraded(old, *COURSE) == totals
+    type_in(path, "park", "total", days_late="2")
+    totals["parkbo (43)"] = "5.2"
+    assert regraded(old) == totals
+    path.write_bytes(stale)
+    assert regraded(old) == totals
+
+
+def test_entries_that_an_old_copy_had_replaced_are_taken_from_run_json(old):
+    (old / "results/review-2.csv").replace(old / "results/review.csv")
+    assert regraded(old, *COURSE) == TOTALS
+
+
+def test_an_old_markers_copy_can_be_merged_again_and_changed(old):
+    results, merge = old / "results", ["--merge", "results/review-2.csv"]
+    assert regraded(old, *COURSE) == regraded(old, *merge) == TOTALS
+    type_in(results / "review-2.csv", "wang", "quiz_why_is_the_tail_s", points="1")
+    assert regraded(old, *merge) == TOTALS | {"wangxiaoming (42)": "17.75"}
+
+
+def test_lessons_that_the_class_voted_for_keep_their_totals_but_must_be_confirmed(old):
+    settings = old / "course/course.toml"
+    settings.write_bytes(settings.read_bytes().partition(b"\n")[2])
+    assert regraded(old, *COURSE, "--roster", "grades.csv") == TOTALS
+    assert not (old / "results/upload.csv").exists()
 
 
 @pytest.mark.parametrize(

@@ -74,15 +74,15 @@ def _held_open(computer, path, sharing):
 
 def sheet_held_open(computer):
     desk = _desk_with(computer, {RIGHT: solved(renumber=renumber_that("pass"))})
-    computer.kit(*_grade(desk))
+    computer.kit(*_grade(desk), "--no-sandbox")
     desk.type_in(RIGHT, "renumber", points="0.5", comment="差一点")
     before = desk.contents()
     for name, sharing in HOLDERS:
         with _held_open(computer, desk.out / name, sharing):
-            output = computer.kit(*_grade(desk), status=1)
+            output = computer.kit(*_grade(desk), "--no-sandbox", status=1)
         assert desk.contents() == before, output
         assert any(name in each["cause"] for each in says(output, "cannot_write_results")), output
-    computer.kit(*_grade(desk))
+    computer.kit(*_grade(desk), "--no-sandbox")
     assert desk.totals() == {RIGHT: "4.5"}, desk.totals()
     assert "差一点" in [row["comment"] for row in rows_of(desk.out / "review.csv")]
 

@@ -162,7 +162,8 @@ def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignm
 
 def _verdict_keys(files: Sequence[File], setup: Setup) -> dict[int, str]:
     """For each file that is graded, a digest of all that its verdicts depend on."""
-    course, kit = setup.course, digest(kit_fingerprint(), sys.version_info[:2], setup.seed)
+    course, is_sandboxed = setup.course, bool(setup.protection.wrapper)
+    kit = digest(kit_fingerprint(), sys.version_info[:2], setup.seed, is_sandboxed)
     own_cases = digest(course.private, course.show_hidden)
     return {
         index: digest(file.work, kit, file.work.lesson in course.private and own_cases)

@@ -1,8 +1,33 @@
 import pytest
 
+from snake_lessons.teaching.grading import grade
+from snake_lessons.teaching.grading.running import sandbox
 from tests.teaching.grading.desk import Desk
+from tests.teaching.grading.stored import verdicts_on
 
 
 @pytest.fixture
-def desk(tmp_path, each_notebook_once):
+def checked(monkeypatch):
+    """The works that were sent to be checked. They get stored verdicts, and nothing is run."""
+    works = []
+
+    def from_the_store(new, setup):
+        works.extend(new)
+        return verdicts_on(new)
+
+    monkeypatch.setattr(grade, "mark_all", from_the_store)
+    monkeypatch.setattr(
+        sandbox, "choose_protection", lambda *_, **__: sandbox.Protection(fork=False)
+    )
+    return works
+
+
+@pytest.fixture
+def desk(tmp_path, checked):
+    return Desk(tmp_path)
+
+
+@pytest.fixture
+def real_desk(tmp_path, each_notebook_once):
+    """For a test of what is shown of verdicts, which come from the real grader."""
     return Desk(tmp_path)

@@ -1,12 +1,13 @@
 """A small class, graded again and again. All the names are invented."""
 
 import csv
+import html
+import re
 
-from tests.teaching.grading.handins import as_bytes, rows_of, run, solved, write, zipped
-from tests.teaching.grading.messy import UP_IS_DOWN
+from tests.teaching.grading.handins import rows_of, run, write, zipped
+from tests.teaching.grading.stored import FIVE, FOUR
 from tests.teaching.grading.test_rosters import saved
 
-FIVE, FOUR = as_bytes(solved()), as_bytes(solved(next_position=UP_IS_DOWN))
 PAIR = {"leeann_41_901_a.ipynb": FIVE, "parkbo_42_902_a.ipynb": FOUR}
 ANN, BO, CY = ("Lee, Ann", 41), ("Park, Bo", 42), ("Dunn, Cy", 43)
 
@@ -50,20 +51,52 @@ class Desk:
     def totals(self):
         return {row["student"]: row["total"] for row in rows_of(self.out / "gradebook.csv")}
 
+    def points(self):
+        return list(self.totals().values())
+
     def marks(self, column="Snake (7)"):
         rows = rows_of(self.out / "upload.csv")
         return [row[column] for row in rows if "Possible" not in row.get("Student", "")]
 
-    def edit(self, change):
-        rows = rows_of(self.out / "review.csv")
-        change(rows)
-        with (self.out / "review.csv").open("w", encoding="utf-8", newline="") as file:
-            writer = csv.DictWriter(file, rows[0])
-            writer.writeheader()
-            writer.writerows(rows)
+    def edit(self, change, name="review.csv"):
+        edit(self.out / name, change)
 
     def type_in(self, who, exercise, /, **cells):
         self.edit(lambda rows: row_of(rows, who, exercise).update(cells))
+
+    def row(self, who, exercise):
+        return row_of(rows_of(self.out / "review.csv"), who, exercise)
+
+    def copy(self, name, *entries):
+        """A marker's copy of review.csv as it is now. An entry is who, an exercise, and cells."""
+        path = write(self.folder, {name: (self.out / "review.csv").read_bytes()}) / name
+        for who, exercise, cells in entries:
+            type_in(path, who, exercise, **cells)
+        return path
+
+    def settings(self, text, name="course.toml"):
+        return "--course", write(self.folder, {name: text}) / name
+
+    def feedback(self, name):
+        return html.unescape(next(self.out.glob(f"feedback/{name}*")).read_text(encoding="utf-8"))
+
+    def report(self):
+        page = (self.out / "report.html").read_text(encoding="utf-8")
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+
+def edit(path, change, encoding="utf-8"):
+    rows = rows_of(path)
+    columns = dict(rows[0]) if rows else {}
+    change(rows)
+    with path.open("w", encoding=encoding, errors="replace", newline="") as file:
+        writer = csv.DictWriter(file, rows[0] if rows else columns)
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+def type_in(path, who, exercise, /, **cells):
+    edit(path, lambda rows: row_of(rows, who, exercise).update(cells))
 
 
 def row_of(rows, who, exercise):

@@ -11,6 +11,7 @@ from functools import cache
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
+from snake_lessons.teaching.grading.running.sandbox import choose_protection
 from tests.cells import EXERCISES, LESSONS, ROOT
 
 LESSON = "03_movement"
@@ -79,7 +80,14 @@ def write(folder, files):
     return folder
 
 
+@cache
+def consent():
+    """What a script must add to `grade` or `arena` on this computer."""
+    return () if choose_protection([]).wrapper else ("--no-sandbox",)
+
+
 def run(*arguments):
+    arguments += consent() if arguments[:1] in [("grade",), ("arena",)] else ()
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
 

@@ -2,8 +2,9 @@
 
 import pytest
 
-from tests.teaching.grading.desk import ANN, BO, FIVE, FOUR, PAIR, gradebook, row_of
-from tests.teaching.grading.handins import rows_of, solved, write
+from tests.teaching.grading.desk import ANN, BO, FIVE, FOUR, PAIR, edit, gradebook, row_of
+from tests.teaching.grading.handins import rows_of, write
+from tests.teaching.grading.stored import FOOD, OTHER_FOUR
 from tests.wording import says
 
 BOS = "parkbo (42)"
@@ -19,8 +20,8 @@ def test_entries_follow_an_id_to_a_new_name(graded):
     graded.type_in("park", "next_position", points="0.5")
     graded.type_in("lee", "total", points="2")
     renamed = {"kimann_41_901_a.ipynb": FIVE, "quinnbo_42_902_a.ipynb": FOUR}
-    assert says(graded.grade(renamed), "entries_followed", count=2)
-    assert not says(graded.grade(renamed), "unused_entries")
+    for _ in range(2):
+        assert not says(graded.grade(renamed), "unused_entries")
     assert graded.totals() == {"kimann (41)": "2", "quinnbo (42)": "4.5"}
 
 
@@ -39,9 +40,9 @@ def test_a_namesake_with_another_id_gets_nothing(graded):
 
 def test_a_total_for_other_lessons_holds_the_mark_until_a_new_one_is_entered(graded):
     graded.type_in("park", "total", points="4.5")
-    more = PAIR | {"leeann_41_903_b.ipynb": solved("04_food")}
+    more = PAIR | {"leeann_41_903_b.ipynb": FOOD}
     for _ in range(2):
-        output = graded.grade(more, gradebook(ANN, BO))
+        output = graded.grade(more, gradebook(ANN, BO), "--lesson", 3, "--lesson", 4)
         assert says(output, "total_for_other_lessons", before="03_movement")
         assert graded.marks() == ["5", ""]
     graded.type_in("park", "total", points="6")
@@ -53,9 +54,9 @@ def test_a_total_for_other_lessons_holds_the_mark_until_a_new_one_is_entered(gra
 
 def test_an_exercises_entry_outlasts_a_change_of_lessons(graded):
     graded.type_in("park", "next_position", points="0.5")
-    more = PAIR | {"leeann_41_903_b.ipynb": solved("04_food")}
+    more = PAIR | {"leeann_41_903_b.ipynb": FOOD}
     graded.grade(more, None, "--lesson", 4)
-    graded.grade(more)
+    graded.grade(more, None, "--lesson", 3)
     assert graded.totals()[BOS] == "4.5"
 
 
@@ -92,19 +93,43 @@ def test_a_name_that_a_spreadsheet_changed_is_known_by_its_key(desk, name, saved
     assert desk.totals() == {name: "5", "李娜": "4"}
 
 
-@pytest.mark.parametrize("is_format_1", [False, True])
 @pytest.mark.parametrize(("exercise", "total"), [("next_position", "4.5"), ("total", "0.5")])
-def test_points_under_automatic_count_and_move(graded, is_format_1, exercise, total):
-    def as_format_1(rows):
-        for row in rows:
-            row["key"] = "-".join(["v1", *row["key"].split("-")[1:3]])
-
-    if is_format_1:
-        graded.edit(as_format_1)
+def test_points_under_automatic_count_and_move(graded, exercise, total):
     graded.type_in("park", exercise, automatic="0,5")
-    assert says(graded.grade(), "moved_to_points", count=1, names=f"{BOS}, {exercise}")
-    assert not says(graded.grade(), "moved_to_points")
-    assert graded.totals() == {"leeann (41)": "5", BOS: total}
+    for _ in range(2):
+        graded.grade()
+        assert graded.totals() == {"leeann (41)": "5", BOS: total}
+        assert graded.row("park", exercise)["points"] == "0,5"
+
+
+def test_after_a_resubmission_both_are_told_what_was_for_the_earlier_work(graded):
+    graded.type_in("park", "next_position", points="0.5", comment="Up is minus.")
+    graded.grade()
+    again = PAIR | {"parkbo_42_903_a.ipynb": OTHER_FOUR}
+    for cells, kind in [
+        ({}, "both_for_earlier_work"),
+        ({"points": "0.25"}, "comment_for_earlier_work"),
+    ]:
+        graded.type_in("park", "next_position", **cells)
+        assert says(graded.grade(again), "changed_answers", names=f"{BOS}, next_position")
+        assert says(graded.feedback("park"), kind)
+    graded.type_in("park", "next_position", flag="")
+    assert not says(graded.grade(again), "changed_answers")
+    assert ("earlier work" in graded.feedback("park"), graded.totals()[BOS]) == (False, "4.25")
+
+
+def test_a_misread_sheet_is_read_again_and_lost_letters_are_no_edit(graded):
+    graded.type_in("lee", "total", comment="很好")
+    graded.grade()
+    edit(
+        graded.out / "review.csv",
+        lambda rows: row_of(rows, "park", "total").update(comment="Très bien"),
+        "cp1252",
+    )
+    graded.grade(PAIR, None, "--encoding", "cp1251")
+    assert graded.row("park", "total")["comment"] != "Très bien"
+    assert says(graded.grade(PAIR, None, "--encoding", "cp1252"), "entries_read_again", count=1)
+    assert [graded.row(who, "total")["comment"] for who in ("lee", "park")] == ["很好", "Très bien"]
 
 
 def test_a_stale_sheets_automatic_points_are_not_taken_for_typed(graded):
@@ -122,7 +147,7 @@ def test_a_stale_sheets_automatic_points_are_not_taken_for_typed(graded):
         ({"automatic": "1", "points": "0.5"}, "two_points"),
         ({"automatic": "ok"}, "entry_not_a_number"),
         ({"max_points": "2"}, "maximum_typed_over"),
-        ({"points": "1", "key": "v3-a-b"}, "review_too_new"),
+        ({"points": "1", "key": "v4-a-b"}, "review_too_new"),
     ],
 )
 def test_what_has_two_readings_stops_the_run(graded, cells, kind):
@@ -142,15 +167,13 @@ def test_with_no_key_a_displaced_automatic_mark_is_never_taken_for_typed(graded)
     assert says(graded.refusal(), "automatic_unclear", automatic="0")
 
 
-def test_notes_on_a_row_of_their_own_or_beside_a_total_are_kept(graded):
+def test_notes_on_a_row_of_their_own_are_kept(graded):
     notes = ["Bo has an extension", "Ann too"]
     graded.edit(lambda rows: rows.extend({"lesson": note} for note in notes))
-    graded.type_in("park", "total", answer="oral exam")
     for _ in range(2):
         assert not says(graded.grade(), "unused_entries")
     rows = rows_of(graded.out / "review.csv")
     assert [row["lesson"] for row in rows[-2:]] == notes
-    assert row_of(rows, "park", "total")["flag"] == "oral exam"
 
 
 def test_entries_out_of_another_maximum_are_named_and_a_total_waits(graded):

@@ -6,11 +6,13 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
+from snake_lessons.cli import app
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.running import sandbox
 from tests.cells import ROOT
-from tests.teaching.grading.handins import grade, run, solved, write
+from tests.teaching.grading.handins import grade, solved, write
 from tests.teaching.grading.messy import renumber_that
 from tests.teaching.grading.test_safety import needs_bubblewrap, telling, told
 from tests.wording import says
@@ -51,13 +53,15 @@ def test_an_old_bubblewrap_hides_files_and_bounds_the_folder(tmp_path, monkeypat
         ("bwrap: No permissions to create new namespace", "cure_namespaces"),
     ],
 )
-def test_cause_and_cure_come_first_and_a_script_goes_on(tmp_path, monkeypatch, error, cure):
+@pytest.mark.parametrize("command", ["grade", "arena"])
+def test_a_script_is_told_cause_and_cure_and_stops(tmp_path, monkeypatch, error, cure, command):
     install(f"#!/bin/sh\necho '{error}' >&2\nexit 1", tmp_path, monkeypatch)
-    output = run("grade", write(tmp_path / "in", {"a.ipynb": solved()}), "--out", tmp_path).output
-    before, _, after = output.partition("Grading")
-    assert says(before, "sandbox_broken", cause=error)
-    assert says(before, cure, program=tmp_path / "bwrap")
-    assert says(after, "class_mean", mean=5, most=5)
+    work, out = write(tmp_path / "in", {"a.ipynb": solved()}), tmp_path / "out.html"
+    result = CliRunner().invoke(app, [command, str(work), "--out", str(out)])
+    assert says(result.output, "sandbox_broken", cause=error)
+    assert says(result.output, cure, program=tmp_path / "bwrap")
+    assert says(result.output, "nothing_was_run")
+    assert (result.exit_code, out.exists()) == (1, False)
 
 
 def test_a_bubblewrap_that_is_no_program_is_reported(tmp_path, monkeypatch):

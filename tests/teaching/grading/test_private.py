@@ -63,7 +63,7 @@ def marks(course, folder, notebooks, *options):
 
 def everything_in(folder):
     files = [path for path in folder.rglob("*") if path.is_file() and path.suffix != ".zip"]
-    return "".join(path.read_text(encoding="utf-8") for path in files)
+    return "".join(path.read_bytes().decode(errors="replace") for path in files)
 
 
 def with_vowels(course, answer, **more):
@@ -81,7 +81,7 @@ def test_they_are_marked_beside_a_built_in_lesson(words, tmp_path, way):
         "di": solved(),
         "ed": stripped,
     }
-    found = marks(words, tmp_path, notebooks, *way)
+    found = marks(words, tmp_path, notebooks, *way, "--lesson", "words", "--lesson", 3)
     points = {
         student: [
             found[student, name]["points"]

@@ -20,6 +20,11 @@ pytestmark = pytest.mark.usefixtures("each_notebook_once")
 SCRIPT = "<img src=x onerror=alert(1)>"
 
 
+@pytest.fixture
+def desk(real_desk):
+    return real_desk
+
+
 def text_of(path):
     return " ".join(
         html.unescape(re.sub(r"<[^>]*>", " ", path.read_text(encoding="utf-8"))).split()
@@ -31,7 +36,7 @@ def test_the_report_says_what_to_reteach_and_to_whom(tmp_path):
     grade(tmp_path, files | {"cy/a.ipynb": solved(crawl=None)})
     report = text_of(tmp_path / "out/report.html")
     assert re.search(r"next_position 03_movement 33%.* crawl 03_movement 67%.* 100%", report)
-    assert re.search(r"2 students Up adds to y .* In next_position : ann ; bo ", report)
+    assert re.search(r"2 students Up adds to y next_position .* Who ann ; bo ", report)
 
 
 def test_a_feedback_page_shows_the_code_and_what_the_notebook_showed(tmp_path):
@@ -74,17 +79,6 @@ def test_guarding_a_cell_can_be_undone(text):
     assert as_typed(_as_text(text)) == text
 
 
-def test_one_students_extra_lesson_lowers_nobody(tmp_path):
-    files = {f"{name}/a.ipynb": solved() for name in "abc"} | {"c/b.ipynb": solved("04_food")}
-    grade(tmp_path, files)
-    rows = rows_of(tmp_path / "out/gradebook.csv")
-    assert [(row["percent"], row["04_food (not counted)"]) for row in rows] == [
-        ("100", ""),
-        ("100", ""),
-        ("100", "4"),
-    ]
-
-
 def test_results_inside_the_submissions_are_not_graded_next_time(tmp_path):
     write(tmp_path, {"ann/a.ipynb": solved()})
     for _ in range(2):
@@ -115,7 +109,7 @@ def test_pages_use_the_rosters_names_and_agree_with_the_instructor(desk):
     report = text_of(desk.out / "report.html")
     assert "parkbo" not in report
     assert "next_position 03_movement 67%" in report
-    assert re.search("1 student Up adds to y .* In next_position : Dunn, Cy Falling", report)
+    assert re.search("1 student Up adds to y .* Who Dunn, Cy Falling", report)
     assert "Dunn, Cy 4.5 ◐*" in report
 
 
@@ -129,7 +123,7 @@ def test_two_mistakes_that_fail_one_case_are_two_groups_with_their_own_code(desk
     }
     desk.grade(notebooks)
     groups = re.findall(
-        r"(\d) students? .*?return (\d+) .*?In length_after : ([a-z; ]+) ",
+        r"(\d) students? .*?return (\d+) .*?Who ([a-z; ]+) ",
         text_of(desk.out / "report.html"),
     )
     assert groups == [("2", "17", "ann ; bo"), ("1", "99", "cy")]
@@ -167,7 +161,12 @@ def test_who_is_falling_behind_comes_weakest_first(desk):
 
 
 def test_a_student_who_is_still_on_an_earlier_lesson_is_behind(desk):
-    desk.grade({f"{n}.ipynb": solved() for n in "ab"} | {"cy.ipynb": solved("00_welcome")})
+    desk.grade(
+        {f"{n}.ipynb": solved() for n in "ab"} | {"cy.ipynb": solved("00_welcome")},
+        None,
+        "--lesson",
+        3,
+    )
     assert "First unsolved cy 0%" in text_of(desk.out / "report.html")
 
 

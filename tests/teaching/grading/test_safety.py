@@ -8,17 +8,19 @@ import sys
 import time
 import uuid
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import psutil
 import pytest
 
 from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.results import pages
 from snake_lessons.teaching.grading.running import sandbox, worker
 from tests.cells import ROOT
+from tests.teaching.grading.desk import PAIR
 from tests.teaching.grading.handins import grade, run, solved, write
 from tests.teaching.grading.messy import renumber_that
-from tests.wording import says
 
 PROTECTION = sandbox.choose_protection([])
 WAYS = {
@@ -120,23 +122,11 @@ def test_submissions_that_lie_beside_pythons_own_files_are_hidden_too(tmp_path, 
     assert told(grade(tmp_path, {"a.ipynb": telling(look)})) == ["Exception: (['in', 'out'], [])"]
 
 
-def test_the_summary_says_which_protection_was_in_force(tmp_path, monkeypatch):
-    arguments = ["grade", write(tmp_path / "in", {"a.ipynb": solved()}), "--out", tmp_path / "out"]
-    assert ("Protection: bubblewrap" in run(*arguments).output) == bool(PROTECTION.wrapper)
-    monkeypatch.setattr(sandbox.shutil, "which", lambda name: None)
-    assert "NO sandbox (it needs Linux" in run(*arguments).output
-
-
-@needs_bubblewrap
-def test_a_bubblewrap_that_does_not_work_is_reported_and_grading_goes_on(tmp_path, monkeypatch):
-    write(
-        tmp_path, {"bwrap": "#!/bin/sh\necho 'No permissions' >&2\nexit 1", "in/a.ipynb": solved()}
-    )
-    (tmp_path / "bwrap").chmod(0o755)
-    monkeypatch.setenv("PATH", str(tmp_path))
-    output = run("grade", tmp_path / "in", "--out", tmp_path / "out").output
-    assert says(output, "sandbox_broken", cause="No permissions")
-    assert says(output, "class_mean", mean=5, most=5)
+def test_the_report_says_which_protection_was_in_force(real_desk):
+    real_desk.grade()
+    assert ("Protection: bubblewrap" in real_desk.report()) == bool(PROTECTION.wrapper)
+    real_desk.grade(PAIR, None, "--no-sandbox")
+    assert "NO sandbox (it was switched off)" in real_desk.report()
 
 
 def test_a_process_that_cannot_start_gives_nobody_a_zero(tmp_path, monkeypatch):
@@ -199,8 +189,10 @@ def test_an_interruption_while_pages_are_written_changes_nothing(tmp_path, monke
     grade(tmp_path, {"a.ipynb": solved()})
     before = contents(write(tmp_path, {"in/b.ipynb": solved()}))
 
+    usual = pages.feedback_pages
+
     def interrupted(*arguments):
-        yield "feedback/a.html", b""
+        yield from islice(usual(*arguments), 1)
         raise KeyboardInterrupt
 
     monkeypatch.setattr("snake_lessons.teaching.grading.results.pages.feedback_pages", interrupted)

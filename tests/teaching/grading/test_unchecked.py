@@ -12,7 +12,7 @@ import pytest
 
 from snake_lessons.teaching.grading.running import worker
 from tests.cells import ROOT, solution_with
-from tests.teaching.grading.handins import NAMES, code, grade, rows_of, run, solved, write
+from tests.teaching.grading.handins import NAMES, code, consent, grade, rows_of, run, solved, write
 
 pytestmark = pytest.mark.slow
 YOURS = {"output_type": "stream", "name": "stdout", "text": ["find_cell: yours\n"]}
@@ -120,7 +120,7 @@ def test_a_pilot_that_is_killed_once_flies_that_game_again(tmp_path):
 @pytest.mark.parametrize("with_the_grader", [True, False])
 def test_stopping_and_resuming_the_processes_costs_no_mark(tmp_path, with_the_grader):
     write(tmp_path, {f"in/{n}/a.ipynb": solved("05_input") for n in range(12)})
-    command = [sys.executable, "-m", "snake_lessons.cli", "grade", tmp_path / "in"]
+    command = [sys.executable, "-m", "snake_lessons.cli", "grade", tmp_path / "in", *consent()]
     naps = 0
     with psutil.Popen(
         [*command, "--out", tmp_path / "out"], cwd=ROOT, stdout=subprocess.DEVNULL

@@ -64,6 +64,7 @@ def file_as_data(file: File) -> dict[str, Any]:
         "late": owner.late,
         "doubt": words_as_data(owner.doubt),
         "time": owner.time and owner.time.isoformat(),
+        "is_own_zip": owner.is_own_zip,
     }
 
 
@@ -74,6 +75,7 @@ def file_from(data: dict[str, Any], work: Work | None) -> File:
         *map(words_from, [data["doubt"], data["reason"]]),
     )
     owner = Owner(student, data["attempt"], data["late"], doubt=doubt, time=time)
+    owner = owner._replace(is_own_zip=data["is_own_zip"])
     return File(
         data["name"], data["fate"], reason, work, data["modified"], owner, data["name_encoding"]
     )

@@ -20,7 +20,7 @@ RUN_NAME, RUN_FORMAT = "run.json", 1
 class Assignment(NamedTuple):
     """Plain data, as marks.db holds it. What a command line leaves out is taken from here."""
 
-    lessons: Sequence[str] = ()  # those that the totals are for. None, until there is a reason
+    lessons: Sequence[str] = ()  # those that the totals are for. With none, all that were begun
     is_settled: bool = False  # whether the totals may be uploaded
     named: Sequence[str] = ()  # the teacher's answer, to which lessons count
     listed: Sequence[str] = ()  # what course.toml said to that, at the time
@@ -79,8 +79,9 @@ def settle(
     """Decides which lessons count. Where the work allows two answers, only the teacher can."""
     takers = Counter(sorted(work.lesson for work in works_begun(files)))
     if not (named or last.named or unknown_handouts(files)):
-        if len(course.private) == 1 and {*course.chosen} <= {*course.private} <= {*takers}:
-            named = list(course.private)  # a course that is one quiz
+        own = set(course.private)
+        if len(own) == 1 and {*course.chosen, *last.lessons} <= own <= set(takers):
+            named = list(own)  # a course that is one quiz, in a folder that is for nothing else
         elif len(takers) <= 1:
             return last._replace(lessons=list(takers), is_settled=True)
     if named := list(named or _ask_which(course, takers, files)):

@@ -72,7 +72,7 @@ class SheetReader:
         if key and line["key"] in self._written:
             written = self._stored(line["key"])
         elif key and int(key["format"]) < KEY_FORMAT:
-            written = old_formats.row_of(line, self._names, self._published.get("stamps", {}))
+            written = old_formats.row_of(line, self._names, self._published.get("old", {}))
         else:
             return self._by_name(line, place, marker, key["version"] if key else None)
         student, exercise, _ = written.row
@@ -97,6 +97,7 @@ class SheetReader:
         if version is None and not marker:
             return last.key, last
         blank = last._replace(cells={}, seen=0, version=version or last.version, automatic=None)
+        blank = blank._replace(most=number_in(line.get("max_points", "")) or last.most)
         return line.get("key", ""), blank
 
 
@@ -105,10 +106,9 @@ def _cells_of(
 ) -> Iterator[tuple[str, str | None]]:
     """Each column that is for typing in, with what was typed there. None if it is untouched."""
     cells = {column: value for column, value in line.items() if column not in GIVEN}
-    if written.automatic is not None and _is_typed_over(
-        line, "max_points", number_text(written.most or 0)
-    ):
-        raise UserError("maximum_typed_over", place=place, most=number_text(written.most or 0))
+    most = number_text(written.most) if written.most and written.most > 0 else None
+    if _is_typed_over(line, "max_points", most):
+        raise UserError("maximum_typed_over", place=place, most=most)
     if _is_typed_over(line, "automatic", written.automatic):
         if cells["points"] and plain_cell(cells["points"]) != plain_cell(line["automatic"]):
             raise UserError("two_points", place=place, automatic=written.automatic or "-")

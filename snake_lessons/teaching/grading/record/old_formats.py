@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from snake_lessons.teaching.grading.cache import digest
 from snake_lessons.teaching.grading.record.entries import TOTAL, Entry, Row, SheetRow
@@ -28,9 +29,7 @@ _SCORE = (
 )
 
 
-def row_of(
-    line: Line, students: Collection[str] = (), stamps: Mapping[str, list[str]] = {}
-) -> SheetRow:
+def row_of(line: Line, students: Collection[str] = (), old: Mapping[str, Any] = {}) -> SheetRow:
     """What its key says that it held. Under a warning, its entries were for something else."""
     key, lesson, exercise = _KEY.match(line["key"]), line.get("lesson", ""), line["exercise"]
     assert key
@@ -42,10 +41,13 @@ def row_of(
     cells = {}
     for column, value in line.items():  # a key ends with a short digest of each entry that it had
         stamp = digest(column, plain_cell(value))[:5]
-        if stamp in stamps.get(key["who"], ()) and stamp in line["key"][key.end() :]:
+        if stamp in old.get("stamps", {}).get(key["who"], ()) and stamp in line["key"][key.end() :]:
             cells[column] = value
+    automatic = key["automatic"]
+    if automatic is None and not line["points"]:  # format 1 left that to scores.csv
+        automatic = old.get("points", {}).get(key["who"])
     row = Row(next(names, ""), exercise, *lessons)
-    return SheetRow(row, cells, 0, lesson, version, version, key["automatic"], most, warning)
+    return SheetRow(row, cells, 0, lesson, version, version, automatic, most, warning)
 
 
 def moodle_comment(entries: Sequence[Entry]) -> re.Pattern[str]:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.teaching.grading.cache import checksum
+from snake_lessons.teaching.grading.cache import checksum, digest
 from snake_lessons.teaching.grading.record import markers, old_formats, review_form
 from snake_lessons.teaching.grading.record.assignment import RUN_FORMAT, RUN_NAME, Assignment
 from snake_lessons.teaching.grading.record.database import Database
@@ -49,24 +49,33 @@ def last_assignment(database: Database, out: Path) -> Assignment:
 
 def take_in(database: Database, out: Path) -> None:
     """Records what the last run knew. What was typed since then is read as any edit is."""
-    facts, totals = _facts_in(out), {}
-    with suppress(UserError):  # it only serves for comparing
-        if book := read_sheet(out / "gradebook.csv", lambda titles, _: "total" in titles):
-            place = book.titles.index("total")
-            totals = {as_typed(row[0]): number_in(row[place]) for _, row in book.rows}
+    facts = _facts_in(out)
+    totals = {
+        who: number_in(total) for who, total in _cells(out / "gradebook.csv", "student", "total")
+    }
+    scores = _cells(out / "scores.csv", "student", "exercise", "points")
+    old = {
+        "stamps": facts["entries"].get("seen", {}),
+        "points": {digest(*row[:2]): row[2] for row in scores},
+    }
     # With review.csv moved away, those releases began the marking afresh.
     memory = facts["entries"] if (out / review_form.FILE_NAME).exists() else {}
     files: dict[str, list[str]] = {str(name): [] for name in facts["files"]}
     files |= {name: [written] for name, written in facts["sheets"].items()}
     database.write("names", {name: name for name in totals})
-    database.write(
-        "published", {"files": files, "totals": totals, "stamps": memory.get("seen", {})}
-    )
+    database.write("published", {"files": files, "totals": totals, "old": old})
     for name, merged in memory.get("merged", {}).items():
         with suppress(OSError, UserError):  # its entries are among the rows below in any case
             if checksum((path := out / name).read_bytes()) == merged["checksum"]:
                 markers.take_markers(database, SheetReader(database, None).read(path, name), path)
     _take_rows(database, memory.get("rows", []))
+
+
+def _cells(path: Path, *titles: str) -> list[list[str]]:
+    with suppress(UserError):  # these sheets only serve for comparing
+        if sheet := read_sheet(path, lambda found, _: {*titles} <= {*found}):
+            return [[as_typed(row[sheet.titles.index(t)]) for t in titles] for _, row in sheet.rows]
+    return []
 
 
 def _take_rows(database: Database, lines: list[review_form.Line]) -> None:

@@ -196,13 +196,18 @@ def _days_typed(
     if (days := record.total.typed.number("days_late")) is not None:
         rest = [lesson for lesson in delays if lesson not in typed]
         lessons = [lesson for lesson in rest if delays[lesson].is_late is not False] or rest
-        hand_ins = {files[lesson].name.rpartition(".zip/")[0] or lesson for lesson in lessons}
+        hand_ins = {_hand_in_of(files[lesson]) for lesson in lessons}
         is_clear &= not days or len(hand_ins) < 2 or all(delays[each].is_late for each in lessons)
         typed |= {lesson: {days} for lesson in lessons}
     if not is_clear:
         record.doubts.append(Message("days_for_which_lesson"))
         return {}
     return {lesson: Delay(bool(days), days) for lesson, [days] in typed.items()}
+
+
+def _hand_in_of(file: File) -> str:
+    """The notebooks in a zip from Hand in came together."""
+    return file.name.rpartition(".zip/")[0] if file.owner.is_own_zip else file.name
 
 
 def _in_moodles_worksheet(sheet: Sheet, row: Row) -> Arrival:

@@ -17,7 +17,7 @@ from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.results import alike, pages, returning, upload
 from snake_lessons.teaching.grading.sheets import content_of
 from snake_lessons.workspace.errors import UserError, explaining
-from snake_lessons.workspace.storage import unused_name, write_whole
+from snake_lessons.workspace.storage import unused_name
 
 MARKER = "UNFINISHED - run grade again.txt"
 _SCRATCH = ".new-"
@@ -125,7 +125,7 @@ def _refuse_files_in_use(out: Path, names: list[str]) -> None:
 def _swap(
     new: Path, out: Path, changed: list[str], gone: list[str], aside: Mapping[str, Path]
 ) -> None:
-    write_whole(out / MARKER, Message("unfinished_results").encode())
+    (out / MARKER).write_text(Message("unfinished_results"), encoding="utf-8")
     for name, kept in aside.items():
         (out / name).rename(kept)
     others = [name for name in changed if name not in _FOR_TYPING_IN]

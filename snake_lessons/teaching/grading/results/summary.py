@@ -12,6 +12,8 @@ from snake_lessons.teaching.grading.intake.platforms import ANONYMOUS, Student
 from snake_lessons.teaching.grading.record.assignment import unknown_handouts
 from snake_lessons.teaching.grading.record.entries import MISTAKE, NUMBERS
 from snake_lessons.teaching.grading.record.markers import Taken
+from snake_lessons.teaching.grading.record.review_form import FILE_NAME
+from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.totals import Marks
 from snake_lessons.teaching.grading.results.upload import Upload
 from snake_lessons.teaching.grading.sheets import about_the_encoding, number_text
@@ -78,7 +80,8 @@ def summary_of(
 ) -> Summary:
     summary = Summary()
     _about_the_assignment(summary, marks)
-    _about_the_marking(summary, marks)
+    _about_missing_totals(summary, marks.records)
+    _about_the_entries(summary, marks)
     summary.to_do += [*about_the_names(marks.files), *taken.news]
     if upload:
         _about_the_upload(summary, upload)
@@ -88,45 +91,31 @@ def summary_of(
         summary.name("not_in_the_feedback_zip", [each for each in returned if not returned[each]])
     elif not marks.register and any(each.platform == "Moodle" for each in returned):
         summary.to_do.append(Message("feedback_needs_the_worksheet"))
-    changes = []
-    for record in marks.records:
-        old, new = (
-            totals_before.get(name := str(record.student), record.total.points),
-            record.total.points,
-        )
-        changes += (
-            [f"{name}: {_shown(old)} \u2192 {_shown(new)}"] if _shown(old) != _shown(new) else []
-        )
-    summary.name("changed_totals", changes)
+    summary.name("changed_totals", _changed_totals(marks.records, totals_before))
     return summary
 
 
 def _about_the_assignment(summary: Summary, marks: Marks) -> None:
     assignment, files, records = marks.assignment, marks.files, marks.records
+    lessons = sorted({work.lesson for work in works_begun(files)})
     if not assignment.is_settled:
-        lessons = sorted({work.lesson for work in works_begun(files)})
         values = {"lessons": ", ".join(lessons) or "-", "example": max(lessons, default=3)}
         summary.to_do.append(Message("say_which_lessons", **values))
-    summary.name_by_reason(
-        "not_known_here", [(f.student, f.reason) for f in unknown_handouts(files)]
-    )
+    unknown = [(file.student, file.reason) for file in unknown_handouts(files)]
+    summary.name_by_reason("not_known_here", unknown)
     fates = Counter(file.fate for file in files)
     counts = [Message(f"count_{fate}", count=fates[fate]) for fate in _FATES if fates[fate]]
     summary.result.append(Message("class_size", students=len(records), files=", ".join(counts)))
     if totals := [record.total.points for record in records if record.total.points is not None]:
         mean, most = number_text(round(fmean(totals), 2)), number_text(records[0].total.max_points)
-        counted = ", ".join(records[0].counted)
-        summary.result.append(
-            Message("class_mean", mean=mean, most=most, lessons=counted, count=len(totals))
-        )
+        values = {"lessons": ", ".join(records[0].counted), "count": len(totals)}
+        summary.result.append(Message("class_mean", mean=mean, most=most, **values))
     summary.name("repeaters", [file.student for file in files if file.fate == "replaced"])
-    summary.name(
-        "not_counted", [s.lesson for r in records for s in r.scores if s.lesson not in r.counted]
-    )
-    summary.rest += [Message("settings_used", path=assignment.course)] if assignment.course else []
-    summary.rest.append(
-        Message("seed_and_protection", seed=assignment.seed, protection=assignment.protection)
-    )
+    summary.name("not_counted", [each for each in lessons if each not in records[0].counted])
+    if assignment.course:
+        summary.rest.append(Message("settings_used", path=assignment.course))
+    values = {"seed": assignment.seed, "protection": assignment.protection}
+    summary.rest.append(Message("seed_and_protection", **values))
 
 
 def _about_the_upload(summary: Summary, upload: Upload) -> None:
@@ -139,45 +128,43 @@ def _about_the_upload(summary: Summary, upload: Upload) -> None:
         summary.result.append(Message("second_upload_to_moodle"))
 
 
-def _shown(points: float | None) -> str:
-    return "-" if points is None else number_text(points)
+def _changed_totals(records: Sequence[Record], before: Mapping[str, float | None]) -> Iterator[str]:
+    for record in (record for record in records if str(record.student) in before):
+        pair = before[str(record.student)], record.total.points
+        old, new = ("-" if points is None else number_text(points) for points in pair)
+        if old != new:
+            yield f"{record.student.shown}: {old} \u2192 {new}"
 
 
-def _about_the_marking(summary: Summary, marks: Marks) -> None:
-    scores = [score for record in marks.records for score in [*record.scores, record.total]]
-    without = [record for record in marks.records if record.total.points is None]
-    rows = [(each.row, each.typed) for each in scores] + [(m.row, m.typed) for m in marks.mistakes]
-    for row, typed in (each for each in rows if each[1].is_disputed):
-        said = (
-            f"{e.value} ({e.marker or 'review.csv'})"
-            for c in NUMBERS
-            if len(typed.values(c)) > 1
-            for e in typed.entries[c]
-        )
-        summary.to_do.append(Message("markers_conflict", row=row, said=", ".join(said)))
+def _about_missing_totals(summary: Summary, records: Sequence[Record]) -> None:
+    without = [record for record in records if record.total.points is None]
     waiting = [score for record in without for score in record.waiting]
-    summary.name("unmarked_answers", [s.row.student for s in waiting if s.is_written])
-    summary.name("unchecked_answers", [s.row for s in waiting if not s.is_written])
-    if marks.assignment.lessons:
-        reasons = [
-            (r.student, why)
-            for r in without
-            for why in r.doubts or [r.total.message] * (not r.waiting)
-            if kind_of(why) != "markers_differ"
-        ]
-        summary.name_by_reason("without_a_total", reasons)
+    summary.name("unmarked_answers", [score.row.student for score in waiting if score.is_written])
+    summary.name("unchecked_answers", [score.row for score in waiting if not score.is_written])
+    reasons = [(record.student, doubt) for record in without for doubt in record.doubts]
+    reasons += [(r.student, r.total.message) for r in without if not (r.doubts or r.waiting)]
+    # A conflict has a line of its own.
+    reasons = [(student, why) for student, why in reasons if kind_of(why) != "markers_differ"]
+    summary.name_by_reason("without_a_total", reasons)
+
+
+def _about_the_entries(summary: Summary, marks: Marks) -> None:
+    scores = [score for record in marks.records for score in [*record.scores, record.total]]
+    rows = [(score.row, score.typed, score.max_points) for score in scores]
+    rows += [(each.row, each.typed, each.example.max_points) for each in marks.mistakes]
+    for row, typed, _ in rows:
+        for column in (column for column in NUMBERS if len(typed.values(column)) > 1):
+            said = (f"{each.value} ({each.marker or FILE_NAME})" for each in typed.entries[column])
+            conflict = Message("markers_conflict", row=f"{row}, {column}", said=", ".join(said))
+            summary.to_do.append(conflict)
+    outgrown = [row for row, typed, most in rows if typed.is_out_of_another(most)]
+    too_high = [each.row.student for each in scores if (each.entered or 0) > each.max_points]
+    credit = [row for row in marks.unused if row.student.startswith(MISTAKE)]
     summary.name("changed_answers", [score.row for score in scores if score.for_other_work])
-    outgrown = [m.row for m in marks.mistakes if m.typed.is_out_of_another(m.example.max_points)]
-    summary.name(
-        "outgrown_entries", [score.row for score in scores if score.is_outgrown] + outgrown
-    )
-    summary.name(
-        "above_the_maximum", [s.row.student for s in scores if (s.entered or 0) > s.max_points]
-    )
-    summary.name(
-        "unused_entries", [row for row in marks.unused if not row.student.startswith(MISTAKE)]
-    )
-    summary.name("unused_credit", [row for row in marks.unused if row.student.startswith(MISTAKE)])
+    summary.name("outgrown_entries", outgrown)
+    summary.name("above_the_maximum", too_high)
+    summary.name("unused_entries", [row for row in marks.unused if row not in credit])
+    summary.name("unused_credit", credit)
 
 
 def about_the_names(files: Sequence[File]) -> Iterator[str]:

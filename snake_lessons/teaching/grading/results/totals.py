@@ -44,8 +44,8 @@ def marks_in(database: Database) -> Marks:
     for record in records:
         lateness.apply_to(record)
         record.doubts += _doubts(record, unused)
-        if not assignment.lessons and not assignment.is_settled:
-            record.doubts.append(Message("lessons_not_named"))
+        if not assignment.is_settled:
+            record.total.flags.append(Message("lessons_not_named"))
         record.add_up()
     return Marks(assignment, files, records, mistakes, unused, register, lateness)
 
