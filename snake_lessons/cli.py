@@ -299,7 +299,7 @@ def grade(
     """For instructors: grade a class, from a platform's download as it comes."""
     from snake_lessons.teaching.authoring.own_course import open_course
     from snake_lessons.teaching.grading.grade import Options, grade, last_assignment
-    from snake_lessons.teaching.grading.record.assignment import lessons_named, settings_for
+    from snake_lessons.teaching.grading.record.assignment import settings_for
     from snake_lessons.teaching.grading.running.consent import ask_to_go_on
     from snake_lessons.teaching.grading.running.lanes import Setup
     from snake_lessons.teaching.grading.running.sandbox import choose_protection
@@ -311,16 +311,13 @@ def grade(
     course, seed = settings_for(out, course, last), seed or last.seed
     _speak_to_a_teacher(language, course)
     own = open_course(SNAKE, course, seed=seed)
-    named = lessons_named(own.course, lesson or [], last)
-    own.refuse_mistakes_in(named or own.broken)
-    options = Options(named, roster, assignment, merge or [], encoding, zip_encoding, own.ready)
+    options = Options(lesson or [], roster, assignment, merge or [], encoding, zip_encoding)
     private = [*paths, out, roster, *options.merge, course, own.course.solutions_folder, EXAMPLE]
     protection = choose_protection(private, sandbox, fork)
     ask_to_go_on(protection)
     with _progress_bar(_("Grading")) as progress:
-        return grade(
-            paths, out, Setup(own.course, protection, seed, workers, progress), options, last
-        )
+        setup = Setup(own.course, protection, seed, workers, progress)
+        return grade(paths, out, own, setup, options)
 
 
 @command()

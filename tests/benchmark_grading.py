@@ -6,6 +6,7 @@ nbgrader needs an environment of its own, since it changes JupyterLab. Its kerne
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -19,6 +20,7 @@ import psutil
 from tests.cells import LESSONS, ROOT
 from tests.exercises.mutants import mutants_of
 from tests.exercises.right_answers import RIGHT
+from tests.teaching.grading.desk import edit
 from tests.teaching.grading.handins import model, rows_of, solved, write
 
 SHARE_WRONG, SHARE_SKIPPED = 0.2, 0.05
@@ -75,14 +77,23 @@ def measured(command, folder, cores):
         with suppress(psutil.Error):
             family = [process, *process.children(recursive=True)]
             peak = max(peak, sum(each.memory_info().rss for each in family))
-        time.sleep(0.05)
+        time.sleep(0.05 if time.perf_counter() - start > 1 else 0.005)
     assert process.returncode == 0, (folder / "log").read_text(encoding="utf-8")[-2000:]
     return time.perf_counter() - start, peak / 2**20
 
 
-def ours(folder, cores, *options):
+def ours(folder, cores, *options, afresh=True):
+    if afresh:
+        shutil.rmtree(folder / "out", ignore_errors=True)
     command = [sys.executable, "-m", "snake_lessons.cli", "grade", "submitted", "--out", "out"]
     return measured([*command, *options], folder, cores)
+
+
+def after_marking(folder, cores):
+    """The time of a run after a change of marks alone, as a share of the first run's."""
+    first, _ = ours(folder, cores)
+    edit(folder / "out/review.csv", lambda rows: [row.update(points="0.5") for row in rows[::20]])
+    return ours(folder, cores, afresh=False)[0] / first
 
 
 def nbgraders(program, folder, lesson, core):
@@ -113,7 +124,7 @@ def main(program, lesson="03_movement", size=100):
         marking, feedback, points = nbgraders(program, small, lesson, core)
         print(f"nbgrader: {marking:.1f} s to mark, and {feedback:.1f} s for feedback")
         for title, options in [("as on Windows", ["--no-fork", "--no-sandbox"]), ("fork", [])]:
-            seconds, _ = ours(small, core, "--workers", 1, *options)
+            seconds, least = ours(small, core, "--workers", 1, *options)
             print(
                 f"{title}: {seconds:.1f} s, {(marking + feedback) / seconds:.1f} times as fast, "
                 f"or {marking / seconds:.1f} times as fast as nbgrader's marking alone"
@@ -122,12 +133,16 @@ def main(program, lesson="03_movement", size=100):
         higher = sum(totals[student] > points[student] for student in points)
         lower = sum(totals[student] < points[student] for student in points)
         print(f"totals above nbgrader's: {higher}, below: {lower}")
-        long, _ = ours(large, core, "--workers", 1)
+        long, more = ours(large, core, "--workers", 1)
         print(f"ten times as many: {long / 10 / seconds:.2f} of the time for each")
+        print(f"and {more / least:.2f} times the peak memory")
         parallel, memory = ours(large, every_core)
         print(
             f"on {len(every_core)} cores: {long / parallel:.2f} times as fast, peak {memory:.0f} MB"
         )
+        for students in (60, 600):
+            folder = write(Path(scratch, str(students)), class_of(students, lesson))
+            print(f"{students} students, after marking: {after_marking(folder, every_core):.2f}")
 
 
 if __name__ == "__main__":

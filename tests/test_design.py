@@ -10,8 +10,8 @@ import sys
 import pytest
 
 from snake_lessons.locale import Message, sentences
+from snake_lessons.teaching.authoring.own_course import OwnCourse
 from snake_lessons.teaching.grading.grade import Options, grade
-from snake_lessons.teaching.grading.record.assignment import Assignment
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection
 from snake_lessons.workspace.course import Course
@@ -72,7 +72,7 @@ def test_a_course_that_is_not_snake_is_checked_and_graded(tmp_path, monkeypatch,
     answers = markdown("No letter twice."), code(RIGHT), code(WRONG)
     write(tmp_path, {"in/ann/a.ipynb": notebook(*answers)})
     setup = Setup(Course(WORDS), choose_protection([], sandbox=False))
-    grade([tmp_path / "in"], tmp_path / "out", setup, Options(), Assignment())
+    grade([tmp_path / "in"], tmp_path / "out", OwnCourse(setup.course, {}, {}), setup, Options())
     assert [(row["exercise"], row["status"]) for row in rows_of(tmp_path / "out/scores.csv")] == [
         ("letters", "passed"),
         ("shared", "failed"),

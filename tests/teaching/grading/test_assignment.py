@@ -11,6 +11,7 @@ from tests.teaching.authoring.courses import RIGHT, WORDS, Course
 from tests.teaching.grading.desk import ANN, BO, CY, FIVE, FOUR, PAIR, gradebook
 from tests.teaching.grading.handins import rows_of, zipped
 from tests.teaching.grading.stored import FOOD, STRIPES, UNTOUCHED, WEAK_STRIPES, WELCOME
+from tests.teaching.grading.test_rosters import MOODLE, moodle_row
 from tests.wording import says
 
 ROSTER = gradebook(ANN, BO)
@@ -67,6 +68,21 @@ def test_a_course_toml_that_moves_on_does_not_take_an_old_folder_with_it(desk):
     for options in (["--lesson", 3], []):
         desk.grade(WEEK_3, None, *options)
         assert desk.marks() == ["5", "4"]
+
+
+@pytest.mark.parametrize("platform", ["Canvas", "Moodle"])
+def test_a_folder_that_is_used_again_for_the_next_assignment_asks_again(desk, platform):
+    def week(number, *options):
+        if platform == "Canvas":
+            roster = gradebook(ANN, BO, columns=("Week 1 (7)", "Week 2 (8)"))
+            return desk.grade(WEEK_3, roster, "--assignment", f"Week {number}", *options)
+        files = {f"Ann_{number}_assignsubmission_file/a.zip": next(iter(WEEK_3.values()))}
+        return desk.grade(files, [MOODLE, moodle_row("Ann", number)], *options)
+
+    week(1, "--lesson", 0)
+    assert not says(week(1), "say_which_lessons")
+    for _ in range(2):
+        assert (bool(says(week(2), "say_which_lessons")), uploads(desk)) == (True, [])
 
 
 def test_the_settings_seed_roster_and_column_are_remembered_when_all_is_moved(desk, tmp_path):

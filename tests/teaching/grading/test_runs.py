@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from snake_lessons.teaching.grading import grade
-from snake_lessons.teaching.grading.record import database
+from snake_lessons.teaching.grading.record import database, verdicts
 from snake_lessons.teaching.grading.results import publish, tables
 from tests.cells import ROOT
 from tests.teaching.authoring.courses import IMPORT, RIGHT, Course, function
@@ -34,7 +34,7 @@ def test_only_what_is_new_is_checked(desk, checked, monkeypatch):
     )
     assert [count(PAIR | {"parkbo_42_903_a.ipynb": THREE}), count()] == [1, 0]
     assert [count(PAIR, None, "--seed", seed) for seed in (2, 1)] == [2, 0]
-    monkeypatch.setattr(grade, "kit_fingerprint", lambda: "another")
+    monkeypatch.setattr(verdicts, "kit_fingerprint", lambda: "another")
     assert count() == 2
 
 

@@ -83,7 +83,8 @@ def opened(out: Path, *, create: bool = False) -> Iterator[Database]:
         if create and not path.exists():
             _create(path)
         place = path if path.exists() else ":memory:"
-        with closing(sqlite3.connect(place, LONGEST_WAIT, isolation_level=None)) as connection:
+        connection = sqlite3.connect(place, LONGEST_WAIT, isolation_level=None)
+        with closing(connection), explaining("cannot_write_results", out=out):
             if place != path:
                 connection.executescript(_SCHEMA)
             connection.execute("BEGIN EXCLUSIVE")

@@ -21,6 +21,7 @@ class Target(NamedTuple):
     maximum: float | None  # None where the roster does not say
     comment: int | None = None
     maximum_row: Row | None = None
+    locks: tuple[int, ...] = ()  # the columns that may be Moodle's "Grade can be changed"
 
 
 def choose_column(roster: Roster, wanted: str | None) -> Target:
@@ -108,4 +109,7 @@ def _in_moodle(roster: Roster) -> Target:
     is_bracketed = [bool(re.search("[(\uff08]", name)) for name in sheet.header[-2:]]
     if not is_english and is_bracketed == [True, False]:
         comment = len(sheet.header) - 1
-    return Target(grade, most, comment)
+    # In any language, it follows the maximum, or the state of the marking workflow.
+    lock = column_of(sheet, "grade can be changed")
+    locks = (lock,) if lock else tuple(range(len(sheet.header))[grade + 2 : grade + 4])
+    return Target(grade, most, comment, None, locks)

@@ -127,7 +127,7 @@ class Straggler(NamedTuple):
 
 
 def weakest_first(records: Sequence[Record]) -> list[Straggler]:
-    """One who has no total yet is judged on what has been marked. With nothing, they are behind."""
+    """One who has no total yet is judged on what has been marked."""
     found = []
     for record in records:
         points, most, scores = record.total.points, record.total.max_points, record.counted_scores

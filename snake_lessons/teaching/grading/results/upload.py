@@ -66,9 +66,7 @@ def fill_in(marks: Marks, database: Database) -> Upload | None:
 
 
 def _is_locked(person: Person, target: Target) -> bool:
-    """Moodle says so after the maximum, or after the marking workflow's state."""
-    cells = person.row[target.grade + 2 : target.grade + 4] if person.title else []
-    return any(cell.strip().lower() in _NO for cell in cells)
+    return any(person.row[column].strip().lower() in _NO for column in target.locks)
 
 
 def _fill_row(
