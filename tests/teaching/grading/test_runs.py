@@ -226,9 +226,9 @@ def test_a_kill_at_any_rename_leaves_no_mixture_and_every_entry(desk, monkeypatc
         assert len(ages) == len(results) or (folder / publish.MARKER).exists()
         assert len(ages) == len(results) or not (folder / "upload.csv").exists()
         assert b"Neat." in (folder / "review.csv").read_bytes()
-    for folder in moments[::3]:
+    for folder in moments:
         shutil.rmtree(desk.out)
         folder.rename(desk.out)
         assert not says(desk.grade(swapped, gradebook(ANN, BO)), "edited_sheet_kept")
         assert desk.row("park", "crawl")["comment"] == "Neat."
-        assert (set(desk.contents()), desk.marks()) == (set(new), ["4", "5"])
+        assert (set(desk.contents()) ^ set(new), desk.marks()) == (set(), ["4", "5"])

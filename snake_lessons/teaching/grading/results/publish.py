@@ -8,6 +8,7 @@ import tempfile
 import threading
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 
 from snake_lessons.locale import Message
@@ -61,11 +62,11 @@ def publish(
         _refuse_files_in_use(out, [*aside, *changed, *gone])
         if saved := [name for name in as_read if content_of(out / name) != as_read[name]]:
             raise UserError("saved_meanwhile", name=saved[0])
-        checksums = {name: [*{*ours.get(name, []), *made[name]}] for name in made}
+        checksums = {name: sorted({*ours.get(name, []), *made[name]}) for name in made}
         checksums |= {
             kept.name: [checksum((out / name).read_bytes())] for name, kept in aside.items()
         }
-        database.write("published", {"files": ours | checksums})
+        database.write("published", {"files": ours | checksums, "time": str(datetime.now())})
         with _uninterrupted():
             database.commit()
             with explaining("results_unfinished", out=out):
