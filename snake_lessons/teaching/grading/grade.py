@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message
 from snake_lessons.teaching.authoring.own_course import OwnCourse
-from snake_lessons.teaching.grading.cache import Cache, kit_fingerprint
+from snake_lessons.teaching.grading.cache import Cache, checksum, kit_fingerprint
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.batch import collect, refuse_an_unopened_download
 from snake_lessons.teaching.grading.messages import Work, words_as_data
@@ -17,6 +17,7 @@ from snake_lessons.teaching.grading.record.assignment import (
     lessons_named,
     path_from,
     settle,
+    unknown_handouts,
 )
 from snake_lessons.teaching.grading.record.database import Database, opened
 from snake_lessons.teaching.grading.record.markers import Taken, take_sheets
@@ -34,6 +35,7 @@ from snake_lessons.teaching.grading.results.writing import write_results
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.marking import marked_as_data
 from snake_lessons.teaching.grading.running.private import mark_all
+from snake_lessons.teaching.grading.sheets import content_of
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.storage import prepare_folder
 
@@ -63,7 +65,10 @@ def grade(
         cache = Cache(database.texts("cache"), kit_fingerprint())
     roster, assignment = _with_the_roster(last, options)
     files, assignment = _collect(paths, out, own, options, assignment, roster, cache)
-    assignment = _with_the_course(assignment, setup, out)._replace(late=rule)
+    assignment = _with_the_course(assignment, setup, out)
+    assignment = assignment._replace(late=rule, paths=[path_from(out, path) for path in paths])
+    if options.roster:
+        assignment = assignment._replace(on_the_roster=[file.hand_in for file in files])
     keys, works = verdict_keys(files, setup), {}
 
     def take_in(database: Database) -> Taken:
@@ -106,8 +111,11 @@ def _with_the_roster(last: Assignment, options: Options) -> tuple[Roster | None,
     """The one that was given, or else the folder's. Another assignment's unsays the lessons."""
     if options.roster:
         roster = read_roster(options.roster.resolve(), options.encoding)
+        last = last._replace(roster_checksum=checksum(roster.path.read_bytes()))
     elif last.roster:
         roster = roster_from(*last.roster)
+        if (content := content_of(roster.path)) and checksum(content) != last.roster_checksum:
+            raise UserError("roster_has_changed", path=roster.path)
     else:
         return None, last
     target = choose_column(roster, options.column or last.column)
@@ -144,6 +152,8 @@ def _collect(
 
     files = files_of(named := lessons_named(course, options.lessons, last))
     refuse_an_unopened_download(paths, files)
+    if named and unknown_handouts(files) and not (options.lessons or last.named):
+        files = files_of(named := ())  # the course.toml that named them may be the wrong one
     assignment = settle(course, named, files, last)
     if not named and assignment.named and assignment.is_settled:
         files = files_of(assignment.named)

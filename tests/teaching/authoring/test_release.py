@@ -187,7 +187,7 @@ def test_a_cell_may_fail_on_purpose_or_ask_for_input(tmp_path):
 
 
 def test_a_draft_stops_only_what_needs_it(tmp_path, work):
-    settings = 'released = [1, "words"]\n[points]\ndouble = 3\n[late.extensions]\nZEBRA = 1'
+    settings = 'released = [1, "words"]\n[points]\ndouble = 3\n[late]\npercent = 5\n[late.extensions]\nZEBRA = 1'
     course = Course(tmp_path, settings, words=WORDS, draft=exercising("[1]"))
     assert says(course.release(), "not_released", names="draft")
     assert run("start", work, "--copy-only", "--course", course.settings).exit_code == 0

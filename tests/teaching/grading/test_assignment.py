@@ -9,7 +9,7 @@ import pytest
 from snake_lessons.teaching.grading.record import assignment
 from tests.teaching.authoring.courses import RIGHT, WORDS, Course
 from tests.teaching.grading.desk import ANN, BO, CY, FIVE, FOUR, PAIR, gradebook
-from tests.teaching.grading.handins import rows_of, zipped
+from tests.teaching.grading.handins import rows_of, write, zipped
 from tests.teaching.grading.stored import FOOD, STRIPES, UNTOUCHED, WEAK_STRIPES, WELCOME
 from tests.teaching.grading.test_rosters import MOODLE, moodle_row
 from tests.wording import says
@@ -48,7 +48,7 @@ def test_one_lesson_is_no_answer_for_when_there_are_two(desk):
 
 @pytest.mark.parametrize(
     ("answers", "marks"),
-    [(["3"], ["5", "4"]), (["twelve", "0, movement"], ["5", "4.38"]), ([""], None)],
+    [(["3"], ["5", "4"]), (["twelve", "7", "0, movement"], ["5", "4.38"]), ([""], None)],
 )
 def test_at_a_terminal_it_asks_once(desk, monkeypatch, answers, marks):
     typed = iter(answers)
@@ -90,6 +90,8 @@ def test_the_settings_seed_roster_and_column_are_remembered_when_all_is_moved(de
     options = [*desk.settings("points.crawl = 6", "a.toml"), "--seed", 2, "--assignment", "Lab 3"]
     desk.grade(PAIR, roster, *options)
     (desk.folder / "roster.csv").write_text("next week's", encoding="utf-8")
+    assert says(desk.refusal(), "roster_has_changed")
+    (desk.folder / "roster.csv").unlink()
     desk.folder = shutil.copytree(
         desk.folder, tmp_path / "moved", ignore=shutil.ignore_patterns("moved")
     )
@@ -110,8 +112,9 @@ def test_a_handout_that_is_not_known_holds_the_upload_and_one_quiz_needs_no_answ
     course.release()
     quiz = course.answered("words", **RIGHT) | ({"metadata": {}} if is_stripped else {})
     files = {"leeann_41_901_snake-submission.zip": zipped({"3.ipynb": FIVE, "q.ipynb": quiz})}
-    assert says(real_desk.grade(files, gradebook(ANN)), "lesson_of_another_course")
-    assert uploads(real_desk) == []
+    for options in ([], real_desk.settings("lessons = [3]")):
+        assert says(real_desk.grade(files, gradebook(ANN), *options), "lesson_of_another_course")
+        assert uploads(real_desk) == []
     for options in (["--course", course.settings], []):
         real_desk.grade(files, None, *options)
         assert real_desk.marks() == ["3.75"]
@@ -140,6 +143,24 @@ def test_a_written_answer_with_no_mark_leaves_the_row_empty_and_its_student_in_s
     desk.type_in("lee", "why_stripes_break", points="0")
     desk.grade(files)
     assert desk.marks() == ["4.17", "", "4.17", ""]
+
+
+def test_a_missing_lesson_a_forgotten_folder_and_a_new_late_rule_are_named(desk):
+    late = write(desk.folder / "late", {"cy.ipynb": FIVE})
+    output = desk.grade(WEEK_3, None, late, "--lesson", 0, "--lesson", 3)
+    assert says(output, "lesson_counts_0", names="cy")
+    output = desk.grade(WEEK_3, None, *desk.settings("[late]\npercent = 10"))
+    assert says(output, "students_gone", names="cy")
+    assert says(output, "paths_left_out", paths="../late")
+    assert says(output, "other_late_rule")
+
+
+def test_feedback_passes_over_earlier_lessons_unless_the_one_that_counts_is_missing(desk):
+    desk.grade(WEEK_3 | {"dunncy_43_903_a.ipynb": WELCOME}, None, "--lesson", 3)
+    assert [bool(says(desk.feedback(who), "lesson_not_graded")) for who in ("lee", "dunn")] == [
+        False,
+        True,
+    ]
 
 
 def test_the_summary_puts_what_to_do_first_and_the_report_has_every_name(desk):

@@ -154,7 +154,19 @@ def test_moodles_own_due_date_outranks_the_classs(desk, own_date, status, total)
 
 
 @pytest.mark.parametrize("header", [MOODLE, GERMAN])
-@pytest.mark.parametrize("status", ["Zur Bewertung abgegeben - 3 Tage zu spät", "已提交", ""])
+@pytest.mark.parametrize(
+    "status", ["Zur Bewertung abgegeben - 3 Tage zu spät", "已提交", "", "No submission"]
+)
 def test_a_status_that_cannot_be_read_is_never_on_time(desk, header, status):
     output = one_student(desk, header, status, "Montag, 18. Januar 2027, 17:00")
     assert says(output, "lateness_not_known", names="Bo (2)")
+
+
+def test_a_remembered_worksheet_does_not_say_when_newer_work_came(desk):
+    one_student(desk, MOODLE, "Submitted for grading", "Friday, 15 January 2027, 9:00 AM")
+    again = {"Bo_2_assignsubmission_file/a.ipynb": FOUR}
+    assert says(desk.grade(again), "newer_than_the_worksheet")
+    assert desk.marks("Grade") == [""]
+    desk.type_in("Bo", "total", days_late="1")
+    desk.grade(again)
+    assert desk.points() == ["3.6"]

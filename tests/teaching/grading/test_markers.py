@@ -161,7 +161,7 @@ def test_a_sheet_of_another_record_goes_by_its_names(desk, is_the_record_lost):
     theirs = desk.copy("theirs.csv")
     if is_the_record_lost:
         (desk.out / "marks.db").unlink()
-        desk.grade()
+        assert not says(desk.grade(), "stray_sheets")
     else:
         shutil.rmtree(desk.out)
         merging(desk, theirs)

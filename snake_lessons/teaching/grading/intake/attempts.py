@@ -8,6 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from snake_lessons.locale import Message
+from snake_lessons.teaching.grading.cache import digest
 from snake_lessons.teaching.grading.intake.platforms import Owner, Student
 from snake_lessons.teaching.grading.messages import Work, words_as_data, words_from
 from snake_lessons.workspace.live import is_a_backup
@@ -48,6 +49,15 @@ class File:
     @property
     def student(self) -> Student:
         return self.owner.student
+
+    @property
+    def version(self) -> str:
+        """A digest of what is written in it."""
+        return digest(self.work.code, self.work.written) if self.work else ""
+
+    @property
+    def hand_in(self) -> str:
+        return f"{self.student} {self.version}"
 
 
 def file_as_data(file: File) -> dict[str, Any]:

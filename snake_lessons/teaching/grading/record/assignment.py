@@ -5,10 +5,12 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message, kind_of
+from snake_lessons.teaching.grading.cache import digest
 from snake_lessons.teaching.grading.intake.attempts import File, works_begun
 from snake_lessons.teaching.grading.terminal import ask, tell
 from snake_lessons.workspace.course import Course, settings_file
@@ -29,7 +31,10 @@ class Assignment(NamedTuple):
     late: Any = None  # the fields of the rule
     course: str = ""  # the path of course.toml, from the results folder
     roster: Any = None  # its file's name, its header and its rows
+    roster_checksum: str = ""
+    on_the_roster: Sequence[str] = ()  # the hand-ins that there were when it was given
     column: str | None = None  # in a Canvas roster
+    paths: Sequence[str] = ()  # of the work, from the results folder
     seed: int = 1
     kit: str = ""
     protection: str = ""
@@ -96,10 +101,10 @@ def _ask_which(course: Course, takers: Counter[str], files: Sequence[File]) -> S
     question = Message("which_lessons", lessons="\n".join(f"  {line}" for line in lines))
     while answer := ask(question):
         names = [answer] if answer in takers else re.findall(r"[^\s,;、]+", answer)
-        try:
-            return course._replace(chosen=()).with_lessons(names).chosen
-        except UserError as error:
-            tell(str(error))
+        with suppress(UserError):
+            if {*(chosen := course._replace(chosen=()).with_lessons(names).chosen)} <= {*takers}:
+                return chosen
+        tell(Message("not_among_the_lessons", answer=answer))
     return ()
 
 
@@ -111,6 +116,10 @@ def differences(last: Assignment, now: Assignment) -> Iterator[str]:
         yield Message("other_seed", before=last.seed, now=now.seed)
     if last.lessons and list(last.lessons) != list(now.lessons):
         yield Message("other_lessons", before=", ".join(last.lessons), now=", ".join(now.lessons))
+    if last.paths and digest(last.late) != digest(now.late):
+        yield Message("other_late_rule")
+    if set(now.paths) < set(last.paths):
+        yield Message("paths_left_out", paths=", ".join(sorted({*last.paths} - {*now.paths})))
     before = {name: most for lesson in last.points.values() for name, most in lesson.items()}
     points = {name: most for lesson in now.lessons for name, most in now.points[lesson].items()}
     for name in (changed := [n for n in points if before.get(n, points[n]) != points[n]])[:1]:

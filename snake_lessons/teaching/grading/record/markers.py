@@ -13,6 +13,10 @@ from snake_lessons.teaching.grading.record.entries import MARKS, NUMBERS, Row, i
 from snake_lessons.teaching.grading.sheets import content_of, plain_cell
 from snake_lessons.workspace.errors import UserError
 
+_OURS = (
+    *(FILE_NAME, review_form.FILE_NAME, review_form.MISTAKES_NAME, review_form.BACKUP_NAME),
+    *("scores.csv", "gradebook.csv", "files.csv", "similar.csv", "upload.csv"),
+)
 _KINDS_OF_SHEET = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".numbers", ".db")
 
 
@@ -56,12 +60,7 @@ def take_sheets(
 
 def _strays(database: Database, out: Path) -> Iterator[str]:
     published, roster = database.read("published"), database.read("assignment")["roster"]
-    known = {
-        *published.get("files", {}),
-        review_form.FILE_NAME,
-        review_form.MISTAKES_NAME,
-        FILE_NAME,
-    }
+    known = {*published.get("files", {}), *_OURS}
     for path in sorted(out.iterdir()):
         if (
             path.suffix.lower() in _KINDS_OF_SHEET
@@ -93,17 +92,19 @@ def _take_own(database: Database, sheets: Sequence[Returned]) -> list[Row]:
 def take_markers(database: Database, sheet: Returned, path: Path) -> list[Row]:
     """The file replaces all that an earlier one of its name gave. Gives the rows taken back."""
     theirs = {(e.row, e.column): e for e in standing(database.entries()) if e.marker == path.name}
+    cleared = []
     for place, edit in sheet.edits.items():
         earlier = theirs.pop(place, None)
         is_repeated = earlier and (earlier.key == edit.key or earlier.number > edit.seen)
         if not (earlier and is_repeated and earlier.value == edit.value):
             database.enter([edit])
+            cleared += [] if edit.value else [edit]
     # What a newer copy already showed is still the marker's, though it is no edit in that copy.
     seen = {place: row.seen for place, row in sheet.untouched.items()}
     gone = [entry for place, entry in theirs.items() if entry.number > seen.get(place, 0)]
     database.enter(e._replace(value=None, seen=seen.get((e.row, e.column), 0)) for e in gone)
     database.write("published", {f"merged {path.name}": checksum(path.read_bytes())})
-    return list(dict.fromkeys(entry.row for entry in gone))
+    return list(dict.fromkeys(entry.row for entry in [*gone, *cleared]))
 
 
 def _read_again(database: Database, encoding: str) -> Iterator[str]:

@@ -23,6 +23,7 @@ _BLANK = {
     "sheets": {},
     "entries": {},
 }
+_TYPED = (*MARKS, "flag")
 
 
 def _facts_in(out: Path) -> dict[str, Any]:
@@ -81,13 +82,13 @@ def _cells(path: Path, *titles: str) -> list[list[str]]:
 def _take_rows(database: Database, lines: list[review_form.Line]) -> None:
     """Makes the record say what these rows did, over all that the markers' copies have given."""
     merged, seen = in_force(database.entries()), len(database.entries())
-    cells = {line["key"]: {column: line[column].strip() for column in MARKS} for line in lines}
-    rows = {
-        line["key"]: old_formats.row_of(line)._replace(cells=cells[line["key"]]) for line in lines
-    }
+    rows = {line["key"]: old_formats.row_of(line) for line in lines}
+    for line in lines:
+        cells = line | {"flag": line["flag"].replace(rows[line["key"]].warning, "")}
+        rows[line["key"]] = rows[line["key"]]._replace(cells={c: cells[c].strip() for c in _TYPED})
     wanted = {row: SheetRow(row) for row in merged} | {each.row: each for each in rows.values()}
     for row, written in wanted.items():
-        for column in MARKS:
+        for column in _TYPED:
             value = written.cells.get(column, "")
             if value != (merged[row].text(column) if row in merged else ""):
                 values = value.rstrip("?").split(" or ") if column in NUMBERS else [value]

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.intake.platforms import Student
+from snake_lessons.teaching.grading.record.assignment import Assignment
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.names import plain
 from snake_lessons.teaching.grading.results.roster import column_of
@@ -24,7 +25,7 @@ _PERCENTS = {"percent": 0, "percent_a_day": 0, "most_percent": 100}
 _MOODLE_TIMES = ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M")
 _MOODLE_UNITS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
 _MOODLE_LATE = re.compile(r"((\d+ [a-z]+ )+)late\b")  # as in "2 days 3 hours late"
-_MOODLE_STATUSES = ("submitted", "draft", "no submission", "reopened")  # how those in English begin
+_MOODLE_STATUSES = ("submitted", "draft")  # how those of work that was handed in begin, in English
 _MOODLE_COLUMNS = ("status", "last modified (submission)", "due date")
 
 
@@ -106,8 +107,10 @@ class Lateness:
     """Works out each student's days, and remembers what the instructor should be told."""
 
     def __init__(
-        self, rule: Rule | None, records: Sequence[Record], register: Register | None
+        self, assignment: Assignment, records: Sequence[Record], register: Register | None
     ) -> None:
+        rule = Rule(*assignment.late) if assignment.late else None
+        self._on_the_roster = set(assignment.on_the_roster)
         self._rule, self._register = rule, register
         self._matches = register.matches([r.student for r in records]) if rule and register else {}
         self._extensions: dict[Student, str | float] = {}
@@ -136,7 +139,9 @@ class Lateness:
         files = {lesson: files[lesson] for lesson in record.counted if lesson in files}
         delays = {name: self._delay(rule, record, name, file) for name, file in files.items()}
         for lesson, (is_late, days) in (delays | _days_typed(record, delays, files)).items():
-            if is_late is None:
+            if is_late is None and self._is_newer_than_its_worksheet(files[lesson]):
+                record.doubts.append(Message("newer_than_the_worksheet"))
+            elif is_late is None:
                 self.told["lateness_not_known"].append(str(record.student))
             elif days is None and rule.percent_a_day:
                 record.doubts.append(Message("late_by_unknown_days", lesson=lesson))
@@ -167,6 +172,10 @@ class Lateness:
             return Delay(arrival.is_late, 0 if extension or not arrival.is_late else None)
         return Delay(late_by > timedelta(), max(0, math.ceil((late_by - DAY * extension) / DAY)))
 
+    def _is_newer_than_its_worksheet(self, file: File) -> bool:
+        is_moodles = file.student.platform == "Moodle" and file.owner.attempt != math.inf
+        return bool(is_moodles and self._register) and file.hand_in not in self._on_the_roster
+
     def _arrival(self, rule: Rule, record: Record, file: File) -> Arrival:
         owner, platform = file.owner, file.student.platform
         if owner.attempt != math.inf:  # which is work that the instructor has added by hand
@@ -174,6 +183,8 @@ class Lateness:
                 return Arrival(is_late=owner.late)
             if owner.time:
                 return Arrival(owner.time)
+            if self._is_newer_than_its_worksheet(file):
+                return Arrival()
             if platform == "Moodle" and self._register:
                 for person in self._matches[record.student].people:
                     found = _in_moodles_worksheet(self._register.roster.sheet, person.row)

@@ -269,7 +269,7 @@ def _suspicions(file: File, work: Work) -> list[str]:
 
 
 def _scores(file: File, work: Work, marked: Marked, points: Mapping[str, float]) -> Iterator[Score]:
-    hand_in = digest(work.code, work.written)
+    hand_in = file.version
     for name, most in points.items():
         # An exercise that is called total must not pass for the total.
         row = Row(str(file.student).strip(), f"{name}()" if name == TOTAL else name)

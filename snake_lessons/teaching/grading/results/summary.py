@@ -91,6 +91,8 @@ def summary_of(
         summary.name("not_in_the_feedback_zip", [each for each in returned if not returned[each]])
     elif not marks.register and any(each.platform == "Moodle" for each in returned):
         summary.to_do.append(Message("feedback_needs_the_worksheet"))
+    present = {str(record.student) for record in marks.records}
+    summary.name("students_gone", [name for name in totals_before if name not in present])
     summary.name("changed_totals", _changed_totals(marks.records, totals_before))
     return summary
 
@@ -98,11 +100,12 @@ def summary_of(
 def _about_the_assignment(summary: Summary, marks: Marks) -> None:
     assignment, files, records = marks.assignment, marks.files, marks.records
     lessons = sorted({work.lesson for work in works_begun(files)})
-    if not assignment.is_settled:
-        values = {"lessons": ", ".join(lessons) or "-", "example": max(lessons, default=3)}
-        summary.to_do.append(Message("say_which_lessons", **values))
     unknown = [(file.student, file.reason) for file in unknown_handouts(files)]
     summary.name_by_reason("not_known_here", unknown)
+    if not assignment.is_settled:
+        example = " --lesson ".join(assignment.lessons or lessons[-1:] or ["3"])
+        found = ", ".join(lessons) or "-"
+        summary.to_do.append(Message("say_which_lessons", lessons=found, example=example))
     fates = Counter(file.fate for file in files)
     counts = [Message(f"count_{fate}", count=fates[fate]) for fate in _FATES if fates[fate]]
     summary.result.append(Message("class_size", students=len(records), files=", ".join(counts)))
@@ -146,6 +149,10 @@ def _about_missing_totals(summary: Summary, records: Sequence[Record]) -> None:
     # A conflict has a line of its own.
     reasons = [(student, why) for student, why in reasons if kind_of(why) != "markers_differ"]
     summary.name_by_reason("without_a_total", reasons)
+    summed = [r for r in records if r.total.checked is not None and r.total.entered is None]
+    summary.name_by_reason(
+        "lesson_counts_0", [(r.student, r.total.message) for r in summed if r.total.message]
+    )
 
 
 def _about_the_entries(summary: Summary, marks: Marks) -> None:

@@ -10,7 +10,7 @@ from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.record.entries import NUMBERS, Row, Typed, in_force
 from snake_lessons.teaching.grading.record.hand_ins import files_in
 from snake_lessons.teaching.grading.results.difficulties import SameMistake, same_mistakes
-from snake_lessons.teaching.grading.results.late import Lateness, Rule
+from snake_lessons.teaching.grading.results.late import Lateness
 from snake_lessons.teaching.grading.results.matching import Register
 from snake_lessons.teaching.grading.results.roster import roster_from
 from snake_lessons.teaching.grading.results.scores import Record, records_of
@@ -30,7 +30,7 @@ def marks_in(database: Database) -> Marks:
     assignment, (files, marked) = Assignment(**database.read("assignment")), files_in(database)
     records = records_of(files, marked, assignment.points, assignment.lessons)
     register = Register(roster_from(*assignment.roster)) if assignment.roster else None
-    lateness = Lateness(assignment.late and Rule(*assignment.late), records, register)
+    lateness = Lateness(assignment, records, register)
     # Each row takes its own entries out of these, which leaves those that are of no use.
     typed = in_force(database.entries())
     mistakes = same_mistakes(records, database.read("mistakes"))

@@ -21,9 +21,9 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
     records, assignment = marks.records, marks.assignment
     filled, similar = upload.fill_in(marks, database), alike.rarely_alike(records, cache)
     returned = returning.names_to_return(records, marks.register)
-    summary = summary_of(
-        marks, taken, filled, returned, database.read("published").get("totals", {})
-    )
+    names, totals = database.read("names"), database.read("published").get("totals", {})
+    totals_before = {names.get(name, name): total for name, total in totals.items()}
+    summary = summary_of(marks, taken, filled, returned, totals_before)
     if similar:
         summary.rest.append(Message("answers_alike", count=len(similar), file=alike.SHEET))
 
