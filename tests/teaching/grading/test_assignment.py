@@ -140,6 +140,7 @@ def test_a_written_answer_with_no_mark_leaves_the_row_empty_and_its_student_in_s
     assert desk.marks() == ["", "", "4.17", ""]
     behind = desk.report().split("weakest first")[1].split("Needs your")[0]
     assert re.findall(r"(\w+) (\d+)%", behind) == [("Wu", "0"), ("Bo", "40")]
+    assert "No total yet (3): Lee, Ann; Park, Bo; Wu" in behind
     desk.type_in("lee", "why_stripes_break", points="0")
     desk.grade(files)
     assert desk.marks() == ["4.17", "", "4.17", ""]

@@ -36,7 +36,7 @@ def test_the_report_says_what_to_reteach_and_to_whom(tmp_path):
     grade(tmp_path, files | {"cy/a.ipynb": solved(crawl=None)})
     report = text_of(tmp_path / "out/report.html")
     assert re.search(r"next_position 03_movement 33%.* crawl 03_movement 67%.* 100%", report)
-    assert re.search(r"2 students Up adds to y next_position .* Who ann ; bo ", report)
+    assert re.search(r"2 students next_position Up adds to y .* Who ann ; bo ", report)
 
 
 def test_a_feedback_page_shows_the_code_and_what_the_notebook_showed(tmp_path):
@@ -109,7 +109,7 @@ def test_pages_use_the_rosters_names_and_agree_with_the_instructor(desk):
     report = text_of(desk.out / "report.html")
     assert "parkbo" not in report
     assert "next_position 03_movement 67%" in report
-    assert re.search("1 student Up adds to y .* Who Dunn, Cy Falling", report)
+    assert re.search("1 student next_position Up adds to y .* Who Dunn, Cy Falling", report)
     assert "Dunn, Cy 4.5 ◐*" in report
 
 
