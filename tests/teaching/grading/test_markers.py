@@ -110,6 +110,20 @@ def test_a_marker_can_change_and_withdraw_what_they_gave(desk, takes_a_fresh_cop
     assert desk.points() == ["3.25", "4"]  # the teacher's 0.75 is back
 
 
+def test_a_copy_does_not_bring_back_what_the_teacher_has_cleared(desk):
+    desk.grade()
+    desk.type_in("lee", "total", points="0")
+    path = desk.copy("maria.csv", ("park", "total", {"points": "2.5"}))
+    desk.grade()
+    desk.type_in("lee", "total", points="")
+    merging(desk, path)
+    assert desk.points() == ["5", "2.5"]
+    desk.type_in("park", "total", points="")
+    type_in(path, "park", "total", points="2,50")  # as another spreadsheet saves it
+    merging(desk, path)
+    assert desk.points() == ["5", "4"]
+
+
 def test_a_markers_own_list_needs_only_names_and_points(desk):
     desk.grade()
     path = write(desk.folder, {"a.csv": "Student;Exercise;Points\nparkbo (42);total;2,5"}) / "a.csv"

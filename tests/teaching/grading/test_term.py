@@ -16,6 +16,7 @@ STUDENTS = {
 }
 FAILED = {FIVE: [], FOUR: ["next_position"], THREE: ["next_position", "crawl"]}
 VALUES = {"points": ["0", "0.5", "2"], "add_points": ["-1", "0.25"], "comment": ["Neat.", "=很好"]}
+MARKERS_VALUES = {"points": ["1", "0.75"], "add_points": ["-2", "1"], "comment": ["Slow.", "Hm."]}
 PLACES = [(exercise, column) for exercise in ("next_position", "total") for column in VALUES]
 STRAYS = ["review (conflicted copy).csv", "scores preview.csv", "mistakes-2.csv", "maria.csv"]
 OPTIONS = [["--seed", 2], ["--seed", 1], ["--language", "zh"], ["--lesson", 3], ["--workers", 1]]
@@ -60,11 +61,10 @@ class Term:
         late = float(self.shown(student, "total", "days_late") or 0) / 10
         return max(0, float(fixed or sum(points.values()) * (1 - late)) + float(change or 0))
 
-    def any_entry(self):
+    def any_entry(self, values=VALUES):
         exercise, column = self.choose.choice(PLACES)
-        return (self.choose.choice(list(self.work)), exercise, column), self.choose.choice(
-            VALUES[column]
-        )
+        student = self.choose.choice(list(self.work))
+        return (student, exercise, column), self.choose.choice(values[column])
 
     def type(self, cell=None, value=None):
         cell, value = (cell, value) if cell else self.any_entry()
@@ -100,7 +100,7 @@ class Term:
     def mark_in_a_copy(self):
         path = self.choose.choice(list(self.markers))
         now, _ = self.markers[path]
-        cell, value = self.any_entry()
+        cell, value = self.any_entry(MARKERS_VALUES)
         if now and self.choose.random() < 0.3:
             cell, value = self.choose.choice(list(now)), ""
         now[cell] = value
@@ -142,7 +142,9 @@ class Term:
             if column == "comment" and student in self.work:
                 page = self.desk.feedback(student.split()[0])
                 cell = self.desk.row(student, exercise)["comment"]
-                assert {each for each in VALUES[column] if each in cell} == set(said.values())
+                assert {
+                    each for each in VALUES[column] + MARKERS_VALUES[column] if each in cell
+                } == set(said.values())
                 assert all(each in page for each in said.values())
 
 

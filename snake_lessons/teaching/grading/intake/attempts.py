@@ -80,10 +80,8 @@ def file_as_data(file: File) -> dict[str, Any]:
 
 def file_from(data: dict[str, Any], work: Work | None) -> File:
     time = data["time"] and datetime.fromisoformat(data["time"])
-    student, doubt, reason = (
-        Student(*data["student"]),
-        *map(words_from, [data["doubt"], data["reason"]]),
-    )
+    student = Student(*data["student"])
+    doubt, reason = words_from(data["doubt"]), words_from(data["reason"])
     owner = Owner(student, data["attempt"], data["late"], doubt=doubt, time=time)
     owner = owner._replace(is_own_zip=data["is_own_zip"])
     return File(

@@ -9,12 +9,20 @@ from snake_lessons.teaching.grading.cache import checksum
 from snake_lessons.teaching.grading.record import review_form
 from snake_lessons.teaching.grading.record.database import FILE_NAME, Database
 from snake_lessons.teaching.grading.record.edits import Returned, SheetReader
-from snake_lessons.teaching.grading.record.entries import MARKS, NUMBERS, Row, in_force, standing
+from snake_lessons.teaching.grading.record.entries import (
+    MARKS,
+    NUMBERS,
+    Entry,
+    Row,
+    in_force,
+    standing,
+)
 from snake_lessons.teaching.grading.sheets import content_of, plain_cell
 from snake_lessons.workspace.errors import UserError
 
-_OURS = (
-    *(FILE_NAME, review_form.FILE_NAME, review_form.MISTAKES_NAME, review_form.BACKUP_NAME),
+_FOR_TYPING_IN = (review_form.FILE_NAME, review_form.MISTAKES_NAME)
+_OUR_OTHERS = (
+    *(FILE_NAME, review_form.BACKUP_NAME),
     *("scores.csv", "gradebook.csv", "files.csv", "similar.csv", "upload.csv"),
 )
 _KINDS_OF_SHEET = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".numbers", ".db")
@@ -31,15 +39,11 @@ def take_sheets(
     database: Database, out: Path, merge: Sequence[Path], encoding: str | None
 ) -> Taken:
     """Reads the folder's own two sheets, and those that are named. Others are pointed out."""
-    merge, reader = (
-        list(dict.fromkeys(path.resolve() for path in merge)),
-        SheetReader(database, encoding),
-    )
+    merge = list(dict.fromkeys(path.resolve() for path in merge))
     if twins := [path for path in merge if sum(each.name == path.name for each in merge) > 1]:
         raise UserError("markers_of_one_name", name=twins[0].name)
-    contents = {
-        name: content_of(out / name) for name in (review_form.FILE_NAME, review_form.MISTAKES_NAME)
-    }
+    reader = SheetReader(database, encoding)
+    contents = {name: content_of(out / name) for name in _FOR_TYPING_IN}
     own = {name: reader.read(out / name) for name in contents if contents[name] is not None}
     news = [line for sheet in own.values() for line in sheet.layout.news]
     told = {
@@ -49,10 +53,10 @@ def take_sheets(
         "entries_withdrawn": [],
     }
     for path in merge:
-        news += (sheet := reader.read(path, path.name)).layout.news
-        told["entries_withdrawn"] += [
-            f"{row} ({path.name})" for row in take_markers(database, sheet, path)
-        ]
+        sheet = reader.read(path, path.name)
+        news += sheet.layout.news
+        withdrawn = take_markers(database, sheet, path)
+        told["entries_withdrawn"] += [f"{row} ({path.name})" for row in withdrawn]
     told["stray_sheets"] = list(_strays(database, out))
     layouts = {name: own[name].layout if name in own else review_form.Layout() for name in contents}
     return Taken(contents, layouts, told, news)
@@ -60,25 +64,29 @@ def take_sheets(
 
 def _strays(database: Database, out: Path) -> Iterator[str]:
     published, roster = database.read("published"), database.read("assignment")["roster"]
-    known = {*published.get("files", {}), *_OURS}
-    for path in sorted(out.iterdir()):
-        if (
-            path.suffix.lower() in _KINDS_OF_SHEET
-            and path.name not in known
-            and path.name[0] not in ".~"
-        ):
+    known = {*published.get("files", {}), *_FOR_TYPING_IN, *_OUR_OTHERS}
+    for path in sorted(out.glob("[!.~]*")):  # a spreadsheet's lock file starts with one of those
+        if path.suffix.lower() in _KINDS_OF_SHEET and path.name not in known:
             is_merged = checksum(content_of(path) or b"") == published.get(f"merged {path.name}")
             if not is_merged and not (roster and path == Path(roster[0])):
                 yield path.name
 
 
+def _edit_of(entry: Entry) -> tuple[str, str, str]:
+    """The same in every copy of the sheet that it was typed in."""
+    return entry.key, entry.column, plain_cell(entry.value or "")
+
+
+def _teachers_edits(database: Database) -> set[tuple[str, str, str]]:
+    return {_edit_of(e) for e in database.entries() if not e.marker and e.value is not None}
+
+
 def _take_own(database: Database, sheets: Sequence[Returned]) -> list[Row]:
     """A sheet may be an old copy, so no edit counts twice. Gives the rows where it was behind."""
-    taken = {(each.key, each.column, each.value) for each in database.entries() if not each.marker}
+    taken = _teachers_edits(database)
     shown: dict[tuple[Row, str], str] = {}
     for sheet in sheets:
-        edits = sheet.edits.values()
-        database.enter(each for each in edits if (each.key, each.column, each.value) not in taken)
+        database.enter(edit for edit in sheet.edits.values() if _edit_of(edit) not in taken)
         shown |= {place: row.cells.get(place[1], "") for place, row in sheet.untouched.items()}
         shown |= {place: entry.value or "" for place, entry in sheet.edits.items()}
     return [
@@ -92,30 +100,30 @@ def _take_own(database: Database, sheets: Sequence[Returned]) -> list[Row]:
 def take_markers(database: Database, sheet: Returned, path: Path) -> list[Row]:
     """The file replaces all that an earlier one of its name gave. Gives the rows taken back."""
     theirs = {(e.row, e.column): e for e in standing(database.entries()) if e.marker == path.name}
-    cleared = []
+    teachers, new = _teachers_edits(database), []
     for place, edit in sheet.edits.items():
         earlier = theirs.pop(place, None)
-        is_repeated = earlier and (earlier.key == edit.key or earlier.number > edit.seen)
-        if not (earlier and is_repeated and earlier.value == edit.value):
-            database.enter([edit])
-            cleared += [] if edit.value else [edit]
-    # What a newer copy already showed is still the marker's, though it is no edit in that copy.
-    seen = {place: row.seen for place, row in sheet.untouched.items()}
-    gone = [entry for place, entry in theirs.items() if entry.number > seen.get(place, 0)]
-    database.enter(e._replace(value=None, seen=seen.get((e.row, e.column), 0)) for e in gone)
+        if earlier and (earlier.key == edit.key or earlier.number > edit.seen):
+            is_new = plain_cell(earlier.value or "") != plain_cell(edit.value or "")
+        else:  # the teacher may have typed it, just before the copy was made
+            is_new = _edit_of(edit) not in teachers
+        new += [edit] if is_new else []
+    for place, entry in theirs.items():
+        # What a newer copy already showed is still the marker's, though it is no edit there.
+        seen = sheet.untouched[place].seen if place in sheet.untouched else 0
+        new += [entry._replace(value=None, seen=seen)] if entry.number > seen else []
+    database.enter(new)
     database.write("published", {f"merged {path.name}": checksum(path.read_bytes())})
-    return list(dict.fromkeys(entry.row for entry in [*gone, *cleared]))
+    return [entry.row for entry in new if not entry.value]
 
 
 def _read_again(database: Database, encoding: str) -> Iterator[str]:
     """Corrects the teacher's words that were read in another encoding, and gives them."""
-    for typed in in_force(database.entries()).values():
-        for entry in (entry for cell in typed.entries.values() for entry in cell):
-            if entry.value and entry.encoding and not entry.marker and entry.column not in NUMBERS:
-                with suppress(UnicodeError):  # then it was never in that encoding
-                    text = entry.value.encode(entry.encoding).decode(encoding)
-                    if text != entry.value:
-                        database.enter(
-                            [entry._replace(value=text, seen=entry.number, encoding=encoding)]
-                        )
-                        yield text
+    rows = in_force(database.entries()).values()
+    for entry in (entry for typed in rows for cell in typed.entries.values() for entry in cell):
+        if entry.value and entry.encoding and not entry.marker and entry.column not in NUMBERS:
+            with suppress(UnicodeError):  # then it was never in that encoding
+                if (text := entry.value.encode(entry.encoding).decode(encoding)) != entry.value:
+                    taken_back = entry._replace(value=None, seen=entry.number - 1)
+                    database.enter([taken_back, entry._replace(value=text, encoding=encoding)])
+                    yield text

@@ -156,10 +156,8 @@ class Lateness:
 
     def _delay(self, rule: Rule, record: Record, lesson: str, file: File) -> Delay:
         """Each day that has begun counts whole."""
-        arrival, extension = (
-            self._arrival(rule, record, file),
-            self._extensions.get(record.student, 0),
-        )
+        arrival = self._arrival(rule, record, file)
+        extension = self._extensions.get(record.student, 0)
         due = arrival.due or (
             datetime.fromisoformat(rule.due[lesson]) if lesson in rule.due else None
         )
