@@ -246,7 +246,7 @@ def test_questions_may_be_reworded_and_removed_after_they_are_given_out(tmp_path
         return [
             (row["student"], row["answer"])
             for row in rows_of(tmp_path / "out/review.csv")
-            if row["automatic"] == ""
+            if row["automatic"] == "" and row["exercise"] != "total"
         ]
 
     marks(course_asking(**prompts | {"a": "Why use a dictionary?"}), tmp_path, notebooks)

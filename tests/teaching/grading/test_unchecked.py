@@ -119,11 +119,11 @@ def test_a_pilot_that_is_killed_once_flies_that_game_again(tmp_path):
 @needs_posix
 @pytest.mark.parametrize("with_the_grader", [True, False])
 def test_stopping_and_resuming_the_processes_costs_no_mark(tmp_path, with_the_grader):
-    write(tmp_path, {f"in/{n}/a.ipynb": solved("05_input") for n in range(12)})
+    write(tmp_path, {f"in/{n}/a.ipynb": solved("05_input", last=[f"# {n}"]) for n in range(12)})
     command = [sys.executable, "-m", "snake_lessons.cli", "grade", tmp_path / "in", *consent()]
     naps = 0
     with psutil.Popen(
-        [*command, "--out", tmp_path / "out"], cwd=ROOT, stdout=subprocess.DEVNULL
+        [*command, "--out", tmp_path / "out", "--workers", "1"], cwd=ROOT, stdout=subprocess.DEVNULL
     ) as grader:
         while grader.poll() is None and naps < 6:
             time.sleep(0.4)

@@ -83,7 +83,7 @@ def opened(out: Path, *, create: bool = False) -> Iterator[Database]:
         if create and not path.exists():
             _create(path)
         place = path if path.exists() else ":memory:"
-        connection = sqlite3.connect(place, LONGEST_WAIT, isolation_level=None)
+        connection = sqlite3.connect(place, timeout=LONGEST_WAIT, isolation_level=None)
         with closing(connection), explaining("cannot_write_results", out=out):
             if place != path:
                 connection.executescript(_SCHEMA)
