@@ -287,6 +287,7 @@ class Meter:
     def _count(self, frame: FrameType, event: str, argument: object) -> Any:
         self._steps += 1
         if self._steps > MOST_STEPS * self._share and _meters.get(self._thread) is self:
+            self.samples.append(students_stack(frame))  # one sample alone would blame a helper
             self.ending = "endless"
             raise Overtime
         return self._count

@@ -1,10 +1,12 @@
 import signal
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from snake_lessons.checking import limits
 from snake_lessons.checking.seam import PRINT_LIMIT, guarded
 from tests.cells import ROOT, run_cell
 
@@ -87,6 +89,14 @@ def test_an_endless_loop_is_stopped_and_named(run, kind):
     assert len(outcome.printed) <= PRINT_LIMIT
     assert (signal.getsignal(signal.SIGINT), sys.gettrace()) == (handler, tracer)
     assert run(lambda: 7).result == 7
+
+
+def test_the_loop_is_named_though_the_lookout_saw_it_only_once(monkeypatch):
+    monkeypatch.setattr(limits, "GLANCE", 0.3)
+    guarded(int)
+    time.sleep(0.05)  # until the lookout has ended any shorter wait
+    outcome = guarded(run_cell(ENDLESS["busy in a helper"])["f"])
+    assert outcome.fault.lines[-1].text.endswith("# here")
 
 
 def test_a_long_sleep_is_ended():
