@@ -39,7 +39,7 @@ def set_up_cell(lesson):
 
 def test_the_first_set_up_cell_loads_little_and_makes_no_session(tmp_path):
     kit, _, has_a_session = loaded_by(set_up_cell("01_border"), tmp_path)
-    assert sum(len((ROOT / file).read_bytes().splitlines()) for file in kit.values()) <= 4025
+    assert sum(len((ROOT / file).read_bytes().splitlines()) for file in kit.values()) <= 4022
     assert not has_a_session
 
 

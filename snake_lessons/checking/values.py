@@ -4,10 +4,8 @@ import numbers
 import sys
 from collections import deque
 from collections.abc import Hashable
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import chain, islice
-from marshal import dumps
 from typing import Any
 
 MOST_ITEMS = 200_000
@@ -84,9 +82,8 @@ def _built_in_twin(value: Any) -> Any:
 
 def same(expected: Any, got: Any) -> bool:
     """Equal, and of the same types all the way down: 4.0 is not 4, and 1 is not True."""
-    with suppress(ValueError):  # a quick way to see that two boards are alike, types and all
-        if type(expected) is list and expected == got and dumps(expected, 2) == dumps(got, 2):
-            return True
+    if _size_as_a_board(expected):
+        return bool(expected == got and _size_as_a_board(got))
     return bool(_with_types(expected) == _with_types(got))
 
 

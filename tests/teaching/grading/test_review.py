@@ -8,7 +8,7 @@ from tests.teaching.grading.handins import grade, markdown, rows_of, run, solved
 from tests.teaching.grading.test_intake import with_written
 from tests.wording import says
 
-pytestmark = pytest.mark.usefixtures("each_notebook_once")
+pytestmark = pytest.mark.usefixtures("checked")
 
 QUESTION = "why_stripes_break"
 

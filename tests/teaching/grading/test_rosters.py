@@ -14,8 +14,6 @@ from tests.teaching.grading.handins import NAMES, rows_of, run, solved, write, z
 from tests.teaching.grading.messy import MESSY
 from tests.wording import says
 
-pytestmark = pytest.mark.usefixtures("each_notebook_once")
-
 CANVAS = [
     "Student",
     "ID",
@@ -163,6 +161,7 @@ def test_a_gradebook_may_have_its_columns_moved_and_its_points_row_renamed(tmp_p
     assert (roster.sheet.header[target.grade], target.maximum) == ("Snake (12)", 12.5)
 
 
+@pytest.mark.usefixtures("checked")
 def test_a_german_worksheet_from_excel_is_filled_in(tmp_path):
     roster = saved([GERMAN, moodle_row("Jürgen Groß", 7, "Teilnehmer/in")], "cp1252", ";")
     [row], _ = uploaded(
@@ -175,6 +174,7 @@ def test_a_german_worksheet_from_excel_is_filled_in(tmp_path):
     assert row["Feedback als Kommentar"] == "Snake: 4 of 5 points. Look again at: next_position."
 
 
+@pytest.mark.usefixtures("checked")
 def test_folders_are_matched_by_login_or_name_but_never_by_guess(tmp_path):
     people = ["Lee, Ann", "Wu, Bo", "Kim, Cy", "Kim, Cy", "Ng, Di", "Ott, Ed"]
     roster = [
@@ -191,6 +191,7 @@ def test_folders_are_matched_by_login_or_name_but_never_by_guess(tmp_path):
     assert says(output, "unmatched_students", count=1, names="Cy Kim")
 
 
+@pytest.mark.usefixtures("checked")
 def test_work_that_was_emailed_late_replaces_the_platforms(tmp_path):
     late = write(tmp_path / "late", {"Ann Lee.ipynb": solved()})
     files = {"leeann_1_2_a.ipynb": MESSY["one bug"].content, "roeed_2_link.html": "<html>"}
@@ -201,6 +202,7 @@ def test_work_that_was_emailed_late_replaces_the_platforms(tmp_path):
     assert "missing" not in output
 
 
+@pytest.mark.usefixtures("checked")
 def test_a_gradebook_with_no_assignment_gets_a_new_column(tmp_path):
     roster = [[*row[:5], row[7]] for row in (CANVAS, POINTS, canvas_row("Lee, Ann", 1))]
     rows, _ = uploaded(tmp_path, {"leeann_1_2_a.ipynb": MESSY["one bug"].content}, saved(roster))

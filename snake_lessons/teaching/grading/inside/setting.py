@@ -69,8 +69,6 @@ def _returning_its_list(model: Callable[..., Any]) -> Callable[..., Any]:
 def keep_the_kit() -> Callable[[], None]:
     """Gives a way to undo whatever a submission rebinds in the kit, or among the built-ins."""
     names = [name for name in sys.modules if name.startswith(("snake_lessons", "builtins"))]
-    # The diagnoses decide no mark, and to touch their many pages makes a fork copy them.
-    names = [name for name in names if not name.startswith("snake_lessons.mistakes.")]
     kept = [(vars(sys.modules[name]), dict(vars(sys.modules[name]))) for name in names]
 
     def restore() -> None:
