@@ -31,7 +31,7 @@ from snake_lessons.workspace.course import (
 )
 from snake_lessons.workspace.errors import UserError, explaining, writing_to
 from snake_lessons.workspace.folder import copy_lessons, default_folder, reset_lesson, work_folder
-from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
+from snake_lessons.workspace.handouts import PROOF, SOLUTIONS, with_handouts
 from snake_lessons.workspace.language import language_of, offer_of_the_systems_language, remember
 from snake_lessons.workspace.live import last_worked_on
 from snake_lessons.workspace.storage import write_whole
@@ -158,7 +158,7 @@ def _work_folder(given: Path | None, asked: str | None = None, may_be_new: bool 
 def _has_own_notebooks(settings: Path) -> bool:
     """A quick look, to spare a student's `start` the loading of a teacher's tools."""
     notebooks = (settings.parent / SOLUTIONS).glob("*.ipynb")
-    return any(path.stem not in SNAKE.lessons for path in notebooks)
+    return any(PROOF.encode() not in path.read_bytes() for path in filter(Path.is_file, notebooks))
 
 
 def _course(given: Path | None, graded: list[str] | None = None) -> Course:
@@ -166,7 +166,9 @@ def _course(given: Path | None, graded: list[str] | None = None) -> Course:
     from snake_lessons.teaching.authoring.own_course import open_course
 
     own = open_course(SNAKE, settings_file(given, Path.cwd()))
-    return own.ready(own.course if graded is None else own.course.for_grading(graded))
+    if graded is None:
+        return own.ready(own.course, is_giving=True)
+    return own.ready(own.course.for_grading(graded))
 
 
 @command()
@@ -205,8 +207,10 @@ def reset(
     folder: WorkFolder = None,
 ) -> list[str]:
     """Get a clean copy of a lesson. Yours is kept among its earlier versions."""
+    from snake_lessons.student.session import Session
+
     folder = _work_folder(folder or named)
-    return reset_lesson(Course(with_handouts(SNAKE, folder)), lesson, folder)
+    return reset_lesson(Session(SNAKE, folder).course(is_whole=True), lesson, folder)
 
 
 @command()
@@ -256,7 +260,9 @@ def export(
     folder = _work_folder(folder or named)
     Session.current = session = Session(SNAKE, folder, Screen())
     out = (out or folder / export.FILE_NAME).absolute()
-    return export.export(terminal_game, session.saved_code, folder, out)[0]
+    return export.export(
+        terminal_game, session.saved_code, session.course(is_whole=True), folder, out
+    )[0]
 
 
 @command()
@@ -423,11 +429,18 @@ def gradescope(
 
 
 @command()
-def new(course: CourseFolder) -> list[str]:
+def new(
+    course: CourseFolder,
+    built_in: Annotated[
+        str | None, Option("--from", help="A built-in lesson to adapt, by name or number.")
+    ] = None,
+    language: Language = None,
+) -> list[str]:
     """For teachers: start a course of your own, from a working example."""
-    from snake_lessons.teaching.authoring.release import new_course
+    from snake_lessons.teaching.authoring.starting import new_course
 
-    return new_course(course.expanduser())
+    _speak_to_a_teacher(language, course.expanduser())
+    return new_course(SNAKE, course.expanduser(), built_in)
 
 
 @command()

@@ -26,8 +26,11 @@ class Catalogue:
     loaded: dict[str, "Exercise"] = field(default_factory=dict)
     editions: Path | None = None  # the folder that holds LANGUAGE/lessons/LESSON.ipynb
     record: Path | None = None  # for each lesson that was ever built, the digests of its cells
+    files: Sequence[str] = ()  # those that a teacher puts beside every notebook
+    solutions: bool = True  # false if a teacher's own lesson switches them off
 
     def __post_init__(self) -> None:
+        self.base: Catalogue = self  # without any lessons of a teacher's own
         self.lesson_of = {name: key for key, names in self.lessons.items() for name in names}
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -69,8 +72,18 @@ class Catalogue:
         return names[: names.index(name)]
 
     def marked_in(self, lesson: str) -> list[str]:
-        """A lesson's exercises, then its written questions."""
-        return [*self.lessons[lesson], *self.questions.get(lesson, {})]
+        """A lesson's exercises, each with its parts, and then its questions."""
+        exercises = (each for name in self.lessons[lesson] for each in [name, *self.parts(name)])
+        return [*exercises, *self.questions.get(lesson, {})]
+
+    def parts(self, name: str) -> list[str]:
+        """The names under which an exercise earns further points."""
+        return []
+
+    def uses(self, name: str) -> list[str]:
+        """The other exercises that its model calls."""
+        code = getattr(self.model(name), "__code__", None)
+        return [each for each in (code.co_names if code else ()) if each in self and each != name]
 
 
 def _find(module: str, name: str) -> Any:

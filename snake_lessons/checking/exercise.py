@@ -12,8 +12,8 @@ from snake_lessons.board import parse_board
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import parse_cell
 from snake_lessons.checking.faults import Fault
-from snake_lessons.checking.seam import finished
-from snake_lessons.checking.source import definition_of
+from snake_lessons.checking.seam import PRINT_LIMIT, Stopped, finished
+from snake_lessons.checking.source import definition_of, is_unwritten
 from snake_lessons.checking.values import plain, written
 from snake_lessons.game.grids import Grid, is_blocks, is_grid
 from snake_lessons.locale import WORDING, Phrase
@@ -38,7 +38,10 @@ class Case:
     An argument that is a class or a function is called to make a fresh value each time.
     """
 
-    has_pictures = True
+    has_pictures = True  # if not, a list of lists is only that
+    may_stop = False  # whether an error is for the judge to weigh
+    print_limit = PRINT_LIMIT
+    tolerance: float | None = None  # near zero, where floats need not be exact
 
     def __init__(self, title: str, **arguments: Any) -> None:
         if isinstance(arguments.get("board"), str):
@@ -53,7 +56,11 @@ class Case:
         return function(*arguments.values())
 
     def text(self, name: str) -> str:
-        return call_text(name, self.arguments)
+        return call_text(name, self.arguments, self.has_pictures)
+
+    def pictured(self) -> dict[str, Any]:
+        """The values to draw beside a failure."""
+        return self.arguments
 
     def for_replay(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """The function that takes this case's arguments."""
@@ -68,15 +75,6 @@ class Case:
             elif isinstance(value, list) or "board" not in self.arguments:
                 rest += _amount(value)
         return area, rest
-
-
-class ValuesCase(Case):
-    """Of an exercise that is not about boards, so that a list of lists is only that."""
-
-    has_pictures = False
-
-    def text(self, name: str) -> str:
-        return call_text(name, self.arguments, pictures=False)
 
 
 def _fresh(name: str, value: Any) -> Any:
@@ -99,6 +97,7 @@ class Call(NamedTuple):
     result: Any
     after: dict[str, Any]
     printed: str = ""
+    fault: Fault | None = None  # only in a case that may stop
 
 
 def call(function: Callable[..., Any], case: Case) -> Call:
@@ -142,9 +141,14 @@ def _make_like(value: Any, other: Any) -> None:
 
 def ask(answer: Callable[..., Any], case: Case, share: float = 1) -> Call:
     """Make one call of a student's answer. Raises Stopped if it does not come back."""
-    if isinstance(answer, Remote):
-        return answer.ask(case)
-    outcome = finished(lambda: call(answer, case), share)
+    try:
+        if isinstance(answer, Remote):
+            return answer.ask(case)
+        outcome = finished(lambda: call(answer, case), share, case.print_limit)
+    except Stopped as stop:
+        if not case.may_stop or stop.fault.is_no_verdict:
+            raise
+        return Call(None, case.arguments, stop.printed, stop.fault)
     return Call(outcome.result.result, outcome.result.after, outcome.printed)
 
 
@@ -190,6 +194,7 @@ class Problem:
     kind: str = ""  # set by a judge that has already named the mistake in its message
     case: Case | None = None  # a smaller case than the one tried, which shows it better
     fault: Fault | None = None  # an error in one of the judge's own calls, on that case
+    captions: tuple[str, str] | None = None  # of the grids, if the second is not the student's
 
 
 Judge = Callable[[Trial], Problem | None]
@@ -240,6 +245,11 @@ class Exercise:
     def is_still_broken(self, answer: object) -> bool:
         found = definition_of(answer) if self.starter else None
         return found is not None and self.is_starter(found[1])
+
+    def is_attempted(self, answer: object) -> bool:
+        """A class whose starter is known has been begun, once any of it is written."""
+        is_empty = is_unwritten(answer) and not (self.starter and self.keyword == "class")
+        return callable(answer) and not is_empty and not self.is_still_broken(answer)
 
     def cases_for(self, seed: int) -> list[Case]:
         """Smallest first. Seed 0 gives a notebook's cases, and any other gives further ones."""

@@ -80,6 +80,7 @@ class Fault:
     kind: str = ""
     error: str = ""  # the exception's class
     name: str = ""  # the name or the module that Python could not find
+    classes: str = ""  # the exception's class, and those that it comes from, with spaces between
 
     @property
     def is_no_verdict(self) -> bool:
@@ -124,7 +125,12 @@ def fault_from_error(error: BaseException) -> Fault:
         kind=cause.kind if cause else kind,
         error=type(error).__name__,
         name=str(getattr(error, "name", None) or "") if is_missing else "",
+        classes=classes_of(error),
     )
+
+
+def classes_of(error: BaseException) -> str:
+    return " ".join(each.__name__ for each in type(error).mro())
 
 
 def _cause_at(place: TracebackType, error: BaseException) -> Message | None:

@@ -8,7 +8,7 @@ from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, ask
 from snake_lessons.checking.faults import Fault, fault_from_error
 from snake_lessons.checking.isolation import isolated
 from snake_lessons.checking.replaced import replacement_of
-from snake_lessons.checking.seam import Stopped, guarded
+from snake_lessons.checking.seam import PRINT_LIMIT, Stopped, guarded
 from snake_lessons.checking.source import definition_of, gaps_in, has_no_code, signature_of
 from snake_lessons.checking.values import written
 from snake_lessons.checking.verdict import Status, Verdict
@@ -143,7 +143,7 @@ def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
         expected=problem.expected_text,
         got=problem.got_text,
         fault=failure.fault,
-        printed=failure.printed,
+        printed=failure.printed[:PRINT_LIMIT],
         mistake=problem.kind,
     )
 
@@ -151,7 +151,7 @@ def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
 def _panels(case: Case | None, problem: Problem) -> tuple[Panel, ...]:
     if case and not case.has_pictures:
         return ()
-    arguments = case.arguments if case else {}
+    arguments = case.pictured() if case else {}
     match arguments.get("position"):
         case (int(x), int(y)):
             pointed_at = [(x, y)]
@@ -167,8 +167,6 @@ def _panels(case: Case | None, problem: Problem) -> tuple[Panel, ...]:
     ]
     expected, got = problem.expected_grid, problem.got_grid
     marks = differing_cells(expected, got) if expected and got else []
-    if expected:
-        panels.append(Panel(expected, _("Expected"), marks))
-    if got:
-        panels.append(Panel(got, _("Yours"), marks))
-    return tuple(panels)
+    captions = problem.captions or (_("Expected"), _("Yours"))
+    sides = zip((expected, got), captions, strict=True)
+    return (*panels, *(Panel(grid, caption, marks) for grid, caption in sides if grid))

@@ -1,6 +1,8 @@
 """A case that is a few lines of Python, for a class: one call cannot show that it remembers."""
 
 import ast
+import builtins
+import copy
 import textwrap
 from collections.abc import Callable
 from functools import cache
@@ -9,9 +11,9 @@ from types import CodeType
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, Problem, Trial
-from snake_lessons.checking.source import remember_source
+from snake_lessons.checking.source import functions_in, remember_source
 from snake_lessons.checking.values import plain, same, written
-from snake_lessons.game.grids import as_grids, is_blocks
+from snake_lessons.game.grids import as_grids, is_blocks, is_grid
 from snake_lessons.locale import Message
 
 _OURS = str(Path(__file__).with_name("example"))  # so that no error is blamed on these lines
@@ -23,37 +25,60 @@ def _compiled(line: str) -> CodeType:
     return compile(line, _OURS, "eval" if is_a_question else "exec")
 
 
-class Script(Case):
-    """The value of each expression is compared, unless its line ends with a semicolon."""
+def _statements_in(program: str) -> list[str]:
+    """Without comments. Each keeps any semicolon that follows it."""
+    lines = program.encode().split(b"\n")  # a node's columns count bytes
+    return [
+        (ast.get_source_segment(program, each) or "")
+        + ";" * lines[(each.end_lineno or 1) - 1][each.end_col_offset :].lstrip().startswith(b";")
+        for each in ast.parse(program).body
+    ]
 
-    def __init__(self, title: str, name: str, program: str) -> None:
+
+class Script(Case):
+    """The value of each expression is compared, unless its line ends with a semicolon.
+
+    `name` is the exercise's. The lines may use the other names of the answer's notebook too.
+    """
+
+    def __init__(self, title: str, program: str, name: str = "") -> None:
         super().__init__(title)
-        self._name = name
-        self.lines = textwrap.dedent(program).strip().split("\n")
+        self.name = name
+        self.lines = _statements_in(textwrap.dedent(program).strip())
 
     def size(self) -> tuple[int, int]:
         return 0, 0  # the written ones go from simple to hard, and come before generated ones
 
+    def _names(self, function: Callable[..., Any]) -> dict[str, Any]:
+        """Python's own stay as they are, though a notebook may have a variable called `list`."""
+        home = next((each.__globals__ for each in functions_in(function)), {})
+        return home | vars(builtins) | {self.name: function}
+
     def apply(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
-        names = {self._name: function}
+        names = self._names(function)
         return [plain(eval(_compiled(line), names)) for line in self.lines]
 
     def text(self, name: str) -> str:
         return "\n".join(line.removesuffix(";") for line in self.lines)
 
     def up_to(self, index: int) -> "Script":
-        return Script(self.title, self._name, "\n".join(self.lines[: index + 1]))
+        shorter = copy.copy(self)
+        shorter.lines, shorter.may_stop = self.lines[: index + 1], False
+        return shorter
 
     def for_replay(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        *lines, last = self.text(self._name).split("\n")
+        *lines, last = (line.removesuffix(";") for line in self.lines)
         lines.append(f"return {last}" if isinstance(ast.parse(last).body[0], ast.Expr) else last)
         text = "def example():\n" + textwrap.indent("\n".join(lines), "    ") + "\n"
-        names = {self._name: function}
+        names = self._names(function)
         exec(remember_source(f"{_OURS}-{hash(text)}", text), names)
-        return names["example"]
+        return names["example"]  # type: ignore[no-any-return]
 
 
-def _as_blocks(value: Any) -> Any:
+def _as_a_picture(value: Any) -> Any:
+    """A board, or a list of positions."""
+    if is_grid(value):
+        return value
     cells = value if isinstance(value, list) else []
     blocks = [{"position": cell, "colour": "seagreen"} for cell in cells]
     return blocks if is_blocks(blocks) else None
@@ -65,7 +90,7 @@ def by_each_line(trial: Trial) -> Problem | None:
     for index, (expected, got) in enumerate(pairs):
         if not same(expected, got):
             message = Message("wrong_last_line")
-            ours, theirs = as_grids(_as_blocks(expected), _as_blocks(got))
+            ours, theirs = as_grids(_as_a_picture(expected), _as_a_picture(got))
             return Problem(
                 message, ours, theirs, written(expected), written(got), case=trial.case.up_to(index)
             )

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from snake_lessons.checking.exercise import Call, Case
-from snake_lessons.checking.values import Other, plain
+from snake_lessons.checking.values import File, Other, plain
 
 Data = dict[str, Any]
 
@@ -17,6 +17,7 @@ _MAKERS: dict[str, Callable[[list[Any]], Any]] = {
     "float": lambda parts: float(*parts),
     "complex": lambda parts: complex(*parts),
     "range": lambda parts: range(*parts),
+    "File": lambda parts: File(*parts),
     "Other": lambda parts: Other(str(parts[0]), parts[1]),
 }
 
@@ -35,6 +36,8 @@ def as_data(value: Any) -> Any:
             parts = [value.real, value.imag]
         case range():
             parts = [value.start, value.stop, value.step]
+        case File():
+            parts = [value.name, value.text]
         case Other():
             parts = [value.description, value.contents]
         case _ if isinstance(value, _COLLECTIONS):
@@ -56,10 +59,8 @@ def arguments_as_data(arguments: dict[str, Any]) -> Data:
     return {name: as_data(plain(value)) for name, value in arguments.items()}
 
 
-def case_from(arguments: Data, title: str = "", kind: type[Case] = Case) -> Case:
-    case = kind(title)
-    case.arguments = {name: from_data(value) for name, value in dict(arguments).items()}
-    return case
+def arguments_from(data: Data) -> dict[str, Any]:
+    return {name: from_data(value) for name, value in dict(data).items()}
 
 
 def call_as_data(call: Call, case: Case) -> Data:
@@ -70,6 +71,6 @@ def call_as_data(call: Call, case: Case) -> Data:
 
 
 def call_from(data: Data, case: Case) -> Call:
-    changed = case_from(data["changed"]).arguments
+    changed = arguments_from(data["changed"])
     after = {name: plain(changed.get(name, value)) for name, value in case.arguments.items()}
     return Call(plain(from_data(data["result"])), after, str(data["printed"]))

@@ -11,7 +11,6 @@ from typing import Any
 MOST_ITEMS = 200_000
 MAX_DEPTH = 20
 LARGEST_NUMBER = 10**4000  # Python refuses to print one that is much longer
-_SIMPLE = (type(None), bool, str, float, complex, bytes, range)
 _CONTAINERS = (list, tuple, set, frozenset, deque, bytearray)
 
 
@@ -24,6 +23,20 @@ class Other:
 
     def __repr__(self) -> str:
         return self.contents if isinstance(self.contents, str) else f"<{self.description}>"
+
+
+@dataclass(frozen=True, repr=False)
+class File:
+    """An argument that an answer gets as the name of a fresh file. With no text, it is missing."""
+
+    name: str
+    text: str | None = None
+
+    def __repr__(self) -> str:
+        return repr(self.name)
+
+
+_SIMPLE = (type(None), bool, str, float, complex, bytes, range, File)
 
 
 def _size_as_a_board(value: Any) -> int:

@@ -37,7 +37,8 @@ def _load(lesson: str) -> Iterator["Exercise"]:
     if any("starter" in each for each in notes.values()):
         for edition in (_notes_in(_notebook(code, lesson)) for code in languages()):
             for name in (name for name in edition if "starter" in edition[name]):
-                notes[name].setdefault("other_starters", []).append(edition[name]["starter"])
+                others = notes.setdefault(name, {}).setdefault("other_starters", [])
+                others.append(edition[name]["starter"])
     code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
     cells = {name: source for source in code for name in names_defined(source, variables=False)}
     for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:

@@ -22,7 +22,7 @@ def any_wall(random: Random) -> Script:
     width, height = random_size(random)
     places = [(random.randrange(width), random.randrange(height)) for _count in range(4)]
     questions = "".join(f"wall.blocks({place})\n" for place in places)
-    return Script(GENERATED, "Wall", f"wall = Wall({width}, {height})\n{questions}")
+    return Script(GENERATED, f"wall = Wall({width}, {height})\n{questions}", "Wall")
 
 
 def body_cases(name: str) -> list[Script]:
@@ -42,7 +42,7 @@ def body_cases(name: str) -> list[Script]:
             "len(snake.cells())"
         ),
     }
-    return [Script(title, name, program) for title, program in programs.items()]
+    return [Script(title, program, name) for title, program in programs.items()]
 
 
 def any_journey(name: str, questions: str, random: Random) -> Script:
@@ -50,7 +50,7 @@ def any_journey(name: str, questions: str, random: Random) -> Script:
     lines = [f"snake = {name}({cells[3:]})"]
     for cell in cells[2::-1]:
         lines += [f"snake.{random.choice(['move', 'grow'])}({cell});", "snake.cells()"]
-    return Script(GENERATED, name, "\n".join(lines) + questions.format(cells[-1]))
+    return Script(GENERATED, "\n".join(lines) + questions.format(cells[-1]), name)
 
 
 def keeps_a_deque(answer: Callable[..., Any]) -> Problem | None:
@@ -74,7 +74,7 @@ def keeps_only_links(answer: Callable[..., Any]) -> Problem | None:
 
 def a_game(title: str, cells: str, food: str, *lines: str, size: str = "6, 5") -> Script:
     opening = [f"game = Game({size}, {cells})", f"game.food.position = {food}"]
-    return Script(title, "Game", "\n".join([*opening, *lines]))
+    return Script(title, "\n".join([*opening, *lines]), "Game")
 
 
 def any_game(random: Random) -> Script:
@@ -96,9 +96,9 @@ EXERCISES = [
     Exercise(
         reference.Wall,
         cases=[
-            Script("A wall knows its size", "Wall", "wall = Wall(6, 4)\nwall.width\nwall.height"),
+            Script("A wall knows its size", "wall = Wall(6, 4)\nwall.width\nwall.height", "Wall"),
             *(
-                Script(title, "Wall", f"wall = Wall(6, 4)\nwall.blocks({place})")
+                Script(title, f"wall = Wall(6, 4)\nwall.blocks({place})", "Wall")
                 for title, place in [
                     (_("Just inside the top left corner"), (1, 1)),
                     (_("Just inside the bottom right corner"), (4, 2)),
@@ -110,10 +110,10 @@ EXERCISES = [
             ),
             Script(
                 "A big board",
-                "Wall",
                 "wall = Wall(40, 40)\nwall.blocks((19, 38))\nwall.blocks((39, 20))",
+                "Wall",
             ),
-            Script("Two walls", "Wall", "one = Wall(4, 5)\ntwo = Wall(9, 9)\none.blocks((3, 1))"),
+            Script("Two walls", "one = Wall(4, 5)\ntwo = Wall(9, 9)\none.blocks((3, 1))", "Wall"),
         ],
         generate=any_wall,
         judge=by_each_line,
@@ -121,10 +121,10 @@ EXERCISES = [
     Exercise(
         reference.Snake,
         cases=[
-            Script("Its head", "Snake", f"snake = Snake({SHORT})\nsnake.head()\nsnake.head()"),
+            Script("Its head", f"snake = Snake({SHORT})\nsnake.head()\nsnake.head()", "Snake"),
             *body_cases("Snake"),
             *(
-                Script("What it covers", "Snake", f"snake = Snake({SHORT})\nsnake.covers({place})")
+                Script("What it covers", f"snake = Snake({SHORT})\nsnake.covers({place})", "Snake")
                 for place in [(2, 1), (1, 1), (1, 2)]
             ),
         ],
@@ -134,7 +134,7 @@ EXERCISES = [
     Exercise(
         reference.Food,
         cases=[
-            Script(title, "Food", program)
+            Script(title, program, "Food")
             for title, program in {
                 _("One choice"): "food = Food([(3, 2)])\nfood.position\nfood.is_at((3, 2))",
                 _("Somewhere else"): "food = Food([(3, 2)])\nfood.is_at((2, 3))",
@@ -148,7 +148,7 @@ EXERCISES = [
             }.items()
         ],
         generate=lambda random: Script(
-            GENERATED, "Food", f"food = Food([{random_size(random)}])\nfood.position"
+            GENERATED, f"food = Food([{random_size(random)}])\nfood.position", "Food"
         ),
         judge=by_each_line,
     ),
@@ -157,9 +157,9 @@ EXERCISES = [
         cases=[
             Script(
                 "A new game with one free cell",
-                "Game",
                 f"game = Game(5, 3, {SHORT})\ngame.wall.width\ngame.wall.height\n"
                 + "\n".join(LOOK),
+                "Game",
             ),
             a_game("One move", SHORT, "(4, 3)", 'game.tick("down")', *LOOK),
             a_game("Into the wall", SHORT, "(4, 3)", 'game.tick("up")', *LOOK),
@@ -178,8 +178,8 @@ EXERCISES = [
             a_game("The last food", SHORT, "(3, 1)", 'game.tick("right")', LOOK[0], size="5, 3"),
             Script(
                 "200 games are made, to see that the food can be on any free cell",
-                "Game",
                 f"sorted({{Game(5, 4, {SHORT}).food.position for n in range(200)}})",
+                "Game",
             ),
         ],
         generate=any_game,

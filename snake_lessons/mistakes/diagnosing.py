@@ -96,6 +96,14 @@ OBSERVED: list[Mistake] = [
     returns.leaves_too_early,
     returns.leaves_here,
 ]
+WITHOUT_A_RESULT: list[Mistake] = [
+    plain.name_reused,
+    names.name_error,
+    state.unused_parameter,
+    repairs.slip,
+    repairs.likely_repair,
+    types.type_error,
+]
 
 
 class Diagnosis(NamedTuple):
@@ -136,6 +144,8 @@ def _first_that_fits(evidence: Evidence) -> Diagnosis | None:
     stages = [([*first, *SEARCHED], SEARCH_BUDGET), (OBSERVED, OBSERVING_BUDGET)]
     if evidence.failure.problem.kind:  # the judge has named it, and only a cause can add to that
         stages = [(first, SEARCH_BUDGET)]
+    if evidence.whole_case.may_stop:  # no result is compared, and an error may be the right thing
+        stages = [(WITHOUT_A_RESULT, SEARCH_BUDGET)]
     for mistakes, budget in stages:
         evidence.bench.left = budget
         for mistake in mistakes:

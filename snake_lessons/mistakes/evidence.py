@@ -49,7 +49,15 @@ class Evidence:
         self.program = Program.of(exercise.name, namespace, exercise.catalogue)
         # A judge may have cut the case short, and a grader has further cases.
         self.whole_case = failure.trial.case if failure.trial else case
-        self.cases = list(dict.fromkeys([*exercise.cases_for(0), self.whole_case]))
+        # A missing `raise` is another mistake, which need not be mended for this one to be.
+        cases = (
+            each
+            for each in exercise.cases_for(0)
+            if self.whole_case.may_stop
+            or not each.may_stop
+            or not try_cases(exercise, namespace, [each])
+        )
+        self.cases = list(dict.fromkeys([*cases, self.whole_case]))
 
     @property
     def fault_kind(self) -> str:
@@ -70,7 +78,7 @@ class Evidence:
         if not trial or problem.fault:
             return Comparison()
         if isinstance(trial.case, Script):
-            lines = map(Comparison, trial.expected.result, trial.got.result)
+            lines = map(Comparison, trial.expected.result or [], trial.got.result or [])
             return next((each for each in lines if not same(each.expected, each.got)), Comparison())
         candidates = [Comparison(trial.expected.result, trial.got.result)]
         candidates += [

@@ -10,13 +10,13 @@ from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.limits import is_metered, off_the_meter
 from snake_lessons.checking.source import defined_in, globals_used
 from snake_lessons.checking.verdict import Verdict
-from snake_lessons.locale import Message
+from snake_lessons.locale import Joined, Message
 from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.mistakes import assess
 from snake_lessons.student.answer_cell import rescue_for, stale_code
 from snake_lessons.student.session import Name, Session
 from snake_lessons.workspace.course import title_of
-from snake_lessons.workspace.handouts import with_handouts
+from snake_lessons.workspace.withholding import is_the_kits_answer, withheld_in
 
 
 def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
@@ -49,8 +49,14 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
     if verdict.status != "passed" and (stale := stale_code(exercise, namespace, session.folder)):
         verdict = replace(verdict, mistake=stale[0], diagnosis=stale[1])
     rescue = rescue_for(exercise, namespace, session.folder, session.saved_code)
+    if rescue and exercise.starter and not is_theirs and not session.catalogue.is_private(name):
+        course = session.course(is_whole=True)  # code to mend is nearly a solution
+        rescue = rescue if course.may_give(course.catalogue.lesson_of[name]) else None
     if verdict.status == "passed" and session.catalogue.is_private(name):
         verdict = replace(verdict, message=Message("passed_the_examples"))
+        if parts := session.catalogue.parts(name):
+            titles = "; ".join(each.removeprefix(f"{name}: ") for each in parts)
+            note = Joined(Message("marked_in_parts", titles=titles), note, between="\n")
     session.screen.verdict(verdict, exercise, note, _instead_of_a_solution(session, name), rescue)
     session.on_verdict(verdict)
 
@@ -77,6 +83,16 @@ def _instead_of_a_solution(session: Session, name: str) -> Message | None:
     return None if session.course().solutions else Message("ask_for_help")
 
 
+def is_withholding(session: Session, things: Iterable[object]) -> bool:
+    """Say so, if one of them is a solution that may not be shown."""
+    for thing in (each for each in things if is_the_kits_answer(each, session.catalogue)):
+        course, name = session.course(is_whole=True), getattr(thing, "__name__", "")
+        if not course.solutions and name not in {*course.catalogue} - withheld_in(course):
+            session.note(Message("solution_is_withheld", name=name), Message("write_your_own"))
+            return True
+    return False
+
+
 def declare(session: Session, declaration: dict[str, Any]) -> None:
     """The grader has the teacher's own, and takes none from a notebook."""
     from snake_lessons.checking.declared import FORMAT, WithOwnLessons
@@ -89,11 +105,11 @@ def declare(session: Session, declaration: dict[str, Any]) -> None:
 
 def show_progress(session: Session) -> None:
     if session.screen:
-        names, status = session.catalogue.lessons, session.progress.status
-        lessons, given = session.course().lessons, with_handouts(session.catalogue, session.folder)
+        course, status = session.course(is_whole=True), session.progress.status
+        lessons, names = course.lessons, course.catalogue.lessons
         session.screen.progress(
             {key: {name: status(name) for name in names[key]} for key in lessons},
-            {key: title_of(given, key) for key in lessons},
+            {key: title_of(course.catalogue, key) for key in lessons},
         )
 
 

@@ -52,12 +52,22 @@ class Session:
         if self.screen:
             self.screen.note(title, text, listing, tone)
 
-    def course(self) -> Course:
+    def course(self, is_whole: bool = False) -> Course:
+        """A whole one knows every handout in the folder, which takes a moment."""
+        from snake_lessons.workspace.live import holds_lessons
+
+        # A notebook that was moved into a subfolder still belongs to the course above it.
+        homes = [
+            self.folder,
+            *(p for p in self.folder.parents if holds_lessons(p, self.catalogue.lessons)),
+        ]
+        catalogue = with_handouts(self.catalogue, *homes[::-1]) if is_whole else self.catalogue
         try:
-            return find_course(self.catalogue, None, self.folder)
+            course = find_course(catalogue, None, *homes)
         except UserError as error:
             self.note(Message("tell_your_instructor"), str(error))
-            return Course(self.catalogue, solutions=False)
+            return Course(catalogue, solutions=False)
+        return course._replace(solutions=course.solutions and self.catalogue.solutions)
 
     def use(self, catalogue: Catalogue) -> None:
         self.catalogue = self.saved_code.catalogue = catalogue

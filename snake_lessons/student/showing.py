@@ -12,6 +12,7 @@ from snake_lessons.checking.values import plain
 from snake_lessons.game.grids import as_grids, grid_text
 from snake_lessons.locale import Message
 from snake_lessons.locale.code import code_in_this_language
+from snake_lessons.student.checks import is_withholding
 from snake_lessons.student.session import Session
 from snake_lessons.workspace.packing import pack
 
@@ -20,7 +21,7 @@ def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
     if is_metered():
         _print_grids(things)
         return
-    if not session.screen:
+    if not session.screen or is_withholding(session, things):
         return
     from snake_lessons.views.canvas import Canvas, show_canvas
 

@@ -20,6 +20,7 @@ from snake_lessons.checking.tracing import record
 from snake_lessons.game.grids import Panel
 from snake_lessons.game.race import Entrant, Pilot, Track, columns
 from snake_lessons.locale import Message
+from snake_lessons.student.checks import is_withholding
 from snake_lessons.student.session import Name, Session
 from snake_lessons.views.canvas import Canvas
 from snake_lessons.views.controls import RaceReplay, close_all, styled
@@ -39,7 +40,7 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
     name = session.name_of(function) if isinstance(function, str) else ""
     answer = namespace.get(name) if name else function
     name = name or getattr(function, "__name__", "")
-    if session.is_waiting_for({name: answer}):
+    if session.is_waiting_for({name: answer}) or is_withholding(session, [answer]):
         return
     cases = session.catalogue[name].cases if name in session.catalogue else []
     if cases and not arguments and callable(answer):

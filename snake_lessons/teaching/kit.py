@@ -10,6 +10,7 @@ from snake_lessons.workspace.course import notebook_of
 
 PACKAGE = Path(snake_lessons.__file__).parent
 EXAMPLE = PACKAGE / "teaching/authoring/example"  # a course, whose solutions a teacher may keep
+SOLVED = PACKAGE / "solutions"  # in a wheel: the built-in lessons, for a teacher to adapt
 
 
 def kit_files(
@@ -18,6 +19,7 @@ def kit_files(
     """By their paths in a wheel: these languages, and a teacher's lessons that are handed out."""
     unwanted = [
         EXAMPLE,
+        SOLVED,
         *(HERE / code for code in {*languages()} - {*codes}),
     ]
     files = {
@@ -26,8 +28,9 @@ def kit_files(
         if path.is_file() and path.suffix not in (".pyc", ".po")
         if not any(map(path.is_relative_to, unwanted))
     }
-    built_in = [lesson for lesson in catalogue.lessons if lesson not in catalogue.handouts]
     with speaking(ENGLISH):
-        for lesson in [*built_in, *handed_out]:
-            files[f"snake_lessons/notebooks/{lesson}.ipynb"] = notebook_of(catalogue, lesson)
-    return files
+        notebooks = {
+            lesson: notebook_of(catalogue.base, lesson) for lesson in catalogue.base.lessons
+        }
+        notebooks |= {lesson: notebook_of(catalogue, lesson) for lesson in handed_out}
+    return files | {f"snake_lessons/notebooks/{key}.ipynb": notebooks[key] for key in notebooks}

@@ -2,11 +2,12 @@
 
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.game.grids import grid_text
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, _
 
 _COMPARED = {
     **dict.fromkeys(["argument_changed", "argument_unchanged", "wrong_argument"], "afterwards"),
     **dict.fromkeys(["wrong_print", "printed_nothing"], "print"),
+    **dict.fromkeys(["wrong_file", "file_unchanged"], "file"),
 }
 
 
@@ -17,6 +18,8 @@ def title_of(verdict: Verdict) -> Message:
 def labels_of(verdict: Verdict) -> tuple[str, str]:
     """For what was expected and what came. Beside pictures, those are always results."""
     what = "result" if verdict.panels else _COMPARED.get(verdict.kind, "result")
+    if verdict.mistake == "bug_got_through":
+        return _("Right"), _("With the bug")
     return Message(f"expected_{what}"), Message(f"got_{what}")
 
 

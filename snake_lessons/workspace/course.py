@@ -1,6 +1,5 @@
 """course.toml: an instructor's choice of lessons and points, and of what students are shown."""
 
-import json
 import math
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
@@ -41,6 +40,7 @@ class Course(NamedTuple):
     private: Mapping[str, Private] = {}  # by lesson
     is_for_everyone: bool = True  # whether students may have the file as it is
     language: str | None = None
+    files: Mapping[str, bytes] = {}  # for everyone, by their paths from a notebook
 
     @property
     def lessons(self) -> tuple[str, ...]:
@@ -49,6 +49,10 @@ class Course(NamedTuple):
     @property
     def solutions_folder(self) -> Path | None:
         return self.path.parent / SOLUTIONS if self.path and self.private else None
+
+    def may_give(self, lesson: str) -> bool:
+        """With solutions off, a lesson that is not out could give away those of an earlier one."""
+        return self.solutions or lesson in self.lessons
 
     def points_for(self, name: str) -> float:
         usual = self.catalogue.points.get(name, self.points.get("default", 1))
@@ -205,25 +209,3 @@ def refuse_unknown(names: Iterable[str], known: Collection[str], kind: str) -> N
     for name in names:
         if name not in known:
             raise UserError(kind, name=name, nearest=nearest(name, known))
-
-
-def settings_for_students(course: Course) -> bytes:
-    """With nothing about lessons that are not out, nor about anybody's extension."""
-    if course.path and course.is_for_everyone:
-        return course.path.read_bytes()
-    return settings_text(course, handed_out=True, solutions=course.solutions)
-
-
-def settings_text(course: Course, **switches: bool) -> bytes:
-    """The chosen lessons, and their points."""
-
-    def line(name: str, value: object) -> str:
-        key = name if name.isascii() else f'"{name}"'
-        return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-
-    chosen: dict[str, object] = {"lessons": course.chosen} if course.chosen else {}
-    chosen |= {"language": course.language} if course.language else {}
-    marked = [name for lesson in course.lessons for name in course.catalogue.marked_in(lesson)]
-    lines = [line(*each) for each in {"format": FORMAT, **chosen, **switches}.items()]
-    points = [line(*each) for each in course.points.items() if each[0] in ("default", *marked)]
-    return "".join([*lines, "\n[points]\n", *points]).encode()

@@ -4,9 +4,10 @@ import ast
 import builtins
 import inspect
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -22,12 +23,14 @@ from snake_lessons.game.colours import rgb
 from snake_lessons.locale import Message
 from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.workspace import storage
+from snake_lessons.workspace.course import Course, title_of
 from snake_lessons.workspace.drafts import draft_of
-from snake_lessons.workspace.errors import writing_to
+from snake_lessons.workspace.errors import UserError, writing_to
 from snake_lessons.workspace.live import live_notebooks
 from snake_lessons.workspace.merging import Merger, NeedsMore, Statement, statements_of
 from snake_lessons.workspace.notebooks import notebook_at
 from snake_lessons.workspace.saved_code import SavedCode
+from snake_lessons.workspace.withholding import withheld_in
 
 FILE_NAME = "my_snake.py"
 HEADER = "# Made by snake-lessons export (format 1, checksum {}).\n"
@@ -172,8 +175,14 @@ def _colour_table(own_colours: Iterable[str]) -> str:
     return "COLOURS = {\n    " + "\n    ".join(lines) + "\n}\n"
 
 
+def _left_to_write(names: list[str], course: Course) -> Iterator[str]:
+    for lesson, group in groupby(names, course.catalogue.lesson_of.__getitem__):
+        kind = "left_to_write" if lesson in course.lessons else "left_for_later"
+        yield Message(kind, lesson=title_of(course.catalogue, lesson), names=", ".join(group))
+
+
 def export(
-    module: ModuleType, saved_code: SavedCode, folder: Path, out: Path
+    module: ModuleType, saved_code: SavedCode, course: Course, folder: Path, out: Path
 ) -> tuple[list[str], Path]:
     """Returns what to tell the student, and the file that was written."""
     game = _Game(module, saved_code, folder)
@@ -184,6 +193,10 @@ def export(
         if not failing:
             break
         game.give_up_on(failing)
+    borrowed = [name for name in game.needed() if name in game.catalogue and name not in theirs]
+    if left := list(filter(withheld_in(course).__contains__, borrowed)):
+        lines = [*_left_to_write(left, course), *dict.fromkeys(game.news)]
+        raise UserError("export_needs_more", lessons="\n".join(lines))
     theme = guarded(namespace[module.THEME]).result or {}
     opening = f'"""{Message("about_the_export")}\n"""'
     text = "\n\n".join([opening, rules, _colour_table(theme.values()), game.own_code])
@@ -192,7 +205,6 @@ def export(
             game.news.append(Message("export_changed", name=out.name))
             out = storage.unused_name(out, "new version")
         storage.write_whole(out, storage.stamped(HEADER, text).encode(errors="replace"))
-    borrowed = [name for name in game.needed() if name in game.catalogue and name not in theirs]
     lines = [
         Message("export_yours" if theirs else "export_none_yours", names=", ".join(theirs)),
         *([Message("export_borrowed", names=", ".join(borrowed))] if borrowed else []),

@@ -7,20 +7,15 @@ from pathlib import Path
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import Message, language
 from snake_lessons.workspace import history
-from snake_lessons.workspace.course import (
-    FILE_NAME,
-    Course,
-    given_notebook,
-    notebook_of,
-    settings_for_students,
-)
+from snake_lessons.workspace.course import Course, given_notebook, notebook_of
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.handouts import handouts_in
 from snake_lessons.workspace.language import edition_of
 from snake_lessons.workspace.live import holds_lessons, live_notebooks
 from snake_lessons.workspace.notebooks import notebook_at
 from snake_lessons.workspace.rewriting import file_of
-from snake_lessons.workspace.storage import keep_copy, prepare_folder, unused_name, write_whole
+from snake_lessons.workspace.storage import prepare_folder, unused_name, write_whole
+from snake_lessons.workspace.supplies import supply
 from snake_lessons.workspace.updating import up_to_date
 
 ZIP_NAME = "snake-submission.zip"
@@ -88,16 +83,6 @@ def update_lesson(catalogue: Catalogue, lesson: str, folder: Path, path: Path) -
     return [Message("language_changed" if is_switched else "work_carried_over", name=path.name)]
 
 
-def _copy_settings(content: bytes, folder: Path) -> None:
-    """The notebooks read course.toml from their own folder."""
-    target = folder / FILE_NAME
-    if target.exists():
-        if target.read_bytes() == content:
-            return
-        keep_copy(target, "earlier")
-    write_whole(target, content)
-
-
 def copy_lessons(folder: Path, course: Course) -> list[str]:
     """Add missing lessons and update the others. Returns what to tell the student."""
     news: list[str] = []
@@ -107,10 +92,7 @@ def copy_lessons(folder: Path, course: Course) -> list[str]:
         raise UserError("not_a_folder", folder=folder)
     with explaining("cannot_save_lessons", folder=folder):
         prepare_folder(folder)
-        if course.path:
-            if course.path.resolve() != (folder / FILE_NAME).resolve():  # it may be the teacher's
-                _copy_settings(settings_for_students(course), folder)
-            news.append(Message("settings_copied", path=course.path))
+        news += supply(folder, course)
         news += recover_deleted(folder, course.catalogue)
         live = live_notebooks(folder, lessons)
         for lesson, content in lessons.items():
@@ -129,6 +111,8 @@ def reset_lesson(course: Course, name: str, folder: Path, path: Path | None = No
     lesson = course.lesson_called(name)
     content = notebook_of(course.catalogue, lesson)
     path = path or live_notebooks(folder, course.catalogue.lessons).get(lesson)
+    if not path and not course.may_give(lesson):
+        raise UserError("lesson_is_not_out", lesson=lesson)
     if not path:
         usual = folder / f"{lesson}.ipynb"
         path = place_for(folder, lesson) if notebook_at(usual) else usual  # it may be damaged

@@ -6,6 +6,7 @@ from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.workspace.notebooks import Notebook, lesson_bytes, notebook_at
 
 SOLUTIONS = "solutions"  # the folder of a teacher's own notebooks, beside their course.toml
+PROOF = "proof.begin()"  # which is in the solutions of the built-in lessons, and nowhere else
 QUESTION_ID = "question-"  # how the id of a written question's cell begins
 ALWAYS_IMPORTED = ("check", "hint", "replay")
 DECLARING_IMPORT = f"from snake_lessons import _declare, {', '.join(ALWAYS_IMPORTED)}"
@@ -14,7 +15,10 @@ DECLARING_IMPORT = f"from snake_lessons import _declare, {', '.join(ALWAYS_IMPOR
 def lesson_declared_by(notebook: Notebook | None) -> str:
     """Empty unless it is a teacher's own."""
     match notebook and notebook.stamp:
-        case {"declaration": {"format": 1, "lesson": str(name), "exercises": [*_]}, "cells": [*_]}:
+        case {
+            "declaration": {"format": 1 | 2, "lesson": str(name), "exercises": [*_]},
+            "cells": [*_],
+        }:
             return name if Path(name).name == name else ""
     return ""
 

@@ -130,6 +130,8 @@ def run_lab(
     """Serve until Ctrl+C, for `start` or `edit`. `announce` is told how to reach the notebook."""
     scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
     is_a_students = command == "start"  # a teacher's solutions get no hidden copies
+    if not is_a_students:
+        os.environ["SNAKE_LESSONS_EDITING"] = "1"  # for startup.py
     again = _how_to_run(command, folder)
     use_the_courses_settings(Path(scratch.name), isStudents=is_a_students, again=again)
     verify_installation()

@@ -146,7 +146,7 @@ def _cells_in(notebook: Any) -> list[Any] | None:
     return None
 
 
-def _text(value: Any) -> str:
+def joined(value: Any) -> str:
     lines = value if isinstance(value, list) else [value]
     text = "".join(line for line in lines if isinstance(line, str))
     return text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
@@ -158,9 +158,9 @@ def _cell(cell: dict[str, Any]) -> Cell:
     streams = outputs if isinstance(outputs, list) else []
     return Cell(
         kind=str(cell.get("cell_type", "code"))[:20],
-        source=_text(cell.get("source", cell.get("input"))),
+        source=joined(cell.get("source", cell.get("input"))),
         id=str(cell.get("id") or colab_id or "")[:64],
         turn=turn if isinstance(turn, int) else None,
-        printed="".join(_text(each.get("text")) for each in streams if isinstance(each, dict)),
+        printed="".join(joined(each.get("text")) for each in streams if isinstance(each, dict)),
         stored=cell,
     )

@@ -23,6 +23,17 @@ class Package:
     exercises: list[str] = field(default_factory=list)
     definitions: list[str] = field(default_factory=list)  # each after those that it needs
 
+    @property
+    def program(self) -> str:
+        kit = sorted({*self.from_the_kit, *(["bring"] if self.exercises else [])})
+        opening = [
+            sorted(self.imports),
+            [f"from snake_lessons import {', '.join(kit)}"] if kit else [],
+            [f'{other} = bring("{other}")' for other in self.exercises],
+        ]
+        top = "\n\n".join("\n".join(lines) for lines in opening if lines)
+        return "\n" + "\n\n\n".join(filter(None, [top, *self.definitions])) + "\n"
+
 
 def pack(name: str, namespace: dict[str, Any], exercises: Container[str]) -> Package:
     """Other exercises are only named, since each is kept on its own."""

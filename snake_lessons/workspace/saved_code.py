@@ -41,9 +41,8 @@ class SavedCode:
     def save(self, name: str, namespace: dict[str, Any]) -> Message:
         """Keep a function that has just passed. Returns a sentence about how that went."""
         path, file = self._folder / f"{name}.py", f"`{SAVED_CODE}/{name}.py`"
-        text = storage.stamped(
-            HEADER, guarded(partial(self._program, name, namespace)).result or "\n"
-        )
+        program = guarded(lambda: pack(name, namespace, self.catalogue).program).result
+        text = storage.stamped(HEADER, program or "\n")
         if not self._passing_function(name, text):
             return Message("not_saved_alone")
         try:
@@ -58,17 +57,6 @@ class SavedCode:
         except (OSError, UnicodeError) as error:
             return Message("not_saved_on_disk", cause=getattr(error, "strerror", error))
         return Message("saved", file=file)
-
-    def _program(self, name: str, namespace: dict[str, Any]) -> str:
-        package = pack(name, namespace, self.catalogue)
-        kit = sorted({*package.from_the_kit, *(["bring"] if package.exercises else [])})
-        opening = [
-            sorted(package.imports),
-            [f"from snake_lessons import {', '.join(kit)}"] if kit else [],
-            [f'{other} = bring("{other}")' for other in package.exercises],
-        ]
-        top = "\n\n".join("\n".join(lines) for lines in opening if lines)
-        return "\n" + "\n\n\n".join(filter(None, [top, *package.definitions])) + "\n"
 
     def as_last_passed(self, name: str) -> str:
         """The saved function and its helpers, to paste into a cell. Empty if there is none."""

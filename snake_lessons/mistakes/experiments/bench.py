@@ -11,15 +11,16 @@ from copy import deepcopy
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, Exercise
-from snake_lessons.checking.faults import Fault
+from snake_lessons.checking.faults import Fault, classes_of
 from snake_lessons.checking.isolation import CHANGEABLE
 from snake_lessons.checking.runner import Failure, try_cases
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.source import globals_used
+from snake_lessons.checking.values import File
 from snake_lessons.mistakes.experiments.metering import CHECKS, Metering, Overrun, size_of
 
 PRICE_OF_A_STATEMENT, PRICE_OF_A_CALL = 100, 500  # to compile the one, and to judge the other
-PRICE_OF_AN_OVERRUN = 2000
+PRICE_OF_AN_OVERRUN, PRICE_OF_A_FOLDER = 2000, 3000
 MOST_ROUNDS, MORE_FOR_EACH_ITEM = 50_000, 400  # in one call
 HIGHEST_PRICE = 100_000  # of what one call gives back
 # Of the check's limits. It ends what makes no rounds, such as a loop in an earlier exercise.
@@ -87,6 +88,8 @@ class Bench:
             self._rounds, self._allowed, rounds = 0, rounds or usual, None
             if isinstance(names[exercise.name], type):  # its calls cannot be seen
                 self.left -= 4 * PRICE_OF_A_CALL
+            if any(isinstance(each, File) for each in case.arguments.values()):
+                self.left -= PRICE_OF_A_FOLDER
             failure = try_cases(exercise, names, [case], BACKSTOP)
             self.longest_call = max(self.longest_call, self._rounds)
             if failure and (fault := failure.fault):
@@ -122,9 +125,12 @@ class Bench:
                 raise Stopped(_OVERRUN) from None
             except Exception as error:
                 kind = type(error).__name__
-                raise Stopped(Fault(f"{kind}: {error}", error=kind)) from None
+                raise Stopped(
+                    Fault(f"{kind}: {error}", error=kind, classes=classes_of(error))
+                ) from None
             return result
 
+        judged.__wrapped__ = answer  # type: ignore[attr-defined]
         return names if isinstance(answer, type) else names | {name: judged}
 
     def _spend(self, rounds: int) -> None:

@@ -2,22 +2,17 @@
 
 import ast
 import json
-from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.teaching.authoring.figures import figures_in_words
-from snake_lessons.teaching.authoring.markers import (
-    AUTHOR,
-    SOLUTION_ONLY,
-    STARTER,
-    placeholder_for,
-    split_answer,
-)
-from snake_lessons.workspace.errors import UserError
+from snake_lessons.checking.cells import Definition
+from snake_lessons.teaching.authoring import source
+from snake_lessons.teaching.authoring.markers import AUTHOR
+from snake_lessons.teaching.authoring.source import Mistakes
+from snake_lessons.workspace import notebooks
+from snake_lessons.workspace.errors import Unreadable, UserError
 from snake_lessons.workspace.notebooks import fingerprint, lesson_bytes
 
-HINTS = "Hints for `"  # how a cell begins that lists an exercise's hints, numbered, one a line
 REFERENCE = Path("snake_lessons/reference/__init__.py")
 REFERENCE_HEADER = '''\
 """The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
@@ -50,14 +45,18 @@ def solution_paths(root: Path) -> list[Path]:
     return paths
 
 
-def read_notebook(path: Path) -> Notebook:
+def _read(path: Path) -> notebooks.Notebook:
     try:
-        notebook: Notebook = json.loads(path.read_bytes())
-        for cell in notebook["cells"]:
-            cell["source"] = "".join(cell["source"]).replace("\r\n", "\n")
-    except (ValueError, KeyError, TypeError) as error:
+        return notebooks.read_notebook(path.name, path.read_bytes()) or notebooks.Notebook([], None)
+    except Unreadable as error:
         raise UserError("solution_unreadable", name=path.name, error=error) from error
-    return notebook
+
+
+def read_notebook(path: Path) -> Notebook:
+    """As its file has it, but with each cell's source as one text."""
+    cells, *_, metadata = _read(path)
+    stored = [cell.stored | {"source": cell.source} for cell in cells]
+    return {"cells": stored, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
 def notebook_text(notebook: Notebook) -> str:
@@ -68,46 +67,22 @@ def notebook_text(notebook: Notebook) -> str:
 
 def lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
     """The lesson, and its finished definitions by name."""
-    cells, answers = [], dict[str, str]()
-    notes: dict[str, dict[str, Any]] = defaultdict(dict)
-    for number, cell in enumerate(read_notebook(path)["cells"], 1):
-        kind = cell["cell_type"]
-        if cell["source"].startswith(HINTS):
-            title, *hints = filter(None, cell["source"].split("\n"))
-            notes[title.split("`")[1]]["hints"] = [each.partition(". ")[2] for each in hints]
-            continue
-        if SOLUTION_ONLY in cell["metadata"].get("tags", []):
-            continue
-        try:
-            starter, answer = split_answer(cell["source"], placeholder_for(kind))
-            if kind == "code" and starter != answer:
-                answers |= _definitions(answer)
-            if STARTER in cell["source"]:
-                for name, broken in _definitions(starter).items():
-                    notes[name]["starter"] = f"\n{broken}\n"
-        except (UserError, SyntaxError) as error:
-            raise UserError(
-                "cell_unbuildable", name=path.name, number=number, error=error
-            ) from error
-        cleared: Notebook = {"outputs": [], "execution_count": None} if kind == "code" else {}
-        words = {"figures": figures} if (figures := figures_in_words(cell)) else {}
-        cells.append(
-            cell | cleared | {"source": starter, "metadata": {"deletable": False, **words}}
-        )
+    mistakes, notebook = Mistakes(path.name), _read(path).cells
+    cells = source.source_cells(notebook, mistakes)
+    given = list(source.cells_for_students(cells, mistakes, [c.id for c in notebook]).values())
+    answers: dict[str, str] = {}
+    for cell in (cell for cell in cells if cell.is_code and cell.has_markers):
+        with mistakes.at(cell.number):
+            nodes = [each for each in ast.parse(cell.answer).body if isinstance(each, Definition)]
+            answers |= {n.name: ast.get_source_segment(cell.answer, n) or "" for n in nodes}
+    if lines := mistakes.lines():
+        raise UserError("own_course_has_mistakes", mistakes="\n".join(lines))
     stamp = {
         "lesson": path.stem,
-        "exercises": notes,
-        "fingerprint": fingerprint(cell["source"] for cell in cells),
+        "exercises": source.notes_on(cells),
+        "fingerprint": fingerprint(cell["source"] for cell in given),
     }
-    return json.loads(lesson_bytes(cells, stamp)), answers
-
-
-def _definitions(source: str) -> dict[str, str]:
-    return {
-        node.name: ast.get_source_segment(source, node) or ""
-        for node in ast.parse(source).body
-        if isinstance(node, ast.FunctionDef | ast.ClassDef)
-    }
+    return json.loads(lesson_bytes(given, stamp)), answers
 
 
 def generated_files(root: Path) -> dict[Path, bytes]:

@@ -1,28 +1,23 @@
-"""Decides which statements of a teacher's own notebook students get."""
+"""Decides which statements of a teacher's own notebook students get.
+
+They get none that the hidden cases are made from, and none that uses one of those. The exception
+is what the solutions need, since a student's answer needs it too.
+"""
 
 import ast
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
 
-from snake_lessons.checking.cells import Definition, first_line, names_set_by, parse_cell
-from snake_lessons.checking.source import global_names
+from snake_lessons.checking.cells import Definition, as_python, first_line, names_set_by, parse_cell
+from snake_lessons.teaching.authoring.cases import Broken, Raises, Right
 from snake_lessons.teaching.authoring.markers import AUTHOR
-from snake_lessons.teaching.authoring.source import SourceCell, compiled
+from snake_lessons.teaching.authoring.running import Step, filename_of, names_read_by
+from snake_lessons.teaching.authoring.source import SourceCell
 from snake_lessons.teaching.authoring.tasks import Task
 from snake_lessons.workspace.errors import UserError
 
-_OPTIONS = ("solution", "examples", "hidden", "hints")  # which may be given without their names
-
-
-def names_used_by(node: ast.stmt | ast.expr) -> set[str]:
-    statement = node if isinstance(node, ast.stmt) else ast.copy_location(ast.Expr(node), node)
-    try:
-        return set(global_names(compiled(statement)))
-    except SyntaxError:  # in a cell that fails on purpose
-        return set()
-
-
-def _sets(statement: ast.stmt) -> set[str]:
-    return set(names_set_by(statement))
+_BY_POSITION = ("solution", "examples", "hidden", "hints")
+_PUBLIC = ("solution", "examples", "hints", "points", "judge", "pictures")
 
 
 def _imports_the_author(statement: ast.stmt) -> bool:
@@ -37,7 +32,7 @@ def _imports_the_author(statement: ast.stmt) -> bool:
 def _only_fetches(statement: ast.stmt) -> bool:
     match statement:
         case ast.Import() | ast.ImportFrom() | ast.Assign(value=ast.Call(ast.Name("bring"))):
-            return True
+            return not _imports_the_author(statement)
     return False
 
 
@@ -48,158 +43,197 @@ def checked_by(statement: ast.stmt) -> str | None:
     return None
 
 
-def _reached(names: Iterable[str], leads_to: Callable[[str], set[str]]) -> set[str]:
-    reached, waiting = set[str](), set(names)
-    while waiting:
-        reached.add(name := waiting.pop())
-        waiting |= leads_to(name) - reached
-    return reached
-
-
 class Cutter:
-    """Students get no cell that calls `exercise`, and nothing that only such a cell needs."""
+    """`answers` are the names of the functions and classes that students write."""
 
-    def __init__(self, cells: list[SourceCell], tasks: list[tuple[int, Task]]) -> None:
-        self._names = {task.solution.__name__ for _, task in tasks}
-        self._teachers_cells = {number for number, _ in tasks}
-        self._cells = {cell.number: cell for cell in cells if cell.is_code}
-        self._statements = [
-            (cell, statement)
-            for cell in self._cells.values()
-            for statement in parse_cell(cell.cell.source).body
-        ]
-        self._calls = {task.solution.__name__: self._options_of(n, task) for n, task in tasks}
-        self._secret = self._variables_behind_hidden_cases()
-        self._backstage = self._names_for_the_teacher_alone()
+    def __init__(self, notebook: str, steps: list[Step], answers: Collection[str]) -> None:
+        self._notebook, self._steps = notebook, steps
+        self._answers = {s for s in steps if getattr(s.statement, "name", "") in answers}
+        self._teachers_cells = {s.cell.number for s in steps if s.tasks or s.questions}
+        self._makers: dict[str, list[Step]] = {}  # of each name's value, at the step in hand
+        self._behind: dict[Step, set[Step]] = {}
+        self._judges: dict[str, tuple[ast.expr, set[Step]]] = {}
+        self._secret, self._shared = set[Step](), set[Step]()
+        self._listed = set[Step]()  # the secret ones that no judge may share
+        self._for_the_answers = set[Step]()
+        for step in steps:
+            self._follow(step)
+        self._note_what_the_answers_need()
+        self.gone = self._steps_to_cut()
 
-    def solved(self, cell: SourceCell) -> str:
-        """As a student would have it who wrote the solutions, with any helpers of theirs."""
-        needed = self._behind_the_solutions()
-        kept = [
-            each
-            for each in parse_cell(cell.answer).body
-            if self._is_given(cell, each) or (_sets(each) & needed and isinstance(each, Definition))
-        ]
-        return "\n".join(map(ast.unparse, kept))
+    def _follow(self, step: Step) -> None:
+        self._behind[step] = self._made_from(names_read_by(step.statement))
+        if step.tasks or checked_by(step.statement):
+            self._note_what_the_answers_need()
+        for task in step.tasks:
+            self._note_the_options(step, task)
+        if step.questions:
+            self._secret |= self._behind[step]
+        for name in step.changes:
+            self._makers[name] = [*self._makers.get(name, []), step]
+        self._makers |= {name: [step] for name in step.sets}
 
-    def cut(self, cell: SourceCell, text: str) -> str:
-        """What students get of its starter. Comments go too, since one may tell."""
-        statements, lines = parse_cell(text).body, text.split("\n")
-        kept = [each for each in statements if self._is_given(cell, each)]
-        gone = [each for each in statements if each not in kept]
-        if cell.number in self._teachers_cells or not all(map(_imports_the_author, gone)):
-            return "\n".join(_text_of(each, lines, statements) for each in kept)
-        for each in reversed(gone):
-            place = slice(each.lineno - 1, each.end_lineno)
-            lines[place] = [ast.unparse(other) for other in kept if other.lineno == each.lineno]
-        return "\n".join(lines).strip("\n") if gone else text
-
-    def cut_elsewhere(self) -> dict[int, set[str]]:
-        """The other cells that lose something, and the names for whose sake."""
-        found: dict[int, set[str]] = {}
-        for cell, each in self._statements:
-            names = (_sets(each) | names_used_by(each)) & (self._secret | self._backstage)
-            if names and not self._is_teachers(cell) and not self._is_given(cell, each):
-                found.setdefault(cell.number, set()).update(names)
+    def _made_from(self, names: Iterable[str]) -> set[Step]:
+        """The steps behind these names, as things stand. What is behind an answer stays its own."""
+        found, waiting = set[Step](), [s for name in names for s in self._makers.get(name, [])]
+        while waiting:
+            if (step := waiting.pop()) in found:
+                continue
+            found.add(step)
+            if step not in self._answers:
+                waiting += self._behind[step]
+                if any(isinstance(n, Definition | ast.Lambda) for n in ast.walk(step.statement)):
+                    late = names_read_by(step.statement)  # which are looked up when it is called
+                    waiting += [each for name in late for each in self._makers.get(name, [])]
         return found
 
-    def judge_of(self, name: str) -> str:
-        """A program that sets `judge`. It goes to students, so it must hold no secret."""
-        if (judge := self._calls[name].get("judge")) is None:
-            raise UserError("judge_not_named", name=name)
-        needed = _reached(names_used_by(judge), self._needed_to_make)
-        parts = [
-            (cell, each)
-            for cell, each in self._statements
-            if _sets(each) & needed and not _imports_the_author(each)
-        ]
-        for cell, each in parts:
-            in_a_starter = ast.dump(each) in map(ast.dump, parse_cell(cell.starter).body)
-            if not in_a_starter or _sets(each) & self._secret or "exercise" in names_used_by(each):
-                raise UserError("judge_uses_a_secret", name=name, secret=min(_sets(each) & needed))
-        lines = ["from __future__ import annotations", *(ast.unparse(each) for _, each in parts)]
-        return "\n".join([*lines, f"judge = {ast.unparse(judge)}"])
+    def _note_what_the_answers_need(self) -> None:
+        names = (name for step in self._answers for name in names_read_by(step.statement))
+        self._for_the_answers |= self._made_from(names)
 
-    def _is_teachers(self, cell: SourceCell) -> bool:
-        return cell.number in self._teachers_cells or cell.is_solution_only
+    def _note_the_options(self, step: Step, task: Task) -> None:
+        options = self._options_of(step, task)
+        behind = {key: self._made_from(names_read_by(each)) for key, each in options.items()}
+        public = {each for key in _PUBLIC for each in behind.get(key, ())}
+        self._secret |= self._behind[step] - public
+        for key in options.keys() - {*_PUBLIC}:
+            self._secret |= behind[key]
+            self._listed |= self._makers_of(options[key]) if key == "generate" else behind[key]
+        versions = [each.function for each in task.examples if isinstance(each, Right | Broken)]
+        self._shared |= self._made_from(each.__name__ for each in versions)
+        if judge := options.get("judge"):
+            self._judges[task.name] = judge, behind["judge"]
+            self._secret |= self._makers_of(judge) if isinstance(judge, ast.Name) else set()
 
-    def _is_given(self, cell: SourceCell, statement: ast.stmt) -> bool:
-        if cell.is_solution_only or _imports_the_author(statement):
-            return False
-        if _only_fetches(statement) or checked_by(statement) or _sets(statement) & self._names:
-            return isinstance(statement, Definition) or "exercise" not in names_used_by(statement)
-        if cell.number in self._teachers_cells:
-            is_private = isinstance(statement, Definition) and not cell.has_markers
-            return bool(_sets(statement) & self._behind_the_solutions()) and not is_private
-        is_secret = (_sets(statement) | names_used_by(statement)) & self._secret
-        return not is_secret and not _sets(statement) & self._backstage
+    def _makers_of(self, node: ast.expr) -> set[Step]:
+        return {step for name in names_read_by(node) for step in self._makers.get(name, [])}
 
-    def _options_of(self, number: int, task: Task) -> dict[str | None, ast.expr]:
-        """The expressions in the call that made it: the widest on its line."""
-        for node in ast.walk(parse_cell(self._cells[number].cell.source)):
-            is_there = isinstance(node, ast.Call) and node.lineno <= task.place[1]
-            if isinstance(node, ast.Call) and is_there and task.place[1] <= (node.end_lineno or 0):
+    def _options_of(self, step: Step, task: Task) -> dict[str | None, ast.expr]:
+        """The expressions in its call: the widest on its line. None, if a helper made the call."""
+        is_here = task.place.file == filename_of(self._notebook, step.cell)
+        for node in ast.walk(step.statement) if is_here else ():
+            if isinstance(node, ast.Call) and node.lineno <= task.place.line <= (
+                node.end_lineno or 0
+            ):
+                if any(isinstance(each, ast.Starred) for each in node.args):
+                    return {each.arg: each.value for each in node.keywords}
                 named = {each.arg: each.value for each in node.keywords}
-                return dict(zip(_OPTIONS, node.args, strict=False)) | named
+                return dict(zip(_BY_POSITION, node.args, strict=False)) | named
         return {}
 
-    def _needed_to_make(self, name: str) -> set[str]:
-        makers = (each for _, each in self._statements if name in _sets(each))
-        return {used for each in makers if not _only_fetches(each) for used in names_used_by(each)}
+    def _steps_to_cut(self) -> dict[Step, set[str]]:
+        """Each with the private names that are the reason."""
+        needed = self._answers | self._for_the_answers
+        secret = self._secret - needed - self._shared
+        private = {step for step in self._steps if self._is_private(step, secret)}
+        gone = {step: step.sets | step.changes for step in private}
+        for step in self._steps:
+            if step.cell.is_solution_only:
+                gone.setdefault(step, set())
+            elif (
+                step not in needed
+                and not checked_by(step.statement)
+                and self._behind[step] & private
+            ):
+                gone.setdefault(
+                    step, {n for each in self._behind[step] & private for n in each.sets}
+                )
+                gone[step] &= names_read_by(step.statement) | step.sets or gone[step]
+        return gone
 
-    def _behind_the_solutions(self) -> set[str]:
-        return _reached(self._names, self._needed_to_make)
+    def _is_private(self, step: Step, secret: set[Step]) -> bool:
+        statement = step.statement
+        if step in self._answers or _only_fetches(statement) or checked_by(statement):
+            return False
+        if step.cell.is_solution_only or _imports_the_author(statement):
+            return True
+        if step.cell.number in self._teachers_cells:
+            is_a_helper = isinstance(statement, Definition) and not step.cell.has_markers
+            return step not in self._for_the_answers or is_a_helper
+        return step in secret or self._tries_a_hidden_case(statement)
 
-    def _made_by(self, is_wanted: Callable[[SourceCell, ast.stmt], bool]) -> set[str]:
-        makers = (each for cell, each in self._statements if is_wanted(cell, each))
-        return {name for each in makers if not _only_fetches(each) for name in _sets(each)}
+    def _tries_a_hidden_case(self, statement: ast.stmt) -> bool:
+        """With its arguments written out."""
+        calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
+        return any(ast.unparse(call) in self._hidden_calls for call in calls)
 
-    def _used_by(self, options: Collection[str | None]) -> Iterator[str]:
-        for call in self._calls.values():
-            yield from (name for key in call if key in options for name in names_used_by(call[key]))
-
-    def _variables_behind_hidden_cases(self) -> set[str]:
-        """Those of other cells. Whatever so much as mentions one is left out."""
-        variables = self._made_by(lambda _, each: not isinstance(each, Definition))
-        variables -= self._behind_the_solutions()
-
-        def leads_to(name: str) -> set[str]:
-            fillers = (each for _, each in self._statements if _fills(each, name))
-            more = {used for each in fillers for used in names_used_by(each) - _sets(each)}
-            return self._needed_to_make(name) | more
-
-        # A name that the teacher's cell sets afresh has nothing to do with an earlier one.
-        afresh = self._made_by(
-            lambda cell, each: self._is_teachers(cell) and not _sets(each) & names_used_by(each)
-        )
-        return _reached(self._used_by(["hidden", None]), leads_to) & variables - afresh
-
-    def _names_for_the_teacher_alone(self) -> set[str]:
-        options = ["hidden", "generate", "judge", None]
-        backstage = _reached(self._used_by(options), self._needed_to_make)
-        backstage &= self._made_by(lambda cell, _: not self._is_teachers(cell))
-        wanted = {
-            name
-            for cell, each in self._statements
-            if not self._is_teachers(cell) and not _sets(each) & backstage
-            if not names_used_by(each) & self._secret
-            for name in names_used_by(each)
+    @cached_property
+    def _hidden_calls(self) -> set[str]:
+        tasks = [task for step in self._steps for task in step.tasks]
+        hidden = {
+            call
+            for task in tasks
+            for cases in [task.hidden, *(part.cases for part in task.parts)]
+            for call in _calls_in(task, cases)
         }
-        return backstage - _reached(wanted, self._needed_to_make) - self._behind_the_solutions()
+        return hidden - {call for task in tasks for call in _calls_in(task, task.examples)}
+
+    def cut(self, cell: SourceCell, text: str, with_helpers: bool = False) -> str:
+        """What is left of its starter or its answer. Comments go too, since one may tell."""
+        steps = [step for step in self._steps if step.cell is cell]
+        gone = [step for step in steps if step in self.gone]
+        if with_helpers:  # as a student might have written them
+            gone = [
+                s
+                for s in gone
+                if s not in self._for_the_answers or not isinstance(s.statement, Definition)
+            ]
+        if not gone:
+            return "" if cell.is_solution_only and not steps else text
+        stays = {ast.dump(step.statement) for step in steps if step not in gone}
+        goes = {ast.dump(step.statement) for step in gone}
+        names = {name for step in gone for name in step.sets}
+        statements = parse_cell(text).body
+        kept = [
+            each
+            for each in statements
+            if ast.dump(each) in stays
+            or not (ast.dump(each) in goes or names & {*names_set_by(each)})
+        ]
+        if not all(_imports_the_author(step.statement) for step in gone):
+            kept = [each for each in kept if not isinstance(each, ast.Pass)]  # which was a magic
+            python = as_python(text)[0] if kept else ""
+            return "\n".join(_text_of(each, python) for each in kept).rstrip()
+        lines = text.split("\n")
+        for each in reversed([each for each in statements if each not in kept]):
+            place = slice(each.lineno - 1, each.end_lineno)
+            lines[place] = [ast.unparse(other) for other in kept if other.lineno == each.lineno]
+        return "\n".join(lines).strip("\n")
+
+    def judge_of(self, name: str) -> str:
+        """A program that sets `judge`."""
+        if name not in self._judges:
+            raise UserError("judge_not_named", name=name)
+        judge, parts = self._judges[name]
+        statements = [step.statement for step in self._steps if step in parts]
+        lines = [ast.unparse(each) for each in statements if not _imports_the_author(each)]
+        return "\n".join(
+            ["from __future__ import annotations", *lines, f"judge = {ast.unparse(judge)}"]
+        )
+
+    def refuse_a_secret_in_the_judge(self, name: str) -> None:
+        """It goes to students."""
+        for step in filter(self._judges.get(name, (None, set()))[1].__contains__, self._steps):
+            if _only_fetches(step.statement) or _imports_the_author(step.statement):
+                continue
+            is_given = ast.dump(step.statement) in map(ast.dump, parse_cell(step.cell.starter).body)
+            if not is_given or step.tasks or step in self._listed - self._for_the_answers:
+                secret = min(step.sets | step.changes)
+                raise UserError("judge_uses_a_secret", name=name, secret=secret)
+
+    def is_teachers(self, cell: SourceCell) -> bool:
+        return cell.number in self._teachers_cells
 
 
-def _fills(statement: ast.stmt, name: str) -> bool:
-    """As `cases.append(...)` or `cases[0] = ...` does."""
-    parts = (
-        node for node in ast.walk(statement) if isinstance(node, ast.Attribute | ast.Subscript)
-    )
-    is_touched = any(getattr(part.value, "id", "") == name for part in parts)
-    return is_touched and not isinstance(statement, Definition)
+def _calls_in(task: Task, cases: Iterable[object]) -> Iterator[str]:
+    for case in (each.case if isinstance(each, Raises) else each for each in cases):
+        values = case if isinstance(case, tuple) else getattr(case, "arguments", {}).values()
+        if values:
+            yield f"{task.name}({', '.join(map(repr, values))})"
 
 
-def _text_of(statement: ast.stmt, lines: list[str], all_of_them: list[ast.stmt]) -> str:
+def _text_of(statement: ast.stmt, python: str) -> str:
     """A definition as it was typed. Any other line might end in a comment, or hold two."""
     if not isinstance(statement, Definition):
-        return ast.get_source_segment("\n".join(lines), statement) or ast.unparse(statement)
-    text = "\n".join(lines[first_line(statement) - 1 : statement.end_lineno])
-    return text if statement is all_of_them[-1] else f"{text}\n"
+        return ast.get_source_segment(python, statement) or ast.unparse(statement)
+    return "\n".join([*python.split("\n")[first_line(statement) - 1 : statement.end_lineno], ""])

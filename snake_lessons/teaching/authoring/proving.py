@@ -1,45 +1,45 @@
 """Proves that each of a teacher's solutions passes, and that no starter does."""
 
-from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.runner import try_cases
 from snake_lessons.teaching.authoring.handout import OwnLesson
-from snake_lessons.teaching.authoring.source import in_cell
 from snake_lessons.teaching.grading.running.deciding import decide_all, with_every_case, work_of
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection
 from snake_lessons.workspace.course import Course, Private
 from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.supplies import among
 
 
-def prove(course: Course, lessons: dict[str, OwnLesson]) -> None:
-    """By the real grader, on the cells that students get, solved and unsolved."""
+def prove(course: Course, lessons: list[OwnLesson]) -> None:
+    """By the real grader, on the cells that students get. What is wrong joins their mistakes."""
+    lessons = [lesson for lesson in lessons if lesson.private.declaration["exercises"]]
     works = [
-        work_of(name, code)
-        for name, lesson in lessons.items()
-        for code in (lesson.private.solved, lesson.starter_code)
+        work_of(lesson.name, code)
+        for lesson in lessons
+        for code in (lesson.private.solved, _starters_of(lesson))
     ]
     # The grader would not even try a starter that it knows.
     private = {name: _with_no_starters(each) for name, each in course.private.items()}
     setup = Setup(course._replace(private=private), choose_protection([], sandbox=False))
-    decided = iter(decide_all(works, setup))
-    for name, lesson in lessons.items():
+    decided, whole = iter(decide_all(works, setup) if works else []), with_every_case(course)
+    for lesson in lessons:
         solved, unsolved = next(decided), next(decided)
-        for exercise, cells in lesson.exercises.items():
-            decision = solved[exercise]
-            with in_cell(f"{name}.ipynb", cells.solution_cell):
-                if decision.status != "passed":
-                    why = {"case": decision.label, "trouble": decision.trouble}
-                    raise UserError("solution_does_not_pass", name=exercise, **why)
-                if unsolved[exercise].status == "passed":
-                    raise UserError("starter_passes", name=exercise)
-            with in_cell(f"{name}.ipynb", cells.exercise_cell):
-                _refuse_a_lax_judge(with_every_case(course)[exercise])
+        for name, cells in (each for each in lesson.exercises.items() if each[0] in solved):
+            with lesson.mistakes.at(cells.solution_cell):
+                for decision in (solved[each] for each in [name, *whole.parts(name)]):
+                    if decision.status != "passed":
+                        why = {"case": decision.label, "trouble": decision.trouble}
+                        raise UserError("solution_does_not_pass", name=name, **why)
+                if all(unsolved[each].status == "passed" for each in [name, *whole.parts(name)]):
+                    raise UserError("starter_passes", name=name)
+            # An empty starter is never tried, but one line that does nothing would be.
+            with lesson.mistakes.at(cells.exercise_cell), among(course.files):
+                if not try_cases(whole[name], {name: lambda *arguments: None}, whole[name].cases):
+                    raise UserError("judge_passes_nothing", name=name)
 
 
-def _refuse_a_lax_judge(exercise: Exercise) -> None:
-    """An empty starter is never tried, but one line that does nothing would be."""
-    if not try_cases(exercise, {exercise.name: lambda *arguments: None}, exercise.cases):
-        raise UserError("judge_passes_nothing", name=exercise.name)
+def _starters_of(lesson: OwnLesson) -> list[tuple[int, str]]:
+    return [(n, text) for n, text in lesson.texts.items() if lesson.cells[n - 1].is_code]
 
 
 def _with_no_starters(private: Private) -> Private:

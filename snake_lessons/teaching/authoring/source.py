@@ -1,40 +1,45 @@
-"""Reads a teacher's own notebook, and runs it to learn its exercises."""
-
-import __future__
+"""The cells of a solution notebook, built-in or a teacher's own, and what students get of each."""
 
 import ast
-import builtins
-import difflib
-import tempfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import chdir, contextmanager
-from pathlib import Path
+import re
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-import snake_lessons
-from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.checking.cells import as_python
-from snake_lessons.checking.seam import guarded
-from snake_lessons.checking.source import remember_lines
-from snake_lessons.checking.transport import Data
-from snake_lessons.checking.verdict import Verdict
-from snake_lessons.locale import kind_of
-from snake_lessons.student.session import Session
-from snake_lessons.teaching.authoring import tasks
-from snake_lessons.teaching.authoring.markers import (
-    BEGIN,
-    END,
-    SOLUTION_ONLY,
-    placeholder_for,
-    split_answer,
-)
-from snake_lessons.teaching.grading.messages import PATIENT_SHARE
+from snake_lessons.checking.cells import Definition, parse_cell
+from snake_lessons.locale import Message
+from snake_lessons.teaching.authoring import markers
+from snake_lessons.teaching.authoring.markers import FAILS_ON_PURPOSE, SOLUTION_ONLY
 from snake_lessons.workspace.errors import UserError
-from snake_lessons.workspace.handouts import ALWAYS_IMPORTED
-from snake_lessons.workspace.notebooks import Cell
+from snake_lessons.workspace.handouts import QUESTION_ID
+from snake_lessons.workspace.notebooks import Cell, fingerprint
+from snake_lessons.workspace.supplies import FILES
 
-NEARLY = 0.88  # the likeness of a misspelt marker
-_FAILS_ON_PURPOSE = "raises-exception"  # Jupyter's tag
+HINTS = "Hints for `"  # how a cell begins that lists an exercise's hints, numbered, one a line
+_CODE_OR_COMMENT = re.compile(r"(`+).*?\1|(<!--.*?-->)", re.DOTALL)
+
+Stored = dict[str, Any]
+
+
+class Mistakes:
+    """The first mistake in each cell of a notebook, so that all can be told in one run."""
+
+    def __init__(self, notebook: str) -> None:
+        self.notebook, self.by_cell = notebook, dict[int, Exception]()
+
+    @contextmanager
+    def at(self, number: int) -> Iterator[None]:
+        try:
+            yield
+        except (UserError, SyntaxError) as error:
+            self.by_cell.setdefault(number, error)
+
+    def lines(self, *others: "Mistakes") -> list[str]:
+        errors = {n: each.by_cell[n] for each in [*others, self] for n in each.by_cell}
+        return [
+            Message("cell_unbuildable", name=self.notebook, number=number, error=errors[number])
+            for number in sorted(errors)
+        ]
 
 
 class SourceCell(NamedTuple):
@@ -64,128 +69,98 @@ class SourceCell(NamedTuple):
     def has_markers(self) -> bool:
         return self.answer != self.cell.source
 
-
-class Run(NamedTuple):
-    tasks: list[tuple[int, tasks.Task]]  # each with its cell
-    data: dict[str, Data]  # worked out at that cell, since a later one may change a constant
-    brought: list[str]
+    @property
+    def is_a_written_question(self) -> bool:
+        return self.cell.kind == "markdown" and self.has_markers and not self.is_solution_only
 
 
-@contextmanager
-def in_cell(notebook: str, number: int) -> Iterator[None]:
-    """Adds the place to an author's mistake."""
-    try:
-        yield
-    except (UserError, SyntaxError) as error:
-        raise UserError("cell_unbuildable", name=notebook, number=number, error=error) from error
-
-
-def source_cells(notebook: str, cells: list[Cell]) -> list[SourceCell]:
+def source_cells(cells: list[Cell], mistakes: Mistakes) -> list[SourceCell]:
     found = []
     for number, cell in enumerate(cells, 1):
-        with in_cell(notebook, number):
-            texts = split_answer(cell.source, placeholder_for(cell.kind))
-            _refuse_what_would_leak(SourceCell(number, cell, *texts))
-        found.append(SourceCell(number, cell, *texts))
+        starter, answer = "", cell.source
+        with mistakes.at(number):
+            starter, answer = markers.split_answer(cell.source, markers.placeholder_for(cell.kind))
+            if cell.kind != "code" and cell.source.count(markers.BEGIN) > 1:
+                raise UserError("two_questions_in_a_cell")
+        found.append(SourceCell(number, cell, starter, answer))
     return found
 
 
-def _refuse_what_would_leak(cell: SourceCell) -> None:
-    """A mark that is nearly right marks nothing, and students would get what it was to hide."""
-    for line in (line.strip() for line in cell.answer.split("\n") if line.lstrip().startswith("#")):
-        if line.upper().strip("# ").startswith("BEGIN HIDDEN TESTS"):
-            raise UserError("nbgraders_marker")
-        for marker in difflib.get_close_matches(line.upper(), [BEGIN, END], 1, NEARLY):
-            raise UserError("unexpected_marker", expected=marker, found=line)
-    for tag in (str(tag) for tag in cell.tags if tag != SOLUTION_ONLY):
-        if tag.lower().startswith("solution"):
-            raise UserError("misspelt_tag", found=tag, expected=SOLUTION_ONLY)
-    if not cell.is_code and cell.cell.source.count(BEGIN) > 1:
-        raise UserError("two_questions_in_a_cell")
+def definitions_in(text: str) -> dict[str, Definition]:
+    return {each.name: each for each in parse_cell(text).body if isinstance(each, Definition)}
 
 
-def compiled(statement: ast.stmt, filename: str = "") -> Any:
-    flags = __future__.annotations.compiler_flag
-    return compile(ast.Module([statement], []), filename, "exec", flags)
+def solved_in(cell: SourceCell) -> list[str]:
+    """The functions and classes that are at least partly between its markers."""
+    given = {ast.dump(each) for each in definitions_in(cell.starter).values()}
+    return [
+        name for name, each in definitions_in(cell.answer).items() if ast.dump(each) not in given
+    ]
 
 
-def run(
-    notebook: str,
+def notes_on(cells: list[SourceCell]) -> dict[str, Stored]:
+    """For each exercise, the hints in a cell of their own, and any broken code to mend."""
+    notes: dict[str, Stored] = {}
+    for cell in cells:
+        if cell.is_solution_only and cell.answer.startswith(HINTS):
+            title, *lines = filter(str.strip, cell.answer.split("\n"))
+            hints = [re.sub(r"^\d+\. ", "", line) for line in lines]
+            notes.setdefault(title.split("`")[1], {})["hints"] = hints
+        if markers.STARTER in cell.cell.source:
+            for name, node in definitions_in(cell.starter).items():
+                broken = ast.get_source_segment(cell.starter, node)
+                notes.setdefault(name, {})["starter"] = f"\n{broken}\n"
+    return notes
+
+
+def without_comments(markdown: str) -> str:
+    """An HTML comment is not shown, but anyone who opens the cell can read it."""
+    return _CODE_OR_COMMENT.sub(lambda found: "" if found[2] else found[0], markdown)
+
+
+def cells_for_students(
     cells: list[SourceCell],
-    catalogue: Catalogue,
-    earlier: Mapping[str, Callable[..., Any]],
-    seed: int,
-) -> Run:
-    """`earlier` are the solutions of the course's notebooks before this one."""
-    found = Run([], {}, [])
-    names = {name: getattr(snake_lessons, name) for name in ALWAYS_IMPORTED}
-    names |= {"__name__": "__main__", "__builtins__": vars(builtins) | _OF_A_KERNEL}
+    leaks: Mistakes,
+    known_ids: Collection[str],
+    texts: Mapping[int, str] = {},
+    questions: Collection[int] = (),
+) -> dict[int, Stored]:
+    """By number. `texts` stand in place of some cells' starters.
 
-    def lend(name: str) -> Callable[..., Any]:
-        found.brought.append(name)
-        return earlier.get(name) or catalogue.model(name)
-
-    with _session_in_an_empty_folder(catalogue) as session:
-        session.saved_code.lend = lend
-        for each in (each for each in cells if each.is_code):
-            with in_cell(notebook, each.number):
-                _run_cell(each, f"<{notebook}, cell {each.number}>", names)
-                for task in (data["task"] for data in tasks.being_written(session)):
-                    if any(task is old for _, old in found.tasks):
-                        continue
-                    if (name := task.solution.__name__) in found.data:
-                        raise UserError("declared_twice", name=name)
-                    found.tasks.append((each.number, task))
-                    found.data[name] = tasks.data_of(task, seed)
-    return found
-
-
-_OF_A_KERNEL = dict.fromkeys(["display", "get_ipython", "help"], lambda *things, **options: None)
+    Only an id that students have met is kept, since a teacher's own may tell something.
+    """
+    given: dict[int, Stored] = {}
+    for cell in (cell for cell in cells if not cell.is_solution_only):
+        text = texts.get(cell.number, cell.starter)
+        if cell.cell.kind == "markdown":  # from solutions/, a picture is found by this path
+            text = without_comments(text).replace(f"../{FILES}/", "")
+        with leaks.at(cell.number):
+            markers.refuse_private_metadata(cell.cell.stored.get("metadata"), cell.has_markers)
+            markers.refuse_private_marks(text, cell.has_markers)
+        name = cell.cell.id
+        if name not in known_ids:
+            name = fingerprint([name or (text if cell.is_code else cell.starter)])[:8]
+            name = QUESTION_ID + name if cell.number in questions else name
+        name += f"-{cell.number}" if any(each["id"] == name for each in given.values()) else ""
+        if text.strip():
+            given[cell.number] = new_cell(cell.cell.kind, text, name, cell)
+    return given
 
 
-@contextmanager
-def _session_in_an_empty_folder(catalogue: Catalogue) -> Iterator[Session]:
-    """A student gets only the notebook, so it must work with no other file."""
-    usual = Session.current
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
-        Session.current = Session(
-            catalogue, Path(folder), judge=lambda exercise, _: Verdict(exercise.name, "passed", "")
-        )
-        try:
-            yield Session.current
-        finally:
-            Session.current = usual
+def new_cell(kind: str, text: str, name: str, original: SourceCell | None = None) -> Stored:
+    """With no outputs, and only the pictures that its text still shows."""
+    metadata: Stored = {"deletable": False}
+    stored = {"cell_type": kind, "id": name, "source": text, "metadata": metadata}
+    if original and FAILS_ON_PURPOSE in original.tags:  # or Run All would stop there
+        metadata["tags"] = [FAILS_ON_PURPOSE]
+    if kind == "code":
+        return stored | {"outputs": [], "execution_count": None}
+    was, shown = original.cell.stored if original else {}, text.replace("%20", " ")
+    attached = (was.get("attachments") or {}).items()
+    pictures = {name: each for name, each in attached if f"attachment:{name}" in shown}
+    if described := pictures.keys() & (was.get("metadata") or {}).get("pictures", {}):
+        from snake_lessons.teaching.authoring.figures import figures_in_words  # it loads Pillow
 
-
-def _run_cell(cell: SourceCell, filename: str, names: dict[str, Any]) -> None:
-    may_fail = _FAILS_ON_PURPOSE in cell.tags
-    try:
-        text, tree = as_python(cell.cell.source)
-    except SyntaxError as error:
-        if may_fail:
-            return
-        raise UserError("cell_stopped", line=error.lineno, error=error.msg) from error
-    remember_lines(filename, text)
-    for statement in tree.body:
-
-        def refusal(statement: ast.stmt = statement) -> UserError | None:
-            try:
-                exec(compiled(statement, filename), names)
-            except UserError as error:
-                return error
-            except ValueError as error:
-                if error.args and kind_of(error.args[0]) == "no_such_exercise":
-                    return UserError("not_an_exercise_yet", name=error.args[0].values["name"])
-                raise
-            return None
-
-        refused, _, fault = guarded(refusal, PATIENT_SHARE, may_repeat=False)
-        if refused:
-            raise refused
-        if fault and fault.kind == "interrupted":
-            raise KeyboardInterrupt
-        if fault and (may_fail or fault.kind == "asks_for_input"):
-            return
-        if fault:
-            kind = "cell_needs_a_file" if fault.kind == "no_such_file" else "cell_stopped"
-            raise UserError(kind, line=statement.lineno, error=fault.summary)
+        figures = {name: was["metadata"]["pictures"][name] for name in described}
+        metadata["figures"] = figures_in_words({"source": text, "metadata": {"pictures": figures}})
+    return stored | ({"attachments": pictures} if pictures else {})

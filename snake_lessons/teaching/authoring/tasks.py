@@ -1,109 +1,159 @@
 """Turns a call of `exercise` into data: each case, with what the solution does in it."""
 
+import ast
 import inspect
 import random
 import re
-from collections.abc import Callable, Collection, Iterator
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from snake_lessons.checking.declared import WithOwnLessons
+from snake_lessons.checking.catalogue import Catalogue, nearest
+from snake_lessons.checking.declared import WithOwnLessons, own_case
 from snake_lessons.checking.exercise import FURTHER_CASES, GENERATED_CASES, Call, Case, ask
 from snake_lessons.checking.limits import off_the_meter
-from snake_lessons.checking.seam import Stopped, finished
-from snake_lessons.checking.source import functions_in, signature_of
-from snake_lessons.checking.transport import Data, arguments_as_data, call_as_data
-from snake_lessons.checking.values import plain, same, written
+from snake_lessons.checking.runner import try_cases
+from snake_lessons.checking.scripts import Script
+from snake_lessons.checking.seam import COMPARED_PRINT_LIMIT, Stopped, finished
+from snake_lessons.checking.source import functions_in, globals_used, signature_of
+from snake_lessons.checking.transport import Data, call_as_data
+from snake_lessons.checking.values import Other, same, written
 from snake_lessons.locale import Message, in_english
 from snake_lessons.student.session import Session
+from snake_lessons.teaching.authoring.cases import (
+    Broken,
+    CaseReader,
+    Part,
+    Right,
+    parts_of,
+    refuse_what_cannot_be_set,
+    what_shows,
+)
 from snake_lessons.workspace.course import is_an_amount
 from snake_lessons.workspace.errors import UserError
 
 BEING_WRITTEN = "this notebook"  # the lesson's name, while the teacher runs it
 MOST_CASES = 500
+MOST_PRINTED = COMPARED_PRINT_LIMIT // 5  # which leaves an answer room for spaces
+SHUFFLED_VERSIONS = 16  # at least, so that a test cannot guess their order
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    names: Data
 
 
 class Task(NamedTuple):
-    """The arguments of `exercise`, unchecked, and the file and line of that call."""
+    """The arguments of `exercise`, unchecked, and where it was called."""
 
     solution: Any
     examples: Any
     hidden: Any
     hints: Any
     points: Any
+    parts: Any
     generate: Any
     judge: Any
     pictures: bool | None
-    place: tuple[str, int]
+    unknown: Collection[str]
+    place: Place
+
+    @property
+    def name(self) -> str:
+        return str(self.solution.__name__)
+
+    @property
+    def is_a_test(self) -> bool:
+        return any(isinstance(each, Right | Broken) for each in self.examples)
 
 
-def being_written(session: Session) -> list[Data]:
+def being_written(session: Session) -> dict[str, Data]:
     """The exercises of the notebook that is being run. Each has its `task`."""
     catalogue = session.catalogue
     declared = catalogue.declared if isinstance(catalogue, WithOwnLessons) else {}
-    return list(declared.get(BEING_WRITTEN, {}).get("exercises", []))
+    return {each["name"]: each for each in declared.get(BEING_WRITTEN, {}).get("exercises", [])}
+
+
+def begin(session: Session, files: Iterable[str], *more: Data) -> None:
+    """Tell the session of the course's files, and of any more exercises."""
+    exercises = being_written(session) | {each["name"]: each for each in more}
+    declaration = {"exercises": list(exercises.values()), "files": list(files)}
+    session.use(WithOwnLessons(session.catalogue, {BEING_WRITTEN: declaration}))
 
 
 def add(session: Session, task: Task, kit_names: Collection[str]) -> None:
     """From here on the teacher's own `check` knows it, hidden cases and all."""
+    if not callable(task.solution):
+        raise UserError("variables_cannot_be_set", given=written(task.solution, 60))
     name = getattr(task.solution, "__name__", "")
-    if not (
-        inspect.isroutine(task.solution) and functions_in(task.solution) and name.isidentifier()
-    ):
+    is_defined = inspect.isroutine(task.solution) or inspect.isclass(task.solution)
+    if not (is_defined and functions_in(task.solution) and name.isidentifier()):
         raise UserError("exercise_needs_a_function", given=name or written(task.solution, 60))
-    exercises = {each["name"]: each for each in being_written(session)}
     lesson = session.catalogue.lesson_of.get(name, BEING_WRITTEN)
     if lesson != BEING_WRITTEN or name in kit_names:
         kind = "name_is_the_kits" if name in kit_names else "name_is_taken"
         raise UserError(kind, name=name, lesson=lesson)
-    exercises[name] = data_of(task) | {"judge": task.judge, "task": task}
-    declaration = {"exercises": list(exercises.values())}
-    session.use(WithOwnLessons(session.catalogue, {BEING_WRITTEN: declaration}))
+    data = data_of(task, session.catalogue) | {"judge": task.judge, "task": task}
+    begin(session, session.catalogue.files, data)
 
 
-def data_of(task: Task, seed: int = 0) -> Data:
+def data_of(task: Task, catalogue: Catalogue, seed: int = 0) -> Data:
     """The examples are the first of its `cases`. A seed adds further generated ones."""
-    name = task.solution.__name__
-    _refuse_odd_options(task, name)
+    _refuse_odd_options(task)
     state = random.getstate()
     with off_the_meter():
-        labels = _cases_of(task, seed)
-        calls = {case: _what_it_does(task, case, label) for case, label in labels.items()}
+        listed = _cases_of(task, catalogue, seed)
+        about = {"name": task.name, "prints_count": True}
+        cases = {own_case(each, about, catalogue): each for each in listed}
+        calls = {case: _what_it_does(task, case, data) for case, data in cases.items()}
     random.setstate(state)
-    parameters = max((list(case.arguments) for case in calls), key=len)
+    _free_the_commands(cases, calls)
+    compared = _what_to_compare(task, calls)
+    prints_count = bool(task.judge or compared["prints"])
+    for case, call in calls.items():
+        if prints_count and len(call.printed) > MOST_PRINTED:
+            raise UserError("prints_too_much", name=task.name, most=MOST_PRINTED)
+        cases[case] |= call_as_data(call if prints_count else call._replace(printed=""), case)
     return {
-        "name": name,
-        "parameters": parameters,
+        "name": task.name,
+        "parameters": _parameters_of(task, cases),
         "hints": list(task.hints),
         "pictures": _mentions_a_board(task) if task.pictures is None else bool(task.pictures),
-        "compared": {} if task.judge else _what_to_compare(name, calls, len(task.examples)),
-        "cases": [
-            call_as_data(call, case)
-            | _names_of(case, labels[case])
-            | {"arguments": arguments_as_data(case.arguments)}
-            for case, call in calls.items()
-        ],
+        "compared": compared,
+        "prints_count": prints_count,
+        "parts": [[part.title, part.points] for part in task.parts],
+        "uses": [name for name in globals_used(task.solution) if name in catalogue],
+        "cases": listed,
         **({} if task.points is None else {"points": task.points}),
     }
 
 
-def _names_of(case: Case, label: Message) -> Data:
-    english = in_english(label)
-    title = in_english(case.title)
-    return {
-        "title": title or english,
-        "label": english,
-        "numbered": [label.kind, label.values["number"]],
-    }
+def _parameters_of(task: Task, cases: Iterable[Case]) -> list[str]:
+    """As many as an answer must take."""
+    parameters = signature_of(task.solution).parameters.values()
+    needed = [each.name for each in parameters if each.default is each.empty]
+    return max([needed, *(list(case.arguments) for case in cases)], key=len)
 
 
 def _mentions_a_board(task: Task) -> bool:
-    named = [name for case in task.examples for name in getattr(case, "arguments", ())]
-    text = f"{task.solution.__name__} {signature_of(task.solution)} {named}"
-    return "board" in re.findall("[a-z]+", text.lower())
+    examples = [
+        getattr(each, "case", None) or getattr(each, "shown_by", each) for each in task.examples
+    ]
+    named = [name for case in examples for name in getattr(case, "arguments", ())]
+    scripts = [case.lines for case in examples if isinstance(case, Script)]
+    text = f"{task.name} {signature_of(task.solution)} {named} {scripts}"
+    words = {*re.findall("[a-z]+", text.lower())}
+    return "board" in words or bool(scripts and "snake" in words)
 
 
-def _refuse_odd_options(task: Task, name: str) -> None:
-    for option in ("examples", "hidden", "hints"):
+def _refuse_odd_options(task: Task) -> None:
+    name = task.name
+    for option in task.unknown:
+        if "input" in option or "stdin" in option:
+            raise UserError("input_cannot_be_set")
+        raise UserError("no_such_option", name=option, nearest=nearest(option, Task._fields[1:-2]))
+    for option in ("examples", "hidden", "hints", "parts"):
         if not isinstance(getattr(task, option), list | tuple):
             raise UserError("option_not_a_list", option=option, name=name)
     for option in ("generate", "judge"):
@@ -111,8 +161,15 @@ def _refuse_odd_options(task: Task, name: str) -> None:
             raise UserError("option_not_a_function", option=option, name=name)
     if not task.examples:
         raise UserError("no_examples", name=name)
-    if len(task.examples) + len(task.hidden) > MOST_CASES:
+    if not all(map(_is_a_part, task.parts)) or len({p.title for p in task.parts}) < len(task.parts):
+        raise UserError("odd_part", name=name)
+    hidden = [*task.hidden, *(case for part in task.parts for case in part.cases)]
+    if len(task.examples) + len(hidden) > MOST_CASES:
         raise UserError("too_many_cases", name=name, most=MOST_CASES)
+    versions = {isinstance(each, Right | Broken) for each in [*task.examples, *hidden]}
+    has_both = {Right, Broken} <= {*map(type, task.examples)}
+    if True in versions and (False in versions or not has_both or task.generate or task.judge):
+        raise UserError("test_needs_versions", name=name)
     if not all(isinstance(each, str) for each in task.hints):
         raise UserError("hints_not_texts", name=name)
     if task.points is not None and not is_an_amount(task.points):
@@ -122,19 +179,48 @@ def _refuse_odd_options(task: Task, name: str) -> None:
         raise UserError("starred_parameters", name=name)
 
 
-def _cases_of(task: Task, seed: int) -> dict[Case, Message]:
-    """Each with a label that gives nothing away."""
-    kinds = {
-        "example_number": task.examples,
-        "hidden_number": task.hidden,
-        "generated_number": _generated(task, seed) if task.generate else [],
-    }
-    labels: dict[Case, Message] = {}
-    for kind, cases in kinds.items():
-        for number, given in enumerate(cases, 1):
-            label = Message(kind, number=number)
-            labels[_as_a_case(task.solution, given, label)] = label
-    return labels
+def _is_a_part(part: object) -> bool:
+    match part:
+        case Part(str(title), points, [_, *_]):
+            return bool(title) and title == " ".join(title.split()) and is_an_amount(points)
+    return False
+
+
+def _cases_of(task: Task, catalogue: Catalogue, seed: int) -> list[Data]:
+    """Each with a label that gives nothing away, and with its `part`, counted from 1, if any."""
+    others = [name for name in catalogue if catalogue.lesson_of.get(name) != BEING_WRITTEN]
+    reader, counts = CaseReader(task.solution, task.place.names, others), defaultdict[str, int](int)
+    rights = [each for each in task.examples if isinstance(each, Right)]
+
+    def read(kind: str, cases: Iterable[object], **more: Any) -> Iterator[Data]:
+        for given in cases:
+            counts[kind] += 1
+            label = Message(kind, number=counts[kind])
+            data = reader.data_of(given, label) | more
+            if isinstance(given, Broken) and given.shown_by is not None:
+                about = {"name": task.name, "case": label}
+                data["version"]["shows"] = what_shows(given, rights[0], about)
+            english = in_english(label)
+            names = {"title": data["title"] or english, "label": english}
+            yield data | names | {"numbered": [kind, counts[kind]]}
+
+    # A test that stops whatever it is given is best shown up by a right version.
+    examples = list(read("example_number", sorted(task.examples, key=lambda e: e not in rights)))
+    groups = [list(read("hidden_number", task.hidden))]
+    groups[0] += read("generated_number", _generated(task, seed) if task.generate else [])
+    groups += [list(read("hidden_number", p.cases, part=n)) for n, p in enumerate(task.parts, 1)]
+    if task.is_a_test:
+        groups = [_among_right_ones(group, examples[0], seed) for group in groups if group]
+    return [*examples, *(case for group in groups for case in group)]
+
+
+def _among_right_ones(hidden: list[Data], right: Data, seed: int) -> list[Data]:
+    """Or else a test could catch them all by stopping at whatever comes after the examples."""
+    right = right | {"part": hidden[0].get("part", 0)}
+    pairs = max(len(hidden), SHUFFLED_VERSIONS // 2)
+    cases = [dict(each) for n in range(pairs) for each in (hidden[n % len(hidden)], right)]
+    random.Random(f"{seed} {hidden}").shuffle(cases)
+    return cases
 
 
 def _generated(task: Task, seed: int) -> Iterator[object]:
@@ -146,44 +232,31 @@ def _generated(task: Task, seed: int) -> Iterator[object]:
             try:
                 yield finished(lambda chance=chance: task.generate(chance)).result  # type: ignore[misc]
             except Stopped as stop:
-                name, error = task.solution.__name__, stop.fault.summary
-                raise UserError("generator_failed", name=name, error=error) from None
+                error = stop.fault.summary
+                raise UserError("generator_failed", name=task.name, error=error) from None
 
 
-def _as_a_case(solution: Callable[..., Any], given: object, label: str) -> Case:
-    """With its arguments under the solution's own names, in its order."""
-    signature, about = signature_of(solution), {"name": solution.__name__, "case": label}
-    try:
-        if isinstance(given, tuple):
-            case, bound = Case(""), signature.bind(*given)
-        elif type(given) is Case:
-            case, named = Case(in_english(given.title)), dict(given.arguments)
-            if "board" in named and "board" not in signature.parameters:  # it is only a picture
-                free = (each for each in signature.parameters if each not in named)
-                named[next(free, "board")] = named.pop("board")
-            bound = signature.bind(**named)
-            if bound.kwargs:  # one in between is left to its default
-                bound.apply_defaults()
-        else:
-            raise UserError("case_not_a_tuple", **about, given=written(given, 60))
-    except TypeError as error:
-        parameters = ", ".join(signature.parameters)
-        raise UserError("case_does_not_fit", **about, parameters=parameters, error=error) from None
-    case.arguments = {name: plain(value) for name, value in bound.arguments.items()}
-    if case.arguments != bound.arguments:
-        raise UserError("case_not_plain", **about)
-    return case
-
-
-def _what_it_does(task: Task, case: Case, label: str) -> Call:
+def _what_it_does(task: Task, case: Case, data: Data) -> Call:
     """It is held to a student's limits, and asked twice, to show up chance."""
-    about, calls = {"name": task.solution.__name__, "case": label}, []
+    about, calls = (
+        {"name": task.name, "case": Message(data["numbered"][0], number=data["numbered"][1])},
+        [],
+    )
+    if case.may_stop:  # what must come of it is written in the case
+        _refuse_a_miss(task, case, data, about)
+        return Call(None, case.arguments)
     for seed in (0, 1):
         random.seed(seed)
         try:
             calls.append(ask(task.solution, case))
         except Stopped as stop:
+            if stop.fault.kind == "asks_for_input":
+                raise UserError("input_cannot_be_set") from None
             raise UserError("solution_stopped", **about, error=stop.fault.summary) from None
+    for part in parts_of(calls[0].result):
+        refuse_what_cannot_be_set(part, task.name)
+        if isinstance(part, Other) and part.description == task.name:
+            raise UserError("script_gives_an_object", **about)
     first, second = (tuple(each) for each in calls)
     if not same(first, first):
         raise UserError("result_not_plain", **about, result=written(calls[0].result, 60))
@@ -192,40 +265,64 @@ def _what_it_does(task: Task, case: Case, label: str) -> Call:
     return calls[0]
 
 
-def _what_to_compare(name: str, calls: dict[Case, Call], examples: int) -> Data:
-    """The options of `by_what_it_does`. Prints count only where there is nothing else."""
+def _refuse_a_miss(task: Task, case: Case, data: Data, about: Data) -> None:
+    """The solution must raise the error, or accept or catch the version."""
+    only = {"name": task.name, "cases": [data | call_as_data(Call(None, case.arguments), case)]}
+    files = getattr(case, "beside", ())
+    exercise = WithOwnLessons(Catalogue(), {"": {"exercises": [only], "files": files}})[task.name]
+    if failure := try_cases(exercise, {task.name: task.solution}, exercise.cases):
+        trouble = failure.fault.summary if failure.fault else ""
+        raise UserError("solution_misses", **about, why=f"{failure.problem.message} {trouble}")
+
+
+def _free_the_commands(cases: dict[Case, Data], calls: dict[Case, Call]) -> None:
+    """What a script calls may return anything, if it never returns a value in the solution."""
+    scripts = {case: call for case, call in calls.items() if isinstance(case, Script)}
+    asked = {_called_in(case.lines[-1]) for case in scripts if not case.may_stop}
+    for case, call in scripts.items():
+        results = zip(case.lines, call.result or [], strict=False)
+        asked |= {_called_in(line) for line, result in results if result is not None}
+    for case in scripts:
+        lines = (line + ";" * (_called_in(line) not in {*asked, ""}) for line in case.lines)
+        cases[case]["script"] = "\n".join(lines)
+
+
+def _called_in(line: str) -> str:
+    match ast.parse(line).body:
+        case [ast.Expr(ast.Call(ast.Attribute(attr=name) | ast.Name(name)))] if line[-1] != ";":
+            return name
+    return ""
+
+
+def _what_to_compare(task: Task, every: dict[Case, Call]) -> Data:
+    """The options of `by_what_it_does`. Prints count in a script, or with nothing else."""
+    scripts = [call for case, call in every.items() if isinstance(case, Script)]
+    calls = {case: call for case, call in every.items() if not isinstance(case, Script)}
     result = any(call.result is not None for call in calls.values())
+    result |= any(each is not None for call in scripts for each in call.result or [])
     # Beside a result, a change that no example shows is by the way, as when a list is sorted.
     changes = {
         parameter
-        for case, call in list(calls.items())[: examples if result else None]
+        for case, call in list(every.items())[: len(task.examples) if result else None]
         for parameter, value in case.arguments.items()
-        if not same(value, call.after[parameter])
+        if not case.may_stop and not same(value, call.after[parameter])
     }
-    prints = not (result or changes) and any(call.printed.strip() for call in calls.values())
-    if not (result or changes or prints):
-        raise UserError("solution_does_nothing", name=name)
-    floats = _floats_in(
-        [[each.result, [each.after.get(n) for n in changes]] for each in calls.values()]
-    )
-    # For a result that is zero but for rounding. Where all are tiny, this must be tinier.
-    largest = max(map(abs, floats), default=None)
-    tolerance = None if largest is None else 1e-12 * min(1, largest or 1)
-    is_kept = all(
-        same(case.arguments.get("board"), calls[case].after.get("board")) for case in calls
-    )
+    printing = scripts if result or changes else list(every.values())
+    prints = any(call.printed.strip() for call in printing)
+    if not (result or changes or prints or task.judge or any(case.may_stop for case in every)):
+        raise UserError("solution_does_nothing", name=task.name)
+    is_kept = all(same(c.arguments.get("board"), calls[c].after.get("board")) for c in calls)
+    values = [[each.result, *map(each.after.get, changes)] for each in every.values()]
     return {
         "result": result,
         "changes": sorted(changes),
         "keeps": ["board"] if is_kept else [],
         "prints": prints,
-        "tolerance": tolerance,
+        "tolerance": _tolerance_for(values),
     }
 
 
-def _floats_in(value: Any) -> Iterator[float]:
-    if type(value) is float:
-        yield value
-    elif type(value) in (list, tuple, dict):
-        for part in value.values() if type(value) is dict else value:
-            yield from _floats_in(part)
+def _tolerance_for(values: Sequence[Any]) -> float | None:
+    """For a result that is zero but for rounding. Where all are tiny, this must be tinier."""
+    floats = [abs(part) for part in parts_of(values) if type(part) is float]
+    return 1e-12 * min(1, max(floats) or 1) if floats else None

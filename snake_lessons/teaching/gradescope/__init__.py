@@ -7,10 +7,11 @@ from pathlib import Path
 
 from snake_lessons.locale import Message, languages
 from snake_lessons.teaching.kit import kit_files
-from snake_lessons.workspace.course import FILE_NAME, Course, settings_text
+from snake_lessons.workspace.course import FILE_NAME, Course
 from snake_lessons.workspace.errors import writing_to
 from snake_lessons.workspace.handouts import SOLUTIONS
 from snake_lessons.workspace.storage import write_whole
+from snake_lessons.workspace.supplies import FILES, settings_text
 
 SCRIPTS = ("setup.sh", "run_autograder")
 
@@ -24,6 +25,7 @@ def _permissions(name: str) -> int:
 def build_autograder(out: Path, course: Course) -> list[str]:
     files = kit_files(course.catalogue, languages())
     files[FILE_NAME] = settings_text(course, show_hidden=course.show_hidden)
+    files |= {f"{FILES}/{name}": content for name, content in course.files.items()}
     if folder := course.solutions_folder:  # all of them, since one may bring from another
         for name in (f"{lesson}.ipynb" for lesson in course.private):
             files[f"{SOLUTIONS}/{name}"] = (folder / name).read_bytes()
@@ -39,7 +41,8 @@ def build_autograder(out: Path, course: Course) -> list[str]:
             archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     with writing_to(out, ".zip"):
         write_whole(out, content.getvalue())
-    names = [name for lesson in course.lessons for name in course.catalogue.lessons[lesson]]
+    exercises = [name for lesson in course.lessons for name in course.catalogue.lessons[lesson]]
+    names = [each for name in exercises for each in [name, *course.catalogue.parts(name)]]
     points = sum(map(course.points_for, names))
     lessons = ", ".join(course.lessons)
     return [Message("autograder_written", out=out, lessons=lessons, points=points)]

@@ -165,6 +165,9 @@ def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignm
     return assignment._replace(
         points=points_of(course),
         questions={name: words_as_data(each[name]) for each in asked for name in each},
+        rubrics={
+            n: r for each in course.private.values() for n, r in each.declaration["rubrics"].items()
+        },
         course=path_from(out, course.path) if course.path else "",
         seed=setup.seed,
         kit=kit_fingerprint(),

@@ -3,7 +3,7 @@
 import base64
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from json import dumps, loads
@@ -19,6 +19,8 @@ from snake_lessons.locale import ENGLISH, Joined, Message, Phrase
 LONGEST_TEXT, LONGEST_CODE = 4000, 20_000
 DEEPEST_WORDS, MOST_PARTS = 6, 40  # sentences within sentences, and side by side
 MOST_MEMORY = 512 * 2**20
+MOST_CHECKS = 3  # of an own exercise: the last ones, at which its answer is tried
+VERSION = "a version"  # the name under which a student's test borrows the function to try
 PATIENT_SHARE = 10  # of the usual limits
 NONSENSE = (ValueError, TypeError, LookupError, OverflowError, RecursionError)  # from a bad reply
 _TEXTS = [each.name for each in fields(Verdict) if each.name not in ("panels", "fault")]
@@ -37,6 +39,8 @@ class Work(NamedTuple):
     brought: list[str]  # the student's own earlier functions, as the set-up cell last listed them
     files: Mapping[str, str] = {}  # its companions, in base 64
     language: str = ENGLISH  # of its edition. Its process speaks English all the same
+    pictures: Mapping[str, list[str]] = {}  # in each answer that a person marks, as data: addresses
+    in_code: Sequence[str] = ()  # those of such answers that are code
 
     def with_files(self, files: Mapping[str, bytes]) -> "Work":
         return self._replace(files={name: base64.b64encode(files[name]).decode() for name in files})

@@ -24,6 +24,7 @@ from snake_lessons.workspace.errors import UserError, explaining, writing_to
 from snake_lessons.workspace.folder import ZIP_NAME, recover_deleted
 from snake_lessons.workspace.live import live_notebooks, notebooks_under
 from snake_lessons.workspace.storage import keep_copy, write_whole
+from snake_lessons.workspace.supplies import files_released_to
 
 _YOU = Student("you")
 
@@ -32,6 +33,7 @@ Earning = dict[str, dict[str, float]]  # by file, the points of each answer that
 
 def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     """Returns what to tell the student."""
+    course = course._replace(files=files_released_to(folder, course))
     out, setup = out or folder / ZIP_NAME, Setup(course, choose_protection([folder]))
     with explaining("cannot_save_lessons", folder=folder):
         news = recover_deleted(folder, course.catalogue)
@@ -55,7 +57,11 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     # Under the lessons' own names, which no grader can take for people's.
     notebooks = {file.name: f"{lesson}.ipynb" for lesson, file in chosen.items()}
     needed = {n: data for file in chosen.values() for n, data in _needed_by(file, folder).items()}
-    if own := [name for name in needed if not name.startswith(f"{SAVED_CODE}/")]:
+    if own := [
+        name
+        for name in needed
+        if not name.startswith(f"{SAVED_CODE}/") and name not in course.files
+    ]:
         news.append(Message("packed_too", files=", ".join(own)))
     with writing_to(out, ".zip"):
         news += _write_zip(out, folder, notebooks, needed)

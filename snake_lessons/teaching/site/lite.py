@@ -8,10 +8,11 @@ from snake_lessons.locale import ENGLISH, language
 from snake_lessons.teaching.kit import PACKAGE
 from snake_lessons.teaching.site.runtime import PACKAGES, SITE_PACKAGES, kernel_extension
 from snake_lessons.teaching.site.tools import run
-from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of, settings_for_students
+from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
 from snake_lessons.workspace.lab import menus_in_this_language
 from snake_lessons.workspace.language import OF_THE_SITE
 from snake_lessons.workspace.storage import decoded
+from snake_lessons.workspace.supplies import settings_for_students, write_files
 
 _JUPYTER = PACKAGE / "workspace/jupyter"
 _WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas")
@@ -48,6 +49,7 @@ def _config() -> dict[str, object]:
 
 def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
     (contents := work / "contents").mkdir()
+    write_files(contents, course.files)
     for lesson in course.lessons:
         (contents / f"{lesson}.ipynb").write_bytes(notebook_of(course.catalogue, lesson))
     if course.path:

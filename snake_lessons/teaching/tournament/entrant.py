@@ -31,7 +31,7 @@ class _Copy(Run):
 def fly_for_the_referee(catalogue: Catalogue, job: Job, channel: Channel) -> None:
     [name] = job.exercises
     program, at_checks = run_noting_checks(catalogue, job, channel)
-    namespace, at_its_check = program.namespace, at_checks.get(name, {})
+    namespace, at_its_check = program.namespace, at_checks.get(name, [{}])[-1]
     pilot = program.as_written.get(name, {}).get(name)
     if pilot is None or is_unwritten(pilot):
         trouble = program.trouble_with(name)

@@ -2,3 +2,5 @@
 
 if "get_ipython" in globals():
     __import__("snake_lessons")  # which adds the help under errors
+    if "SNAKE_LESSONS_EDITING" in __import__("os").environ:
+        __import__("snake_lessons.author")  # which supplies the course's files

@@ -32,6 +32,12 @@ from snake_lessons.teaching.grading.messages import (
     verdict_as_data,
     verdict_from,
 )
+from snake_lessons.teaching.grading.tries import (
+    RANKS,
+    at_the_best_moment,
+    helpers_to_lend,
+    with_either_helpers,
+)
 
 CHECK = "check "  # how the name of such a step begins
 
@@ -44,6 +50,10 @@ class Attempt(NamedTuple):
     code: str = ""
     names: Collection[str] = ()  # the global ones that it uses
     helpers: Sequence[str] = ()
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
 
     @property
     def lacks_a_name(self) -> bool:
@@ -78,28 +88,30 @@ class Marker:
 
     def _at_a_check(self, exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
         name, answer = exercise.name, self._namespace.get(exercise.name)
-        is_ours = name in self._job.exercises and is_attempted(exercise, answer)
+        is_ours = name in self._job.exercises and exercise.is_attempted(answer)
         is_inside_a_check = self._channel.step.startswith(CHECK)
-        if is_ours and not is_inside_a_check and _version(answer) not in self._passed:
+        if is_ours and not is_inside_a_check and version_of(answer) not in self._passed:
             with off_the_meter():
                 self._checks[name].append(self._attempt(exercise, len(self._checks[name]) + 1))
         # Nothing is shown here, and a check returns nothing to its notebook.
-        return Verdict(name, "passed" if _version(answer) in self._passed else "not_attempted", "")
+        return Verdict(
+            name, "passed" if version_of(answer) in self._passed else "not_attempted", ""
+        )
 
     def _best_attempt(self, exercise: Exercise) -> Attempt:
         """The last version counts. It is tried at its checks, as it was written, and as left."""
         name = exercise.name
-        as_written = self._program.as_written.get(name, {})
-        if not is_attempted(exercise, answer := as_written.get(name)):
+        if not (moments := self._program.later_moments(name)):
             return self._why_there_is_none(exercise)
-        tried = [each for each in self._checks[name][::-1] if each.version == _version(answer)]
-        # Cells that were not run in order may have stood in any state at the student's own check.
-        is_as_at_home = self._job.work.ran_in_order and tried and not tried[0].lacks_a_name
-        for names in [] if is_as_at_home else [as_written, self._namespace | {name: answer}]:
-            if _version(answer) not in self._passed:
-                with swapped(self._namespace, names):
-                    tried.append(self._attempt(exercise, max(1, len(self._checks[name]))))
-        return min(tried, key=lambda each: (_RANKS[each.verdict.status], each.lacks_a_name))
+        version = version_of(moments[0][name])
+
+        def attempt_among(names: dict[str, Any]) -> Attempt:
+            with swapped(self._namespace, names):
+                return self._attempt(exercise, max(1, len(self._checks[name])))
+
+        at_checks = [each for each in self._checks[name][::-1] if each.version == version]
+        later = map(attempt_among, moments)
+        return at_the_best_moment(at_checks, later, self._job.work.ran_in_order)
 
     def _attempt(self, exercise: Exercise, check: int) -> Attempt:
         """`check` counts its checks: between two, something may change that no digest shows."""
@@ -108,30 +120,34 @@ class Marker:
         answer = namespace[name]
         used = source.globals_used(answer)
         step = f"{CHECK}{check} {digest({name: answer} | used)}"
-        lent = self._helpers_to_lend(exercise, used)
+        helpers = {
+            each: version_of(used[each]) in self._passed
+            for each in helpers_to_lend(self._catalogue, self._job.work.lesson, name, answer)
+            if not self._catalogue.is_private(each)  # which this process must not see
+        }
 
-        def with_their_own() -> Verdict:
-            return self._once(step, exercise, lambda: verdict_for(exercise, namespace, seed))
-
-        def with_the_kits() -> Verdict:
+        def lending(names: list[str]) -> Attempt:
+            lent = {each: self._catalogue.model(each) for each in names}
+            if not lent:
+                return Attempt(
+                    self._once(step, exercise, lambda: verdict_for(exercise, namespace, seed))
+                )
             with swapped(namespace, namespace | lent):
-                return self._once(f"{step}+", exercise, lambda: self._judge_with(lent, exercise))
+                return Attempt(
+                    self._once(f"{step}+", exercise, lambda: self._judge_with(lent, exercise))
+                )
 
-        # One bug costs once, so a pass either way counts. The likelier way is tried first.
-        has_a_bad_helper = any(_version(used[each]) not in self._passed for each in lent)
-        if not has_a_bad_helper or (verdict := with_the_kits()).status != "passed":
-            verdict = with_their_own()
-        if lent and verdict.status != "passed":
-            verdict = min(verdict, with_the_kits(), key=lambda each: _RANKS[each.status])
+        tried = with_either_helpers(lending, helpers, self._job.work.ran_in_order)
+        verdict = min(tried, key=lambda each: RANKS[each.status]).verdict
         calls = {call for each in used for call in self._program.calls_behind.get(each, ())}
         kits = name if is_the_kits(exercise, answer) else off_limits(exercise, calls)
         if verdict.status == "passed" and kits:
             verdict = borrowed(exercise, kits)
         if verdict.status == "passed":
-            self._passed.add(_version(answer))
+            self._passed.add(version_of(answer))
         code = self._code_of(answer, used)
-        helpers = own_helpers(exercise, namespace)
-        return Attempt(verdict, _version(answer), code, used.keys(), helpers)
+        theirs = own_helpers(exercise, namespace)
+        return Attempt(verdict, version_of(answer), code, used.keys(), theirs)
 
     def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
         verdict = judge_answer(exercise, self._namespace, self._job.seed)
@@ -157,30 +173,6 @@ class Marker:
                 channel.leave(step="")
             channel.begin(statement)
         return verdict_from(job.settled[step])
-
-    def _helpers_to_lend(self, exercise: Exercise, used: dict[str, object]) -> dict[str, Any]:
-        """Earlier exercises, and later ones that they wrote and that do not rest on this one."""
-        catalogue, name = self._catalogue, exercise.name
-        earlier, lent = catalogue.before(name), {}
-        for other, theirs in used.items():
-            is_proven = self._job.work.ran_in_order and _version(theirs) in self._passed
-            if other not in catalogue or other == name or is_proven:
-                continue
-            if other in earlier:
-                is_of_this_lesson = other in self._job.exercises
-                may_be_lent = is_of_this_lesson or bool(source.functions_in(theirs))
-            else:
-                is_written = source.functions_in(theirs) and is_attempted(catalogue[other], theirs)
-                rests_on_it = name in source.globals_used(theirs) or self._model_uses(other, name)
-                may_be_lent = bool(is_written) and not rests_on_it
-            if may_be_lent:
-                lent[other] = catalogue.model(other)
-        return lent
-
-    def _model_uses(self, user: str, name: str) -> bool:
-        code = getattr(self._catalogue.model(user), "__code__", None)
-        used = [each for each in (code.co_names if code else ()) if each in self._catalogue]
-        return name in used or any(self._model_uses(each, name) for each in used if each != user)
 
     def _code_of(self, answer: object, used: dict[str, object]) -> str:
         """Whole cells, so that a message's line numbers fit: the answer's, then its helpers'."""
@@ -239,7 +231,6 @@ class Marker:
 
 
 _dump = cache(ast.dump)
-_RANKS = {"passed": 0, "needs_review": 1, "failed": 2, "not_attempted": 3}
 
 
 def _nonsense(*arguments: object) -> object:
@@ -247,15 +238,7 @@ def _nonsense(*arguments: object) -> object:
     return ...
 
 
-def is_attempted(exercise: Exercise, answer: object) -> bool:
-    return (
-        callable(answer)
-        and not source.is_unwritten(answer)
-        and not exercise.is_still_broken(answer)
-    )
-
-
-def _version(answer: object) -> object:
+def version_of(answer: object) -> object:
     """Two copies of one definition are one version."""
     found = source.definition_of(answer)
     return _dump(found[1]) if found else id(answer)

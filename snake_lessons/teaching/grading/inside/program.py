@@ -21,7 +21,13 @@ from snake_lessons.checking.source import defined_in, globals_used, has_no_code,
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Joined, Message
 from snake_lessons.teaching.grading.inside.setting import new_namespace
-from snake_lessons.teaching.grading.messages import PATIENT_SHARE, Channel, Job, words_as_data
+from snake_lessons.teaching.grading.messages import (
+    MOST_CHECKS,
+    PATIENT_SHARE,
+    Channel,
+    Job,
+    words_as_data,
+)
 
 # After this share of the limits, or this many lost steps, only essential statements are run.
 ALL_STATEMENTS, MOST_LOST = 5, 8
@@ -73,6 +79,12 @@ class Program:
     def trouble_with(self, name: str) -> Trouble | None:
         told = (each for each in reversed(self.troubles) if each.message)
         return next((each for each in told if name in each.names), None)
+
+    def later_moments(self, name: str) -> list[dict[str, Any]]:
+        """What the names meant after the answer's cell, and at the end. None, with no answer."""
+        as_written = self.as_written.get(name, {})
+        is_there = self._catalogue[name].is_attempted(answer := as_written.get(name))
+        return [as_written, self.namespace | {name: answer}] if is_there else []
 
     def _note_how_it_stands(self, name: str) -> None:
         answer = self.namespace.get(name)
@@ -167,12 +179,13 @@ class Program:
 
 def run_noting_checks(
     catalogue: Catalogue, job: Job, channel: Channel
-) -> tuple[Program, dict[str, dict[str, Any]]]:
-    """Judges nothing. Also gives, for each exercise, what the names meant at its last check."""
-    at_checks = {}
+) -> tuple[Program, dict[str, list[dict[str, Any]]]]:
+    """Judges nothing. Also gives, for each exercise, what the names meant at its last checks."""
+    at_checks: dict[str, list[dict[str, Any]]] = {}
 
     def note(exercise: Exercise, names: dict[str, Any]) -> Verdict:
-        at_checks[exercise.name] = snapshot(names, names.get(exercise.name))
+        moments = [*at_checks.get(exercise.name, []), snapshot(names, names.get(exercise.name))]
+        at_checks[exercise.name] = moments[-MOST_CHECKS:]
         return Verdict(exercise.name, "not_attempted", "")
 
     program = Program(catalogue, new_namespace(catalogue, job.work, note), job, channel)

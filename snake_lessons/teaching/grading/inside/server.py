@@ -71,9 +71,9 @@ def _do_one_job(catalogue: Catalogue, waits_to_be_ended: bool) -> NoReturn:
 
                 fly_for_the_referee(catalogue, job, channel)
             elif job.is_called:
-                from snake_lessons.teaching.grading.inside.answerer import answer_calls
+                from snake_lessons.teaching.grading.inside.answerer import Answerer
 
-                answer_calls(catalogue, job, channel)
+                Answerer(catalogue, job, channel).answer_calls()
             else:
                 Marker(catalogue, job, channel).mark()
         except BaseException:

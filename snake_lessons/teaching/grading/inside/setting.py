@@ -46,7 +46,8 @@ def new_namespace(
         del sys.modules[name]  # a submission gets its own, and so cannot change the replies
     sys.modules["__main__"] = main = ModuleType("__main__")
     if not work.ran_in_order:  # its set-up cell may have been run, and then deleted
-        earlier = catalogue.before(catalogue.lessons[work.lesson][0])
+        own = catalogue.lessons[work.lesson]
+        earlier = [name for name in catalogue.before(own[0]) if name not in own]
         vars(main).update({name: getattr(snake_lessons, name) for name in snake_lessons.__all__})
         vars(main).update({name: lend(name) for name in earlier}, random=random)
     random.seed(0)

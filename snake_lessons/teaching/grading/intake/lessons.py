@@ -87,7 +87,8 @@ class Lessons:
         theirs = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
         defined = set(names_defined(theirs)).intersection(self._catalogue.lessons[lesson])
         titles = edition.titles.get(lesson, {})
-        written = written_answers(cells, titles, edition.starters[lesson], as_given)
+        answers = written_answers(cells, titles, edition.starters[lesson], as_given)
+        written = {name: each.text for name, each in answers.items()}
         printed = {line for cell in code.values() for line in cell.printed.split("\n")}
         return Work(
             lesson,
@@ -103,4 +104,6 @@ class Lessons:
                 name for each in editions for line, name in each.yours.items() if line in printed
             ],
             language=language,
+            pictures={name: each.pictures for name, each in answers.items() if each.pictures},
+            in_code=[name for name, each in answers.items() if each.is_code],
         )

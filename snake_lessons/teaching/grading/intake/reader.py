@@ -71,7 +71,8 @@ class Reader:
     def _is_known(self, lesson: str, code: str) -> bool:
         """The teacher may have renamed the notebook since, but not its exercises as well."""
         names = names_defined(code, variables=False)
-        if lesson in self._catalogue.lessons or any(map(self._catalogue.is_private, names)):
-            return True
-        # With its metadata stripped, a handout of written questions has no name to go by.
-        return not lesson and not names and bool(self._catalogue.handouts)
+        # With its metadata stripped, its first cell still says which lesson it is.
+        is_ours = (
+            key == lesson or f"'lesson': {key!r}" in code for key in self._catalogue.handouts
+        )
+        return any(is_ours) or any(map(self._catalogue.is_private, names))

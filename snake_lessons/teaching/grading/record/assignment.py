@@ -28,6 +28,7 @@ class Assignment(NamedTuple):
     listed: Sequence[str] = ()  # what course.toml said to that, at the time
     points: Mapping[str, Mapping[str, float]] = {}  # by lesson and exercise
     questions: Mapping[str, Any] = {}  # the title of each written one, as words_as_data has it
+    rubrics: Mapping[str, Mapping[str, float]] = {}  # by question, the points of each item
     late: Any = None  # the fields of the rule
     course: str = ""  # the path of course.toml, from the results folder
     roster: Any = None  # its file's name, its header and its rows
@@ -85,7 +86,8 @@ def settle(
     takers = Counter(sorted(work.lesson for work in works_begun(files)))
     if not (named or last.named or unknown_handouts(files)):
         own = set(course.private)
-        if len(own) == 1 and {*course.chosen, *last.lessons} <= own <= set(takers):
+        is_a_quiz = len(own) == 1 and own.isdisjoint(course.catalogue.base.lessons)
+        if is_a_quiz and {*course.chosen, *last.lessons} <= own <= set(takers):
             named = list(own)  # a course that is one quiz, in a folder that is for nothing else
         elif len(takers) <= 1:
             return last._replace(lessons=list(takers), is_settled=True)

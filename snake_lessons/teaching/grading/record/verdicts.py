@@ -4,7 +4,7 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from snake_lessons.teaching.grading.cache import digest, kit_fingerprint
+from snake_lessons.teaching.grading.cache import checksum, digest, kit_fingerprint
 from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.messages import Work
 from snake_lessons.teaching.grading.record.database import Database
@@ -15,7 +15,8 @@ from snake_lessons.teaching.grading.running.lanes import Setup
 def verdict_keys(files: Sequence[File], setup: Setup) -> dict[int, str]:
     """For each file that is graded, a digest of all that its verdicts depend on."""
     course, is_sandboxed = setup.course, bool(setup.protection.wrapper)
-    kit = digest(kit_fingerprint(), sys.version_info[:2], setup.seed, is_sandboxed)
+    supplied = {name: checksum(content) for name, content in course.files.items()}
+    kit = digest(kit_fingerprint(), sys.version_info[:2], setup.seed, is_sandboxed, supplied)
     own_cases = digest(course.private, course.show_hidden)
     return {
         index: digest(file.work, kit, file.work.lesson in course.private and own_cases)

@@ -13,6 +13,12 @@ from snake_lessons.teaching.grading.record.entries import MISTAKE, Row, Typed
 from snake_lessons.teaching.grading.results.scores import Record, Score
 
 KEEPING_UP = 0.7  # of the points that have been marked
+_TOLD_WITHOUT_THE_CASE = (
+    "fails_a_hidden_case",
+    "fails_a_hidden_version",
+    "fails_a_part",
+    "fails_an_example",
+)
 
 
 @dataclass
@@ -56,7 +62,7 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
             verdict.kind or in_english(verdict.message),
         )
     )
-    if verdict.kind in ("fails_a_hidden_case", "fails_an_example"):
+    if verdict.kind in _TOLD_WITHOUT_THE_CASE:
         title = Message("group_hidden", name=verdict.exercise, case=verdict.case)
         return title, facts + in_english(verdict.case)
     if verdict.got != verdict.expected and len(f"{verdict.got}{verdict.expected}") < 60:

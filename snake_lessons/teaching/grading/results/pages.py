@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -19,7 +20,7 @@ from snake_lessons.teaching.grading.sheets import number_text
 from snake_lessons.views.html import templates
 from snake_lessons.views.text import title_of
 
-FOLDER = "feedback"
+FOLDER, ANSWERS = "feedback", "answers.html"
 SYMBOLS = {"passed": "✓", "partial": "◐", "failed": "✗", "not_attempted": "…", "needs_review": "?"}
 
 
@@ -65,6 +66,18 @@ def feedback_pages(marks: Marks) -> Iterator[tuple[Student, bytes]]:
         with speaking(record.language):
             page = render_page("student.html", record=record, questions=titles)
         yield record.student, page
+
+
+def answers_page(marks: Marks) -> Iterator[tuple[str, bytes]]:
+    """For whoever marks the questions: each one's rubric, and every answer with its pictures."""
+    answers = defaultdict(list)
+    for record in marks.records:
+        for score in (score for score in record.scores if score.is_written and score.answer):
+            answers[score.exercise].append((record.student, score))
+    titles = {name: words_from(title) for name, title in marks.assignment.questions.items()}
+    if answers:
+        values = {"answers": answers, "questions": titles, "rubrics": marks.assignment.rubrics}
+        yield ANSWERS, render_page("answers.html", **values)
 
 
 def class_report(

@@ -56,7 +56,7 @@ def publish(
             name
             for name in ours
             if name not in made
-            if _PAGE.fullmatch(name) or name == returning.FILE_NAME
+            if _PAGE.fullmatch(name) or name in (returning.FILE_NAME, pages.ANSWERS)
         ]
         aside = dict(_to_set_aside(out, made, changed, ours))
         _refuse_files_in_use(out, [*aside, *changed, *gone])

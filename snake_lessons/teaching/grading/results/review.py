@@ -8,6 +8,7 @@ from snake_lessons.teaching.grading.record import review_form as form
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.record.entries import MISTAKE, TOTAL, SheetRow, Typed
 from snake_lessons.teaching.grading.record.markers import Taken
+from snake_lessons.teaching.grading.results.pages import ANSWERS
 from snake_lessons.teaching.grading.results.scores import Score
 from snake_lessons.teaching.grading.results.totals import Marks
 from snake_lessons.teaching.grading.sheets import number_text, sheet_bytes
@@ -36,7 +37,7 @@ def _rows_by_sheet(marks: Marks) -> dict[str, Rows]:
     """Written answers come first, by question."""
     scores = [score for record in marks.records for score in [*record.scores, record.total]]
     scores.sort(key=lambda s: (0, s.lesson, s.exercise) if s.is_written else (1, "", ""))
-    rows = {form.FILE_NAME: [(_row_of(s), s.answer if s.is_written else s.message) for s in scores]}
+    rows = {form.FILE_NAME: [(_row_of(s), _answer_in(s)) for s in scores]}
     rows[form.MISTAKES_NAME] = list(_mistake_rows(marks))
     students = {str(record.student) for record in marks.records}
     for row, typed in marks.unused.items():
@@ -48,6 +49,12 @@ def _rows_by_sheet(marks: Marks) -> dict[str, Rows]:
             (unused, "")
         )
     return rows
+
+
+def _answer_in(score: Score) -> str:
+    if score.pictures:
+        return f"{Message('answer_has_pictures', file=ANSWERS)}\n{score.shown_answer}"
+    return score.answer if score.is_written else score.message
 
 
 def _row_of(score: Score) -> SheetRow:

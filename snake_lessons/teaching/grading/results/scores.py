@@ -10,6 +10,7 @@ from snake_lessons.locale import Joined, Message, language
 from snake_lessons.teaching.grading.cache import digest
 from snake_lessons.teaching.grading.intake.attempts import File, works_begun
 from snake_lessons.teaching.grading.intake.platforms import Student
+from snake_lessons.teaching.grading.intake.written import INLINE_PICTURE
 from snake_lessons.teaching.grading.messages import Work
 from snake_lessons.teaching.grading.record.entries import TOTAL, Row, Typed
 from snake_lessons.teaching.grading.running.lanes import Setup
@@ -46,6 +47,8 @@ class Score:
     version: str = ""  # a digest of the answer
     hand_in: str = ""  # a digest of its notebook
     verdict: Verdict | None = None  # None for a written answer, and for a total
+    pictures: Sequence[str] = ()  # in an answer that a person marks
+    is_code: bool = True
     flags: list[str] = field(default_factory=list)
     typed: Typed = field(default_factory=Typed)
     credit: Typed = field(default_factory=Typed)  # for all who made this mistake
@@ -57,6 +60,10 @@ class Score:
     @property
     def is_written(self) -> bool:
         return not self.verdict and not self.is_total
+
+    @property
+    def shown_answer(self) -> str:
+        return INLINE_PICTURE.sub("...", self.answer)
 
     @property
     def is_unchecked(self) -> bool:
@@ -290,7 +297,8 @@ def _scores(file: File, work: Work, marked: Marked, points: Mapping[str, float])
                     if marked.answers[other].verdict.status != "passed":
                         score.message = Joined(score.message, Message("counted_there", name=other))
         elif text := work.written[name]:
-            score.answer = text
+            score.answer, score.is_code = text, name in work.in_code
+            score.pictures = work.pictures.get(name, ())
             score.checked, score.automatic_status = None, "needs_review"
             score.message = Message("written_answer")
         else:

@@ -39,6 +39,7 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
         yield "gradebook.csv", tables.gradebook_sheet(records)
         missing = filled.told["missing_students"] if filled else []
         yield "report.html", pages.class_report(marks, summary, missing, similar)
+        yield from pages.answers_page(marks)
         for name, content in returning.with_their_zip(pages.feedback_pages(marks), returned):
             if assignment.is_settled or name != returning.FILE_NAME:
                 yield name, content

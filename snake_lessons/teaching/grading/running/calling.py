@@ -3,21 +3,37 @@
 import secrets
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from functools import cache
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Call, Case, Remote
 from snake_lessons.checking.faults import Fault
+from snake_lessons.checking.own_cases import Version, case_as_data, case_from
 from snake_lessons.checking.seam import Stopped
-from snake_lessons.checking.transport import arguments_as_data, call_as_data, call_from, case_from
+from snake_lessons.checking.transport import call_as_data, call_from
 from snake_lessons.locale import Message
-from snake_lessons.teaching.grading.messages import NONSENSE, Ended, Job, text_from
+from snake_lessons.teaching.grading.messages import (
+    MOST_CHECKS,
+    NONSENSE,
+    VERSION,
+    Ended,
+    Job,
+    text_from,
+)
 from snake_lessons.teaching.grading.running.lanes import MAY_BE_CHANCE, Lane
 
-MOST_SETTINGS = 3
+MOST_SETTINGS = MOST_CHECKS + 2
 MOST_BORROWED_CALLS = 20_000  # within one call
 _SPOIL_THE_PROCESS = ("endless", "stalled", "out_of_memory")
 
-Lend = Callable[[str], Remote]
+Lend = Callable[[str, Sequence[str]], Remote]  # by an exercise's name, and any version to test
+
+
+class Setting(NamedTuple):
+    """A moment at which an answer can be called, as its process tells of it."""
+
+    is_a_check: bool
+    helpers: list[str]
 
 
 class Notebook:
@@ -27,9 +43,7 @@ class Notebook:
         self._lane, self._job, self._lend = lane, job, lend
         self._choice: dict[str, Any] | None = None  # the last that the process was told
         self._is_open = False
-        # As the process tells of them: they only decide what is tried.
-        self.settings: dict[str, int] = {}
-        self.helpers: dict[str, list[str]] = {}
+        self.settings: dict[str, list[Setting]] = {}  # they only decide what is tried
         self.is_cut_short = False
 
     def open(self) -> bool:
@@ -47,16 +61,18 @@ class Notebook:
                     return
             self._lane.close()
 
-    def function(self, name: str, setting: int = 0, lent: Sequence[str] = ()) -> Remote:
+    def function(
+        self, name: str, setting: int = 0, lent: Sequence[str] = (), version: Sequence[str] = ()
+    ) -> Remote:
         """While it runs, the functions that are `lent` take the place of the notebook's own."""
-        choice = {"answer": name, "setting": setting, "lent": list(lent)}
+        choice = {"answer": name, "setting": setting, "lent": list(lent), "version": version}
         return Remote(lambda case: self._ask(choice, case, may_repeat=True))
 
     def _hear(self, reply: dict[str, Any]) -> bool:
-        if "settings" in reply:
+        if isinstance(reply.get("settings"), dict):
             for name in self._job.exercises:
-                self.settings[name] = min(int(reply["settings"][name]), MOST_SETTINGS)
-                self.helpers[name] = list(map(text_from, reply["helpers"][name]))
+                told = reply["settings"].get(name, [])[:MOST_SETTINGS]
+                self.settings[name] = [Setting(bool(a), list(map(text_from, b))) for a, b in told]
             self._is_open, self.is_cut_short = True, bool(reply["is_cut_short"])
         return self._is_open
 
@@ -65,7 +81,8 @@ class Notebook:
             reply = self._exchange(choice, case)
             if "call" in reply:
                 return call_from(reply["call"], case)
-            fault = Fault(text_from(reply["summary"]), kind=text_from(reply["fault"], 40))
+            summary, kind, classes = (text_from(reply[k]) for k in ("summary", "fault", "classes"))
+            fault = Fault(summary, kind=kind, classes=classes)
         except (Ended, *NONSENSE) as error:
             cause = str(error) if isinstance(error, Ended) else "made_no_sense"
             self._is_open = False
@@ -81,24 +98,29 @@ class Notebook:
     def _exchange(self, choice: dict[str, Any], case: Case) -> dict[str, Any]:
         if not self.open():
             raise Ended("stood_still")
-        if choice != self._choice:
+        if choice is not self._choice:  # each try begins afresh
             self._lane.tell(**choice)
             self._choice = choice
-        reply = self._lane.exchange({"arguments": arguments_as_data(case.arguments)})
+        reply = self._lane.exchange(case_as_data(case))
+        lent = {name: (name, ()) for name in choice["lent"]}
+        if isinstance(case, Version):
+            lent[VERSION] = choice["answer"], (case.data["program"], case.data["name"])  # type: ignore[assignment]
+        lend = cache(lambda name: self._lend(*lent[name]))
         for _ in range(MOST_BORROWED_CALLS):
-            if reply.get("borrow") not in choice["lent"]:
+            if reply.get("borrow") not in lent:
                 if "ended" in reply or "cause" in reply:
                     raise Ended("ended_python")
                 return reply
-            reply = self._lane.exchange(self._lent_call(reply["borrow"], reply["arguments"]))
+            reply = self._lane.exchange(_lent_call(lend(reply["borrow"]), reply["arguments"]))
         raise Ended("too_slow")
 
-    def _lent_call(self, name: str, arguments: dict[str, Any]) -> dict[str, Any]:
-        """An error's own words might quote the solution, so none are passed on."""
-        case = case_from(arguments)
-        try:
-            return {"call": call_as_data(self._lend(name).ask(case), case)}
-        except Stopped as stop:
-            if stop.fault.kind in _SPOIL_THE_PROCESS:
-                raise Ended("stood_still") from stop
-            return {}
+
+def _lent_call(function: Remote, arguments: dict[str, Any]) -> dict[str, Any]:
+    """An error's own words might quote the solution, so only its kind is passed on."""
+    case = case_from({"arguments": arguments}, "", ())
+    try:
+        return {"call": call_as_data(function.ask(case), case)}
+    except Stopped as stop:
+        if stop.fault.is_no_verdict:
+            raise Ended("stood_still") from stop
+        return {"classes": stop.fault.classes}

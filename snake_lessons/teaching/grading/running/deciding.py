@@ -1,25 +1,33 @@
 """Decides the marks for a teacher's own exercises here, where no student's code runs.
 
-A notebook's process is sent arguments, and sends back values. It may have several tries at the
-examples, which are public, and has only one at the hidden cases.
+A notebook's process is sent arguments, and sends back values. The examples, which are public,
+choose the moment at which an answer is called. Only there is it given the hidden cases.
 """
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
+from functools import partial
 from typing import NamedTuple
 
-from snake_lessons.checking.declared import WithOwnLessons, label_of
-from snake_lessons.checking.exercise import Exercise, Remote
+from snake_lessons.checking.declared import NotLent, WithOwnLessons, label_of
+from snake_lessons.checking.exercise import Case, Exercise, Remote
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.runner import Failure, try_cases
 from snake_lessons.checking.verdict import Status
 from snake_lessons.locale import Joined, in_english
 from snake_lessons.teaching.grading.messages import Job, Work
-from snake_lessons.teaching.grading.running.calling import Notebook
+from snake_lessons.teaching.grading.running.calling import Notebook, Setting
 from snake_lessons.teaching.grading.running.lanes import Lane, Setup, in_lanes
+from snake_lessons.teaching.grading.tries import (
+    RANKS,
+    at_the_best_moment,
+    may_be_lent,
+    with_either_helpers,
+)
 from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.handouts import DECLARING_IMPORT
+from snake_lessons.workspace.supplies import among
 
 _OF_NO_USE_FOR_A_CALL = ("cases", "judge", "compared", "hints")
 
@@ -32,6 +40,11 @@ class Decision(NamedTuple):
     is_hidden: bool = False
     fault: Fault | None = None
     trouble: str = ""
+    moment: int = 0  # which of the answer's settings it was tried in
+
+    @property
+    def lacks_a_name(self) -> bool:
+        return bool(self.fault and "NameError" in self.fault.classes.split())
 
     @property
     def outcome(self) -> str:
@@ -56,16 +69,19 @@ def _with_no_cases(course: Course) -> WithOwnLessons:
             {key: value for key, value in each.items() if key not in _OF_NO_USE_FOR_A_CALL}
             for each in declaration["exercises"]
         ]
-        declared[lesson] = declaration | {"exercises": exercises}
+        declared[lesson] = declaration | {"exercises": exercises, "rubrics": {}}
     return WithOwnLessons(course.catalogue, declared)
 
 
 def decide_all(works: Sequence[Work], setup: Setup) -> list[dict[str, Decision]]:
     course, whole = setup.course, with_every_case(setup.course)
     for_the_processes = setup._replace(course=course._replace(catalogue=_with_no_cases(course)))
-    return in_lanes(
-        lambda lane, work: _Deciding(lane, course, whole).decide(work), works, for_the_processes
-    )
+    with among(course.files):  # which a teacher's judge may use
+        return in_lanes(
+            lambda lane, work: _Deciding(lane, course, whole, work).decide(),
+            works,
+            for_the_processes,
+        )
 
 
 def _only_declares(number: int, text: str, work: Work) -> bool:
@@ -75,23 +91,27 @@ def _only_declares(number: int, text: str, work: Work) -> bool:
 class _Deciding:
     """The marking of one notebook."""
 
-    def __init__(self, lane: Lane, course: Course, whole: WithOwnLessons) -> None:
-        self._lane, self._course, self._whole = lane, course, whole
+    def __init__(self, lane: Lane, course: Course, whole: WithOwnLessons, work: Work) -> None:
+        self._lane, self._course, self._whole, self._work = lane, course, whole, work
         self._lenders: dict[str, Notebook] = {}
         self._open = ExitStack()
+        self._decisions: dict[str, Decision] = {}  # of the exercises, and of their parts
 
-    def decide(self, work: Work) -> dict[str, Decision]:
+    def decide(self) -> dict[str, Decision]:
         """First in haste. Where that left out code, a failed example is tried with all of it."""
-        decisions: dict[str, Decision] = {}
-        names = list(self._whole.lessons[work.lesson])
+        decisions, whole = self._decisions, self._whole
+        names = list(filter(whole.is_private, whole.lessons[self._work.lesson]))
         with self._open:
             for is_patient in (False, True) if names else ():
-                with closing(self._notebook(self._lane, work, is_patient)) as notebook:
+                with closing(self._notebook(self._lane, self._work, is_patient)) as notebook:
                     has_opened = notebook.open()
                     for name in names:
-                        decisions[name] = Decision("needs_review")
+                        marked = [name, *whole.parts(name)]
+                        decisions |= dict.fromkeys(marked, Decision("needs_review"))
                         if has_opened:
-                            decisions[name] = self._decision(notebook, name, decisions)
+                            decisions |= zip(
+                                marked, self._decisions_on(notebook, name), strict=True
+                            )
                 unsure = (n for n in names if decisions[n].status != "passed")
                 names = [name for name in unsure if not decisions[name].is_hidden]
                 if not (names and notebook.is_cut_short):
@@ -109,49 +129,72 @@ class _Deciding:
         job = Job(work._replace(code=code, given=[]), names, is_called=True, is_patient=is_patient)
         return Notebook(lane, job, self._teachers_own)
 
-    def _teachers_own(self, name: str) -> Remote:
+    def _teachers_own(self, name: str, version: Sequence[str]) -> Remote:
         """It runs in a process of its own, since it is given whatever a student likes."""
         lesson = self._whole.lesson_of[name]
         private = self._course.private[lesson]
         if lesson not in self._lenders:
             lane = self._open.enter_context(closing(self._lane.another()))
             self._lenders[lesson] = self._notebook(lane, work_of(lesson, private.solved))
-        return self._lenders[lesson].function(name, lent=private.declaration["brought"])
+        return self._lenders[lesson].function(name, 0, private.declaration["brought"], version)
 
-    def _decision(self, notebook: Notebook, name: str, so_far: dict[str, Decision]) -> Decision:
-        exercise, examples = self._whole[name], len(self._course.catalogue[name].cases)
-        decision = Decision("not_attempted")
-        for answer in self._ways_to_call(notebook, name, so_far):
-            if failure := try_cases(exercise, {name: answer}, exercise.cases[:examples]):
-                failed = self._failed(exercise, failure, is_hidden=False)
-                decision = decision if decision.status == "needs_review" else failed
-            elif failure := try_cases(exercise, {name: answer}, exercise.cases[examples:]):
-                return self._failed(exercise, failure, is_hidden=True)
-            else:
-                return Decision("passed")
-        return decision
+    def _decisions_on(self, notebook: Notebook, name: str) -> list[Decision]:
+        """The exercise's own, and then that of each part, which stands by itself."""
+        exercise, listed = self._whole[name], self._whole.data_of(name)["cases"]
+        groups: list[list[Case]] = [[] for _ in [name, *self._whole.parts(name)]]
+        for case, data in zip(exercise.cases, listed, strict=True):
+            groups[data.get("part", 0)].append(case)
+        if not (settings := notebook.settings[name]):
+            return [Decision("not_attempted")] * len(groups)
+        at = partial(self._decision_at, notebook, settings, exercise)
+        moment = 0
+        if len(settings) > 1:
+            examples = exercise.cases[: self._examples_in(name)]
+            checks = [at(n, examples) for n, each in enumerate(settings) if each.is_a_check]
+            later = (at(n, examples) for n, each in enumerate(settings) if not each.is_a_check)
+            moment = at_the_best_moment(checks, later, self._work.ran_in_order).moment
+        return [at(moment, cases) for cases in groups]
 
-    def _ways_to_call(
-        self, notebook: Notebook, name: str, so_far: dict[str, Decision]
-    ) -> Iterator[Remote]:
-        """One bug costs once: an earlier exercise that has not passed is lent by the teacher."""
-        earlier = self._whole.for_lesson(self._whole.lesson_of[name]).before(name)
-        lent = [
-            other
-            for other in earlier
-            if other in notebook.helpers[name] and self._whole.is_private(other)
-            if other not in so_far or so_far[other].status != "passed"
-        ]
-        for lending in [lent, []] if lent else [[]]:
-            for setting in range(notebook.settings[name]):
-                yield notebook.function(name, setting, lending)
+    def _examples_in(self, name: str) -> int:
+        return len(self._course.catalogue[name].cases)
 
-    def _failed(self, exercise: Exercise, failure: Failure, is_hidden: bool) -> Decision:
-        case = failure.trial.case if failure.trial else failure.case
-        assert case
-        label = label_of(self._whole.data_of(exercise.name)["cases"][exercise.cases.index(case)])
+    def _decision_at(
+        self,
+        notebook: Notebook,
+        settings: list[Setting],
+        exercise: Exercise,
+        moment: int,
+        cases: Sequence[Case],
+    ) -> Decision:
+        name, known = exercise.name, self._whole.for_lesson(self._work.lesson)
+        helpers = {
+            each: self._has_passed(each)
+            for each in settings[moment].helpers
+            if may_be_lent(known, name, each)
+            # An object cannot cross from one process to another.
+            if not (known.is_private(each) and self._whole[each].keyword == "class")
+        }
+
+        def lending(lent: list[str]) -> Decision:
+            failure = try_cases(exercise, {name: notebook.function(name, moment, lent)}, cases)
+            lacks_nothing = all(each in lent or helpers[each] for each in helpers)
+            return self._failed(exercise, failure, lacks_nothing) if failure else Decision("passed")
+
+        tried = with_either_helpers(lending, helpers, self._work.ran_in_order)
+        best = min(tried, key=lambda each: (RANKS[each.status], not each.is_hidden))
+        return best._replace(moment=moment)
+
+    def _has_passed(self, name: str) -> bool:
+        decisions = map(self._decisions.get, [name, *self._whole.parts(name)])
+        return all(each and each.status == "passed" for each in decisions)
+
+    def _failed(self, exercise: Exercise, failure: Failure, had_all_we_can_lend: bool) -> Decision:
+        index = exercise.cases.index(failure.trial.case if failure.trial else failure.case)
+        label = label_of(self._whole.data_of(exercise.name)["cases"][index])
+        is_hidden = index >= self._examples_in(exercise.name)
         if fault := failure.fault:
             is_unsure = fault.is_no_verdict or fault.kind == "no_such_module"
+            is_unsure |= had_all_we_can_lend and NotLent.__name__ in fault.classes.split()
             status: Status = "needs_review" if is_unsure else "failed"
             return Decision(status, label, is_hidden, fault, fault.summary)
         got = failure.problem.got_text or failure.problem.got_grid or ""

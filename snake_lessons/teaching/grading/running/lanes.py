@@ -7,6 +7,7 @@ import queue
 import secrets
 import sys
 import threading
+from base64 import b64encode
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -60,6 +61,7 @@ class Lane:
         self.setup, self.cancelled, self._cases = setup, cancelled, cases
         self._worker: Worker | SameProcess | None = None
         self._false_starts = 0
+        self._files = {name: b64encode(data).decode() for name, data in setup.course.files.items()}
 
     def close(self) -> None:
         if self._worker:
@@ -116,7 +118,9 @@ class Lane:
             self.close()
             self._worker = self._new_worker(cases)
         worker, started, step, cause = self._worker, False, "", "ended_python"
-        worker.send(vars(job) | {"work": job.work._asdict(), "token": secrets.token_hex(16)})
+        # The teacher's files take the place of any that were handed in under their names.
+        work = job.work._asdict() | {"files": {**job.work.files, **self._files}, "pictures": {}}
+        worker.send(vars(job) | {"work": work, "token": secrets.token_hex(16)})
         patience = PATIENT_SHARE if job.is_patient else 1
         try:
             while "ended" not in (reply := worker.reply(patience, self.cancelled)):

@@ -1,6 +1,6 @@
 """Gets a verdict on every exercise of a notebook, whatever its code does to its process."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from snake_lessons.checking.verdict import Verdict
@@ -64,6 +64,11 @@ def mark(lane: Lane, work: Work) -> Marked:
             if answer.wants_patience:
                 marked.answers[name] = again.answers[name]
         marked.troubles = again.troubles
+    for name, answer in list(marked.answers.items()):
+        for part in lane.setup.course.catalogue.parts(name):  # whose cases are not here
+            unknown = Verdict(part, "needs_review", Message("part_is_hidden"))
+            verdict = unknown if answer.code else replace(answer.verdict, exercise=part)
+            marked.answers[part] = Answer(verdict, answer.code)
     return marked
 
 

@@ -3,17 +3,20 @@
 What a student is shown comes from a new process, which is given only what they may see.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
-from snake_lessons.checking.declared import NotLent
+from snake_lessons.checking.declared import NotLent, WithOwnLessons
+from snake_lessons.checking.own_cases import Version
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message, sentences
 from snake_lessons.mistakes.kinds import KINDS
 from snake_lessons.teaching.grading.messages import Work
-from snake_lessons.teaching.grading.running.deciding import Decision, decide_all, with_every_case
+from snake_lessons.teaching.grading.running.deciding import Decision, decide_all
 from snake_lessons.teaching.grading.running.lanes import Setup, in_lanes
-from snake_lessons.teaching.grading.running.marking import Marked, mark
+from snake_lessons.teaching.grading.running.marking import Answer, Marked, mark
 
 
 def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
@@ -21,32 +24,48 @@ def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
     if not (own := [index for index, work in enumerate(works) if work.lesson in course.private]):
         return in_lanes(mark, works, setup)
     decided = dict(zip(own, decide_all([works[index] for index in own], setup), strict=True))
-    seeing_all = setup._replace(course=course._replace(catalogue=with_every_case(course)))
-    marked = in_lanes(mark, works, seeing_all if course.show_hidden else setup)
+    marked, unexplained = in_lanes(mark, works, setup), defaultdict[int, list[Unexplained]](list)
     for index, decisions in decided.items():
-        for name, decision in decisions.items():
-            answer = marked[index].answers[name]
-            answer.verdict = _explained(decision, answer.verdict)
-    _name_hidden_mistakes(works, marked, seeing_all)
+        answers = marked[index].answers
+        for name in filter(course.catalogue.is_private, decisions):
+            own_decision, told = decisions[name], answers[name].verdict
+            passed_the_examples = own_decision.status == "passed" or own_decision.is_hidden
+            is_a_test = isinstance(course.catalogue[name].cases[0], Version)
+            hidden = "fails_a_hidden_version" if is_a_test else "fails_a_hidden_case"
+            for part, key in enumerate([name, *course.catalogue.parts(name)]):
+                # What is wrong on an example need not be why a part fails.
+                is_told = not part or decisions[key].status != "failed"
+                said = replace(told, exercise=key) if is_told else Verdict(key, "passed", "")
+                answers[key].verdict = _explained(
+                    decisions[key], said, "fails_a_part" if part else hidden
+                )
+                if answers[key].verdict.kind in (hidden, "fails_a_part") and passed_the_examples:
+                    unexplained[part].append(Unexplained(index, name, answers[key]))
+    for part, found in unexplained.items():
+        _look_into_hidden_cases(found, works, _seeing(setup, part))
     return marked
 
 
-def _explained(decision: Decision, told: Verdict) -> Verdict:
+class Unexplained(NamedTuple):
+    """An answer that failed only a hidden case."""
+
+    work: int
+    exercise: str
+    answer: Answer
+
+
+def _explained(decision: Decision, told: Verdict, about_a_hidden_case: str) -> Verdict:
     """The second process has the last word on why, and no say in whether it passed."""
     name, fault = told.exercise, decision.fault
     if decision.status == "passed":
         return Verdict(name, "passed", Message("passed"))
-    # The mark was decided with the teacher's helpers, so the student's own are not why it failed.
-    lacked_a_helper = told.fault and told.fault.error == NotLent.__name__
-    lacked_a_helper = lacked_a_helper or told.mistake == "wrong_helper"
     if decision.status == "needs_review" and told.status != "needs_review":
-        is_missing = fault and fault.kind == "no_such_module"
-        return Verdict(
-            name, "needs_review", Message("needs_a_module" if is_missing else "no_reply")
-        )
-    if told.status != "passed" and not lacked_a_helper:
+        kind = "needs_a_module" if fault and fault.kind == "no_such_module" else "no_reply"
+        is_unlent = fault and NotLent.__name__ in fault.classes
+        return Verdict(name, "needs_review", Message("needs_a_class" if is_unlent else kind))
+    if told.status != "passed" and not _lacked_a_helper(told):
         return told
-    kind = "fails_a_hidden_case" if decision.is_hidden else "fails_an_example"
+    kind = about_a_hidden_case if decision.is_hidden else "fails_an_example"
     how = "did_not_finish" if fault and fault.kind == "endless" else "stopped_with_an_error"
     return Verdict(
         name,
@@ -58,18 +77,38 @@ def _explained(decision: Decision, told: Verdict) -> Verdict:
     )
 
 
-def _name_hidden_mistakes(works: Sequence[Work], marked: list[Marked], setup: Setup) -> None:
-    """For the instructor. Of a process that has seen hidden cases, only the kind is taken."""
-    unexplained = {
-        index: answers
-        for index, each in enumerate(marked)
-        if (
-            answers := [a for a in each.answers.values() if a.verdict.kind == "fails_a_hidden_case"]
-        )
-    }
-    again = in_lanes(mark, [works[index] for index in unexplained], setup) if unexplained else []
-    known = {*sentences(), *KINDS.values()} - {"wrong_helper"}
-    for answers, other in zip(unexplained.values(), again, strict=True):
-        for answer in answers:
-            if (kind := other.answers[answer.verdict.exercise].verdict.mistake) in known:
-                answer.verdict = replace(answer.verdict, mistake=kind)
+def _seeing(setup: Setup, part: int) -> Setup:
+    """With the examples, and the hidden cases of each exercise's own, or of one of its parts."""
+    course, declared = setup.course, {}
+    for lesson, (whole, _) in course.private.items():
+        exercises = []
+        for data in whole["exercises"]:
+            examples = len(course.catalogue[data["name"]].cases)
+            hidden = [case for case in data["cases"][examples:] if case.get("part", 0) == part]
+            exercises.append(data | {"cases": [*data["cases"][:examples], *hidden]})
+        declared[lesson] = whole | {"exercises": exercises}
+    return setup._replace(
+        course=course._replace(catalogue=WithOwnLessons(course.catalogue, declared))
+    )
+
+
+def _look_into_hidden_cases(found: list[Unexplained], works: Sequence[Work], setup: Setup) -> None:
+    """Of a process that has seen them, only the kind of mistake is taken, for the instructor."""
+    indexes = list(dict.fromkeys(each.work for each in found))
+    again = dict(zip(indexes, in_lanes(mark, [works[n] for n in indexes], setup), strict=True))
+    known = {*sentences(), *KINDS.values()}
+    for index, name, answer in found:
+        told = again[index].answers[name].verdict
+        if told.status != "failed" or _lacked_a_helper(told):
+            continue
+        if setup.course.show_hidden:
+            answer.verdict = replace(told, exercise=answer.verdict.exercise)
+        elif told.mistake in known:
+            answer.verdict = replace(answer.verdict, mistake=told.mistake)
+
+
+def _lacked_a_helper(told: Verdict) -> bool:
+    """The mark was decided with the teacher's helpers, so their own are not why it failed."""
+    return told.mistake == "wrong_helper" or bool(
+        told.fault and told.fault.error == NotLent.__name__
+    )
