@@ -188,8 +188,8 @@ def _press(button: str, notebook: str, value: str) -> None:
 def _hand_in_here(folder: Path) -> tuple[list[str], Path | None]:
     """A browser can start no process, so its page starts a kernel for this alone."""
     from snake_lessons.teaching.grading.submit import submit
-    from snake_lessons.workspace.course import course_in
     from snake_lessons.workspace.folder import ZIP_NAME
+    from snake_lessons.workspace.settings import course_in
 
     return submit(folder, None, course_in(_session().catalogue, folder)), folder / ZIP_NAME
 

@@ -21,19 +21,19 @@ from snake_lessons.cli_help import WithTranslatedHelp
 from snake_lessons.exercises import SNAKE
 from snake_lessons.locale import ENGLISH, Message, _, speak
 from snake_lessons.workspace import lab
-from snake_lessons.workspace.course import (
-    Course,
+from snake_lessons.workspace.course import Course
+from snake_lessons.workspace.errors import UserError, explaining, writing_to
+from snake_lessons.workspace.folder import copy_lessons, default_folder, reset_lesson, work_folder
+from snake_lessons.workspace.handouts import PROOF, SOLUTIONS, with_handouts
+from snake_lessons.workspace.language import language_of, offer_of_the_systems_language, remember
+from snake_lessons.workspace.live import last_worked_on
+from snake_lessons.workspace.settings import (
     course_in,
     find_course,
     known_language,
     language_set_in,
     settings_file,
 )
-from snake_lessons.workspace.errors import UserError, explaining, writing_to
-from snake_lessons.workspace.folder import copy_lessons, default_folder, reset_lesson, work_folder
-from snake_lessons.workspace.handouts import PROOF, SOLUTIONS, with_handouts
-from snake_lessons.workspace.language import language_of, offer_of_the_systems_language, remember
-from snake_lessons.workspace.live import last_worked_on
 from snake_lessons.workspace.storage import write_whole
 
 app = typer.Typer(

@@ -11,10 +11,10 @@ from typer.core import TyperGroup
 
 from snake_lessons.exercises import SNAKE
 from snake_lessons.locale import ENGLISH, speaking, translated
-from snake_lessons.workspace.course import known_language, settings_file
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.folder import work_folder
 from snake_lessons.workspace.language import language_of
+from snake_lessons.workspace.settings import known_language, settings_file
 
 
 class WithTranslatedHelp(TyperGroup):

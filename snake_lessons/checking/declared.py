@@ -8,7 +8,7 @@ If it adapts a built-in lesson, it has the notes on the exercises that are `kept
 import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, NoReturn
 
 from snake_lessons.checking.catalogue import Catalogue
@@ -181,15 +181,20 @@ def _judge_from(data: Data) -> Judge:
             key: each for key, each in data.get("compared", {}).items() if key != "tolerance"
         }
         return partial(by_what_it_does, **options)
-    if isinstance(judge, str):
-        exec(judge, names := dict[str, Any](JUDGES_TOOLS))
-        judge = names["judge"]
-    return partial(_as_a_problem, judge)
+    # It is not run before it is needed, since it may import one of the course's files.
+    return partial(_as_a_problem, cache(partial(_judge_in, judge)))
 
 
-def _as_a_problem(judge: Callable[[Trial], object], trial: Trial) -> Problem | None:
+def _judge_in(program: Any) -> Any:
+    if callable(program):
+        return program
+    exec(program, names := dict[str, Any](JUDGES_TOOLS))
+    return names["judge"]
+
+
+def _as_a_problem(judge: Callable[[], Any], trial: Trial) -> Problem | None:
     """A teacher's judge may simply say True or False, or what is wrong."""
-    said = judge(trial)
+    said = judge()(trial)
     if isinstance(said, Problem):
         return said
     if said is None or (said and not isinstance(said, str)):

@@ -2,7 +2,7 @@
 
 import ast
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from io import StringIO
@@ -40,6 +40,7 @@ class Case:
 
     has_pictures = True  # if not, a list of lists is only that
     may_stop = False  # whether an error is for the judge to weigh
+    needs: Collection[str] = ()  # the names of the notebook that it may use
     print_limit = PRINT_LIMIT
     tolerance: float | None = None  # near zero, where floats need not be exact
 

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from types import CodeType, TracebackType
 
@@ -117,16 +118,28 @@ def fault_from_error(error: BaseException) -> Fault:
     if error.args and kind_of(error.args[0]) == "canvas_full":
         kind = "too_much_drawing"
     cause = _cause_at(places[-1], error) if places else None
+    advice = (
+        Message("raised_on_purpose") if places and _raises(places[-1]) else kind and Message(kind)
+    )
     is_missing = isinstance(error, NameError | ImportError)
     return Fault(
         summary,
-        cause or (Message(kind) if kind else ""),
+        cause or advice,
         tuple(dict.fromkeys(lines))[-3:],
         kind=cause.kind if cause else kind,
         error=type(error).__name__,
         name=str(getattr(error, "name", None) or "") if is_missing else "",
         classes=classes_of(error),
     )
+
+
+def _raises(place: TracebackType) -> bool:
+    """Is the error from the student's own `raise`? Then the advice on its class would be false."""
+    tree = syntax_tree(place.tb_frame.f_code.co_filename)
+    positions = place.tb_frame.f_code.co_positions()
+    line, _, column, _ = next(islice(positions, place.tb_lasti // 2, None))
+    raises = (each for each in ast.walk(tree) if isinstance(each, ast.Raise) and each.exc)
+    return any((each.lineno, each.col_offset) == (line, column) for each in raises)
 
 
 def classes_of(error: BaseException) -> str:

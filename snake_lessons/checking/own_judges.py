@@ -84,6 +84,7 @@ def by_what_it_catches(trial: Trial) -> Problem | None:
     if fault and fault.kind != "assertion":
         return problem_from(fault)
     if not version.get("is_broken"):
+        fault = fault and replace(fault, advice="")  # which would say that it has caught a bug
         return named(Problem(Message("right_version_rejected"), fault=fault))
     if not (shows := version.get("shows")):
         return named(Problem(Message("bug_got_through")))

@@ -10,6 +10,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
+from snake_lessons.checking.cells import names_set_by
 from snake_lessons.checking.exercise import Case, Problem, Trial
 from snake_lessons.checking.source import functions_in, remember_source
 from snake_lessons.checking.values import plain, same, written
@@ -44,7 +45,10 @@ class Script(Case):
     def __init__(self, title: str, program: str, name: str = "") -> None:
         super().__init__(title)
         self.name = name
-        self.lines = _statements_in(textwrap.dedent(program).strip())
+        self.lines = _statements_in(program := textwrap.dedent(program).strip())
+        tree = ast.parse(program)
+        mentioned = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
+        self.needs = sorted(mentioned - {*names_set_by(tree), *vars(builtins)})
 
     def size(self) -> tuple[int, int]:
         return 0, 0  # the written ones go from simple to hard, and come before generated ones
@@ -52,7 +56,7 @@ class Script(Case):
     def _names(self, function: Callable[..., Any]) -> dict[str, Any]:
         """Python's own stay as they are, though a notebook may have a variable called `list`."""
         home = next((each.__globals__ for each in functions_in(function)), {})
-        return home | vars(builtins) | {self.name: function}
+        return {name: home[name] for name in self.needs if name in home} | {self.name: function}
 
     def apply(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         names = self._names(function)

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from snake_lessons.checking.exercise import Case, call
+from snake_lessons.checking.own_cases import Version
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.values import plain, same
 from snake_lessons.locale import Message
@@ -59,6 +60,8 @@ def builds_a_new_list(evidence: Evidence) -> Message | None:
 def _matters(name: str, evidence: Evidence) -> bool:
     """Does the model do something else, when only this argument is different?"""
     exercise, case = evidence.exercise, evidence.whole_case
+    if isinstance(case, Version):  # a test is about nothing else
+        return True
     for other in evidence.cases[::5]:
         varied = Case("", **case.arguments | {name: other.arguments.get(name)})
         outcome = guarded(partial(call, exercise.model, varied), BACKSTOP)

@@ -12,7 +12,7 @@ from snake_lessons.checking.limits import is_metered
 from snake_lessons.checking.source import SAVED_CODE, globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
-from snake_lessons.workspace.course import Course, find_course
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.handouts import with_handouts
 from snake_lessons.workspace.progress import Progress
@@ -55,6 +55,7 @@ class Session:
     def course(self, is_whole: bool = False) -> Course:
         """A whole one knows every handout in the folder, which takes a moment."""
         from snake_lessons.workspace.live import holds_lessons
+        from snake_lessons.workspace.settings import find_course
 
         # A notebook that was moved into a subfolder still belongs to the course above it.
         homes = [

@@ -14,7 +14,7 @@ from types import ModuleType
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import language, speak
 from snake_lessons.student.session import Session
-from snake_lessons.workspace.course import Course, course_in, known_language, title_of
+from snake_lessons.workspace.course import Course, title_of
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.export import FILE_NAME, export
 from snake_lessons.workspace.folder import ZIP_NAME, copy_lessons, reset_lesson, update_lesson
@@ -23,6 +23,7 @@ from snake_lessons.workspace.history import lessons_kept
 from snake_lessons.workspace.language import remember
 from snake_lessons.workspace.live import holds_lessons
 from snake_lessons.workspace.restoring import restore
+from snake_lessons.workspace.settings import course_in, known_language
 from snake_lessons.workspace.versions import Versions
 
 HandIn = Callable[[Path], tuple[list[str], Path | None]]

@@ -1,22 +1,14 @@
-"""course.toml: an instructor's choice of lessons and points, and of what students are shown."""
+"""A course: an instructor's choice of lessons and points, and of what students are shown."""
 
-import math
-from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from snake_lessons.checking.catalogue import Catalogue, nearest
-from snake_lessons.locale import language, languages
+from snake_lessons.checking.catalogue import Catalogue
+from snake_lessons.locale import language
 from snake_lessons.workspace.errors import UserError
-from snake_lessons.workspace.handouts import SOLUTIONS, with_handouts
+from snake_lessons.workspace.handouts import SOLUTIONS
 from snake_lessons.workspace.notebooks import Notebook, read_notebook
-from snake_lessons.workspace.storage import read_text
-
-FILE_NAME = "course.toml"
-FORMAT = 1
-_FOR_EVERYONE = ("format", "lessons", "solutions", "points", "handed_out", "language")
-_FOR_THE_INSTRUCTOR = ("released", "graded", "show_hidden", "late")
 
 
 class Private(NamedTuple):
@@ -67,12 +59,12 @@ class Course(NamedTuple):
         return self._replace(chosen=self.graded).with_lessons(names)
 
     def lesson_called(self, name: object) -> str:
-        if lesson := _lesson_called(self.catalogue, name):
+        if lesson := lesson_called(self.catalogue, name):
             return lesson
         raise UserError("no_such_lesson", name=name, names=", ".join(self.catalogue.lessons))
 
 
-def _lesson_called(catalogue: Catalogue, name: object) -> str | None:
+def lesson_called(catalogue: Catalogue, name: object) -> str | None:
     wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
     names = {lesson.lower(): lesson for lesson in catalogue.lessons}
     for own_name, lesson in list(names.items()):
@@ -105,107 +97,3 @@ def title_of(catalogue: Catalogue, lesson: str) -> str:
     texts = [cell.source for cell in notebook.cells if cell.kind != "code"] if notebook else []
     headings = (text.partition("\n")[0].strip("# ") for text in texts[:1] if text[:1] == "#")
     return next(headings, lesson)
-
-
-def settings_file(given: Path | None, *folders: Path) -> Path | None:
-    """The file that was given, or else the first that is in one of the folders."""
-    if given:
-        return given / FILE_NAME if given.is_dir() else given
-    return next(filter(Path.is_file, (folder / FILE_NAME for folder in folders)), None)
-
-
-def find_course(
-    catalogue: Catalogue, given: Path | None, *folders: Path, is_partial: bool = False
-) -> Course:
-    """With no file, the defaults. Of a partial catalogue, the file may name more than is known."""
-    import tomllib  # a submission's process does without it
-
-    if not (path := settings_file(given, *folders)):
-        return Course(catalogue)
-    try:
-        settings = tomllib.loads(read_text(path))
-        return _course_from(catalogue, settings, is_partial)._replace(path=path)
-    except OSError as error:
-        raise UserError("settings_unreadable", path=path, cause=error.strerror) from error
-    except (ValueError, UserError) as error:
-        raise UserError("settings_unusable", path=path, error=error) from error
-
-
-def language_set_in(given: Path | None, *folders: Path) -> str | None:
-    """A first look, so that all else is said in that language, even what is wrong with the file."""
-    import tomllib
-
-    with suppress(OSError, ValueError, KeyError, UserError):
-        if path := settings_file(given, *folders):
-            return known_language(tomllib.loads(read_text(path))["language"])
-    return None
-
-
-def known_language(name: object) -> str:
-    """zh-CN and ZH are zh."""
-    spelt = str(name).strip().replace("-", "_").lower()
-    codes = {code.lower(): code for code in languages()}
-    if not (code := codes.get(spelt) or codes.get(spelt.partition("_")[0])):
-        raise UserError("no_such_language", name=name, codes=", ".join(languages()))
-    return code
-
-
-def course_in(catalogue: Catalogue, folder: Path) -> Course:
-    """That of a student's folder, with any lessons of their teacher's own."""
-    return find_course(with_handouts(catalogue, folder), None, folder)
-
-
-def _course_from(catalogue: Catalogue, settings: dict[str, Any], is_partial: bool) -> Course:
-    if settings.get("format", FORMAT) != FORMAT:
-        raise UserError("settings_too_new", format=FORMAT)
-    refuse_unknown(settings, (*_FOR_EVERYONE, *_FOR_THE_INSTRUCTOR), "unknown_setting")
-    for name in ("solutions", "show_hidden"):
-        if not isinstance(settings.get(name, True), bool):
-            raise UserError("not_a_boolean", name=name)
-    # A student's kernel knows only those of a teacher's own lessons that it has met.
-    is_handed_out = settings.get("handed_out") is True
-    has_secrets = catalogue.handouts or not settings.keys().isdisjoint(_FOR_THE_INSTRUCTOR)
-
-    def lessons_under(key: str) -> tuple[str, ...]:
-        names = settings.get(key, [])
-        if not isinstance(names, list) or (key in settings and not names):
-            raise UserError("lessons_not_a_list", name=key)
-        known = [name for name in names if not is_handed_out or _lesson_called(catalogue, name)]
-        return Course(catalogue).with_lessons(known).chosen
-
-    both = lessons_under("lessons")
-    return Course(
-        catalogue,
-        chosen=lessons_under("released") or both,
-        graded=lessons_under("graded") or both,
-        points=_points_from(catalogue, settings.get("points", {}), is_partial or is_handed_out),
-        solutions=settings.get("solutions", True),
-        show_hidden=settings.get("show_hidden", False),
-        late=settings.get("late"),
-        language=known_language(settings["language"]) if "language" in settings else None,
-        is_for_everyone=is_handed_out or not has_secrets,
-    )
-
-
-def _points_from(catalogue: Catalogue, points: object, is_partial: bool) -> dict[str, float]:
-    if not isinstance(points, dict):
-        raise UserError("points_not_a_table")
-    marked = [name for lesson in catalogue.lessons for name in catalogue.marked_in(lesson)]
-    if misplaced := (points.keys() - marked) & {*_FOR_EVERYONE, *_FOR_THE_INSTRUCTOR}:
-        raise UserError("setting_misplaced", name=min(misplaced))
-    if not is_partial:
-        refuse_unknown(points, ["default", *marked], "no_such_exercise")
-    for name, value in points.items():
-        if not is_an_amount(value):
-            raise UserError("points_not_a_number", name=name, value=value)
-    return points
-
-
-def is_an_amount(value: Any) -> bool:
-    return type(value) in (int, float) and 0 <= value < math.inf
-
-
-def refuse_unknown(names: Iterable[str], known: Collection[str], kind: str) -> None:
-    for name in names:
-        if name not in known:
-            raise UserError(kind, name=name, nearest=nearest(name, known))

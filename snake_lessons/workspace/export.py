@@ -7,7 +7,6 @@ import os
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import groupby
 from pathlib import Path
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -176,9 +175,12 @@ def _colour_table(own_colours: Iterable[str]) -> str:
 
 
 def _left_to_write(names: list[str], course: Course) -> Iterator[str]:
-    for lesson, group in groupby(names, course.catalogue.lesson_of.__getitem__):
-        kind = "left_to_write" if lesson in course.lessons else "left_for_later"
-        yield Message(kind, lesson=title_of(course.catalogue, lesson), names=", ".join(group))
+    for lesson, exercises in course.catalogue.lessons.items():
+        if left := [name for name in names if name in exercises]:
+            kind = "left_to_write" if lesson in course.lessons else "left_for_later"
+            yield Message(kind, lesson=title_of(course.catalogue, lesson), names=", ".join(left))
+    if dropped := {*names}.difference(*course.catalogue.lessons.values()):
+        yield Message("left_unset", names=", ".join(sorted(dropped)))
 
 
 def export(

@@ -21,12 +21,12 @@ from urllib.parse import quote
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import ENGLISH, Message, speak
-from snake_lessons.workspace.course import find_course
 from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.folder import copy_lessons, default_folder
 from snake_lessons.workspace.handouts import with_handouts
 from snake_lessons.workspace.language import language_of
 from snake_lessons.workspace.live import last_worked_on
+from snake_lessons.workspace.settings import find_course
 from snake_lessons.workspace.storage import write_whole
 
 LOOPBACK = "127.0.0.1"

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.locale import ENGLISH, Message, languages, speaking
-from snake_lessons.workspace.course import given_notebook, language_set_in
+from snake_lessons.workspace.course import given_notebook
 from snake_lessons.workspace.notebooks import Notebook, notebook_at
+from snake_lessons.workspace.settings import language_set_in
 from snake_lessons.workspace.storage import write_whole
 
 FILE_NAME, FORMAT = ".language.json", 1  # it holds a student's own choice

@@ -5,7 +5,7 @@ import inspect
 import linecache
 import pprint
 import sys
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
@@ -35,8 +35,10 @@ class Package:
         return "\n" + "\n\n\n".join(filter(None, [top, *self.definitions])) + "\n"
 
 
-def pack(name: str, namespace: dict[str, Any], exercises: Container[str]) -> Package:
-    """Other exercises are only named, since each is kept on its own."""
+def pack(
+    name: str, namespace: dict[str, Any], exercises: Container[str], also: Iterable[str] = ()
+) -> Package:
+    """Other exercises are only named, since each is kept on its own. `also` are further names."""
     package, seen = Package(), set()
 
     def add(wanted: str) -> None:
@@ -58,7 +60,8 @@ def pack(name: str, namespace: dict[str, Any], exercises: Container[str]) -> Pac
             if text not in part:
                 part.append(text)
 
-    add(name)
+    for each in [*also, name]:
+        add(each)
     # `import os.path` leaves only the name `os` behind.
     for node in ast.walk(ast.parse("\n".join(package.definitions))):
         if isinstance(node, ast.Attribute) and (module := ast.unparse(node)) in sys.modules:

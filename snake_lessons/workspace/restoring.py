@@ -13,7 +13,7 @@ from snake_lessons.checking.source import SAVED_CODE
 from snake_lessons.locale import ENGLISH, Message, language, speaking
 from snake_lessons.workspace import history, progress
 from snake_lessons.workspace.combining import Side, combined
-from snake_lessons.workspace.course import FILE_NAME, Course
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.folder import copy_lessons, place_for, recover_deleted
 from snake_lessons.workspace.language import FILE_NAME as CHOICE_OF_LANGUAGE
@@ -21,6 +21,7 @@ from snake_lessons.workspace.language import language_of
 from snake_lessons.workspace.live import holds_lessons, live_notebooks
 from snake_lessons.workspace.notebooks import Notebook, notebook_at
 from snake_lessons.workspace.rewriting import file_of, is_a_note
+from snake_lessons.workspace.settings import FILE_NAME
 from snake_lessons.workspace.storage import decoded, keep_copy, read_text, unused_name, write_whole
 from snake_lessons.workspace.updating import up_to_date
 

@@ -41,7 +41,10 @@ class SavedCode:
     def save(self, name: str, namespace: dict[str, Any]) -> Message:
         """Keep a function that has just passed. Returns a sentence about how that went."""
         path, file = self._folder / f"{name}.py", f"`{SAVED_CODE}/{name}.py`"
-        program = guarded(lambda: pack(name, namespace, self.catalogue).program).result
+        for_its_cases = [each for case in self.catalogue[name].cases for each in case.needs]
+        program = guarded(
+            lambda: pack(name, namespace, self.catalogue, for_its_cases).program
+        ).result
         text = storage.stamped(HEADER, program or "\n")
         if not self._passing_function(name, text):
             return Message("not_saved_alone")

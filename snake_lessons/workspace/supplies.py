@@ -9,8 +9,9 @@ from hashlib import sha256
 from pathlib import Path
 
 from snake_lessons.locale import Message
-from snake_lessons.workspace.course import FILE_NAME, FORMAT, Course
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError, explaining
+from snake_lessons.workspace.settings import FILE_NAME, settings_for_students
 from snake_lessons.workspace.storage import keep_copy, write_whole
 
 FILES = "files"  # the folder, beside course.toml
@@ -103,25 +104,3 @@ def _replace(path: Path, content: bytes) -> Path | None:
     kept = keep_copy(path, "earlier") if path.exists() else None
     write_whole(path, content)
     return kept
-
-
-def settings_for_students(course: Course) -> bytes:
-    """With nothing about lessons that are not out, nor about anybody's extension."""
-    if course.path and course.is_for_everyone:
-        return course.path.read_bytes()
-    return settings_text(course, handed_out=True, solutions=course.solutions)
-
-
-def settings_text(course: Course, **switches: bool) -> bytes:
-    """The chosen lessons, and their points."""
-
-    def line(name: str, value: object) -> str:
-        key = name if name.isascii() else f'"{name}"'
-        return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
-
-    chosen: dict[str, object] = {"lessons": course.chosen} if course.chosen else {}
-    chosen |= {"language": course.language} if course.language else {}
-    marked = [name for lesson in course.lessons for name in course.catalogue.marked_in(lesson)]
-    lines = [line(*each) for each in {"format": FORMAT, **chosen, **switches}.items()]
-    points = [line(*each) for each in course.points.items() if each[0] in ("default", *marked)]
-    return "".join([*lines, "\n[points]\n", *points]).encode()

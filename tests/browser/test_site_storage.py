@@ -1,12 +1,13 @@
 """What the site keeps in a browser: each course apart, for how long, and only sound files."""
 
 import shutil
+import zipfile
 
 from tests.browser.lab import wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
 from tests.browser.test_keeping import sources
-from tests.browser.test_stored_site import second_releases_browser
-from tests.teaching.grading.handins import model, run
+from tests.browser.test_stored_site import FILES, second_releases_browser
+from tests.teaching.grading.handins import model
 
 COUNT_REQUESTS = """navigator.storage.persist = async () => {
     localStorage.asked = Number(localStorage.asked ?? 0) + 1;
@@ -15,7 +16,9 @@ COUNT_REQUESTS = """navigator.storage.persist = async () => {
 
 
 def test_two_courses_keep_their_own_quiz_and_a_site_that_moves_keeps_its_work(browser, tmp_path):
-    run("new", course := tmp_path / "course")
+    with zipfile.ZipFile(FILES) as archive:
+        archive.extractall(tmp_path, [n for n in archive.namelist() if n.startswith("course/")])
+    course = tmp_path / "course"
     build(tmp_path / "host/a", "--course", course / "course.toml", home=tmp_path)
     shutil.copytree(tmp_path / "host/a", tmp_path / "host/moved")
     quiz = course / "solutions/quiz.ipynb"

@@ -128,12 +128,16 @@ def test_a_wheel_works_outside_the_checkout_in_an_ascii_locale(tmp_path):
     sources = filter(Path.is_file, sources)
     assert list(tmp_path.glob("site/*.data/data/share/jupyter/labextensions/*/package.json"))
     assert shipped == {path.relative_to(ROOT).as_posix() for path in sources} | {
-        f"snake_lessons/notebooks/{lesson}.ipynb" for lesson in LESSONS
+        f"snake_lessons/{folder}/{lesson}.ipynb"
+        for lesson in LESSONS
+        for folder in ("notebooks", "solutions")
     }
     legacy = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     environment = private_environment(tmp_path) | legacy | {"PYTHONPATH": str(tmp_path / "site")}
     for arguments in (
         ["-m", "snake_lessons", "start", "贪吃蛇 1", "--copy-only"],
+        ["-m", "snake_lessons", "new", "course", "--from", "6"],
+        ["-m", "snake_lessons", "release", "course", "--out", "handout"],
         ["-c", "from snake_lessons import play; play()"],
     ):
         subprocess.run([sys.executable, *arguments], cwd=tmp_path, env=environment, check=True)

@@ -251,7 +251,9 @@ def _first_line(definition: Definition) -> str:
     return ast.unparse(bare).partition("\n")[0]
 
 
-def _declaring_cell(declaration: Data) -> Stored:
+def _declaring_cell(whole: Data) -> Stored:
+    """Without the questions, since an answer is found by its question's title."""
+    declaration = {key: value for key, value in whole.items() if key != "questions"}
     lines = [
         f"# {Message('declaring_cell')}",
         DECLARING_IMPORT,

@@ -11,10 +11,11 @@ from snake_lessons.teaching.authoring.handout import OwnLesson
 from snake_lessons.teaching.authoring.markers import has_a_marker
 from snake_lessons.teaching.authoring.proving import prove
 from snake_lessons.teaching.authoring.running import Setting
-from snake_lessons.workspace.course import Course, find_course
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import Unreadable, UserError
 from snake_lessons.workspace.handouts import PROOF, SOLUTIONS
 from snake_lessons.workspace.notebooks import Cell, read_notebook
+from snake_lessons.workspace.settings import find_course
 from snake_lessons.workspace.storage import decoded
 from snake_lessons.workspace.supplies import FILES, Files, files_in
 

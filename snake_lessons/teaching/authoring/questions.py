@@ -9,8 +9,8 @@ from snake_lessons.locale import Message
 from snake_lessons.teaching.authoring.markers import placeholder_for, split_answer
 from snake_lessons.teaching.authoring.source import SourceCell, without_comments
 from snake_lessons.teaching.grading.sheets import number_text
-from snake_lessons.workspace.course import is_an_amount
 from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.settings import is_an_amount
 
 
 class Question(NamedTuple):

@@ -74,7 +74,7 @@ def first_trouble(lesson: OwnLesson, is_solved: bool) -> tuple[int, UserError] |
         )
         for number, cell in cells
     ]
-    texts = sorted([*texts, *solved.items()], key=lambda each: each[0])  # those are their helpers
+    texts = sorted([*solved.items(), *texts], key=lambda each: each[0])  # those are their helpers
     with (
         lesson.setting.entered(_Solved if is_solved else Session) as session,
         _new_shell(session.folder) as shell,

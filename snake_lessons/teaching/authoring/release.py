@@ -12,10 +12,11 @@ from snake_lessons.teaching.authoring.remarks import remarks_on
 from snake_lessons.teaching.authoring.source import SourceCell, without_comments
 from snake_lessons.teaching.grading.running.deciding import with_every_case
 from snake_lessons.teaching.grading.sheets import number_text
-from snake_lessons.workspace.course import Course, settings_file
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.handouts import SOLUTIONS, handouts_in
 from snake_lessons.workspace.notebooks import notebook_at
+from snake_lessons.workspace.settings import settings_file
 from snake_lessons.workspace.storage import keep_copy, write_whole
 from snake_lessons.workspace.supplies import FILES
 

@@ -8,9 +8,10 @@ from snake_lessons.teaching.authoring.build import Notebook, notebook_text, read
 from snake_lessons.teaching.authoring.markers import SOLUTION_ONLY, STARTER
 from snake_lessons.teaching.authoring.source import HINTS
 from snake_lessons.teaching.kit import EXAMPLE, SOLVED
-from snake_lessons.workspace.course import FILE_NAME, Course
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.handouts import SOLUTIONS
+from snake_lessons.workspace.settings import FILE_NAME
 from snake_lessons.workspace.storage import write_whole
 from snake_lessons.workspace.supplies import FILES, files_in
 

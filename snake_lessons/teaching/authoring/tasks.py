@@ -29,8 +29,8 @@ from snake_lessons.teaching.authoring.cases import (
     refuse_what_cannot_be_set,
     what_shows,
 )
-from snake_lessons.workspace.course import is_an_amount
 from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.settings import is_an_amount
 
 BEING_WRITTEN = "this notebook"  # the lesson's name, while the teacher runs it
 MOST_CASES = 500

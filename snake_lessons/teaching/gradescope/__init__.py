@@ -7,11 +7,12 @@ from pathlib import Path
 
 from snake_lessons.locale import Message, languages
 from snake_lessons.teaching.kit import kit_files
-from snake_lessons.workspace.course import FILE_NAME, Course
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import writing_to
 from snake_lessons.workspace.handouts import SOLUTIONS
+from snake_lessons.workspace.settings import FILE_NAME, settings_text
 from snake_lessons.workspace.storage import write_whole
-from snake_lessons.workspace.supplies import FILES, settings_text
+from snake_lessons.workspace.supplies import FILES
 
 SCRIPTS = ("setup.sh", "run_autograder")
 

@@ -15,7 +15,7 @@ from snake_lessons.teaching.grading.results.scores import Score, assess_files, l
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.sandbox import choose_protection, without_root
 from snake_lessons.views.text import verdict_text
-from snake_lessons.workspace.course import settings_file
+from snake_lessons.workspace.settings import settings_file
 from snake_lessons.workspace.storage import write_whole
 
 

@@ -8,11 +8,12 @@ from snake_lessons.locale import ENGLISH, language
 from snake_lessons.teaching.kit import PACKAGE
 from snake_lessons.teaching.site.runtime import PACKAGES, SITE_PACKAGES, kernel_extension
 from snake_lessons.teaching.site.tools import run
-from snake_lessons.workspace.course import FILE_NAME, Course, notebook_of
+from snake_lessons.workspace.course import Course, notebook_of
 from snake_lessons.workspace.lab import menus_in_this_language
 from snake_lessons.workspace.language import OF_THE_SITE
+from snake_lessons.workspace.settings import FILE_NAME, settings_for_students
 from snake_lessons.workspace.storage import decoded
-from snake_lessons.workspace.supplies import settings_for_students, write_files
+from snake_lessons.workspace.supplies import write_files
 
 _JUPYTER = PACKAGE / "workspace/jupyter"
 _WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas")

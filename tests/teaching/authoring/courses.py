@@ -1,11 +1,14 @@
 """A teacher's own course, and its students. Every notebook and answer is model-written."""
 
 import json
+import re
 import textwrap
+from pathlib import Path
 
 from tests.teaching.grading.handins import code, markdown, run, write
 
 IMPORT = "from snake_lessons.author import Case, exercise\n"
+EVERYTHING = "from snake_lessons.author import *\n"
 PLACEHOLDER = "*Double-click here, replace this line with your answer, and press Shift+Enter.*"
 
 
@@ -16,6 +19,10 @@ def function(header, *body):
 
 def question(prompt, answer="Because of ZEBRAS."):
     return markdown(f"{prompt}\n\n### BEGIN SOLUTION\n{answer}\n### END SOLUTION".strip())
+
+
+def tagged(cell, tag):
+    return cell | {"metadata": {"tags": [tag]}}
 
 
 def notebook(*cells):
@@ -57,6 +64,11 @@ class Course:
         assert result.exit_code == 0, result.output
         return result.output
 
+    def given(self):
+        """All that students get, as one text."""
+        files = filter(Path.is_file, self.handouts.rglob("*"))
+        return "".join(path.read_bytes().decode(errors="replace") for path in files)
+
     def handout(self, lesson):
         return json.loads((self.handouts / f"{lesson}.ipynb").read_bytes())
 
@@ -65,7 +77,7 @@ class Course:
         whole, written = self.handout(lesson), list(written)
         for cell in whole["cells"]:
             for name, answer in answers.items():
-                if f"def {name}(" in cell["source"]:
+                if re.search(rf"^(def|class) {name}\b", cell["source"], re.MULTILINE):
                     cell["source"] = answer
                     break
             if PLACEHOLDER in cell["source"] and written:

@@ -10,6 +10,7 @@ import sys
 import pytest
 
 from tests.cells import ROOT
+from tests.teaching.authoring.courses import tagged
 from tests.teaching.grading.handins import code, markdown, rows_of
 
 
@@ -27,7 +28,7 @@ def test_the_pages_example_becomes_a_graded_exercise(tmp_path):
 
     path = tmp_path / "solutions/02_snake.ipynb"
     notebook = json.loads(path.read_bytes())
-    cells = [markdown(text), code(answer), code(check), markdown(hints)]
+    cells = [markdown(text), code(answer), code(check), tagged(markdown(hints), "solution-only")]
     notebook["cells"][-4:-4] = [cell | {"id": f"new-{n}"} for n, cell in enumerate(cells)]
     path.write_text(json.dumps(notebook), encoding="utf-8")
     path = tmp_path / "snake_lessons/exercises/snake.py"

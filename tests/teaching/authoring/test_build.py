@@ -5,7 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
-from snake_lessons.teaching.authoring.build import UserError, split_answer, stale_files
+from snake_lessons.teaching.authoring.build import stale_files
+from snake_lessons.teaching.authoring.markers import split_answer
+from snake_lessons.workspace.errors import UserError
 from tests.cells import ROOT
 from tests.wording import says
 

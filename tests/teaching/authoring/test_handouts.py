@@ -73,10 +73,11 @@ def test_its_kernel_loads_nothing_of_a_teachers(words, tmp_path):
     assert not {"snake_lessons.teaching", "snake_lessons.author", "nbformat"} & set(modules)
 
 
-def test_a_board_gets_pictures_a_diagnosis_and_a_replay(tmp_path, work, outputs):
+def test_a_board_gets_pictures_a_diagnosis_and_a_replay(tmp_path, work, outputs, monkeypatch):
     run("new", tmp_path / "course")
     course = Course(tmp_path)
     course.release()
+    monkeypatch.chdir(course.handouts)
     early = "def count_food(board):\n    for row in board:\n        return row.count(FOOD)"
     [verdict, *_], names = run_all(course.answered("quiz", count_food=early), work)
     assert (verdict.status, verdict.case) == ("failed", "Food in two rows")

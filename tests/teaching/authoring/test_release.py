@@ -3,16 +3,27 @@
 # ruff: noqa: E501
 
 import json
+import textwrap
 
 import nbformat
 import pytest
 
-from tests.teaching.authoring.courses import IMPORT, WORDS, Course, function, notebook, question
+from tests.teaching.authoring.courses import (
+    EVERYTHING,
+    IMPORT,
+    WORDS,
+    Course,
+    function,
+    notebook,
+    question,
+    tagged,
+)
 from tests.teaching.grading.handins import as_bytes, code, markdown, run, write
 from tests.wording import says
 
 DOUBLE = function("double(n)", "return n * 2  # ZEBRA")
 CASES = IMPORT + "exercise(double, [(1,)], [(7777,)])"
+BOX = "class Box:\n" + textwrap.indent(function("__init__(self)", "self.things = []"), "    ")
 
 
 def with_output(source, text):
@@ -20,15 +31,12 @@ def with_output(source, text):
     return code(source) | {"outputs": [output], "metadata": {"note": text}, "execution_count": 3}
 
 
-def tagged(cell, tag):
-    return cell | {"metadata": {"tags": [tag]}}
-
-
 def test_the_example_course_is_sound_and_is_never_written_over(tmp_path):
     assert run("new", tmp_path / "我的 course").exit_code == 0
     output = run("release", tmp_path / "我的 course", "--out", tmp_path / "out").output
-    assert len(says(output, "exercise_proven")) == 3
-    assert len(says(output, "question_found")) == 1
+    assert len(says(output, "exercise_proven")) == 4
+    assert len(says(output, "part_proven")) == len(says(output, "question_found")) == 2
+    assert (tmp_path / "out/crossroads.txt").is_file()
     assert not says(output, "warning_about")
     nbformat.validate(nbformat.read(tmp_path / "out/quiz.ipynb", 4))
     assert says(run("new", tmp_path / "我的 course").output, "course_exists")
@@ -72,6 +80,41 @@ HIDING_PLACES = {
         DOUBLE,
         "a.exercise(\n    double,\n    [(1,)],\n    hidden=[(7777,)],\n)",
     ],
+    "a generator that is tried out": [
+        "def zebra(r):\n    return (7777,)",
+        DOUBLE,
+        IMPORT + "exercise(double, [(1,)], generate=zebra)",
+        "import random\nfound = zebra(random)",
+        "print(found)",
+    ],
+    "a helper of a helper that is tried out": [
+        "def zebra(): return 7777\ndef cases(): return [(zebra(),)]",
+        "print(zebra())",
+        DOUBLE,
+        IMPORT + "exercise(double, [(1,)], cases())",
+    ],
+    "a list that a function fills": [
+        "FEW = []\ndef add(n): FEW.append((n,))",
+        "zebra = 7777\nadd(zebra)",
+        DOUBLE,
+        IMPORT + "exercise(double, [(1,)], FEW)",
+    ],
+    "a hidden case that is written out": [DOUBLE, CASES, "print(1)\nassert double( 7777 ) == 15554"],
+    "a part's cases": [
+        "BIG = [(7777,)]",
+        DOUBLE,
+        EVERYTHING + "exercise(double, [(1,)], parts=[Part('Big', 1, BIG)])",
+        "for each in BIG: print(each)",
+    ],
+    "a call that a helper makes": [
+        IMPORT + "def set_work(f, more): exercise(f, [(1,)], more)",
+        "MORE = [(7777,)]",
+        DOUBLE,
+        "set_work(double, MORE)",
+    ],
+    "a comment in the text": [markdown("Why? <!-- ZEBRA,\n7777 --> `<!-- -->`"), DOUBLE, CASES],
+    "a rubric": [DOUBLE, CASES, question("Why is it so?"), EVERYTHING + "question(rubric={'ZEBRA': 1})"],
+    "what the solution prints by the way": [function("double(n)", "print('ZEBRA')", "return 2 * n"), CASES],
     "a picture in a model answer": [
         DOUBLE,
         CASES,
@@ -94,7 +137,7 @@ def test_a_handout_has_no_trace_of_a_secret(tmp_path, cells):
 
 
 def exercising(arguments):
-    return [DOUBLE, f"{IMPORT}exercise(double, {arguments})"]
+    return [DOUBLE, f"{EVERYTHING}exercise(double, {arguments})"]
 
 
 def solving(*body, options=""):
@@ -113,7 +156,7 @@ MISTAKES = {
     "too_many_cases": (2, exercising("[(1,)] * 501")),
     "generator_failed": (2, exercising("[(1,)], generate=lambda: (1,)")),
     "solution_stopped": (2, exercising("[(None,)]")),
-    "judge_uses_a_secret": (2, exercising("[(1,)], judge=lambda trial: double(1) == 2")),
+    "judge_uses_a_secret": (2, exercising("[(1,)], judge=lambda t: double(1) == t.got.result")),
     "judge_passes_nothing": (2, exercising("[(1,)], judge=lambda trial: None")),
     "solution_does_not_pass": (1, exercising("[(1,)], judge=lambda trial: False")),
     "cell_stopped": (3, [DOUBLE, CASES, "duoble(1)"]),
@@ -121,17 +164,44 @@ MISTAKES = {
     "misspelt_tag": (3, [DOUBLE, CASES, tagged(markdown("It is 2."), "solution_only")]),
     "two_questions_in_a_cell": (1, [question(question("First?")["source"])]),
     "cell_needs_a_file": (1, ["open('course.toml')", DOUBLE, CASES]),
-    "exercise_needs_a_function": (2, [DOUBLE, IMPORT + "exercise('double', [(1,)])"]),
+    "exercise_needs_a_function": (2, [DOUBLE, IMPORT + "exercise(len, [('a',)])"]),
+    "variables_cannot_be_set": (
+        2,
+        ["### BEGIN SOLUTION\nn = 42\n### END SOLUTION", IMPORT + "exercise(n, expected=42)"],
+    ),
+    "input_cannot_be_set": (2, solving("return int(input()) * n")),
+    "generators_cannot_be_set": (2, solving("yield n")),
+    "arrays_cannot_be_set": (
+        2,
+        [DOUBLE, f"import numpy\n{IMPORT}exercise(double, [(numpy.ones(2),)])"],
+    ),
+    "no_such_option": (2, exercising("[(1,)], hiden=[(2,)]")),
+    "line_stopped": (2, exercising("[(one,)]")),
+    "odd_part": (2, exercising("[(1,)], parts=[Part('Big', [(2,)], 1)]")),
+    "odd_file": (2, exercising("[(File('../a.txt', ''),)]")),
+    "odd_question": (2, [question("Why is it so?"), EVERYTHING + "question(rubric=['Clear'])"]),
+    "raises_needs_a_kind": (2, exercising("[Raises('ValueError', (1,))]")),
+    "solution_misses": (2, exercising("[(1,), Raises(ValueError, (-1,))]")),
+    "class_needs_scripts": (2, [BOX, EVERYTHING + "exercise(Box, [()])"]),
+    "script_gives_an_object": (2, [BOX, EVERYTHING + "exercise(Box, [Script('New', 'Box()')])"]),
+    "prints_too_much": (2, solving("print('a' * 10**6)")),
+    "test_needs_versions": (2, exercising("[Right(abs)]")),
+    "version_needs_a_function": (2, exercising("[Right(abs), Broken('Same', lambda n: n)]")),
+    "question_needs_a_title": (1, [DOUBLE, EVERYTHING + "question()"]),
+    "question_needs_a_cell": (2, ["n = 1", EVERYTHING + "question('A maze')"]),
+    "handout_loses_a_name": (1, ["%reset -f\nfrom snake_lessons import check", DOUBLE, CASES]),
+    "handout_stops": (2, [tagged(code("import math"), "solution-only"), "math.pi", DOUBLE, CASES]),
+    "handout_check_fails": (1, [DOUBLE, CASES, "%xdel double", 'check("double")']),
     "declared_twice": (3, [DOUBLE, CASES, CASES]),
     "solved_twice": (2, [DOUBLE, CASES, "def double(n): return n + n"]),
     "no_markers": (2, ["def double(n): return n + n", CASES]),
     "unclosed_marker": (1, [DOUBLE.replace("### END SOLUTION", ""), CASES]),
     "unexpected_marker": (1, [DOUBLE.replace("SOLUTION", "SOLUTON"), CASES]),
-    "nbgraders_marker": (3, [DOUBLE, CASES, "### BEGIN HIDDEN TESTS\n### END HIDDEN TESTS"]),
+    "hidden_tests": (3, [DOUBLE, CASES, "### BEGIN HIDDEN TESTS\n### END HIDDEN TESTS"]),
     "starter_passes": (1, [function("double(n)", "n = n + 0") + "\n    return n * 2", CASES]),
     "starter_is_not_python": (1, [function("double(n)", "if n:") + "\n        return n", CASES]),
     "result_varies": (2, solving("import random", "return random.random()")),
-    "result_not_plain": (2, solving("yield n")),
+    "result_not_plain": (2, solving("return len")),
     "solution_does_nothing": (2, solving("n + n")),
     "starred_parameters": (2, [function("double(*n)", "return n"), CASES]),
     "name_is_taken": (2, [function("step(n)", "return n"), IMPORT + "exercise(step, [(1,)])"]),
@@ -150,6 +220,39 @@ def test_an_authors_mistake_is_named_with_its_notebook_and_cell(tmp_path, kind):
     assert not course.handouts.exists()
 
 
+def test_every_failing_cell_is_named_in_one_run_and_none_that_only_follows(tmp_path):
+    cells = [
+        "size = 1 / 0",
+        "print(size)",
+        DOUBLE,
+        IMPORT + "exercise(double, [1])",
+        'check("double")',
+        markdown("**SOLUTION:** Two."),
+        function("half(n)", "n = n + 0") + "\n    return n / 2",
+        "exercise(half, [(2,)])",
+        function("third(n)", "return n / 3").replace("END", "FINISH"),
+        "open('absent.txt')",
+    ]
+    output = Course(tmp_path, a=cells, b=[question("Why is it so?"), "("]).attempt().output
+    named = [(each["name"], int(each["number"])) for each in says(output, "cell_unbuildable")]
+    assert named == [*(("a.ipynb", number) for number in (1, 4, 6, 7, 9, 10)), ("b.ipynb", 2)]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["### BEGIN SOLUTION\nn = 42\n### END SOLUTION", IMPORT + 'check("n")'],
+        ["### BEGIN SOLUTION\nname = input()\n### END SOLUTION", IMPORT + "exercise(name)"],
+        exercising("[(1,)], inputs=['2']"),
+        ["import numpy", *solving("return numpy.ones(n)")],
+    ],
+)
+def test_what_cannot_be_set_is_said_to_be_so(tmp_path, cells):
+    output = Course(tmp_path, quiz=cells).attempt().output
+    assert "cannot be set" in output
+    assert "raises-exception" not in output
+
+
 def test_weak_cases_are_warned_of_and_strong_ones_are_not(tmp_path):
     sign = function("is_adult(age)", "return age >= 18")
     cells = [sign, IMPORT + "exercise(is_adult, [(40,), (3,)])"]
@@ -162,12 +265,10 @@ def test_weak_cases_are_warned_of_and_strong_ones_are_not(tmp_path):
 
 
 SURPRISES = {
-    "cut_for_the_cases": HIDING_PLACES["one list for both"],
     "solution_is_quoted": [markdown("Try `return n * 2  # ZEBRA`."), DOUBLE, CASES],
     "hidden_case_is_quoted": ["# double(7777) is even", DOUBLE, CASES],
-    "html_comment": [markdown("Why? <!-- Because. -->"), DOUBLE, CASES],
     "markers_without_an_exercise": [function("spare()", "return 1"), DOUBLE, CASES],
-    "uses_what_is_cut": [IMPORT + "print(Case)", DOUBLE, CASES],
+    "stops_until_solved": [f"{DOUBLE}\n\nprint(double(1) + 1)", CASES],
     "changes_too": [function("least(xs)", "xs.sort()", "return xs[0]"), IMPORT + "exercise(least, [([2, 1],)], [([3, 4],)])"],
 }  # fmt: skip
 
@@ -183,7 +284,8 @@ def test_a_cell_may_fail_on_purpose_or_ask_for_input(tmp_path):
     failing = [tagged(code(each), "raises-exception") for each in ("1 / 0", "print 'a'")]
     course = Course(tmp_path, quiz=[*failing, "%matplotlib inline\ninput()", DOUBLE, CASES])
     course.release()
-    assert "1 / 0" in [cell["source"] for cell in course.handout("quiz")["cells"]]
+    [cell] = [cell for cell in course.handout("quiz")["cells"] if cell["source"] == "1 / 0"]
+    assert cell["metadata"]["tags"] == ["raises-exception"]  # or Run All would stop there
 
 
 def test_a_draft_stops_only_what_needs_it(tmp_path, work):

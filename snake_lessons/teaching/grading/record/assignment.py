@@ -13,8 +13,9 @@ from snake_lessons.locale import Message, kind_of
 from snake_lessons.teaching.grading.cache import digest
 from snake_lessons.teaching.grading.intake.attempts import File, works_begun
 from snake_lessons.teaching.grading.terminal import ask, tell
-from snake_lessons.workspace.course import Course, settings_file
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.settings import settings_file
 
 RUN_NAME, RUN_FORMAT = "run.json", 1
 

@@ -17,8 +17,9 @@ from snake_lessons.teaching.grading.results.names import plain
 from snake_lessons.teaching.grading.results.roster import column_of
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.sheets import Row, Sheet, number_text
-from snake_lessons.workspace.course import Course, is_an_amount, refuse_unknown
+from snake_lessons.workspace.course import Course
 from snake_lessons.workspace.errors import UserError
+from snake_lessons.workspace.settings import is_an_amount, refuse_unknown
 
 DAY = timedelta(days=1)
 _PERCENTS = {"percent": 0, "percent_a_day": 0, "most_percent": 100}
