@@ -129,6 +129,9 @@ def exercise_from(data: Data, catalogue: Catalogue) -> Exercise:
 
 def own_case(data: Data, exercise: Data, catalogue: Catalogue) -> Case:
     case = case_from(data, exercise["name"], catalogue.files, _title_of(data))
+    # A notebook's metadata does not keep their order.
+    in_order = [name for name in exercise.get("parameters", []) if name in case.arguments]
+    case.arguments = {name: case.arguments[name] for name in [*in_order, *case.arguments]}
     case.has_pictures = bool(exercise.get("pictures"))
     case.tolerance = exercise.get("compared", {}).get("tolerance")
     case.may_stop |= "raises" in data

@@ -22,7 +22,7 @@ from snake_lessons.checking.transport import from_data
 from snake_lessons.checking.values import File, same, written
 from snake_lessons.locale import Message, _, kind_of
 
-LINES_SHOWN, WIDTH_SHOWN = 20, 160  # of two texts that differ
+LINES_SHOWN, WIDTH_SHOWN = 12, 120  # of two texts that differ
 
 
 def by_what_it_does(
@@ -129,7 +129,7 @@ def _first_difference(kind: str, expected: str, got: str, **values: str) -> Prob
 
 
 def _around(items: Any, index: int, most: int) -> list[str]:
-    start = 0 if index < most else index - most // 2
+    start = 0 if index < most else index - most // 4
     return (
         ["..."] * bool(start)
         + [*items[start : start + most]]

@@ -8,6 +8,7 @@ from tests.browser.site import PLACE, Host, Site, build, profile
 from tests.browser.test_keeping import sources
 from tests.browser.test_stored_site import FILES, second_releases_browser
 from tests.teaching.grading.handins import model
+from tests.wording import says
 
 COUNT_REQUESTS = """navigator.storage.persist = async () => {
     localStorage.asked = Number(localStorage.asked ?? 0) + 1;
@@ -27,9 +28,11 @@ def test_two_courses_keep_their_own_quiz_and_a_site_that_moves_keeps_its_work(br
     with Host(tmp_path / "host") as host, second_releases_browser(browser, host) as context:
         site = Site(context.new_page(), "")
 
-        def visit(name):
+        def visit(name, is_updated=False):
             site.address = f"{host.origin}/{name}/"
             site.open("quiz.ipynb")
+            if is_updated:  # its folded cell is the second release's
+                assert says(site.result_in(site.page.locator(".jp-Dialog")), "work_carried_over")
             assert not site.page.locator(".jp-Dialog").count()
             return "".join(sources(site))
 
@@ -42,7 +45,7 @@ def test_two_courses_keep_their_own_quiz_and_a_site_that_moves_keeps_its_work(br
         assert "another course" in site.notice().inner_text()
         assert site.file("my_code/length_after.py") and not site.file("my_code/count_food.py")
         write("# for b")
-        assert "# 我的" in (text := visit("a")) and "# for b" not in text
+        assert "# 我的" in (text := visit("a", is_updated=True)) and "# for b" not in text
         write("# for a")
         assert "# for a" in (text := visit("moved")) and "# for b" not in text
         assert site.file("my_code/count_food.py")

@@ -65,6 +65,8 @@ def prompt_for(
             raise UserError("question_needs_a_title")
         title = str(Message("your_code_for", title=question.title))
         heading = "\n".join(f"# {line}" for line in [title, *rubric])
+        # At the margin, the three dots would be shown as the cell's result.
+        starter = starter.replace("\n".join(placeholder_for("code")), f"# {Message('write_here')}")
         return Prompt(title, f"{heading}\n\n{starter}", question.title)
     prompt = without_comments(split_answer(cell.cell.source, [])[0]).strip()
     title = words = prompt.partition("\n")[0].strip("#*_: ")

@@ -9,6 +9,7 @@ from snake_lessons.locale import Message, language_tag
 from snake_lessons.teaching.site.runtime import HERE
 from snake_lessons.teaching.site.tools import LITE
 from snake_lessons.workspace.course import Course, given_notebook, title_of
+from snake_lessons.workspace.notebooks import clean_copy_in
 
 _templates = Environment(
     loader=FileSystemLoader(HERE / "static"),
@@ -36,7 +37,12 @@ def write_pages(course: Course, site: Path) -> None:
     lessons = {name: notebook for name, notebook in found.items() if notebook}
     _write(site, "index.html", titles={name: title_of(course.catalogue, name) for name in lessons})
     fingerprints = {name: each.fingerprint for name, each in lessons.items()}
-    _write(site, "boot.js", fingerprints=fingerprints, lite_version=LITE["jupyterlite-core"])
+    own = {
+        name: "".join(cell.source for cell in clean_copy_in(each) if cell.id != "declaration")
+        for name, each in lessons.items()
+    }
+    version = LITE["jupyterlite-core"]
+    _write(site, "boot.js", fingerprints=fingerprints, own_lessons=own, lite_version=version)
     _change(
         site / "lab/index.html",
         {

@@ -14,7 +14,7 @@ from snake_lessons.views.text import verdict_text
 from tests.cells import run_cell
 from tests.teaching.authoring.courses import EVERYTHING, Course, function
 from tests.teaching.authoring.test_handouts import run_all
-from tests.teaching.grading.handins import rows_of, write
+from tests.teaching.grading.handins import rows_of, run, write
 from tests.teaching.grading.test_private import everything_in, marks
 from tests.wording import says
 
@@ -220,6 +220,13 @@ def test_each_kind_is_marked_and_its_feedback_tells_nothing_hidden(course, tmp_p
     assert "Past the edge" in next(tmp_path.glob("out/feedback/no-edge*")).read_text("utf-8")
     text = everything_in(tmp_path / "out/feedback").lower()
     assert not [word for word in ("zebra", "7777", "also_right") if word in text]
+
+
+def test_hand_in_expects_what_the_checks_said_and_leaves_the_parts_open(course, work):
+    write(work, FILES | {"quiz.ipynb": course.answered("quiz", **RIGHT)})
+    output = run("submit", work).output
+    assert says(output, "expect", points=8, most=12.5)
+    assert len(says(output, "part_is_hidden")) == 3
 
 
 def test_a_parts_case_is_shown_if_the_settings_say_so(tmp_path):

@@ -36,7 +36,7 @@ def test_students_see_only_the_rubric_that_is_shown(course):
 def test_code_and_pictures_reach_the_marker(course, tmp_path, has_ids):
     ann, bo = course.handout("quiz"), course.handout("quiz")
     *_, maze, plan = ann["cells"]
-    maze["source"] = maze["source"].replace("...", "if size:\n    maze = 1")
+    maze["source"] += "\nif size:\n    maze = 1"
     maze["outputs"] = [{"output_type": "display_data", "data": {"image/png": "DRAWN\n"}}]
     pasted = "![](attachment:my%20plan.png) ![](data:image/jpeg;base64,INLINE)"
     plan["source"] = plan["source"].replace(PLACEHOLDER, pasted)

@@ -1,6 +1,7 @@
 // Runs before JupyterLite: warns if work cannot be kept, and puts the newest cache in charge.
 
 const FINGERPRINTS = {{ fingerprints | tojson }};
+const OWN_LESSONS = {{ own_lessons | tojson }};
 
 {% include "storage.js" %}
 

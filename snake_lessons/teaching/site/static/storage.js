@@ -29,10 +29,12 @@ function notebookIn({ path, format, content }) {
 const stampOf = ({ notebook }) => notebook?.metadata?.snake_lessons ?? {};
 
 // A teacher's own lesson is this course's if it is the very one given here, or no other site can have stored it.
+// Its declaration does not count, since another version of the kit writes that differently.
 function isForeign(found, names) {
-  const { declaration, lesson, fingerprint } = stampOf(found);
+  const { declaration, lesson, cells = [] } = stampOf(found);
+  const text = cells.map(({ id, source }) => (id === "declaration" ? "" : source)).join("");
   const isOnlySite = names.filter((name) => name.startsWith(VISITED)).join() === VISITED + HOME;
-  return declaration && FINGERPRINTS[lesson] !== fingerprint && !(found.database === SHARED && isOnlySite);
+  return declaration && OWN_LESSONS[lesson] !== text && !(found.database === SHARED && isOnlySite);
 }
 
 // All of the database that was used last, and what the others add to it, less other courses' lessons.
