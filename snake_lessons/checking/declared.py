@@ -13,6 +13,7 @@ from typing import Any, NoReturn
 
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.exercise import Case, Exercise, Judge, Problem, Trial
+from snake_lessons.checking.faults import fault_from_error
 from snake_lessons.checking.judges import difference
 from snake_lessons.checking.own_cases import Version, case_from
 from snake_lessons.checking.own_judges import (
@@ -21,7 +22,7 @@ from snake_lessons.checking.own_judges import (
     by_what_it_catches,
     by_what_it_does,
 )
-from snake_lessons.checking.seam import COMPARED_PRINT_LIMIT
+from snake_lessons.checking.seam import COMPARED_PRINT_LIMIT, Stopped
 from snake_lessons.checking.transport import Data, call_from
 from snake_lessons.locale import Message
 
@@ -47,7 +48,8 @@ class WithOwnLessons(Catalogue):
         lessons, questions = dict(base.lessons), dict(base.questions)
         for lesson, declaration in declared.items():
             for name, home in declaration.get("brought", {}).items():
-                self._own.setdefault(name, {"name": name, "lesson": home})
+                opening = "class" if name in declaration.get("classes", []) else "def"
+                self._own.setdefault(name, {"name": name, "lesson": home, "opening": opening})
             exercises = {each["name"]: each for each in declaration["exercises"]}
             self._own |= {name: each | {"lesson": lesson} for name, each in exercises.items()}
             self._kept |= declaration.get("kept", {})
@@ -197,7 +199,12 @@ def _judge_in(program: Any) -> Any:
 
 def _as_a_problem(judge: Callable[[], Any], trial: Trial) -> Problem | None:
     """A teacher's judge may simply say True or False, or what is wrong."""
-    said = judge()(trial)
+    try:
+        said = judge()(trial)
+    except (Stopped, ImportError):  # which are the answer's own fault, or nobody's
+        raise
+    except Exception as error:
+        return Problem(Message("judge_tripped", error=fault_from_error(error).summary))
     if isinstance(said, Problem):
         return said
     if said is None or (said and not isinstance(said, str)):

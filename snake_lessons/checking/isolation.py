@@ -10,6 +10,7 @@ from typing import Any
 
 from snake_lessons.checking.limits import charged_sleep, real_sleep
 from snake_lessons.checking.source import globals_used
+from snake_lessons.locale import Message
 
 CHANGEABLE = (list, dict, set, deque, random.Random)
 
@@ -41,6 +42,13 @@ def swapped(namespace: dict[str, Any], names: dict[str, Any]) -> Iterator[None]:
         hold(before)
 
 
+def _open_by_name(file: Any, *options: Any, **more: Any) -> Any:
+    """Python takes a number for one of its own connections, which a slip would then close."""
+    if isinstance(file, int):
+        raise TypeError(Message("open_needs_a_name", number=file))
+    return open(file, *options, **more)  # noqa: PTH123
+
+
 @contextmanager
 def isolated(namespace: dict[str, Any], answer: object) -> Iterator[None]:
     """Let the answer see copies of the notebook's data, and repeatable random numbers."""
@@ -48,6 +56,8 @@ def isolated(namespace: dict[str, Any], answer: object) -> Iterator[None]:
     names |= {name: charged_sleep for name, value in names.items() if value is real_sleep}
     # In a notebook, exit() shuts the kernel down instead of raising.
     names.update(exit=sys.exit, quit=sys.exit)
+    if getattr(names.get("open", open), "__name__", "") == "open":  # IPython has one of its own
+        names["open"] = _open_by_name
     random.seed(0)
     sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))  # as some kernels do, and some not
     try:

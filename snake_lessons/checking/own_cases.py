@@ -3,8 +3,8 @@
 import io
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
-from contextlib import chdir, redirect_stdout, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, contextmanager, redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -28,22 +28,12 @@ class OwnCall(Case):
         files = {name: each for name, each in arguments.items() if isinstance(each, File)}
         if not files:
             return _called(function, arguments)
-        # A folder of its own, so that no file of the student's is touched.
-        with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-            with off_the_meter():
-                self._copy_the_courses_files(Path(folder))
-            with chdir(folder):
-                for file in files.values():
-                    write(file)
-                result = _called(function, arguments | {k: files[k].name for k in files})
-                arguments |= {name: as_it_is(file.name) for name, file in files.items()}
+        with in_a_fresh_folder(self.beside):
+            for file in files.values():
+                write(file)
+            result = _called(function, arguments | {key: files[key].name for key in files})
+            arguments |= {name: as_it_is(file.name) for name, file in files.items()}
         return result
-
-    def _copy_the_courses_files(self, folder: Path) -> None:
-        for name in self.beside:
-            (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            with suppress(FileNotFoundError):  # an answer that needs it will be told
-                shutil.copyfile(name, folder / name)
 
     def text(self, name: str) -> str:
         files = (each for each in self.arguments.values() if isinstance(each, File))
@@ -55,6 +45,19 @@ class OwnCall(Case):
 
         vars(with_its_files)["__wrapped__"] = function
         return with_its_files
+
+
+@contextmanager
+def in_a_fresh_folder(files: Sequence[str]) -> Iterator[None]:
+    """With copies of these, so that no file of the student's is touched."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with off_the_meter():
+            for name in files:
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                with suppress(FileNotFoundError):  # an answer that needs it will be told
+                    shutil.copyfile(name, Path(folder, name))
+        with chdir(folder):
+            yield
 
 
 def _called(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:

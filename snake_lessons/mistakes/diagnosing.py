@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Callable, Sequence
-from contextlib import redirect_stdout, suppress
+from contextlib import nullcontext, redirect_stdout, suppress
 from io import StringIO
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.isolation import isolated
 from snake_lessons.checking.limits import no_collection
+from snake_lessons.checking.own_cases import in_a_fresh_folder
 from snake_lessons.checking.runner import Failure
 from snake_lessons.locale import Message, kind_of
 from snake_lessons.mistakes import (
@@ -115,7 +116,12 @@ class Diagnosis(NamedTuple):
 def diagnose(
     exercise: Exercise, namespace: dict[str, Any], failure: Failure, case: Case
 ) -> Diagnosis | None:
+    catalogue = exercise.catalogue
     with (
+        # A teacher's exercise may be about files, and an edited answer may write anywhere.
+        in_a_fresh_folder(catalogue.files)
+        if catalogue.is_private(exercise.name)
+        else nullcontext(),
         isolated(namespace, namespace[exercise.name]),
         no_collection(),  # one sweep of a big notebook can take longer than a guess may
         redirect_stdout(StringIO()),  # a class may print as it is made

@@ -2,7 +2,7 @@
 
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.game.grids import grid_text
-from snake_lessons.locale import Message, _
+from snake_lessons.locale import Message, _, in_english
 
 _COMPARED = {
     **dict.fromkeys(["argument_changed", "argument_unchanged", "wrong_argument"], "afterwards"),
@@ -16,8 +16,9 @@ def title_of(verdict: Verdict) -> Message:
 
 
 def labels_of(verdict: Verdict) -> tuple[str, str]:
-    """For what was expected and what came. Beside pictures, those are always results."""
-    what = "result" if verdict.panels else _COMPARED.get(verdict.kind, "result")
+    """For what was expected and what came. Beside pictures of both, those are always results."""
+    captions = {in_english(panel.caption) for panel in verdict.panels}
+    what = "result" if {"Expected", "Yours"} <= captions else _COMPARED.get(verdict.kind, "result")
     if verdict.mistake == "bug_got_through":
         return _("Right"), _("With the bug")
     return Message(f"expected_{what}"), Message(f"got_{what}")

@@ -6,21 +6,24 @@ is what the solutions need, since a student's answer needs it too.
 
 import ast
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from functools import cached_property
+from itertools import islice, product
+from typing import Any
 
 from snake_lessons.checking.cells import Definition, as_python, first_line, names_set_by, parse_cell
 from snake_lessons.teaching.authoring.cases import Broken, Raises, Right
 from snake_lessons.teaching.authoring.markers import AUTHOR
 from snake_lessons.teaching.authoring.running import Step, filename_of, names_read_by
 from snake_lessons.teaching.authoring.source import SourceCell
-from snake_lessons.teaching.authoring.tasks import Task
+from snake_lessons.teaching.authoring.tasks import MOST_CASES, Task
 from snake_lessons.workspace.errors import UserError
 
 _BY_POSITION = ("solution", "examples", "hidden", "hints")
 _PUBLIC = ("solution", "examples", "hints", "points", "judge", "pictures")
 
 
-def _imports_the_author(statement: ast.stmt) -> bool:
+def imports_the_author(statement: ast.stmt) -> bool:
     match statement:
         case ast.ImportFrom(module, aliases):
             return module == AUTHOR or AUTHOR in [f"{module}.{each.name}" for each in aliases]
@@ -32,7 +35,7 @@ def _imports_the_author(statement: ast.stmt) -> bool:
 def _only_fetches(statement: ast.stmt) -> bool:
     match statement:
         case ast.Import() | ast.ImportFrom() | ast.Assign(value=ast.Call(ast.Name("bring"))):
-            return not _imports_the_author(statement)
+            return not imports_the_author(statement)
     return False
 
 
@@ -55,6 +58,7 @@ class Cutter:
         self._judges: dict[str, tuple[ast.expr, set[Step]]] = {}
         self._secret, self._shared = set[Step](), set[Step]()
         self._listed = set[Step]()  # the secret ones that no judge may share
+        self._holders = set[Step]()  # of the arguments with which a hidden case is tried
         self._for_the_answers = set[Step]()
         for step in steps:
             self._follow(step)
@@ -125,37 +129,55 @@ class Cutter:
         """Each with the private names that are the reason."""
         needed = self._answers | self._for_the_answers
         secret = self._secret - needed - self._shared
+        tries = {step for step in self._steps if self._tries_a_hidden_case(step)}
+        tries |= {step for step in self._steps if self._behind[step] & secret and not step.tasks}
+        others = (step for step in self._steps if step not in tries and not step.tasks)
+        # Such as a second solution, to compare with. What holds a hidden case goes in any event.
+        for_the_tries = {each for step in tries for each in self._behind[step]}
+        for_the_tries -= {
+            each
+            for step in others
+            if step not in for_the_tries | secret
+            for each in self._behind[step]
+        }
+        secret |= (tries | for_the_tries | self._holders) - needed - self._shared
         private = {step for step in self._steps if self._is_private(step, secret)}
         gone = {step: step.sets | step.changes for step in private}
         for step in self._steps:
-            if step.cell.is_solution_only:
-                gone.setdefault(step, set())
-            elif (
-                step not in needed
-                and not checked_by(step.statement)
-                and self._behind[step] & private
-            ):
-                gone.setdefault(
-                    step, {n for each in self._behind[step] & private for n in each.sets}
-                )
-                gone[step] &= names_read_by(step.statement) | step.sets or gone[step]
+            reasons = (
+                set()
+                if step in needed or checked_by(step.statement)
+                else self._behind[step] & private
+            )
+            if reasons or step.cell.is_solution_only:
+                names = {name for each in reasons for name in each.sets}
+                gone[step] = names & names_read_by(step.statement) or names
         return gone
 
     def _is_private(self, step: Step, secret: set[Step]) -> bool:
         statement = step.statement
         if step in self._answers or _only_fetches(statement) or checked_by(statement):
             return False
-        if step.cell.is_solution_only or _imports_the_author(statement):
+        if step.cell.is_solution_only or imports_the_author(statement):
             return True
         if step.cell.number in self._teachers_cells:
             is_a_helper = isinstance(statement, Definition) and not step.cell.has_markers
             return step not in self._for_the_answers or is_a_helper
-        return step in secret or self._tries_a_hidden_case(statement)
+        return step in secret
 
-    def _tries_a_hidden_case(self, statement: ast.stmt) -> bool:
-        """With its arguments written out."""
-        calls = (node for node in ast.walk(statement) if isinstance(node, ast.Call))
-        return any(ast.unparse(call) in self._hidden_calls for call in calls)
+    def _tries_a_hidden_case(self, step: Step) -> bool:
+        """With arguments that are written out, there or in a variable or a loop."""
+        names = {name for each in self._answers for name in each.sets}
+        found = False
+        for call in (node for node in ast.walk(step.statement) if isinstance(node, ast.Call)):
+            if (name := getattr(call.func, "id", "")) not in names:
+                continue
+            arguments = [*call.args, *(each.value for each in call.keywords)]
+            tried = islice(product(*(_values_of(each, step) for each in arguments)), MOST_CASES)
+            if any(_call_text(name, values) in self._hidden_calls for values in tried):
+                found = True
+                self._holders |= {s for s in self._behind[step] if s.sets & step.values.keys()}
+        return found
 
     @cached_property
     def _hidden_calls(self) -> set[str]:
@@ -190,7 +212,7 @@ class Cutter:
             if ast.dump(each) in stays
             or not (ast.dump(each) in goes or names & {*names_set_by(each)})
         ]
-        if not all(_imports_the_author(step.statement) for step in gone):
+        if not all(imports_the_author(step.statement) for step in gone):
             kept = [each for each in kept if not isinstance(each, ast.Pass)]  # which was a magic
             python = as_python(text)[0] if kept else ""
             return "\n".join(_text_of(each, python) for each in kept).rstrip()
@@ -206,7 +228,7 @@ class Cutter:
             raise UserError("judge_not_named", name=name)
         judge, parts = self._judges[name]
         statements = [step.statement for step in self._steps if step in parts]
-        lines = [ast.unparse(each) for each in statements if not _imports_the_author(each)]
+        lines = [ast.unparse(each) for each in statements if not imports_the_author(each)]
         return "\n".join(
             ["from __future__ import annotations", *lines, f"judge = {ast.unparse(judge)}"]
         )
@@ -214,7 +236,7 @@ class Cutter:
     def refuse_a_secret_in_the_judge(self, name: str) -> None:
         """It goes to students."""
         for step in filter(self._judges.get(name, (None, set()))[1].__contains__, self._steps):
-            if _only_fetches(step.statement) or _imports_the_author(step.statement):
+            if _only_fetches(step.statement) or imports_the_author(step.statement):
                 continue
             is_given = ast.dump(step.statement) in map(ast.dump, parse_cell(step.cell.starter).body)
             if not is_given or step.tasks or step in self._listed - self._for_the_answers:
@@ -225,11 +247,32 @@ class Cutter:
         return cell.number in self._teachers_cells
 
 
+def _values_of(argument: ast.expr, step: Step) -> list[Any]:
+    """Those that it is known to have in this statement."""
+    with suppress(ValueError, TypeError):
+        return [ast.literal_eval(argument)]
+    name = getattr(argument, "id", None)
+    for node in ast.walk(step.statement):
+        if isinstance(node, ast.For | ast.comprehension) and getattr(node.target, "id", "") == name:
+            lists = _values_of(node.iter, step) if getattr(node.iter, "id", "") != name else []
+            return [
+                item
+                for each in lists
+                if isinstance(each, list | tuple)
+                for item in each[:MOST_CASES]
+            ]
+    return [step.values[name]] if name in step.values else []
+
+
 def _calls_in(task: Task, cases: Iterable[object]) -> Iterator[str]:
     for case in (each.case if isinstance(each, Raises) else each for each in cases):
         values = case if isinstance(case, tuple) else getattr(case, "arguments", {}).values()
         if values:
-            yield f"{task.name}({', '.join(map(repr, values))})"
+            yield _call_text(task.name, values)
+
+
+def _call_text(name: str, values: Iterable[object]) -> str:
+    return f"{name}({', '.join(map(repr, values))})"
 
 
 def _text_of(statement: ast.stmt, python: str) -> str:

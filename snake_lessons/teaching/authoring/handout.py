@@ -73,6 +73,7 @@ class OwnLesson:
             "questions": {key: prompts[number].title for key, number in asked.items()},
             "points": {key: most for key, most in worth.items() if most is not None},
             "files": list(setting.files),
+            "classes": [n for n in ran.brought if isinstance(setting.solutions.get(n), type)],
             "solutions": solutions,
         }
         if built_in:
@@ -196,7 +197,9 @@ class OwnLesson:
         return {"opening": opening, "starter": starter.lstrip(), "is_broken": is_broken}
 
     def _with_only_the_examples(self, data: Data) -> Data:
-        public = {key: value for key, value in data.items() if key != "uses"}
+        public = {
+            key: value for key, value in data.items() if key not in ("uses", "prints_in_vain")
+        }
         return public | {"cases": data["cases"][: len(self.exercises[data["name"]].task.examples)]}
 
     def with_its_own_cells(self) -> Iterator[tuple[int, Stored]]:

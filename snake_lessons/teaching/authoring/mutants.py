@@ -58,6 +58,9 @@ def survivors(
     names = functions_in(solution)[0].__globals__
     program = Program.of(exercise.name, names, exercise.catalogue)
     nodes = [node for node in program.nodes if node.cell == program.answer.cell]  # no given helper
+    errors = (each.exc for each in nodes if isinstance(each, ast.Raise) and each.exc)
+    words = {part for each in errors for part in ast.walk(each)}  # which are never compared
+    nodes = [node for node in nodes if node not in words]
     swaps = [(old, new) for old in nodes for new in mutations(old)]
     swaps = [swap for swap in swaps if not _only_widens_an_equality(*swap)]
     for old, new in swaps[:: 1 + len(swaps) // MOST_MUTANTS]:

@@ -6,6 +6,7 @@ from pathlib import Path
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.transport import Data
 from snake_lessons.locale import Message
+from snake_lessons.teaching.authoring.cutting import imports_the_author
 from snake_lessons.teaching.authoring.handout import OwnLesson
 from snake_lessons.teaching.authoring.own_course import OwnCourse, open_course
 from snake_lessons.teaching.authoring.remarks import remarks_on
@@ -129,6 +130,9 @@ def _left_out_of(cell: SourceCell, lesson: OwnLesson) -> Iterator[str]:
     if cell.cell.kind == "markdown" and without_comments(cell.starter) != cell.starter:
         yield Message("left_out_comment")
     gone = {step: names for step, names in lesson.cutter.gone.items() if step.cell is cell}
+    if imports := [step for step in gone if imports_the_author(step.statement)]:
+        gone = {step: names for step, names in gone.items() if step not in imports}
+        yield from [] if lesson.cutter.is_teachers(cell) else [Message("left_out_import")]
     if lesson.cutter.is_teachers(cell):
         yield Message("left_out_setting_work")
     elif gone:

@@ -1,13 +1,16 @@
 """Warns an author of what may be a leak, or may be unfair to students."""
 
 import ast
+import re
 from collections.abc import Iterator
 
-from snake_lessons.checking.cells import first_line
+from snake_lessons.checking.cells import first_line, names_set_by, parse_cell
 from snake_lessons.checking.declared import WithOwnLessons
 from snake_lessons.checking.exercise import Exercise
-from snake_lessons.checking.transport import from_data
+from snake_lessons.checking.transport import Data, arguments_from, from_data
+from snake_lessons.checking.values import File
 from snake_lessons.locale import Message
+from snake_lessons.teaching.authoring.cases import Raises
 from snake_lessons.teaching.authoring.handout import OwnLesson
 from snake_lessons.teaching.authoring.mutants import survivors
 from snake_lessons.teaching.authoring.rehearsal import first_trouble
@@ -24,12 +27,11 @@ def remarks_on(lesson: OwnLesson, catalogue: WithOwnLessons) -> Iterator[str]:
     """`catalogue` has the hidden cases too."""
     found = [*_about_the_cells(lesson), *_about_leaks(lesson)]
     for name, (task, solution_cell, number) in lesson.exercises.items():
-        compared = catalogue.data_of(name)["compared"]
-        if compared["result"] and compared["changes"] and not task.judge:
-            names = ", ".join(compared["changes"])
-            found.append((solution_cell, Message("changes_too", name=name, names=names)))
+        found += [(solution_cell, text) for text in _about_the_solution(catalogue.data_of(name))]
         if not (task.hidden or task.generate or (task.parts and task.points == 0)):
             found.append((number, Message("nothing_hidden", name=name)))
+        for part in (p for p in task.parts if all(isinstance(each, Raises) for each in p.cases)):
+            found.append((number, Message("part_only_raises", title=part.title)))
         if not task.is_a_test:  # whose broken versions do that job
             with lesson.setting.entered():
                 found += [(number, t) for t in _about_mutants(catalogue[name], task, solution_cell)]
@@ -41,11 +43,41 @@ def _squeezed(text: str) -> str:
     return "".join(text.replace("'", '"').split())
 
 
+def _about_the_solution(data: Data) -> Iterator[str]:
+    """Beside a result, a change counts and a print does not. The teacher may expect neither."""
+    compared, name = data["compared"], data["name"]
+    arguments = (
+        each for case in data["cases"] for each in arguments_from(case["arguments"]).items()
+    )
+    files = {parameter for parameter, value in arguments if isinstance(value, File)}
+    changes = [each for each in compared["changes"] if each not in files]
+    if compared["result"] and changes and not data.get("judge"):
+        yield Message("changes_too", name=name, names=", ".join(changes))
+    if data["prints_in_vain"]:
+        yield Message("prints_too", name=name)
+
+
 def _about_the_cells(lesson: OwnLesson) -> Iterator[Remark]:
     marked = {*lesson.homes.values(), *lesson.questions}
     for cell in (cell for cell in lesson.cells if cell.is_code and cell.number in lesson.given):
         if cell.has_markers and cell.number not in marked:
             yield cell.number, Message("markers_without_an_exercise")
+    cut = {
+        name
+        for step in lesson.cutter.gone
+        if not lesson.cutter.is_teachers(step.cell)
+        for name in step.sets
+    }
+    cut -= {
+        name for cell in lesson.given.values() for name in names_set_by(parse_cell(cell["source"]))
+    }
+    for number, given in lesson.given.items():
+        if names := sorted(cut & {*re.findall(r"`(\w+)", given["source"])}):
+            yield number, Message("names_what_is_cut", names=", ".join(names))
+    for cell in (cell for cell in lesson.cells if cell.number not in marked):
+        match cell.cell.stored:
+            case {"metadata": {"nbgrader": {"points": int(points) | float(points)}}} if points:
+                yield cell.number, Message("nbgraders_points", points=points)
     if trouble := first_trouble(lesson, is_solved=False):
         yield (
             trouble[0],

@@ -63,6 +63,7 @@ class Step:
     cell: SourceCell
     statement: ast.stmt
     sets: set[str]
+    values: Data = field(default_factory=dict)  # of the data within its reach, before it ran
     changes: set[str] = field(default_factory=set)
     tasks: list[Task] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
@@ -151,7 +152,7 @@ class Run:
 
     def _run_step(self, step: Step) -> Fault | None:
         names, before = self._names, dict(self._names)
-        values = self._values_within_reach(step)
+        step.values = values = self._values_within_reach(step)
         code = _compiled(step.statement, filename_of(self._mistakes.notebook, step.cell))
 
         def refusal() -> Exception | None:

@@ -122,6 +122,7 @@ def data_of(task: Task, catalogue: Catalogue, seed: int = 0) -> Data:
         "pictures": _mentions_a_board(task) if task.pictures is None else bool(task.pictures),
         "compared": compared,
         "prints_count": prints_count,
+        "prints_in_vain": not prints_count and any(call.printed.strip() for call in calls.values()),
         "parts": [[part.title, part.points] for part in task.parts],
         "uses": [name for name in globals_used(task.solution) if name in catalogue],
         "cases": listed,

@@ -123,6 +123,12 @@ def checked(course, work, outputs, monkeypatch):
     def checked(**answers):
         verdicts, names = run_all(course.answered("quiz", **RIGHT | answers), work)
         assert (work / "best.txt").read_text("utf-8") == "mine"
+        assert {path.name for path in work.glob("[!._]*")} <= {
+            "best.txt",
+            "data",
+            "my_code",
+            "rules.py",
+        }
         return {each.exercise: each for each in verdicts}, names
 
     return checked
@@ -149,6 +155,7 @@ WRONG = [
     ("best_in", answer("best_in(name)", "print(int(open(name).read()))"), "returned_none", "returns_nothing", "12"),
     ("save", answer("save(name, n)", "open(name, 'a').write(f'{n} points')"), "wrong_file", None, "15 points"),
     ("save", answer("save(name, n)", "open('other.txt', 'w').write(f'{n} points')"), "file_unchanged", None, "5 points"),
+    ("save", answer("save(n, name)", "with open(name, 'w') as f: f.write('points')"), "stopped_with_an_error", None, "the number 5"),
     ("table", answer("table(n)", "for i in range(min(n, 65)): print(*range(i, i + 60))"), "wrong_print", None, "\n65 66 67"),
     ("test_fill", answer("test_fill(f)", "f([[0]], 1)"), "bug_got_through_in", "bug_got_through", "min(n, 1)"),
     ("test_fill", answer("test_fill(f)", "assert f([[0]], 1) == 1"), "right_version_rejected", "right_version_rejected", "== 1"),
@@ -165,7 +172,8 @@ def test_a_wrong_answer_is_explained_and_replayed(
     assert (verdict.status, verdict.kind) == ("failed", kind)
     assert mistake in (None, verdict.mistake)
     assert shown in verdict_text(verdict)
-    assert not says(verdict_text(verdict), "assertion") + says(verdict_text(verdict), "wrong_type")
+    assert not says(verdict_text(verdict), "assertion")
+    assert not says(verdict_text(verdict), "wrong_type") or "raise" not in source
     outputs.clear()
     run_cell(f'replay("{name}")', names)
     replayed = "".join(each.get("text/plain", "") for each in outputs)
@@ -192,6 +200,7 @@ STUDENTS = {
     "one edge": ({"wrap": answer("wrap(x)", "return abs(x) % 20")}, ["wrap: Below"]),
     "no edge": ({"wrap": answer("wrap(x)", "return x")}, ["wrap: Past the edge", "wrap: Below"]),
     "a wrong reader": ({"best_in": answer("best_in(name)", "return 99")}, ["best_in"]),
+    "always saved": ({"save": answer("save(name, n)", "with open(name, 'w') as f: f.write(str(n))")}, ["save"]),
     "a short table": ({"table": answer("table(n)", "for i in range(min(n, 80)): print(*range(i, i + 60))")}, ["table"]),
     "a weak test": ({"test_fill": answer("test_fill(f)", *FILLS)}, ["test_fill"]),
     "a strict test": ({"test_fill": RIGHT["test_fill"].replace("f(b := [[0], [0], [0]], 2)", "assert not f(b := [[0], [0], [0]], 2)")}, ["test_fill"]),
@@ -217,6 +226,7 @@ def test_each_kind_is_marked_and_its_feedback_tells_nothing_hidden(course, tmp_p
         "0",
     ]
     assert says(found["a weak test", "test_fill"]["message"], "fails_a_hidden_version")
+    assert says(found["always saved", "save"]["message"], "wrong_file")
     assert "Past the edge" in next(tmp_path.glob("out/feedback/no-edge*")).read_text("utf-8")
     text = everything_in(tmp_path / "out/feedback").lower()
     assert not [word for word in ("zebra", "7777", "also_right") if word in text]
@@ -270,6 +280,62 @@ def test_a_test_may_be_of_a_function_from_an_earlier_notebook_but_not_from_its_o
         "failed",
         "passed",
     ]
+
+
+WORM = methods(
+    "Worm",
+    function("__init__(self, cells)", "self.cells, self._zebra = list(cells), 0"),
+    function("grow(self, cell)", "if cell in self.cells: raise ValueError", "self.cells.insert(0, cell)", "return self"),
+    function("__len__(self)", "return len(self.cells)"),
+)  # fmt: skip
+WALK = ["worm = Worm([0])", "worm.name = 'w'", "for n in steps:", "    try: worm = worm.grow(n)", "    except ValueError: break", "return worm.name, len(worm), worm.cells"]  # fmt: skip
+
+
+def test_a_wrong_or_missing_class_costs_once_and_its_code_stays_behind(tmp_path):
+    worm = [WORM, EVERYTHING + 'exercise(Worm, [Script("Grows", "len(Worm([1]).grow(2))")])']
+    walk = [
+        function("walk(steps)", *WALK),
+        EVERYTHING + "exercise(walk, [([1],)], [([1, 2, 1, 3],)])",
+    ]
+    size = [
+        function("size(worm)", "return len(worm)"),
+        'exercise(size, [Script("Two", "size(Worm([1, 2]))")])',
+    ]
+    later = [
+        'from snake_lessons import bring\nWorm = bring("Worm")',
+        *(each.replace("walk", "stroll") for each in walk),
+    ]
+    (course := Course(tmp_path, a=[*worm, *walk, *size], b=later)).release()
+    spy = answer(
+        "walk(steps)", "return Worm([0]).__getattr__('__class__').grow.__globals__['walk'](steps)"
+    )
+    notebooks = {
+        "ann": course.answered(
+            "a", walk=answer("walk(steps)", *WALK), size="def size(w): return len(w)"
+        ),
+        "bo": course.answered("a", walk=spy),
+        "ann/b": course.answered("b", stroll=answer("stroll(steps)", *WALK)),
+    }
+    found = marks(course, tmp_path, notebooks, "--lesson", "a", "--lesson", "b")
+    passed = [key for key, row in found.items() if row["status"] == "passed"]
+    assert passed == [("ann", "walk"), ("ann", "size"), ("ann", "stroll")]
+
+
+def test_neither_a_judges_error_nor_an_emptied_board_is_misnamed(tmp_path, work, outputs):
+    cells = [
+        function("rows(board)", "return len(board)"),
+        EVERYTHING + "exercise(rows, [([[0]],)])",
+        function("text(n)", "return str(n)"),
+        "exercise(text, [(1,)], judge=lambda trial: int(trial.got.result) == 1)",
+    ]
+    (course := Course(tmp_path, quiz=cells)).release()
+    answers = {
+        "rows": "def rows(board): return len(board.pop())",
+        "text": "def text(n): return 'one'",
+    }
+    emptied, tripped = run_all(course.answered("quiz", **answers), work)[0]
+    assert says(verdict_text(emptied), "expected_afterwards")
+    assert (tripped.status, tripped.kind, tripped.fault) == ("failed", "judge_tripped", None)
 
 
 NUMBERS = st.integers(-1000, 1000)

@@ -100,6 +100,15 @@ HIDING_PLACES = {
         IMPORT + "exercise(double, [(1,)], FEW)",
     ],
     "a hidden case that is written out": [DOUBLE, CASES, "print(1)\nassert double( 7777 ) == 15554"],
+    "a hidden case in a variable": [DOUBLE, CASES, "zebra = 7777\nprint(double(n=zebra))"],
+    "a hidden case in a loop": [DOUBLE, CASES, "print([double(n) for n in [1, 7777]])"],
+    "a second solution to compare with": [
+        "def zebra(n): return n + n",
+        "MORE = [(7777,)]",
+        DOUBLE,
+        IMPORT + "exercise(double, [(1,)], MORE)",
+        "for (n,) in MORE: assert zebra(n) == double(n)",
+    ],
     "a part's cases": [
         "BIG = [(7777,)]",
         DOUBLE,
@@ -268,6 +277,10 @@ SURPRISES = {
     "solution_is_quoted": [markdown("Try `return n * 2  # ZEBRA`."), DOUBLE, CASES],
     "hidden_case_is_quoted": ["# double(7777) is even", DOUBLE, CASES],
     "markers_without_an_exercise": [function("spare()", "return 1"), DOUBLE, CASES],
+    "names_what_is_cut": [markdown("Use `TOP`."), "TOP = 9", DOUBLE, IMPORT + "exercise(double, [(1,)], [(TOP,)])"],
+    "nbgraders_points": [markdown("Prove it.") | {"metadata": {"nbgrader": {"points": 4, "task": True}}}, DOUBLE, CASES],
+    "prints_too": solving("print(n)", "return 2 * n"),
+    "part_only_raises": [f"{DOUBLE}\n{EVERYTHING}exercise(double, [(1,)], parts=[Part('Odd', 1, [Raises(TypeError, (None,))])])"],
     "stops_until_solved": [f"{DOUBLE}\n\nprint(double(1) + 1)", CASES],
     "changes_too": [function("least(xs)", "xs.sort()", "return xs[0]"), IMPORT + "exercise(least, [([2, 1],)], [([3, 4],)])"],
 }  # fmt: skip

@@ -18,6 +18,7 @@ from snake_lessons.checking.source import globals_used
 from snake_lessons.checking.transport import Data, arguments_as_data, call_as_data, call_from
 from snake_lessons.checking.values import File
 from snake_lessons.student.session import Session
+from snake_lessons.teaching.grading.inside.lent_classes import keeper_of, stand_in_for
 from snake_lessons.teaching.grading.inside.marker import digest, version_of
 from snake_lessons.teaching.grading.inside.program import run_noting_checks
 from snake_lessons.teaching.grading.inside.setting import keep_the_kit
@@ -55,6 +56,8 @@ class Answerer:
             names = settings[name][order["setting"]][1] | lent
             with swapped(program.namespace, names), isolated(program.namespace, names[name]):
                 answer = _version(lent, *order["version"]) if order["version"] else names[name]
+                if order["is_lent"] and isinstance(answer, type):
+                    answer = keeper_of(answer)
                 while "arguments" in (order := channel.receive()):
                     self._reply(answer, self._case_from(order, name))
         channel.send(**order)  # which shows that nothing is left unread
@@ -96,7 +99,12 @@ class Answerer:
         if name in self._catalogue and not self._catalogue.is_private(name):
             return self._catalogue.model(name)
         remote = Remote(lambda case: self._borrow(name, case))
-        return lambda *arguments, **options: remote(*arguments, **options)
+
+        def lent(*arguments: Any, **options: Any) -> Any:
+            return remote(*arguments, **options)
+
+        is_a_class = name in self._catalogue and self._catalogue[name].keyword == "class"
+        return stand_in_for(name, lent) if is_a_class else lent
 
     def _borrow(self, name: str, case: Case) -> Call:
         """The files of the case in hand go there and back."""

@@ -61,11 +61,17 @@ class Notebook:
                     return
             self._lane.close()
 
-    def function(
-        self, name: str, setting: int = 0, lent: Sequence[str] = (), version: Sequence[str] = ()
-    ) -> Remote:
+    def function(self, name: str, setting: int, lent: Sequence[str]) -> Remote:
         """While it runs, the functions that are `lent` take the place of the notebook's own."""
-        choice = {"answer": name, "setting": setting, "lent": list(lent), "version": version}
+        return self._remote(
+            answer=name, setting=setting, lent=list(lent), is_lent=False, version=()
+        )
+
+    def to_lend(self, name: str, lent: Sequence[str], version: Sequence[str]) -> Remote:
+        """A teacher's solution, or the version for that test with this program and name."""
+        return self._remote(answer=name, setting=0, lent=list(lent), is_lent=True, version=version)
+
+    def _remote(self, **choice: Any) -> Remote:
         return Remote(lambda case: self._ask(choice, case, may_repeat=True))
 
     def _hear(self, reply: dict[str, Any]) -> bool:

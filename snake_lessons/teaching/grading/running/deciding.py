@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import NamedTuple
 
-from snake_lessons.checking.declared import NotLent, WithOwnLessons, label_of
+from snake_lessons.checking.declared import WithOwnLessons, label_of
 from snake_lessons.checking.exercise import Case, Exercise, Remote
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.runner import Failure, try_cases
@@ -136,7 +136,7 @@ class _Deciding:
         if lesson not in self._lenders:
             lane = self._open.enter_context(closing(self._lane.another()))
             self._lenders[lesson] = self._notebook(lane, work_of(lesson, private.solved))
-        return self._lenders[lesson].function(name, 0, private.declaration["brought"], version)
+        return self._lenders[lesson].to_lend(name, private.declaration["brought"], version)
 
     def _decisions_on(self, notebook: Notebook, name: str) -> list[Decision]:
         """The exercise's own, and then that of each part, which stands by itself."""
@@ -167,18 +167,12 @@ class _Deciding:
         cases: Sequence[Case],
     ) -> Decision:
         name, known = exercise.name, self._whole.for_lesson(self._work.lesson)
-        helpers = {
-            each: self._has_passed(each)
-            for each in settings[moment].helpers
-            if may_be_lent(known, name, each)
-            # An object cannot cross from one process to another.
-            if not (known.is_private(each) and self._whole[each].keyword == "class")
-        }
+        used = [*settings[moment].helpers, *(each for case in cases for each in case.needs)]
+        helpers = {each: self._has_passed(each) for each in used if may_be_lent(known, name, each)}
 
         def lending(lent: list[str]) -> Decision:
             failure = try_cases(exercise, {name: notebook.function(name, moment, lent)}, cases)
-            lacks_nothing = all(each in lent or helpers[each] for each in helpers)
-            return self._failed(exercise, failure, lacks_nothing) if failure else Decision("passed")
+            return self._failed(exercise, failure) if failure else Decision("passed")
 
         tried = with_either_helpers(lending, helpers, self._work.ran_in_order)
         best = min(tried, key=lambda each: (RANKS[each.status], not each.is_hidden))
@@ -188,13 +182,12 @@ class _Deciding:
         decisions = map(self._decisions.get, [name, *self._whole.parts(name)])
         return all(each and each.status == "passed" for each in decisions)
 
-    def _failed(self, exercise: Exercise, failure: Failure, had_all_we_can_lend: bool) -> Decision:
+    def _failed(self, exercise: Exercise, failure: Failure) -> Decision:
         index = exercise.cases.index(failure.trial.case if failure.trial else failure.case)
         label = label_of(self._whole.data_of(exercise.name)["cases"][index])
         is_hidden = index >= self._examples_in(exercise.name)
         if fault := failure.fault:
             is_unsure = fault.is_no_verdict or fault.kind == "no_such_module"
-            is_unsure |= had_all_we_can_lend and NotLent.__name__ in fault.classes.split()
             status: Status = "needs_review" if is_unsure else "failed"
             return Decision(status, label, is_hidden, fault, fault.summary)
         got = failure.problem.got_text or failure.problem.got_grid or ""

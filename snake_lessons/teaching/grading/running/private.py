@@ -61,8 +61,7 @@ def _explained(decision: Decision, told: Verdict, about_a_hidden_case: str) -> V
         return Verdict(name, "passed", Message("passed"))
     if decision.status == "needs_review" and told.status != "needs_review":
         kind = "needs_a_module" if fault and fault.kind == "no_such_module" else "no_reply"
-        is_unlent = fault and NotLent.__name__ in fault.classes
-        return Verdict(name, "needs_review", Message("needs_a_class" if is_unlent else kind))
+        return Verdict(name, "needs_review", Message(kind))
     if told.status != "passed" and not _lacked_a_helper(told):
         return told
     kind = about_a_hidden_case if decision.is_hidden else "fails_an_example"
