@@ -48,10 +48,9 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
 
     if verdict.status != "passed" and (stale := stale_code(exercise, namespace, session.folder)):
         verdict = replace(verdict, mistake=stale[0], diagnosis=stale[1])
+    if not _is_out(session, name):
+        exercise = replace(exercise, hints=(), cell="")
     rescue = rescue_for(exercise, namespace, session.folder, session.saved_code)
-    if rescue and exercise.starter and not is_theirs and not session.catalogue.is_private(name):
-        course = session.course(is_whole=True)  # code to mend is nearly a solution
-        rescue = rescue if course.may_give(course.catalogue.lesson_of[name]) else None
     if verdict.status == "passed" and session.catalogue.is_private(name):
         verdict = replace(verdict, message=Message("passed_the_examples"))
         if parts := session.catalogue.parts(name):
@@ -74,6 +73,13 @@ def verdict_for(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) ->
 def borrowed(exercise: Exercise, name: str) -> Verdict:
     message = Message("borrowed_answer", name=name)
     return Verdict(exercise.name, "failed", message, mistake="borrowed_answer")
+
+
+def _is_out(session: Session, name: str) -> bool:
+    """If not, its hints and its code to mend are kept back, since those are nearly a solution."""
+    if session.catalogue.is_private(name) or session.course().solutions:
+        return True
+    return session.course(is_whole=True).may_give(session.catalogue.lesson_of[name])
 
 
 def _instead_of_a_solution(session: Session, name: str) -> Message | None:
@@ -116,7 +122,7 @@ def show_progress(session: Session) -> None:
 def hint(session: Session, wanted: Name) -> None:
     name = session.name_of(wanted)
     session.hints_given[name] += 1
-    hints = session.catalogue[name].hints
+    hints = session.catalogue[name].hints if _is_out(session, name) else ()
     given = hints[: session.hints_given[name]]
     if len(given) < len(hints):
         ending = Message("another_hint")

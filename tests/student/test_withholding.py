@@ -50,11 +50,14 @@ def test_what_a_released_lesson_shows_and_a_students_own_code_are_shown(work, ou
     assert ["def move_snake" in shown, "def step" in shown, "def double" in shown] == [1, 0, 1]
 
 
-def test_code_to_mend_is_kept_back_with_its_lesson(work, outputs):
+def test_hints_and_code_to_mend_are_kept_back_with_their_lesson(work, outputs):
     start(work, [0, 1])
     assert "def leaping_tick(" not in shown_by('check("leaping_tick")', work, outputs)
+    first = SNAKE["step"].hints[0][:20]
+    assert first not in shown_by('hint("step")\ncheck("step")', work, outputs)
     assert says(run("reset", 9, work).output, "lesson_is_not_out")
-    start(work, [9])
+    start(work, [4, 9])
+    assert first in shown_by('hint("step")', work, outputs)
     assert "def leaping_tick(" in shown_by('check("leaping_tick")', work, outputs)
 
 

@@ -63,23 +63,23 @@ def _new_shell(folder: Path) -> Iterator[_Shell]:
             delattr(builtins, name)
 
 
+def _code_of(lesson: OwnLesson, is_solved: bool) -> list[tuple[int, str]]:
+    solved = dict(lesson.private.solved) if is_solved else {}
+    texts = []
+    for number, cell in lesson.with_its_own_cells():
+        if cell["cell_type"] == "code":
+            has_an_answer = is_solved and cell is lesson.given.get(number)
+            texts.append((number, solved.pop(number) if has_an_answer else cell["source"]))
+    return sorted([*solved.items(), *texts], key=lambda each: each[0])  # those left are helpers
+
+
 def first_trouble(lesson: OwnLesson, is_solved: bool) -> tuple[int, UserError] | None:
     """Where Run All would stop, or where a solution's check would not pass."""
-    solved = dict(lesson.private.solved) if is_solved else {}
-    cells = [each for each in lesson.with_its_own_cells() if each[1]["cell_type"] == "code"]
-    texts = [
-        (
-            number,
-            solved.pop(number) if cell is lesson.given.get(number) and solved else cell["source"],
-        )
-        for number, cell in cells
-    ]
-    texts = sorted([*solved.items(), *texts], key=lambda each: each[0])  # those are their helpers
     with (
         lesson.setting.entered(_Solved if is_solved else Session) as session,
         _new_shell(session.folder) as shell,
     ):
-        for number, text in texts:
+        for number, text in _code_of(lesson, is_solved):
             may_fail = FAILS_ON_PURPOSE in lesson.cells[number - 1].tags
             if (trouble := _trouble_in(shell, text)) and not may_fail:
                 return number, trouble
@@ -93,10 +93,10 @@ def _trouble_in(shell: _Shell, text: str) -> UserError | None:
     had = [name for name in ALWAYS_IMPORTED if name in shell.user_ns]
     result, _, fault = guarded(partial(shell.run_cell, text, silent=True), CELL_SHARE, False)
     error = result and (result.error_before_exec or result.error_in_exec)
-    if isinstance(error, KeyboardInterrupt | UserError) and not fault:
-        if isinstance(error, UserError):
-            return error
+    if isinstance(error, KeyboardInterrupt):
         raise error
+    if isinstance(error, UserError):
+        return error
     fault = fault or (error and fault_from_error(error))
     if fault and fault.kind != "asks_for_input":
         return UserError("handout_stops", error=fault.summary)

@@ -6,7 +6,6 @@ from pathlib import Path
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.transport import Data
 from snake_lessons.locale import Message
-from snake_lessons.teaching.authoring.cutting import imports_the_author
 from snake_lessons.teaching.authoring.handout import OwnLesson
 from snake_lessons.teaching.authoring.own_course import OwnCourse, open_course
 from snake_lessons.teaching.authoring.remarks import remarks_on
@@ -129,16 +128,14 @@ def _left_out_of(cell: SourceCell, lesson: OwnLesson) -> Iterator[str]:
         yield Message("left_out_between_the_markers")
     if cell.cell.kind == "markdown" and without_comments(cell.starter) != cell.starter:
         yield Message("left_out_comment")
-    gone = {step: names for step, names in lesson.cutter.gone.items() if step.cell is cell}
-    if imports := [step for step in gone if imports_the_author(step.statement)]:
-        gone = {step: names for step, names in gone.items() if step not in imports}
-        yield from [] if lesson.cutter.is_teachers(cell) else [Message("left_out_import")]
-    if lesson.cutter.is_teachers(cell):
+    gone, steps = lesson.privacy.gone, lesson.steps_in(cell)
+    if cell.number in lesson.privacy.teachers_cells:
         yield Message("left_out_setting_work")
-    elif gone:
-        lines = ", ".join(
-            str(step.statement.lineno) for step in sorted(gone, key=lambda s: s.statement.lineno)
-        )
-        names = ", ".join(sorted({name for each in gone.values() for name in each})[:MOST_NAMES])
+        return
+    if any(step.imports_the_author for step in steps):
+        yield Message("left_out_import")
+    if cut := [step for step in steps if step in gone and not step.imports_the_author]:
+        lines = ", ".join(str(step.statement.lineno) for step in cut)
+        names = ", ".join(sorted({name for step in cut for name in gone[step]})[:MOST_NAMES])
         kind = "left_out_private" if names else "left_out_hidden_case"
         yield Message(kind, lines=lines, names=names)

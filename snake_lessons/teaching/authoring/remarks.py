@@ -25,7 +25,7 @@ Remark = tuple[int, str]  # a cell, and a sentence
 
 def remarks_on(lesson: OwnLesson, catalogue: WithOwnLessons) -> Iterator[str]:
     """`catalogue` has the hidden cases too."""
-    found = [*_about_the_cells(lesson), *_about_leaks(lesson)]
+    found = [*_about_the_cells(lesson), *_about_the_cuts(lesson), *_about_leaks(lesson)]
     for name, (task, solution_cell, number) in lesson.exercises.items():
         found += [(solution_cell, text) for text in _about_the_solution(catalogue.data_of(name))]
         if not (task.hidden or task.generate or (task.parts and task.points == 0)):
@@ -59,30 +59,26 @@ def _about_the_solution(data: Data) -> Iterator[str]:
 
 def _about_the_cells(lesson: OwnLesson) -> Iterator[Remark]:
     marked = {*lesson.homes.values(), *lesson.questions}
-    for cell in (cell for cell in lesson.cells if cell.is_code and cell.number in lesson.given):
-        if cell.has_markers and cell.number not in marked:
-            yield cell.number, Message("markers_without_an_exercise")
-    cut = {
-        name
-        for step in lesson.cutter.gone
-        if not lesson.cutter.is_teachers(step.cell)
-        for name in step.sets
-    }
-    cut -= {
-        name for cell in lesson.given.values() for name in names_set_by(parse_cell(cell["source"]))
-    }
-    for number, given in lesson.given.items():
-        if names := sorted(cut & {*re.findall(r"`(\w+)", given["source"])}):
-            yield number, Message("names_what_is_cut", names=", ".join(names))
     for cell in (cell for cell in lesson.cells if cell.number not in marked):
+        if cell.is_code and cell.has_markers and cell.number in lesson.given:
+            yield cell.number, Message("markers_without_an_exercise")
         match cell.cell.stored:
             case {"metadata": {"nbgrader": {"points": int(points) | float(points)}}} if points:
                 yield cell.number, Message("nbgraders_points", points=points)
     if trouble := first_trouble(lesson, is_solved=False):
-        yield (
-            trouble[0],
-            Message("stops_until_solved", error=trouble[1].args[0].values.get("error", "")),
-        )
+        number, error = trouble
+        yield number, Message("stops_until_solved", error=error.args[0].values.get("error", ""))
+
+
+def _about_the_cuts(lesson: OwnLesson) -> Iterator[Remark]:
+    """A text may still tell students to use what they do not get."""
+    privacy, texts = lesson.privacy, {n: cell["source"] for n, cell in lesson.given.items()}
+    steps = (step for step in privacy.gone if step.cell.number not in privacy.teachers_cells)
+    cut = {name for step in steps for name in step.sets}
+    cut -= {name for text in texts.values() for name in names_set_by(parse_cell(text))}
+    for number, text in texts.items():
+        if names := sorted(cut.intersection(re.findall(r"`(\w+)", text))):
+            yield number, Message("names_what_is_cut", names=", ".join(names))
 
 
 def _about_leaks(lesson: OwnLesson) -> Iterator[Remark]:

@@ -1,14 +1,9 @@
 """Runs a teacher's own notebook, to learn its exercises and what each statement does."""
 
-import __future__
-
-import ast
 import builtins
-import dis
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from types import CodeType, ModuleType
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import snake_lessons
@@ -16,7 +11,7 @@ from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import as_python, names_defined, names_set_by
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.seam import guarded
-from snake_lessons.checking.source import global_names, globals_used, remember_lines
+from snake_lessons.checking.source import globals_used, remember_lines
 from snake_lessons.checking.transport import Data
 from snake_lessons.checking.values import plain, same
 from snake_lessons.checking.verdict import Verdict
@@ -24,8 +19,8 @@ from snake_lessons.locale import kind_of
 from snake_lessons.student.session import Session
 from snake_lessons.teaching.authoring import questions, tasks
 from snake_lessons.teaching.authoring.markers import FAILS_ON_PURPOSE
-from snake_lessons.teaching.authoring.questions import Question
 from snake_lessons.teaching.authoring.source import Mistakes, SourceCell
+from snake_lessons.teaching.authoring.steps import Step, compiled, names_read_by
 from snake_lessons.teaching.authoring.tasks import Task
 from snake_lessons.teaching.grading.messages import PATIENT_SHARE
 from snake_lessons.workspace.errors import UserError
@@ -54,43 +49,6 @@ class Setting(NamedTuple):
                 yield session
             finally:
                 Session.current = usual
-
-
-@dataclass(eq=False)
-class Step:
-    """A statement, with the names that it was seen to set, and to change in place."""
-
-    cell: SourceCell
-    statement: ast.stmt
-    sets: set[str]
-    values: Data = field(default_factory=dict)  # of the data within its reach, before it ran
-    changes: set[str] = field(default_factory=set)
-    tasks: list[Task] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
-
-
-def names_read_by(node: ast.stmt | ast.expr) -> set[str]:
-    """Not those that it sets first, as a loop does its variable."""
-    statement = node if isinstance(node, ast.stmt) else ast.copy_location(ast.Expr(node), node)
-    try:
-        code = _compiled(statement)
-    except SyntaxError:  # in a cell that fails on purpose
-        return set()
-    first: dict[str, str] = {}
-    for each in dis.get_instructions(code):
-        if each.opname in ("LOAD_NAME", "STORE_NAME"):
-            first.setdefault(each.argval, each.opname)
-    return {name for name in global_names(code) if first.get(name) != "STORE_NAME"}
-
-
-def _compiled(statement: ast.stmt, filename: str = "") -> CodeType:
-    flags = __future__.annotations.compiler_flag
-    code: CodeType = compile(ast.Module([statement], []), filename, "exec", flags)
-    return code
-
-
-def filename_of(notebook: str, cell: SourceCell) -> str:
-    return f"<{notebook}, cell {cell.number}>"
 
 
 class Run:
@@ -132,8 +90,8 @@ class Run:
                 return
             self._in_doubt.update(names_defined(cell.cell.source))
             raise UserError("cell_stopped", line=error.lineno, error=error.msg) from error
-        remember_lines(filename_of(self._mistakes.notebook, cell), text)
-        steps = [Step(cell, each, set(names_set_by(each))) for each in tree.body]
+        remember_lines(filename := f"<{self._mistakes.notebook}, cell {cell.number}>", text)
+        steps = [Step(cell, filename, each, set(names_set_by(each))) for each in tree.body]
         self.steps += steps
         for index, step in enumerate(steps):
             unset = {name for each in steps[index:] for name in each.sets}
@@ -153,7 +111,7 @@ class Run:
     def _run_step(self, step: Step) -> Fault | None:
         names, before = self._names, dict(self._names)
         step.values = values = self._values_within_reach(step)
-        code = _compiled(step.statement, filename_of(self._mistakes.notebook, step.cell))
+        code = compiled(step.statement, step.filename)
 
         def refusal() -> Exception | None:
             try:

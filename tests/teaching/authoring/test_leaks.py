@@ -122,6 +122,22 @@ def test_what_is_left_out_is_listed_by_cell_and_the_rest_stays(tmp_path):
     assert given[3:] == ['check("double")', "print(FACTOR)", cells[6]]
 
 
+def test_imports_and_brought_functions_are_not_private_for_serving_a_generator(tmp_path):
+    cells = [
+        'import random\nfrom snake_lessons import bring, ready\nmake_board = bring("make_board")',
+        "def draw(n): print('#' * n)",
+        DOUBLE,
+        IMPORT + "def any_n(r): return (len(make_board(2, random.randint(1, 9))),)",
+        "exercise(double, [(1,)], generate=any_n)",
+        "draw(double(any_n(random)[0]))",
+        "board = make_board(3, random.randint(1, 2))",
+        'if ready("double"): draw(double(len(board)))',
+    ]
+    (course := Course(tmp_path, quiz=cells)).release()
+    given = [cell["source"] for cell in course.handout("quiz")["cells"][1:]]
+    assert [given[:2], given[4:]] == [cells[:2], cells[6:]]
+
+
 def test_a_judge_cannot_carry_the_hidden_cases_out(tmp_path):
     judge = "judge=lambda t: all(t.answer(n) == 2 * n for (n,) in tricky())"
     cells = [

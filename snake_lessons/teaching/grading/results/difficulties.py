@@ -11,14 +11,9 @@ from snake_lessons.mistakes.kinds import BROAD_KINDS, plain_title
 from snake_lessons.teaching.grading.cache import digest
 from snake_lessons.teaching.grading.record.entries import MISTAKE, Row, Typed
 from snake_lessons.teaching.grading.results.scores import Record, Score
+from snake_lessons.teaching.grading.running.private import ABOUT_A_HIDDEN_CASE
 
 KEEPING_UP = 0.7  # of the points that have been marked
-_TOLD_WITHOUT_THE_CASE = (
-    "fails_a_hidden_case",
-    "fails_a_hidden_version",
-    "fails_a_part",
-    "fails_an_example",
-)
 
 
 @dataclass
@@ -62,7 +57,7 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
             verdict.kind or in_english(verdict.message),
         )
     )
-    if verdict.kind in _TOLD_WITHOUT_THE_CASE:
+    if verdict.kind in (*ABOUT_A_HIDDEN_CASE, "fails_an_example"):
         title = Message("group_hidden", name=verdict.exercise, case=verdict.case)
         return title, facts + in_english(verdict.case)
     if verdict.got != verdict.expected and len(f"{verdict.got}{verdict.expected}") < 60:

@@ -3,12 +3,12 @@
 What a student is shown comes from a new process, which is given only what they may see.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from snake_lessons.checking.declared import NotLent, WithOwnLessons
+from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.own_cases import Version
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message, sentences
@@ -18,40 +18,51 @@ from snake_lessons.teaching.grading.running.deciding import Decision, decide_all
 from snake_lessons.teaching.grading.running.lanes import Setup, in_lanes
 from snake_lessons.teaching.grading.running.marking import Answer, Marked, mark
 
+ABOUT_A_HIDDEN_CASE = ("fails_a_hidden_case", "fails_a_hidden_version", "fails_a_part")
+
+
+class Unexplained(NamedTuple):
+    """An answer that is right on the examples, and fails a hidden case."""
+
+    work: int
+    exercise: str
+    part: int  # 0 for the exercise's own cases
+    answer: Answer
+
 
 def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
     course = setup.course
     if not (own := [index for index, work in enumerate(works) if work.lesson in course.private]):
         return in_lanes(mark, works, setup)
     decided = dict(zip(own, decide_all([works[index] for index in own], setup), strict=True))
-    marked, unexplained = in_lanes(mark, works, setup), defaultdict[int, list[Unexplained]](list)
+    marked, unexplained = in_lanes(mark, works, setup), list[Unexplained]()
     for index, decisions in decided.items():
-        answers = marked[index].answers
         for name in filter(course.catalogue.is_private, decisions):
-            own_decision, told = decisions[name], answers[name].verdict
-            passed_the_examples = own_decision.status == "passed" or own_decision.is_hidden
-            is_a_test = isinstance(course.catalogue[name].cases[0], Version)
-            hidden = "fails_a_hidden_version" if is_a_test else "fails_a_hidden_case"
-            for part, key in enumerate([name, *course.catalogue.parts(name)]):
-                # What is wrong on an example need not be why a part fails.
-                is_told = not part or decisions[key].status != "failed"
-                said = replace(told, exercise=key) if is_told else Verdict(key, "passed", "")
-                answers[key].verdict = _explained(
-                    decisions[key], said, "fails_a_part" if part else hidden
-                )
-                if answers[key].verdict.kind in (hidden, "fails_a_part") and passed_the_examples:
-                    unexplained[part].append(Unexplained(index, name, answers[key]))
-    for part, found in unexplained.items():
+            answers = [marked[index].answers[key] for key in [name, *course.catalogue.parts(name)]]
+            _explain(course.catalogue[name], answers, decisions)
+            if decisions[name].status == "passed" or decisions[name].is_hidden:
+                unexplained += [
+                    Unexplained(index, name, part, answer)
+                    for part, answer in enumerate(answers)
+                    if answer.verdict.kind in ABOUT_A_HIDDEN_CASE
+                ]
+    for part in {each.part for each in unexplained}:
+        found = [each for each in unexplained if each.part == part]
         _look_into_hidden_cases(found, works, _seeing(setup, part))
     return marked
 
 
-class Unexplained(NamedTuple):
-    """An answer that failed only a hidden case."""
-
-    work: int
-    exercise: str
-    answer: Answer
+def _explain(exercise: Exercise, answers: list[Answer], decisions: dict[str, Decision]) -> None:
+    """`answers` are the exercise's own, and then its parts'."""
+    own, *parts = answers
+    told, is_a_test = own.verdict, isinstance(exercise.cases[0], Version)
+    kind = "fails_a_hidden_version" if is_a_test else "fails_a_hidden_case"
+    own.verdict = _explained(decisions[exercise.name], told, kind)
+    for part in parts:
+        decision = decisions[name := part.verdict.exercise]
+        # What is wrong on an example need not be why a part fails.
+        said = Verdict(name, "passed", "") if decision.status == "failed" else told
+        part.verdict = _explained(decision, replace(said, exercise=name), "fails_a_part")
 
 
 def _explained(decision: Decision, told: Verdict, about_a_hidden_case: str) -> Verdict:
@@ -96,7 +107,7 @@ def _look_into_hidden_cases(found: list[Unexplained], works: Sequence[Work], set
     indexes = list(dict.fromkeys(each.work for each in found))
     again = dict(zip(indexes, in_lanes(mark, [works[n] for n in indexes], setup), strict=True))
     known = {*sentences(), *KINDS.values()}
-    for index, name, answer in found:
+    for index, name, _, answer in found:
         told = again[index].answers[name].verdict
         if told.status != "failed" or _lacked_a_helper(told):
             continue
