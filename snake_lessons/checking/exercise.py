@@ -63,6 +63,10 @@ class Case:
         """The values to draw beside a failure."""
         return self.arguments
 
+    def explained(self, fault: Fault) -> Fault:
+        """With what only this case knows about it."""
+        return fault
+
     def for_replay(self, function: Callable[..., Any]) -> Callable[..., Any]:
         """The function that takes this case's arguments."""
         return function
@@ -147,6 +151,7 @@ def ask(answer: Callable[..., Any], case: Case, share: float = 1) -> Call:
             return answer.ask(case)
         outcome = finished(lambda: call(answer, case), share, case.print_limit)
     except Stopped as stop:
+        stop.fault = case.explained(stop.fault)
         if not case.may_stop or stop.fault.is_no_verdict:
             raise
         return Call(None, case.arguments, stop.printed, stop.fault)

@@ -5,11 +5,13 @@ import shutil
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import chdir, contextmanager, redirect_stdout, suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from snake_lessons.checking.exercise import Case
+from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.limits import off_the_meter
 from snake_lessons.checking.scripts import Script
 from snake_lessons.checking.seam import PRINT_LIMIT
@@ -38,6 +40,15 @@ class OwnCall(Case):
     def text(self, name: str) -> str:
         files = (each for each in self.arguments.values() if isinstance(each, File))
         return "\n\n".join([super().text(name), *map(_listing, files)])
+
+    def explained(self, fault: Fault) -> Fault:
+        """In a fresh folder, no file is missing for having been left at home."""
+        has_files = any(isinstance(each, File) for each in self.arguments.values())
+        if not has_files or fault.kind != "no_such_file":
+            return fault
+        is_missing = "FileNotFoundError" in fault.classes
+        advice = Message("file_not_in_this_case" if is_missing else "file_refused")
+        return replace(fault, kind=advice.kind, advice=advice)
 
     def for_replay(self, function: Callable[..., Any]) -> Callable[..., Any]:
         def with_its_files(*values: Any) -> Any:

@@ -86,6 +86,10 @@ def first_trouble(lesson: OwnLesson, is_solved: bool) -> tuple[int, UserError] |
     for name, number in lesson.homes.items() if is_solved else ():
         if name not in session.passed:
             return number, UserError("handout_check_fails", name=name)
+    dropped = {*lesson.setting.catalogue.base.lessons.get(lesson.name, ())} - session.passed
+    for step in (step for cell in lesson.cells for step in lesson.steps_in(cell) if is_solved):
+        if step.checks in dropped and step not in lesson.privacy.gone:
+            return step.cell.number, UserError("waits_for_nothing", name=step.checks)
     return None
 
 

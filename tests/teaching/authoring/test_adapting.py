@@ -1,15 +1,17 @@
 """A built-in lesson, copied into a teacher's course and changed there."""
 
 import json
+import os
 
 import pytest
 
 from snake_lessons.exercises import SNAKE
 from tests.cells import open_notebook, run_cell
 from tests.locale.editions import has_chinese
-from tests.teaching.authoring.courses import IMPORT, Course, function
+from tests.teaching.authoring.courses import EVERYTHING, IMPORT, Course, function
 from tests.teaching.authoring.test_handouts import run_all
 from tests.teaching.grading.handins import code, grade, model, rows_of, run, solved, starter, write
+from tests.teaching.grading.test_gradescope import results, unpacked
 from tests.teaching.grading.test_private import marks
 from tests.wording import says
 
@@ -119,12 +121,33 @@ def test_alone_in_a_course_it_is_not_taken_for_the_assignment(course, tmp_path):
     assert says(rows_of(tmp_path / "out/gradebook.csv")[0]["notes"], "lessons_not_named")
 
 
+@pytest.mark.skipif(os.name != "posix", reason="it runs bash scripts")
+def test_gradescope_marks_it_with_its_parts_and_files(tmp_path):
+    parts = "[([[2]],)], parts=[Part('Long', 2, [([[2, 3, 4]],)])]"
+    own = [
+        code(function("size(board)", "return snake_length(board) * int(open('unit.txt').read())"))
+    ]
+    own += [code(f"{EVERYTHING}exercise(size, {parts})")]
+    course = adapted(tmp_path, 2, lambda cells: [*cells, *own])
+    write(course.folder, {"files/unit.txt": "10"})
+    course.release()
+    root, output = unpacked(tmp_path, "--course", course.settings, "--lesson", 2)
+    assert "Points to 8" in output
+    size = "def size(board): return int(open('unit.txt').read()) * snake_length(board)"
+    graded = results(root, course.answered(SNAKE_LESSON, size=size, find_cell=model("find_cell")))
+    assert [test["score"] for test in graded["tests"]] == [0, 1, 0, 0, 0, 1, 2]
+
+
 def dropping(name):
     return lambda cells: [
         c
         for c in cells
         if c["id"] not in (f"answer-{name}", f"hints-{name}") and c["source"] != f'check("{name}")'
     ]
+
+
+def leaving_its_check(cells):
+    return [c for c in cells if "draw_board" not in c["source"] or c["source"].startswith("check")]
 
 
 def breaking(cells):
@@ -139,6 +162,7 @@ def breaking(cells):
     [
         (dropping("place_snake"), "waits_for_nothing"),
         (dropping("cell_colour"), "cell_stopped"),
+        (leaving_its_check, "waits_for_nothing"),
         (breaking, "handout_check_fails"),
     ],
 )

@@ -200,6 +200,8 @@ STUDENTS = {
     "one edge": ({"wrap": answer("wrap(x)", "return abs(x) % 20")}, ["wrap: Below"]),
     "no edge": ({"wrap": answer("wrap(x)", "return x")}, ["wrap: Past the edge", "wrap: Below"]),
     "a wrong reader": ({"best_in": answer("best_in(name)", "return 99")}, ["best_in"]),
+    "no missing file": ({"best_in": answer("best_in(name)", "return int(open(name).read())")}, ["best_in"]),
+    "only for reading": ({"save": answer("save(name, n)", "open(name).write('a')")}, ["save"]),
     "always saved": ({"save": answer("save(name, n)", "with open(name, 'w') as f: f.write(str(n))")}, ["save"]),
     "a short table": ({"table": answer("table(n)", "for i in range(min(n, 80)): print(*range(i, i + 60))")}, ["table"]),
     "a weak test": ({"test_fill": answer("test_fill(f)", *FILLS)}, ["test_fill"]),
