@@ -4,6 +4,8 @@ import shutil
 from contextlib import contextmanager
 
 from snake_lessons.locale import Message
+from tests.teaching.authoring import test_kinds as kinds
+from tests.teaching.authoring.courses import Course
 from tests.teaching.grading.desk import Desk
 from tests.teaching.grading.handins import NAMES, rows_of, solved, write, zipped
 from tests.teaching.grading.messy import renumber_that
@@ -66,6 +68,26 @@ def grade_with_limits(computer):
 
 
 @contextmanager
+def own_course(computer):
+    """Every kind of work, with files, from `release` to its marks."""
+    shutil.rmtree(folder := computer.home / "我的 course", ignore_errors=True)
+    course, before = Course(folder, quiz=kinds.CELLS), _left_behind(computer)
+    write(course.folder / "files", kinds.FILES)
+    computer.kit("new", course.folder, "--from", "6")
+    computer.kit("release", course.folder, "--out", course.handouts)
+    for name in ("right", "a wrong reader", "a weak test"):
+        answers = kinds.RIGHT | kinds.STUDENTS[name][0]
+        write(folder, {f"in/{name}/quiz.ipynb": course.answered("quiz", **answers)})
+    options = ["--course", course.settings, "--lesson", "quiz", "--no-sandbox"]
+    computer.kit("grade", folder / "in", "--out", folder / "out", *options)
+    assert [row["total"] for row in rows_of(folder / "out/gradebook.csv")] == [
+        "11.5",
+        "11.5",
+        "12.5",
+    ]
+    assert _left_behind(computer) <= before
+
+
 def _held_open(computer, path, sharing):
     with computer.start(computer.python, "-c", HOLD, path, sharing) as excel:
         assert excel.stdout.readline().strip() == b"held"
@@ -87,4 +109,4 @@ def sheet_held_open(computer):
     assert "差一点" in [row["comment"] for row in rows_of(desk.out / "review.csv")]
 
 
-STEPS = [grade_with_limits, sheet_held_open]
+STEPS = [own_course, grade_with_limits, sheet_held_open]

@@ -134,8 +134,8 @@ class _Deciding:
         lesson = self._whole.lesson_of[name]
         private = self._course.private[lesson]
         if lesson not in self._lenders:
-            lane = self._open.enter_context(closing(self._lane.another()))
-            self._lenders[lesson] = self._notebook(lane, work_of(lesson, private.solved))
+            lender = self._notebook(self._lane.beside(lesson), work_of(lesson, private.solved))
+            self._lenders[lesson] = self._open.enter_context(closing(lender))
         return self._lenders[lesson].to_lend(name, private.declaration["brought"], version)
 
     def _decisions_on(self, notebook: Notebook, name: str) -> list[Decision]:

@@ -61,18 +61,26 @@ class Lane:
         self.setup, self.cancelled, self._cases = setup, cancelled, cases
         self._worker: Worker | SameProcess | None = None
         self._false_starts = 0
+        self._beside: dict[str, Lane] = {}
         self._files = {name: b64encode(data).decode() for name, data in setup.course.files.items()}
 
     def close(self) -> None:
         if self._worker:
             self._worker.end()
 
+    def close_with_those_beside_it(self) -> None:
+        for lane in [self, *self._beside.values()]:
+            lane.close()
+
     def tell(self, **message: Any) -> None:
         if self._worker:
             self._worker.send(message)
 
-    def another(self) -> "Lane":
-        return Lane(self.setup, self._cases, self.cancelled)
+    def beside(self, lesson: str) -> "Lane":
+        """For a teacher's notebook. It is kept, since a fork is much quicker than a new worker."""
+        if lesson not in self._beside:
+            self._beside[lesson] = Lane(self.setup, self._cases, self.cancelled)
+        return self._beside[lesson]
 
     def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         """With a process that is waiting. Raises Ended if it passes a limit."""
@@ -182,7 +190,7 @@ def in_lanes(
                 results[index] = task(lane, works[index])
                 setup.progress(next(done), len(works))
         finally:
-            lane.close()
+            lane.close_with_those_beside_it()
 
     if IN_A_BROWSER:  # which has no threads
         run_lane()
