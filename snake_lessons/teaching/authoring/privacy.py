@@ -28,9 +28,7 @@ class Privacy:
         self._calls = {task.name: (step, task) for step in steps for task in step.tasks}
         self.teachers_cells = {step.cell.number for step in steps if step.sets_work}
 
-        read = {name for each in self._lineage.answers for name in names_read_by(each.statement)}
-        moments = [*(step for step in steps if step.tasks or step.checks), None]
-        self.helpers = {each for at in moments for each in self._lineage.of(read, at)}
+        self.helpers = self._lineage.needed_by_the_answers()
         self._open = self._lineage.answers | self.helpers | {*self._behind_the_example_versions()}
         self._open |= {step for step in steps if step.only_fetches or step.checks}
 

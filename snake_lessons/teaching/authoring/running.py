@@ -12,8 +12,8 @@ from snake_lessons.checking.cells import as_python, names_defined, names_set_by
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.seam import guarded
 from snake_lessons.checking.source import globals_used, remember_lines
-from snake_lessons.checking.transport import Data
-from snake_lessons.checking.values import plain, same
+from snake_lessons.checking.transport import Data, as_data
+from snake_lessons.checking.values import plain
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import kind_of
 from snake_lessons.student.session import Session
@@ -27,6 +27,7 @@ from snake_lessons.workspace.errors import UserError
 from snake_lessons.workspace.handouts import ALWAYS_IMPORTED
 from snake_lessons.workspace.supplies import Files, among
 
+MOST_ITEMS = 20_000  # of a value, that are looked at for a change
 _OF_A_KERNEL = dict.fromkeys(["display", "get_ipython", "help"], lambda *things, **options: None)
 
 
@@ -49,6 +50,11 @@ class Setting(NamedTuple):
                 yield session
             finally:
                 Session.current = usual
+
+
+def _told(value: object) -> str:
+    """With what any objects in it hold. One that cannot be looked into never seems to change."""
+    return repr(as_data(value))
 
 
 class Run:
@@ -127,7 +133,8 @@ class Run:
         questions.asked.clear()
         refused, _, fault = guarded(refusal, PATIENT_SHARE, may_repeat=False)
         step.sets |= {name for name in names if names[name] is not before.get(name, ...)}
-        step.changes = {name for name in values if not same(values[name], plain(before[name]))}
+        now = {name: plain(before[name], MOST_ITEMS) for name in values}
+        step.changes = {name for name in values if _told(values[name]) != _told(now[name])}
         step.questions = list(questions.asked)
         self._take_new_tasks(step)
         if refused:
@@ -142,7 +149,7 @@ class Run:
         for value in list(values.values()):
             values |= globals_used(value)
         return {
-            name: plain(value)
+            name: plain(value, MOST_ITEMS)
             for name, value in values.items()
             if self._names.get(name, ...) is value
             if not callable(value) and not isinstance(value, ModuleType)

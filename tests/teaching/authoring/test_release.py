@@ -109,6 +109,14 @@ HIDING_PLACES = {
         IMPORT + "exercise(double, [(1,)], MORE)",
         "for (n,) in MORE: assert zebra(n) == double(n)",
     ],
+    "a try that fills what the solution reads": [
+        "import random\nLOG, DICE, MANY = [], random.Random(), list(range(10**6))\ndef zebra(): return [(7777,)]",
+        function("double(n)", "LOG.append(DICE.choice(MANY))", "return 2 * n"),
+        "for (n,) in zebra(): double(n)",
+        "print(len(MANY), DICE, zebra())",
+        IMPORT + "exercise(double, [(1,)], zebra())",
+        "double(zebra()[0][0])",
+    ],
     "a part's cases": [
         "BIG = [(7777,)]",
         DOUBLE,
