@@ -210,7 +210,7 @@ def reset(
     from snake_lessons.student.session import Session
 
     folder = _work_folder(folder or named)
-    return reset_lesson(Session(SNAKE, folder).course(is_whole=True), lesson, folder)
+    return reset_lesson(Session(SNAKE, folder).given_out(), lesson, folder)
 
 
 @command()
@@ -260,9 +260,7 @@ def export(
     folder = _work_folder(folder or named)
     Session.current = session = Session(SNAKE, folder, Screen())
     out = (out or folder / export.FILE_NAME).absolute()
-    return export.export(
-        terminal_game, session.saved_code, session.course(is_whole=True), folder, out
-    )[0]
+    return export.export(terminal_game, session.saved_code, session.given_out(), folder, out)[0]
 
 
 @command()
@@ -357,7 +355,9 @@ def arena(
     protection = choose_protection([*paths, out, roster], sandbox, fork)
     ask_to_go_on(protection)
     with _progress_bar(_("Racing")) as progress:
-        setup = Setup(Course(SNAKE), protection, workers=workers, progress=progress)
+        setup = Setup(
+            Course(SNAKE, takes_adapted=True), protection, workers=workers, progress=progress
+        )
         return hold_tournament(paths, out, setup, options)
 
 

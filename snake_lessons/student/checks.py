@@ -79,7 +79,7 @@ def _is_out(session: Session, name: str) -> bool:
     """If not, its hints and its code to mend are kept back, since those are nearly a solution."""
     if session.catalogue.is_private(name) or session.course().solutions:
         return True
-    return session.course(is_whole=True).may_give(session.catalogue.lesson_of[name])
+    return session.given_out().may_give(session.catalogue.lesson_of[name])
 
 
 def _instead_of_a_solution(session: Session, name: str) -> Message | None:
@@ -92,7 +92,7 @@ def _instead_of_a_solution(session: Session, name: str) -> Message | None:
 def is_withholding(session: Session, things: Iterable[object]) -> bool:
     """Say so, if one of them is a solution that may not be shown."""
     for thing in (each for each in things if is_the_kits_answer(each, session.catalogue)):
-        course, name = session.course(is_whole=True), getattr(thing, "__name__", "")
+        course, name = session.given_out(), getattr(thing, "__name__", "")
         if not course.solutions and name not in {*course.catalogue} - withheld_in(course):
             session.note(Message("solution_is_withheld", name=name), Message("write_your_own"))
             return True
@@ -111,7 +111,7 @@ def declare(session: Session, declaration: dict[str, Any]) -> None:
 
 def show_progress(session: Session) -> None:
     if session.screen:
-        course, status = session.course(is_whole=True), session.progress.status
+        course, status = session.course(with_its_handouts=True), session.progress.status
         lessons, names = course.lessons, course.catalogue.lessons
         session.screen.progress(
             {key: {name: status(name) for name in names[key]} for key in lessons},

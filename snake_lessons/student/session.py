@@ -52,23 +52,45 @@ class Session:
         if self.screen:
             self.screen.note(title, text, listing, tone)
 
-    def course(self, is_whole: bool = False) -> Course:
-        """A whole one knows every handout in the folder, which takes a moment."""
-        from snake_lessons.workspace.live import holds_lessons
+    def course(self, with_its_handouts: bool = False) -> Course:
+        """Looking for every handout in the folder takes a moment."""
         from snake_lessons.workspace.settings import find_course
 
-        # A notebook that was moved into a subfolder still belongs to the course above it.
-        homes = [
-            self.folder,
-            *(p for p in self.folder.parents if holds_lessons(p, self.catalogue.lessons)),
-        ]
-        catalogue = with_handouts(self.catalogue, *homes[::-1]) if is_whole else self.catalogue
+        homes = self._homes()
+        catalogue = (
+            with_handouts(self.catalogue, *homes[::-1]) if with_its_handouts else self.catalogue
+        )
         try:
             course = find_course(catalogue, None, *homes)
         except UserError as error:
             self.note(Message("tell_your_instructor"), str(error))
             return Course(catalogue, solutions=False)
         return course._replace(solutions=course.solutions and self.catalogue.solutions)
+
+    def given_out(self) -> Course:
+        """With the lessons that the student has, even if course.toml has moved on to others."""
+        from snake_lessons.workspace.live import live_notebooks
+
+        course = self.course(with_its_handouts=True)
+        known = course.catalogue.lessons
+        had = {
+            *course.lessons,
+            *course.catalogue.handouts,
+            *live_notebooks(self._homes()[-1], known),
+        }
+        return course._replace(chosen=tuple(lesson for lesson in known if lesson in had))
+
+    def _homes(self) -> list[Path]:
+        """A notebook that was moved into a subfolder still belongs to the course above it."""
+        from snake_lessons.workspace import history
+        from snake_lessons.workspace.live import holds_lessons
+
+        if (self.folder / history.FOLDER).is_dir():
+            return [self.folder]
+        above = (
+            each for each in self.folder.parents if holds_lessons(each, self.catalogue.lessons)
+        )
+        return [self.folder, *above]
 
     def use(self, catalogue: Catalogue) -> None:
         self.catalogue = self.saved_code.catalogue = catalogue

@@ -88,9 +88,7 @@ def _change_language(course: Course, folder: Path, code: str) -> list[str]:
 def _export(session: Session, game: ModuleType, folder: Path) -> tuple[list[str], Path | None]:
     Session.current = at_home = replace(session, folder=folder)  # saved code calls `bring`
     try:
-        return export(
-            game, at_home.saved_code, at_home.course(is_whole=True), folder, folder / FILE_NAME
-        )
+        return export(game, at_home.saved_code, at_home.given_out(), folder, folder / FILE_NAME)
     finally:
         Session.current = session
 

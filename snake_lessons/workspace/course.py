@@ -33,6 +33,7 @@ class Course(NamedTuple):
     is_for_everyone: bool = True  # whether students may have the file as it is
     language: str | None = None
     files: Mapping[str, bytes] = {}  # for everyone, by their paths from a notebook
+    takes_adapted: bool = False  # whether any teacher's version of a built-in lesson counts as that
 
     @property
     def lessons(self) -> tuple[str, ...]:

@@ -57,6 +57,7 @@ def test_hints_and_code_to_mend_are_kept_back_with_their_lesson(work, outputs):
     assert first not in shown_by('hint("step")\ncheck("step")', work, outputs)
     assert says(run("reset", 9, work).output, "lesson_is_not_out")
     start(work, [4, 9])
+    start(work, [5])  # the lessons that were given out before are still there
     assert first in shown_by('hint("step")', work, outputs)
     assert "def leaping_tick(" in shown_by('check("leaping_tick")', work, outputs)
 

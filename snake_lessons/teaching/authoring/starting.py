@@ -41,10 +41,12 @@ def _to_adapt(base: Catalogue, lesson: str) -> Notebook:
     """Its solution notebook, without the outputs and the cells that are only for nbval."""
     folder = SOLVED if SOLVED.is_dir() else base.notebooks.with_name(SOLUTIONS)
     notebook = read_notebook(folder / f"{lesson}.ipynb")
-    cells = [
-        cell for cell in notebook["cells"] if "proof" not in cell["source"] or "outputs" not in cell
-    ]
-    cells = [c | {"outputs": [], "execution_count": None} if "outputs" in c else c for c in cells]
+    cells = []
+    for cell in notebook["cells"]:
+        if cell["cell_type"] != "code":
+            cells.append(cell)
+        elif SOLUTION_ONLY not in cell["metadata"].get("tags", []):
+            cells.append(cell | {"outputs": [], "execution_count": None})
     if language() != ENGLISH:
         editions = (read_notebook(base.notebook_in(code, lesson)) for code in (ENGLISH, language()))
         _translate(cells, *editions)

@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from snake_lessons.checking.catalogue import Catalogue, nearest
-from snake_lessons.checking.declared import WithOwnLessons, own_case
+from snake_lessons.checking.declared import WithOwnLessons, label_of, own_case
 from snake_lessons.checking.exercise import FURTHER_CASES, GENERATED_CASES, Call, Case, ask
 from snake_lessons.checking.limits import off_the_meter
 from snake_lessons.checking.runner import try_cases
@@ -239,10 +239,7 @@ def _generated(task: Task, seed: int) -> Iterator[object]:
 
 def _what_it_does(task: Task, case: Case, data: Data) -> Call:
     """It is held to a student's limits, and asked twice, to show up chance."""
-    about, calls = (
-        {"name": task.name, "case": Message(data["numbered"][0], number=data["numbered"][1])},
-        [],
-    )
+    about, calls = {"name": task.name, "case": label_of(data)}, []
     if case.may_stop:  # what must come of it is written in the case
         _refuse_a_miss(task, case, data, about)
         return Call(None, case.arguments)

@@ -177,6 +177,15 @@ def test_a_handout_carries_the_setting_that_solutions_are_off(tmp_path, work, ou
     assert says(outputs[-1]["text/plain"], "ask_for_help")
 
 
+@pytest.mark.slow
+def test_its_pilot_enters_the_tournament(tmp_path):
+    (course := adapted(tmp_path, 10)).release()
+    work = course.answered("10_autopilot", pilot="def pilot(board): return 'up'")
+    options = ["--out", tmp_path / "arena.html", "--games", 1]
+    assert run("arena", write(tmp_path / "in", {"annabel/a.ipynb": work}), *options).exit_code == 0
+    assert "annabel" in (tmp_path / "arena.html").read_text("utf-8")
+
+
 def test_it_can_begin_from_the_chinese_edition(tmp_path):
     course = adapted(tmp_path, 9, lambda cells: cells, 'language = "zh"')
     assert has_chinese(course.release())

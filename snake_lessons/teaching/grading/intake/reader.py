@@ -21,6 +21,7 @@ class Reader:
     def __init__(self, course: Course, cache: Cache) -> None:
         self._catalogue, self._graded, self._cache = course.catalogue, course.lessons, cache
         handouts = {name: checksum(content) for name, content in course.catalogue.handouts.items()}
+        self._known = course.catalogue.lessons if course.takes_adapted else handouts
         self._course = digest(self._graded, handouts)
 
     @cached_property
@@ -72,7 +73,5 @@ class Reader:
         """The teacher may have renamed the notebook since, but not its exercises as well."""
         names = names_defined(code, variables=False)
         # With its metadata stripped, its first cell still says which lesson it is.
-        is_ours = (
-            key == lesson or f"'lesson': {key!r}" in code for key in self._catalogue.handouts
-        )
+        is_ours = (key == lesson or f"'lesson': {key!r}" in code for key in self._known)
         return any(is_ours) or any(map(self._catalogue.is_private, names))
