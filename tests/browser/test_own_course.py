@@ -80,6 +80,7 @@ def test_every_kind_of_work_and_an_adapted_lesson_are_done_on_a_site(playwright,
             site.run_all()
             for name in answers:
                 assert says(site.output_of(site.index_of(f'check("{name}")')), "saved"), name
+            site.wait_until_saved()  # a test leaves the page without heeding its warning
         assert says(site.run('show(bring("step"))'), "write_your_own")
         dialog = site.button("Hand in")
         work = site.take(dialog.get_by_role("link"), tmp_path / "snake-submission.zip")

@@ -121,6 +121,7 @@ def test_alone_in_a_course_it_is_not_taken_for_the_assignment(course, tmp_path):
     assert says(rows_of(tmp_path / "out/gradebook.csv")[0]["notes"], "lessons_not_named")
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name != "posix", reason="it runs bash scripts")
 def test_gradescope_marks_it_with_its_parts_and_files(tmp_path):
     parts = "[([[2]],)], parts=[Part('Long', 2, [([[2, 3, 4]],)])]"
