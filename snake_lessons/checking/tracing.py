@@ -136,7 +136,9 @@ def record(
 
     def follows(code: CodeType) -> bool:
         is_helper = is_students(code) and code.co_qualname.split(".")[0] not in stepped_over
-        return code is own or (is_helper and not code.co_name.startswith("<"))
+        is_named = is_helper and not code.co_name.startswith("<")
+        # The methods that a dataclass is given have no lines to show.
+        return code is own or (is_named and bool(linecache.getlines(code.co_filename)))
 
     def run() -> str:
         try:

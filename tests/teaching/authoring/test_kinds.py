@@ -10,6 +10,8 @@ from hypothesis import strategies as st
 
 from snake_lessons.checking.exercise import Call, Case, Trial
 from snake_lessons.checking.own_judges import in_any_order
+from snake_lessons.checking.tracing import record
+from snake_lessons.student.session import Session
 from snake_lessons.views.text import verdict_text
 from tests.cells import run_cell
 from tests.teaching.authoring.courses import EVERYTHING, Course, function
@@ -178,6 +180,13 @@ def test_a_wrong_answer_is_explained_and_replayed(
     run_cell(f'replay("{name}")', names)
     replayed = "".join(each.get("text/plain", "") for each in outputs)
     assert replayed and "FileNotFound" not in replayed
+
+
+def test_a_replay_with_a_file_stays_in_the_students_lines(checked):
+    names = checked()[1]
+    case = Session.current.catalogue["save"].cases[0]
+    recording = record(case.for_replay(names["save"]), case.fresh_arguments(), ())
+    assert {each.place[0].co_name for each in recording.moments} == {"save", "best_in"}
 
 
 def test_a_bug_that_got_through_is_pictured(checked):
