@@ -287,8 +287,11 @@ def grade(
     lesson: Lessons = None,
     course: CourseFile = None,
     merge: Annotated[
-        list[Path] | None, Option(help="A marker's sheet to take in. Repeatable.")
+        list[Path] | None, Option(help="A marker's file to take in. Repeatable.")
     ] = None,
+    private_code: Annotated[
+        bool, Option("--private-code", help="Show answers to your own exercises in projector.html.")
+    ] = False,
     seed: Annotated[
         int | None,
         Option(min=1, help="Chooses the further cases.", show_default="as last time, or 1"),
@@ -315,13 +318,55 @@ def grade(
     course, seed = settings_for(out, course, last), seed or last.seed
     _speak_to_a_teacher(language, course)
     own = open_course(SNAKE, course, seed=seed)
-    options = Options(lesson or [], roster, assignment, merge or [], encoding, zip_encoding)
+    options = Options(
+        lesson or [], roster, assignment, merge or [], encoding, zip_encoding, private_code
+    )
     private = [*paths, out, roster, *options.merge, course, own.course.solutions_folder, EXAMPLE]
     protection = choose_protection(private, sandbox, fork)
     ask_to_go_on(protection)
     with _progress_bar(_("Grading")) as progress:
         setup = Setup(own.course, protection, seed, workers, progress)
         return grade(paths, out, own, setup, options)
+
+
+@command()
+def mark(
+    results: Annotated[Path, Argument(help="A folder that grade has written.")],
+    browser: Browser = True,
+    port: Port = None,
+    language: Annotated[
+        str | None, Option(help="Such as zh, for Chinese.", show_default="as it was graded")
+    ] = None,
+) -> Iterator[str]:
+    """For instructors: mark what needs a person, in your browser."""
+    from snake_lessons.teaching.desk.desk import Desk
+    from snake_lessons.teaching.desk.server import serve
+    from snake_lessons.teaching.grading.grade import last_assignment
+
+    results = results.expanduser().resolve()
+    _speak(language)
+    _speak(language, last_assignment(results).language)
+    return serve(Desk(results, SNAKE), port, browser)
+
+
+@command()
+def total(
+    results: Annotated[list[Path], Argument(help="Folders that grade has written.")],
+    out: Annotated[Path, Option(help="The sheet to write, such as term.csv.")],
+    weights: Annotated[
+        str | None,
+        Option(help="What each folder is worth, as in 30,70.", show_default="its own points"),
+    ] = None,
+    roster: Annotated[Path | None, Option(help="A Canvas or Moodle sheet to fill in.")] = None,
+    assignment: Annotated[str | None, Option(help="The Canvas column, if it is unclear.")] = None,
+    encoding: Encoding = None,
+    language: Language = None,
+) -> list[str]:
+    """For instructors: add up the assignments of a term."""
+    from snake_lessons.teaching.grading.term import Options, add_up
+
+    _speak_to_a_teacher(language)
+    return add_up(results, out, Options(weights, roster, assignment, encoding))
 
 
 @command()

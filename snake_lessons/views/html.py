@@ -41,9 +41,9 @@ templates.filters.update(with_code=_with_code, image=_panel_image, labels_of=lab
 templates.globals.update(_=Phrase, say=Message, language_tag=language_tag)
 
 
-def static(*names: str) -> str:
+def static(*names: str, package: str = "snake_lessons.views") -> str:
     """Each `_("...")` in a script is replaced by its translation."""
-    folder = files("snake_lessons.views") / "static"
+    folder = files(package) / "static"
     text = "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
     return re.sub(
         r'\b_\(("[^"]*")\)', lambda m: htmlsafe_json_dumps(Phrase(json.loads(m[1]))), text

@@ -60,6 +60,7 @@ class OwnLesson:
 
         self._notes = source.notes_on(self.cells)
         whole, asked = list(self._data_of_the_exercises()), self._named(prompts)
+        self.asked = asked  # the cell of each question, by its name
         self.declaration: Data = self._declaration(whole, asked) | {
             "questions": {key: prompts[number].title for key, number in asked.items()},
             "solutions": solutions,

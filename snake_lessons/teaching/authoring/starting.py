@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.locale import ENGLISH, Message, language
+from snake_lessons.locale import ENGLISH, Message, language, translated
 from snake_lessons.teaching.authoring.build import Notebook, notebook_text, read_notebook
 from snake_lessons.teaching.authoring.markers import SOLUTION_ONLY, STARTER
 from snake_lessons.teaching.authoring.source import HINTS
@@ -14,6 +14,8 @@ from snake_lessons.workspace.handouts import SOLUTIONS
 from snake_lessons.workspace.settings import FILE_NAME
 from snake_lessons.workspace.storage import write_whole
 from snake_lessons.workspace.supplies import FILES, files_in
+
+MODEL_ANSWER = "model answer"  # in the catalogue, the context of one that is in words
 
 
 def new_course(base: Catalogue, folder: Path, built_in: str | None) -> list[str]:
@@ -38,6 +40,13 @@ def new_course(base: Catalogue, folder: Path, built_in: str | None) -> list[str]
 
 
 def _to_adapt(base: Catalogue, lesson: str) -> Notebook:
+    notebook, metadata = solution_of(base, lesson), {"tags": [SOLUTION_ONLY]}
+    advice = {"cell_type": "markdown", "id": "for-the-teacher", "metadata": metadata}
+    advice |= {"source": str(Message("how_to_adapt"))}
+    return notebook | {"cells": [advice, *notebook["cells"]]}
+
+
+def solution_of(base: Catalogue, lesson: str) -> Notebook:
     """Its solution notebook, without the outputs and the cells that are only for nbval."""
     folder = SOLVED if SOLVED.is_dir() else base.notebooks.with_name(SOLUTIONS)
     notebook = read_notebook(folder / f"{lesson}.ipynb")
@@ -50,9 +59,7 @@ def _to_adapt(base: Catalogue, lesson: str) -> Notebook:
     if language() != ENGLISH:
         editions = (read_notebook(base.notebook_in(code, lesson)) for code in (ENGLISH, language()))
         _translate(cells, *editions)
-    metadata = {"tags": [SOLUTION_ONLY]}
-    advice = {"cell_type": "markdown", "id": "for-the-teacher", "metadata": metadata}
-    return notebook | {"cells": [advice | {"source": str(Message("how_to_adapt"))}, *cells]}
+    return notebook | {"cells": cells}
 
 
 def _translate(cells: list[Notebook], english: Notebook, edition: Notebook) -> None:
@@ -81,4 +88,4 @@ def _translate(cells: list[Notebook], english: Notebook, edition: Notebook) -> N
 
 def _in_other_words(line: str, words: dict[str, str]) -> str:
     text = line.replace(STARTER, "").strip()
-    return line.replace(text, words[text]) if text in words else line
+    return line.replace(text, words.get(text) or translated(text, MODEL_ANSWER))

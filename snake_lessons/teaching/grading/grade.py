@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, language
 from snake_lessons.teaching.authoring.own_course import OwnCourse
 from snake_lessons.teaching.grading.cache import Cache, checksum, kit_fingerprint
 from snake_lessons.teaching.grading.intake.attempts import File
@@ -47,6 +47,7 @@ class Options(NamedTuple):
     merge: Sequence[Path] = ()
     encoding: str | None = None
     zip_encoding: str | None = None
+    shows_private_code: bool = False
 
 
 def last_assignment(out: Path) -> Assignment:
@@ -67,6 +68,7 @@ def grade(
     files, assignment = _collect(paths, out, own, options, assignment, roster, cache)
     assignment = _with_the_course(assignment, setup, out)
     assignment = assignment._replace(late=rule, paths=[path_from(out, path) for path in paths])
+    assignment = assignment._replace(shows_private_code=options.shows_private_code)
     if options.roster:
         assignment = assignment._replace(on_the_roster=[file.hand_in for file in files])
     keys, works = verdict_keys(files, setup), {}
@@ -90,7 +92,8 @@ def grade(
         taken.news.extend(roster.sheet.news if roster else [])
         if changes := " ".join(differences(last, assignment)):
             taken.news.append(Message("run_differs", differences=changes))
-        return write_results(database, out, taken, cache)
+        summary = write_results(database, out, taken, cache)
+    return [*summary, Message("start_with", path=out / "report.html"), Message("to_mark", out=out)]
 
 
 def _check(works: Mapping[str, Work], own: OwnCourse, setup: Setup) -> dict[str, Any]:
@@ -162,14 +165,20 @@ def _collect(
 
 def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignment:
     course, asked = setup.course, setup.course.catalogue.questions.values()
+    declared, earlier = course.private.values(), assignment.earlier_rubrics
+    rubrics = {name: r for each in declared for name, r in each.declaration["rubrics"].items()}
     return assignment._replace(
         points=points_of(course),
         questions={name: words_as_data(each[name]) for each in asked for name in each},
-        rubrics={
-            n: r for each in course.private.values() for n, r in each.declaration["rubrics"].items()
+        rubrics=rubrics,
+        earlier_rubrics={
+            name: {**earlier.get(name, {}), **rubrics.get(name, {})}
+            for name in {**earlier, **rubrics}
         },
+        private=list(filter(course.catalogue.is_private, course.catalogue)),
         course=path_from(out, course.path) if course.path else "",
         seed=setup.seed,
         kit=kit_fingerprint(),
         protection=str(setup.protection),
+        language=language(),
     )

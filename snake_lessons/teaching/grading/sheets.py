@@ -43,7 +43,7 @@ def read_sheet(
     path: Path, is_header: Callable[[Row, Row], bool], encoding: str | None = None
 ) -> Sheet | None:
     """`is_header` is given a row's titles and the next row. None if no separator yields one."""
-    text, encoding = _text_of(path, encoding)
+    text, encoding = text_of_a_file(path, encoding)
     code_page = "" if encoding.startswith("utf") else encoding
     cells = re.split(r'[\r\n\t",;]', text) if code_page else []
     news = [about_the_encoding(path.name, encoding, cells, "--encoding")] if code_page else []
@@ -67,7 +67,7 @@ def content_of(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
 
 
-def _text_of(path: Path, given: str | None) -> tuple[str, str]:
+def text_of_a_file(path: Path, given: str | None) -> tuple[str, str]:
     with explaining("sheet_unreadable", path=path):
         if path.stat().st_size > LARGEST_SHEET:
             raise UserError("sheet_too_large", path=path, most=LARGEST_SHEET // 2**20)

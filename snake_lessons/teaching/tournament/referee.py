@@ -1,6 +1,7 @@
 """Referees a class's pilots, believing nothing but their moves, and writes the page."""
 
 import hashlib
+import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -131,8 +132,10 @@ def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Opt
     shown = ranked
     if options.hide_names:
         # A message may quote their code, and code may hold a name.
-        unnamed = _("Pilot {number}")
-        shown = [Entrant(unnamed.format(number=n), each.runs) for n, each in enumerate(ranked, 1)]
+        # The numbers are drawn by lot, or else Pilot 1 would always win.
+        numbers = random.Random(options.seed).sample(range(1, len(ranked) + 1), len(ranked))
+        aliases = (_("Pilot {number}").format(number=number) for number in numbers)
+        shown = [Entrant(alias, each.runs) for alias, each in zip(aliases, ranked, strict=True)]
     with writing_to(out):
         if options.hide_names:
             pairs = [[alias.name, each.name] for alias, each in zip(shown, ranked, strict=True)]

@@ -10,6 +10,8 @@ from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
 
 from snake_lessons.mistakes.kinds import BROAD_KINDS, KINDS, plain_title
+from snake_lessons.teaching.authoring.markers import BEGIN, END
+from snake_lessons.teaching.authoring.starting import MODEL_ANSWER
 from snake_lessons.teaching.translating.faults import FORMATTED
 from snake_lessons.teaching.translating.lessons import Source, translated_lesson
 from snake_lessons.teaching.translating.prose import Translate, in_code, in_markdown
@@ -30,6 +32,9 @@ def templates(root: Path, sources: dict[str, Source]) -> dict[str, Catalog]:
     for name, source in sources.items():
         translated_lesson(source, note := _noting(found["lessons"], f"solutions/{name}"))
         in_code("\n".join(source.answers.values()), note)  # which solution() shows
+        for cell in (each for each in source.solution["cells"] if each["cell_type"] == "markdown"):
+            for line in cell["source"].partition(BEGIN)[2].partition(END)[0].strip().splitlines():
+                _noting(found["messages"], f"solutions/{name}")(line, MODEL_ANSWER)
     if (root / _EXPORTED).is_file():
         game = (root / _EXPORTED).read_text("utf-8")
         in_code(game[game.index("# ----") :], _noting(found["lessons"], _EXPORTED.as_posix()))

@@ -17,6 +17,8 @@ function showReplay() {
     ...TOURNAMENT.games[tick.value][chooser.selectedIndex],
     note: document.fullscreenElement ? tick.dataset.standing : "",
   }));
+  // By name, since the order of their places would give the result away.
+  lanes.sort((one, other) => one.name.localeCompare(other.name, undefined, { numeric: true }));
   unmount = mountRace(replay, { ...TOURNAMENT.track, lanes });
   replay.focus({ preventScroll: true });
 }
@@ -44,5 +46,11 @@ for (const tick of ticks) {
     showReplay();
   };
 }
+// In a window, these keys scroll the page. Home, End and Space do too, once the focus has left the replay.
+window.addEventListener("keydown", (event) => {
+  const isElsewhere = !stage.contains(event.target) && ["Home", "End", " "].includes(event.key);
+  const scrolls = isElsewhere || ["ArrowUp", "ArrowDown", "PageUp", "PageDown"].includes(event.key);
+  if (scrolls && !document.fullscreenElement) event.stopImmediatePropagation();
+}, true);
 listenToPresenter(() => chooser.selectedIndex, showGame, openFinal);
 showReplay();

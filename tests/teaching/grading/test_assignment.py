@@ -175,6 +175,7 @@ def test_the_summary_puts_what_to_do_first_and_the_report_has_every_name(desk):
         "class_mean",
         "upload_filled",
         "start_with",
+        "to_mark",
     ]
     assert all(
         says(line, kind) if kind else not line for line, kind in zip(lines, kinds, strict=True)

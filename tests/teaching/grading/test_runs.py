@@ -216,7 +216,7 @@ def test_a_kill_at_any_rename_leaves_no_mixture_and_every_entry(desk, monkeypatc
         desk.grade(swapped, gradebook(ANN, BO))
     new = desk.contents()
     others = ("review.csv", "mistakes.csv", "run.json", "similar.csv", "marks.db")
-    results = [path for path in old if path.name not in others]
+    results = [path for path in old if path.name not in (*others, "projector.html")]
     assert all(old[path] != new[path] for path in results)
     assert len(moments) > 2 * len(results)
     for folder in moments:

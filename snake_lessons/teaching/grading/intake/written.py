@@ -70,15 +70,15 @@ def written_answers(
         else:
             texts = [_without_prompt(cell.source, prompt) for cell in theirs]
         text = "\n\n".join(dict.fromkeys(filter(str.strip, texts)))
-        given = {picture for cell in versions for picture in _pictures_in(cell)}
+        given = {picture for cell in versions for picture in pictures_in(cell)}
         found = (
-            picture for cell in theirs for picture in _pictures_in(cell) if picture not in given
+            picture for cell in theirs for picture in pictures_in(cell) if picture not in given
         )
         answers[name] = Written(text, list(dict.fromkeys(found)) if text else [], is_code)
     return answers
 
 
-def _pictures_in(cell: Cell) -> Iterator[str]:
+def pictures_in(cell: Cell) -> Iterator[str]:
     """Those that its text shows, and those that its code drew when it last ran."""
     yield from INLINE_PICTURE.findall(cell.source)
     attached, outputs = cell.stored.get("attachments"), cell.stored.get("outputs")

@@ -30,6 +30,9 @@ class Assignment(NamedTuple):
     points: Mapping[str, Mapping[str, float]] = {}  # by lesson and exercise
     questions: Mapping[str, Any] = {}  # the title of each written one, as words_as_data has it
     rubrics: Mapping[str, Mapping[str, float]] = {}  # by question, the points of each item
+    earlier_rubrics: Mapping[str, Mapping[str, float]] = {}  # with all that a notebook ever had
+    private: Sequence[str] = ()  # the teacher's own exercises
+    shows_private_code: bool = False  # on the projector
     late: Any = None  # the fields of the rule
     course: str = ""  # the path of course.toml, from the results folder
     roster: Any = None  # its file's name, its header and its rows
@@ -40,6 +43,7 @@ class Assignment(NamedTuple):
     seed: int = 1
     kit: str = ""
     protection: str = ""
+    language: str = ""  # that the teacher was spoken to in
 
 
 def run_facts(assignment: Assignment) -> bytes:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.teaching.grading.record.entries import Entry, Row
+from snake_lessons.teaching.grading.record.rubrics import Rubric, rubrics_of, scored, value_to_store
 from snake_lessons.workspace.errors import UserError, explaining
 
 FILE_NAME = "marks.db"
@@ -60,9 +61,18 @@ class Database:
         )
 
     def entries(self) -> list[Entry]:
-        """In the order that they were made, each under its student's present name."""
+        """In order, each under its student's present name, and with its items' present points."""
+        entries = self._stored_entries()
+        rubrics = rubrics_of(self.read("assignment"), entries)
+        return [scored(entry, rubrics) for entry in entries]
+
+    def rubrics(self) -> Mapping[str, Rubric]:
+        return rubrics_of(self.read("assignment"), self._stored_entries())
+
+    def _stored_entries(self) -> list[Entry]:
         names = self.read("names")
-        rows = self._connection.execute(f"SELECT {_ENTRY}, number FROM entries ORDER BY number")
+        query = f"SELECT {_ENTRY}, number, time FROM entries ORDER BY number"
+        rows = self._connection.execute(query)
         return [
             Entry(Row(names.get(student, student), exercise, lessons), *rest)
             for student, exercise, lessons, *rest in rows
@@ -70,7 +80,20 @@ class Database:
 
     def enter(self, entries: Iterable[Entry]) -> None:
         """The one way to change what was entered: entries are added, and never altered."""
-        values = [(*entry.row, *entry[1:-1]) for entry in entries]
+        values = [
+            (
+                *e.row,
+                e.column,
+                value_to_store(e),
+                e.marker,
+                e.key,
+                e.seen,
+                e.version,
+                e.most,
+                e.encoding,
+            )
+            for e in entries
+        ]
         places = ", ".join("?" for _ in _ENTRY.split(","))
         self._connection.executemany(f"INSERT INTO entries ({_ENTRY}) VALUES ({places})", values)
 
@@ -100,6 +123,11 @@ def opened(out: Path, *, create: bool = False) -> Iterator[Database]:
             ) from error
         kind = "record_in_use" if name == "SQLITE_BUSY" else "record_damaged"
         raise UserError(kind, path=path, cause=error) from error
+
+
+def refuse_unless_graded(out: Path) -> None:
+    if not (out / FILE_NAME).is_file():
+        raise UserError("no_record", out=out)
 
 
 def _create(path: Path) -> None:

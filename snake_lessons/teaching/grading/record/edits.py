@@ -39,7 +39,7 @@ class SheetReader:
         self._encoding, self._names = encoding, database.read("names")
         self._written, self._published = database.read("sheet_rows"), database.read("published")
         self._lessons = " + ".join(database.read("assignment").get("lessons", []))
-        self._last = {each.row: each for each in map(self._stored, self._published.get("keys", []))}
+        self.last = {each.row: each for each in map(self._stored, self._published.get("keys", []))}
 
     def read(self, path: Path, marker: str = "") -> Returned:
         layout, lines = read_review(path, self._encoding)
@@ -90,7 +90,7 @@ class SheetReader:
         """`version` is from the key, if another folder wrote one. Such a row starts from blank."""
         lessons = (line.get("lesson") or self._lessons) if line["exercise"] == TOTAL else ""
         row = Row(self._names.get(line["student"], line["student"]), line["exercise"], lessons)
-        last = self._last.get(row, SheetRow(row))
+        last = self.last.get(row, SheetRow(row))
         if version is None and _is_typed_over(line, "automatic", last.automatic):
             # It may be a mark, or have come with a copied row, or have been left behind by a sort.
             raise UserError("automatic_unclear", place=place, automatic=last.automatic or "-")

@@ -13,6 +13,11 @@ MISTAKE = "mistake "  # how the name of a mistake begins, where a student's woul
 NUMBERS = ("points", "add_points", "days_late")
 MARKS = (*NUMBERS, "comment")  # any other column holds a marker's own notes
 KEY_FORMAT = 3
+# Columns that only the desk fills, and that no sheet shows, begin with @.
+UNDO = "@undo"  # holds the number of the entry that it undoes
+APART = "@apart"  # holds the name of a mistake whose mark this answer does not share
+LINE = "@line "  # a comment. After this come the line's place in the answer, a space, and its text
+AT_THE_DESK = "desk "  # begins a key. After it come the page, the step and the action
 
 
 class Row(NamedTuple):
@@ -26,19 +31,36 @@ class Row(NamedTuple):
         return f"{self.student}, {self.exercise}"
 
 
+class Item(NamedTuple):
+    """One line of a rubric."""
+
+    id: str
+    text: str
+    points: float
+    is_removed: bool = False  # it is no longer offered, but counts for any who have it
+
+
 class Entry(NamedTuple):
     """One person's change to one cell."""
 
     row: Row
     column: str
     value: str | None  # "" clears the cell. None takes back what its marker did after `seen`
-    marker: str = ""  # the name of a merged file, or empty for the teacher
-    key: str = ""  # of the sheet's row that it was typed in
+    marker: str = ""  # an assistant, or the name of a merged sheet. Empty for the teacher
+    key: str = ""  # of the sheet's row that it was typed in, or of the action at the desk
     seen: int = 0  # the number of the last entry that this row showed
     version: str = ""  # of the work that this row showed
     most: float | None = None  # the maximum that it showed
     encoding: str = ""  # in which the sheet was read, unless that was Unicode
     number: int = 0
+    time: str = ""  # in UTC
+    ticks: str = ""  # of points from a rubric: the check's own points, and then the items' ids
+    items: Sequence[Item] = ()  # those items, as they are now
+
+    @property
+    def hand(self) -> str:
+        """Who is known to have seen their own earlier entries: a marker, or one open page."""
+        return self.marker or (self.key.split()[1] if self.key.startswith(AT_THE_DESK) else "")
 
 
 class SheetRow(NamedTuple):
@@ -53,6 +75,7 @@ class SheetRow(NamedTuple):
     automatic: str | None = None
     most: float | None = None
     warning: str = ""  # our part of its flag
+    ticks: str = ""  # from which its points came
 
     @property
     def key(self) -> str:
@@ -60,7 +83,9 @@ class SheetRow(NamedTuple):
 
     def entry(self, column: str, value: str) -> Entry:
         version = self.hand_in if column == "days_late" else self.version
-        return Entry(self.row, column, value, seen=self.seen, version=version, most=self.most)
+        entry = Entry(self.row, column, value, seen=self.seen, version=version, most=self.most)
+        is_confirmed = column == "points" and value == self.cells.get(column)
+        return entry._replace(ticks=self.ticks) if is_confirmed else entry
 
 
 @dataclass
@@ -87,7 +112,15 @@ class Typed:
 
     @property
     def cells(self) -> dict[str, str]:
-        return {column: self.text(column) for column in self.entries if self.entries[column]}
+        """For a sheet."""
+        columns = (column for column in self.entries if not column.startswith("@"))
+        return {column: self.text(column) for column in columns if self.entries[column]}
+
+    @property
+    def ticked(self) -> Entry | None:
+        """The entry that gives its points, if those are from a rubric."""
+        entries = [] if len(self.values("points")) > 1 else self.entries.get("points", [])
+        return next((entry for entry in reversed(entries) if entry.ticks), None)
 
     @property
     def is_disputed(self) -> bool:
@@ -103,15 +136,25 @@ class Typed:
         return bool(entries) and all(entry.most not in (None, most) for entry in entries)
 
 
+def undone_among(entries: Sequence[Entry]) -> dict[int, Entry]:
+    """By an entry's number, the one that undid it. An undoing can itself be undone."""
+    undone: dict[int, Entry] = {}
+    for entry in reversed(entries):
+        if entry.column == UNDO and entry.value and entry.number not in undone:
+            undone[int(entry.value)] = entry
+    return undone
+
+
 def standing(entries: Sequence[Entry]) -> list[Entry]:
-    """Without those that their marker has taken back."""
-    undone = defaultdict(list)
+    """Without those that were undone, or that their marker has taken back."""
+    undone, taken_back = undone_among(entries), defaultdict(list)
+    entries = [each for each in entries if each.column != UNDO and each.number not in undone]
     for each in (each for each in entries if each.value is None):
-        undone[each.row, each.column, each.marker].append(range(each.seen + 1, each.number + 1))
+        taken_back[each.row, each.column, each.marker].append(range(each.seen + 1, each.number + 1))
     return [
         e
         for e in entries
-        if not any(e.number in span for span in undone[e.row, e.column, e.marker])
+        if not any(e.number in span for span in taken_back[e.row, e.column, e.marker])
     ]
 
 
@@ -121,6 +164,6 @@ def in_force(entries: Sequence[Entry]) -> dict[Row, Typed]:
     for entry in standing(entries):
         cells = rows[entry.row].entries
         unseen = [each for each in cells.get(entry.column, []) if each.number > entry.seen]
-        others = [each for each in unseen if not entry.marker or each.marker != entry.marker]
+        others = [each for each in unseen if not entry.hand or each.hand != entry.hand]
         cells[entry.column] = [*others, entry] if entry.value else others
     return rows

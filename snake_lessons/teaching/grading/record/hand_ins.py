@@ -1,6 +1,6 @@
 """Keeps a run's files and students in the record, and gives them back with their verdicts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 
 from snake_lessons.teaching.grading.cache import digest
@@ -8,6 +8,8 @@ from snake_lessons.teaching.grading.intake.attempts import File, file_as_data, f
 from snake_lessons.teaching.grading.messages import Work
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.running.marking import Marked, marked_from
+
+Graded = tuple[list[File], dict[int, Marked]]  # the verdicts are by the index of their file
 
 
 def keep_names(database: Database, files: Sequence[File]) -> None:
@@ -41,9 +43,18 @@ def keep_files(database: Database, files: Sequence[File], verdicts: Mapping[int,
         rows[str(index)] = [row, key, verdicts.get(index)]
     database.write("hand_ins", new)
     database.write("files", rows, only=True)
+    database.write("published", {"graded": str(datetime.now())})
 
 
-def files_in(database: Database) -> tuple[list[File], dict[int, Marked]]:
+def answers_in(database: Database) -> Iterator[str]:
+    """The text of every answer that was ever graded here."""
+    for hand_in in database.read("hand_ins").values():
+        yield from Work(*hand_in["work"]).written.values()
+    for verdicts in database.read("verdicts").values():
+        yield from (code for _, code, *_ in verdicts["answers"].values())
+
+
+def files_in(database: Database) -> Graded:
     rows, hand_ins, verdicts = map(database.read, ("files", "hand_ins", "verdicts"))
     files, marked = [], dict[int, Marked]()
     for index in range(len(rows)):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from snake_lessons.teaching.grading.cache import checksum
 from snake_lessons.teaching.grading.record import review_form
+from snake_lessons.teaching.grading.record.actions import SUFFIX, take_saved_actions
 from snake_lessons.teaching.grading.record.database import FILE_NAME, Database
 from snake_lessons.teaching.grading.record.edits import Returned, SheetReader
 from snake_lessons.teaching.grading.record.entries import (
@@ -14,6 +15,7 @@ from snake_lessons.teaching.grading.record.entries import (
     NUMBERS,
     Entry,
     Row,
+    SheetRow,
     in_force,
     standing,
 )
@@ -40,26 +42,36 @@ def take_sheets(
 ) -> Taken:
     """Reads the folder's own two sheets, and those that are named. Others are pointed out."""
     merge = list(dict.fromkeys(path.resolve() for path in merge))
-    if twins := [path for path in merge if sum(each.name == path.name for each in merge) > 1]:
+    sheets = [path for path in merge if path.suffix.lower() != SUFFIX]
+    if twins := [path for path in sheets if sum(each.name == path.name for each in sheets) > 1]:
         raise UserError("markers_of_one_name", name=twins[0].name)
     reader = SheetReader(database, encoding)
     contents = {name: content_of(out / name) for name in _FOR_TYPING_IN}
     own = {name: reader.read(out / name) for name in contents if contents[name] is not None}
     news = [line for sheet in own.values() for line in sheet.layout.news]
     told = {
-        "entries_put_back": list(map(str, _take_own(database, list(own.values())))),
+        "entries_put_back": list(map(str, _take_own(database, reader, list(own.values())))),
         "entries_read_again": list(_read_again(database, encoding)) if encoding else [],
         "sheets_merged": [path.name for path in merge],
         "entries_withdrawn": [],
     }
     for path in merge:
-        sheet = reader.read(path, path.name)
-        news += sheet.layout.news
-        withdrawn = take_markers(database, sheet, path)
-        told["entries_withdrawn"] += [f"{row} ({path.name})" for row in withdrawn]
+        about_the_file, withdrawn = take_a_file(database, reader, path)
+        news += about_the_file
+        told["entries_withdrawn"] += withdrawn
     told["stray_sheets"] = list(_strays(database, out))
     layouts = {name: own[name].layout if name in own else review_form.Layout() for name in contents}
     return Taken(contents, layouts, told, news)
+
+
+def take_a_file(database: Database, reader: SheetReader, path: Path) -> tuple[list[str], list[str]]:
+    """Merges a marker's file. Gives any news of its form, and the rows that it takes back."""
+    if path.suffix.lower() == SUFFIX:
+        take_saved_actions(database, path)
+        return [], []
+    sheet = reader.read(path, path.name)
+    withdrawn = take_markers(database, sheet, path)
+    return list(sheet.layout.news), [f"{row} ({path.name})" for row in withdrawn]
 
 
 def _strays(database: Database, out: Path) -> Iterator[str]:
@@ -81,7 +93,7 @@ def _teachers_edits(database: Database) -> set[tuple[str, str, str]]:
     return {_edit_of(e) for e in database.entries() if not e.marker and e.value is not None}
 
 
-def _take_own(database: Database, sheets: Sequence[Returned]) -> list[Row]:
+def _take_own(database: Database, reader: SheetReader, sheets: Sequence[Returned]) -> list[Row]:
     """A sheet may be an old copy, so no edit counts twice. Gives the rows where it was behind."""
     taken = _teachers_edits(database)
     shown: dict[tuple[Row, str], str] = {}
@@ -89,11 +101,17 @@ def _take_own(database: Database, sheets: Sequence[Returned]) -> list[Row]:
         database.enter(edit for edit in sheet.edits.values() if _edit_of(edit) not in taken)
         shown |= {place: row.cells.get(place[1], "") for place, row in sheet.untouched.items()}
         shown |= {place: entry.value or "" for place, entry in sheet.edits.items()}
+
+    def is_behind(row: Row, column: str, now: str) -> bool:
+        """What the desk has entered since the last sheet was written is no sign of an old one."""
+        written = reader.last.get(row, SheetRow(row)).cells.get(column, "")
+        return plain_cell(shown.get((row, column), "")) not in map(plain_cell, (now, written))
+
     return [
         row
         for row, typed in in_force(database.entries()).items()
         if not typed.is_disputed
-        if any(plain_cell(shown.get((row, c), "")) != plain_cell(typed.text(c)) for c in MARKS)
+        if any(is_behind(row, column, typed.text(column)) for column in MARKS)
     ]
 
 

@@ -28,6 +28,12 @@ class Alike(NamedTuple):
     exercises: list[str]
 
 
+def are_alike(one: str, other: str, exercise: str) -> bool:
+    """Whether two answers are the same but for names and comments, and too long for chance."""
+    shapes = [_shapes({exercise: code})[exercise] for code in (one, other)]
+    return shapes[0] is not None and shapes[0] == shapes[1]
+
+
 def _shapes(answers: dict[str, str]) -> dict[str, str | None]:
     shapes: dict[str, str | None] = dict.fromkeys(answers)
     for exercise, code in answers.items():

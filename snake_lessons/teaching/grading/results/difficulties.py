@@ -9,7 +9,7 @@ from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message, Phrase, in_english, sentences
 from snake_lessons.mistakes.kinds import BROAD_KINDS, plain_title
 from snake_lessons.teaching.grading.cache import digest
-from snake_lessons.teaching.grading.record.entries import MISTAKE, Row, Typed
+from snake_lessons.teaching.grading.record.entries import APART, MISTAKE, Row, Typed
 from snake_lessons.teaching.grading.results.scores import Record, Score
 from snake_lessons.teaching.grading.running.private import ABOUT_A_HIDDEN_CASE
 
@@ -76,6 +76,11 @@ class SameMistake:
     scores: list[Score] = field(default_factory=list)
     signs: list[str] = field(default_factory=list)  # by which a later run will know it
     typed: Typed = field(default_factory=Typed)
+
+    @property
+    def members(self) -> list[Score]:
+        """Those who share its mark, since nobody has taken them out of the group."""
+        return [each for each in self.scores if self.row.student not in each.typed.values(APART)]
 
     @property
     def example(self) -> Score:

@@ -115,6 +115,8 @@ class Lateness:
         self._rule, self._register = rule, register
         self._matches = register.matches([r.student for r in records]) if rule and register else {}
         self._extensions: dict[Student, str | float] = {}
+        self.delays: dict[Student, dict[str, Delay]] = {}  # by lesson, as the download has them
+        self.open: dict[Student, list[str]] = defaultdict(list)  # lessons whose days must be typed
         self.told: dict[str, list[str]] = defaultdict(list)  # names, by the kind of sentence
         for name, extension in rule.extensions.items() if rule else ():
             found = [each.student for each in records if self._is_called(each.student, name)]
@@ -139,7 +141,10 @@ class Lateness:
         files = {f.work.lesson: f for f in record.files if f.work and f.fate == "graded"}
         files = {lesson: files[lesson] for lesson in record.counted if lesson in files}
         delays = {name: self._delay(rule, record, name, file) for name, file in files.items()}
+        self.delays[record.student] = delays
         for lesson, (is_late, days) in (delays | _days_typed(record, delays, files)).items():
+            if is_late is None or (days is None and rule.percent_a_day):
+                self.open[record.student].append(lesson)
             if is_late is None and self._is_newer_than_its_worksheet(files[lesson]):
                 record.doubts.append(Message("newer_than_the_worksheet"))
             elif is_late is None:

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
@@ -20,7 +19,7 @@ from snake_lessons.teaching.grading.sheets import number_text
 from snake_lessons.views.html import templates
 from snake_lessons.views.text import title_of
 
-FOLDER, ANSWERS = "feedback", "answers.html"
+FOLDER = "feedback"
 SYMBOLS = {"passed": "✓", "partial": "◐", "failed": "✗", "not_attempted": "…", "needs_review": "?"}
 
 
@@ -35,7 +34,7 @@ def file_name_for(student: Student) -> str:
     return f"{readable}-{digest}"
 
 
-_pages = templates.overlay(
+environment = templates.overlay(
     loader=ChoiceLoader(
         [
             PackageLoader(each)
@@ -44,9 +43,12 @@ _pages = templates.overlay(
     )
 )
 with suppress(RuntimeError):  # its folder is somebody else's
-    _pages.bytecode_cache = FileSystemBytecodeCache()  # compiling is much of a small class's rerun
-_pages.filters = templates.filters | {
+    environment.bytecode_cache = (
+        FileSystemBytecodeCache()
+    )  # compiling is much of a small class's rerun
+environment.filters = templates.filters | {
     "points": lambda number: "\u2013" if number is None else number_text(number),
+    "signed": lambda number: f"{number:+g}".replace("-", "\u2212"),
     "page": page_of,
     "title_of": title_of,
 }
@@ -54,7 +56,7 @@ _pages.filters = templates.filters | {
 
 def render_page(template: str, **values: Any) -> bytes:
     return (
-        _pages.get_template(template)
+        environment.get_template(template)
         .render(symbols=SYMBOLS, Joined=Joined, **values)
         .encode(errors="replace")
     )
@@ -66,18 +68,6 @@ def feedback_pages(marks: Marks) -> Iterator[tuple[Student, bytes]]:
         with speaking(record.language):
             page = render_page("student.html", record=record, questions=titles)
         yield record.student, page
-
-
-def answers_page(marks: Marks) -> Iterator[tuple[str, bytes]]:
-    """For whoever marks the questions: each one's rubric, and every answer with its pictures."""
-    answers = defaultdict(list)
-    for record in marks.records:
-        for score in (score for score in record.scores if score.is_written and score.answer):
-            answers[score.exercise].append((record.student, score))
-    titles = {name: words_from(title) for name, title in marks.assignment.questions.items()}
-    if answers:
-        values = {"answers": answers, "questions": titles, "rubrics": marks.assignment.rubrics}
-        yield ANSWERS, render_page("answers.html", **values)
 
 
 def class_report(

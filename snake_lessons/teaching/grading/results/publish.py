@@ -25,13 +25,13 @@ _SCRATCH = ".new-"
 _PAGE = re.compile(rf"{pages.FOLDER}/[\w-]+\.html|{alike.FOLDER}/[\w-]+/[^/\\]+\.py")
 # Each is replaced in one step, and never removed.
 _FOR_TYPING_IN = (review_form.BACKUP_NAME, review_form.MISTAKES_NAME, review_form.FILE_NAME)
-_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
     is_main = threading.current_thread() is threading.main_thread()
-    handlers = {each: signal.signal(each, signal.SIG_IGN) for each in _SIGNALS if is_main}
+    handlers = {each: signal.signal(each, signal.SIG_IGN) for each in ENDING_SIGNALS if is_main}
     try:
         yield
     finally:
@@ -56,7 +56,7 @@ def publish(
             name
             for name in ours
             if name not in made
-            if _PAGE.fullmatch(name) or name in (returning.FILE_NAME, pages.ANSWERS)
+            if _PAGE.fullmatch(name) or name == returning.FILE_NAME
         ]
         aside = dict(_to_set_aside(out, made, changed, ours))
         _refuse_files_in_use(out, [*aside, *changed, *gone])

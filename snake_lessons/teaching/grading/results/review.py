@@ -8,7 +8,6 @@ from snake_lessons.teaching.grading.record import review_form as form
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.record.entries import MISTAKE, TOTAL, SheetRow, Typed
 from snake_lessons.teaching.grading.record.markers import Taken
-from snake_lessons.teaching.grading.results.pages import ANSWERS
 from snake_lessons.teaching.grading.results.scores import Score
 from snake_lessons.teaching.grading.results.totals import Marks
 from snake_lessons.teaching.grading.sheets import number_text, sheet_bytes
@@ -53,7 +52,7 @@ def _rows_by_sheet(marks: Marks) -> dict[str, Rows]:
 
 def _answer_in(score: Score) -> str:
     if score.pictures:
-        return f"{Message('answer_has_pictures', file=ANSWERS)}\n{score.shown_answer}"
+        return f"{Message('answer_has_pictures')}\n{score.shown_answer}"
     return score.answer if score.is_written else score.message
 
 
@@ -62,16 +61,18 @@ def _row_of(score: Score) -> SheetRow:
     automatic = "" if score.automatic is None else number_text(score.automatic)
     warning = _warning(typed, most, bool(score.for_other_work))
     versions = score.version, score.hand_in
-    return SheetRow(
+    row = SheetRow(
         score.row, typed.cells, typed.last, score.lesson, *versions, automatic, most, warning
     )
+    return row._replace(ticks=typed.ticked.ticks) if typed.ticked else row
 
 
 def _mistake_rows(marks: Marks) -> Iterator[tuple[SheetRow, str]]:
     for mistake in marks.mistakes:
         example, typed = mistake.example, mistake.typed
         row = SheetRow(mistake.row, typed.cells, typed.last, example.lesson, "any", automatic="")
-        about = Message("made_this_mistake", count=len(mistake.scores), title=mistake.title)
+        row = row._replace(ticks=typed.ticked.ticks) if typed.ticked else row
+        about = Message("made_this_mistake", count=len(mistake.members), title=mistake.title)
         yield (
             row._replace(most=example.max_points, warning=_warning(typed, example.max_points)),
             f"{about}\n\n{example.answer}".replace("\f", "\n").strip(),

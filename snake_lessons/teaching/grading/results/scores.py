@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import groupby
 from statistics import mode
+from typing import NamedTuple
 
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Joined, Message, language
@@ -12,7 +13,7 @@ from snake_lessons.teaching.grading.intake.attempts import File, works_begun
 from snake_lessons.teaching.grading.intake.platforms import Student
 from snake_lessons.teaching.grading.intake.written import INLINE_PICTURE
 from snake_lessons.teaching.grading.messages import Work
-from snake_lessons.teaching.grading.record.entries import TOTAL, Row, Typed
+from snake_lessons.teaching.grading.record.entries import LINE, TOTAL, Item, Row, Typed
 from snake_lessons.teaching.grading.running.lanes import Setup
 from snake_lessons.teaching.grading.running.marking import Marked
 from snake_lessons.teaching.grading.running.private import mark_all
@@ -29,6 +30,12 @@ _INTERNALS = (
         for part in ("checking", "exercises", "mistakes", "student", "teaching")
     ),
 )
+
+
+class LineComment(NamedTuple):
+    place: int | None  # among all the answer's lines, from 0. None if that line has changed since
+    code: str
+    text: str
 
 
 @dataclass
@@ -49,6 +56,7 @@ class Score:
     verdict: Verdict | None = None  # None for a written answer, and for a total
     pictures: Sequence[str] = ()  # in an answer that a person marks
     is_code: bool = True
+    is_hidden: bool = False  # whether the case that it failed is a hidden one
     flags: list[str] = field(default_factory=list)
     typed: Typed = field(default_factory=Typed)
     credit: Typed = field(default_factory=Typed)  # for all who made this mistake
@@ -107,6 +115,30 @@ class Score:
         return "\n".join(dict.fromkeys(filter(None, comments)))
 
     @property
+    def items(self) -> Sequence[Item]:
+        """Those of a rubric, from which its points come."""
+        entry = (self.typed if self.typed.text("points") else self.credit).ticked
+        return entry.items if entry else ()
+
+    @property
+    def line_comments(self) -> list[LineComment]:
+        lines = self.shown_answer.replace("\f", "\n").split("\n") if self.typed.entries else []
+        comments = []
+        for column in (column for column in self.typed.entries if column.startswith(LINE)):
+            place, _, code = column.removeprefix(LINE).partition(" ")
+            is_there = lines[int(place) : int(place) + 1] == [code]
+            if text := self.typed.text(column):
+                comments.append(LineComment(int(place) if is_there else None, code, text))
+        return comments
+
+    @property
+    def remarks(self) -> str:
+        """All that a marker has said, where there is room only for plain text."""
+        items = [f"{item.text} ({item.points:+g})" for item in self.items]
+        lines = [f"`{each.code.strip()}`: {each.text}" for each in self.line_comments]
+        return " ".join(filter(None, [*items, *lines, self.comment, self.about_earlier_work]))
+
+    @property
     def for_other_work(self) -> list[str]:
         """The columns that were typed in before the student handed in something else."""
         return self.typed.for_other_work(self.version, self.hand_in)
@@ -140,9 +172,7 @@ class Score:
     @property
     def explanation(self) -> str:
         entry = "" if self.entered is None else Message("points_entered")
-        return " ".join(
-            filter(None, [self.message, *self.flags, entry, self.comment, self.about_earlier_work])
-        )
+        return " ".join(filter(None, [self.message, *self.flags, entry, self.remarks]))
 
 
 @dataclass
@@ -258,15 +288,15 @@ def records_of(
                 if file.work.lesson in counted and file.owner.doubt not in ("", *record.doubts):
                     record.doubts.append(file.owner.doubt)
         record.scores.sort(key=lambda score: score.lesson)
-        total.version = total.hand_in = _version_of(*record.counted_scores)
+        total.version = total.hand_in = version_of(*(s.answer for s in record.counted_scores))
         # Clutter that is nobody's, such as a zip's __MACOSX folder, makes no student.
         if any(file.fate != "ignored" for file in record.files):
             records.append(record)
     return records
 
 
-def _version_of(*scores: Score) -> str:
-    return digest(*(" ".join(score.answer.split()) for score in scores))
+def version_of(*answers: str) -> str:
+    return digest(*(" ".join(answer.split()) for answer in answers))
 
 
 def _suspicions(file: File, work: Work) -> list[str]:
@@ -283,7 +313,7 @@ def _scores(file: File, work: Work, marked: Marked, points: Mapping[str, float])
         score = Score(row, work.lesson, name, most, 0, "not_attempted", file=file.name)
         if answer := marked.answers.get(name):
             verdict = answer.verdict
-            score.verdict, score.answer = verdict, answer.code
+            score.verdict, score.answer, score.is_hidden = verdict, answer.code, answer.is_hidden
             if len(answer.cells) > 1:
                 cells = ", ".join(map(str, answer.cells))
                 score.flags.append(Message("defined_twice", name=name, cells=cells))
@@ -304,7 +334,7 @@ def _scores(file: File, work: Work, marked: Marked, points: Mapping[str, float])
         else:
             score.message = Message("no_written_answer")
         score.message = Joined(score.message, file.reason)
-        score.version, score.hand_in = _version_of(score), hand_in
+        score.version, score.hand_in = version_of(score.answer), hand_in
         yield score
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from statistics import fmean
 
 from snake_lessons.locale import Message, kind_of
@@ -10,11 +11,12 @@ from snake_lessons.teaching.grading.intake.attempts import File, works_begun
 from snake_lessons.teaching.grading.intake.owners import UNNAMED
 from snake_lessons.teaching.grading.intake.platforms import ANONYMOUS, Student
 from snake_lessons.teaching.grading.record.assignment import unknown_handouts
-from snake_lessons.teaching.grading.record.entries import MISTAKE, NUMBERS
+from snake_lessons.teaching.grading.record.entries import AT_THE_DESK, MISTAKE, NUMBERS, Entry
 from snake_lessons.teaching.grading.record.markers import Taken
 from snake_lessons.teaching.grading.record.review_form import FILE_NAME
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.totals import Marks
+from snake_lessons.teaching.grading.results.upload import FILE_NAME as UPLOAD
 from snake_lessons.teaching.grading.results.upload import Upload
 from snake_lessons.teaching.grading.sheets import about_the_encoding, number_text
 
@@ -53,10 +55,11 @@ class Summary:
         for reason, names in by_reason.items():
             self.name(kind, names, reason=reason)
 
-    def printed(self) -> list[str]:
-        to_do = [f"{number}. {_short(line)}" for number, line in enumerate(self.to_do, 1)]
+    def printed(self, most_names: int | None = MOST_NAMES) -> list[str]:
+        short = partial(_short, most=most_names) if most_names else str
+        to_do = [f"{number}. {short(line)}" for number, line in enumerate(self.to_do, 1)]
         first = [Message("to_do"), *to_do] if to_do else [Message("nothing_to_do")]
-        return [*first, "", *map(_short, self.result)]
+        return [*first, "", *map(short, self.result)]
 
 
 class _Names(list[str]):
@@ -64,10 +67,10 @@ class _Names(list[str]):
         return "; ".join(self)
 
 
-def _short(line: str) -> str:
-    if not isinstance(line, Message) or len(names := line.values.get("names", "")) <= MOST_NAMES:
+def _short(line: str, most: int) -> str:
+    if not isinstance(line, Message) or len(names := line.values.get("names", "")) <= most:
         return line
-    few = _Names([*names[:MOST_NAMES], Message("and_more", count=len(names) - MOST_NAMES)])
+    few = _Names([*names[:most], Message("and_more", count=len(names) - most)])
     return Message(line.kind, **line.values | {"names": few})
 
 
@@ -84,7 +87,7 @@ def summary_of(
     _about_the_entries(summary, marks)
     summary.to_do += [*about_the_names(marks.files), *taken.news]
     if upload:
-        _about_the_upload(summary, upload)
+        about_the_upload(summary, upload)
     for kind, names in (marks.lateness.told | taken.told).items():
         summary.name(kind, names)
     if any(returned.values()) or any(each.platform.startswith("Canvas") for each in returned):
@@ -121,9 +124,11 @@ def _about_the_assignment(summary: Summary, marks: Marks) -> None:
     summary.rest.append(Message("seed_and_protection", **values))
 
 
-def _about_the_upload(summary: Summary, upload: Upload) -> None:
+def about_the_upload(summary: Summary, upload: Upload, name: str = UPLOAD) -> None:
     values = {"platform": upload.platform, "column": upload.column, "filled": upload.filled}
-    summary.result.append(Message("upload_filled", most=number_text(upload.maximum), **values))
+    summary.result.append(
+        Message("upload_filled", name=name, most=number_text(upload.maximum), **values)
+    )
     summary.name_by_reason("unmatched_students", upload.unmatched.items())
     for kind, names in upload.told.items():
         summary.name(kind, names)
@@ -161,7 +166,7 @@ def _about_the_entries(summary: Summary, marks: Marks) -> None:
     rows += [(each.row, each.typed, each.example.max_points) for each in marks.mistakes]
     for row, typed, _ in rows:
         for column in (column for column in NUMBERS if len(typed.values(column)) > 1):
-            said = (f"{each.value} ({each.marker or FILE_NAME})" for each in typed.entries[column])
+            said = (f"{each.value} ({author_of(each)})" for each in typed.entries[column])
             conflict = Message("markers_conflict", row=f"{row}, {column}", said=", ".join(said))
             summary.to_do.append(conflict)
     outgrown = [row for row, typed, most in rows if typed.is_out_of_another(most)]
@@ -172,6 +177,11 @@ def _about_the_entries(summary: Summary, marks: Marks) -> None:
     summary.name("above_the_maximum", too_high)
     summary.name("unused_entries", [row for row in marks.unused if row not in credit])
     summary.name("unused_credit", credit)
+
+
+def author_of(entry: Entry) -> str:
+    is_at_the_desk = entry.key.startswith(AT_THE_DESK)
+    return entry.marker or (Message("you_at_the_desk") if is_at_the_desk else FILE_NAME)
 
 
 def about_the_names(files: Sequence[File]) -> Iterator[str]:

@@ -8,7 +8,7 @@ from snake_lessons.teaching.grading.intake.attempts import File
 from snake_lessons.teaching.grading.record.assignment import Assignment
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.record.entries import NUMBERS, Row, Typed, in_force
-from snake_lessons.teaching.grading.record.hand_ins import files_in
+from snake_lessons.teaching.grading.record.hand_ins import Graded, files_in
 from snake_lessons.teaching.grading.results.difficulties import SameMistake, same_mistakes
 from snake_lessons.teaching.grading.results.late import Lateness
 from snake_lessons.teaching.grading.results.matching import Register
@@ -26,20 +26,22 @@ class Marks(NamedTuple):
     lateness: Lateness
 
 
-def marks_in(database: Database) -> Marks:
-    assignment, (files, marked) = Assignment(**database.read("assignment")), files_in(database)
+def marks_in(database: Database, work: Graded | None = None) -> Marks:
+    """`work` saves reading the record's files again."""
+    assignment = Assignment(**database.read("assignment"))
+    files, marked = work or files_in(database)
     records = records_of(files, marked, assignment.points, assignment.lessons)
     register = Register(roster_from(*assignment.roster)) if assignment.roster else None
     lateness = Lateness(assignment, records, register)
     # Each row takes its own entries out of these, which leaves those that are of no use.
     typed = in_force(database.entries())
+    for score in (score for record in records for score in [*record.scores, record.total]):
+        score.typed = typed.pop(score.row, Typed())
     mistakes = same_mistakes(records, database.read("mistakes"))
     for mistake in mistakes:
         mistake.typed = typed.pop(mistake.row, Typed())
-        for score in mistake.scores:
+        for score in mistake.members:
             score.credit = mistake.typed
-    for score in (score for record in records for score in [*record.scores, record.total]):
-        score.typed = typed.pop(score.row, Typed())
     unused = {row: each for row, each in typed.items() if each.cells}
     for record in records:
         lateness.apply_to(record)

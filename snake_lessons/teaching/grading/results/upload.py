@@ -3,14 +3,13 @@
 import html
 import re
 from collections import defaultdict
-from dataclasses import dataclass, field
 
 from snake_lessons.locale import Message, speaking
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.record.old_formats import moodle_comment
-from snake_lessons.teaching.grading.results.columns import Target, choose_column
+from snake_lessons.teaching.grading.results.columns import choose_column
 from snake_lessons.teaching.grading.results.names import is_called
-from snake_lessons.teaching.grading.results.roster import Person
+from snake_lessons.teaching.grading.results.roster import Person, Roster
 from snake_lessons.teaching.grading.results.scores import Record
 from snake_lessons.teaching.grading.results.totals import Marks
 from snake_lessons.teaching.grading.sheets import number_in, number_text, sheet_text
@@ -20,15 +19,46 @@ FILE_NAME = "upload.csv"
 _NO = "no non nein nee nej nei não nie ne ei hayır нет ні όχι 否 いいえ 아니오".split()  # noqa: RUF001, SIM905
 
 
-@dataclass
 class Upload:
-    platform: str
-    column: str
-    maximum: float
-    content: bytes = b""
-    filled: int = 0
-    unmatched: dict[str, str] = field(default_factory=dict)  # handed in, and why it has no row
-    told: dict[str, list[str]] = field(default_factory=lambda: defaultdict(list))  # by kind
+    """A roster, while its marks are filled in."""
+
+    def __init__(self, roster: Roster, column: str | None, out_of: float) -> None:
+        self._sheet, self._out_of = roster.sheet, out_of
+        self.target = target = choose_column(roster, column)
+        self.platform, self.column = roster.platform, roster.sheet.header[target.grade]
+        self.maximum, self.filled = target.maximum or out_of, 0
+        self.unmatched: dict[str, str] = {}  # handed in, and why it has no row
+        self.told: dict[str, list[str]] = defaultdict(list)  # names, by the kind of sentence
+        if target.maximum_row and not target.maximum_row[target.grade].strip():
+            target.maximum_row[target.grade] = number_text(out_of)
+        if roster.platform == "Moodle":  # unless its own language does so, it reads 7,5 as 7
+            for row in (each.row for each in roster.people if not self._is_locked(each)):
+                row[target.grade] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", row[target.grade])
+
+    def _is_locked(self, person: Person) -> bool:
+        return any(person.row[column].strip().lower() in _NO for column in self.target.locks)
+
+    def fill(self, person: Person, points: float) -> bool:
+        """False if the row must be left alone."""
+        before = person.row[self.target.grade].strip()
+        if before.upper() in ("EX", "N/A") or self._is_locked(person):
+            self.told["left_alone"].append(f"{person}: {before or '-'}")
+            return False
+        mark = round(points / self._out_of * self.maximum, 2) if self._out_of else 0
+        if self.platform == "Moodle":
+            mark = min(mark, self.maximum)  # it skips a grade that is out of range
+        if before and number_in(before) != mark:
+            self.told["replaced_marks"].append(f"{person}: {before} \u2192 {number_text(mark)}")
+        person.row[self.target.grade] = number_text(mark)
+        self.filled += 1
+        return True
+
+    @property
+    def content(self) -> bytes:
+        header, rows = self._sheet.header, [row for _, row in self._sheet.rows]
+        # Canvas's importer does not know this header after a byte-order mark.
+        encoding = "utf-8" if header[0] == "LastName" else "utf-8-sig"
+        return sheet_text([header, *rows]).encode(encoding, errors="replace")
 
 
 def fill_in(marks: Marks, database: Database) -> Upload | None:
@@ -36,21 +66,18 @@ def fill_in(marks: Marks, database: Database) -> Upload | None:
     if not (register := marks.register) or not marks.assignment.is_settled:
         return None
     roster, records, comments = register.roster, marks.records, _Comments(database)
-    target, out_of = choose_column(roster, marks.assignment.column), records[0].total.max_points
-    header, rows = roster.sheet.header, [row for _, row in roster.sheet.rows]
-    upload = Upload(roster.platform, header[target.grade], target.maximum or out_of)
-    if target.maximum_row and not target.maximum_row[target.grade].strip():
-        target.maximum_row[target.grade] = number_text(out_of)
-    if roster.platform == "Moodle":  # unless its own language does so, it reads 7,5 as 7
-        for row in (each.row for each in roster.people if not _is_locked(each, target)):
-            row[target.grade] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", row[target.grade])
+    upload = Upload(roster, marks.assignment.column, records[0].total.max_points)
     matches = register.matches([record.student for record in records])
     for record in records:
-        student, match = record.student, matches[record.student]
+        student, match, points = record.student, matches[record.student], record.total.points
         if match.problem:
             upload.unmatched[str(student)] = match.problem
-        for person in match.people if record.total.points is not None else []:
-            _fill_row(upload, target, person, record, comments)
+        if points is None:
+            continue
+        for person in match.people:
+            if upload.fill(person, points) and (place := upload.target.comment) is not None:
+                with speaking(record.language):
+                    person.row[place] = comments.put_in(person.row[place], _comment(record, points))
             is_by_id = student.platform == roster.platform and not match.is_a_group
             if is_by_id and not is_called(person, student):
                 upload.told["named_otherwise"].append(f"{student.name} \u2192 {person}")
@@ -58,35 +85,8 @@ def fill_in(marks: Marks, database: Database) -> Upload | None:
     upload.told["missing_students"] = [
         str(each) for each in roster.people if each.is_real and each.id not in taken
     ]
-    # Canvas's importer does not know this header after a byte-order mark.
-    encoding = "utf-8" if header[0] == "LastName" else "utf-8-sig"
-    upload.content = sheet_text([header, *rows]).encode(encoding, errors="replace")
     database.write("published", {"comments": sorted(comments.written)})
     return upload
-
-
-def _is_locked(person: Person, target: Target) -> bool:
-    return any(person.row[column].strip().lower() in _NO for column in target.locks)
-
-
-def _fill_row(
-    upload: Upload, target: Target, person: Person, record: Record, comments: "_Comments"
-) -> None:
-    before, out_of = person.row[target.grade].strip(), record.total.max_points
-    if before.upper() in ("EX", "N/A") or _is_locked(person, target):
-        upload.told["left_alone"].append(f"{person}: {before or '-'}")
-        return
-    points = record.total.points or 0
-    mark = round(points / out_of * upload.maximum, 2) if out_of else 0
-    if upload.platform == "Moodle":
-        mark = min(mark, upload.maximum)  # it skips a grade that is out of range
-    if before and number_in(before) != mark:
-        upload.told["replaced_marks"].append(f"{person}: {before} \u2192 {number_text(mark)}")
-    person.row[target.grade] = number_text(mark)
-    upload.filled += 1
-    if (place := target.comment) is not None:
-        with speaking(record.language):
-            person.row[place] = comments.put_in(person.row[place], _comment(record, points))
 
 
 class _Comments:
@@ -119,6 +119,6 @@ def _comment(record: Record, points: float) -> str:
     if to_do and points < total.max_points:
         parts.append(Message("look_again", names=", ".join(to_do)))
     for score in [*record.scores, total]:
-        if remark := f"{score.comment} {score.about_earlier_work}".strip():
+        if remark := score.remarks:
             parts.append(remark if score is total else f"{score.exercise}: {remark}")
     return html.escape(" ".join(" ".join(parts).split()), quote=False)  # Moodle shows it as HTML

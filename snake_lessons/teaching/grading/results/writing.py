@@ -9,7 +9,15 @@ from snake_lessons.teaching.grading.cache import Cache
 from snake_lessons.teaching.grading.record.assignment import RUN_NAME, run_facts
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.record.markers import Taken
-from snake_lessons.teaching.grading.results import alike, pages, returning, review, tables, upload
+from snake_lessons.teaching.grading.results import (
+    alike,
+    pages,
+    projector,
+    returning,
+    review,
+    tables,
+    upload,
+)
 from snake_lessons.teaching.grading.results.publish import publish
 from snake_lessons.teaching.grading.results.summary import summary_of
 from snake_lessons.teaching.grading.results.totals import Marks, marks_in
@@ -39,7 +47,7 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
         yield "gradebook.csv", tables.gradebook_sheet(records)
         missing = filled.told["missing_students"] if filled else []
         yield "report.html", pages.class_report(marks, summary, missing, similar)
-        yield from pages.answers_page(marks)
+        yield projector.FILE_NAME, projector.projector_page(marks, cache)
         for name, content in returning.with_their_zip(pages.feedback_pages(marks), returned):
             if assignment.is_settled or name != returning.FILE_NAME:
                 yield name, content
@@ -49,8 +57,9 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
     signs = {sign: mistake.row.student for mistake in marks.mistakes for sign in mistake.signs}
     database.write("mistakes", signs | database.read("mistakes"))
     database.write("published", {"totals": {str(r.student): r.total.points for r in records}})
+    database.write("published", {"entries": len(database.entries())})
     summary.to_do += publish(out, files(), database, taken.contents)
-    return [*summary.printed(), Message("start_with", path=out / "report.html")]
+    return summary.printed()
 
 
 def _code_files(marks: Marks, cache: Cache) -> Iterator[tuple[str, bytes]]:

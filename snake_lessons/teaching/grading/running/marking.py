@@ -26,6 +26,7 @@ class Answer:
     code: str = ""
     cells: list[int] = field(default_factory=list)  # those that define it, each differently
     helpers: list[str] = field(default_factory=list)  # their own other exercises that it calls
+    is_hidden: bool = False  # whether the case that it failed is a hidden one
     wants_patience: bool = True
 
 
@@ -37,7 +38,7 @@ class Marked:
 
 def marked_as_data(marked: Marked) -> dict[str, Any]:
     answers = {
-        name: [verdict_as_data(each.verdict), each.code, each.cells, each.helpers]
+        name: [verdict_as_data(each.verdict), each.code, each.cells, each.helpers, each.is_hidden]
         for name, each in marked.answers.items()
     }
     return {"answers": answers, "troubles": list(map(words_as_data, marked.troubles))}
@@ -85,7 +86,7 @@ def _marked(lane: Lane, job: Job) -> Marked:
                     text_from(reply["code"], LONGEST_CODE),
                     list(map(int, reply["cells"][:MOST_LISTED])),
                     list(map(text_from, reply["helpers"][:MOST_LISTED])),
-                    bool(reply["wants_patience"]),
+                    wants_patience=bool(reply["wants_patience"]),
                 )
 
     for _ in lane.run(job, hear):

@@ -46,6 +46,8 @@ def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
                     for part, answer in enumerate(answers)
                     if answer.verdict.kind in ABOUT_A_HIDDEN_CASE
                 ]
+    for each in unexplained:
+        each.answer.is_hidden = True
     for part in {each.part for each in unexplained}:
         found = [each for each in unexplained if each.part == part]
         _look_into_hidden_cases(found, works, _seeing(setup, part))

@@ -1,0 +1,1 @@
+"""`snake-lessons mark`: a page for marking, on the record of one assignment."""

@@ -1,0 +1,123 @@
+// The cards as they are with the pending changes in them, and the making of a change.
+// The record has the last word on points. What is worked out here shows until it has spoken.
+
+const APART = "@apart";
+const LINE = "@line ";
+
+let overlay = {}; // render() refreshes it
+
+function cardOf(id) {
+  const changes = overlay[id];
+  if (!changes || !cards[id]) return cards[id];
+  const card = structuredClone(cards[id]);
+  for (const change of changes) (card.kind === "question" ? changeRubric : changeCell)(card, change);
+  return card;
+}
+
+function changeCell(card, { column, value, ticks }) {
+  card.cells[column] = value ? [{ value, ticks }] : [];
+  card.for_other_work = card.for_other_work.filter((each) => each !== column);
+  card.is_outgrown &&= column !== "points";
+  const stillNeeds = {
+    written: column !== "points",
+    unchecked: column !== "points",
+    late: column !== "days_late",
+    conflict: ["points", "add_points", "days_late"].some((each) => valuesIn(card, each).length > 1),
+    changed: card.for_other_work.length || card.is_outgrown,
+  };
+  card.needs = card.needs.filter((need) => stillNeeds[need]);
+  if (column === "points" && !value && card.checked === null) card.needs.push("written");
+}
+
+function changeRubric(question, { row, column, value }) {
+  const id = row[0].slice("item ".length);
+  if (column === "@down") return (question.counts_down = Boolean(value));
+  if (!question.items.some((item) => item.id === id)) question.items.push({ id, is_new: true });
+  const item = question.items.find((each) => each.id === id);
+  if (column === "@worth") item.points = Number(value);
+  if (column === "@text") item.text = value;
+  if (column === "@removed") item.is_removed = Boolean(value);
+}
+
+function allOf(kind) {
+  return Object.values(cards).filter((card) => card.kind === kind).map((card) => cardOf(card.id));
+}
+
+function numberText(number) {
+  return number === null || Number.isNaN(number) ? "–" : String(Number(number.toFixed(4)));
+}
+
+// As it is typed on any keyboard. NaN if it is no number.
+function numberIn(text) {
+  const plain = text.normalize("NFKC").trim().replace(/[,。]/, ".").replace("−", "-");
+  return /^[-+]?(\d{1,6}\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : NaN;
+}
+
+function valueOf(card, { value, ticks }) {
+  if (!ticks) return value;
+  const [checked, ...ids] = ticks.split(" ");
+  const { items, counts_down } = cardOf(card.question);
+  const ticked = items.filter((item) => ids.includes(item.id));
+  const sum = ticked.reduce((all, item) => all + item.points, counts_down ? card.most : Number(checked));
+  return numberText(Math.max(0, sum));
+}
+
+function valuesIn(card, column) {
+  const values = (card.cells[column] ?? []).map((entry) => valueOf(card, entry));
+  const isNumber = ["points", "add_points", "days_late"].includes(column);
+  return [...new Set(values.map((value) => (isNumber ? numberText(numberIn(value)) : value)))];
+}
+
+function isApart(answer) {
+  return Boolean(answer.group) && valuesIn(answer, APART).includes(cards[answer.group].row[0]);
+}
+
+// The card whose points count for this one: its own, or its group's.
+function sourceOf(card) {
+  return card.cells.points?.length || !card.group || isApart(card) ? card : cardOf(card.group);
+}
+
+function ticksOf(card) {
+  const source = sourceOf(card);
+  const entry = valuesIn(source, "points").length === 1 && source.cells.points.findLast((each) => each.ticks);
+  return entry ? entry.ticks.split(" ").slice(1) : [];
+}
+
+function pointsOf(card) {
+  if (!pending.length) return card.points;
+  const [own, ...others] = valuesIn(sourceOf(card), "points");
+  const points = own === undefined ? card.checked : numberIn(own);
+  if (points === null || others.length) return null;
+  return Math.max(0, points + numberIn(valuesIn(card, "add_points")[0] ?? "0"));
+}
+
+// It bears what the page showed, so that it cannot replace a mark or pass for work that nobody saw.
+function changeOf(card, column, value, ticks = "") {
+  const version = column === "days_late" ? card.hand_in : card.version;
+  return { id: card.id, row: card.row, column, value, ticks, seen: card.seen, version, most: card.most };
+}
+
+function changeOfARubric(question, itemId, column, value) {
+  const row = [`item ${itemId}`, question.name, "rubric"];
+  return { id: question.id, row, column, value, ticks: "", seen: 0, version: "", most: question.most };
+}
+
+function changeOfTicks(card, ids) {
+  const ticks = ids.length ? [numberText(card.checked ?? 0), ...ids].join(" ") : "";
+  return changeOf(card, "points", ticks && valueOf(card, { ticks }), ticks);
+}
+
+// Says that what was entered for earlier work, or out of another maximum, holds as it is now.
+function changesToKeep(card) {
+  const columns = new Set([...card.for_other_work, ...(card.is_outgrown ? ["points"] : [])]);
+  return [...columns].flatMap((column) => {
+    const entry = card.cells[column].at(-1);
+    if (column === "comment") return changeOf(card, column, valuesIn(card, column).join(" / "));
+    return valuesIn(card, column).length > 1 ? [] : changeOf(card, column, plainValue(card, entry), entry.ticks);
+  });
+}
+
+// A sheet may have held 0,5.
+function plainValue(card, entry) {
+  return numberText(numberIn(valueOf(card, entry)));
+}

@@ -1,0 +1,102 @@
+"""Makes a student's code fit to show to the class: no comments, no stray lines and no names."""
+
+import ast
+import builtins
+import keyword
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from snake_lessons.checking.cells import parse_cell
+from snake_lessons.locale import retold
+from snake_lessons.teaching.grading.results.names import plain
+from snake_lessons.teaching.grading.results.scores import Score
+from snake_lessons.teaching.grading.results.totals import Marks
+
+IN_PLACE_OF_A_NAME = "anon"
+SHORTEST_PART = 3  # of a name or id that a platform has run together, as in leeann
+# Each part of ann_lee, annLee and ann2 is a word. So is each Chinese character.
+_WORD = re.compile(r"[\u2e80-\u9fff]|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z\u2e80-\u9fff]*|\d+")
+
+
+class Listing(NamedTuple):
+    lines: list[tuple[int, str]]  # numbered as in their cell, which a diagnosis refers to
+    comments: list[str]
+
+
+def listing_of(answer: str) -> Listing:
+    """Pygments finds the comments, since the code need not be valid."""
+    from pygments.lexers.python import PythonLexer  # most runs find their listings in the cache
+    from pygments.token import Comment, String, is_token_subtype
+
+    listing = Listing([], [])
+    for cell in answer.replace("\r", "").split("\f"):
+        code = ""
+        for kind, text in PythonLexer(stripnl=False).get_tokens(cell):
+            is_a_comment = is_token_subtype(kind, Comment) or kind is String.Doc
+            listing.comments.extend([text] if is_a_comment else [])
+            code += "\n" * text.count("\n") if is_a_comment else text
+        lines, stray = enumerate(code.split("\n"), 1), _stray_lines(cell)
+        listing.lines.extend(
+            (n, line.rstrip()) for n, line in lines if line.strip() and n not in stray
+        )
+    return listing
+
+
+def _stray_lines(cell: str) -> set[int]:
+    """Those of texts that stand alone, and of calls outside any function, such as a `print`."""
+    tree = parse_cell(cell)
+    statements = (node for node in ast.walk(tree) if isinstance(node, ast.Expr))
+    stray = (each for each in statements if each in tree.body or _is_a_text(each.value))
+    return {n for each in stray for n in range(each.lineno, (each.end_lineno or 0) + 1)}
+
+
+def _is_a_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+def _words_in(*texts: str) -> set[str]:
+    return set(map(plain, set(_WORD.findall(" ".join(texts)))))
+
+
+class Anonymiser:
+    """A word is masked if it is in the name of anybody in the class, and not in the lesson."""
+
+    def __init__(self, marks: Marks) -> None:
+        self._records = {record.total.row.student: record for record in marks.records}
+        names = [record.student.shown for record in marks.records]
+        names += [person.name for person in marks.register.roster.people] if marks.register else []
+        self._names = {word for word in _words_in(*names) if not _may_be_a_variable(word)}
+
+    def names_in(self, score: Score, listing: Listing) -> set[str]:
+        record = self._records[score.row.student]
+        works = (file.work for file in record.files if file.work)
+        given = (source for work in works for number, source in work.code if number in work.given)
+        usual = _words_in(*given, score.exercise, *dir(builtins), *keyword.kwlist)
+        own = plain(f"{record.student} {record.student.shown}")
+        return {
+            word
+            for word in _words_in(*(line for _, line in listing.lines)) - usual
+            if word in self._names or (len(word) >= SHORTEST_PART and word in own)
+        }
+
+    def mask_for(self, score: Score, listing: Listing) -> Callable[[str], str]:
+        """For this code, and for any sentence that may quote it."""
+        names = self.names_in(score, listing)
+
+        def mask(text: str) -> str:
+            text = retold(text)
+            for comment in sorted(listing.comments, key=len, reverse=True):
+                text = text.replace(f" {comment.strip()}", "") if comment.strip("# ") else text
+            return _WORD.sub(lambda m: IN_PLACE_OF_A_NAME if plain(m[0]) in names else m[0], text)
+
+        return mask
+
+    def lines_of(self, score: Score, listing: Listing) -> list[str]:
+        mask = self.mask_for(score, listing._replace(comments=[]))
+        return [f"{number:>2}  {mask(line)}" for number, line in listing.lines]
+
+
+def _may_be_a_variable(word: str) -> bool:
+    """Or a number. An initial, as in Ann Y. Lee, would take every y."""
+    return word.isascii() and (len(word) == 1 or (word.isdigit() and len(word) <= SHORTEST_PART))
