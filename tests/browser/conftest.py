@@ -1,6 +1,7 @@
 import os
 import shutil
 from contextlib import ExitStack, suppress
+from pathlib import Path
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -26,6 +27,15 @@ def playwright():
 @pytest.fixture(scope="package")
 def browser(playwright):
     return launch(playwright)
+
+
+@pytest.fixture(scope="module")
+def axe():
+    path = Path(os.environ.get("SNAKE_LESSONS_AXE", "node_modules/axe-core/axe.min.js"))
+    if not path.is_file():
+        tell = pytest.fail if os.environ.get("SNAKE_LESSONS_REQUIRE_TOOLS") else pytest.skip
+        tell("This needs axe-core from npm: name its axe.min.js in SNAKE_LESSONS_AXE.")
+    return path.read_text(encoding="utf-8")
 
 
 @pytest.fixture(params=["chromium", "firefox"])

@@ -1,8 +1,5 @@
 """Without sight, or without a mouse."""
 
-import os
-from pathlib import Path
-
 import pytest
 
 from tests.browser.lab import wait_for
@@ -20,15 +17,6 @@ OUTPUTS = [
     "race(greedy_pilot, zigzag_pilot, games=2)",
 ]
 OURS = ".jp-OutputArea-output, .snake-notice, .snake-result"
-
-
-@pytest.fixture(scope="module")
-def axe():
-    path = Path(os.environ.get("SNAKE_LESSONS_AXE", "node_modules/axe-core/axe.min.js"))
-    if not path.is_file():
-        tell = pytest.fail if os.environ.get("SNAKE_LESSONS_REQUIRE_TOOLS") else pytest.skip
-        tell("This needs axe-core from npm: name its axe.min.js in SNAKE_LESSONS_AXE.")
-    return path.read_text(encoding="utf-8")
 
 
 def serious_findings(lab):

@@ -1,10 +1,12 @@
-"""The pages that need no server: the demos and the tournament."""
+"""The pages that need no server: the demos, a class's mistakes, and the tournament."""
 
 import pytest
 
 from snake_lessons.teaching.demos.page import DEMOS, demo_page
 from tests.browser.lab import wait_for
-from tests.teaching.grading.handins import run, solved
+from tests.teaching.grading.handins import grade, run, solved
+from tests.teaching.grading.messy import renumber_that
+from tests.teaching.grading.stored import FOUR
 from tests.teaching.test_tournament import LESSON, flying, tournament
 
 # Whatever sticks out of the window or of its own box, and the smallest text in the demo itself.
@@ -19,6 +21,8 @@ MEASURE = """() => {
     return [outside.map((part) => part.outerHTML.slice(0, 80)),
             Math.min(...texts.map((part) => parseFloat(getComputedStyle(part).fontSize)))];
 }"""  # noqa: E501
+FITS = """() => [...document.querySelectorAll(".words, .code, .panels")].every(
+    (part) => part.scrollHeight <= part.clientHeight + 1 && part.scrollWidth <= part.clientWidth + 1)"""  # noqa: E501
 
 
 @pytest.fixture
@@ -62,6 +66,20 @@ def test_every_demo_fits_a_projector_and_obeys_the_keyboard(page, tmp_path):
     assert page.locator("h1").inner_text() == "Two quick keys"
 
 
+def test_a_clicker_goes_through_the_mistakes_and_each_slide_fits(page, tmp_path):
+    long = renumber_that(
+        *(f"value_{n} = [{n}] * len(board) + [0] * len(board[0])" for n in range(22))
+    )
+    grade(tmp_path, {"a.ipynb": solved(renumber=long), "b.ipynb": FOUR, "c.ipynb": FOUR})
+    page.goto((tmp_path / "out/projector.html").as_uri())
+    seen = []
+    for _ in range(6):
+        page.wait_for_function(FITS)
+        seen.append((page.locator("h1").inner_text().split()[0], frame(page)))
+        page.keyboard.press("PageDown")
+    assert seen == [(name, step) for name in ("next_position", "renumber") for step in range(3)]
+
+
 def test_the_speed_box_traps_no_key(page, tmp_path):
     (tmp_path / "a.html").write_bytes(demo_page())
     page.goto((tmp_path / "a.html").as_uri())
@@ -85,19 +103,25 @@ def test_the_merge_demo_asks_before_it_shows_the_if(page, tmp_path):
 
 
 def test_the_tournament_has_the_demos_keys_and_a_final(page, tmp_path):
-    notebooks = {"ann": solved(LESSON), "bo": flying("return greedy_pilot(board)")}
+    notebooks = {"bo": solved(LESSON), "ann": flying("return greedy_pilot(board)")}
     tournament(tmp_path, notebooks, "--games", 3, "--seed", 1)
     page.goto((tmp_path / "arena.html").as_uri())
-    page.locator("#game").focus()
-    for key, game in [("3", "3"), ("ArrowUp", "2"), ("9", "3"), ("ArrowDown", "3")]:
+    for key in ("ArrowDown", "PageDown"):
+        before = page.evaluate("scrollY")
         page.keyboard.press(key)
-        assert page.locator("#game").input_value() == game
+        page.wait_for_function("before => scrollY > before", arg=before)
+    page.locator("#game").focus()
     page.keyboard.press("f")
     wait_for(lambda: page.locator(".snake-lane b").all_inner_texts() == ["ann", "bo"])
     assert page.evaluate("document.fullscreenElement.id") == "stage"
+    for key, game in [("3", "3"), ("ArrowUp", "2"), ("9", "3"), ("ArrowDown", "3")]:
+        page.keyboard.press(key)
+        assert page.locator("#game").input_value() == game
     assert "Place" not in page.locator("#replay").inner_text()
     page.keyboard.press("End")
-    assert page.locator(".snake-note").first.inner_text() == "Place 1 overall\nwon 3 of 3"
+    moves = page.locator("#leaderboard tr", has_text="bo").locator("td").nth(4).text_content()
+    standing = f"Place 1 overall\nwon 3 of 3\nmean moves: {moves.strip()}"
+    assert page.locator(".snake-note").last.inner_text() == standing
     assert page.evaluate("stage.scrollHeight <= innerHeight && stage.scrollWidth <= innerWidth")
     page.keyboard.press("f")
     wait_for(lambda: page.evaluate("!document.fullscreenElement"))
@@ -114,7 +138,7 @@ def test_the_tournaments_replay_shows_what_the_referee_saw(page, tmp_path):
     page.get_by_label("Watch c").check()
     page.keyboard.press("End")
     lanes = [each.split("\n") for each in page.locator(".snake-lane").all_inner_texts()]
-    assert [lane[0] for lane in lanes] == ["ann", "The zigzag", "b", "c"]
+    assert [lane[0] for lane in lanes] == ["ann", "b", "c", "The zigzag"]
     for name, progress, ending in lanes:
         game = games[name][1]
         eaten = len(game["foods"]) - (ending != "won")

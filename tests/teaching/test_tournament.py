@@ -110,10 +110,11 @@ def test_a_pilot_that_cannot_be_interrupted_is_ended(tmp_path, monkeypatch):
 
 def test_names_can_be_hidden(tmp_path):
     notebooks = {"Zelda": flying("raise Exception('Zelda')"), "Yves": solved(LESSON), "Xena": "{"}
-    games, _ = tournament(tmp_path, notebooks, "--games", 1, "--hide-names")
+    games, _ = tournament(tmp_path, notebooks, "--games", 1, "--seed", 0, "--hide-names")
     assert not re.search("Zelda|Yves|Xena", (tmp_path / "arena.html").read_text(encoding="utf-8"))
-    assert games["Pilot 1"][0]["ending"] == "won"
-    assert [row["student"] for row in rows_of(tmp_path / "arena (names).csv")] == ["Yves", "Zelda"]
+    assert games["Pilot 2"][0]["ending"] == "won"  # the numbers tell nothing of the places
+    key = {row["pilot"]: row["student"] for row in rows_of(tmp_path / "arena (names).csv")}
+    assert key == {"Pilot 2": "Yves", "Pilot 1": "Zelda"}
 
 
 def test_a_download_with_no_pilots_is_explained(tmp_path):

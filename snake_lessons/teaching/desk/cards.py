@@ -6,13 +6,14 @@ from typing import Any
 from snake_lessons.locale import Message
 from snake_lessons.teaching.grading.cache import digest
 from snake_lessons.teaching.grading.messages import words_from
-from snake_lessons.teaching.grading.record.entries import Row, Typed
+from snake_lessons.teaching.grading.record.entries import NUMBERS, Entry, Row, Typed
 from snake_lessons.teaching.grading.record.rubrics import Rubric
 from snake_lessons.teaching.grading.results.difficulties import SameMistake
 from snake_lessons.teaching.grading.results.late import Delay
 from snake_lessons.teaching.grading.results.scores import Record, Score
 from snake_lessons.teaching.grading.results.summary import author_of
 from snake_lessons.teaching.grading.results.totals import Marks
+from snake_lessons.teaching.grading.sheets import plain_cell
 
 Card = dict[str, Any]
 
@@ -58,12 +59,15 @@ def _questions(marks: Marks, rubrics: Mapping[str, Rubric]) -> Iterator[Card]:
             }
 
 
+def _entry(entry: Entry) -> Card:
+    """A sheet may have had a number in any form."""
+    value = plain_cell(entry.value or "") if entry.column in NUMBERS else entry.value
+    return {"value": value, "ticks": entry.ticks, "by": author_of(entry)}
+
+
 def _with_cells(kind: str, row: Row, typed: Typed, most: float) -> Card:
     """What every card has that can be marked."""
-    cells = {
-        column: [{"value": e.value, "ticks": e.ticks, "by": author_of(e)} for e in entries]
-        for column, entries in typed.entries.items()
-    }
+    cells = {column: list(map(_entry, entries)) for column, entries in typed.entries.items()}
     return {
         "id": id_of(row),
         "kind": kind,

@@ -22,7 +22,11 @@ def shares_of(
 
 
 def still_to_mark(cards: Collection[Card]) -> int:
-    return sum(bool({*card.get("needs", ())} - {"late"}) for card in cards)
+    return sum(bool(_for_an_assistant(card)) for card in cards)
+
+
+def _for_an_assistant(card: Card) -> list[str]:
+    return [need for need in card["needs"] if need not in ("late", "conflict")]
 
 
 def _weight(answers: list[Card]) -> tuple[int, int]:
@@ -33,9 +37,11 @@ def _with_their_cards(answers: list[Card], cards: Mapping[str, Card], by: str) -
     """Only one who has the whole of a question may mark its groups."""
     share = {}
     for answer in answers:
-        share[answer["id"]] = answer | {"needs": [n for n in answer["needs"] if n != "late"]}
+        share[answer["id"]] = answer | {"needs": _for_an_assistant(answer)}
         share[answer["question"]] = cards[answer["question"]]
         share[answer["student"]] = cards[answer["student"]] | _FOR_THE_TEACHER
         if group := answer["group"]:
-            share[group] = cards[group] | ({} if by == "question" else {"answers": [], "needs": []})
+            share[group] = (
+                cards[group] | {"needs": []} | ({} if by == "question" else {"answers": []})
+            )
     return share

@@ -6,6 +6,7 @@ import pytest
 
 from tests.teaching.authoring.courses import EVERYTHING, PLACEHOLDER, Course, function, question
 from tests.teaching.grading.handins import code, markdown, rows_of, run, solved, write
+from tests.teaching.grading.tabs import Tab
 from tests.teaching.grading.test_private import everything_in, marks
 from tests.wording import says
 
@@ -57,12 +58,31 @@ def test_code_and_pictures_reach_the_marker(course, tmp_path, has_ids):
     }
     assert review["ann", CODE].endswith("if size:\n    maze = 1\n\nshow(maze)")
     assert says(review["ann", PLAN], "answer_has_pictures")
-    page = (tmp_path / "out/answers.html").read_text("utf-8")
+    tab = Tab(tmp_path / "out")
+    contents = tab.desk.contents(list(tab.cards))
+    page = "".join(each.get("html", "") for each in contents.values())
     for picture in ("png;base64,DRAWN", "png;base64,PASTED", "jpeg;base64,INLINE"):
-        assert f'<img src="data:image/{picture}"' in page
-    assert "&lt;b&gt;OKAPI" in page
+        assert f' src="data:image/{picture}"' in page
+    assert "<b>OKAPI" in str(tab.question(PLAN)["items"])
+    brief = contents[tab.question(CODE)["id"]]
+    assert "Make one." in brief["question"] and "ZEBRA" in brief["model"]
+    assert "ZEBRA" not in everything_in(tmp_path / "out")
     assert "GONE" not in page and "<script" not in page
     assert "OKAPI" not in everything_in(tmp_path / "out/feedback")
+
+
+def test_a_reworded_item_keeps_its_marks_and_a_lost_course_is_named(tmp_path):
+    def graded(rubric):
+        cells = [question("**Why is that?**"), EVERYTHING + f"question(rubric={rubric})"]
+        (course := Course(tmp_path, quiz=cells)).release()
+        return marks(course, tmp_path, {"ann": course.answered("quiz", "Because.")}).popitem()[1]
+
+    name = graded({"Clear": 1, "Rigt": 2})["exercise"]
+    tab = Tab(tmp_path / "out")
+    tab.tick("ann", name, *(item["id"] for item in tab.question(name)["items"]))
+    assert graded({"Clear": 0.5, "Right": 2.5})["points"] == "2.5"
+    (tmp_path / "course").rename(tmp_path / "moved")
+    assert says(Tab(tmp_path / "out").facts["notices"][0], "desk_without_the_course")
 
 
 WORD = [

@@ -65,7 +65,8 @@ function commentOn(column) {
 
 function lineButton(answer) {
   const first = () => document.querySelector("button.line-number").focus();
-  return contents[answer.id]?.code.length > 0 && button(_("Comment on a line"), "L", first);
+  const label = cards[place.at].kind === "group" ? _("Comment on a line, for this student only") : _("Comment on a line");
+  return contents[answer.id]?.code.length > 0 && button(label, "L", first);
 }
 
 function answerPane(answer, ...tools) {

@@ -8,12 +8,14 @@ let news = [];
 let showsNames = false;
 let isBusy = false;
 let isRendering = false;
+let strayUntil = 0;
 let savedUpTo = 0; // how many actions were in the last file that was saved
 
 function listOf({ view, of }) {
   const ids = (found) => found.map((card) => card.id);
   if (view === "task") return ids(tasks().find((task) => task.of === of)?.cards ?? []);
   if (view === "work") return cards[of]?.answers ?? [];
+  if (view === "above") return ids(aboveTheMaximum());
   if (view === "without") return ids(withoutATotal());
   const kind = { answers: "answer", groups: "group" }[view];
   const found = Object.values(cards).filter((card) => card.kind === kind && card.question === of);
@@ -142,6 +144,7 @@ function render() {
   } finally {
     isRendering = false;
   }
+  if (typing && !typing.node.isConnected) typing.finish();
 }
 
 // ↑ and ↓ go through a listing's lines, or from a comment through those on offer.
@@ -156,9 +159,11 @@ function onKeyInAField(event) {
   const isAtItsEnd = target.selectionStart === target.value.length;
   if (key === "ArrowDown" && isAtItsEnd && target.closest(".comment")) return moveAmong("textarea, button", event);
   if (key === "Escape" && rubricIs === "added to") rubricIs = "shown";
-  if (key !== "Escape" && (key !== "Enter" || event.shiftKey || target.form)) return;
+  // In a comment, Enter begins a line. Were it to leave, the next sentence would press every key.
+  if (key !== "Escape" && (key !== "Enter" || target.form || target.matches("textarea"))) return;
   event.preventDefault();
   focusOnTheWork();
+  if (key === "Enter" && target.matches(".first") && !news.length) step(1);
 }
 
 // An input method or another layout may rename a key, and then its place decides.
@@ -167,6 +172,16 @@ function nameOfKey({ key, code }) {
   if (digit && !key.startsWith("Arrow")) return digit;
   if (/^[ -~]$/.test(key)) return key.toUpperCase();
   return { Comma: ",", Period: ".", ArrowRight: "Enter" }[code] ?? /^Key(\w)$/.exec(code)?.[1] ?? key;
+}
+
+// A sentence that is typed outside a field must not go on pressing keys. It ends with a pause.
+function isStrayTyping(event, control) {
+  const begins = !control && /^[A-Z]$/.test(nameOfKey(event)) && !event.ctrlKey && !event.metaKey;
+  if (!begins && event.timeStamp > strayUntil) return false;
+  strayUntil = event.timeStamp + PAUSE * 2;
+  news = [_("That was typed outside a field. If it has changed a mark, Z undoes that. For a comment, press C first.")];
+  render();
+  return true;
 }
 
 function onKey(event) {
@@ -180,10 +195,9 @@ function onKey(event) {
     return moveAmong(target.closest(".comment") ? "textarea, button" : ".line-number", event);
   }
   const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(nameOfKey(event))}"]`);
-  if (!control || (event.repeat && !event.key.startsWith("Arrow"))) return;
+  if (isStrayTyping(event, control) || !control || (event.repeat && !event.key.startsWith("Arrow"))) return;
   event.preventDefault();
-  if (control.matches("button")) control.click();
-  else control.focus(), control.matches("input") && control.select();
+  control.matches("button") ? control.click() : control.focus();
 }
 
 // After a click, Enter should go on to the next answer, and not press the same button again.

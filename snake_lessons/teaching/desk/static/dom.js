@@ -4,23 +4,27 @@
 // Children may be nested in lists, and those that are false are left out. A text is always text.
 function h(tag, properties = {}, ...children) {
   const [name, ...classes] = tag.split(".");
-  const wanted = children.flat(Infinity).filter((child) => child || child === 0);
-  return { name, properties: { class: classes.join(" ") || null, ...properties }, children: wanted };
+  return { name, properties: { class: classes.join(" ") || null, ...properties }, children };
+}
+
+// A child is known by its place in those lists, so one that comes or goes moves no other.
+function slotsOf(child, path = "") {
+  if (Array.isArray(child)) return child.flatMap((each, index) => slotsOf(each, `${path}.${index}`));
+  return child || child === 0 ? [[`${path} ${child.name} ${child.properties?.key}`, child]] : [];
 }
 
 function patch(parent, children) {
-  children.forEach((child, index) => {
-    const name = child.name ?? "#text";
+  const wanted = new Map(slotsOf(children));
+  for (const node of [...parent.childNodes]) if (!wanted.has(node.place)) node.remove();
+  [...wanted].forEach(([place, child], index) => {
     let node = parent.childNodes[index];
-    if (node?.nodeName.toLowerCase() !== name || node.described?.key !== child.properties?.key) {
-      const made = child.name ? document.createElement(name) : document.createTextNode("");
-      node ? node.replaceWith(made) : parent.append(made);
-      node = made;
+    if (node?.place !== place) {
+      const made = child.name ? document.createElement(child.name) : document.createTextNode("");
+      node = parent.insertBefore(Object.assign(made, { place }), node ?? null);
     }
     if (child.name) patchElement(node, child);
     else if (node.data !== String(child)) node.data = child;
   });
-  while (parent.childNodes.length > children.length) parent.lastChild.remove();
 }
 
 // `html` is only for what the server has escaped. `key` tells apart things that look alike.

@@ -48,7 +48,7 @@ function saving(value, change) {
   };
   const finish = () => {
     if (!typing) return;
-    if (!save()) news = [fill(_('"{text}" cannot go there, and was not saved.'), { text: typing.node.value })];
+    if (!save()) news = [fill(_("“{text}” cannot go there, and was not saved."), { text: typing.node.value })];
     typing.node.removeAttribute("aria-invalid");
     typing = null;
     render();
@@ -59,7 +59,9 @@ function saving(value, change) {
     if (!isComposing) typing.timer = setTimeout(save, PAUSE);
     render();
   };
-  return { value, oninput, onblur: finish, autocomplete: "off" };
+  // Or else a new number would be typed on to the end of the old one.
+  const onfocus = ({ target }) => target.matches(".amount") && target.select();
+  return { value, oninput, onfocus, onblur: finish, autocomplete: "off" };
 }
 
 // Its key puts the focus in it.
@@ -68,7 +70,7 @@ function labelled(label, key, field) {
   return h("label", {}, h("span", {}, key && h("kbd", { "aria-hidden": "true" }, key), label), field);
 }
 
-function numberField(card, column, label, key) {
+function numberField(card, column, label, key, tag = "input.amount") {
   const values = valuesIn(card, column);
   const change = (text) => {
     const number = numberIn(text);
@@ -76,7 +78,7 @@ function numberField(card, column, label, key) {
     return (column === "add_points" ? !Number.isNaN(number) : number >= 0) && changeOf(card, column, numberText(number));
   };
   const field = saving(values.length === 1 ? values[0] : "", change);
-  return labelled(label, key, h("input.amount", { key: card.id, inputmode: "decimal", ...field }));
+  return labelled(label, key, h(tag, { key: card.id, inputmode: "decimal", ...field }));
 }
 
 // Below it are the comments that others have had for this question, the commonest first.
@@ -93,7 +95,7 @@ function commentField(card, column, label, key) {
     focusOnTheWork();
   };
   return h("div.comment", {},
-    labelled(label, key, h("textarea", { id, key: id, rows: 2, ...saving(value, change) })),
+    labelled(label, key, h("textarea", { id, key: id, rows: 3, placeholder: _("Esc ends the comment."), ...saving(value, change) })),
     h("div.offers", {}, (fitting.length ? fitting : others).slice(0, MOST_OFFERS).map((text) => button(text, "", () => take(text)))),
   );
 }

@@ -55,17 +55,15 @@ function numberIn(text) {
 
 function valueOf(card, { value, ticks }) {
   if (!ticks) return value;
-  const [checked, ...ids] = ticks.split(" ");
+  const [start, ...ids] = ticks.split(" ");
   const { items, counts_down } = cardOf(card.question);
   const ticked = items.filter((item) => ids.includes(item.id));
-  const sum = ticked.reduce((all, item) => all + item.points, counts_down ? card.most : Number(checked));
+  const sum = ticked.reduce((all, item) => all + item.points, counts_down ? card.most : Number(start));
   return numberText(Math.max(0, sum));
 }
 
 function valuesIn(card, column) {
-  const values = (card.cells[column] ?? []).map((entry) => valueOf(card, entry));
-  const isNumber = ["points", "add_points", "days_late"].includes(column);
-  return [...new Set(values.map((value) => (isNumber ? numberText(numberIn(value)) : value)))];
+  return [...new Set((card.cells[column] ?? []).map((entry) => valueOf(card, entry)))];
 }
 
 function isApart(answer) {
@@ -77,18 +75,23 @@ function sourceOf(card) {
   return card.cells.points?.length || !card.group || isApart(card) ? card : cardOf(card.group);
 }
 
-function ticksOf(card) {
+// The points that its items were added to, and then their ids.
+function startAndTicksOf(card) {
   const source = sourceOf(card);
   const entry = valuesIn(source, "points").length === 1 && source.cells.points.findLast((each) => each.ticks);
-  return entry ? entry.ticks.split(" ").slice(1) : [];
+  return entry ? entry.ticks.split(" ") : [];
+}
+
+function ticksOf(card) {
+  return startAndTicksOf(card).slice(1);
 }
 
 function pointsOf(card) {
   if (!pending.length) return card.points;
   const [own, ...others] = valuesIn(sourceOf(card), "points");
-  const points = own === undefined ? card.checked : numberIn(own);
+  const points = own === undefined ? card.checked : Number(own);
   if (points === null || others.length) return null;
-  return Math.max(0, points + numberIn(valuesIn(card, "add_points")[0] ?? "0"));
+  return Math.max(0, points + Number(valuesIn(card, "add_points")[0] ?? 0));
 }
 
 // It bears what the page showed, so that it cannot replace a mark or pass for work that nobody saw.
@@ -102,9 +105,17 @@ function changeOfARubric(question, itemId, column, value) {
   return { id: question.id, row, column, value, ticks: "", seen: 0, version: "", most: question.most };
 }
 
-function changeOfTicks(card, ids) {
-  const ticks = ids.length ? [numberText(card.checked ?? 0), ...ids].join(" ") : "";
-  return changeOf(card, "points", ticks && valueOf(card, { ticks }), ticks);
+// Items add to the check's points, but a deduction comes off any points that were just given.
+function changeToToggle(card, item) {
+  const [before, ...ticked] = startAndTicksOf(card);
+  const ids = ticked.includes(item.id) ? ticked.filter((id) => id !== item.id) : [...ticked, item.id];
+  const [given, ...others] = valuesIn(sourceOf(card), "points");
+  const checked = numberText(card.checked ?? 0);
+  const isFresh = !card.for_other_work.includes("points") && !card.is_outgrown && !others.length;
+  const start = (isFresh && (before ?? (item.points < 0 && given))) || checked;
+  if (!ids.length) return changeOf(card, "points", start === checked ? "" : start);
+  const ticks = [start, ...ids].join(" ");
+  return changeOf(card, "points", valueOf(card, { ticks }), ticks);
 }
 
 // Says that what was entered for earlier work, or out of another maximum, holds as it is now.
@@ -113,11 +124,6 @@ function changesToKeep(card) {
   return [...columns].flatMap((column) => {
     const entry = card.cells[column].at(-1);
     if (column === "comment") return changeOf(card, column, valuesIn(card, column).join(" / "));
-    return valuesIn(card, column).length > 1 ? [] : changeOf(card, column, plainValue(card, entry), entry.ticks);
+    return valuesIn(card, column).length > 1 ? [] : changeOf(card, column, valueOf(card, entry), entry.ticks);
   });
-}
-
-// A sheet may have held 0,5.
-function plainValue(card, entry) {
-  return numberText(numberIn(valueOf(card, entry)));
 }

@@ -33,12 +33,17 @@ function withoutATotal() {
   return students.filter((each) => each.points === null && ![each, ...each.answers.map(cardOf)].some(isWaiting));
 }
 
+function aboveTheMaximum() {
+  return allOf("answer").filter((answer) => pointsOf(answer) > answer.most).sort(inOrder);
+}
+
 function homePage() {
   const left = tasks();
   const without = withoutATotal();
   prefetch(left[0]?.cards.slice(0, AHEAD).map((card) => card.id) ?? []);
   const done = IS_OFFLINE ? _("Your share is marked. Save it to a file, and send that back.") : _("The marks are ready.");
-  const nearly = pending.length && !IS_OFFLINE || without.length || !facts.is_settled;
+  const above = aboveTheMaximum();
+  const nearly = pending.length || without.length || above.length || !facts.is_settled;
   const count = left.reduce((all, task) => all + task.cards.length, 0);
   const task = ({ of, title, cards }, index) =>
     h("li", {}, button([h("b.count", {}, cards.length), title], !index && "Enter", () => go({ view: "task", of })));
@@ -49,6 +54,10 @@ function homePage() {
     without.length > 0 && h("p.warning", {},
       fill(_("Students with no total, who get no mark in the upload: {count}"), { count: without.length }), " ",
       button(_("See why"), "", () => go({ view: "without" })),
+    ),
+    above.length > 0 && h("p.warning", {},
+      fill(_("Answers with more points than the maximum: {count}"), { count: above.length }), " ",
+      button(_("See why"), "", () => go({ view: "above" })),
     ),
     !count && !IS_OFFLINE && h("p", {}, facts.is_written ? _("The results folder is up to date.") : _("Write the results, to bring upload.csv and the feedback up to date.")),
     h("h2", {}, _("Every question")),
@@ -148,24 +157,22 @@ function studentPage(student) {
   );
 }
 
-function lateness({ answer, lesson, file, says }, key) {
-  return [numberField(cardOf(answer), "days_late", _("Days late"), key), h("p", {}, h("b", {}, lesson), " ", says, h("br"), h("span.faint", {}, file))];
+function lateness({ answer, lesson, file, says }, tag) {
+  const facts = h("p", {}, h("b", {}, lesson), " ", h("span.faint", {}, file), h("br"), fill(_("From the download: {says}"), { says }));
+  return [numberField(cardOf(answer), "days_late", _("Days late"), "", tag), facts];
 }
 
 // It must be looked up on the platform, so the name is shown.
 function latenessStep(answer) {
   const student = cardOf(answer.student);
-  const give = (answers, days) => act(answers.map((each) => changeOf(each, "days_late", String(days))));
   const open = allOf("answer").filter((each) => each.needs.includes("late"));
   const unknown = open.filter((each) => !cards[each.student].lateness.find((lesson) => lesson.answer === each.id).is_late);
   return pane("page", _("Days late"), answer.id,
     h("h1", {}, h("bdi", {}, student.name)),
     h("p.total", {}, totalOf(student)),
-    student.lateness.filter((each) => each.answer === answer.id).map((each) => h("div.row", {}, lateness(each, "P"))),
-    h("div.row", {}, [0, 1, 2, 3, 4, 5].map((days) =>
-      button(days ? fill(_("Days: {days}"), { days }) : _("No penalty"), String(days), () => give([answer], days)),
-    )),
-    unknown.length > 1 && h("p", {}, button(fill(_("All whose time is not known were on time ({count})"), { count: unknown.length }), "", () => give(unknown, 0))),
+    student.lateness.filter((each) => each.answer === answer.id).map((each) => h("div.row", {}, lateness(each, "input.amount.first"))),
+    h("p", {}, _("Type the days, or 0 for no penalty, and press Enter.")),
+    unknown.length > 1 && h("p", {}, button(fill(_("All whose time is not known were on time ({count})"), { count: unknown.length }), "", () => act(unknown.map((each) => changeOf(each, "days_late", "0"))))),
   );
 }
 

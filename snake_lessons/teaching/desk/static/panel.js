@@ -22,6 +22,7 @@ function markingPanel(card, whom) {
     h("div.row", {},
       numberField(card, "points", _("Points"), "P"),
       card.kind === "answer" && numberField(card, "add_points", _("Add or take off")),
+      card.cells.days_late?.length > 0 && numberField(card, "days_late", _("Days late")),
     ),
     groups.map((text) => h("p.pinned", {}, text)),
     commentField(card, "comment", _("Comment"), "C"),
@@ -36,12 +37,13 @@ function questionsAbout(card) {
     h("div.warning", {},
       h("p", {}, fill(_("Markers differ. {what}: which counts?"), { what: labels[column] })),
       card.cells[column].map((entry) => {
-        const value = plainValue(card, entry);
+        const value = valueOf(card, entry);
         return button(`${value} (${entry.by})`, keys.shift(), () => act([changeOf(card, column, value, entry.ticks)]));
       }),
     ),
   );
-  const why = card.is_outgrown ? _("The maximum has changed since these points were given.") : _("The work has changed since this was entered.");
+  const what = card.for_other_work.map((column) => labels[column] ?? _("Comment")).join(" · ");
+  const why = card.is_outgrown ? _("The maximum has changed since these points were given.") : fill(_("Entered for earlier work: {what}."), { what });
   const changed = (card.for_other_work.length > 0 || card.is_outgrown) && h("div.warning", {},
     h("p", {}, why, " ", _("Change it, or keep it.")),
     button(_("Keep it"), "K", () => act(changesToKeep(card))),
@@ -57,7 +59,7 @@ function rubricOf(card, question) {
   const items = question.items.filter((item) => !item.is_removed || inUse.has(item.id));
   const offer = (item, index) => {
     const isTicked = ticks.includes(item.id);
-    const toggle = () => act([changeOfTicks(card, isTicked ? ticks.filter((id) => id !== item.id) : [...ticks, item.id])]);
+    const toggle = () => act([changeToToggle(card, item)]);
     const label = [h("b", {}, signed(item.points)), h("span", {}, item.text)];
     return button(label, index < 9 && String(index + 1), toggle, { class: "item", "aria-pressed": String(isTicked) });
   };
@@ -80,7 +82,7 @@ function rubricOf(card, question) {
 
 function direction(question, card) {
   const down = fill(_("Items count down from {most}."), { most: numberText(question.most) });
-  const up = card.checked === null ? _("Items count up from 0.") : _("Items add to the check's points.");
+  const up = fill(_("Items add to {start}."), { start: startAndTicksOf(card)[0] ?? numberText(card.checked ?? 0) });
   const turn = () => act([changeOfARubric(question, "", "@down", question.counts_down ? "" : "yes")]);
   const other = question.counts_down ? _("Count up instead") : _("Count down instead");
   return h("p.faint", {}, question.counts_down ? down : up, " ", rubricIs === "edited" && !IS_OFFLINE && button(other, "", turn));

@@ -54,7 +54,7 @@ class Entry(NamedTuple):
     encoding: str = ""  # in which the sheet was read, unless that was Unicode
     number: int = 0
     time: str = ""  # in UTC
-    ticks: str = ""  # of points from a rubric: the check's own points, and then the items' ids
+    ticks: str = ""  # of points from a rubric: the points to add to, and then the items' ids
     items: Sequence[Item] = ()  # those items, as they are now
 
     @property

@@ -19,7 +19,7 @@ _TICKS = "ticks "  # stored under points, where otherwise only a number can be
 @dataclass
 class Rubric:
     items: dict[str, Item] = field(default_factory=dict)  # by id
-    counts_down: bool = False  # from the maximum. If not, items add to the check's points, or to 0
+    counts_down: bool = False  # from the maximum. If not, items add to the points that were there
 
 
 def rubrics_of(assignment: Mapping[str, Any], entries: Sequence[Entry]) -> Mapping[str, Rubric]:
@@ -55,10 +55,10 @@ def scored(entry: Entry, rubrics: Mapping[str, Rubric]) -> Entry:
     if entry.column != "points" or not entry.value or not entry.value.startswith(_TICKS):
         return entry
     rubric, ticks = rubrics[entry.row.exercise], entry.value.removeprefix(_TICKS)
-    checked, *ids = ticks.split()
+    before, *ids = ticks.split()
     if not rubric.items.keys() >= {*ids}:
         return entry._replace(value="")
     items = [item for item in rubric.items.values() if item.id in ids]
-    start = (entry.most or 0) if rubric.counts_down else float(checked)
+    start = (entry.most or 0) if rubric.counts_down else float(before)
     points = max(0, start + sum(item.points for item in items))
     return entry._replace(value=number_text(points), ticks=ticks, items=items)

@@ -9,12 +9,14 @@ from typing import NamedTuple
 
 from snake_lessons.checking.cells import parse_cell
 from snake_lessons.locale import retold
-from snake_lessons.teaching.grading.results.names import plain
+from snake_lessons.teaching.grading.results.names import names_of, plain
+from snake_lessons.teaching.grading.results.roster import Person
 from snake_lessons.teaching.grading.results.scores import Score
 from snake_lessons.teaching.grading.results.totals import Marks
 
 IN_PLACE_OF_A_NAME = "anon"
 SHORTEST_PART = 3  # of a name or id that a platform has run together, as in leeann
+TELLING_PART = 5  # letters of its author's name, within a longer word
 # Each part of ann_lee, annLee and ann2 is a word. So is each Chinese character.
 _WORD = re.compile(r"[\u2e80-\u9fff]|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z\u2e80-\u9fff]*|\d+")
 
@@ -65,7 +67,9 @@ class Anonymiser:
     def __init__(self, marks: Marks) -> None:
         self._records = {record.total.row.student: record for record in marks.records}
         names = [record.student.shown for record in marks.records]
-        names += [person.name for person in marks.register.roster.people] if marks.register else []
+        people = [Person([], record.student.name, "", [], []) for record in marks.records]
+        for person in [*people, *(marks.register.roster.people if marks.register else [])]:
+            names += [person.name, *names_of(person)]
         self._names = {word for word in _words_in(*names) if not _may_be_a_variable(word)}
 
     def names_in(self, score: Score, listing: Listing) -> set[str]:
@@ -73,11 +77,15 @@ class Anonymiser:
         works = (file.work for file in record.files if file.work)
         given = (source for work in works for number, source in work.code if number in work.given)
         usual = _words_in(*given, score.exercise, *dir(builtins), *keyword.kwlist)
-        own = plain(f"{record.student} {record.student.shown}")
+        student = record.student
+        # Twice over, so that annlee is found in leeann.
+        own = " ".join(plain(each) * 2 for each in (student.name, student.id, student.roster_name))
+        words = _words_in(*(line for _, line in listing.lines)) - usual
+        parts = [each for each in _words_in(student.shown) if len(each) >= SHORTEST_PART]
         return {
             word
-            for word in _words_in(*(line for _, line in listing.lines)) - usual
-            if word in self._names or (len(word) >= SHORTEST_PART and word in own)
+            for word in words
+            if word in self._names or _has_a_part_of(word, own) or any(p in word for p in parts)
         }
 
     def mask_for(self, score: Score, listing: Listing) -> Callable[[str], str]:
@@ -95,6 +103,11 @@ class Anonymiser:
     def lines_of(self, score: Score, listing: Listing) -> list[str]:
         mask = self.mask_for(score, listing._replace(comments=[]))
         return [f"{number:>2}  {mask(line)}" for number, line in listing.lines]
+
+
+def _has_a_part_of(word: str, name: str) -> bool:
+    parts = [word[start : start + TELLING_PART] for start in range(len(word) - TELLING_PART + 1)]
+    return len(word) >= SHORTEST_PART and any(part in name for part in parts or [word])
 
 
 def _may_be_a_variable(word: str) -> bool:

@@ -42,15 +42,8 @@ def projector_page(marks: Marks, cache: Cache) -> bytes:
 
 
 def _can_be_shown(mistake: SameMistake) -> bool:
-    """There must be code, and something to say of it. A helper's mistake has its own slide."""
-    example = mistake.example
-    if not (verdict := example.verdict) or not example.answer or verdict.mistake == "wrong_helper":
-        return False
-    return _has_a_name(verdict) or not example.is_hidden
-
-
-def _has_a_name(verdict: Verdict) -> bool:
-    return verdict.mistake not in ("", *BROAD_KINDS)
+    """There must be code. One that is hidden behind a helper's mistake has that one's slide."""
+    return bool(mistake.example.answer) and mistake.example.mistake != "wrong_helper"
 
 
 def _example_of(
@@ -72,16 +65,19 @@ def _slides(
     verdict = score.verdict
     assert verdict
     case = [] if score.is_hidden else list(_case_of(verdict, mask))
+    if score.is_hidden and not has_code:
+        case = [{"text": Message("slide_is_private")}]
     yield {"words": Message("what_is_wrong"), "panels": [] if has_code else case}
     if score.is_hidden:
-        yield {"words": Message("slide_hidden"), "panels": []}
+        yield {"words": Message("slide_hidden"), "panels": case}
     elif has_code:
         words = Message("slide_case", case=verdict.case) if verdict.case else verdict.message
         yield {"words": mask(words), "panels": case}
     # A diagnosis may quote the code, and the case.
     advice = verdict.diagnosis or (verdict.fault.advice if verdict.fault else "")
     cause = advice if has_code and not score.is_hidden else ""
-    cause = cause or (mistake.title if _has_a_name(verdict) else Message("slide_no_cause"))
+    unknown = Message("slide_which_case" if score.is_hidden else "slide_no_cause")
+    cause = cause or (mistake.title if verdict.mistake not in ("", *BROAD_KINDS) else unknown)
     yield {"words": mask(cause), "panels": case}
 
 
