@@ -96,6 +96,10 @@ def test_the_whole_job(week, open_page, tmp_path):
         me.answer()
         me.press("x", "l", "ArrowDown", "Enter", "ArrowDown", "Enter")  # the comment, offered again
         me.sees("For all in this group: 2")
+        me.press("l", "Enter")
+        me.page.keyboard.type("See line 2.")
+        me.press("Escape")
+        me.sees("See line 2.", ".code")
 
         week.grade(WORK | {"parkbo_42_909_a.ipynb": stripes(STRIPES, RIGHT)})
         me.sees("To do: 1")

@@ -91,6 +91,14 @@ def test_a_name_is_matched_in_either_order_but_not_with_other_accents(week, tmp_
     }
 
 
+def test_folders_that_are_named_by_a_login_or_an_id_are_found_on_the_roster(week, tmp_path):
+    week("one", {"user41/a.ipynb": FIVE, "42/a.ipynb": FOUR})
+    week("two", PAIR)
+    write(tmp_path, {"all.csv": saved(gradebook(ANN, BO))})
+    rows, _ = total(tmp_path, "one", "two", "--roster", "all.csv")
+    assert rows == {"Lee, Ann (41)": ["5", "5", "10"], "Park, Bo (42)": ["4", "4", "8"]}
+
+
 def test_what_cannot_be_added_up_is_refused(week, tmp_path):
     week("one", PAIR, gradebook(ANN, BO))
     week("open", PAIR | {"leeann_41_911_b.ipynb": FOOD})

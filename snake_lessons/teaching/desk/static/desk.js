@@ -24,7 +24,7 @@ function listOf({ view, of }) {
 }
 
 function go(next, lines = [], isNew = true) {
-  typing?.finish();
+  finishTyping();
   overlay = pendingChanges();
   const isSameList = next.view === place.view && next.of === place.of && list.includes(next.at);
   if (!isSameList) list = listOf(next);
@@ -144,7 +144,7 @@ function render() {
   } finally {
     isRendering = false;
   }
-  if (typing && !typing.node.isConnected) typing.finish();
+  if (typing && !typing.node.isConnected) finishTyping();
 }
 
 // ↑ and ↓ go through a listing's lines, or from a comment through those on offer.
@@ -214,7 +214,7 @@ function start() {
   }
   Object.assign(window, { onkeydown: (event) => void onKey(event), onclick: onClick, onpopstate: fromTheAddress });
   window.onbeforeunload = (event) => {
-    typing?.finish();
+    finishTyping();
     if (IS_OFFLINE ? trouble && pending.length > savedUpTo : pending.length) event.preventDefault();
   };
   if (IS_OFFLINE) {

@@ -35,33 +35,39 @@ function undo() {
   go(last.place, [_("Your last change was undone.")]);
 }
 
+// Says whether what is typed will do.
+function saveTyping(field) {
+  const made = field.change(field.node.value);
+  field.node.setAttribute("aria-invalid", !made);
+  if (made && made.value !== field.saved) {
+    field.saved = made.value;
+    act([made], field.step);
+  }
+  return Boolean(made);
+}
+
+function finishTyping() {
+  const field = typing;
+  if (!field) return;
+  const text = field.node.value;
+  typing = null;
+  clearTimeout(field.timer);
+  if (!saveTyping(field)) news = [fill(_("“{text}” cannot go there, and was not saved."), { text })];
+  field.node.removeAttribute("aria-invalid");
+  render();
+}
+
 // `change` makes a change from the text, or gives nothing if the text will not do.
 function saving(value, change) {
-  const save = () => {
-    clearTimeout(typing.timer);
-    const made = typing.change(typing.node.value);
-    typing.node.setAttribute("aria-invalid", !made);
-    if (!made || made.value === typing.saved) return made;
-    typing.saved = made.value;
-    act([made], typing.step);
-    return made;
-  };
-  const finish = () => {
-    if (!typing) return;
-    if (!save()) news = [fill(_("“{text}” cannot go there, and was not saved."), { text: typing.node.value })];
-    typing.node.removeAttribute("aria-invalid");
-    typing = null;
-    render();
-  };
   const oninput = ({ target, isComposing }) => {
-    typing ??= { node: target, step: newStep(), saved: value, change, finish };
+    typing ??= { node: target, step: newStep(), saved: value, change };
     clearTimeout(typing.timer);
-    if (!isComposing) typing.timer = setTimeout(save, PAUSE);
+    if (!isComposing) typing.timer = setTimeout(saveTyping, PAUSE, typing);
     render();
   };
   // Or else a new number would be typed on to the end of the old one.
   const onfocus = ({ target }) => target.matches(".amount") && target.select();
-  return { value, oninput, onfocus, onblur: finish, autocomplete: "off" };
+  return { value, oninput, onfocus, onblur: finishTyping, autocomplete: "off" };
 }
 
 // Its key puts the focus in it.

@@ -82,7 +82,7 @@ function rubricOf(card, question) {
 
 function direction(question, card) {
   const down = fill(_("Items count down from {most}."), { most: numberText(question.most) });
-  const up = fill(_("Items add to {start}."), { start: startAndTicksOf(card)[0] ?? numberText(card.checked ?? 0) });
+  const up = fill(_("Items count up from {start}."), { start: startAndTicksOf(card)[0] ?? numberText(card.checked ?? 0) });
   const turn = () => act([changeOfARubric(question, "", "@down", question.counts_down ? "" : "yes")]);
   const other = question.counts_down ? _("Count up instead") : _("Count down instead");
   return h("p.faint", {}, question.counts_down ? down : up, " ", rubricIs === "edited" && !IS_OFFLINE && button(other, "", turn));

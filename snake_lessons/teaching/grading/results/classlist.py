@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from snake_lessons.teaching.grading.results.names import names_of, with_these_accents
+from snake_lessons.teaching.grading.results.names import names_of, plain, with_these_accents
 from snake_lessons.teaching.grading.results.roster import Person, Roster
 from snake_lessons.teaching.grading.results.totals import Marks
 
@@ -42,7 +42,7 @@ class Member:
 
 
 class ClassList:
-    """An id decides. Without one, a name must fit exactly one person."""
+    """An id decides. Without one, a name or a login must fit exactly one person."""
 
     def __init__(self, roster: Roster | None, folders: Sequence[Marks]) -> None:
         self._all: list[Member] = []
@@ -61,7 +61,9 @@ class ClassList:
 
     def _add(self, sighting: Sighting) -> Member:
         self._all.append(member := Member(sighting.person, sighting.ids))
-        for key in [*names_of(sighting.person), *sighting.ids.items()]:
+        aliases = [*sighting.person.aliases, *sighting.ids.values()]
+        logins = {plain(each) for alias in aliases for each in (alias, alias.partition("@")[0])}
+        for key in [*names_of(sighting.person) | logins - {""}, *sighting.ids.items()]:
             self._index[key].append(member)
         return member
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
+from snake_lessons.checking.cells import names_defined
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.kinds import BROAD_KINDS
@@ -29,8 +30,9 @@ def projector_page(marks: Marks, cache: Cache) -> bytes:
     for mistake in filter(_can_be_shown, commonest_first(marks.mistakes)):
         if mistake.example.lesson in marks.records[0].counted and len(shows) < MOST_MISTAKES:
             score, listing = _example_of(mistake, anonymiser, cache)
-            name = score.exercise.partition(":")[0]
-            has_code = assignment.shows_private_code or name not in assignment.private
+            # One cell may hold several answers.
+            names = {score.exercise.partition(":")[0], *names_defined(score.answer)}
+            has_code = assignment.shows_private_code or names.isdisjoint(assignment.private)
             slides = _slides(mistake, score, anonymiser.mask_for(score, listing), has_code)
             code = anonymiser.lines_of(score, listing) if has_code else []
             title = Message("slide_title", name=score.exercise, count=len(mistake.scores))
