@@ -11,6 +11,7 @@ from snake_lessons.teaching.site import build
 from tests.first_release.test_first_release import command, contents, python, sheet
 from tests.locale.editions import has_chinese
 from tests.teaching.grading.desk import type_in
+from tests.teaching.grading.tabs import Tab
 
 FILES = Path(__file__).with_name("files.zip")
 COURSE = ["--course", "course/course.toml"]
@@ -73,6 +74,15 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
         assert list(sheet(path)[0])[: len(header)] == header
     pages = "".join(path.read_text(encoding="utf-8") for path in results.glob("feedback/*"))
     assert [comment for comment in COMMENTS if comment not in pages] == []
+
+
+def test_the_desk_shows_the_old_marks_and_writes_them_as_they_were(old):
+    assert_graded_as_before(old)
+    before, tab = marks_and_entries(old / "results"), Tab(old / "results")
+    assert {who: f"{tab.card(who, 'total')['points']:g}" for who in TOTALS} == TOTALS
+    assert all(tab.desk.contents([each["id"]])[each["id"]]["model"] for each in tab.questions())
+    tab.desk.write()
+    assert marks_and_entries(old / "results") == before
 
 
 def regraded(old, *options):

@@ -1,9 +1,12 @@
 """What a teacher does: grade code that misbehaves, and forget a sheet in Excel."""
 
+import re
 import shutil
 from contextlib import contextmanager
 
 from snake_lessons.locale import Message
+from tests.browser.lab import chromium
+from tests.browser.marking import Marker
 from tests.teaching.authoring import test_kinds as kinds
 from tests.teaching.authoring.courses import Course
 from tests.teaching.grading.desk import Desk
@@ -109,4 +112,21 @@ def sheet_held_open(computer):
     assert "差一点" in [row["comment"] for row in rows_of(desk.out / "review.csv")]
 
 
-STEPS = [own_course, grade_with_limits, sheet_held_open]
+def mark_at_the_desk(computer):
+    desk = _desk_with(computer, {RIGHT: solved()})
+    computer.kit(*_grade(desk), "--no-sandbox")
+    command = computer.python, "-m", "snake_lessons", "mark", desk.out, "--no-browser"
+    with console(computer, *command) as window, chromium() as browser:
+        address = window.until(lambda: re.search(r"http://\S+(?=\s)", window.text), 180)[0]
+        me = Marker(browser.new_context(), address)
+        me.click("Answers: 1")
+        me.press("0")
+        me.comment("再想想。")
+        me.sees("Total: 4 of 5")
+        me.settle()
+        window.type("\x03")
+        assert window.status(60) == 0, window.text
+    assert desk.points() == ["4"] and "再想想。" in desk.feedback("王")
+
+
+STEPS = [mark_at_the_desk, own_course, grade_with_limits, sheet_held_open]

@@ -38,8 +38,11 @@ class Tab:
         rows = (card for card in self.cards.values() if "row" in card)
         return next(c for c in rows if who in c["row"][0] and c["row"][1] == exercise)
 
+    def questions(self):
+        return [card for card in self.cards.values() if card["kind"] == "question"]
+
     def question(self, name):
-        return next(card for card in self.cards.values() if card.get("name") == name)
+        return next(card for card in self.questions() if card["name"] == name)
 
     def needs(self):
         cards = (card for card in self.cards.values() if card.get("needs"))

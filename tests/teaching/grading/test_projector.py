@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from tests.teaching.authoring.courses import ONLY_O, RIGHT, WORDS, Course
+from tests.teaching.authoring.courses import EVERYTHING, ONLY_O, RIGHT, WORDS, Course, function
 from tests.teaching.grading.handins import solved
 from tests.teaching.grading.stored import FIVE, FOUR, OTHER_FOUR, THREE
 from tests.teaching.grading.test_private import marks
@@ -66,3 +66,19 @@ def test_no_hidden_case_is_shown_and_private_code_only_when_asked_for(tmp_path, 
     shown = json.dumps(slides_in(tmp_path / "out"))
     assert "noon" in shown and "ZEBRA" not in shown.upper()
     assert ("tally" in shown) == bool(options)
+
+
+def test_a_part_has_a_slide_only_where_its_exercise_passed(tmp_path):
+    part = 'Part("Below zero", 1, [Case("ZEBRA", n=-7777)])'
+    cells = [
+        function("size(n)", "return abs(n)"),
+        f"{EVERYTHING}exercise(size, [(1,)], parts=[{part}])",
+    ]
+    (course := Course(tmp_path, "show_hidden = true", quiz=cells)).release()
+    answers = {"ann": "def size(n): return n", "bo": "def size(n): return 0"}
+    notebooks = {name: course.answered("quiz", size=answers[name]) for name in answers}
+    marks(course, tmp_path, notebooks, "--private-code")
+    shown = slides_in(tmp_path / "out")
+    titles = sorted(tuple(says(each["title"], "slide_title")[0].values()) for each in shown)
+    assert titles == [("size", "1"), ("size: Below zero", "1")]
+    assert not re.search("ZEBRA|7777", json.dumps(shown))

@@ -1,7 +1,9 @@
 """projector.html: the commonest mistakes as slides, with nothing that says whose they are."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
+from itertools import filterfalse
 from typing import Any
 
 from snake_lessons.checking.cells import names_defined
@@ -27,7 +29,7 @@ Slide = dict[str, Any]
 def projector_page(marks: Marks, cache: Cache) -> bytes:
     assignment, anonymiser = marks.assignment, Anonymiser(marks)
     shows: list[Slide] = []
-    for mistake in filter(_can_be_shown, commonest_first(marks.mistakes)):
+    for mistake in filter(_can_be_shown, commonest_first(_without_echoes(marks))):
         if mistake.example.lesson in marks.records[0].counted and len(shows) < MOST_MISTAKES:
             score, listing = _example_of(mistake, anonymiser, cache)
             # One cell may hold several answers.
@@ -41,6 +43,17 @@ def projector_page(marks: Marks, cache: Cache) -> bytes:
             )
     nothing = {"words": Message("no_mistakes_to_show"), "code": [], "lit": [], "panels": []}
     return slide_show(shows or [{"title": "", "slides": [nothing]}], is_of_mistakes=True)
+
+
+def _without_echoes(marks: Marks) -> list[SameMistake]:
+    """A part that fails with its whole exercise has nothing more to teach."""
+    failed = {score.row for mistake in marks.mistakes for score in mistake.scores}
+
+    def is_an_echo(score: Score) -> bool:
+        whole, is_a_part, _ = score.exercise.partition(":")
+        return bool(is_a_part) and score.row._replace(exercise=whole) in failed
+
+    return [replace(m, scores=list(filterfalse(is_an_echo, m.scores))) for m in marks.mistakes]
 
 
 def _can_be_shown(mistake: SameMistake) -> bool:

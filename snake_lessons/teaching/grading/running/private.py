@@ -40,14 +40,14 @@ def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
         for name in filter(course.catalogue.is_private, decisions):
             answers = [marked[index].answers[key] for key in [name, *course.catalogue.parts(name)]]
             _explain(course.catalogue[name], answers, decisions)
+            for answer in answers:
+                answer.is_hidden = answer.verdict.kind in ABOUT_A_HIDDEN_CASE
             if decisions[name].status == "passed" or decisions[name].is_hidden:
                 unexplained += [
                     Unexplained(index, name, part, answer)
                     for part, answer in enumerate(answers)
-                    if answer.verdict.kind in ABOUT_A_HIDDEN_CASE
+                    if answer.is_hidden
                 ]
-    for each in unexplained:
-        each.answer.is_hidden = True
     for part in {each.part for each in unexplained}:
         found = [each for each in unexplained if each.part == part]
         _look_into_hidden_cases(found, works, _seeing(setup, part))
