@@ -46,9 +46,13 @@ def test_the_commonest_mistake_comes_first_and_asks_before_it_tells(desk):
 
 
 def test_no_comment_and_no_name_is_shown(real_desk):
-    files = {"zhangquentin_41_901_a.ipynb": solved(next_position=SIGNED)}
+    broken = f"def renumber(board)#sorry, {'so sorry ' * 30}\n    pass"
+    returned = "def is_blocked(board, position):\n    return ME"
+    answers = {"next_position": SIGNED, "renumber": broken, "is_blocked": returned}
+    files = {"zhangquentin_41_901_a.ipynb": solved(first=["ME = 'Quentin'"], **answers)}
     real_desk.grade(files | {"Ada Okafor/a.ipynb": FIVE, "张伟/a.ipynb": FIVE})
     shown = json.dumps(slides_in(real_desk.out), ensure_ascii=False)
+    assert "def renumber(board)" in shown and "return ME" in shown
     assert "anon_value" in shown and "def next_position(position, direction)" in shown
     assert not re.findall("(?i)quentin|zhang|张|okafor|hates|room|aunt|uncle|sorry", shown)
 

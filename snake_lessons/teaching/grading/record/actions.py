@@ -24,7 +24,8 @@ from snake_lessons.teaching.grading.record.entries import (
 from snake_lessons.teaching.grading.sheets import text_of_a_file
 from snake_lessons.workspace.errors import UserError
 
-SUFFIX, FORMAT = ".json", 1  # of the file that a page saves
+FORMAT = 1  # of the file that a page saves
+SUFFIXES = (".json", ".html")  # the page itself may be sent back, by mistake
 _AMOUNT, _WORDS = r"\d{1,9}(\.\d+)?", "(?s:.*)"
 # For each column that a page may fill, what it may put there.
 _COLUMNS = {

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from snake_lessons.teaching.grading.cache import checksum
 from snake_lessons.teaching.grading.record import review_form
-from snake_lessons.teaching.grading.record.actions import SUFFIX, take_saved_actions
+from snake_lessons.teaching.grading.record.actions import SUFFIXES, take_saved_actions
 from snake_lessons.teaching.grading.record.database import FILE_NAME, Database
 from snake_lessons.teaching.grading.record.edits import Returned, SheetReader
 from snake_lessons.teaching.grading.record.entries import (
@@ -42,7 +42,7 @@ def take_sheets(
 ) -> Taken:
     """Reads the folder's own two sheets, and those that are named. Others are pointed out."""
     merge = list(dict.fromkeys(path.resolve() for path in merge))
-    sheets = [path for path in merge if path.suffix.lower() != SUFFIX]
+    sheets = [path for path in merge if path.suffix.lower() not in SUFFIXES]
     if twins := [path for path in sheets if sum(each.name == path.name for each in sheets) > 1]:
         raise UserError("markers_of_one_name", name=twins[0].name)
     reader = SheetReader(database, encoding)
@@ -66,7 +66,7 @@ def take_sheets(
 
 def take_a_file(database: Database, reader: SheetReader, path: Path) -> tuple[list[str], list[str]]:
     """Merges a marker's file. Gives any news of its form, and the rows that it takes back."""
-    if path.suffix.lower() == SUFFIX:
+    if path.suffix.lower() in SUFFIXES:
         take_saved_actions(database, path)
         return [], []
     sheet = reader.read(path, path.name)

@@ -16,6 +16,7 @@ from snake_lessons.teaching.grading.results.totals import Marks
 
 IN_PLACE_OF_A_NAME = "anon"
 SHORTEST_PART = 3  # of a name or id that a platform has run together, as in leeann
+QUOTED_START = 6  # characters, by which a comment is known in a sentence
 TELLING_PART = 5  # letters of its author's name, within a longer word
 # Each part of ann_lee, annLee and ann2 is a word. So is each Chinese character.
 _WORD = re.compile(r"[\u2e80-\u9fff]|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z\u2e80-\u9fff]*|\d+")
@@ -80,7 +81,7 @@ class Anonymiser:
         student = record.student
         # Twice over, so that annlee is found in leeann.
         own = " ".join(plain(each) * 2 for each in (student.name, student.id, student.roster_name))
-        words = _words_in(*(line for _, line in listing.lines)) - usual
+        words = _words_in(*(line for _, line in listing.lines), *_results_of(score)) - usual
         parts = [each for each in _words_in(student.shown) if len(each) >= SHORTEST_PART]
         return {
             word
@@ -94,8 +95,9 @@ class Anonymiser:
 
         def mask(text: str) -> str:
             text = retold(text)
-            for comment in sorted(listing.comments, key=len, reverse=True):
-                text = text.replace(f" {comment.strip()}", "") if comment.strip("# ") else text
+            # A long line is quoted only in part.
+            for start in (each[:QUOTED_START] for each in listing.comments if each.strip("# ")):
+                text = re.sub(rf" *{re.escape(start)}[^`\n]*", "", text)
             return _WORD.sub(lambda m: IN_PLACE_OF_A_NAME if plain(m[0]) in names else m[0], text)
 
         return mask
@@ -103,6 +105,13 @@ class Anonymiser:
     def lines_of(self, score: Score, listing: Listing) -> list[str]:
         mask = self.mask_for(score, listing._replace(comments=[]))
         return [f"{number:>2}  {mask(line)}" for number, line in listing.lines]
+
+
+def _results_of(score: Score) -> list[str]:
+    """They may hold a name from another cell."""
+    if not (verdict := score.verdict):
+        return []
+    return [verdict.got or "", verdict.fault.summary if verdict.fault else ""]
 
 
 def _has_a_part_of(word: str, name: str) -> bool:
