@@ -5,6 +5,7 @@ import builtins
 import keyword
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from snake_lessons.checking.cells import parse_cell
@@ -58,8 +59,9 @@ def _is_a_text(node: ast.expr) -> bool:
     return isinstance(node, ast.Constant) and isinstance(node.value, str)
 
 
-def _words_in(*texts: str) -> set[str]:
-    return set(map(plain, set(_WORD.findall(" ".join(texts)))))
+@lru_cache  # most students were given the same cells
+def _words_in(*texts: str) -> frozenset[str]:
+    return frozenset(map(plain, set(_WORD.findall(" ".join(texts)))))
 
 
 class Anonymiser:
@@ -77,7 +79,7 @@ class Anonymiser:
         record = self._records[score.row.student]
         works = (file.work for file in record.files if file.work)
         given = (source for work in works for number, source in work.code if number in work.given)
-        usual = _words_in(*given, score.exercise, *dir(builtins), *keyword.kwlist)
+        usual = _words_in(*given, *dir(builtins), *keyword.kwlist) | _words_in(score.exercise)
         student = record.student
         # Twice over, so that annlee is found in leeann.
         own = " ".join(plain(each) * 2 for each in (student.name, student.id, student.roster_name))

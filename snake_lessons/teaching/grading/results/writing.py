@@ -38,6 +38,7 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
     def files() -> Iterator[tuple[str, bytes]]:
         """One at a time, so that a class's pages need not fit in memory."""
         yield from _code_files(marks, cache)
+        yield projector.FILE_NAME, projector.projector_page(marks, cache)
         database.write_texts("cache", cache.used, only=True)
         yield from review.review_sheets(marks, database, taken)
         yield alike.SHEET, alike.alike_sheet(similar)
@@ -47,7 +48,6 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
         yield "gradebook.csv", tables.gradebook_sheet(records)
         missing = filled.told["missing_students"] if filled else []
         yield "report.html", pages.class_report(marks, summary, missing, similar)
-        yield projector.FILE_NAME, projector.projector_page(marks, cache)
         for name, content in returning.with_their_zip(pages.feedback_pages(marks), returned):
             if assignment.is_settled or name != returning.FILE_NAME:
                 yield name, content
