@@ -46,7 +46,7 @@ def static(*names: str, package: str = "snake_lessons.views") -> str:
     folder = files(package) / "static"
     text = "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
     return re.sub(
-        r'\b_\(("[^"]*")\)', lambda m: htmlsafe_json_dumps(Phrase(json.loads(m[1]))), text
+        r'\b_\(\s*("[^"]*"),?\s*\)', lambda m: htmlsafe_json_dumps(Phrase(json.loads(m[1]))), text
     )
 
 

@@ -138,9 +138,12 @@ def test_two_tabs_and_a_desk_that_has_gone(week, open_page, tmp_path):
         two.press("z")
         one.page.wait_for_function("() => !document.querySelector('textarea').value")
         one.press("Enter", "p")
-        one.type("two")
-        one.sees("“two” cannot go there")
+        one.page.keyboard.type("1")
+        one.sees("1 of 2", ".points")
+        one.type("/2")
+        one.sees("“1/2” cannot go there")
         one.sees("No points yet")
+        one.settle()
     one.press("0")
     one.sees("Changes that were not saved: 1.", "[role=alert]")
     with desk_of(week.out) as address:
@@ -148,6 +151,12 @@ def test_two_tabs_and_a_desk_that_has_gone(week, open_page, tmp_path):
         again.sees("Left to do: 4")
         again.drop(one.saved_file(tmp_path / "unsaved.json"))
         again.sees("Left to do: 3")
+
+
+# A pause ends stray typing, so a busy computer must not be able to make one.
+IN_ONE_GO = """text => [...text]
+    .map(key => new KeyboardEvent("keydown", {key, bubbles: true}))
+    .forEach(event => document.activeElement.dispatchEvent(event))"""
 
 
 def test_hurried_typing_gives_no_wrong_mark(week, open_page):
@@ -162,7 +171,7 @@ def test_hurried_typing_gives_no_wrong_mark(week, open_page):
         me.press("2", "1")
         me.sees("1 of 2", ".points")
         me.comment("Good start.\nFix the end")
-        me.page.keyboard.type("Good. Fix the 0")  # with no C before it
+        me.page.evaluate(IN_ONE_GO, "Good. Fix the 0")  # with no C before it
         me.sees("outside a field", ".news")
         me.settle()
         assert (me.text(".points"), me.text(".place")) == ("1 of 2", "1 of 4")

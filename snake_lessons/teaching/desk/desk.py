@@ -32,7 +32,7 @@ from snake_lessons.workspace.errors import UserError, explaining
 from snake_lessons.workspace.storage import write_whole
 
 ASSISTANTS = "assistants"  # the folder for their pages
-_SCRIPTS = ("dom.js", "store.js", "marks.js", "fields.js", "answer.js", "panel.js", "pages.js")
+_SCRIPTS = ("dom", "store", "marks", "fields", "answer", "panel", "pages", "keys", "desk")
 
 Reply = dict[str, Any]
 
@@ -68,7 +68,7 @@ class Desk:
         """With `given`, an assistant's copy. The desk's own asks for the rest."""
         page = contents.environment.get_template("desk.html").render(
             given=self.state.since(0) | given,
-            script=static(*_SCRIPTS, "desk.js", package=__package__),
+            script=static(*(f"{name}.js" for name in _SCRIPTS), package=__package__),
             style=static("desk.css", package=__package__),
             nonce=secrets.token_hex(16),
         )

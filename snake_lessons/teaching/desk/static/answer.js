@@ -21,37 +21,69 @@ function titleOf(question) {
 
 function briefPane(question) {
   const brief = contents[question.id];
-  return h("div.brief", {},
-    pane("question", _("The question"), question.id, h("h2", {}, _("The question")), h("div", { html: brief?.question ?? "" })),
-    pane("model", _("Model answer"), question.id, h("h2", {}, _("Model answer")), h("div", { html: brief?.model ?? "" })),
+  return h(
+    "div.brief",
+    {},
+    pane(
+      "question",
+      _("The question"),
+      question.id,
+      h("h2", {}, _("The question")),
+      h("div", { html: brief?.question ?? "" }),
+    ),
+    pane(
+      "model",
+      _("Model answer"),
+      question.id,
+      h("h2", {}, _("Model answer")),
+      h("div", { html: brief?.model ?? "" }),
+    ),
   );
 }
 
 function workOf(answer, canComment) {
   const content = contents[answer.id];
   if (!content) return h("p.faint", {}, _("Loading…"));
-  const unplaced = new Set(Object.keys(answer.cells).filter((each) => each.startsWith(LINE) && answer.cells[each].length));
+  const unplaced = new Set(
+    Object.keys(answer.cells).filter((each) => each.startsWith(LINE) && answer.cells[each].length),
+  );
   let count = 0;
   const line = ([text, html], index) => {
     const column = `${LINE}${count++} ${text}`;
     const label = fill(_("Comment on line {number}"), { number: index + 1 });
     const number = canComment
-      ? h("button.line-number", { type: "button", tabindex: -1, "aria-label": label, onclick: () => commentOn(column) }, index + 1)
+      ? h(
+          "button.line-number",
+          { type: "button", tabindex: -1, "aria-label": label, onclick: () => commentOn(column) },
+          index + 1,
+        )
       : h("span.line-number", {}, index + 1);
     const comment = unplaced.delete(column) && h("p.pinned", {}, valuesIn(answer, column).join(" / "));
-    return h("div", {},
+    return h(
+      "div",
+      {},
       h("div.line", {}, number, h("code", { html })),
       canComment && column === openLine ? commentField(answer, column, label) : comment,
     );
   };
   const listings = content.code.map((lines) => h("div.code", {}, lines.map(line)));
-  return h("div.work", {},
+  return h(
+    "div.work",
+    {},
     listings,
-    [...unplaced].map((column) => h("p.pinned", {},
-      _("About a line that has changed:"), " ", h("code", {}, column.split(" ").slice(2).join(" ").trim()), "\n",
-      valuesIn(answer, column).join(" / "), " ",
-      canComment && button(_("Remove"), "", () => act([changeOf(answer, column, "")])),
-    )),
+    [...unplaced].map((column) =>
+      h(
+        "p.pinned",
+        {},
+        _("About a line that has changed:"),
+        " ",
+        h("code", {}, column.split(" ").slice(2).join(" ").trim()),
+        "\n",
+        valuesIn(answer, column).join(" / "),
+        " ",
+        canComment && button(_("Remove"), "", () => act([changeOf(answer, column, "")])),
+      ),
+    ),
     h("div", { html: content.html }),
     answer.for_other_work.length > 0 && h("div", { html: content.earlier }),
   );
@@ -65,14 +97,20 @@ function commentOn(column) {
 
 function lineButton(answer) {
   const first = () => document.querySelector("button.line-number").focus();
-  const label = cards[place.at].kind === "group" ? _("Comment on a line, for this student only") : _("Comment on a line");
+  const label =
+    cards[place.at].kind === "group" ? _("Comment on a line, for this student only") : _("Comment on a line");
   return contents[answer.id]?.code.length > 0 && button(label, "L", first);
 }
 
 function answerPane(answer, ...tools) {
   const student = cardOf(answer.student);
-  return pane("answer", _("The answer"), answer.id,
-    h("div.row", {},
+  return pane(
+    "answer",
+    _("The answer"),
+    answer.id,
+    h(
+      "div.row",
+      {},
       h("h2", {}, h("bdi", {}, nameOf(answer))),
       !IS_OFFLINE && h("span.faint.total", {}, totalOf(student)),
       !IS_OFFLINE && button(_("Their page"), "O", () => go({ view: "student", at: student.id })),
@@ -87,12 +125,23 @@ function answerStep(answer) {
   const group = answer.group && cardOf(answer.group);
   const apart = isApart(answer);
   const change = () => act([changeOf(answer, APART, apart ? "" : group.row[0])]);
-  const about = group && h("p.row.group", {},
-    h("span", {}, apart ? _("Taken out of the group:") : _("In the group:"), " ", withCode(group.title)),
-    button(apart ? _("Put back") : _("Take out"), "X", change),
-    group.answers.length > 0 && button(_("Mark the group"), "G", () => go({ view: "groups", of: group.question, at: group.id })),
+  const about =
+    group &&
+    h(
+      "p.row.group",
+      {},
+      h("span", {}, apart ? _("Taken out of the group:") : _("In the group:"), " ", withCode(group.title)),
+      button(apart ? _("Put back") : _("Take out"), "X", change),
+      group.answers.length > 0 &&
+        button(_("Mark the group"), "G", () => go({ view: "groups", of: group.question, at: group.id })),
+    );
+  return h(
+    "div.step",
+    {},
+    briefPane(cardOf(answer.question)),
+    answerPane(answer, about),
+    markingPanel(answer),
   );
-  return h("div.step", {}, briefPane(cardOf(answer.question)), answerPane(answer, about), markingPanel(answer));
 }
 
 // One that has been taken out stays among them here, so that it can be put back.
@@ -101,21 +150,41 @@ function groupStep(group) {
   const index = Math.max(0, group.answers.indexOf(memberShown));
   const answer = answers[index];
   const apart = isApart(answer);
-  const show = (by) => ((memberShown = group.answers.at((index + by) % answers.length)), render(), focusOnTheWork());
+  const show = (by) => (
+    (memberShown = group.answers.at((index + by) % answers.length)),
+    render(),
+    focusOnTheWork()
+  );
   want([...group.answers.slice(index, index + AHEAD), group.answers.at(-1)]);
-  const tools = h("div.group", {},
+  const tools = h(
+    "div.group",
+    {},
     h("p", {}, h("b", {}, withCode(group.title))),
-    h("p.row", {},
+    h(
+      "p.row",
+      {},
       h("span", {}, fill(_("Answer {place} of {count}"), { place: index + 1, count: answers.length })),
       button(_("Previous"), ",", () => show(-1)),
       button(_("Another"), ".", () => show(1)),
-      button(apart ? _("Put back") : _("Take out"), "X", () => act([changeOf(answer, APART, apart ? "" : group.row[0])])),
-      button(_("Mark this one alone"), "M", () => go({ view: "answers", of: answer.question, at: answer.id })),
+      button(apart ? _("Put back") : _("Take out"), "X", () =>
+        act([changeOf(answer, APART, apart ? "" : group.row[0])]),
+      ),
+      button(_("Mark this one alone"), "M", () =>
+        go({ view: "answers", of: answer.question, at: answer.id }),
+      ),
     ),
     apart && h("p", {}, _("This answer is out of the group, and does not get its points or its comment.")),
-    !apart && answer.cells.points?.length > 0 && h("p", {}, _("This answer has points of its own, which count in place of the group's.")),
+    !apart &&
+      answer.cells.points?.length > 0 &&
+      h("p", {}, _("This answer has points of its own, which count in place of the group's.")),
   );
   const count = answers.filter((each) => !isApart(each)).length;
   const whom = h("p", {}, h("b", {}, fill(_("For all in this group: {count}"), { count })));
-  return h("div.step", {}, briefPane(cardOf(group.question)), answerPane(answer, tools), markingPanel(group, whom));
+  return h(
+    "div.step",
+    {},
+    briefPane(cardOf(group.question)),
+    answerPane(answer, tools),
+    markingPanel(group, whom),
+  );
 }

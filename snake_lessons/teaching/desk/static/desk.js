@@ -1,4 +1,4 @@
-// The desk as a whole: where the marker is, the bar at the top, and the keys.
+// The desk as a whole: where the marker is, and the bar at the top.
 
 const AHEAD = 8; // answers that are fetched before they are needed
 
@@ -8,7 +8,6 @@ let news = [];
 let showsNames = false;
 let isBusy = false;
 let isRendering = false;
-let strayUntil = 0;
 let savedUpTo = 0; // how many actions were in the last file that was saved
 
 function listOf({ view, of }) {
@@ -19,7 +18,10 @@ function listOf({ view, of }) {
   if (view === "without") return ids(withoutATotal());
   const kind = { answers: "answer", groups: "group" }[view];
   const found = Object.values(cards).filter((card) => card.kind === kind && card.question === of);
-  if (view === "groups") return ids(found.filter((card) => card.answers.length).sort((a, b) => b.answers.length - a.answers.length));
+  if (view === "groups")
+    return ids(
+      found.filter((card) => card.answers.length).sort((a, b) => b.answers.length - a.answers.length),
+    );
   return ids(found.sort((one, other) => one.is_blank - other.is_blank || one.number - other.number));
 }
 
@@ -39,7 +41,8 @@ function go(next, lines = [], isNew = true) {
 
 function step(by) {
   const at = list[list.indexOf(place.at) + by];
-  if (at || by > 0) go(at ? { ...place, at } : place.view === "work" ? { view: "student", at: place.of } : { view: "home" });
+  if (at || by > 0)
+    go(at ? { ...place, at } : place.view === "work" ? { view: "student", at: place.of } : { view: "home" });
 }
 
 function focusOnTheWork() {
@@ -82,34 +85,74 @@ function bar() {
   const left = tasks().reduce((all, task) => all + task.cards.length, 0);
   const isSaved = !typing && (IS_OFFLINE ? !trouble : !pending.length);
   const saved = IS_OFFLINE ? _("Kept in this browser") : _("Saved");
-  const link = (label, key, view) => button(label, key, () => go({ view }), { "aria-current": place.view === view && "page" });
+  const link = (label, key, view) =>
+    button(label, key, () => go({ view }), { "aria-current": place.view === view && "page" });
   const save = () => (saveToAFile(), (savedUpTo = pending.length), render());
-  return h("header", {},
-    h("nav.row", { "aria-label": _("Snake: marking desk") },
+  return h(
+    "header",
+    {},
+    h(
+      "nav.row",
+      { "aria-label": _("Snake: marking desk") },
       h("b", {}, h("bdi", {}, facts.folder, IS_OFFLINE && ` · ${GIVEN.marker}`)),
       link(fill(_("To do: {count}"), { count: left }), "T", "home"),
       !IS_OFFLINE && [link(_("Students"), "S", "students"), link(_("Assistants"), "", "assistants")],
-      button(_("Names"), "H", () => ((showsNames = !showsNames), render()), { "aria-pressed": String(showsNames) }),
+      button(_("Names"), "H", () => ((showsNames = !showsNames), render()), {
+        "aria-pressed": String(showsNames),
+      }),
       button(_("Undo"), "Z", undo, { disabled: !steps.all.length }),
       h("span.saved.faint", {}, isSaved ? saved : trouble ? _("Not saved") : _("Saving…")),
       IS_OFFLINE
         ? button(_("Save to a file"), "W", save, { class: pending.length > savedUpTo && "main" })
-        : button(_("Write the results"), "W", () => request("write", {}), { disabled: isBusy, class: (!facts.is_written || pending.length > 0) && "main" }),
+        : button(_("Write the results"), "W", () => request("write", {}), {
+            disabled: isBusy,
+            class: (!facts.is_written || pending.length > 0) && "main",
+          }),
     ),
-    h("div", { role: "alert" }, trouble && h("p.trouble", {},
-      !IS_OFFLINE && pending.length > 0 && h("b", {}, fill(_("Changes that were not saved: {count}."), { count: pending.length }), " "),
-      trouble, " ",
-      !IS_OFFLINE && pending.length > 0 && [_("To keep them, save them to a file, and drop that on the desk once it works."), " ", button(_("Save to a file"), "", save)],
-    )),
-    h("div", { role: "status" }, news.length > 0 && h("div.news", { tabindex: 0 },
-      h("div", {}, news.map((line) => line && h("p", {}, withCode(line)))),
-      button(_("Close"), "", () => ((news = []), focusOnTheWork())),
-    )),
+    h(
+      "div",
+      { role: "alert" },
+      trouble &&
+        h(
+          "p.trouble",
+          {},
+          !IS_OFFLINE &&
+            pending.length > 0 &&
+            h("b", {}, fill(_("Changes that were not saved: {count}."), { count: pending.length }), " "),
+          trouble,
+          " ",
+          !IS_OFFLINE &&
+            pending.length > 0 && [
+              _("To keep them, save them to a file, and drop that on the desk once it works."),
+              " ",
+              button(_("Save to a file"), "", save),
+            ],
+        ),
+    ),
+    h(
+      "div",
+      { role: "status" },
+      news.length > 0 &&
+        h(
+          "div.news",
+          { tabindex: 0 },
+          h(
+            "div",
+            {},
+            news.map((line) => line && h("p", {}, withCode(line))),
+          ),
+          button(_("Close"), "", () => ((news = []), focusOnTheWork())),
+        ),
+    ),
   );
 }
 
 function prefetch(ids) {
-  want(ids.flatMap((id) => [cards[id].question, cards[id].kind === "group" ? cards[id].answers[0] : id]).filter(Boolean));
+  want(
+    ids
+      .flatMap((id) => [cards[id].question, cards[id].kind === "group" ? cards[id].answers[0] : id])
+      .filter(Boolean),
+  );
 }
 
 function view() {
@@ -121,9 +164,13 @@ function view() {
   const index = list.indexOf(card.id);
   prefetch(list.slice(Math.max(0, index - 1), index + AHEAD));
   const isOfLateness = place.of === "late";
-  const show = isOfLateness ? latenessStep : { answer: answerStep, group: groupStep, student: studentPage }[card.kind];
+  const show = isOfLateness
+    ? latenessStep
+    : { answer: answerStep, group: groupStep, student: studentPage }[card.kind];
   return [
-    h("div.row.steps", {},
+    h(
+      "div.row.steps",
+      {},
       card.question && !isOfLateness && h("h1", {}, titleOf(cards[card.question])),
       h("span.place", {}, fill(_("{place} of {count}"), { place: index + 1, count: list.length })),
       button(_("Back"), "ArrowLeft", () => step(-1), { disabled: index === 0 }),
@@ -147,72 +194,19 @@ function render() {
   if (typing && !typing.node.isConnected) finishTyping();
 }
 
-// ↑ and ↓ go through a listing's lines, or from a comment through those on offer.
-function moveAmong(selector, event) {
-  const all = [...(event.target.closest(".comment, .answer")?.querySelectorAll(selector) ?? [])];
-  const next = all[all.indexOf(event.target) + (event.key === "ArrowDown" ? 1 : -1)];
-  if (next) next.focus(), event.preventDefault();
-}
-
-function onKeyInAField(event) {
-  const { key, target } = event;
-  const isAtItsEnd = target.selectionStart === target.value.length;
-  if (key === "ArrowDown" && isAtItsEnd && target.closest(".comment")) return moveAmong("textarea, button", event);
-  if (key === "Escape" && rubricIs === "added to") rubricIs = "shown";
-  // In a comment, Enter begins a line. Were it to leave, the next sentence would press every key.
-  if (key !== "Escape" && (key !== "Enter" || target.form || target.matches("textarea"))) return;
-  event.preventDefault();
-  focusOnTheWork();
-  if (key === "Enter" && target.matches(".first") && !news.length) step(1);
-}
-
-// An input method or another layout may rename a key, and then its place decides.
-function nameOfKey({ key, code }) {
-  const digit = /^(?:Digit|Numpad)(\d)$/.exec(code)?.[1];
-  if (digit && !key.startsWith("Arrow")) return digit;
-  if (/^[ -~]$/.test(key)) return key.toUpperCase();
-  return { Comma: ",", Period: ".", ArrowRight: "Enter" }[code] ?? /^Key(\w)$/.exec(code)?.[1] ?? key;
-}
-
-// A sentence that is typed outside a field must not go on pressing keys. It ends with a pause.
-function isStrayTyping(event, control) {
-  const begins = !control && /^[A-Z]$/.test(nameOfKey(event)) && !event.ctrlKey && !event.metaKey;
-  if (!begins && event.timeStamp > strayUntil) return false;
-  strayUntil = event.timeStamp + PAUSE * 2;
-  news = [_("That was typed outside a field. If it has changed a mark, Z undoes that. For a comment, press C first.")];
-  render();
-  return true;
-}
-
-function onKey(event) {
-  const { target } = event;
-  const isUndo = (event.ctrlKey || event.metaKey) && !event.shiftKey && nameOfKey(event) === "Z";
-  if (event.isComposing || event.altKey || ((event.ctrlKey || event.metaKey) && !isUndo)) return;
-  if (target.matches("input, textarea")) return onKeyInAField(event);
-  if (event.key === "Enter" && target.matches("button, summary")) return;
-  if (event.key === "Escape") return focusOnTheWork();
-  if (["ArrowUp", "ArrowDown"].includes(event.key) && target.matches(".offers *, .line-number")) {
-    return moveAmong(target.closest(".comment") ? "textarea, button" : ".line-number", event);
-  }
-  const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(nameOfKey(event))}"]`);
-  if (isStrayTyping(event, control) || !control || (event.repeat && !event.key.startsWith("Arrow"))) return;
-  event.preventDefault();
-  control.matches("button") ? control.click() : control.focus();
-}
-
-// After a click, Enter should go on to the next answer, and not press the same button again.
-function onClick({ detail, target }) {
-  if (detail && document.activeElement === target.closest("button")) document.querySelector(".answer, .page").focus({ preventScroll: true });
-}
-
 function start() {
-  const fromTheAddress = () => go({ view: "home", ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) }, [], false);
+  const fromTheAddress = () =>
+    go({ view: "home", ...Object.fromEntries(new URLSearchParams(location.hash.slice(1))) }, [], false);
   try {
     steps.all = JSON.parse(sessionStorage.getItem(STORAGE)) ?? [];
   } catch {
     // Then Undo begins afresh.
   }
-  Object.assign(window, { onkeydown: (event) => void onKey(event), onclick: onClick, onpopstate: fromTheAddress });
+  Object.assign(window, {
+    onkeydown: (event) => void onKey(event),
+    onclick: onClick,
+    onpopstate: fromTheAddress,
+  });
   window.onbeforeunload = (event) => {
     finishTyping();
     if (IS_OFFLINE ? trouble && pending.length > savedUpTo : pending.length) event.preventDefault();
@@ -223,8 +217,12 @@ function start() {
   } else {
     setInterval(sync, SECONDS_BETWEEN_LOOKS * 1000);
     window.onfocus = sync;
-    window.ondragover = (event) => void (event.dataTransfer.types.includes("Files") && event.preventDefault());
-    window.ondrop = (event) => void (event.dataTransfer.files.length && (event.preventDefault(), merge([...event.dataTransfer.files])));
+    window.ondragover = (event) =>
+      void (event.dataTransfer.types.includes("Files") && event.preventDefault());
+    window.ondrop = (event) =>
+      void (
+        event.dataTransfer.files.length && (event.preventDefault(), merge([...event.dataTransfer.files]))
+      );
   }
   fromTheAddress();
 }

@@ -57,7 +57,12 @@ const KEY_NAMES = { ArrowLeft: "←", ArrowRight: "→" };
 // Its key presses it, from anywhere but a field.
 function button(label, key, onclick, properties = {}) {
   const cap = key && h("kbd", { "aria-hidden": "true" }, KEY_NAMES[key] ?? key);
-  return h("button", { type: "button", onclick, "aria-keyshortcuts": key || null, ...properties }, cap, label);
+  return h(
+    "button",
+    { type: "button", onclick, "aria-keyshortcuts": key || null, ...properties },
+    cap,
+    label,
+  );
 }
 
 // A part that scrolls by itself.

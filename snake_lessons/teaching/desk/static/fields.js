@@ -28,11 +28,16 @@ function act(changes, step = newStep()) {
   render();
 }
 
-function undo() {
+// Gives the place where it was done.
+function takeBack() {
   const last = steps.all.at(-1);
   steps.keep(steps.all.slice(0, -1));
   record(newStep(), { undoes: last.undoes });
-  go(last.place, [_("Your last change was undone.")]);
+  return last.place;
+}
+
+function undo() {
+  go(takeBack(), [_("Your last change was undone.")]);
 }
 
 // Says whether what is typed will do.
@@ -52,7 +57,11 @@ function finishTyping() {
   const text = field.node.value;
   typing = null;
   clearTimeout(field.timer);
-  if (!saveTyping(field)) news = [fill(_("“{text}” cannot go there, and was not saved."), { text })];
+  if (!saveTyping(field)) {
+    // Or else the 1 of 1/2 would stay.
+    if (steps.all.at(-1)?.undoes[0] === field.step) takeBack();
+    news = [fill(_("“{text}” cannot go there, and was not saved."), { text })];
+  }
   field.node.removeAttribute("aria-invalid");
   render();
 }
@@ -81,7 +90,10 @@ function numberField(card, column, label, key, tag = "input.amount") {
   const change = (text) => {
     const number = numberIn(text);
     if (!text.trim()) return changeOf(card, column, "");
-    return (column === "add_points" ? !Number.isNaN(number) : number >= 0) && changeOf(card, column, numberText(number));
+    return (
+      (column === "add_points" ? !Number.isNaN(number) : number >= 0) &&
+      changeOf(card, column, numberText(number))
+    );
   };
   const field = saving(values.length === 1 ? values[0] : "", change);
   return labelled(label, key, h(tag, { key: card.id, inputmode: "decimal", ...field }));
@@ -100,9 +112,27 @@ function commentField(card, column, label, key) {
     act([change([...(fitting.length ? lines.slice(0, -1) : lines), text].join("\n"))]);
     focusOnTheWork();
   };
-  return h("div.comment", {},
-    labelled(label, key, h("textarea", { id, key: id, rows: 3, placeholder: _("Esc ends the comment."), ...saving(value, change) })),
-    h("div.offers", {}, (fitting.length ? fitting : others).slice(0, MOST_OFFERS).map((text) => button(text, "", () => take(text)))),
+  return h(
+    "div.comment",
+    {},
+    labelled(
+      label,
+      key,
+      h("textarea", {
+        id,
+        key: id,
+        rows: 3,
+        placeholder: _("Esc ends the comment."),
+        ...saving(value, change),
+      }),
+    ),
+    h(
+      "div.offers",
+      {},
+      (fitting.length ? fitting : others)
+        .slice(0, MOST_OFFERS)
+        .map((text) => button(text, "", () => take(text))),
+    ),
   );
 }
 

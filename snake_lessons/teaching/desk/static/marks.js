@@ -40,7 +40,9 @@ function changeRubric(question, { row, column, value }) {
 }
 
 function allOf(kind) {
-  return Object.values(cards).filter((card) => card.kind === kind).map((card) => cardOf(card.id));
+  return Object.values(cards)
+    .filter((card) => card.kind === kind)
+    .map((card) => cardOf(card.id));
 }
 
 function numberText(number) {

@@ -11,15 +11,31 @@ function markingPanel(card, whom) {
   const give = (number) => act([changeOf(card, "points", numberText(number))]);
   const source = sourceOf(card);
   const groups = card.group && !isApart(card) ? valuesIn(cardOf(card.group), "comment") : [];
-  return pane("panel", _("The mark"), card.id,
-    h("h2.points", { "aria-live": "polite" }, points === null ? _("No points yet") : share(points, card.most)),
+  return pane(
+    "panel",
+    _("The mark"),
+    card.id,
+    h(
+      "h2.points",
+      { "aria-live": "polite" },
+      points === null ? _("No points yet") : share(points, card.most),
+    ),
     whom,
     points > card.most && h("p.warning", {}, _("That is above the maximum.")),
-    source !== card && source.cells.points?.length > 0 && h("p.faint", {}, _("These points are its group's.")),
+    source !== card &&
+      source.cells.points?.length > 0 &&
+      h("p.faint", {}, _("These points are its group's.")),
     questionsAbout(card),
     rubricOf(card, cardOf(card.question)),
-    h("div.row", {}, button(_("Full marks"), "F", () => give(card.most)), button(_("No marks"), "0", () => give(0))),
-    h("div.row", {},
+    h(
+      "div.row",
+      {},
+      button(_("Full marks"), "F", () => give(card.most)),
+      button(_("No marks"), "0", () => give(0)),
+    ),
+    h(
+      "div.row",
+      {},
       numberField(card, "points", _("Points"), "P"),
       card.kind === "answer" && numberField(card, "add_points", _("Add or take off")),
       card.cells.days_late?.length > 0 && numberField(card, "days_late", _("Days late")),
@@ -33,21 +49,33 @@ function markingPanel(card, whom) {
 function questionsAbout(card) {
   const labels = { points: _("Points"), add_points: _("Add or take off"), days_late: _("Days late") };
   const keys = ["A", "B"];
-  const conflicts = Object.keys(labels).filter((column) => valuesIn(card, column).length > 1).map((column) =>
-    h("div.warning", {},
-      h("p", {}, fill(_("Markers differ. {what}: which counts?"), { what: labels[column] })),
-      card.cells[column].map((entry) => {
-        const value = valueOf(card, entry);
-        return button(`${value} (${entry.by})`, keys.shift(), () => act([changeOf(card, column, value, entry.ticks)]));
-      }),
-    ),
-  );
+  const conflicts = Object.keys(labels)
+    .filter((column) => valuesIn(card, column).length > 1)
+    .map((column) =>
+      h(
+        "div.warning",
+        {},
+        h("p", {}, fill(_("Markers differ. {what}: which counts?"), { what: labels[column] })),
+        card.cells[column].map((entry) => {
+          const value = valueOf(card, entry);
+          return button(`${value} (${entry.by})`, keys.shift(), () =>
+            act([changeOf(card, column, value, entry.ticks)]),
+          );
+        }),
+      ),
+    );
   const what = card.for_other_work.map((column) => labels[column] ?? _("Comment")).join(" · ");
-  const why = card.is_outgrown ? _("The maximum has changed since these points were given.") : fill(_("Entered for earlier work: {what}."), { what });
-  const changed = (card.for_other_work.length > 0 || card.is_outgrown) && h("div.warning", {},
-    h("p", {}, why, " ", _("Change it, or keep it.")),
-    button(_("Keep it"), "K", () => act(changesToKeep(card))),
-  );
+  const why = card.is_outgrown
+    ? _("The maximum has changed since these points were given.")
+    : fill(_("Entered for earlier work: {what}."), { what });
+  const changed =
+    (card.for_other_work.length > 0 || card.is_outgrown) &&
+    h(
+      "div.warning",
+      {},
+      h("p", {}, why, " ", _("Change it, or keep it.")),
+      button(_("Keep it"), "K", () => act(changesToKeep(card))),
+    );
   return [conflicts, changed];
 }
 
@@ -55,37 +83,58 @@ function rubricOf(card, question) {
   const ticks = ticksOf(card);
   const markable = [...allOf("answer"), ...allOf("group")].filter((each) => each.question === question.id);
   const used = markable.filter((each) => each.kind === "answer").flatMap(ticksOf);
-  const inUse = new Set(markable.flatMap((each) => (each.cells.points ?? []).flatMap((entry) => entry.ticks.split(" "))));
+  const inUse = new Set(
+    markable.flatMap((each) => (each.cells.points ?? []).flatMap((entry) => entry.ticks.split(" "))),
+  );
   const items = question.items.filter((item) => !item.is_removed || inUse.has(item.id));
   const offer = (item, index) => {
     const isTicked = ticks.includes(item.id);
     const toggle = () => act([changeToToggle(card, item)]);
     const label = [h("b", {}, signed(item.points)), h("span", {}, item.text)];
-    return button(label, index < 9 && String(index + 1), toggle, { class: "item", "aria-pressed": String(isTicked) });
+    return button(label, index < 9 && String(index + 1), toggle, {
+      class: "item",
+      "aria-pressed": String(isTicked),
+    });
   };
-  const editor = (item) => itemEditor(question, item, used.filter((id) => id === item.id).length, inUse.has(item.id));
+  const editor = (item) =>
+    itemEditor(question, item, used.filter((id) => id === item.id).length, inUse.has(item.id));
   const become = (state) => {
     rubricIs = rubricIs === state ? "shown" : state;
     render();
     (document.querySelector(".rubric input") ?? document.querySelector(".answer")).focus();
   };
-  return h("div.rubric", {},
+  return h(
+    "div.rubric",
+    {},
     items.map(rubricIs === "edited" ? editor : offer),
     items.length > 0 && direction(question, card),
     rubricIs === "added to" && newItemForm(question, card, items),
-    h("div.row", {},
-      button(_("New item"), "N", () => become("added to"), { "aria-expanded": String(rubricIs === "added to") }),
-      items.length > 0 && button(rubricIs === "edited" ? _("Done") : _("Edit items"), "E", () => become("edited")),
+    h(
+      "div.row",
+      {},
+      button(_("New item"), "N", () => become("added to"), {
+        "aria-expanded": String(rubricIs === "added to"),
+      }),
+      items.length > 0 &&
+        button(rubricIs === "edited" ? _("Done") : _("Edit items"), "E", () => become("edited")),
     ),
   );
 }
 
 function direction(question, card) {
   const down = fill(_("Items count down from {most}."), { most: numberText(question.most) });
-  const up = fill(_("Items count up from {start}."), { start: startAndTicksOf(card)[0] ?? numberText(card.checked ?? 0) });
+  const up = fill(_("Items count up from {start}."), {
+    start: startAndTicksOf(card)[0] ?? numberText(card.checked ?? 0),
+  });
   const turn = () => act([changeOfARubric(question, "", "@down", question.counts_down ? "" : "yes")]);
   const other = question.counts_down ? _("Count up instead") : _("Count down instead");
-  return h("p.faint", {}, question.counts_down ? down : up, " ", rubricIs === "edited" && !IS_OFFLINE && button(other, "", turn));
+  return h(
+    "p.faint",
+    {},
+    question.counts_down ? down : up,
+    " ",
+    rubricIs === "edited" && !IS_OFFLINE && button(other, "", turn),
+  );
 }
 
 // An assistant cannot see whom a change would reach, and so changes only the items that they made.
@@ -93,8 +142,13 @@ function itemEditor(question, item, count, isInUse) {
   const disabled = IS_OFFLINE && !item.is_new;
   const change = (column, value) => changeOfARubric(question, item.id, column, value);
   const text = saving(item.text, (typed) => typed.trim() && change("@text", typed.trim()));
-  const worth = saving(numberText(item.points), (typed) => !Number.isNaN(numberIn(typed)) && change("@worth", numberText(numberIn(typed))));
-  return h("div.editor", { key: item.id },
+  const worth = saving(
+    numberText(item.points),
+    (typed) => !Number.isNaN(numberIn(typed)) && change("@worth", numberText(numberIn(typed))),
+  );
+  return h(
+    "div.editor",
+    { key: item.id },
     labelled(_("Worth"), "", h("input.amount", { disabled, ...worth })),
     labelled(fill(_("Answers with it: {count}"), { count }), "", h("input", { disabled, ...text })),
     !isInUse && !disabled && button(_("Remove"), "", () => act([change("@removed", "yes")])),
@@ -110,14 +164,20 @@ function newItemForm(question, card, items) {
     worth.setAttribute("aria-invalid", Boolean(worth.value) && Number.isNaN(points));
     if (Number.isNaN(points)) return worth.focus();
     const id = newStep().replace(/\D/g, "");
-    const changes = [changeOfARubric(question, id, "@text", words.value.trim()), changeOfARubric(question, id, "@worth", numberText(points))];
+    const changes = [
+      changeOfARubric(question, id, "@text", words.value.trim()),
+      changeOfARubric(question, id, "@worth", numberText(points)),
+    ];
     // From 0 there is nothing to take off, so a rubric that begins that way starts at the maximum.
-    if (!items.length && points < 0 && !card.checked && !IS_OFFLINE) changes.push(changeOfARubric(question, "", "@down", "yes"));
+    if (!items.length && points < 0 && !card.checked && !IS_OFFLINE)
+      changes.push(changeOfARubric(question, "", "@down", "yes"));
     rubricIs = "shown";
     act(changes);
     focusOnTheWork();
   };
-  return h("form.editor.new", { onsubmit },
+  return h(
+    "form.editor.new",
+    { onsubmit },
     labelled(_("What the student is told"), "", h("input", { name: "words", autocomplete: "off" })),
     labelled(_("Worth, as 1 or -0.5"), "", h("input.amount", { name: "worth", autocomplete: "off" })),
     h("button", {}, _("Add")),

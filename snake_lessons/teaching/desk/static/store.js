@@ -90,13 +90,20 @@ function pendingChanges() {
   const taken = new Set(GIVEN.taken);
   const live = pending.filter(({ key }) => !taken.has(key) && !undone.has(key.replace(/ \d+$/, "")));
   const changes = {};
-  for (const change of live.flatMap((action) => action.changes ?? [])) (changes[change.id] ??= []).push(change);
+  for (const change of live.flatMap((action) => action.changes ?? []))
+    (changes[change.id] ??= []).push(change);
   return changes;
 }
 
 // record/actions.py reads it.
 function saveToAFile() {
-  const whole = { format: 1, record: facts.record, lessons: facts.lessons, marker: GIVEN.marker ?? "", actions: pending };
+  const whole = {
+    format: 1,
+    record: facts.record,
+    lessons: facts.lessons,
+    marker: GIVEN.marker ?? "",
+    actions: pending,
+  };
   const href = URL.createObjectURL(new Blob([JSON.stringify(whole)], { type: "application/json" }));
   const download = `${facts.folder} ${GIVEN.marker ?? "unsaved"}.json`;
   Object.assign(document.createElement("a"), { href, download }).click();
