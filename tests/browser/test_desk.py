@@ -7,6 +7,7 @@ import pytest
 
 from tests.browser.marking import Marker, desk_of
 from tests.teaching.grading.desk import Desk, gradebook
+from tests.teaching.grading.handins import rows_of
 from tests.teaching.grading.stored import FIVE, FOUR, STRIPES, THREE
 from tests.teaching.grading.tabs import stripes
 
@@ -187,6 +188,44 @@ def test_hurried_typing_gives_no_wrong_mark(week, open_page):
         me.settle()
     assert week.row("dunn", "stripe_colour")["days_late"] == "10"
     assert "Good start.\nFix the end" in (week.out / "review.csv").read_text(encoding="utf-8")
+
+
+def test_a_rubric_turns_for_all_and_an_assistants_next_page_knows_her_undo(
+    week, open_page, tmp_path
+):
+    def marias_page():
+        me.click("Assistants")
+        me.page.get_by_label("Their names").fill("Maria")
+        me.click("Write their pages")
+        me.sees("still to mark", ".news")
+        return next(week.out.glob("assistants/*")).as_uri()
+
+    with desk_of(week.out) as address:
+        me = open_page(address)
+        me.press("Enter", "n")
+        me.type("Vague", "-0.5")
+        me.press("1", "Enter", "e")
+        me.click("Count up instead")
+        me.press("Escape", "ArrowLeft")
+        me.settle()
+        assert me.text(".points") == "0 of 2"
+        me.press("z", "ArrowLeft")
+        me.settle()
+        assert me.text(".points") == "1.5 of 2"
+
+        maria = open_page(marias_page())
+        maria.press("Enter", "1")
+        maria.page.reload()
+        maria.press("f")
+        me.drop(maria.saved_file(tmp_path / "first.json"))
+        me.sees("To do: 3")
+        maria.press("z")
+        marias_page()
+        maria.page.reload()
+        assert maria.text(".points") == "1.5 of 2"
+        me.drop(maria.saved_file(tmp_path / "second.json"))
+    given = [row["points"] for row in rows_of(week.out / "review.csv") if row["points"]]
+    assert given == ["1.5", "1.5"]
 
 
 def test_only_this_computers_own_page_is_answered(week):

@@ -24,7 +24,7 @@ from snake_lessons.teaching.grading.record.database import (
     refuse_unless_graded,
 )
 from snake_lessons.teaching.grading.record.edits import SheetReader
-from snake_lessons.teaching.grading.record.markers import take_a_file, take_sheets
+from snake_lessons.teaching.grading.record.markers import FOR_TYPING_IN, take_a_file, take_sheets
 from snake_lessons.teaching.grading.results.pages import file_name_for
 from snake_lessons.teaching.grading.results.writing import write_results
 from snake_lessons.views.html import static
@@ -41,7 +41,7 @@ class Desk:
     """It keeps no mark of its own. The record is opened for each change, and closed again."""
 
     def __init__(self, out: Path, base: Catalogue) -> None:
-        self.out, self.state, self._stamp = out, State(out, base), (0, 0)
+        self.out, self.state, self._stamp = out, State(out, base), list[object]()
         with self._record() as database:
             if "id" not in database.read("published"):
                 database.write("published", {"id": secrets.token_hex(8)})
@@ -59,10 +59,10 @@ class Desk:
             self.state.read(database)
             self._stamp = self._stamp_now()
 
-    def _stamp_now(self) -> tuple[int, int]:
-        refuse_unless_graded(self.out)
-        facts = (self.out / FILE_NAME).stat()
-        return facts.st_mtime_ns, facts.st_size
+    def _stamp_now(self) -> list[object]:
+        """It changes when any other program saves the record, or a sheet that is for typing in."""
+        paths = filter(Path.exists, (self.out / name for name in (FILE_NAME, *FOR_TYPING_IN)))
+        return [(facts.st_mtime_ns, facts.st_size) for facts in map(Path.stat, paths)]
 
     def page(self, **given: Any) -> bytes:
         """With `given`, an assistant's copy. The desk's own asks for the rest."""

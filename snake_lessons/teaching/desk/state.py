@@ -13,6 +13,7 @@ from snake_lessons.teaching.grading.record.assignment import Assignment
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.record.entries import Entry
 from snake_lessons.teaching.grading.record.hand_ins import answers_in, files_in
+from snake_lessons.teaching.grading.record.markers import is_typed_in
 from snake_lessons.teaching.grading.results.alike import are_alike
 from snake_lessons.teaching.grading.results.scores import Score, version_of
 from snake_lessons.teaching.grading.results.totals import Marks, marks_in
@@ -46,7 +47,8 @@ class State:
             "folder": self._out.name,
             "lessons": ", ".join(marks.records[0].counted),
             "is_settled": marks.assignment.is_settled,
-            "is_written": published.get("entries") == len(self.entries),
+            "is_written": published.get("entries") == len(self.entries)
+            and not is_typed_in(database, self._out),
             "notices": [*_about_the_lessons(marks), *self._about_the_course],
         }
 

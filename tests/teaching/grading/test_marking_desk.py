@@ -83,8 +83,10 @@ def test_an_items_points_follow_everyone_who_has_it(desk, tab):
     tab.undo(change)
     tab.tick("lee", WHY, "b")
     assert totals(tab) == [5, 6]  # nothing goes below 0
-    tab.item(WHY, "", down="yes")
-    assert totals(tab)[0] == 6.5
+    tab.item(WHY, "", down="yes")  # which must not move a mark that somebody saw as it is
+    assert totals(tab)[0] == 5
+    desk.grade(WRITTEN, None, *desk.settings(f"[points]\n{WHY} = 5"))
+    assert tab.look().needs() == [("leeann (41)", "changed"), ("parkbo (42)", "changed")]
 
 
 def test_points_in_the_sheet_replace_the_ticks_that_it_showed_and_no_others(desk, tab):
@@ -113,6 +115,9 @@ def test_a_sheet_that_was_typed_in_is_taken_when_the_desk_opens(desk, tab):
     desk.type_in("lee", WHY, points="1")
     desk.grade(WRITTEN)
     assert desk.points()[0] == "6"
+    assert tab.look().facts["is_written"]
+    desk.type_in("lee", WHY, points="0")
+    assert not tab.look().facts["is_written"]
 
 
 def test_two_tabs_lose_nothing(tab):
@@ -154,11 +159,12 @@ def test_undoing_brings_back_what_was_there_and_is_in_the_history(tab):
     assert kinds == ["history_worth", "history_undone", "history_undone"]
 
 
-def test_an_answer_whose_item_was_undone_needs_its_mark_again(tab):
+def test_an_item_whose_making_was_undone_counts_for_those_who_have_it(tab):
     making = tab.item(WHY, "c", text="Clear", worth="2")
     Tab(tab.desk).tick("lee", WHY, "c")
     tab.undo(making)
-    assert ("leeann (41)", "written") in tab.needs()
+    assert totals(tab)[0] == 7
+    assert [item["is_removed"] for item in tab.question(WHY)["items"]] == [False, False, True]
 
 
 def test_a_group_is_marked_at_once_and_one_can_be_taken_out(desk):
@@ -231,8 +237,20 @@ def test_an_assistants_files_can_come_in_any_order_under_any_name(desk, tab):
         desk.grade(WRITTEN, None, "--merge", desk.folder / name)
     assert desk.points() == ["7", ""]
     assert tab.look().history("lee", WHY)["entries"][-1]["by"] == "玛丽亚"
+    tab.item(WHY, "m", worth="1.25")
+    maria.item(WHY, "m", worth="0.5")
+    tab.drop(maria.saved())
+    assert totals(tab)[0] == 6.25
     tab.enter("lee", WHY, "points", "1")
     assert (tab.drop(maria.saved()), totals(tab)) == ([], [6, None])
+
+
+def test_one_assistant_in_two_browsers_may_differ_from_herself(tab):
+    at_home, at_work = Tab(tab.desk, "Maria"), Tab(tab.desk, "Maria")
+    for page, points in [(at_home, "2"), (at_work, "1")]:
+        page.enter("lee", WHY, "points", points)
+        tab.drop(page.saved())
+    assert ("leeann (41)", "conflict") in tab.needs()
 
 
 def test_two_assistants_who_differ_are_a_conflict_and_a_drop_can_be_undone(tab):

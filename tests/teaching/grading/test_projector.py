@@ -57,6 +57,16 @@ def test_no_comment_and_no_name_is_shown(real_desk):
     assert not re.findall("(?i)quentin|zhang|张|okafor|hates|room|aunt|uncle|sorry", shown)
 
 
+def test_nor_after_an_open_quote_nor_where_the_platform_runs_names_together(real_desk):
+    answers = {
+        "renumber": 'def renumber(board):\n    print("moving)  # my aunt helped',
+        "is_blocked": 'def is_blocked(board, position):\n    return "Wu Li thanks Quentin"',
+    }
+    real_desk.grade({"liwu_42_902_a.ipynb": solved(**answers), "zhangquentin_41_901_a.ipynb": FIVE})
+    shown = json.dumps(slides_in(real_desk.out))
+    assert "anon anon thanks anon" in shown and "moving" in shown and "aunt" not in shown
+
+
 @pytest.mark.parametrize("options", [(), ("--private-code",)])
 def test_no_hidden_case_is_shown_and_private_code_only_when_asked_for(tmp_path, options):
     (course := Course(tmp_path, "show_hidden = true", words=WORDS)).release()

@@ -99,6 +99,15 @@ def test_folders_that_are_named_by_a_login_or_an_id_are_found_on_the_roster(week
     assert rows == {"Lee, Ann (41)": ["5", "5", "10"], "Park, Bo (42)": ["4", "4", "8"]}
 
 
+def test_two_platforms_may_have_two_addresses_for_one_student(week, tmp_path):
+    roster = gradebook(ANN, BO)
+    roster[2][3], roster[3][3] = "al41@x", "bo@x"
+    week("canvas", PAIR, roster)
+    week("moodle", *moodle(("Ann Lee", 1, "ann.lee@x", FOUR), ("Robert Park", 2, "bo@x", FOUR)))
+    rows, _ = total(tmp_path, "canvas", "moodle")
+    assert rows == {"Lee, Ann (41)": ["5", "4", "9"], "Park, Bo (42)": ["4", "4", "8"]}
+
+
 def test_what_cannot_be_added_up_is_refused(week, tmp_path):
     week("one", PAIR, gradebook(ANN, BO))
     week("open", PAIR | {"leeann_41_911_b.ipynb": FOOD})

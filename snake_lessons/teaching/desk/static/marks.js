@@ -58,9 +58,8 @@ function numberIn(text) {
 function valueOf(card, { value, ticks }) {
   if (!ticks) return value;
   const [start, ...ids] = ticks.split(" ");
-  const { items, counts_down } = cardOf(card.question);
-  const ticked = items.filter((item) => ids.includes(item.id));
-  const sum = ticked.reduce((all, item) => all + item.points, counts_down ? card.most : Number(start));
+  const ticked = cardOf(card.question).items.filter((item) => ids.includes(item.id));
+  const sum = ticked.reduce((all, item) => all + item.points, Number(start));
   return numberText(Math.max(0, sum));
 }
 
@@ -107,17 +106,42 @@ function changeOfARubric(question, itemId, column, value) {
   return { id: question.id, row, column, value, ticks: "", seen: 0, version: "", most: question.most };
 }
 
-// Items add to the check's points, but a deduction comes off any points that were just given.
+function usualStart(card, countsDown = cardOf(card.question).counts_down) {
+  return numberText(countsDown ? card.most : (card.checked ?? 0));
+}
+
+function changeOfTicks(card, start, ids) {
+  const ticks = [start, ...ids].join(" ");
+  return changeOf(card, "points", valueOf(card, { ticks }), ticks);
+}
+
+// A first deduction comes off any points that were just given.
 function changeToToggle(card, item) {
   const [before, ...ticked] = startAndTicksOf(card);
   const ids = ticked.includes(item.id) ? ticked.filter((id) => id !== item.id) : [...ticked, item.id];
   const [given, ...others] = valuesIn(sourceOf(card), "points");
-  const checked = numberText(card.checked ?? 0);
   const isFresh = !card.for_other_work.includes("points") && !card.is_outgrown && !others.length;
-  const start = (isFresh && (before ?? (item.points < 0 && given))) || checked;
-  if (!ids.length) return changeOf(card, "points", start === checked ? "" : start);
-  const ticks = [start, ...ids].join(" ");
-  return changeOf(card, "points", valueOf(card, { ticks }), ticks);
+  const start = (isFresh && (before ?? (item.points < 0 && given))) || usualStart(card);
+  if (!ids.length) return changeOf(card, "points", start === usualStart(card) ? "" : start);
+  return changeOfTicks(card, start, ids);
+}
+
+function needsALook(card) {
+  return card.needs.includes("changed") || card.needs.includes("conflict");
+}
+
+// The marks that began from the usual start turn with the rubric. One that needs a look is left for that.
+function changesToTurn(question) {
+  const countsDown = !question.counts_down;
+  const marked = [...allOf("answer"), ...allOf("group")].filter(
+    (card) => card.question === question.id && card.cells.points?.length && !needsALook(card),
+  );
+  return [
+    changeOfARubric(question, "", "@down", countsDown ? "yes" : ""),
+    ...marked
+      .filter((card) => startAndTicksOf(card)[0] === usualStart(card))
+      .map((card) => changeOfTicks(card, usualStart(card, countsDown), ticksOf(card))),
+  ];
 }
 
 // Says that what was entered for earlier work, or out of another maximum, holds as it is now.

@@ -122,18 +122,14 @@ function rubricOf(card, question) {
 }
 
 function direction(question, card) {
-  const down = fill(_("Items count down from {most}."), { most: numberText(question.most) });
-  const up = fill(_("Items count up from {start}."), {
-    start: startAndTicksOf(card)[0] ?? numberText(card.checked ?? 0),
-  });
-  const turn = () => act([changeOfARubric(question, "", "@down", question.counts_down ? "" : "yes")]);
+  const start = startAndTicksOf(card)[0] ?? usualStart(card);
   const other = question.counts_down ? _("Count up instead") : _("Count down instead");
   return h(
     "p.faint",
     {},
-    question.counts_down ? down : up,
+    fill(_("Items count from {start}."), { start }),
     " ",
-    rubricIs === "edited" && !IS_OFFLINE && button(other, "", turn),
+    rubricIs === "edited" && !IS_OFFLINE && button(other, "", () => act(changesToTurn(question))),
   );
 }
 
@@ -163,7 +159,7 @@ function newItemForm(question, card, items) {
     if (!words.value.trim()) return words.focus();
     worth.setAttribute("aria-invalid", Boolean(worth.value) && Number.isNaN(points));
     if (Number.isNaN(points)) return worth.focus();
-    const id = newStep().replace(/\D/g, "");
+    const id = newId();
     const changes = [
       changeOfARubric(question, id, "@text", words.value.trim()),
       changeOfARubric(question, id, "@worth", numberText(points)),

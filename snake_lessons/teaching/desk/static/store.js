@@ -58,8 +58,14 @@ function want(ids) {
   );
 }
 
+function newId() {
+  return `${PAGE}x${++actionsMade}`;
+}
+
 function newStep() {
-  return `desk ${PAGE} ${++actionsMade}`;
+  // An assistant's browser has seen all the actions that it keeps, whichever visit made them.
+  const hand = (IS_OFFLINE && pending[0]?.key.split(" ")[1]) || PAGE;
+  return `desk ${hand} ${newId()}`;
 }
 
 function record(step, action) {
@@ -85,13 +91,23 @@ function keepActions() {
 }
 
 // By the id of their card. One that the record had when this page was written is in the card already.
+// But if that one has been undone since, its cell is made again from the start.
 function pendingChanges() {
-  const undone = new Set(pending.flatMap((action) => action.undoes ?? []));
   const taken = new Set(GIVEN.taken);
-  const live = pending.filter(({ key }) => !taken.has(key) && !undone.has(key.replace(/ \d+$/, "")));
+  const [known, fresh] = [true, false].map((is) => pending.filter(({ key }) => taken.has(key) === is));
+  const stepOf = ({ key }) => key.replace(/ \d+$/, "");
+  const undoneBy = (actions) => new Set(actions.flatMap((action) => action.undoes ?? []));
+  const [undone, justUndone] = [undoneBy(pending), undoneBy(fresh)];
+  const changesIn = (actions) => actions.flatMap((action) => action.changes ?? []);
+  const standing = (actions) => changesIn(actions.filter((action) => !undone.has(stepOf(action))));
+  const remade = changesIn(known.filter((action) => justUndone.has(stepOf(action))))
+    .filter((change) => cards[change.id]?.cells)
+    .flatMap((change) => [
+      { ...change, value: "", ticks: "" },
+      ...standing(known).filter(({ id, column }) => id === change.id && column === change.column),
+    ]);
   const changes = {};
-  for (const change of live.flatMap((action) => action.changes ?? []))
-    (changes[change.id] ??= []).push(change);
+  for (const change of [...remade, ...standing(fresh)]) (changes[change.id] ??= []).push(change);
   return changes;
 }
 

@@ -59,8 +59,8 @@ class Entry(NamedTuple):
 
     @property
     def hand(self) -> str:
-        """Who is known to have seen their own earlier entries: a marker, or one open page."""
-        return self.marker or (self.key.split()[1] if self.key.startswith(AT_THE_DESK) else "")
+        """Who is known to have seen their own earlier entries: one page, or a marker's sheet."""
+        return self.key.split()[1] if self.key.startswith(AT_THE_DESK) else self.marker
 
 
 class SheetRow(NamedTuple):
@@ -132,7 +132,8 @@ class Typed:
         return [column for column, found in made_for.items() if found.isdisjoint({*versions, ""})]
 
     def is_out_of_another(self, most: float) -> bool:
-        entries = self.entries.get("points", []) if self.number("points") else []
+        """A 0 is the same out of any maximum, unless a rubric has counted down to it."""
+        entries = self.entries.get("points", []) if self.number("points") or self.ticked else []
         return bool(entries) and all(entry.most not in (None, most) for entry in entries)
 
 

@@ -22,7 +22,7 @@ from snake_lessons.teaching.grading.record.entries import (
 from snake_lessons.teaching.grading.sheets import content_of, plain_cell
 from snake_lessons.workspace.errors import UserError
 
-_FOR_TYPING_IN = (review_form.FILE_NAME, review_form.MISTAKES_NAME)
+FOR_TYPING_IN = (review_form.FILE_NAME, review_form.MISTAKES_NAME)
 _OUR_OTHERS = (
     *(FILE_NAME, review_form.BACKUP_NAME),
     *("scores.csv", "gradebook.csv", "files.csv", "similar.csv", "upload.csv"),
@@ -46,7 +46,7 @@ def take_sheets(
     if twins := [path for path in sheets if sum(each.name == path.name for each in sheets) > 1]:
         raise UserError("markers_of_one_name", name=twins[0].name)
     reader = SheetReader(database, encoding)
-    contents = {name: content_of(out / name) for name in _FOR_TYPING_IN}
+    contents = {name: content_of(out / name) for name in FOR_TYPING_IN}
     own = {name: reader.read(out / name) for name in contents if contents[name] is not None}
     news = [line for sheet in own.values() for line in sheet.layout.news]
     told = {
@@ -64,6 +64,15 @@ def take_sheets(
     return Taken(contents, layouts, told, news)
 
 
+def is_typed_in(database: Database, out: Path) -> bool:
+    """Whether one of the folder's own two sheets has been saved since it was written."""
+    written = database.read("published").get("files", {})
+    contents = {name: content_of(out / name) for name in FOR_TYPING_IN}
+    return any(
+        each and checksum(each) not in written.get(name, []) for name, each in contents.items()
+    )
+
+
 def take_a_file(database: Database, reader: SheetReader, path: Path) -> tuple[list[str], list[str]]:
     """Merges a marker's file. Gives any news of its form, and the rows that it takes back."""
     if path.suffix.lower() in SUFFIXES:
@@ -76,7 +85,7 @@ def take_a_file(database: Database, reader: SheetReader, path: Path) -> tuple[li
 
 def _strays(database: Database, out: Path) -> Iterator[str]:
     published, roster = database.read("published"), database.read("assignment")["roster"]
-    known = {*published.get("files", {}), *_FOR_TYPING_IN, *_OUR_OTHERS}
+    known = {*published.get("files", {}), *FOR_TYPING_IN, *_OUR_OTHERS}
     for path in sorted(out.glob("[!.~]*")):  # a spreadsheet's lock file starts with one of those
         if path.suffix.lower() in _KINDS_OF_SHEET and path.name not in known:
             is_merged = checksum(content_of(path) or b"") == published.get(f"merged {path.name}")

@@ -6,6 +6,7 @@ import keyword
 import re
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from snake_lessons.checking.cells import parse_cell
@@ -36,6 +37,9 @@ def listing_of(answer: str) -> Listing:
     listing = Listing([], [])
     for cell in answer.replace("\r", "").split("\f"):
         code = ""
+        if not parse_cell(cell).body:  # after an open quote, a comment looks like a text
+            listing.comments.extend(re.findall("#.*", cell))
+            cell = re.sub("#.*", "", cell)
         for kind, text in PythonLexer(stripnl=False).get_tokens(cell):
             is_a_comment = is_token_subtype(kind, Comment) or kind is String.Doc
             listing.comments.extend([text] if is_a_comment else [])
@@ -74,6 +78,7 @@ class Anonymiser:
         for person in [*people, *(marks.register.roster.people if marks.register else [])]:
             names += [person.name, *names_of(person)]
         self._names = {word for word in _words_in(*names) if not _may_be_a_variable(word)}
+        self._in_a_row = " ".join(self._names)
 
     def names_in(self, score: Score, listing: Listing) -> set[str]:
         record = self._records[score.row.student]
@@ -83,12 +88,19 @@ class Anonymiser:
         student = record.student
         # Twice over, so that annlee is found in leeann.
         own = " ".join(plain(each) * 2 for each in (student.name, student.id, student.roster_name))
-        words = _words_in(*(line for _, line in listing.lines), *_results_of(score)) - usual
+        texts = [*(line for _, line in listing.lines), *_results_of(score)]
+        # A platform may know Li Wu only as wuli.
+        pairs = pairwise(map(plain, _WORD.findall(" ".join(texts))))
+        paired = {word for a, b in pairs if self._names & {a + b, b + a} for word in (a, b)}
         parts = [each for each in _words_in(student.shown) if len(each) >= SHORTEST_PART]
         return {
             word
-            for word in words
-            if word in self._names or _has_a_part_of(word, own) or any(p in word for p in parts)
+            for word in _words_in(*texts) - usual
+            if word in self._names
+            or word in paired
+            or _has_a_part_of(word, own)
+            or any(part in word for part in parts)
+            or (len(word) >= TELLING_PART and word in self._in_a_row)
         }
 
     def mask_for(self, score: Score, listing: Listing) -> Callable[[str], str]:

@@ -63,7 +63,7 @@ class ClassList:
         self._all.append(member := Member(sighting.person, sighting.ids))
         aliases = [*sighting.person.aliases, *sighting.ids.values()]
         logins = {plain(each) for alias in aliases for each in (alias, alias.partition("@")[0])}
-        for key in [*names_of(sighting.person) | logins - {""}, *sighting.ids.items()]:
+        for key in [*names_of(sighting.person) | logins - {""}, *_keys_of(sighting.ids)]:
             self._index[key].append(member)
         return member
 
@@ -71,7 +71,7 @@ class ClassList:
         found = self._candidates(sighting)
         if len(found) == 1 and folder not in found[0].points:
             member = found[0]
-            for key in sighting.ids.items() - member.ids.items():
+            for key in _keys_of(sighting.ids) - _keys_of(member.ids):
                 self._index[key].append(member)
             member.ids = {**member.ids, **sighting.ids}
         else:
@@ -81,7 +81,7 @@ class ClassList:
         member.points[folder] = sighting.points
 
     def _candidates(self, sighting: Sighting) -> list[Member]:
-        if by_id := {member: None for key in sighting.ids.items() for member in self._index[key]}:
+        if by_id := {member: None for key in _keys_of(sighting.ids) for member in self._index[key]}:
             return list(by_id)
         name = sighting.person.name
         named = {m: None for key in sorted(names_of(sighting.person)) for m in self._index[key]}
@@ -96,10 +96,15 @@ class ClassList:
         return exact or found
 
 
+def _keys_of(ids: Ids) -> set[tuple[str, str]]:
+    """One address is one person on any platform, though two platforms may have two for them."""
+    return {("" if "@" in value else kind, value) for kind, value in ids.items()}
+
+
 def _ids_of(person: Person, platform: str) -> Ids:
     ids = {"Canvas": person.id} if platform == "Canvas" else {}
     addresses = [alias.strip().lower() for alias in person.aliases if "@" in alias]
-    return ids | {"address": addresses[0]} if addresses else ids
+    return ids | {f"{platform} address": addresses[0]} if addresses else ids
 
 
 def _sightings(marks: Marks) -> Iterator[Sighting]:
