@@ -19,6 +19,7 @@ from snake_lessons.workspace.notebooks import read_notebook
 from tests.cells import solution_with
 from tests.teaching.grading.desk import row_of, type_in
 from tests.teaching.grading.handins import consent, model, write
+from tests.teaching.grading.tabs import Tab
 
 HERE, ROOT = Path(__file__).parent, Path(__file__).parents[2]
 FLAGS = {
@@ -129,6 +130,8 @@ def test_marked_results_keep_every_mark_entry_and_column(old):
         for column in columns.split():
             assert [row[column] for row in now] == [row[column] for row in then]
     assert json.loads((results / "run.json").read_bytes())["format"] == 1
+    Tab(results).desk.write()
+    assert marks(results) == before
 
 
 def test_points_under_automatic_in_an_old_sheet_count(old):
