@@ -36,6 +36,7 @@ __all__ = [
     "hint",
     "play",
     "plot",
+    "puzzle",
     "race",
     "ready",
     "replay",
@@ -81,6 +82,14 @@ def hint(exercise: "Name") -> None:
     from snake_lessons.student import checks
 
     checks.hint(_session(), exercise)
+
+
+def puzzle(exercise: "Name") -> None:
+    """Put the solution's lines in order: a step between the last hint and the solution."""
+    if _session().can_display:
+        from snake_lessons.student import checks
+
+        checks.puzzle(_session(), exercise)
 
 
 def solution(exercise: "Name") -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass, field, replace
 from io import StringIO
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from snake_lessons.board import parse_board
 from snake_lessons.checking.catalogue import Catalogue
@@ -17,6 +17,9 @@ from snake_lessons.checking.source import definition_of, is_unwritten
 from snake_lessons.checking.values import plain, written
 from snake_lessons.game.grids import Grid, is_blocks, is_grid
 from snake_lessons.locale import WORDING, Phrase
+
+if TYPE_CHECKING:
+    from snake_lessons.checking.rules import Rule
 
 GENERATED_CASES = 40
 FURTHER_CASES = 20
@@ -227,6 +230,7 @@ class Exercise:
     mistakes: Sequence[Callable[[Any], str | None]] = ()  # diagnoses that its course adds
     twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
     other_starters: Sequence[str] = field(default=(), kw_only=True)  # as each language has it
+    rules: Sequence["Rule"] = field(default=(), kw_only=True)
     catalogue: Catalogue = field(default_factory=Catalogue, repr=False)
     # Worked out once: the cases of each seed, and what the model does in each case.
     cases_by_seed: dict[int, list[Case]] = field(default_factory=dict, init=False)
@@ -243,6 +247,10 @@ class Exercise:
     @property
     def keyword(self) -> str:
         return "class" if isinstance(self.model, type) else "def"
+
+    @property
+    def is_to_be_mended(self) -> bool:
+        return bool(self.starter) and "..." not in self.starter.split()
 
     def is_starter(self, definition: ast.AST) -> bool:
         versions = parse_cell("\n".join([self.starter, *self.other_starters])).body

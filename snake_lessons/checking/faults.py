@@ -2,40 +2,21 @@
 
 import ast
 import linecache
-import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
 from pathlib import Path
 from types import CodeType, TracebackType
 
 from snake_lessons.checking.limits import Stack
-from snake_lessons.checking.replaced import failing_expression, replacement_behind
 from snake_lessons.checking.source import SAVED_CODE, is_students, syntax_tree
-from snake_lessons.locale import Joined, Message, in_english, kind_of
+from snake_lessons.locale import Joined, Message, kind_of
 
-# The first pattern that is found in Python's own words gives an error its kind.
-KINDS = {
-    "none_value": "NoneType",
-    "needs_a_whole_number": "be integers.*float|'float' object cannot be|non-int of type 'float",
-    "position_as_index": "indices must be integers.*tuple",
-    "append_takes_one": r"append\(\) takes exactly one",
-    "missing_times_sign": "'(int|float)' object is not callable",
-    "round_for_square_brackets": "'(dict|list|tuple)' object is not callable",
-    "text_is_no_function": "'str' object is not callable",
-    "not_called": "TypeError.*('function'|method'?( object| has))",
-    "method_arguments": r"\.\w+\(\) (takes|missing) .*positional",
-    "function_arguments": "(takes|missing) .*positional",
-    "init_returns": "__init__.* should return None",
-    "tuple_changed": "'tuple' object does not support item",
-    "nothing_to_choose": "empty sequence|iterable argument is empty",
-    "unknown_to_the_canvas": "'RecordingCanvas' object has no attribute",
-    "no_such_attribute": "^AttributeError.*object has no attribute",
-}
-# Failing that, its class does.
+# For the general advice on an error, where its values tell no more.
 KINDS_BY_CLASS: dict[type, str] = {
     AssertionError: "assertion",
+    AttributeError: "no_such_attribute",
     IndexError: "index_out_of_range",
     KeyError: "no_such_key",
     UnboundLocalError: "used_before_set",
@@ -82,6 +63,7 @@ class Fault:
     error: str = ""  # the exception's class
     name: str = ""  # the name or the module that Python could not find
     classes: str = ""  # the exception's class, and those that it comes from, with spaces between
+    origins: str = ""  # the values on the failing line, and where each came from
 
     @property
     def is_no_verdict(self) -> bool:
@@ -113,51 +95,34 @@ def fault_from_error(error: BaseException) -> Fault:
     detail = error.args[0] if is_the_kits else str(error)[:300]
     summary = Joined(type(error).__name__, detail, between=": ")
     kind = next((KINDS_BY_CLASS[each] for each in type(error).mro() if each in KINDS_BY_CLASS), "")
-    if isinstance(error, TypeError | AttributeError | ValueError) or "empty" in detail:
-        kind = next((each for each in KINDS if re.search(KINDS[each], in_english(summary))), kind)
     if error.args and kind_of(error.args[0]) == "canvas_full":
         kind = "too_much_drawing"
-    cause = _cause_at(places[-1], error) if places else None
-    advice = (
-        Message("raised_on_purpose") if places and _raises(places[-1]) else kind and Message(kind)
-    )
+    advice = _explanation(error, places) or (kind and Message(kind))
     is_missing = isinstance(error, NameError | ImportError)
     return Fault(
         summary,
-        cause or advice,
+        advice,
         tuple(dict.fromkeys(lines))[-3:],
-        kind=cause.kind if cause else kind,
+        kind=kind,
         error=type(error).__name__,
         name=str(getattr(error, "name", None) or "") if is_missing else "",
         classes=classes_of(error),
     )
 
 
-def _raises(place: TracebackType) -> bool:
-    """Is the error from the student's own `raise`? Then the advice on its class would be false."""
-    tree = syntax_tree(place.tb_frame.f_code.co_filename)
-    positions = place.tb_frame.f_code.co_positions()
-    line, _, column, _ = next(islice(positions, place.tb_lasti // 2, None))
-    raises = (each for each in ast.walk(tree) if isinstance(each, ast.Raise) and each.exc)
-    return any((each.lineno, each.col_offset) == (line, column) for each in raises)
+def _explanation(error: BaseException, places: list[TracebackType]) -> Message | None:
+    from snake_lessons.checking.crash import Crash  # right answers need neither
+    from snake_lessons.checking.errors import explanation
+
+    if "__init__() should return None" in str(error):  # which is raised after it has returned
+        return Message("init_returns")
+    with suppress(Exception):  # a student's value may do anything when it is looked at
+        return explanation(Crash(error, places[-1])) if places else None
+    return None
 
 
 def classes_of(error: BaseException) -> str:
     return " ".join(each.__name__ for each in type(error).mro())
-
-
-def _cause_at(place: TracebackType, error: BaseException) -> Message | None:
-    """Where the general advice on such an error would point the wrong way."""
-    frame = place.tb_frame
-    is_in_a_method = isinstance(error, NameError) and "self" in frame.f_locals
-    if is_in_a_method and (name := getattr(error, "name", "")) in dir(frame.f_locals["self"]):
-        return Message("needs_self", name=name)
-    call = failing_expression(place) if "missing" in str(error) else None
-    if isinstance(error, TypeError) and isinstance(call, ast.Call) and not call.args:
-        for node in ast.walk(syntax_tree(frame.f_code.co_filename)):
-            if isinstance(node, ast.keyword) and node.value is call:
-                return Message("called_too_soon", option=node.arg, name=ast.unparse(call.func))
-    return replacement_behind(error, place)
 
 
 def loop_behind(error: BaseException) -> Line | None:

@@ -13,6 +13,8 @@ from snake_lessons.locale import Message, kind_of
 def difference(message: str, expected: Any, got: Any) -> Problem:
     """Set two values side by side, as pictures where they can be pictured."""
     expected_grid, got_grid = as_grids(expected, got)
+    if not expected_grid:  # then a list of lists, such as one of pairs, is no board
+        got_grid = None
     if is_grid(expected) and is_grid(got):
         return Problem(message, expected_grid, got_grid)
     return Problem(message, expected_grid, got_grid, written(expected), written(got))
@@ -21,6 +23,11 @@ def difference(message: str, expected: Any, got: Any) -> Problem:
 def unwanted(message: str, wanted: str, got: Any) -> Problem:
     """Where many results are right: words for what is wanted, beside the value that came."""
     return Problem(message, expected_text=wanted, got_text=written(got))
+
+
+def nothing_returned(wanted: str) -> Problem:
+    """Where many results are right, and none came."""
+    return unwanted(Message("returned_none"), wanted, None)
 
 
 def named(problem: Problem) -> Problem:

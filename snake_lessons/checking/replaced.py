@@ -5,19 +5,20 @@ import builtins
 import linecache
 import sys
 from collections.abc import Iterator
-from itertools import islice
-from types import FrameType, ModuleType, TracebackType
-from typing import Any
+from types import FrameType, ModuleType
+from typing import TYPE_CHECKING, Any
 
 from snake_lessons.checking.cells import Definition, names_set_by, parse_cell
 from snake_lessons.checking.source import syntax_tree
 from snake_lessons.locale import Message, kind_of
 
+if TYPE_CHECKING:
+    from snake_lessons.checking.crash import Crash
 
-def replacement_behind(error: BaseException, place: TracebackType) -> Message | None:
-    """`place` is the last of the student's lines in the error's traceback."""
-    frame = place.tb_frame
-    match failing_expression(place), error:
+
+def replacement_behind(crash: "Crash") -> Message | None:
+    frame, error = crash.frame, crash.error
+    match crash.node, error:
         case ast.Call(func=ast.Name(name)), TypeError() if "not callable" in str(error):
             names = [name]
         case ast.Call() as call, _ if error.args and kind_of(error.args[0]):  # the kit refused it
@@ -71,18 +72,6 @@ def _hidden(name: str, frame: FrameType) -> Message | None:
     number = code.co_firstlineno if is_a_parameter or not numbers else min(numbers)
     line = linecache.getline(code.co_filename, number).strip()
     return Message("hidden_function", name=name, line=line, function=code.co_name)
-
-
-def failing_expression(place: TracebackType) -> ast.expr | None:
-    code = place.tb_frame.f_code
-    position = next(islice(code.co_positions(), place.tb_lasti // 2, None), None)
-    expressions = (
-        node for node in ast.walk(syntax_tree(code.co_filename)) if isinstance(node, ast.expr)
-    )
-    for node in expressions:
-        if (node.lineno, node.end_lineno, node.col_offset, node.end_col_offset) == position:
-            return node
-    return None
 
 
 def _is_a_tool(value: object) -> bool:

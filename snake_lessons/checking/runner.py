@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from snake_lessons.checking.cells import parse_cell
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial, ask
 from snake_lessons.checking.faults import Fault, fault_from_error
 from snake_lessons.checking.isolation import isolated
@@ -49,14 +50,14 @@ def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
         return Verdict(name, "failed", replacement_of(name, namespace) or message)
     if (found := definition_of(answer)) and has_no_code(found[1]):
         if gaps := gaps_in(found[1]):
-            message = Message("methods_not_written", methods=", ".join(gaps))
+            given = [gap for each in parse_cell(exercise.cell).body for gap in gaps_in(each)]
+            kind = "methods_left" if len(gaps) < len(given) else "methods_not_written"
+            message = Message(kind, methods=", ".join(gaps))
             return Verdict(name, "not_attempted", message)
         return Verdict(name, "not_attempted", Message("not_written"))
     if exercise.is_still_broken(answer):
-        has_a_gap = "..." in exercise.starter.split()
-        return Verdict(
-            name, "not_attempted", Message("not_written" if has_a_gap else "still_broken")
-        )
+        kind = "still_broken" if exercise.is_to_be_mended else "not_written"
+        return Verdict(name, "not_attempted", Message(kind))
     parameters = list(signature_of(exercise.model).parameters)
     try:
         signature_of(answer).bind(*parameters)

@@ -22,8 +22,7 @@ _OURS = str(Path(__file__).with_name("example"))  # so that no error is blamed o
 
 @cache
 def _compiled(line: str) -> CodeType:
-    is_a_question = isinstance(ast.parse(line).body[0], ast.Expr) and not line.endswith(";")
-    return compile(line, _OURS, "eval" if is_a_question else "exec")
+    return compile(line, _OURS, "eval" if Script.is_a_question(line) else "exec")
 
 
 def _statements_in(program: str) -> list[str]:
@@ -65,10 +64,17 @@ class Script(Case):
     def text(self, name: str) -> str:
         return "\n".join(line.removesuffix(";") for line in self.lines)
 
-    def up_to(self, index: int) -> "Script":
+    @staticmethod
+    def is_a_question(line: str) -> bool:
+        return isinstance(ast.parse(line).body[0], ast.Expr) and not line.endswith(";")
+
+    def with_lines(self, lines: list[str]) -> "Script":
         shorter = copy.copy(self)
-        shorter.lines, shorter.may_stop = self.lines[: index + 1], False
+        shorter.lines, shorter.may_stop = lines, False
         return shorter
+
+    def up_to(self, index: int) -> "Script":
+        return self.with_lines(self.lines[: index + 1])
 
     def for_replay(self, function: Callable[..., Any]) -> Callable[..., Any]:
         *lines, last = (line.removesuffix(";") for line in self.lines)
@@ -94,7 +100,8 @@ def by_each_line(trial: Trial) -> Problem | None:
     for index, (expected, got) in enumerate(pairs):
         if not same(expected, got):
             message = Message("wrong_last_line")
-            ours, theirs = as_grids(_as_a_picture(expected), _as_a_picture(got))
+            picture = _as_a_picture(expected)
+            ours, theirs = as_grids(picture, picture and _as_a_picture(got))
             return Problem(
                 message, ours, theirs, written(expected), written(got), case=trial.case.up_to(index)
             )

@@ -26,10 +26,16 @@ class Verdict:
     printed: str = ""
     mistake: str = ""  # the kind, for counting across a class
     diagnosis: str = ""  # what the student is told about it
+    rule: str = ""  # of the task, which the case tests. It is told where no cause is
     kind: str = ""  # of the message
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", kind_of(self.message) or self.kind)
+
+    @property
+    def is_unfinished(self) -> bool:
+        """A class that has been begun, but cannot be tried yet."""
+        return self.kind == "methods_left"
 
 
 class Rescue(NamedTuple):

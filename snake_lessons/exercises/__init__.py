@@ -30,6 +30,7 @@ def _notes_in(notebook: Any) -> Any:
 
 def _load(lesson: str) -> Iterator["Exercise"]:
     from snake_lessons.exercises.mistakes import MISTAKES
+    from snake_lessons.exercises.rules import RULES
 
     # The lesson's own notebook has the cells, the hints, and any broken code to mend.
     notebook = _notebook(language(), lesson)
@@ -42,8 +43,9 @@ def _load(lesson: str) -> Iterator["Exercise"]:
     code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
     cells = {name: source for source in code for name in names_defined(source, variables=False)}
     for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:
-        cell = cells.get(exercise.name, "")
-        yield replace(exercise, mistakes=MISTAKES, cell=cell, **notes.get(exercise.name, {}))
+        name = exercise.name
+        exercise = replace(exercise, mistakes=MISTAKES, rules=RULES[name])
+        yield replace(exercise, cell=cells.get(name, ""), **notes.get(name, {}))
 
 
 QUESTIONS = {"06_stripes": {"why_stripes_break": _("Why the stripes break")}}

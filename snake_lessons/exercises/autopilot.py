@@ -6,7 +6,7 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, Board, cells_holding, neighbour
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import in_any_order, unwanted, wrong_arguments, wrong_result
+from snake_lessons.checking.judges import in_any_order, unwanted, wrong_arguments
 from snake_lessons.checking.runner import problem_from
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import written
@@ -23,7 +23,8 @@ TRACKS = [Track(1, 6, 6), Track(2, 9, 6), Track(3, 6, 8), Track(6, 8, 8), Track(
 def safe_and_nearest(trial: Trial) -> Problem | None:
     board, got = trial.before["board"], trial.got.result
     if not is_direction(got):
-        return wrong_result(trial.expected.result, got)
+        kind = "returned_none" if got is None else "not_a_direction"
+        return unwanted(Message(kind), Message("expected_a_direction"), got)
     [head] = cells_holding(board, HEAD)
     [(food_x, food_y)] = cells_holding(board, FOOD)
     places = {way: neighbour(head, way) for way in reference.safe_directions(board)}

@@ -16,6 +16,7 @@ from snake_lessons.exercises.scenes import any_cells
 from snake_lessons.locale import Message, _
 
 # A line that ends with a semicolon may return anything.
+SHORT, CURLED = "[(2, 1), (1, 1)]", "[(1, 1), (1, 2), (2, 2), (2, 1)]"
 
 
 def any_wall(random: Random) -> Script:
@@ -33,6 +34,9 @@ def body_cases(name: str) -> list[Script]:
         _("One move"): f"{start}\nsnake.move((3, 2));\nsnake.cells()",
         _("One meal"): f"{start}\nsnake.grow((4, 1));\nsnake.cells()",
         _("A snake of one cell"): f"snake = {name}([(1, 1)])\nsnake.move((2, 1));\nsnake.cells()",
+        _("A move into the cell that the tail leaves"): (
+            f"snake = {name}({CURLED})\nsnake.move((2, 1));\nsnake.cells()"
+        ),
         _("Two snakes"): f"{start}\nother = {name}([(1, 3), (2, 3)])\nother.cells()\nsnake.cells()",
         _("The snake keeps a copy, so the list that was passed in stays as it was"): (
             f"cells = [(2, 1), (1, 1)]\nsnake = {name}(cells)\nsnake.move((3, 1));\ncells"
@@ -88,7 +92,6 @@ def any_game(random: Random) -> Script:
     return a_game(GENERATED, str(cells), str(food), *lines, size=f"{width}, {height}")
 
 
-SHORT, CURLED = "[(2, 1), (1, 1)]", "[(1, 1), (1, 2), (2, 2), (2, 1)]"
 LOOK = ("game.snake.cells()", "game.food.position")
 THREE = "[(1, 1), (2, 1), (3, 1)]"
 

@@ -8,7 +8,7 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import parse_board
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_result, in_any_order, named, unwanted, wrong_result
+from snake_lessons.checking.judges import by_result, in_any_order, named, nothing_returned, unwanted
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises.boards import GENERATED, long_snake, random_move
@@ -27,12 +27,14 @@ PART_CONTRAST = 70  # in distance between two colours
 
 def one_to_ten(trial: Trial) -> Problem | None:
     if trial.got.result is None:
-        return wrong_result(trial.expected.result, None)
+        return nothing_returned(Message("expected_one_to_ten"))
     values = []
     for _ in range(DRAWS):
         values.append(value := trial.again().got.result)
         if type(value) is not int or not 1 <= value <= 10:
             return unwanted(Message("one_call_was_wrong"), Message("expected_one_to_ten"), value)
+    if len(set(values)) == 1:
+        return named(Problem(Message("always_one_value", draws=DRAWS, value=values[0])))
     if never := sorted(set(range(1, 11)) - set(values)):
         return named(Problem(Message("values_never_came", draws=DRAWS, values=never)))
     return None
@@ -60,12 +62,14 @@ def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
 
 def a_text_of_its_own(trial: Trial) -> Problem | None:
     state, score, text = trial.before["state"], trial.before["score"], trial.got.result
-    if state == "playing" or text is None:
+    if state == "playing":
         return by_result(trial)
+    if text is None:
+        return nothing_returned(Message("expected_a_text"))
     if not isinstance(text, str) or not text.strip():
         return unwanted(Message("not_a_screen"), Message("expected_a_text"), text)
     if state in ("crashed", "won", "quit") and str(score) not in text:
-        kind = "screen_without_an_f" if "{" in text else "screen_without_the_score"
+        kind = "screen_without_an_f" if "{score}" in text else "screen_without_the_score"
         wanted = Message("expected_the_score", score=score)
         return named(unwanted(Message(kind, score=score), wanted, text))
     for other in STATES:

@@ -33,7 +33,8 @@ def food_on_a_free_cell(trial: Trial) -> Problem | None:
         replace(trial, expected=Call(places[0] if places else None, trial.expected.after))
     )
     if problem and places and not same(trial.expected.after, trial.got.after):
-        return replace(problem, message=Message("wrong_food"))
+        wanted = problem.expected_text and Message("expected_its_position")
+        return replace(problem, message=Message("wrong_food"), expected_text=wanted)
     return problem
 
 

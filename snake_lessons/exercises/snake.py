@@ -6,7 +6,7 @@ from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
 from snake_lessons.checking.canvas import RecordingCanvas, painted_cells
 from snake_lessons.checking.exercise import Case, Exercise, Problem, Trial
-from snake_lessons.checking.judges import by_changes, named, unwanted, wrong_result
+from snake_lessons.checking.judges import by_changes, named, nothing_returned, unwanted
 from snake_lessons.checking.seam import Stopped
 from snake_lessons.checking.values import plain, written
 from snake_lessons.exercises import boards
@@ -20,7 +20,7 @@ from snake_lessons.locale import Message
 def a_colour_of_its_own(trial: Trial) -> Problem | None:
     value, colour = trial.before["value"], trial.got.result
     if colour is None:
-        return wrong_result(trial.expected.result, None)
+        return nothing_returned(Message("expected_a_colour"))
     if rgb(colour) is None:
         return named(unwanted(Message("unknown_colour"), Message("expected_a_colour"), colour))
     is_body = HEAD < value < FOOD

@@ -5,6 +5,7 @@ from typing import Any
 
 from snake_lessons.checking.exercise import Case, Exercise
 from snake_lessons.checking.isolation import isolated, swapped
+from snake_lessons.checking.rules import rule_behind
 from snake_lessons.checking.runner import Failure, first_failure, refusal, try_cases, verdict_on
 from snake_lessons.checking.source import defined_in, globals_used, is_unwritten
 from snake_lessons.checking.verdict import Verdict
@@ -31,13 +32,14 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
     from snake_lessons.mistakes.diagnosing import diagnose  # much to load, and a pass needs none
 
-    if found := diagnose(exercise, namespace, failure, failure.case):
-        verdict = replace(verdict_on(exercise, found.failure), status="failed")
+    found = diagnose(exercise, namespace, failure)
+    verdict = replace(verdict_on(exercise, found.failure), status="failed")
+    if fault := verdict.fault:
         # The general advice on an error would only compete with what is now known.
-        fault = verdict.fault and replace(verdict.fault, advice=found.explanation)
-        mistake = found.kind or verdict.mistake
-        return replace(verdict, mistake=mistake, diagnosis=found.explanation, fault=fault)
-    return verdict
+        fault = replace(fault, advice=found.explanation or fault.advice, origins=found.origins)
+    rule = "" if found.is_a_cause else rule_behind(exercise, found.failure)
+    mistake = found.kind or verdict.mistake
+    return replace(verdict, mistake=mistake, diagnosis=found.explanation, fault=fault, rule=rule)
 
 
 def own_helpers(exercise: Exercise, namespace: dict[str, Any]) -> list[str]:

@@ -1,30 +1,27 @@
 """What a diagnosis may look at. Each part is worked out only if one asks for it."""
 
-import inspect
-import random
+import ast
 import sys
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
-from snake_lessons.checking.exercise import Case, Exercise
+from snake_lessons.checking.exercise import Case, Exercise, call
+from snake_lessons.checking.own_cases import Version
 from snake_lessons.checking.runner import Failure, try_cases
 from snake_lessons.checking.scripts import Script
 from snake_lessons.checking.seam import guarded
-from snake_lessons.checking.tracing import Moment, trace_lines
-from snake_lessons.checking.values import same, written
+from snake_lessons.checking.values import plain, same, written
 from snake_lessons.game.grids import is_grid
-from snake_lessons.mistakes.experiments.bench import Bench
+from snake_lessons.mistakes.experiments.bench import BACKSTOP, Bench
 from snake_lessons.mistakes.experiments.draft import Draft
 from snake_lessons.mistakes.experiments.neighbours import cases_near
 from snake_lessons.mistakes.experiments.program import Program
 from snake_lessons.mistakes.experiments.search import Search
 from snake_lessons.mistakes.experiments.watching import Watch
 
-MOST_MOMENTS = 2000
 MANY_CASES = 15
-_OWN_ERRORS = ("IndexError", "KeyError", "TypeError", "ValueError", "AttributeError")
 
 
 def has_an_empty_argument(case: Case) -> bool:
@@ -40,10 +37,10 @@ class Comparison(NamedTuple):
 class Evidence:
     """An answer that failed `case`, having passed those before it in `cases`."""
 
-    def __init__(
-        self, exercise: Exercise, namespace: dict[str, Any], failure: Failure, case: Case
-    ) -> None:
-        self.exercise, self.namespace, self.failure, self.case = exercise, namespace, failure, case
+    def __init__(self, exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> None:
+        assert failure.case
+        self.exercise, self.namespace, self.failure = exercise, namespace, failure
+        self.case = case = failure.case
         self.answer = namespace[exercise.name]
         self.bench = Bench(exercise, namespace)
         self.program = Program.of(exercise.name, namespace, exercise.catalogue)
@@ -58,10 +55,6 @@ class Evidence:
             or not try_cases(exercise, namespace, [each])
         )
         self.cases = list(dict.fromkeys([*cases, self.whole_case]))
-
-    @property
-    def fault_kind(self) -> str:
-        return self.failure.fault.kind if self.failure.fault else ""
 
     @cached_property
     def draft(self) -> Draft:
@@ -133,22 +126,6 @@ class Evidence:
     def watch_of_all(self) -> Watch:
         return Watch(self.bench, self.program, [*self.cases, *self.further_cases])
 
-    def of_an_ordinary_case(self) -> "Evidence | None":
-        """If this case has an empty argument, and half of those that have none fail as well."""
-        ordinary = [case for case in self.cases if not has_an_empty_argument(case)]
-        failures = list(filter(None, map(self.outcomes.get, ordinary)))
-        if self.case in ordinary or not failures or 2 * len(failures) < len(ordinary):
-            return None
-        # The grader looks further into a missing name or file, so such a fault must not be added.
-        if not failures[0].case or (
-            failures[0].fault and failures[0].fault.error not in _OWN_ERRORS
-        ):
-            return None
-        failure = try_cases(self.exercise, self.namespace, [failures[0].case])
-        if not failure or not failure.case or (failure.fault and failure.fault.is_no_verdict):
-            return None
-        return Evidence(self.exercise, self.namespace, failure, failure.case)
-
     def passes(
         self, cases: Iterable[Case] | None = None, model: Callable[..., Any] | None = None
     ) -> bool:
@@ -160,17 +137,34 @@ class Evidence:
         except Exception:  # the model cannot do a case that was made up
             return False
 
-    @cached_property
-    def moments(self) -> list[Moment]:
-        """Each line that the answer runs in the failing case. There are none if it does not end."""
-        code = getattr(inspect.unwrap(self.answer), "__code__", None)
-        moments: list[Moment] = []
+    def has_run(self, line: ast.stmt) -> bool:
+        """In the failing case. An edited copy of a line has its number."""
+        return any(each.lineno == line.lineno for each in self.draft.watch.ran)
 
-        def run() -> object:
-            return self.case.apply(self.answer, self.case.fresh_arguments())
+    def their_name_for(self, parameter: str) -> str:
+        names = zip(self.case.arguments, self.program.parameters(self.program.answer), strict=False)
+        return dict(names).get(parameter, parameter)
 
-        random.seed(0)
-        outcome = guarded(
-            lambda: trace_lines(run, None, moments, lambda each: each is code, MOST_MOMENTS)
-        )
-        return [] if outcome.fault else moments
+    def depends_on(self, parameter: str) -> bool:
+        """Does the model do something else, when only this argument is different?"""
+        exercise, case = self.exercise, self.whole_case
+        if isinstance(case, Version) or callable(case.arguments[parameter]):  # such as a canvas
+            return True
+
+        def effects(each: Any) -> Any:
+            return plain([each.result, each.after | {parameter: None}])
+
+        for other in self.cases[::5]:
+            varied = Case("", **case.arguments | {parameter: other.arguments.get(parameter)})
+            outcome = guarded(partial(call, exercise.model, varied), BACKSTOP)
+            if not outcome.fault and not same(
+                effects(exercise.expect(case)), effects(outcome.result)
+            ):
+                return True
+        return False
+
+    def model_method_uses(self, method: ast.FunctionDef, parameter: str) -> bool:
+        """Is it a method that has run, and whose model takes this parameter too?"""
+        code = getattr(getattr(self.exercise.model, method.name, None), "__code__", None)
+        is_taken = code and parameter in code.co_varnames[: code.co_argcount]
+        return bool(is_taken) and self.has_run(method.body[0])

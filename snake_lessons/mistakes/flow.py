@@ -4,6 +4,7 @@ import ast
 from collections.abc import Sized
 from typing import Any
 
+from snake_lessons.checking.nouns import shown
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.search import distance
@@ -13,9 +14,6 @@ from snake_lessons.mistakes.experiments.syntax import (
     expression,
     names_in,
     quoted,
-)
-from snake_lessons.mistakes.nouns import (
-    shown,
 )
 
 STEADY_ROUNDS = 100
@@ -96,20 +94,19 @@ def one_sided_question(evidence: Evidence) -> Message | None:
         return None  # a game that ends early never gets to the other side
     for question in _questions(evidence):
         answers = list(map(bool, evidence.watch_of_all.values(question)))
-        if len(answers) > 3 and len(set(answers)) == 1:
+        branch = evidence.program.parents[question]
+        # An `elif` that is always true stands for an `else`.
+        is_the_rest = all(answers) and evidence.program.is_an_elif(branch)
+        if len(answers) > 3 and len(set(answers)) == 1 and not is_the_rest:
             [failure] = evidence.bench.run(
                 _reversed(question, evidence), [draft.case], draft.rounds
             )
             if distance(failure) < distance(draft.failure):
                 kind = "always_true" if answers[0] else "never_true"
                 return evidence.program.point_at(question, kind)
-            if _sets_something(evidence.program.parents[question]):
+            if contains(branch, ast.Assign, ast.AugAssign, ast.Expr):
                 return None  # a later question may be one-sided only because of this one
     return None
-
-
-def _sets_something(branch: ast.AST) -> bool:
-    return contains(branch, ast.Assign, ast.AugAssign, ast.Expr)
 
 
 def wrong_turn(evidence: Evidence) -> Message | None:

@@ -1,19 +1,23 @@
 """What the results have in common, when all the cases are taken together."""
 
+from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from snake_lessons.checking.exercise import Call, Case
+from snake_lessons.checking.nouns import shown
 from snake_lessons.checking.values import same, written
 from snake_lessons.locale import Message, kind_of
 from snake_lessons.mistakes.evidence import Evidence
-from snake_lessons.mistakes.nouns import (
-    counted,
-    is_a_sequence,
-    shown,
-)
+from snake_lessons.mistakes.experiments.neighbours import is_a_sequence
 
 FEWEST_CASES = 4
 FEW_WORDS = 6  # so few results are choices, and no calculation
+
+
+def counted(items: Iterable[Any]) -> Counter[str]:
+    """How often each occurs. They need not be hashable."""
+    return Counter(map(written, items))
 
 
 def _calls(evidence: Evidence) -> dict[Case, Call]:
@@ -52,13 +56,9 @@ def same_result_always(evidence: Evidence) -> Message | None:
     ours, theirs = (counted(pair[side] for pair in results) for side in (0, 1))
     if len(results) >= FEWEST_CASES and len(theirs) == 1 < len(ours):
         return Message("same_result_always", value=shown(results[0][1]))
-    return None
-
-
-def returns_what_it_was_given(evidence: Evidence) -> Message | None:
-    for name in evidence.case.arguments if len(_results(evidence)) >= FEWEST_CASES else []:
+    for name in evidence.case.arguments if len(results) >= FEWEST_CASES else []:
         if all(same(case.arguments[name], got.result) for case, got in _calls(evidence).items()):
-            return Message("returns_what_it_was_given", name=name)
+            return Message("returns_what_it_was_given", name=evidence.their_name_for(name))
     return None
 
 
@@ -87,11 +87,6 @@ def result_never_given(evidence: Evidence) -> Message | None:
     return None
 
 
-def never_right(evidence: Evidence) -> Message | None:
-    """Off by the same amount in every single case."""
-    return always_off_by(evidence) if all(evidence.outcomes.values()) else None
-
-
 def always_off_by(evidence: Evidence) -> Message | None:
     results = _results(evidence)
     if not all(type(each) is int for pair in results for each in pair):
@@ -110,14 +105,8 @@ def wrong_items(evidence: Evidence) -> Message | None:
         return None
     expected, got = map(counted, evidence.compared[:2])
     counts = [(counted(ours), counted(theirs)) for ours, theirs in pairs]
-    if len(pairs) > 1 and all(ours[::-1] == theirs for ours, theirs in pairs):
-        return Message("items_reversed")
     if all(ours == theirs for ours, theirs in counts):
         return Message("items_out_of_order")
-    if all(
-        len(theirs) == 1 < len(ours) and theirs.total() == ours.total() for ours, theirs in counts
-    ):
-        return Message("one_item_throughout", value=next(iter(got)))
     if all(ours < theirs for ours, theirs in counts):
         [extra, *_] = got - expected
         return Message("items_repeated" if extra in expected else "extra_items", value=extra)

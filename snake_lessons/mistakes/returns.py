@@ -1,10 +1,9 @@
-"""A result that never comes back, and which `return` a wrong one came from."""
+"""A result that never comes back."""
 
 import ast
 from typing import Any
 
 from snake_lessons.checking.judges import by_changes
-from snake_lessons.checking.values import same
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.syntax import (
@@ -37,9 +36,11 @@ def has_no_return(evidence: Evidence) -> Message | None:
         return None
     if printed and printed == str(evidence.compared.expected).strip():
         return Message("prints_the_result")
+    last = _last_statement(evidence)
+    if isinstance(last, ast.Return) and not last.value:
+        return evidence.program.point_at(last, "bare_return")
     if not answer or contains(answer, ast.Return):
         return None
-    last = _last_statement(evidence)
     ends_by_printing = (
         printed and isinstance(last, ast.Expr) and {"print", "show"} & {*names_in(last)}
     )
@@ -60,33 +61,12 @@ def no_return(evidence: Evidence) -> Message | None:
     if not last or not _gives_none(evidence):
         return None
     if isinstance(last, ast.Return):
-        return program.point_at(last, "returns_none" if last.value else "bare_return")
+        return program.point_at(last, "returns_none")
+    if isinstance(last, ast.Pass):
+        return program.point_at(last, "not_written_yet")
     if evidence.compared.expected is False:
         return Message("none_for_false")
     loops = [each for each in program.around(last) if isinstance(each, LOOPS)]
     if loops and not isinstance(last, ast.Break):
         return program.point_at(loops[-1], "no_return_after_the_loop")
     return Message("no_return")
-
-
-def leaves_too_early(evidence: Evidence) -> Message | None:
-    """The result is right, so the case is in the right branch, but the work comes after it."""
-    program, trial, last = evidence.program, evidence.failure.trial, _last_statement(evidence)
-    message = evidence.failure.problem.message
-    if not trial or not isinstance(message, Message) or message.kind != "argument_unchanged":
-        return None
-    is_early = isinstance(last, ast.Return) and last.end_lineno < program.answer.body[-1].lineno
-    if is_early and trial.got.result is not None and same(trial.expected.result, trial.got.result):
-        return program.point_at(last, "leaves_too_early", name=message.values["name"])
-    return None
-
-
-def leaves_here(evidence: Evidence) -> Message | None:
-    """Which of several branches gave a wrong result."""
-    last, compared = _last_statement(evidence), evidence.compared
-    is_the_result = (
-        compared.got is not None and not compared.parameter and not evidence.is_cut_short
-    )
-    if is_the_result and isinstance(last, ast.Return) and evidence.program.nearest(last, ast.If):
-        return evidence.program.point_at(last, "leaves_here")
-    return None

@@ -1,17 +1,12 @@
 """Compares the type and the shape of what came with what was expected."""
 
-import ast
 from typing import Any
 
+from snake_lessons.checking.nouns import is_a_function, noun_for, shown
 from snake_lessons.checking.values import same
 from snake_lessons.game.grids import is_grid
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
-from snake_lessons.mistakes.nouns import (
-    is_a_function,
-    noun_for,
-    shown,
-)
 
 
 def wrong_type(evidence: Evidence) -> Message | None:
@@ -48,23 +43,3 @@ def _wrong_part(expected: Any, got: Any, subject: str) -> Message | None:
     else:
         return None
     return next((_wrong_part(*pair, subject) for pair in pairs if not same(*pair)), None)
-
-
-def joins_tuples(evidence: Evidence) -> Message | None:
-    """Every right result is a pair, and this one is what a `+` made of two pairs."""
-    got, results = evidence.compared.got, map(evidence.exercise.expect, evidence.cases)
-    wants_a_pair = all(type(each.result) is tuple and len(each.result) == 2 for each in results)
-    if wants_a_pair and type(got) is tuple and len(got) == 4:
-        for node in evidence.program.all_of(ast.BinOp):
-            if isinstance(node.op, ast.Add) and got in evidence.draft.watch.values(node):
-                return evidence.program.point_at(node, "joins_tuples")
-    return None
-
-
-def wrong_size(evidence: Evidence) -> Message | None:
-    expected, got, _ = evidence.compared
-    if is_grid(expected) and is_grid(got) and len({*map(len, got)}) == 1:
-        wanted = {"height": len(expected), "width": len(expected[0])}
-        if [len(got), len(got[0])] != list(wanted.values()):
-            return Message("wrong_size", rows=len(got), cells=len(got[0]), **wanted)
-    return None

@@ -36,7 +36,7 @@ def install(shell: Any, session: Callable[[], "Session"], kit_names: Collection[
         for name in names_defined(source):
             last_run[name] = Run(time.time(), bool(result.error_before_exec))
         if isinstance(error, Exception | KeyboardInterrupt):
-            _explain(session(), kit_names, source, error)
+            _explain(session(), kit_names, shell.user_ns, source, error)
 
     shell.events.register("pre_run_cell", before_cell)
     shell.events.register("post_run_cell", after_cell)
@@ -68,20 +68,27 @@ def _show_their_lines(shell: Any, kind: type, error: BaseException, *_: Any, **_
 
 
 def _explain(
-    session: "Session", kit_names: Collection[str], source: str, error: BaseException
+    session: "Session",
+    kit_names: Collection[str],
+    names: Collection[str],
+    source: str,
+    error: BaseException,
 ) -> None:
-    from snake_lessons.checking.characters import explain, lookalikes_in
     from snake_lessons.checking.faults import fault_from_error, loop_behind
+    from snake_lessons.checking.habits import causes_of
     from snake_lessons.locale import Message, kind_of
     from snake_lessons.student.answer_cell import lost_set_up
 
     fault = fault_from_error(error)
     unknown = fault.name if fault.error == "NameError" else ""
     title, listing = Message("about_this_error"), ""
-    if isinstance(error, SyntaxError) and (found := lookalikes_in(source)):
-        text = "\n".join(explain(character, line) for character, line in found)
+    if isinstance(error, SyntaxError) and (causes := causes_of(error, source)):
+        text = "\n".join(causes)
     elif unknown and (listing := lost_set_up(unknown, session.catalogue, session.folder)):
         text = Message("set_up_cell_is_gone", name=unknown)
+    elif unknown in kit_names and "check" in names:  # so the set-up cell has been run
+        text = Message("import_from_the_kit", name=unknown)
+        listing = f"from snake_lessons import {unknown}"
     elif unknown in (*kit_names, "random"):
         text = Message("run_the_set_up_cell", name=unknown)
     elif unknown in session.catalogue:

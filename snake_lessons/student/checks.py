@@ -1,8 +1,9 @@
-"""check, hint, solution, ready and bring."""
+"""check, hint, puzzle, solution, ready and bring."""
 
 import inspect
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from snake_lessons.checking.borrowing import borrowed_by, is_the_kits
@@ -45,6 +46,8 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
         session.last_failed[name] = code_now
     if is_theirs and verdict.status in ("passed", "failed"):
         session.progress.record(name, verdict.status)
+    elif verdict.is_unfinished:
+        session.progress.record(name, "failed")  # which is shown as tried
 
     if verdict.status != "passed" and (stale := stale_code(exercise, namespace, session.folder)):
         verdict = replace(verdict, mistake=stale[0], diagnosis=stale[1])
@@ -127,7 +130,7 @@ def hint(session: Session, wanted: Name) -> None:
     if len(given) < len(hints):
         ending = Message("another_hint")
     else:
-        ending = _instead_of_a_solution(session, name) or Message("see_solution", name=name)
+        ending = _instead_of_a_solution(session, name) or Message("puzzle_then_solution", name=name)
     numbered = [f"{number}. {text}" for number, text in enumerate(given, 1)]
     session.note(Message("hints_for", name=name), "\n".join([*numbered, ending]))
 
@@ -139,6 +142,19 @@ def solution(session: Session, wanted: Name) -> None:
     else:
         source = code_in_this_language(inspect.getsource(session.catalogue.model(name)).rstrip())
         session.note(Message("one_way", name=name), Message("read_then_write"), source)
+
+
+def puzzle(session: Session, wanted: Name) -> None:
+    name = session.name_of(wanted)
+    if advice := _instead_of_a_solution(session, name):
+        session.note(Message("try_a_hint", name=name), advice)
+        return
+    from snake_lessons.checking.puzzles import puzzle_for, verdict_on_pieces
+    from snake_lessons.views.puzzle import show_puzzle
+
+    exercise = session.catalogue[name]
+    judge = partial(verdict_on_pieces, exercise, judge=assess)
+    show_puzzle(name, puzzle_for(exercise), session.puzzles.setdefault(name, []), judge)
 
 
 def ready(session: Session, namespace: dict[str, Any], wanted: Iterable[Name]) -> bool:

@@ -41,6 +41,7 @@ class Session:
         self.saved_code = SavedCode(self.catalogue, self.folder, self.note)
         self.hints_given: Counter[str] = Counter()
         self.last_failed: dict[str, object] = {}
+        self.puzzles: dict[str, list[Any]] = {}  # as each was left
         self.passed: set[str] = set()
 
     @property

@@ -11,15 +11,17 @@ from types import FunctionType
 from typing import Any
 
 from snake_lessons.checking.canvas import RecordingCanvas
+from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.flying import fly
 from snake_lessons.checking.isolation import isolated
 from snake_lessons.checking.runner import first_failure, refusal
 from snake_lessons.checking.source import functions_in, signature_of
 from snake_lessons.checking.tracing import record
-from snake_lessons.game.grids import Panel
+from snake_lessons.game.grids import Panel, as_grids
 from snake_lessons.game.race import Entrant, Pilot, Track, columns
 from snake_lessons.locale import Message
+from snake_lessons.mistakes.diagnosing import clearest
 from snake_lessons.student.checks import is_withholding
 from snake_lessons.student.session import Name, Session
 from snake_lessons.views.canvas import Canvas
@@ -48,6 +50,8 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
         exercise.expected = session.catalogue[name].expected
         home = next((each.__globals__ for each in functions_in(answer)), {name: answer})
         failure = None if refusal(exercise, home) else first_failure(exercise, home, seed=0)
+        if failure and failure.case:
+            failure = clearest(exercise, home, failure)
         case = failure.case if failure and failure.case else exercise.cases[0]
         answer = case.for_replay(answer)
         arguments = tuple(case.fresh_arguments().values())
@@ -61,9 +65,16 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
     names += [f"argument {number}" for number in range(len(names), len(copies))]
     others = {*session.catalogue} - {name}
     with isolated(namespace, answer):
-        pictures = all(case.has_pictures for case in cases)
+        pictures = not cases or _is_about_pictures(session.catalogue[name])
         recording = record(answer, dict(zip(names, copies, strict=False)), others, pictures)
     Replay(recording).show()
+
+
+def _is_about_pictures(exercise: Exercise) -> bool:
+    """If not, a list of lists that the answer makes, such as one of pairs, is no board."""
+    case = exercise.cases[0]
+    values = [*case.arguments.values(), exercise.expect(case).result]
+    return case.has_pictures and any(as_grids(*values))
 
 
 def play(

@@ -52,6 +52,12 @@ def passing_line() -> Iterator[Callable[[str], None]]:
 
 def show_live(widget: Any, still: Picture, text: str, on_rerun: Action | None = None) -> None:
     """Show a widget, then a still picture that stays hidden for as long as the widget lives."""
+    show_widget(widget, on_rerun)
+    show_picture(still, text)
+
+
+def show_widget(widget: Any, on_rerun: Action | None) -> None:
+    """The next output takes its place once the kernel is gone."""
     if on_rerun:
         _when_this_cell_runs_again(on_rerun)
     view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}
@@ -61,7 +67,6 @@ def show_live(widget: Any, still: Picture, text: str, on_rerun: Action | None = 
             "text/plain": Message("run_for_the_widget"),
         }
     )
-    show_picture(still, text)
 
 
 def _when_this_cell_runs_again(action: Action) -> None:

@@ -5,19 +5,41 @@ import difflib
 import inspect
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.values import plain, written
 from snake_lessons.checking.verdict import Rescue, Verdict
 from snake_lessons.game.grids import MAX_SIDE, Panel, as_grids, grid_text, is_grid
-from snake_lessons.locale import Message
+from snake_lessons.locale import Message, kind_of
 from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.views.html import render
 from snake_lessons.views.kernel import show_html, show_picture
 from snake_lessons.views.pictures import picture_of
 from snake_lessons.views.text import title_of, verdict_text
+
+
+class Help(NamedTuple):
+    """What is offered under a check that has not passed. A fold is a summary and its text."""
+
+    offers: Sequence[str] = ()  # "replay" and "puzzle"
+    fitting: Sequence[tuple[str, str]] = ()  # the hint for the rule that was told
+    steps: Sequence[tuple[str, str]] = ()
+    ends_in_a_puzzle: bool = False
+
+
+def _help_with(verdict: Verdict, exercise: Exercise, instead_of_a_solution: str | None) -> Help:
+    hints = dict(enumerate(exercise.hints, 1))
+    rules = [each for each in exercise.rules if each.kind == kind_of(verdict.rule)]
+    fitting = [(Message("hint_for_the_rule"), hints[each.hint]) for each in rules if hints]
+    steps = [(Message("hint", number=number), text) for number, text in hints.items()]
+    last = instead_of_a_solution or Message("puzzle_then_solution", name=exercise.name)
+    offers = ["replay"] if verdict.call else []
+    offers += ["puzzle"] if verdict.status == "failed" and not instead_of_a_solution else []
+    return Help(
+        offers, fitting, [*steps, (Message("still_stuck"), last)], not instead_of_a_solution
+    )
 
 
 class Screen:
@@ -35,19 +57,14 @@ class Screen:
         instead_of_a_solution: str | None,
         rescue: Rescue | None = None,
     ) -> None:
-        hints, model = [], ""
-        if verdict.status == "passed" and not instead_of_a_solution:
+        model, notes, help = "", [note] if note else [], Help()
+        if verdict.status != "passed":
+            help = _help_with(verdict, exercise, instead_of_a_solution)
+        elif not instead_of_a_solution:
             model = code_in_this_language(inspect.getsource(exercise.model).rstrip())
-        elif verdict.status != "passed":
-            for number, text in enumerate(exercise.hints, 1):
-                hints.append((Message("hint", number=number), text))
-            last = instead_of_a_solution or Message("see_solution", name=exercise.name)
-            hints.append((Message("still_stuck"), last))
-        notes = [note] if note else []
-        if verdict.call:
-            notes.append(Message("see_replay", name=exercise.name))
         shown, spare = (rescue, None) if rescue and rescue.is_needed else (None, rescue)
-        html = render("verdict", verdict, title_of(verdict), notes, hints, model, shown)
+        html = render("verdict", verdict, title_of(verdict), notes, help, model, shown)
+        notes += [Message(f"see_{tool}", name=exercise.name) for tool in help.offers]
         notes += [part for offer in shown.offers for part in offer] if shown else []
         text = "\n".join([verdict_text(verdict), *notes])
         facts = {"exercise": exercise.name, "status": verdict.status}

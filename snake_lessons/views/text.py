@@ -12,7 +12,8 @@ _COMPARED = {
 
 
 def title_of(verdict: Verdict) -> Message:
-    return Message(f"title_{verdict.status}", name=verdict.exercise)
+    status = "unfinished" if verdict.is_unfinished else verdict.status
+    return Message(f"title_{status}", name=verdict.exercise)
 
 
 def labels_of(verdict: Verdict) -> tuple[str, str]:
@@ -25,12 +26,17 @@ def labels_of(verdict: Verdict) -> tuple[str, str]:
 
 
 def verdict_text(verdict: Verdict) -> str:
-    parts = [title_of(verdict), verdict.message, verdict.diagnosis, verdict.call]
+    parts = [title_of(verdict), verdict.message, verdict.diagnosis]
+    parts += [verdict.rule and Message("the_rule", rule=verdict.rule), verdict.call]
     parts += [f"{panel.caption}:\n{grid_text(panel.grid)}" for panel in verdict.panels]
     if verdict.expected is not None:
         ours, theirs = labels_of(verdict)
         parts += [f"{ours}: {verdict.expected}", f"{theirs}: {verdict.got}"]
     if fault := verdict.fault:
         parts += [f"{line.place} {line.text}" for line in fault.lines]
-        parts += [fault.summary, "" if fault.advice == verdict.diagnosis else fault.advice]
+        parts += [
+            fault.summary,
+            fault.origins,
+            "" if fault.advice == verdict.diagnosis else fault.advice,
+        ]
     return "\n".join(filter(None, parts))

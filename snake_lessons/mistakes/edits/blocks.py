@@ -25,13 +25,16 @@ def _blocks_around(node: ast.stmt, draft: Draft) -> Iterator[Any]:
     for outer in list(draft.program.around(node))[1:]:
         if not isinstance(outer, _COMPOUND):
             return
-        if not _is_an_elif(outer, draft):
+        if not draft.program.is_an_elif(outer):
             yield outer
 
 
-def _is_an_elif(node: ast.stmt, draft: Draft) -> bool:
-    parent = draft.program.parents[node]
-    return isinstance(node, ast.If) and isinstance(parent, ast.If) and parent.orelse == [node]
+def _chain_from(node: ast.If, draft: Draft) -> list[Any]:
+    """An `if`, and each `elif` that follows it."""
+    chain: list[Any] = [node]
+    while chain[-1].orelse and draft.program.is_an_elif(chain[-1].orelse[0]):
+        chain.append(chain[-1].orelse[0])
+    return chain
 
 
 def _moved(lines: list[Any], after: ast.stmt) -> dict[Any, list[Any]]:
@@ -39,22 +42,39 @@ def _moved(lines: list[Any], after: ast.stmt) -> dict[Any, list[Any]]:
 
 
 def return_inside_loop(node: Any, draft: Draft) -> Guesses:
+    """One that gives up: it stands in the loop itself, or under an `else`."""
+    if not _is_under_a_question(node, draft):
+        yield from _loop_goes_on(node, draft)
+
+
+def return_at_the_first_match(node: Any, draft: Draft) -> Guesses:
+    """This is tried late, since the question above it is more often to blame."""
+    if _is_under_a_question(node, draft):
+        yield from _loop_goes_on(node, draft)
+
+
+def _is_under_a_question(node: Any, draft: Draft) -> bool:
+    parent = draft.program.parents[node]
+    return isinstance(parent, ast.If) and node in parent.body
+
+
+def _loop_goes_on(node: Any, draft: Draft) -> Guesses:
     """Only a `return` or a `break` that did cut a loop short is blamed."""
-    if isinstance(node, ast.Return | ast.Break) and draft.has_run(node):
-        words = "break_too_soon" if isinstance(node, ast.Break) else ""
-        for loop in _blocks_around(node, draft):
-            if isinstance(loop, LOOPS):
-                if not words:
-                    yield Change(node, _moved([node], after=loop))
-                yield Change(node, {node: statement("continue")}, words)
-                match node, draft.program.function_of(node).body[-1]:
-                    case ast.Return(ast.expr() as found), ast.Return(ast.Name() as kept):
-                        yield statement("_0 = _1", kept, found)
+    if not isinstance(node, ast.Return | ast.Break) or not draft.has_run(node):
+        return
+    words = "break_too_soon" if isinstance(node, ast.Break) else "return_inside_loop"
+    for loop in (each for each in _blocks_around(node, draft) if isinstance(each, LOOPS)):
+        yield Change(node, {node: statement("continue")}, words)
+        if isinstance(node, ast.Return):
+            yield Change(node, _moved([node], after=loop), words)
+        match node, draft.program.function_of(node).body[-1]:
+            case ast.Return(ast.expr() as found), ast.Return(ast.Name() as kept):
+                yield Change(node, {node: statement("_0 = _1", kept, found)}, words)
 
 
 def indented_too_far(node: Any, draft: Draft) -> Guesses:
     """The last lines of a block move to the left, and that is all."""
-    if not isinstance(node, ast.stmt) or _is_an_elif(node, draft):
+    if not isinstance(node, ast.stmt) or draft.program.is_an_elif(node):
         return
     block = draft.program.block_of(node)
     rest = block[block.index(node) :]
@@ -135,7 +155,8 @@ def _needs(line: ast.stmt, earlier: ast.stmt, draft: Draft) -> bool:
 def _reordered(node: ast.stmt, other: ast.stmt, pair: list[Any]) -> Change:
     words = "branch_order" if isinstance(node, ast.If) and isinstance(other, ast.If) else ""
     first, second = sorted([node, other], key=lambda each: each.lineno)
-    values = {"first": first.lineno, "second": second.lineno}
+    values: dict[str, object] = {"first": first.lineno, "second": second.lineno}
+    values |= {"one": quoted(first), "other": quoted(second)}
     return Change(
         first.test if isinstance(first, ast.If) and words else node,
         {node: [], other: pair},
@@ -145,11 +166,9 @@ def _reordered(node: ast.stmt, other: ast.stmt, pair: list[Any]) -> Change:
 
 
 def branch_order(node: Any, draft: Draft) -> Guesses:
-    if not isinstance(node, ast.If) or _is_an_elif(node, draft) or not draft.has_run(node):
+    if not isinstance(node, ast.If) or draft.program.is_an_elif(node) or not draft.has_run(node):
         return
-    chain: list[Any] = [node]
-    while chain[-1].orelse and _is_an_elif(chain[-1].orelse[0], draft):
-        chain.append(chain[-1].orelse[0])
+    chain = _chain_from(node, draft)
     taken = [each for each in chain[:-1] if draft.has_run(each.body[0])]
     orders = [(each, chain[::-1]) for each in taken[:1]]
     for branch in taken:
@@ -165,7 +184,7 @@ def branch_order(node: Any, draft: Draft) -> Guesses:
 
 
 def if_for_elif(node: Any, draft: Draft) -> Guesses:
-    if not isinstance(node, ast.If) or _is_an_elif(node, draft) or not draft.has_run(node):
+    if not isinstance(node, ast.If) or draft.program.is_an_elif(node) or not draft.has_run(node):
         return
     block = draft.program.block_of(node)
     run = [node]
@@ -180,9 +199,12 @@ def if_for_elif(node: Any, draft: Draft) -> Guesses:
 
 
 def elif_for_if(node: Any, draft: Draft) -> Guesses:
-    if isinstance(node, ast.If) and _is_an_elif(node, draft) and not draft.has_run(node):
-        parent = draft.program.parents[node]
-        yield Change(node, {parent: [changed(parent, orelse=[]), changed(node)]})
+    """A chain of branches becomes so many separate `if`s."""
+    if isinstance(node, ast.If) and not draft.program.is_an_elif(node) and draft.has_run(node):
+        *chain, last = _chain_from(node, draft)
+        if chain:
+            separate = [*(changed(each, orelse=[]) for each in chain), changed(last)]
+            yield Change(chain[0].orelse[0], {node: separate})
 
 
 def needless_branch(node: Any, draft: Draft) -> Guesses:

@@ -2,7 +2,6 @@
 
 import ast
 import inspect
-from collections import deque
 from typing import Any
 
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
@@ -10,7 +9,6 @@ from snake_lessons.mistakes.experiments.syntax import (
     changed,
     contains,
     expression,
-    is_same,
     names_in,
     statement,
 )
@@ -51,25 +49,6 @@ def prints_its_answer(node: Any, draft: Draft) -> Guesses:
             yield statement("return _0", last)
             if len(shown) > 1:
                 yield statement("return _0, _1", *shown[-2:])
-
-
-def keeps_none(node: Any, draft: Draft) -> Guesses:
-    """As in `cells = cells.append(cell)`. A helper of their own may simply lack its `return`."""
-    if not isinstance(node, ast.Assign | ast.Return) or not isinstance(node.value, ast.Call):
-        return
-    used = node.value
-    if isinstance(used.func, ast.Attribute):
-        items = used.func.value
-    elif draft.is_an_exercise(used.func) and used.args:
-        items = used.args[0]
-    else:
-        return
-    if draft.watch.holds(used, type(None)) and draft.watch.holds(items, list, deque):
-        alone = statement("_0", used)
-        if isinstance(node, ast.Return):
-            yield Change(used, {node: [alone, changed(node, value=items)]})
-        elif is_same(items, node.targets[0]):
-            yield Change(used, {node: alone})
 
 
 def result_unused(node: Any, draft: Draft) -> Guesses:

@@ -7,8 +7,6 @@ from snake_lessons.mistakes.edits.calls import arguments_for
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
 from snake_lessons.mistakes.experiments.syntax import (
     LOOPS,
-    changed,
-    expression,
     names_in,
     statement,
 )
@@ -34,7 +32,8 @@ def never_updated(node: Any, draft: Draft) -> Guesses:
     block, changing = draft.program.block_of(node), names_in(node, ast.Store)
     prepared = [line for line in block[: block.index(node)] if isinstance(line, ast.Assign)]
     names = [name for line in prepared for name in names_in(line.targets[0], ast.Store)]
-    names += names_in(node.test) if isinstance(node, ast.While) else []
+    asked = names_in(node.test) if isinstance(node, ast.While) else []
+    names += asked if {*asked}.isdisjoint(changing) else []
     simple = draft.variables_holding((int, float, str, tuple, type(None)), node)
     ends = [each.body[-1] for each in ast.walk(node) if isinstance(each, (ast.If, *LOOPS))]
     for name in [each for each in dict.fromkeys(names) if each in simple and each not in changing]:
@@ -49,9 +48,3 @@ def missing_break(node: Any, draft: Draft) -> Guesses:
         last = node.body[-1]
         if draft.has_run(last) and not isinstance(last, ast.Return | ast.Break):
             yield Change(node.test, {last: [last, statement("break")]})
-
-
-def bare_return(node: Any, draft: Draft) -> Guesses:
-    if isinstance(node, ast.Return) and node.value is None and draft.has_run(node):
-        for name in draft.program.variables(node):
-            yield changed(node, value=expression(name))

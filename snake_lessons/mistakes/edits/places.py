@@ -13,6 +13,8 @@ from snake_lessons.mistakes.experiments.syntax import (
 
 _LIMITS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 _OTHER_SIDE = {"width": "height", "height": "width"}
+# `height = len(board)` is right as its names read, but `last_row = len(board)` is not.
+_ENDS = ("last", "end", "tail", "max", "bottom", "right")
 _ABOUT_PLACES = {"board", "before", "position", "width", "cells", "blocks"}
 
 
@@ -57,25 +59,28 @@ def sides_swapped(node: Any, draft: Draft) -> Guesses:
             yield Worded(changed(node, args=[board]), "wrong_side")
 
 
+def limit_itself(node: Any, draft: Draft) -> Guesses:
+    for index, sign in enumerate(node.ops if isinstance(node, ast.Compare) else []):
+        if other := _LIMITS.get(type(sign)):
+            yield changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
+
+
 def off_by_one(node: Any, draft: Draft) -> Guesses:
     parent = draft.program.parents[node]
     match node:
-        case ast.Compare(ops=signs):
-            for index, sign in enumerate(signs):
-                if other := _LIMITS.get(type(sign)):
-                    ops = [*signs[:index], other(), *signs[index + 1 :]]
-                    yield Worded(changed(node, ops=ops), "limit_itself")
         case ast.Call(ast.Name("range"), [stop]):
             yield Worded(expression("range(1, _0)", stop), "starts_too_early")
         case _ if draft.watch.holds(node, int) and _may_be_off(node, parent, draft):
             is_a_result = isinstance(parent, ast.Return) and isinstance(node, ast.Name)
-            words = "result_off_by_one" if is_a_result else ""
+            # A variable or a call may be right in itself, and only not what this line needs.
+            is_a_number = isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp)
+            subject = "result" if is_a_result else "number" if is_a_number else "value"
             # From 0 to -1 is to the other end of a list, or to a count that only hides a fault.
             is_an_index = _takes_an_item(parent, draft)
             if not is_an_index or quoted(node) != "-1":
-                yield Worded(expression("_0 + 1", node), words)
+                yield Worded(expression("_0 + 1", node), f"{subject}_too_small")
             if not (is_an_index or isinstance(parent, ast.Assign)) or quoted(node) != "0":
-                yield Worded(expression("_0 - 1", node), words)
+                yield Worded(expression("_0 - 1", node), f"{subject}_too_big")
 
 
 def _is_a_call_of(name: str, node: ast.AST) -> bool:
@@ -99,22 +104,19 @@ def _is_only_passed_on(node: ast.expr, draft: Draft) -> bool:
         return False
     [first, *reads] = draft.program.twins_of(node)
     setter = draft.program.parents[first]
-    return (
-        reads == [node]
-        and isinstance(setter, ast.Assign)
-        and isinstance(setter.value, ast.Call | ast.BinOp)
-    )
+    is_worked_out = isinstance(setter, ast.Assign) and _may_be_off(setter.value, setter, draft)
+    return reads == [node] and is_worked_out
 
 
 def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
     """Is it a count, an index or a limit? One more for anything else could only pass by luck."""
     if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mod):
         return False
-    if _is_only_passed_on(node, draft):
+    if _is_only_passed_on(node, draft) or getattr(parent, "test", None) is node:
         return False
     is_named = isinstance(node, ast.Name) and node.id in draft.named_numbers
     match parent:
-        case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp() | ast.If() | ast.While():
+        case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp():
             return False  # one more for a part of a sum is one more for the whole
         case ast.Compare(ops=[sign, *_]):
             is_a_length = isinstance(node, ast.Name) and _is_a_length(node.id, draft)
@@ -122,6 +124,7 @@ def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
             return type(sign) in _LIMITS if is_named else not is_an_item
         case ast.BinOp():
             return not isinstance(node, ast.Name | ast.Subscript)
-        case ast.Assign([ast.Name()]):
-            return not isinstance(node, ast.Subscript)
+        case ast.Assign([ast.Name(name)]):
+            is_as_named = isinstance(node, ast.Call) and not any(word in name for word in _ENDS)
+            return not isinstance(node, ast.Subscript | ast.Name) and not is_as_named
     return not is_named and not isinstance(node, ast.Subscript)

@@ -1,13 +1,13 @@
 """Guesses at a question that is wrong, or that asks too much or too little."""
 
 import ast
+from itertools import cycle
 from typing import Any
 
+from snake_lessons.checking.nouns import noun_for
+from snake_lessons.checking.values import plain, same
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses, Worded
-from snake_lessons.mistakes.experiments.syntax import (
-    changed,
-    expression,
-)
+from snake_lessons.mistakes.experiments.syntax import changed, expression, quoted
 
 _EQUALITIES = (ast.Eq, ast.NotEq)
 _ORDERS = (*_EQUALITIES, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
@@ -50,9 +50,6 @@ def opposite_question(node: Any, draft: Draft) -> Guesses:
             yield expression("not _0", node)
         case ast.Constant(bool(truth)) if not isinstance(parent, ast.While):
             yield Worded(changed(node, value=not truth), "wrong_truth")
-            truths = [n for n in draft.program.all_of(ast.Constant) if type(n.value) is bool]
-            swaps = {each: changed(each, value=not each.value) for each in truths}
-            yield Change(node, swaps, "truths_swapped")
 
 
 def and_for_or(node: Any, draft: Draft) -> Guesses:
@@ -77,10 +74,24 @@ def forgotten_case(node: Any, draft: Draft) -> Guesses:
                 yield expression(f"_0 and _1 != {value!r}", node, subject)
 
 
-def needless_condition(node: Any, draft: Draft) -> Guesses:
-    if isinstance(node, ast.BoolOp):
-        for part in node.values:
-            rest = [each for each in node.values if each is not part]
-            yield Change(part, {node: changed(node, values=rest) if rest[1:] else rest[0]})
-    elif isinstance(node, ast.If) and not node.orelse and draft.has_run(node):
-        yield Change(node.test, {node: node.body})
+def never_equal(node: Any, draft: Draft) -> Guesses:
+    """This is no repair. It only shows that the comparison's other answer would have helped."""
+    match node:
+        case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [right]):
+            pairs = list(zip(draft.watch.values(left), cycle(draft.watch.values(right))))
+            if pairs and not any(_can_be_equal(*pair) for pair in pairs):
+                one, other = pairs[-1]
+                values = {"one": noun_for(one), "other": noun_for(other)}
+                sides = {"left": quoted(left), "right": quoted(right)}
+                words = "never_none" if other is None else ""
+                yield Change(node, {node: expression("not _0", node)}, words, values | sides)
+
+
+def _can_be_equal(one: Any, other: Any) -> bool:
+    """False where their types alone keep them apart."""
+    kinds = {type(one), type(other)}
+    if len(kinds) == 1 or kinds <= {bool, int, float}:
+        return True
+    if kinds == {list, tuple}:
+        return not same(plain(list(one)), plain(list(other)))  # then their items keep them apart
+    return type(None) in kinds and bool(kinds & {int, str, tuple, bool, float})

@@ -4,13 +4,12 @@ import ast
 from collections.abc import Iterator
 from typing import Any
 
-from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses, Worded
+from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
 from snake_lessons.mistakes.experiments.syntax import (
     LOOPS,
     changed,
     expression,
     is_same,
-    names_in,
     statement,
 )
 
@@ -28,13 +27,21 @@ def wrong_operator(node: Any, draft: Draft) -> Guesses:
             yield number
 
 
-def replaces_or_adds(node: Any, draft: Draft) -> Guesses:
+def decimal_division(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Div):
+        yield changed(node, op=ast.FloorDiv())
+
+
+def replaces_the_total(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.Assign([target], value) if draft.watch.holds(value, int, str, list, tuple):
-            if draft.program.nearest(node, (ast.If, *LOOPS)):
-                yield Worded(statement("_0 += _1", target, value), "replaces_the_total")
-        case ast.AugAssign(target, _, value) if draft.has_run(node):
-            yield Worded(statement("_0 = _1", target, value), "adds_to_the_old")
+            if draft.program.nearest(node, LOOPS):
+                yield statement("_0 += _1", target, value)
+
+
+def may_be_negative(node: Any, draft: Draft) -> Guesses:
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
+        yield expression("abs(_0)", node)
 
 
 def missing_brackets(node: Any, draft: Draft) -> Guesses:
@@ -90,15 +97,3 @@ def needless_term(node: Any, draft: Draft) -> Guesses:
         alike = [each for each in sums if is_same([each.op, each.right], [node.op, node.right])]
         if node is alike[0] and alike[1:]:
             yield Change(node.right, {each: each.left for each in alike})
-
-
-def missing_term(node: Any, draft: Draft) -> Guesses:
-    """A number that is passed on or returned, and that leaves out a parameter."""
-    is_whole = isinstance(draft.program.parents[node], ast.Call | ast.Return)
-    if is_whole and draft.watch.holds(node, int) and not isinstance(node, ast.Constant):
-        numbers = draft.variables_holding(int, node)
-        for name in draft.program.parameters(node):
-            if name in numbers and name not in names_in(node):
-                for sign in "*+-":
-                    swaps = {node: expression(f"_0 {sign} {name}", node)}
-                    yield Change(node, swaps, values={"name": name})

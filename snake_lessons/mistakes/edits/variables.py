@@ -3,7 +3,6 @@
 import ast
 from typing import Any
 
-from snake_lessons.checking.values import same
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
 from snake_lessons.mistakes.experiments.syntax import (
     changed,
@@ -16,69 +15,31 @@ from snake_lessons.mistakes.experiments.syntax import (
 SHRINKING, GROWING = ("remove", "pop"), ("insert", "append", "extend")
 
 
-def not_in_place(node: Any, draft: Draft) -> Guesses:
-    match node:
-        case ast.Assign([ast.Name(name)], value) if draft.watch.holds(value, list):
-            given = dict(zip(draft.program.parameters(node), draft.case.arguments, strict=False))
-            if name in given:
-                before, after = draft.case.arguments[given[name]], draft.expected.after[given[name]]
-                if isinstance(before, list) and not same(before, after):
-                    swaps = {node: statement(f"{name}[:] = _0", value)}
-                    yield Change(node, swaps, values={"name": name})
+def overwritten(node: Any, draft: Draft) -> Guesses:
+    """The same names are used for a second thing, while the first is still needed."""
+    if not isinstance(node, ast.Tuple) or not isinstance(node.ctx, ast.Store):
+        return
+    lines = [draft.program.statement_of[each] for each in draft.program.twins_of(node)]
+    earlier = [each for each in lines if each.lineno < node.lineno and type(each) is ast.Assign]
+    names = ast.unparse(node)
+    for line in draft.program.all_of(ast.Assign, ast.Expr, ast.Return) if earlier else []:
+        if node.lineno < line.lineno and {*names_in(node)} <= {*names_in(line, ast.Load)}:
+            first = earlier[-1]
+            kept, back = statement(f"kept_ = {names}"), statement(f"{names} = kept_")
+            values = {"first": first.lineno, "needed": line.lineno}
+            yield Change(node, {first: [first, kept], line: [back, line]}, values=values)
 
 
-def parameter_overwritten(node: Any, draft: Draft) -> Guesses:
-    match node:
-        case ast.Assign([ast.Name(name)]) if name in draft.program.parameters(node):
-            block = draft.program.function_of(node).body
-            so_far = block[: block.index(node) + 1] if node in block else []
-            if so_far and not any(name in names_in(line, ast.Load) for line in so_far):
-                yield Change(node, {node: []}, values={"name": name})
-
-
-def changes_the_loop_variable(node: Any, draft: Draft) -> Guesses:
-    match node:
-        case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)) if draft.has_run(node):
-            for loop in draft.program.around(node):
-                match loop:
-                    case ast.For(ast.Name(target), items) if target == name:
-                        if draft.watch.holds(items, list):
-                            numbered = statement(f"for at_, {name} in enumerate(_0): pass", items)
-                            stored = [node, statement(f"_0[at_] = {name}", items)]
-                            swaps = {loop: changed(numbered, body=loop.body), node: stored}
-                            yield Change(node, swaps, values={"name": name})
-
-
-def changes_a_copy(node: Any, draft: Draft) -> Guesses:
-    """As in `cell = board[y][x]`, and then `cell = cell + 1`."""
-    match node:
-        case ast.Assign([ast.Name(name)]) | ast.AugAssign(ast.Name(name)) if draft.has_run(node):
-            for earlier in draft.program.nodes[: draft.program.nodes.index(node)]:
-                match earlier:
-                    case ast.Assign([ast.Name(copy)], ast.Subscript() | ast.Attribute() as place):
-                        if copy == name:
-                            swaps = {node: [node, statement(f"_0 = {name}", place)]}
-                            yield Change(node, swaps, "changes_a_copy", {"name": name})
-
-
-def changes_a_copy_in_vain(node: Any, draft: Draft) -> Guesses:
-    """No later line looks at the copy, so the change can have no other purpose."""
-    if isinstance(node, ast.Assign | ast.AugAssign):
-        later = {each.id for each in draft.program.all_of(ast.Name) if each.lineno > node.lineno}
-        if later.isdisjoint(names_in(node, ast.Store)):
-            yield from changes_a_copy(node, draft)
-
-
-def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> bool:
-    """Does something in the loop call one of them on this list? `del` counts as `pop`."""
+def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> list[ast.AST]:
+    """The places in the loop that call one of them on this list. `del` counts as `pop`."""
+    found: list[ast.AST] = []
     for node in ast.walk(loop):
         match node:
             case ast.Call(ast.Attribute(owner, method)) if method in methods:
-                if is_same(owner, items):
-                    return True
+                found += [node] if is_same(owner, items) else []
             case ast.Delete([ast.Subscript(owner)]) if is_same(owner, items):
-                return True
-    return False
+                found.append(node)
+    return found
 
 
 def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
@@ -104,18 +65,6 @@ def first_equal_item(node: Any, draft: Draft) -> Guesses:
                     yield Change(
                         node, {loop: changed(numbered, body=loop.body), node: expression(place)}
                     )
-
-
-def swap_loses_a_value(node: Any, draft: Draft) -> Guesses:
-    """As in `a = b`, and then `b = a`."""
-    if isinstance(node, ast.Assign) and draft.has_run(node):
-        block = draft.program.block_of(node)
-        for after in block[block.index(node) + 1 :][:1]:
-            one, other = node.targets[0], node.value
-            if isinstance(after, ast.Assign) and is_same(
-                [*after.targets, after.value], [other, one]
-            ):
-                yield Change(node, {node: statement("_0, _1 = _1, _0", one, other), after: []})
 
 
 def one_list_two_names(node: Any, draft: Draft) -> Guesses:

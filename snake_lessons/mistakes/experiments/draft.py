@@ -8,11 +8,13 @@ from functools import cached_property
 from types import CodeType
 from typing import Any, NamedTuple
 
+from snake_lessons.checking.cells import parse_cell
 from snake_lessons.checking.exercise import Case
 from snake_lessons.checking.source import global_names
 from snake_lessons.mistakes.experiments.bench import Bench
 from snake_lessons.mistakes.experiments.metering import size_of
-from snake_lessons.mistakes.experiments.program import Program, Swaps
+from snake_lessons.mistakes.experiments.program import Program, Swaps, bare
+from snake_lessons.mistakes.experiments.syntax import is_same, names_in
 from snake_lessons.mistakes.experiments.watching import Watch
 
 LONGEST_WORD, MOST_CONSTANTS = 20, 16
@@ -61,13 +63,34 @@ class Draft:
         return self.program.statement_of[node] in self.watch.ran
 
     @cached_property
-    def likeliest_first(self) -> list[Any]:
-        """Its nodes: those on the line of an error, then those that ran, then the others."""
+    def own_nodes(self) -> list[Any]:
+        """Those that may be blamed: first on the line of an error, then those that ran."""
         lines = self.program.statement_of
         failed = lines.get(self.watch.culprit)
-        return sorted(
-            self.program.nodes, key=lambda n: (lines[n] is not failed, not self.has_run(n))
-        )
+        nodes = [node for node in self.program.nodes if not self.is_given(node)]
+        return sorted(nodes, key=lambda n: (lines[n] is not failed, not self.has_run(n)))
+
+    def is_given(self, node: ast.AST) -> bool:
+        """Is it in a function that came with the exercise, and is still as it came?"""
+        return self.program.function_of(node) in self._given
+
+    @cached_property
+    def _given(self) -> list[ast.FunctionDef]:
+        cell = "" if self.exercise.is_to_be_mended else self.exercise.cell
+        given = bare(parse_cell(cell), [])
+        functions = self.program.all_of(ast.FunctionDef)
+        return [one for one in functions if any(is_same(one, other) for other in ast.walk(given))]
+
+    def is_fixed(self, node: Any) -> bool:
+        """Is it written out, or a constant such as WALL?"""
+        if isinstance(node, ast.Name):
+            return node.id in self.named_numbers and isinstance(node.ctx, ast.Load)
+        return isinstance(node, ast.Constant | ast.List | ast.Tuple) and not names_in(node)
+
+    def gives_nothing(self, call: Any) -> bool:
+        """Is it a call of an exercise that works in place?"""
+        model = self.is_an_exercise(call.func) and self.exercise.catalogue.model(call.func.id)
+        return getattr(model, "__annotations__", {}).get("return") == "None"
 
     def variables_holding(self, kinds: Any, beside: ast.AST) -> list[str]:
         """Those of that node's function that held such a value, or that were never looked at."""
@@ -84,9 +107,13 @@ class Draft:
         name = getattr(node, "id", "")
         return name in self.exercise.catalogue and name != self.exercise.name
 
+    @property
+    def knows_the_model(self) -> bool:
+        return not self.exercise.catalogue.is_private(self.exercise.name)
+
     @cached_property
     def _model_code(self) -> list[CodeType]:
-        if self.exercise.catalogue.is_private(self.exercise.name):
+        if not self.knows_the_model:
             return []
         model = inspect.unwrap(self.exercise.model)
         parts = vars(model).values() if isinstance(model, type) else [model]
@@ -112,6 +139,14 @@ class Draft:
         texts = [each for each in _simple_values(self.case.arguments) if type(each) is str]
         found = [*_simple_values(written), *texts, *_simple_values([self.expected.result])]
         return list(dict.fromkeys(found))
+
+    @cached_property
+    def numbers_of_the_task(self) -> set[int]:
+        """Those in the model and its constants, and their neighbours, as in `length < 11`."""
+        written = _simple_values([list(_constants_in(code)) for code in self._model_code])
+        named = [value for name, value in self.namespace.items() if name.isupper()]
+        numbers = [each for each in [*written, *named] if type(each) is int]
+        return {number + step for number in numbers for step in (-1, 0, 1)} | {*range(-2, 3)}
 
     def constants_like(self, value: Any) -> list[Any]:
         same_type = [each for each in self.known_values if type(each) is type(value)]

@@ -9,13 +9,16 @@ from snake_lessons.checking.exercise import Case, Exercise, call
 from snake_lessons.checking.seam import guarded
 from snake_lessons.game.grids import is_grid
 from snake_lessons.mistakes.experiments.bench import BACKSTOP
-from snake_lessons.mistakes.nouns import is_a_sequence
 
 MOST_CASES, MOST_ITEMS = 60, 20
 
 
 class MadeUpCase(Case):
     """It may break a promise that the task makes, so an error in it refutes no repair."""
+
+
+def is_a_sequence(value: object) -> bool:
+    return type(value) in (list, tuple) and not is_grid(value)
 
 
 def _parts_of(value: Any) -> Iterator[Any]:

@@ -26,18 +26,18 @@ _ANNOTATIONS = {"returns", "annotation"}
 Swaps = Mapping[Any, ast.AST | list[Any]]
 
 
-def _bare(node: Any, cell: list[bytes]) -> Any:
+def bare(node: Any, cell: list[bytes]) -> Any:
     """A private copy without annotations and docstrings. Each node can quote from its cell."""
     match node:
         case list():
-            items = [_bare(each, cell) for each in node]
+            items = [bare(each, cell) for each in node]
             return [each for each in items if not isinstance(each, ast.Pass)] or items[:1]
         case ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
             return changed(ast.copy_location(ast.Pass(), node), cell=cell)
         case ast.AnnAssign(target, _, ast.expr() as value):
-            return _bare(ast.copy_location(ast.Assign([target], value), node), cell)
+            return bare(ast.copy_location(ast.Assign([target], value), node), cell)
         case ast.AST():
-            fields = {name: _bare(each, cell) for name, each in ast.iter_fields(node)}
+            fields = {name: bare(each, cell) for name, each in ast.iter_fields(node)}
             return changed(node, cell=cell, **fields | dict.fromkeys(fields.keys() & _ANNOTATIONS))
     return node
 
@@ -63,7 +63,7 @@ class Program:
         names = [*(each for each in used if each not in exercises and each != name), name]
         theirs = [namespace[each] for each in names if defined_in(namespace, namespace.get(each))]
         found = filter(None, map(definition_of, theirs))
-        definitions = [_bare(node, _lines_of(cell)) for cell, node in found if node.name in names]
+        definitions = [bare(node, _lines_of(cell)) for cell, node in found if node.name in names]
         has_the_answer = definitions and definitions[-1].name == name
         return cls(ast.Module(definitions if has_the_answer else [], []))
 
@@ -106,6 +106,10 @@ class Program:
 
     def block_of(self, line: ast.stmt) -> list[Any]:
         return next((each for each in blocks_of(self.parents[line]) if line in each), [line])
+
+    def is_an_elif(self, node: ast.AST) -> bool:
+        parent = self.parents[node]
+        return isinstance(node, ast.If) and isinstance(parent, ast.If) and parent.orelse == [node]
 
     def function_of(self, node: ast.AST) -> Any:
         return self.nearest(node, ast.FunctionDef) or self.tree

@@ -76,7 +76,7 @@ def distance(failure: Failure | None) -> int:
 def changes(draft: Draft, edit: Edit) -> Iterator[Change]:
     """The edit in each possible place. Then in all at once, for a mistake made throughout."""
     first_choices: dict[str, dict[ast.AST, Change]] = defaultdict(dict)
-    for node in draft.likeliest_first:
+    for node in draft.own_nodes:
         for guess in edit(node, draft):
             change = _as_a_change(node, guess)
             if change.swaps.keys() == {node}:

@@ -129,7 +129,7 @@ def verdict_as_data(verdict: Verdict) -> dict[str, Any]:
 
 def fault_as_data(fault: Fault) -> dict[str, Any]:
     return asdict(fault) | {
-        name: words_as_data(getattr(fault, name)) for name in ("summary", "advice")
+        name: words_as_data(getattr(fault, name)) for name in ("summary", "advice", "origins")
     }
 
 

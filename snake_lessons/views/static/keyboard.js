@@ -4,11 +4,11 @@
 //   - merely on screen: W, A, S, D, Space and the arrows, unless the student has turned to the
 //     notebook, or is walking past the game with the arrows;
 //   - off screen: none.
-// Editors, text boxes, menus and dialogs always keep their keys.
+// Editors, text boxes, puzzles, menus and dialogs always keep their keys.
 
 const LEAST_IN_VIEW = 1 / 3; // of the board
 const ELSEWHERE =
-  "textarea, select, [contenteditable=true], .lm-Menu, .lm-MenuBar, .jp-Dialog, " +
+  "textarea, select, [contenteditable=true], .lm-Menu, .lm-MenuBar, .jp-Dialog, .snake-puzzle, " +
   "input:not([type=checkbox], [type=radio], [type=button])";
 const CONTROLS = "button, input, summary, a[href]";
 const GAME_KEYS = /^(.|Arrow.*|Enter|Backspace|Delete|Home|End|Page.*|Process|Dead)$/u;

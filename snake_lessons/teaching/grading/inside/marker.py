@@ -16,7 +16,7 @@ from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.faults import Fault
 from snake_lessons.checking.isolation import swapped
 from snake_lessons.checking.limits import off_the_meter
-from snake_lessons.checking.runner import first_failure, judge_answer
+from snake_lessons.checking.runner import first_failure, judge_answer, refusal
 from snake_lessons.checking.values import plain
 from snake_lessons.checking.verdict import Status, Verdict
 from snake_lessons.locale import Message
@@ -190,6 +190,8 @@ class Marker:
         if trouble := self._program.trouble_with(name):
             verdict = Verdict(name, "failed", trouble.message, mistake="did_not_run")
             return Attempt(verdict, code=trouble.code)
+        if (refused := refusal(exercise, self._namespace)) and refused.is_unfinished:
+            return Attempt(refused, code=self._code_of(self._namespace[name], {}))
         prose = [cell for cell, text in self._job.work.code_in_prose if name in names_defined(text)]
         if prose:
             message, mistake = Message("typed_as_text", name=name, cell=prose[0]), "typed_as_text"

@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 from snake_lessons.checking.borrowing import Calls, noting_calls
 from snake_lessons.checking.catalogue import Catalogue
 from snake_lessons.checking.cells import Definition, as_python, names_defined, names_set_by
-from snake_lessons.checking.characters import explain, lookalikes_in
 from snake_lessons.checking.exercise import Exercise
 from snake_lessons.checking.faults import Fault
+from snake_lessons.checking.habits import causes_of
 from snake_lessons.checking.isolation import CHANGEABLE, snapshot
 from snake_lessons.checking.limits import is_too_much
 from snake_lessons.checking.seam import guarded
@@ -213,4 +213,4 @@ def _why_unreadable(cell: int, source: str, error: BaseException) -> str:
     code = "".join(source.split("\n")[line - 1 : line]).strip()[:100]
     summary = f"{type(error).__name__}: {error.msg}"
     message = Message("syntax_error", cell=cell, line=line, error=summary, code=code)
-    return Joined(message, *(explain(*found) for found in lookalikes_in(source)[:1]))
+    return Joined(message, *causes_of(error, source)[:1])

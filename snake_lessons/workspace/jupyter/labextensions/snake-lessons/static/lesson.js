@@ -5,6 +5,7 @@ import { addButton, produce, reset } from "./buttons.js";
 import { filesOf, guard } from "./keeping/guards.js";
 import { keepNotebook, keepTextFile } from "./keeping/saving.js";
 import { lead } from "./leading.js";
+import { addButtons } from "./offers.js";
 import { describeOutputs, element, showPictures } from "./outputs.js";
 import { changeLanguageFromTheMenu } from "./server.js";
 import { showVersions } from "./versions.js";
@@ -84,7 +85,7 @@ export async function guide(lab) {
   lab.app.docRegistry.addWidgetExtension("Notebook", {
     createNew(panel, context) {
       showPictures(lab, panel.content);
-      describeOutputs(panel.content);
+      describeOutputs(panel.content, (...check) => addButtons(panel, ...check));
       keepAnswersQuiet(panel);
       const stamp = () => panel.model.getMetadata("snake_lessons") ?? {};
       const hasItsWords = context.ready.then(() => stamp().lesson && speak(stamp().language));

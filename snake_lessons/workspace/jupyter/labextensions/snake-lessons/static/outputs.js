@@ -52,13 +52,14 @@ function findLostWidget(renderer, output) {
   renderer.renderModel(output);
 }
 
-function describe(notebook, cell) {
+function describe(notebook, cell, onCheck) {
   outputsOf(cell).forEach((output, index) => {
     const node = cell.outputArea.widgets[index]?.node;
     const picture = node?.querySelector(".jp-RenderedImage > img:not([alt])");
-    const { status, rescue } = factsOf(output);
+    const { status, rescue, exercise } = factsOf(output);
     if (picture) picture.alt = output.metadata["image/png"]?.alt ?? output.data["text/plain"] ?? "";
     if (node && status) node.role = "status";
+    if (node && status) onCheck(cell, node, exercise);
     if (node && rescue) offerRescue(notebook, node, rescue);
     findLostWidget(cell.outputArea.widgets[index]?.widgets?.at(-1), output);
   });
@@ -72,13 +73,13 @@ function describeFigures(cell) {
   });
 }
 
-export function describeOutputs(notebook) {
+export function describeOutputs(notebook, onCheck) {
   new MutationObserver((changes) => {
     const relevant = changes.filter(({ target }) => !target.closest(".cm-editor, .snake-live"));
     const added = relevant.flatMap(({ addedNodes }) => [...addedNodes]);
     for (const cell of notebook.widgets) {
       if (!added.some((node) => cell.node.contains(node) || node.contains(cell.node))) continue;
-      describe(notebook, cell);
+      describe(notebook, cell, onCheck);
       describeFigures(cell);
     }
   }).observe(notebook.node, { childList: true, subtree: true });

@@ -26,6 +26,8 @@ const ENGLISH = {
   nothing_changed: _("{name} could not be saved, so nothing was changed."),
   download: _("Download {name}"),
   close: _("Close"),
+  open_replay: _("Watch this case, line by line"),
+  open_puzzle: _("Try it as a puzzle"),
   run_cell: _("Run"),
   versions: _("Earlier versions"),
   versions_help: _("Look at what this lesson held before, and bring it back"),

@@ -1,12 +1,10 @@
 """What kind of thing a value is, and what a beginner calls it."""
 
 import inspect
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections import deque
+from collections.abc import Iterator
 
-from snake_lessons.checking.values import Other, plain, same, written
-from snake_lessons.game.grids import is_grid
+from snake_lessons.checking.values import Other, plain, written
 from snake_lessons.locale import Message
 
 LONGEST_VALUE = 40
@@ -43,22 +41,3 @@ def noun_for(value: object) -> Message:
 
 def shown(value: object) -> str:
     return written(plain(value, 100), LONGEST_VALUE)
-
-
-def is_a_sequence(value: object) -> bool:
-    return type(value) in (list, tuple) and not is_grid(value)
-
-
-def counted(items: Iterable[Any]) -> Counter[str]:
-    """How often each occurs. They need not be hashable."""
-    return Counter(map(written, items))
-
-
-def can_be_equal(one: Any, other: Any) -> bool:
-    """False where their types alone keep them apart."""
-    kinds = {type(one), type(other)}
-    if len(kinds) == 1 or kinds <= {bool, int, float}:
-        return True
-    if kinds == {list, tuple}:
-        return not same(plain(list(one)), plain(list(other)))  # then their items keep them apart
-    return type(None) in kinds and bool(kinds & {int, str, tuple, bool, float})

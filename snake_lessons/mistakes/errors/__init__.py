@@ -1,1 +1,0 @@
-"""Explains an error by the values that the failing line had in its hands."""

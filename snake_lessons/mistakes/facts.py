@@ -1,0 +1,138 @@
+"""What is certain about an answer's values: one never used, left over, or fixed where cases differ.
+
+Such a fact may do no harm. So it is told unless one edit repairs the answer and leaves it standing.
+"""
+
+import ast
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from snake_lessons.checking.cells import names_set_by, parse_cell
+from snake_lessons.checking.nouns import shown
+from snake_lessons.locale import Message
+from snake_lessons.mistakes import repairs
+from snake_lessons.mistakes.evidence import Evidence
+from snake_lessons.mistakes.experiments.program import Program
+from snake_lessons.mistakes.experiments.syntax import LOOPS, names_in, quoted
+
+Facts = Callable[[Program, Evidence], Iterator[Message]]
+
+
+def plain_fact(evidence: Evidence) -> Message | None:
+    for facts in (_notebook_variables, _unused_parameters, _fixed_lists):
+        for fact in facts(evidence.program, evidence):
+            if not _is_harmless(fact, facts, evidence):
+                return fact
+    return None
+
+
+def _is_harmless(fact: Message, facts: Facts, evidence: Evidence) -> bool:
+    repair = repairs.whole_repair(evidence)
+    remaining = facts(Program(repair.tree), evidence) if repair else iter(())
+    return any(each.values["name"] == fact.values["name"] for each in remaining)
+
+
+def _unused_parameters(program: Program, evidence: Evidence) -> Iterator[Message]:
+    """Those whose value is never read, although the right result depends on it."""
+    for function in program.all_of(ast.FunctionDef):
+        ours = dict(zip(program.parameters(function), evidence.case.arguments, strict=False))
+        for name in program.parameters(function):
+            uses = [n for n in program.all_of(ast.Name) if n.id == name]
+            uses = [each for each in uses if function in program.around(each)]
+            line = program.statement_of[uses[0]] if uses else None
+            if line and not (line in function.body and _replaces(line, name)):
+                continue
+            if function is program.answer and name in ours and evidence.depends_on(ours[name]):
+                kind = "parameter_overwritten" if line else "unused_parameter"
+                yield program.point_at(line or function, kind, name=name)
+            elif evidence.model_method_uses(function, name):
+                yield program.point_at(
+                    function, "unused_in_a_method", name=name, method=function.name
+                )
+
+
+def _replaces(line: Any, name: str) -> bool:
+    """Does it set the name without reading it?"""
+    match line:
+        case ast.Assign([target], value) | ast.For(target, value):
+            return name in names_in(target, ast.Store) and name not in names_in(value)
+    return False
+
+
+def _notebook_variables(program: Program, evidence: Evidence) -> Iterator[Message]:
+    """Those read inside the function. A table, or a constant of its own cell, may be meant."""
+    lacks_a_parameter = any(_unused_parameters(program, evidence))
+    for node in program.all_of(ast.Name):
+        value, draft = evidence.namespace.get(node.id), evidence.draft
+        is_local = any(node.id in program.variables(each) for each in program.around(node))
+        is_data = type(value) in (int, str, tuple, list) and not node.id.isupper()
+        if is_data and not is_local and draft.watch.values(node) and not draft.is_given(node):
+            is_from_its_cell = node.id in names_set_by(parse_cell(b"\n".join(node.cell).decode()))
+            if lacks_a_parameter or not is_from_its_cell:
+                yield program.point_at(node, "leftover_variable", name=node.id, value=shown(value))
+
+
+def _fixed_lists(program: Program, evidence: Evidence) -> Iterator[Message]:
+    """Those with numbers that the task does not have, as when one is copied from an example."""
+    draft = evidence.draft
+    for node in filter(draft.is_fixed, program.all_of(ast.List)) if draft.knows_the_model else []:
+        numbers = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
+        is_foreign = any(type(n) is int and n not in draft.numbers_of_the_task for n in numbers)
+        if is_foreign and evidence.case.arguments and evidence.has_run(program.statement_of[node]):
+            yield program.point_at(node, "fixed_list", name=quoted(node))
+
+
+def idle_change(evidence: Evidence) -> Message | None:
+    """A variable gets a second value that nothing reads, as if that changed something else."""
+    program = evidence.program
+    for line, name in _never_read(evidence):
+        first = program.statement_of[program.twins_of(name)[0]]
+        match first:
+            case ast.For(ast.Name(name.id), items) if evidence.draft.watch.holds(items, list):
+                return program.point_at(line, "changes_the_loop_variable", name=name.id)
+            case ast.Assign([ast.Name()], ast.Subscript() | ast.Attribute()) if first is not line:
+                return program.point_at(line, "changes_a_copy", name=name.id)
+        if first is not line or name.id in program.parameters(line):
+            return program.point_at(line, "changed_in_vain", name=name.id)
+    return None
+
+
+def unused_value(evidence: Evidence) -> Message | None:
+    """A weaker sign than the others, since a line that is merely left over does no harm."""
+    for line, name in _never_read(evidence):
+        return evidence.program.point_at(line, "never_read", name=name.id)
+    return None
+
+
+def _never_read(evidence: Evidence) -> Iterator[tuple[Any, ast.Name]]:
+    program = evidence.program
+    if program.all_of(ast.Global, ast.Nonlocal):
+        return
+    for line in program.all_of(ast.Assign, ast.AugAssign):
+        name = line.targets[0] if isinstance(line, ast.Assign) else line.target
+        is_in_place = isinstance(line, ast.AugAssign) and evidence.draft.watch.holds_items(
+            line.value
+        )
+        is_in_a_function = isinstance(program.function_of(line), ast.FunctionDef)
+        if isinstance(name, ast.Name) and is_in_a_function and not is_in_place:
+            readers = _lines_after(line, name, program)
+            is_read = any(name.id in names_in(each, ast.Load) for each in readers)
+            if not is_read and evidence.draft.has_run(line):
+                yield line, name
+
+
+def _lines_after(line: ast.stmt, name: ast.Name, program: Program) -> Iterator[ast.AST]:
+    """Those that may see what this line stores. So does a loop, unless a round starts afresh."""
+    for outer in program.around(line):
+        if isinstance(outer, ast.FunctionDef):
+            yield from (
+                n for n in ast.walk(outer) if isinstance(n, ast.FunctionDef) and n is not outer
+            )
+            return
+        if isinstance(outer, LOOPS):
+            first = next(each for each in program.twins_of(name) if outer in program.around(each))
+            if not _replaces(program.statement_of[first], name.id):
+                yield outer
+            yield getattr(outer, "test", ast.Pass())
+        block = program.block_of(outer)
+        yield from block[block.index(outer) + 1 :]

@@ -1,0 +1,120 @@
+"""Lines that Python accepts, but that nobody means. Such a line is told of if it has run."""
+
+import ast
+from typing import Any
+
+from snake_lessons.locale import Message
+from snake_lessons.mistakes.evidence import Evidence
+from snake_lessons.mistakes.experiments.draft import Draft
+from snake_lessons.mistakes.experiments.syntax import contains, is_same, quoted
+
+_WIDE_OPENING = "\N{FULLWIDTH LEFT CURLY BRACKET}"
+_WIDE_CLOSING = "\N{FULLWIDTH RIGHT CURLY BRACKET}"
+_FILLING = ("format", "format_map", "replace")
+
+
+def slip(evidence: Evidence) -> Message | None:
+    draft = evidence.draft
+    for node in filter(draft.has_run, draft.own_nodes):
+        found = (
+            _in_a_statement(node, draft) or _in_a_question(node, draft) or _in_a_text(node, draft)
+        )
+        if found:
+            return found
+    return None
+
+
+def _in_a_statement(node: Any, draft: Draft) -> Message | None:
+    say, watch = draft.program.point_at, draft.watch
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(attr="seed") | ast.Name("seed"), [_])):
+            return say(node, "reseeds")
+        case ast.Expr(ast.Compare(ops=[ast.Eq()])):
+            return say(node, "compares_instead_of_setting")
+        case ast.Assign(value=ast.UnaryOp(ast.UAdd())):
+            return say(node, "plus_after_equals")
+        case ast.UnaryOp(ast.UAdd(), ast.UnaryOp(ast.UAdd())):
+            return say(node, "sign_of_c", typed="++", meant="+= 1")
+        case ast.UnaryOp(ast.USub(), ast.UnaryOp(ast.USub())):
+            return say(node, "sign_of_c", typed="--", meant="-= 1")
+        case ast.Expr(ast.Name() | ast.Attribute() as name) if any(
+            map(callable, watch.values(name))
+        ):
+            return say(name, "never_called")
+        case ast.Expr(ast.BinOp() as sum_) if not contains(sum_, ast.Call):
+            return say(sum_, "result_unused")
+        case ast.Expr(ast.Call(called, [_, *_] as arguments) as call) if draft.is_an_exercise(
+            called
+        ):
+            can_change_nothing = all(watch.holds(each, int, str, tuple) for each in arguments)
+            is_wasted = can_change_nothing and any(watch.values(call))
+            return say(call, "result_unused") if is_wasted else None
+        case ast.Assign(value=ast.Call() as call) | ast.Return(ast.Call() as call):
+            return say(call, "keeps_none") if _keeps_none(node, call, draft) else None
+    return None
+
+
+def _keeps_none(line: Any, call: ast.Call, draft: Draft) -> bool:
+    """As in `cells = cells.append(cell)`, where that None is then used."""
+    is_a_method = isinstance(call.func, ast.Attribute) and draft.watch.holds_items(call.func.value)
+    if not draft.watch.holds(call, type(None)) or not (is_a_method or draft.gives_nothing(call)):
+        return False
+    if isinstance(line, ast.Return):
+        return draft.expected.result is not None
+    uses = draft.program.twins_of(line.targets[0])
+    return any(value is None for use in uses for value in draft.watch.values(use))
+
+
+def _in_a_question(node: Any, draft: Draft) -> Message | None:
+    say = draft.program.point_at
+
+    def is_bare(part: ast.expr) -> bool:
+        """A value, where a question belongs."""
+        if isinstance(part, ast.Name):
+            return part.id.isupper() or draft.watch.holds(part, int, str)
+        is_a_sum = isinstance(part, ast.BinOp) and isinstance(part.op, ast.Add | ast.Sub)
+        return is_a_sum or isinstance(part, ast.Constant | ast.List | ast.Tuple)
+
+    match node:
+        case ast.BoolOp(values=[first, *rest]) if any(type(e) is ast.Compare for e in node.values):
+            # `count and total / count > 1` is a guard, and means what it says.
+            parts = [first, *rest] if isinstance(node.op, ast.Or) else rest
+            if bare := next(filter(is_bare, parts), None):
+                return say(node, "half_a_comparison", part=quoted(bare))
+            if isinstance(node.op, ast.Or) and _rules_out_two(first, rest[0], draft):
+                return say(node, "always_one_or_the_other")
+        case ast.Compare(_, [_], [ast.BoolOp(values=[_, last, *_])]) if is_bare(last):
+            return say(node, "half_a_comparison", part=quoted(last))
+        case ast.Compare(left, [_], [right]) if is_same(left, right) and not contains(
+            left, ast.Call
+        ):
+            return say(node, "compared_with_itself")
+        case ast.Compare(_, [_, ast.Eq() | ast.Is()], [_, ast.Constant(bool())]):
+            return say(node, "chained_question")
+        case ast.If(ast.Call() as test) | ast.While(ast.Call() as test):
+            words = draft.watch.values(test) if draft.is_an_exercise(test.func) else []
+            if words and all(type(word) is str and word for word in words):
+                return say(test, "always_yes")
+    return None
+
+
+def _rules_out_two(one: ast.expr, other: ast.expr, draft: Draft) -> bool:
+    """As in `cell != WALL or cell != FOOD`."""
+    match one, other:
+        case ast.Compare(left, [ast.NotEq()], [this]), ast.Compare(same, [ast.NotEq()], [that]):
+            return is_same(left, same) and all(map(draft.is_fixed, (this, that)))
+    return False
+
+
+def _in_a_text(node: Any, draft: Draft) -> Message | None:
+    """A variable's name in curly brackets that fill nothing in."""
+    program = draft.program
+    if not isinstance(node, ast.Constant) or type(node.value) is not str:
+        return None
+    is_filled_later = any(each.attr in _FILLING for each in program.all_of(ast.Attribute))
+    for name in program.variables(node):
+        if _WIDE_OPENING + name in node.value or name + _WIDE_CLOSING in node.value:
+            return program.point_at(node, "wide_curly_brackets", name=name)
+        if f"{{{name}}}" in node.value and not is_filled_later:
+            return program.point_at(node, "text_without_an_f", name=name)
+    return None
