@@ -74,13 +74,9 @@ OBSERVED: list[Mistake] = [
     returns.no_return,
     patterns.wrong_items,
     flow.one_sided_question,
-    patterns.unknown_word,
     facts.unused_value,
     patterns.same_result_always,
-    patterns.changes_nothing,
-    patterns.result_never_given,
     patterns.always_off_by,
-    flow.wrong_turn,
 ]
 WITHOUT_A_RESULT: list[Mistake] = [
     crashes.name_reused,

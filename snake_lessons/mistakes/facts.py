@@ -110,8 +110,8 @@ def _never_read(evidence: Evidence) -> Iterator[tuple[Any, ast.Name]]:
         return
     for line in program.all_of(ast.Assign, ast.AugAssign):
         name = line.targets[0] if isinstance(line, ast.Assign) else line.target
-        is_in_place = isinstance(line, ast.AugAssign) and evidence.draft.watch.holds_items(
-            line.value
+        is_in_place = isinstance(line, ast.AugAssign) and evidence.draft.watch.holds(
+            line.value, list
         )
         is_in_a_function = isinstance(program.function_of(line), ast.FunctionDef)
         if isinstance(name, ast.Name) and is_in_a_function and not is_in_place:

@@ -1,4 +1,4 @@
-"""Loops that run never, once or for ever, and questions that go the wrong way."""
+"""Loops that run never, once or for ever, and questions that always go one way."""
 
 import ast
 from collections.abc import Sized
@@ -9,7 +9,6 @@ from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.search import distance
 from snake_lessons.mistakes.experiments.syntax import (
-    LOOPS,
     contains,
     expression,
     names_in,
@@ -17,7 +16,6 @@ from snake_lessons.mistakes.experiments.syntax import (
 )
 
 STEADY_ROUNDS = 100
-FEWEST_PASSED = 10
 
 
 def _always_leaves(block: list[ast.stmt]) -> bool:
@@ -44,18 +42,12 @@ def loop_runs_once(evidence: Evidence) -> Message | None:
 
 
 def loop_never_runs(evidence: Evidence) -> Message | None:
-    watch = evidence.draft.watch
-    for loop in evidence.program.all_of(*LOOPS):
-        header = loop.iter if isinstance(loop, ast.For) else loop.test
-        is_skipped = (
-            watch.values(header) and loop.body[0] not in watch.ran and watch.culprit is not loop
-        )
-        if is_skipped and loop.body[0] not in evidence.watch_of_all.ran:
-            items = watch.values(header)[-1]
-            if isinstance(items, range) and items.start > items.stop:
-                return evidence.program.point_at(header, "range_counts_up")
-            kind = "loop_never_runs" if isinstance(loop, ast.For) else "while_never_runs"
-            return evidence.program.point_at(header, kind)
+    """A `range` that was meant to count down."""
+    for loop in evidence.program.all_of(ast.For):
+        for items in evidence.draft.watch.values(loop.iter)[-1:]:
+            is_backwards = isinstance(items, range) and items.step > 0 and items.start > items.stop
+            if is_backwards and loop.body[0] not in evidence.watch_of_all.ran:
+                return evidence.program.point_at(loop.iter, "range_counts_up")
     return None
 
 
@@ -77,49 +69,22 @@ def _is_steady(values: list[Any]) -> bool:
     return len(values) > 10 and type(values[0]) in (int, str, bool) and len(set(values)) == 1
 
 
-def _questions(evidence: Evidence) -> list[ast.expr]:
-    """Those of an `if` that were asked in the failing case."""
-    tests = [branch.test for branch in evidence.program.all_of(ast.If)]
-    return list(filter(evidence.draft.watch.values, tests))
-
-
-def _reversed(question: ast.expr, evidence: Evidence) -> ast.Module:
-    return evidence.program.edited({question: expression("not _0", question)})
-
-
 def one_sided_question(evidence: Evidence) -> Message | None:
     """An `if` that goes the same way in every case, where the other way would have helped."""
     draft = evidence.draft
     if evidence.failure.fault or (evidence.is_cut_short and evidence.exercise.keyword != "class"):
         return None  # a game that ends early never gets to the other side
-    for question in _questions(evidence):
+    for branch in filter(draft.has_run, evidence.program.all_of(ast.If)):
+        question = branch.test
         answers = list(map(bool, evidence.watch_of_all.values(question)))
-        branch = evidence.program.parents[question]
         # An `elif` that is always true stands for an `else`.
         is_the_rest = all(answers) and evidence.program.is_an_elif(branch)
         if len(answers) > 3 and len(set(answers)) == 1 and not is_the_rest:
-            [failure] = evidence.bench.run(
-                _reversed(question, evidence), [draft.case], draft.rounds
-            )
+            reverse = evidence.program.edited({question: expression("not _0", question)})
+            [failure] = evidence.bench.run(reverse, [draft.case], draft.rounds)
             if distance(failure) < distance(draft.failure):
                 kind = "always_true" if answers[0] else "never_true"
                 return evidence.program.point_at(question, kind)
             if contains(branch, ast.Assign, ast.AugAssign, ast.Expr):
                 return None  # a later question may be one-sided only because of this one
-    return None
-
-
-def wrong_turn(evidence: Evidence) -> Message | None:
-    """An `if` whose other way is right in every case that fails, while other cases pass."""
-    if type(evidence.draft.expected.result) is bool:
-        return None  # with two results, the other way is always right
-    failing = [case for case, failure in evidence.further_outcomes.items() if failure]
-    if len(evidence.further_outcomes) - len(failing) < FEWEST_PASSED:
-        return None
-    # One case can come right by luck, so then only the last question is trusted.
-    for question in _questions(evidence)[::-1][: None if failing[1:] else 1]:
-        [answer, *later] = evidence.draft.watch.values(question)
-        if not later and not any(evidence.bench.run(_reversed(question, evidence), failing)):
-            kind = "wrongly_true" if answer else "wrongly_false"
-            return evidence.program.point_at(question, kind)
     return None

@@ -10,7 +10,7 @@ _SENTENCES = {
         return_out_of_reach not_written_yet""",
     "return_inside_loop": "break_too_soon loop_runs_once",
     "off_by_one": """number_too_big number_too_small result_too_big result_too_small limit_itself
-        value_too_big value_too_small starts_too_early""",
+        value_too_big value_too_small""",
     "name_reused": "hidden_function replaced_function replaced_module replaced_builtin",
     "not_in_place": "builds_a_copy",
     "changes_a_copy": "works_on_a_copy",
@@ -24,7 +24,7 @@ _SENTENCES = {
     "screen_without_an_f": "text_without_an_f",
     "habit_from_c": "sign_of_c word_of_c name_after_slashes",
     "indentation": "inside_the_loop inside_the_if outside_the_loop outside_the_if",
-    "never_called": "is_a_function returns_a_function",
+    "never_called": "is_a_function",
     "forgot_self": "needs_self",
     "and_for_or": "always_one_or_the_other",
     "decimal_division": "needs_a_whole_number",
@@ -37,22 +37,21 @@ _SENTENCES = {
         wrong_argument_type number_called value_called called_to_set no_function never_equal
         never_none function_inside_the_brackets""",
     "wrong_arguments": "wrong_count_of called_on_the_class append_takes_one called_too_soon",
-    "wrong_shape": """returns_another_type holds_another_type flat_for_rows commas_make_a_tuple
-        list_in_a_list wrong_key""",
-    "wrong_value": "wrong_truth unknown_word refused_by_the_kit unknown_to_the_canvas",
+    "wrong_shape": """returns_another_type holds_another_type commas_make_a_tuple
+        list_in_a_list""",
+    "wrong_value": "wrong_truth refused_by_the_kit unknown_to_the_canvas",
     "forgotten_case": "only_one_value",
     "empty_case": "nothing_in_it given_empty",
     "index_too_far": "index_in_a_shrunk_list stored_in_an_empty_list",
     "item_for_place": "item_as_an_index",
-    "loop_never_runs": "while_never_runs range_counts_up",
+    "loop_never_runs": "range_counts_up",
     "one_sided_question": "always_true never_true always_yes compared_with_itself",
-    "wrong_turn": "wrongly_true wrongly_false",
     "always_off": "always_too_big always_too_small",
 }
 KINDS = {sentence: kind for kind, names in _SENTENCES.items() for sentence in names.split()}
 # Two answers of such a kind need not have the same bug, so a report does not put them together.
 BROAD_KINDS = frozenset(
-    """wrong_value wrong_variable wrong_comparison wrong_operator wrong_turn fixed_value
+    """wrong_value wrong_variable wrong_comparison wrong_operator fixed_value
     forgotten_case unused_parameter unused_value same_result_always always_off one_sided_question
     needless_line needless_branch needless_term missing_items extra_items items_repeated""".split()  # noqa: SIM905
 )

@@ -12,7 +12,6 @@ from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.neighbours import is_a_sequence
 
 FEWEST_CASES = 4
-FEW_WORDS = 6  # so few results are choices, and no calculation
 
 
 def counted(items: Iterable[Any]) -> Counter[str]:
@@ -43,14 +42,6 @@ def _results(evidence: Evidence) -> list[tuple[Any, Any]]:
     ]
 
 
-def _words(evidence: Evidence) -> list[str]:
-    """All the possible results, where the failure is about one of a few words."""
-    problem, expected = evidence.failure.problem, evidence.draft.expected.result
-    words = counted(evidence.exercise.expect(case).result for case in evidence.cases)
-    is_about_one = type(expected) is str and problem.expected_text == written(expected)
-    return sorted(words) if is_about_one and len(words) <= FEW_WORDS < len(evidence.cases) else []
-
-
 def same_result_always(evidence: Evidence) -> Message | None:
     results = _results(evidence)
     ours, theirs = (counted(pair[side] for pair in results) for side in (0, 1))
@@ -59,31 +50,6 @@ def same_result_always(evidence: Evidence) -> Message | None:
     for name in evidence.case.arguments if len(results) >= FEWEST_CASES else []:
         if all(same(case.arguments[name], got.result) for case, got in _calls(evidence).items()):
             return Message("returns_what_it_was_given", name=evidence.their_name_for(name))
-    return None
-
-
-def changes_nothing(evidence: Evidence) -> Message | None:
-    message = evidence.failure.problem.message
-    if not isinstance(message, Message) or message.kind != "argument_unchanged":
-        return None
-    name, calls = message.values["name"], _calls(evidence)
-    is_untouched = all(same(case.arguments[name], calls[case].after[name]) for case in calls)
-    if is_untouched and len(calls) == len(evidence.cases):
-        return Message("changes_nothing", name=name)
-    return None
-
-
-def unknown_word(evidence: Evidence) -> Message | None:
-    words, got = _words(evidence), evidence.compared.got
-    if words and type(got) is str and written(got) not in words:
-        return Message("unknown_word", value=shown(got), words=", ".join(words))
-    return None
-
-
-def result_never_given(evidence: Evidence) -> Message | None:
-    expected = evidence.draft.expected.result
-    if _words(evidence) and expected not in [got.result for got in _calls(evidence).values()]:
-        return Message("result_never_given", value=shown(expected))
     return None
 
 

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from snake_lessons.checking.nouns import is_a_function, noun_for, shown
+from snake_lessons.checking.nouns import noun_for, shown
 from snake_lessons.checking.values import same
-from snake_lessons.game.grids import is_grid
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
 
@@ -16,8 +15,6 @@ def wrong_type(evidence: Evidence) -> Message | None:
     if type(expected) is type(got):
         subject = Message("the_argument", name=parameter) if parameter else Message("your_result")
         return _wrong_part(expected, got, subject)
-    if is_a_function(got):
-        return Message("returns_a_function")
     if type(expected) is str and type(got) is tuple and any(type(each) is str for each in got):
         return Message("commas_make_a_tuple")
     return Message("returns_another_type", got=noun_for(got), expected=noun_for(expected))
@@ -28,14 +25,7 @@ def _wrong_part(expected: Any, got: Any, subject: str) -> Message | None:
     if type(expected) is not type(got):
         nouns = {"got": noun_for(got), "expected": noun_for(expected)}
         return Message("holds_another_type", subject=subject, value=shown(got), **nouns)
-    if is_grid(expected) and got and all(type(item) is int for item in got):
-        return Message("flat_for_rows", subject=subject)
     if isinstance(expected, dict):
-        missing = [key for key in expected if key not in got]
-        extra = [key for key in got if key not in expected]
-        if missing and len(missing) == len(extra):
-            keys = {"got": shown(extra[0]), "expected": shown(missing[0])}
-            return Message("wrong_key", subject=subject, **keys)
         pairs = [(expected[key], got[key]) for key in expected if key in got]
     elif isinstance(expected, list | tuple) and len({*map(type, expected)}) == 1:
         odd = [(expected[0], item) for item in got if type(item) is not type(expected[0])]

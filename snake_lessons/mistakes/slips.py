@@ -1,6 +1,7 @@
 """Lines that Python accepts, but that nobody means. Such a line is told of if it has run."""
 
 import ast
+from collections import deque
 from typing import Any
 
 from snake_lessons.locale import Message
@@ -56,7 +57,8 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
 
 def _keeps_none(line: Any, call: ast.Call, draft: Draft) -> bool:
     """As in `cells = cells.append(cell)`, where that None is then used."""
-    is_a_method = isinstance(call.func, ast.Attribute) and draft.watch.holds_items(call.func.value)
+    owners = draft.watch.values(call.func.value) if isinstance(call.func, ast.Attribute) else []
+    is_a_method = any(isinstance(each, list | deque | set) for each in owners)
     if not draft.watch.holds(call, type(None)) or not (is_a_method or draft.gives_nothing(call)):
         return False
     if isinstance(line, ast.Return):

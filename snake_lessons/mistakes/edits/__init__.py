@@ -26,7 +26,6 @@ SUSPECT: list[Edit] = [
     texts.misspelt_text,
     texts.needless_quotes,
     calls.never_called,
-    calls.forgot_the_owner,
     calls.asked_twice,
     variables.first_equal_item,
 ]
@@ -67,7 +66,6 @@ RARER: list[Edit] = [
     blocks.return_at_the_first_match,
     sums.missing_brackets,
     sums.wrong_operator,
-    sums.replaces_the_total,
     questions.opposite_question,
     omissions.missing_break,
     blocks.never_reset,
@@ -81,7 +79,6 @@ RARER: list[Edit] = [
     values.wrong_value,
     questions.forgotten_case,
     blocks.needless_line,
-    sums.may_be_negative,
     values.wrong_variable,
     sums.needless_term,
     lists.whole_for_part,

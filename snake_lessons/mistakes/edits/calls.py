@@ -90,17 +90,6 @@ def method_without_self(node: Any, draft: Draft) -> Guesses:
                 yield changed(node, args=changed(taken, args=parameters))
 
 
-def forgot_the_owner(node: Any, draft: Draft) -> Guesses:
-    """As in `fill_style = "red"`, where the canvas has a `fill_style`."""
-    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-        for name in draft.program.parameters(node):
-            if hasattr(draft.last_values.get(name), node.id) and node.id not in names_in(
-                draft.program.tree, ast.Load
-            ):
-                owned = changed(expression(f"{name}.{node.id}"), ctx=node.ctx)
-                yield Change(node, {node: owned}, values={"name": name})
-
-
 def forgot_self(node: Any, draft: Draft) -> Guesses:
     if not isinstance(node, ast.Name) or not draft.program.nearest(node, ast.ClassDef):
         return

@@ -67,20 +67,18 @@ def limit_itself(node: Any, draft: Draft) -> Guesses:
 
 def off_by_one(node: Any, draft: Draft) -> Guesses:
     parent = draft.program.parents[node]
-    match node:
-        case ast.Call(ast.Name("range"), [stop]):
-            yield Worded(expression("range(1, _0)", stop), "starts_too_early")
-        case _ if draft.watch.holds(node, int) and _may_be_off(node, parent, draft):
-            is_a_result = isinstance(parent, ast.Return) and isinstance(node, ast.Name)
-            # A variable or a call may be right in itself, and only not what this line needs.
-            is_a_number = isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp)
-            subject = "result" if is_a_result else "number" if is_a_number else "value"
-            # From 0 to -1 is to the other end of a list, or to a count that only hides a fault.
-            is_an_index = _takes_an_item(parent, draft)
-            if not is_an_index or quoted(node) != "-1":
-                yield Worded(expression("_0 + 1", node), f"{subject}_too_small")
-            if not (is_an_index or isinstance(parent, ast.Assign)) or quoted(node) != "0":
-                yield Worded(expression("_0 - 1", node), f"{subject}_too_big")
+    if not draft.watch.holds(node, int) or not _may_be_off(node, parent, draft):
+        return
+    is_a_result = isinstance(parent, ast.Return) and isinstance(node, ast.Name)
+    # A variable or a call may be right in itself, and only not what this line needs.
+    is_a_number = isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp)
+    subject = "result" if is_a_result else "number" if is_a_number else "value"
+    # From 0 to -1 is to the other end of a list, or to a count that only hides a fault.
+    is_an_index = _takes_an_item(parent, draft)
+    if not is_an_index or quoted(node) != "-1":
+        yield Worded(expression("_0 + 1", node), f"{subject}_too_small")
+    if not (is_an_index or isinstance(parent, ast.Assign)) or quoted(node) != "0":
+        yield Worded(expression("_0 - 1", node), f"{subject}_too_big")
 
 
 def _is_a_call_of(name: str, node: ast.AST) -> bool:

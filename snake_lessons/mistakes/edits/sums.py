@@ -6,9 +6,7 @@ from typing import Any
 
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
 from snake_lessons.mistakes.experiments.syntax import (
-    LOOPS,
     changed,
-    expression,
     is_same,
     statement,
 )
@@ -30,18 +28,6 @@ def wrong_operator(node: Any, draft: Draft) -> Guesses:
 def decimal_division(node: Any, draft: Draft) -> Guesses:
     if isinstance(node, ast.BinOp | ast.AugAssign) and isinstance(node.op, ast.Div):
         yield changed(node, op=ast.FloorDiv())
-
-
-def replaces_the_total(node: Any, draft: Draft) -> Guesses:
-    match node:
-        case ast.Assign([target], value) if draft.watch.holds(value, int, str, list, tuple):
-            if draft.program.nearest(node, LOOPS):
-                yield statement("_0 += _1", target, value)
-
-
-def may_be_negative(node: Any, draft: Draft) -> Guesses:
-    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Sub):
-        yield expression("abs(_0)", node)
 
 
 def missing_brackets(node: Any, draft: Draft) -> Guesses:

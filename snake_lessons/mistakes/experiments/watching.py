@@ -2,7 +2,6 @@
 
 import ast
 import sys
-from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
@@ -52,9 +51,6 @@ class Watch:
         """Did it last come to a value of one of these very types?"""
         values = self.values(node)
         return bool(values) and type(values[-1]) in kinds
-
-    def holds_items(self, node: ast.AST) -> bool:
-        return self.holds(node, list, deque, set)
 
     def holds_a_board(self, node: ast.AST) -> bool:
         return any(map(is_grid, self.values(node)[-1:]))

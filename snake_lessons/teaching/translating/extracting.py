@@ -62,7 +62,11 @@ def _add_messages(template: Catalog, package: Path) -> None:
     mistakes = [*KINDS.values(), *_REFUSALS]
     for section, kind, english, notes in _sentences(package / "locale/english.toml"):
         add(english, "snake_lessons/locale/english.toml", kind, [section, *notes])
-        if section.startswith(_SECTIONS_OF_MISTAKES) and english[-1] in ".?":
+        if (
+            section.startswith(_SECTIONS_OF_MISTAKES)
+            and english[-1] in ".?"
+            and "{explanation}" not in english
+        ):
             mistakes.append(KINDS.get(kind, kind))
     for kind in sorted(set(mistakes) - BROAD_KINDS - {""}):
         add(plain_title(kind), "snake_lessons/mistakes/kinds.py", notes=["The name of a mistake"])

@@ -21,7 +21,8 @@ function render({ model, el }) {
   const { rows, loose, blank } = model.get("puzzle");
   const isLoose = (row) => row?.line !== undefined;
   // A new line goes under this one. At first, that is the first `def` with nothing under it.
-  let chosen = rows.find((row, at) => row.text.startsWith("def ") && !(rows[at + 1]?.depth > row.depth)) ?? rows.at(-1);
+  let chosen =
+    rows.find((row, at) => row.text.startsWith("def ") && !(rows[at + 1]?.depth > row.depth)) ?? rows.at(-1);
   let dragged = null;
 
   const root = add(el, "div", { className: "snake-puzzle" });
@@ -38,10 +39,26 @@ function render({ model, el }) {
   add(bar, "button", { textContent: _("Check"), className: "snake-check", onclick: () => tell(true) });
   const news = add(root, "div", { className: "snake-unseen", role: "status" });
   if (loose.length) {
-    add(root, "p", { textContent: _("Choose a line to add it under the marked one, or drag it. Keys: ↑ ↓ go from line to line, Enter adds one, ← → indent it, Shift+↑ and Shift+↓ move it, and Delete takes it out.") });
+    add(root, "p", {
+      textContent: _(
+        "Choose a line to add it under the marked one, or drag it. Keys: ↑ ↓ go from line to line, Enter adds one, ← → indent it, Shift+↑ and Shift+↓ move it, and Delete takes it out.",
+      ),
+    });
   } else pile.parentNode.remove();
 
+  // The kernel writes its verdict under the puzzle, which may be below the window.
+  function awaitVerdict() {
+    const report = el.closest(".snake-puzzle-box").querySelector(".snake-puzzle-report");
+    report.role = "status";
+    const arrival = new MutationObserver(() => {
+      if (report.textContent.trim()) arrival.disconnect();
+      report.querySelector(".widget-html-content > div > :nth-child(2)")?.scrollIntoView({ block: "center" });
+    });
+    arrival.observe(report, { childList: true, subtree: true });
+  }
+
   function tell(check) {
+    if (check) awaitVerdict();
     try {
       model.send({ rows, check });
     } catch {} // the kernel has gone, and the sentence that follows this says so
@@ -70,7 +87,11 @@ function render({ model, el }) {
     const [side] = [pile, answer].filter((each) => each.contains(document.activeElement));
     const place = [...pile.children].indexOf(document.activeElement);
     draw();
-    if (side) (side === pile && pile.children[Math.min(place, pile.children.length - 1)] || answer.querySelector(".snake-chosen")).focus({ preventScroll: true });
+    if (side)
+      (
+        (side === pile && pile.children[Math.min(place, pile.children.length - 1)]) ||
+        answer.querySelector(".snake-chosen")
+      ).focus({ preventScroll: true });
     news.textContent = answer.querySelector(".snake-chosen").ariaLabel;
     tell(false);
   }
@@ -93,18 +114,28 @@ function render({ model, el }) {
   }
 
   function drawRow(row, number) {
-    const node = add(answer, loose.length ? "button" : "div", { className: isLoose(row) ? "" : "snake-given" });
+    const node = add(answer, loose.length ? "button" : "div", {
+      className: isLoose(row) ? "" : "snake-given",
+    });
     const [before, after] = row.text.split(blank);
     add(node, "span", { textContent: number });
     const code = add(node, "code", { textContent: before, style: `margin-left: ${4 * row.depth}ch` });
     if (after !== undefined) {
-      const input = add(code, "input", { value: row.typed ?? "", ariaLabel: _("The missing part"), spellcheck: false, autocapitalize: "off" });
+      const input = add(code, "input", {
+        value: row.typed ?? "",
+        ariaLabel: _("The missing part"),
+        spellcheck: false,
+        autocapitalize: "off",
+      });
       input.oninput = () => ((row.typed = input.value), tell(false));
       code.append(after);
     }
     if (!loose.length) return;
     const words = _("Line {number}, indent {depth}: {code}");
-    node.ariaLabel = words.replace("{number}", number).replace("{depth}", row.depth).replace("{code}", () => row.text);
+    node.ariaLabel = words
+      .replace("{number}", number)
+      .replace("{depth}", row.depth)
+      .replace("{code}", () => row.text);
     node.classList.toggle("snake-chosen", row === chosen);
     node.tabIndex = row === chosen ? 0 : -1;
     node.onclick = () => ((chosen = row), update());
@@ -114,17 +145,24 @@ function render({ model, el }) {
   // A finger scrolls the page instead, and has the buttons.
   function drag(start, pickUp) {
     if (start.pointerType === "touch" || start.button) return;
-    const grip = start.clientX - (start.currentTarget.querySelector("code") ?? start.currentTarget).getBoundingClientRect().left;
+    const grip =
+      start.clientX -
+      (start.currentTarget.querySelector("code") ?? start.currentTarget).getBoundingClientRect().left;
     const done = new AbortController();
     const follow = (event) => {
-      if (!dragged && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_PX) return;
+      if (!dragged && Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) < DRAG_PX)
+        return;
       if (!dragged) (pickUp(), (dragged = chosen), draw());
       dropAt(event.clientX - grip, event.clientY);
     };
     const end = (event) => {
       done.abort();
       const box = pile.getBoundingClientRect();
-      const isOverThePile = box.left < event.clientX && event.clientX < box.right && box.top < event.clientY && event.clientY < box.bottom;
+      const isOverThePile =
+        box.left < event.clientX &&
+        event.clientX < box.right &&
+        box.top < event.clientY &&
+        event.clientY < box.bottom;
       if (dragged) isOverThePile ? change("out") : update();
       if (dragged) answer.querySelector(".snake-chosen").focus({ preventScroll: true });
       dragged = null;
@@ -137,7 +175,9 @@ function render({ model, el }) {
     const code = answer.querySelector(".snake-chosen code");
     const step = parseFloat(getComputedStyle(code).marginLeft) / dragged.depth;
     const depth = dragged.depth + Math.round((left - code.getBoundingClientRect().left) / step);
-    const middles = [...answer.children].filter((node) => !node.contains(code)).map((node) => node.getBoundingClientRect());
+    const middles = [...answer.children]
+      .filter((node) => !node.contains(code))
+      .map((node) => node.getBoundingClientRect());
     rows.splice(rows.indexOf(dragged), 1);
     rows.splice(Math.max(1, middles.filter((box) => box.top + box.height / 2 < y).length), 0, dragged);
     dragged.depth = Math.max(1, Math.min(DEEPEST, depth));

@@ -3,6 +3,7 @@
 import { element, outputsOf } from "./outputs.js";
 import { WORDS } from "./words.js";
 
+const WIDGET = "application/vnd.jupyter.widget-view+json";
 const SHOWN = ["display_data", "stream", "error"];
 
 async function open(panel, cell, tool, exercise) {
@@ -21,16 +22,18 @@ async function open(panel, cell, tool, exercise) {
   // The last one that was opened gives way.
   while (outputsOf(cell).at(-1)?.metadata.snake_lessons_opened) outputs.remove(outputs.length - 1);
   const first = outputs.length;
-  for (const each of found) outputs.add({ ...each, metadata: { ...each.metadata, snake_lessons_opened: true } });
-  await enter(cell.outputArea.widgets[first]?.node);
+  for (const each of found)
+    outputs.add({ ...each, metadata: { ...each.metadata, snake_lessons_opened: true } });
+  const node = cell.outputArea.widgets[first]?.node;
+  if (node && found[0].data?.[WIDGET]) (await controlIn(node))?.focus({ preventScroll: true });
+  node?.scrollIntoView({ block: "nearest" });
 }
 
 // The keys must go to what was opened. In the notebook itself, they would be commands.
-async function enter(node) {
-  const control = () => node.querySelector("input, button");
-  while (node?.isConnected && node.querySelector(".jupyter-widgets") && !control()) await new Promise(requestAnimationFrame);
-  node?.scrollIntoView({ block: "nearest" });
-  node && control()?.focus({ preventScroll: true });
+async function controlIn(node) {
+  const control = () => node.querySelector(".snake-puzzle :is(input, button), .snake-replay button + button");
+  while (node.isConnected && !control()) await new Promise(requestAnimationFrame);
+  return control();
 }
 
 // A page that is not trusted yet can show no widget. There the sentence stays, and says what to type.
@@ -41,7 +44,9 @@ export function addButtons(panel, cell, node, exercise) {
       const button = element(offer, "button", WORDS[`open_${tool}`]);
       button.onclick = () => {
         button.ariaBusy = true;
-        open(panel, cell, tool, exercise).catch(() => {}).finally(() => (button.ariaBusy = null));
+        open(panel, cell, tool, exercise)
+          .catch(() => {})
+          .finally(() => (button.ariaBusy = null));
       };
     }
   }
