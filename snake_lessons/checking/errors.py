@@ -8,7 +8,7 @@ import builtins
 import difflib
 import inspect
 from collections import deque
-from collections.abc import Iterable, Sized
+from collections.abc import Iterable
 from typing import Any
 
 from snake_lessons.checking.cells import names_set_by
@@ -95,7 +95,9 @@ def _about_an_item(crash: Crash) -> Message | None:
     match crash.node:
         case ast.Subscript(owner, index) | ast.Call(ast.Attribute(owner, "pop"), [index]):
             items, key = crash.value(owner), crash.value(index)
-        case ast.Call(ast.Attribute(owner, "pop" | "popleft"), []) | ast.Call(_, [owner]):
+        case ast.Call(ast.Attribute(owner, "pop" | "popleft"), []) | ast.Call(
+            ast.Attribute(attr="choice") | ast.Name("choice"), [owner]
+        ):
             items, key = crash.value(owner), UNKNOWN
         case _:
             return None
@@ -104,7 +106,7 @@ def _about_an_item(crash: Crash) -> Message | None:
         near = _nearest(key, items) if isinstance(key, str) else None
         kind = "misspelt_key" if near else "missing_key"
         return crash.say(kind, owner, key=shown(key), near=shown(near))
-    if isinstance(items, _SEQUENCES) and not items:
+    if (isinstance(items, _SEQUENCES) and not items) or "empty" in str(crash.error):
         is_stored = isinstance(getattr(crash.node, "ctx", None), ast.Store)
         return crash.say("stored_in_an_empty_list" if is_stored else "nothing_in_it", owner)
     if isinstance(items, _SEQUENCES) and isinstance(key, int):
@@ -185,7 +187,7 @@ def _about_an_index(crash: Crash, owner: ast.expr, index: ast.expr) -> Message |
         return crash.say("cannot_be_indexed", owner)
     if isinstance(items, tuple | str) and not isinstance(crash.node.ctx, ast.Load):
         return crash.say("cannot_be_changed", owner)
-    if isinstance(items, _SEQUENCES) and key is not UNKNOWN and not isinstance(key, int):
+    if "indices must" in str(crash.error) and key is not UNKNOWN and not isinstance(key, int):
         kinds: dict[type, str] = {float: "needs_a_whole_number", tuple: "position_as_index"}
         return crash.say(kinds.get(type(key), "not_an_index"), index)
     return None
@@ -211,7 +213,7 @@ def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> 
     if name.endswith((".remove", ".index")) and "not in" in text and values[0] is not UNKNOWN:
         return crash.say("not_in_the_list", arguments[0], items=name.rpartition(".")[0])
     for argument, value in zip(arguments, values, strict=True):
-        if "empty" in text and isinstance(value, Sized) and not value:
+        if "empty" in text and len(arguments) == 1:
             return crash.say("nothing_in_it", argument)
         if f"'{type(value).__name__}'" in text and value is not UNKNOWN:
             kind = "needs_a_whole_number" if type(value) is float else "wrong_argument_type"

@@ -9,7 +9,8 @@ from snake_lessons.locale import Message
 
 _SIGNS = {"||": "or", "&&": "and", "else if": "elif", "++": "+= 1", "--": "-= 1", "!": "not"}
 _TYPES = ("int", "float", "double", "char", "bool", "void", "long", "string", "const")
-_OPENINGS = ("if", "elif", "else", "for", "while", "def", "class", "do", "switch", "try")
+_JOINING = ("and", "or", "if", "else", "in", "is", "for", "not")
+_OPENINGS = ("if", "elif", "else", "else if", "for", "while", "def", "class", "do", "switch", "try")
 
 
 def causes_of(error: SyntaxError, source: str) -> list[Message]:
@@ -28,11 +29,11 @@ def causes_of(error: SyntaxError, source: str) -> list[Message]:
     found = [
         Message("sign_of_c", line=number, typed=typed, meant=meant)
         for typed, meant in _SIGNS.items()
-        if _holds(words, typed)
+        if typed in words
     ]
     if words[0] in _TYPES and words[1:] and words[1].isidentifier():
         found.append(Message("type_of_c", line=number, typed=words[0]))
-    has_a_brace = words[-1] == "{" or _words_of(below) == ["{"]
+    has_a_brace = ("{" in words and ";" in words) or "{" in (words[-1], below.strip())
     if (words[0] in _OPENINGS and has_a_brace) or words == ["{"]:
         found.append(Message("braces_of_c", line=number))
     return found
@@ -40,25 +41,29 @@ def causes_of(error: SyntaxError, source: str) -> list[Message]:
 
 def _words_of(line: str) -> list[str]:
     """Its names, numbers, texts and signs, as far as they can be read. A comment is left out."""
-    words = []
+    words: list[str] = []
+    end = None
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO(line.strip().lstrip("}")).readline):
-            if token.string.strip() and token.type != tokenize.COMMENT:
+            if words and token.start == end and words[-1] + token.string in (*_SIGNS, "/*"):
+                words[-1] += token.string  # Python reads `&&` as two signs
+            elif words[-1:] == ["else"] and token.string == "if":
+                words[-1] = "else if"
+            elif token.string.strip() and token.type != tokenize.COMMENT:
                 words.append(token.string)
+            end = token.end
     return words
-
-
-def _holds(words: list[str], typed: str) -> bool:
-    """Python reads `&&` as two signs."""
-    parts = typed.split() if " " in typed else list(typed)
-    return any(words[start : start + len(parts)] == parts for start in range(len(words)))
 
 
 def _has_a_comment_of_c(words: list[str]) -> bool:
     """`//` also divides. Then a value stands before it, and what follows is no prose."""
     if "//" not in words:
-        return _holds(words, "/*")
+        return "/*" in words
     before, after = words[: words.index("//")], words[words.index("//") + 1 :]
-    names = [word.isidentifier() and word not in ("and", "or", "if", "else") for word in after]
-    is_prose = all(names[:2]) and after[1:2] not in (["in"], ["is"], ["for"]) and len(after) != 1
-    return not before or before[-1] in ":;{," or is_prose or not "".join(after[:1]).isascii()
+    # Two words in a row are prose.
+    is_prose = all(
+        word not in _JOINING and (word.isidentifier() or word == "'") for word in after[:2]
+    )
+    if not before or before[-1] in ":;{," or not "".join(after[:1]).isascii():
+        return True
+    return is_prose and len(after) != 1

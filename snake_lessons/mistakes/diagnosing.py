@@ -72,11 +72,11 @@ OBSERVED: list[Mistake] = [
     crashes.any_error,
     crashes.object_lacks,
     returns.no_return,
-    patterns.wrong_items,
     flow.one_sided_question,
     facts.unused_value,
     patterns.same_result_always,
     patterns.always_off_by,
+    patterns.wrong_items,
 ]
 WITHOUT_A_RESULT: list[Mistake] = [
     crashes.name_reused,

@@ -1,5 +1,7 @@
 """Diagnoses that an edit confirms."""
 
+import ast
+
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import edits
 from snake_lessons.mistakes.edits.blocks import needless_branch, needless_line, wrong_order
@@ -44,6 +46,8 @@ def any_repair(evidence: Evidence) -> Message | None:
         return None
     if repair.edit is wrong_order:  # which may only put a needless line out of the way
         repair = evidence.search.repair([needless_branch, needless_line]) or repair
+    if repair.edit is wrong_order and (other := evidence.search.repair([off_by_one])):
+        repair = other if isinstance(other.change.at, ast.Constant) else repair  # a first value
     told = repair.explanation
     if repair.edit in (off_by_one, limit_itself) and (edge := edge_of_the_failure(evidence)):
         return Message("at_an_edge", explanation=told, edge=Message(edge))

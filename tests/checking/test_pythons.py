@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
+from snake_lessons.checking.runner import judge_answer
 from snake_lessons.checking.tracing import record
-from tests.cells import ROOT, run_cell, verdict_on
+from tests.cells import EXERCISES, ROOT, run_cell
 
 ANNOTATED_CLASS = """
 from dataclasses import dataclass
@@ -48,9 +49,8 @@ def test_a_loop_on_one_line_still_shows_each_round():
 
 @pytest.mark.parametrize("call", ["min([])", "max([])", "random.choice([])"])
 def test_nothing_to_choose_from(call):
-    assert (
-        verdict_on("length_after", f"def length_after(n): {call}").fault.kind == "nothing_to_choose"
-    )
+    fault = judge_answer(EXERCISES["length_after"], run_cell(f"def length_after(n): {call}")).fault
+    assert fault.advice.kind == "nothing_in_it"
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="it makes a link")

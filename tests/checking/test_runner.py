@@ -128,16 +128,25 @@ def test_calls_that_would_end_or_block_the_kernel(line, kind):
     ("line", "kind"),
     [
         ("[].append(1, 2)", "append_takes_one"),
-        ("(n + 1)(n + 2)", "missing_times_sign"),
-        ("dict(a=1)('a')", "round_for_square_brackets"),
+        ("(n + 1)(n + 2)", "number_called"),
+        ("{'a': 1}('a')", "value_called"),
         ("make_board(1, 1)[n, n]", "position_as_index"),
         ("[0, 1][n / 2]", "needs_a_whole_number"),
         ("range(n / 2)", "needs_a_whole_number"),
-        ("room_inside - 4", "not_called"),
-        ("random.choice([])", "nothing_to_choose"),
-        ("len([].append(1))", "none_value"),
+        ("room_inside - 4", "is_a_function"),
+        ("random.choice([])", "nothing_in_it"),
+        ("len([].append(1))", "none_here"),
+        ("random.choice(free_cells([[1]]))", "nothing_in_it"),
+        ("n(abs)", "function_inside_the_brackets"),
+        ("[1, 2](abs)", "function_inside_the_brackets"),
+        ("[1, 2]('a', n)", "no_function"),
+        ("[[1], [2]][n, 1][1]", "position_as_index"),
+        ("[1, 2][1:'a']", "wrong_type"),
+        ("return true", "word_of_c"),
+        ("return n // grown", "name_after_slashes"),
     ],
 )
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 def test_a_common_error_comes_with_a_next_step(line, kind):
     namespace = run_cell(f"def length_after(n): {line}")
     assert judge_answer(EXERCISES["length_after"], namespace).fault.advice.kind == kind

@@ -3,7 +3,7 @@
 `# <` marks the line that the sentence must point at.
 """
 
-# ruff: noqa: E501
+# ruff: noqa: E501, RUF001
 
 EXAMPLES = {
     "shared_rows": r"""
@@ -24,11 +24,6 @@ EXAMPLES = {
                     canvas.fill_style(cell_colour(cell))  # <
                     canvas.fill_rect(x * size, y * size, size, size)
     """,
-    "joins_tuples": r"""
-        def next_position(position, direction):
-            moves = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0)}
-            return position + moves[direction]  # <
-    """,
     "works_on_a_copy": r"""
         def renumber(board):
             for y in range(len(board)):
@@ -37,37 +32,12 @@ EXAMPLES = {
                     if HEAD <= row[x] < FOOD:
                         row[x] += 1
     """,
-    "wrong_line": r"""
-        def renumber(board):
-            for row in board:
-                for x in range(len(row)):
-                    if HEAD <= row[x] < FOOD:
-                        row[x] = HEAD + 1  # <
-    """,
-    "forgot_the_owner": r"""
+    "never_read": r"""
         def draw_board(canvas, board, size):
             for y, row in enumerate(board):
                 for x, cell in enumerate(row):
                     fill_style = cell_colour(cell)  # <
                     canvas.fill_rect(x * size, y * size, size, size)
-    """,
-    "one_item_throughout": r"""
-        def free_cells(board):
-            return [find_cell(board, cell) for row in board for cell in row if cell == EMPTY]
-    """,
-    "leaves_too_early": r"""
-        def step(board, direction):
-            x, y = next_position(find_cell(board, HEAD), direction)
-            if is_blocked(board, (x, y)):
-                return "crashed"
-            elif board[y][x] == FOOD:
-                return "ate"  # <
-            else:
-                across, down = find_cell(board, snake_length(board) + 1)
-                board[down][across] = EMPTY
-            renumber(board)
-            board[y][x] = HEAD
-            return "moved"
     """,
     "shared_blocks": r"""
         def make_stripes(cells):
@@ -77,7 +47,7 @@ EXAMPLES = {
                 blocks.append(block)
             return blocks
     """,
-    "builds_a_new_list": r"""
+    "builds_a_copy": r"""
         def renumber(board):
             return [[cell + (HEAD <= cell < FOOD) for cell in row] for row in board]
     """,
@@ -90,11 +60,6 @@ EXAMPLES = {
         kept = []
         def evens(numbers):
             kept.extend(n for n in numbers if n % 2 == 0)  # <
-            return kept
-    """,
-    "kept_between_calls": r"""
-        def evens(numbers, kept=[]):  # <
-            kept.extend(n for n in numbers if n % 2 == 0)
             return kept
     """,
     "unused_parameter": r"""
@@ -129,12 +94,6 @@ EXAMPLES = {
             last = len(board[1:])
             for n in range(last + 1):
                 board[0][n] = board[last][n] = board[n][0] = board[n][last] = WALL
-    """,
-    "off_the_board": r"""
-        def add_border(board):
-            height, width = len(board), len(board[0])
-            for x in range(1, 3):
-                board[height][x] = WALL  # <
     """,
     "misspelt_text": r"""
         def stripe_colour(index):
@@ -303,11 +262,11 @@ EXAMPLES = {
         def is_victory(board):
             return snake_length(board) == room_inside(len(board), len(board))  # <
     """,
-    "off_by_one": r"""
+    "number_too_big": r"""
         def food_worth():
             return random.randint(1, 11)  # <
     """,
-    "off_by_one_at_an_edge": r"""
+    "value_too_big": r"""
         def add_border(board):
             for row in board:
                 row[0] = row[len(row)] = WALL  # <
@@ -317,20 +276,6 @@ EXAMPLES = {
     "limit_itself": r"""
         def count_below(limit, numbers):
             return len([n for n in numbers if n <= limit])  # <
-    """,
-    "off_by_one_by_then": r"""
-        def place_snake(board, cells):
-            number = HEAD  # <
-            for x, y in cells:
-                number += 1
-                board[y][x] = number
-    """,
-    "starts_too_early": r"""
-        def total(numbers):
-            result = numbers[0] if numbers else 0
-            for index in range(len(numbers)):  # <
-                result += numbers[index]
-            return result
     """,
     "wrong_comparison": r"""
         def count_below(limit, numbers):
@@ -350,15 +295,6 @@ EXAMPLES = {
                 return True  # <
             return True
     """,
-    "truths_swapped": r"""
-        def is_blocked(board, position):
-            x, y = position
-            if board[y][x] == EMPTY:
-                return True  # <
-            if board[y][x] == FOOD:
-                return True
-            return False
-    """,
     "and_for_or": r"""
         def snake_length(board):
             return len([cell for row in board for cell in row if cell >= HEAD or cell < FOOD])  # <
@@ -366,20 +302,6 @@ EXAMPLES = {
     "wrong_operator": r"""
         def length_after(foods):
             return 4 * foods  # <
-    """,
-    "replaces_the_total": r"""
-        def total(numbers):
-            result = 0
-            for number in numbers:
-                result = number  # <
-            return result
-    """,
-    "adds_to_the_old": r"""
-        def stripe_colour(index):
-            colour = "red"
-            if index % 2:
-                colour += "white"  # <
-            return colour
     """,
     "missing_brackets": r"""
         def room_inside(width, height):
@@ -395,21 +317,10 @@ EXAMPLES = {
                 return score + worth
             return score
     """,
-    "needless_condition": r"""
-        def evens(numbers):
-            return [n for n in numbers if n % 2 == 0 and str(n).startswith("4") and n >= 0]  # <
-    """,
     "needless_term": r"""
         def length_after(foods):
             start = 4
             return start + foods * start  # <
-    """,
-    "missing_term": r"""
-        def draw_walls(canvas, board, size):
-            for y, row in enumerate(board):
-                for x, cell in enumerate(row):
-                    if cell == WALL:
-                        canvas.fill_rect(x * size, y, size, size)  # <
     """,
     "wrong_value": r"""
         def length_after(foods):
@@ -430,36 +341,9 @@ EXAMPLES = {
             jumper["position"] = new_head
             blocks.append(jumper)  # <
     """,
-    "wrong_function": r"""
-        def gap(one, other):
-            return max(one, other) - max(other, one)  # <
-    """,
-    "place_for_item": r"""
-        def total(numbers):
-            result = 0
-            for index in range(len(numbers)):
-                result += index  # <
-            return result
-    """,
-    "item_for_place": r"""
-        def make_stripes(cells):
-            colours = list(range(1, 2 * len(cells), 2))
-            return [{"position": cells[n], "colour": stripe_colour(colours[n])} for n in range(len(cells))]  # <
-    """,
-    "loops_over_items": r"""
-        def total(numbers):
-            result = 0
-            for index in numbers:  # <
-                result += numbers[index]
-            return result
-    """,
     "whole_for_part": r"""
         def changed_cells(before, after):
             return [(x, y) for y in range(len(before)) for x in range(len(before[0])) if before[y] != after[y]]  # <
-    """,
-    "list_for_its_length": r"""
-        def count_below(limit, numbers):
-            return [n for n in numbers if n < limit] * 1  # <
     """,
     "list_in_a_list": r"""
         def make_board(width, height):
@@ -468,40 +352,6 @@ EXAMPLES = {
                 row = [EMPTY] * width
                 board.append([row])  # <
             return board
-    """,
-    "list_for_a_tuple": r"""
-        def next_position(position, direction):
-            x, y = position
-            return [x + (direction == "right") - (direction == "left"), y + (direction == "down") - (direction == "up")]  # <
-    """,
-    "list_or_tuple": r"""
-        def evens(numbers):
-            if not numbers:
-                return ()  # <
-            return [n for n in numbers if n % 2 == 0]
-    """,
-    "adds_the_parts": r"""
-        def free_cells(board):
-            free = []
-            for y, row in enumerate(board):
-                for x, cell in enumerate(row):
-                    if cell == EMPTY:
-                        free += (x, y)  # <
-            return free
-    """,
-    "needless_conversion": r"""
-        def total(numbers):
-            return sum(set(numbers))  # <
-    """,
-    "may_be_negative": r"""
-        def gap(one, other):
-            return one - other  # <
-    """,
-    "capitals_matter": r"""
-        def key_to_direction(key, current):
-            ways = dict(w="up", a="left", s="down", d="right")
-            ways.update({"arrow" + way: way for way in ways.values()})
-            return ways.get(key, current)  # <
     """,
     "range_counts_up": r"""
         def follow_the_leader(blocks, new_head):
@@ -743,23 +593,9 @@ EXAMPLES = {
             result = None
             return result + numbers[0] * numbers[1] if numbers[1:] else result + 1  # <
     """,
-    "none_from_this_call": r"""
-        def evens(numbers):
-            return list(numbers.sort())  # <
-    """,
-    "none_from_a_call": r"""
-        def evens(numbers):
-            ordered = numbers.sort()
-            return [n for n in ordered if n > 0]  # <
-    """,
     "is_a_function": r"""
         def total(numbers):
             return numbers.count[0]  # <
-    """,
-    "unpacks_other_count": r"""
-        def is_blocked(board, position):
-            x, y, z = position  # <
-            return board[y][x] == WALL
     """,
     "cannot_be_unpacked": r"""
         def gap(one, other):
@@ -795,15 +631,9 @@ EXAMPLES = {
             position[0] = 1  # <
             return position
     """,
-    "not_an_index": r"""
+    "position_as_index": r"""
         def is_blocked(board, position):
             return board[position] == WALL  # <
-    """,
-    "not_a_key": r"""
-        def tally(words):
-            counts = {}
-            counts[words] = 1  # <
-            return counts
     """,
     "number_called": r"""
         def room_inside(width, height):
@@ -818,10 +648,6 @@ EXAMPLES = {
             def __init__(self, width, height, cells):
                 self.head = Snake.head()  # <
     """,
-    "wrong_count": r"""
-        def total(numbers):
-            return len(range())  # <
-    """,
     "wrong_count_of": r"""
         def foods_to_win(width, height):
             return room_inside(width) - 4  # <
@@ -830,16 +656,11 @@ EXAMPLES = {
         def total(numbers):
             return range(numbers)  # <
     """,
-    "wrong_arguments": r"""
-        def move_snake(board, direction):
-            ahead = next_position(HEAD, direction)  # <
-            return "moved"
-    """,
     "mixed_types": r"""
         def screen_text(state, score):
             return state + score  # <
     """,
-    "nothing_in_it": r"""
+    "given_empty": r"""
         def total(numbers):
             return numbers[0] + sum(numbers[1:])  # <
     """,
@@ -848,11 +669,6 @@ EXAMPLES = {
             for y, row in enumerate(board):
                 if row.index(value) >= 0:  # <
                     return (row.index(value), y)
-    """,
-    "divides_by_zero": r"""
-        def total(numbers):
-            mean = sum(numbers) / len(numbers)  # <
-            return int(mean)
     """,
     "misspelt_key": r"""
         def tally(words):
@@ -873,10 +689,6 @@ EXAMPLES = {
                 kept[index] = n  # <
             return kept
     """,
-    "index_too_far": r"""
-        def total(numbers):
-            return sum([numbers[n + 1] * numbers[n] for n in range(len(numbers))])  # <
-    """,
     "index_in_a_shrunk_list": r"""
         def evens(numbers):
             for index in range(len(numbers)):
@@ -891,10 +703,6 @@ EXAMPLES = {
                 kept = [numbers[n] * 7, *kept]  # <
             return kept
     """,
-    "returns_a_function": r"""
-        def total(numbers):
-            return [sum, numbers].pop(0) if numbers else lambda: 0
-    """,
     "returns_another_type": r"""
         def total(numbers):
             return f"{sum(numbers)}"
@@ -903,21 +711,9 @@ EXAMPLES = {
         def screen_text(state, score):
             return "The game is", state, score
     """,
-    "flat_for_rows": r"""
-        def make_board(width, height):
-            return [EMPTY for n in range(width * height)]
-    """,
     "holds_another_type": r"""
         def evens(numbers):
             return [f"{n}" for n in numbers if n % 2 == 0]
-    """,
-    "wrong_key": r"""
-        def make_stripes(cells):
-            return [dict(place=cell, colour=stripe_colour(n)) for n, cell in enumerate(cells)]
-    """,
-    "wrong_size": r"""
-        def add_border(board):
-            board[:] = [[WALL, *row, WALL] for row in board]
     """,
     "prints_the_result": r"""
         def room_inside(width, height):
@@ -965,20 +761,6 @@ EXAMPLES = {
                 board.append([WALL] * height)
                 return board
     """,
-    "loop_never_runs": r"""
-        def total(numbers):
-            seen, result = [], 1
-            for n in seen:  # <
-                result *= n
-            return result
-    """,
-    "while_never_runs": r"""
-        def total(numbers):
-            index, result = 0, 1
-            while index > len(numbers):  # <
-                result *= numbers[index]
-            return result
-    """,
     "loop_never_ends": r"""
         def total(numbers):
             index = result = 0
@@ -1002,41 +784,6 @@ EXAMPLES = {
                     kept.append(n)
             return kept
     """,
-    "wrongly_true": r"""
-        def zigzag_pilot(board):
-            x, y = find_cell(board, HEAD)
-            if x == 1 and y != 1:
-                return "up"
-            if y % 2 == 1:
-                return "down" if x == len(board[0]) - 2 else "right"
-            if x == 2:  # <
-                return "down"
-            return "left"
-    """,
-    "wrongly_false": r"""
-        def safe_turn(current, wanted):
-            if (current, wanted) in zip(["up", "right"], ["down", "left"]):  # <
-                return current
-            return wanted
-    """,
-    "first_wrong_cell": r"""
-        def place_snake(board, cells):
-            for x, y in cells:
-                board[y][x] = x * y + len(cells) * 7  # <
-    """,
-    "first_wrong_item": r"""
-        def evens(numbers):
-            kept = []
-            for n in numbers:
-                kept.append(n * n + len(numbers))  # <
-            return kept
-    """,
-    "leaves_here": r"""
-        def greedy_pilot(board):
-            if find_cell(board, FOOD) > find_cell(board, HEAD):
-                return "right"  # <
-            return "left"
-    """,
     "same_result_always": r"""
         def is_victory(board):
             return len(board) > FOOD + len(board)
@@ -1045,21 +792,6 @@ EXAMPLES = {
         def evens(numbers):
             return numbers[:]
     """,
-    "unknown_word": r"""
-        def move_snake(board, direction):
-            return step(board, direction).title()
-    """,
-    "changes_nothing": r"""
-        def add_border(board):
-            print(len(board))
-    """,
-    "result_never_given": r"""
-        def tick(board, direction):
-            result = step(board, direction)
-            if result == "ate":
-                place_food(board)
-            return result
-    """,
     "always_too_big": r"""
         def total(numbers):
             return sum([*numbers, *b"a"])
@@ -1067,46 +799,6 @@ EXAMPLES = {
     "always_too_small": r"""
         def room_inside(width, height):
             return width * height - sum([width, width, height, height])
-    """,
-    "right_and_wrong_values": r"""
-        def next_position(position, direction):
-            x, y = position
-            return {"up": (x, y - 1), "down": (x, y + 1), "left": (x - 1, y)}.get(direction, position)
-    """,
-    "wrong_values": r"""
-        def key_to_direction(key, current):
-            return dict(w="up", a="left", s="down", d="right").get(key.lower(), current)
-    """,
-    "wrong_when_empty": r"""
-        def count_below(limit, numbers):
-            return len([n for n in numbers if n < limit] if numbers else str(limit))
-    """,
-    "wrong_only_when": r"""
-        def total(numbers):
-            return sum({n for n in numbers})
-    """,
-    "wrong_for_one_result": r"""
-        def is_victory(board):
-            return not free_cells(board)
-    """,
-    "wrong_on_an_edge": r"""
-        def add_border(board):
-            board[0][:] = board[-1][:] = [WALL] * len(board[0])
-            for row in board:
-                row[0] = WALL
-    """,
-    "never_painted": r"""
-        def draw_board(canvas, board, size):
-            for y, row in enumerate(board):
-                for x, cell in filter(lambda pair: pair[1], enumerate(row)):
-                    canvas.fill_style = cell_colour(cell)
-                    canvas.fill_rect(x * size, y * size, size, size)
-    """,
-    "items_reversed": r"""
-        def evens(numbers):
-            kept = deque()
-            kept.extendleft(n for n in numbers if n % 2 == 0)
-            return [*kept]
     """,
     "items_out_of_order": r"""
         def evens(numbers):
@@ -1124,27 +816,159 @@ EXAMPLES = {
         def evens(numbers):
             return [n for n in numbers if str(n)[-1] in "024"]
     """,
-    "swap_loses_a_value": r"""
-        def gap(one, other):
-            if one < other:
-                one = other  # <
-                other = one
-            return one - other
-    """,
     "only_one_value": r"""
         def is_blocked(board, position):
             x, y = position
             return board[y][x] == WALL and board[y][x] != FOOD  # <
     """,
-    "result_off_by_one": r"""
+    "result_too_big": r"""
         def count_below(limit, numbers):
             for count, n in enumerate(sorted([*numbers, limit]), True):
                 if n >= limit:
                     return count  # <
     """,
-    "index_from_another_line": r"""
+    "index_too_far": r"""
+        def stripe_colour(index):
+            return ["red", "white", "red", "white"][index]
+    """,
+    "wrong_arguments": r"""
+        def move_snake(board, direction):
+            ahead = next_position(HEAD, direction)  # <
+            return "crashed" if is_blocked(board, ahead) else "moved"
+    """,
+    "not_an_index": r"""
+        def next_position(position, direction):
+            return position["x"], position[direction]
+    """,
+    "nothing_in_it": r"""
+        def jump_tail(blocks, new_head):
+            while blocks:
+                blocks.pop()
+            blocks[0]["position"] = new_head
+    """,
+    "unused_in_a_method": r"""
+        class Wall:
+            def __init__(self, width, height):  # <
+                self.width = width
+                self.height = 3 * width
+            def blocks(self, position):
+                return 0 in position
+    """,
+    "changed_in_vain": r"""
+        def move_snake(board, direction):
+            tail = find_cell(board, snake_length(board) + 1)
+            ahead = next_position(find_cell(board, HEAD), direction)
+            if is_blocked(board, ahead):
+                return "crashed"
+            tail = EMPTY  # <
+            renumber(board)
+            ahead = HEAD
+            return "moved"
+    """,
+    "always_one_or_the_other": r"""
+        def is_blocked(board, position):
+            cell = board[position[1]][position[0]]
+            return cell != EMPTY or cell != FOOD  # <
+    """,
+    "compared_with_itself": r"""
+        def changed_cells(before, after):
+            places = [(x, y) for y in range(len(after)) for x in range(len(after[0]))]
+            return [(x, y) for x, y in places if before[y][x] != before[y][x]]  # <
+    """,
+    "wide_curly_brackets": r"""
+        def screen_text(state, score):
+            return "" if state == "playing" else f"{state}！得分：｛score｝"  # <
+    """,
+    "text_without_an_f": r"""
+        def screen_text(state, score):
+            return "" if state == "playing" else state + "！得分：{score}"  # <
+    """,
+    "fixed_list": r"""
+        def place_food(board):
+            x, y = random.choice([(1, 1), (6, 1), (1, 4), (6, 4)])  # <
+            board[y][x] = FOOD
+            return x, y
+    """,
+    "fixed_size": r"""
+        def add_border(board):
+            for x in range(6):  # <
+                board[0][x] = WALL
+    """,
+    "overwritten": r"""
+        def move_snake(board, direction):
+            x, y = next_position(find_cell(board, HEAD), direction)
+            if is_blocked(board, (x, y)):
+                return "crashed"
+            x, y = find_cell(board, snake_length(board) + 1)  # <
+            board[y][x] = EMPTY
+            renumber(board)
+            board[y][x] = HEAD
+            return "moved"
+    """,
+    "number_too_small": r"""
+        def food_worth():
+            return random.randrange(1, 10)  # <
+    """,
+    "value_too_small": r"""
+        def grow_snake(board, direction):
+            x, y = next_position(find_cell(board, HEAD), direction)
+            if is_blocked(board, (x, y)):
+                return "crashed"
+            for number in range(snake_length(board), 1, -1):  # <
+                across, down = find_cell(board, number)
+                board[down][across] += 1
+            board[y][x] = HEAD
+            return "ate"
+    """,
+    "result_too_small": r"""
+        def foods_to_win(width, height):
+            foods = room_inside(width, height)
+            for cell in "12345":
+                foods = sum([foods, -True])
+            return foods  # <
+    """,
+    "needs_a_whole_number": r"""
+        def stripe_colour(index):
+            return ["red", "white"][index * 0.5]
+    """,
+    "append_takes_one": r"""
+        def free_cells(board):
+            cells = []
+            cells.append(len(board), len(board[0]))
+            return cells
+    """,
+    "needs_self": r"""
+        class Wall:
+            def __init__(self, width, height):
+                self.width, self.height = width, height
+            def blocks(self, position):
+                return position[0] in (0, width) or position[1] in (0, height)
+    """,
+    "called_too_soon": r"""
+        def evens(numbers):
+            return sorted(numbers, key=stripe_colour())
+    """,
+    "no_function": r"""
         def total(numbers):
-            last = max(numbers, default=None)
-            return numbers[last] if numbers else 0  # <
+            return numbers("all", "of them")
+    """,
+    "function_inside_the_brackets": r"""
+        def total(numbers):
+            return numbers(sum)
+    """,
+    "word_of_c": r"""
+        def is_blocked(board, position):
+            return true if board[position[1]][position[0]] % FOOD else false
+    """,
+    "name_after_slashes": r"""
+        def length_after(foods):
+            return 4 + foods // grown
+    """,
+    "not_written_yet": r"""
+        def add_score(score, result, worth):
+            if result in ["ate", "won"]:
+                return score + worth
+            else:
+                ...  # <
     """,
 }

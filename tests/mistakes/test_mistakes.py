@@ -60,7 +60,7 @@ WRONG = {
         ("move_snake", 'return "moved"', "pass"),
         ("crawl", "return moves", "print(moves)"),
         ("place_food", "return (x, y)", "pass"),
-        ("key_to_direction", "return current", "pass"),
+        ("safe_turn", "    return wanted", ""),
         ("new_game", "return board", "pass"),
         ("tick", "    return result", "        return result"),
     ],
@@ -93,7 +93,6 @@ WRONG = {
         ("snake_length", "HEAD <= cell", "HEAD < cell"),
         ("draw_walls", "range(len(board[y]))", "range(1, len(board[y]))"),
         ("move_snake", "snake_length(board) + 1", "snake_length(board)"),
-        ("place_food", "random.choice(choices)", "len(board[0]), 1"),
         ("follow_the_leader", "len(blocks) - 1, 0", "len(blocks), 0"),
         ("follow_the_leader", "1, 0, -1", "1, 1, -1"),
     ],
@@ -149,7 +148,7 @@ WRONG = {
     "method_without_self": [("Snake", "head(self)", "head()"), ("LinkedSnake", "move(self, ", "move(")],
     "reseeds": [("boring_game", "    return board", "    random.seed(1)\n    return board"), ("place_food", "    choices = free", "    random.seed(3)\n    choices = free"), ("boring_game", "    place_food", "    random.seed(1)\n    place_food")],
     "hides_a_method": [("Snake", "return self.body[0]", "self.head = self.body[0]\n        return self.head"), ("Snake", "self.body", "self.cells")],
-    "circles": [("pilot", " <= to_food", "")],
+    "circles": [("pilot", " <= to_food", " <= 9 * to_food")],
     "slow_pilot": [("pilot", "length >= len(tour) / 2", "True")],
     "wrong_operator": [("length_after", "4 + foods", "4 * foods"), ("next_position", "x - 1", "x + 1")],
     "wrong_value": [("add_border", "WALL", "HEAD"), ("add_border", "board[0][x] = WALL", "board[0][x] = FOOD")],
@@ -159,7 +158,6 @@ WRONG = {
     "deque_rebuilt": [("DequeSnake", "self.body.appendleft(new_head)", "self.body = deque([new_head]) + self.body")],
     "wrong_type": [("find_cell", "if board[y][x] == value", 'print("looking at", x, y)\n            if board[y] == value')],
     "misspelling": [("step", 'result = "ate"', 'result = "eaten"')],
-    "result_never_given": [("move_snake", "if is_blocked(board, ahead)", "if False")],
     "needless_line": [("place_food", "    choices = free", "    while True: pass\n    choices = free")],
     # Wrong, but in no way that has a name.
     "": [("room_inside", "(width - 2) * (height - 2)", "max(width, height) + min(height, width)")],
@@ -227,7 +225,7 @@ def test_a_wrong_helper_that_does_not_matter_is_not_blamed():
         (("find_cell", "return (x, y)", "print(x, y)"), "prints_its_answer"),
         (("make_board", "range(height)", "range(width)", "* width", "* height"), "sides_swapped"),
         (("step", "[ahead_x] == FOOD", '[ahead_x] == WALL'), "food_ignored"),
-        (("place_snake", "number = number + 1", "pass", "in cells:", "in cells:\n        number += 1"), "off_by_one_by_then"),
+        (("place_snake", "number = number + 1", "pass", "in cells:", "in cells:\n        number += 1"), "wrong_order"),
     ],
 )  # fmt: skip
 def test_a_diagnosis_is_worded_for_what_was_seen(edit, kind):

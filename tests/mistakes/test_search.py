@@ -122,7 +122,7 @@ def test_an_empty_case_does_not_hide_a_fault_that_most_cases_show():
 )
 def test_only_a_function_that_prints_in_place_of_returning_is_told_so(source):
     verdict = verdict_for(source)
-    assert verdict.diagnosis
+    assert verdict.status == "failed"
     assert "print" not in verdict.diagnosis
 
 
@@ -146,9 +146,9 @@ def test_a_guess_that_passes_a_few_cases_by_luck_is_refuted(monkeypatch):
     source = (
         "def evens(numbers):\n    return [n for n in numbers if n % 2 == 0 and n != len(numbers)]"
     )
-    assert verdict_for(source).diagnosis.kind != "off_by_one"
+    assert verdict_for(source).mistake != "off_by_one"
     monkeypatch.setattr(neighbours, "MOST_CASES", 0)
-    assert verdict_for(source).diagnosis.kind == "off_by_one"
+    assert verdict_for(source).mistake == "off_by_one"
 
 
 def test_an_error_gets_one_explanation():

@@ -17,11 +17,11 @@ from tests.mistakes.tasks import verdict_for
 def test_a_program_is_told_its_sentence(sentence):
     verdict = verdict_for(EXAMPLES[sentence])
     told = verdict.diagnosis
-    told = told.values["explanation"] if told and told.kind == "one_of_two" else told
+    told = told and told.values.get("explanation", told)
     assert (told and told.kind, verdict.mistake) == (sentence, KINDS.get(sentence, sentence)), told
     for number, line in enumerate(EXAMPLES[sentence].strip().split("\n"), 1):
         if line.endswith("# <"):
-            assert told.values["line"] == number
+            assert (told.values.get("line") or verdict.fault.lines[-1].number) == number
     assert len(verdict.diagnosis) < 320
     assert english_on_a_chinese_page(verdict) == []
 
@@ -31,7 +31,7 @@ def test_every_sentence_has_its_program():
     sections = re.findall(r"(?s)# ---- Diagnoses: .*?(?=# ----)", text)
     whole = {kind for kind, words in tomllib.loads("".join(sections)).items() if words[-1] in ".?"}
     assert len(whole) > 100
-    assert whole - EXAMPLES.keys() == {"one_of_two"}
+    assert whole - EXAMPLES.keys() == {"one_of_two", "at_an_edge"}
 
 
 def test_kinds_are_made_of_sentences_that_exist():

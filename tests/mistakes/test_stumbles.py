@@ -17,7 +17,7 @@ STUMBLES = [
     ("prints_its_answer", "length_after", "return 4 + foods", "print(4 + foods)"),
     ("x_and_y_swapped", "draw_walls", "board[y][x]", "board[x][y]"),
     ("shared_rows", "make_board", "return board", "return [[EMPTY] * width] * height"),
-    ("off_by_one_at_an_edge", "add_border", "board[height - 1]", "board[height]"),
+    ("at_an_edge", "add_border", "board[height - 1]", "board[height]"),
     ("keeps_none", "new_game", "add_border(board)", "board = add_border(board)"),
     ("return_inside_loop", "find_cell", "    return None", "        return None"),
     ("x_and_y_swapped", "find_cell", "return (x, y)", "return (y, x)"),
@@ -31,7 +31,7 @@ STUMBLES = [
     ("food_overwritten", "step", f"    {HEAD}\n", "", "    renumber(board)\n", "", "    if board[ahead_y]", f"    renumber(board)\n    {HEAD}\n    if board[ahead_y]"),
     ("two_copies", "step", "    head = find", "    x, y = next_position(find_cell(board, HEAD), direction)\n    return (grow_snake if board[y][x] == FOOD else move_snake)(board, direction)\n    head = find"),
     ("half_a_comparison", "key_to_direction", 'key in ["w", "W", "ArrowUp"]', 'key == "w" or "W" or "ArrowUp"'),
-    ("no_return", "key_to_direction", "    return current", ""),
+    ("unused_parameter", "key_to_direction", "    return current", ""),
     ("two_quick_keys", "steer", "safe_turn(last_move,", "safe_turn(direction,"),
     ("called_twice", "tick", 'result = step(board, direction)\n    if result == "ate"', 'if step(board, direction) == "ate"', "return result", "return step(board, direction)"),
     ("wrong_direction", "follow_the_leader", "len(blocks) - 1, 0, -1", "1, len(blocks)"),
@@ -39,13 +39,13 @@ STUMBLES = [
     ("not_in_place", "jump_tail", "blocks.pop()", "blocks[-1]", "blocks.insert(0, jumper)", "blocks = [jumper] + blocks[:-1]"),
     ("forgotten_case", "add_score", 'in ["ate", "won"]', '== "ate"'),
     ("limit_itself", "delay_for", "<=", "<"),
-    ("screen_without_an_f", "screen_text", 'f"', '"'),
-    ("forgot_self", "Wall", "self.width - 1", "width - 1", "self.height - 1", "height - 1"),
+    ("text_without_an_f", "screen_text", 'f"', '"'),
+    ("needs_self", "Wall", "self.width - 1", "width - 1", "self.height - 1", "height - 1"),
     ("wrong_init", "Wall", "__init__", "_init_"),
     ("hides_a_method", "Snake", "self.body", "self.cells"),
     ("never_called", "Game", "self.snake.head()", "self.snake.head"),
     ("wrong_order", "Game", "        self.snake.grow(ahead)\n", "", "        if self.food.position", "        self.snake.grow(ahead)\n        if self.food.position"),
-    ("wrongly_true", "zigzag_pilot", " and y != len(board) - 2", ""),
+    ("rule_even_rows", "zigzag_pilot", " and y != len(board) - 2", ""),
     ("range_counts_up", "make_tour", "2, 1, -1)", "2, 1)"),
     ("wrong_way_round", "steps_along", "index(end) - tour.index(start)", "index(start) - tour.index(end)"),
     ("pilot_too_slow", "pilot", "    if length >= len(tour) / 2:\n        return best\n", ""),
@@ -56,8 +56,8 @@ STUMBLES = [
 def test_a_listed_stumble_is_named(stumble):
     sentence, name, *changes = stumble
     verdict = verdict_on(name, solution_with(name, *changes))
-    assert verdict.mistake
-    assert (verdict.diagnosis or verdict.message).kind == sentence, verdict.diagnosis
+    told = verdict.diagnosis or (verdict.message if verdict.mistake else verdict.rule)
+    assert told.kind == sentence, told
     assert english_on_a_chinese_page(verdict) == []
 
 

@@ -3,15 +3,19 @@
 import json
 import runpy
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+from snake_lessons.teaching.grading import grade
 from snake_lessons.teaching.site import build
 from tests.first_release.test_first_release import command, contents, python, sheet
 from tests.locale.editions import has_chinese
 from tests.teaching.grading.desk import type_in
+from tests.teaching.grading.handins import run
 from tests.teaching.grading.tabs import Tab
+from tests.wording import says
 
 FILES = Path(__file__).with_name("files.zip")
 COURSE = ["--course", "course/course.toml"]
@@ -53,6 +57,24 @@ def assert_graded_as_before(old):
     command("grade", "submissions.zip", "--out", "results", "--roster", "grades.csv", *COURSE)
     assert marks_and_entries(results) == before
     assert dict(columns(results / "gradebook.csv", "student", "total")) == TOTALS
+
+
+def test_a_mistakes_credit_stays_with_its_students_when_its_kind_has_gone(old, monkeypatch):
+    def of_other_kinds(works, setup):
+        marked = mark_all(works, setup)
+        for number, each in enumerate(marked):
+            for answer in each.answers.values():
+                answer.verdict = replace(answer.verdict, mistake=["", "swapped"][number % 2])
+        return marked
+
+    mark_all = grade.mark_all
+    monkeypatch.setattr(grade, "mark_all", of_other_kinds)
+    for _ in range(2):
+        result = run(
+            "grade", "submissions.zip", "--out", "results", "--roster", "grades.csv", *COURSE
+        )
+        assert dict(columns(old / "results/gradebook.csv", "student", "total")) == TOTALS
+        assert not says(result.output, "unused_credit")
 
 
 def typed_in(folder, essay):

@@ -103,8 +103,8 @@ def test_a_variable_that_hides_a_function_is_named(run, source, line):
 
 
 def test_a_number_that_never_was_a_function_still_needs_its_times_sign(run):
-    assert says(run(SET_UP, "width = 5", "width(1 + 2)"), "missing_times_sign")
-    assert says(run("twice = 1", "twice + 'a'"), "wrong_type")
+    assert says(run(SET_UP, "width = 5", "width(1 + 2)"), "number_called")
+    assert says(run("twice = 1", "twice + 'a'"), "mixed_types")
 
 
 def test_a_check_names_the_line_that_replaced_the_answer_or_its_helper(run):
@@ -183,12 +183,12 @@ def test_a_forgotten_self_gets_no_tip_about_spelling(run):
     box = "class Box:\n  def __init__(self): self.size = 1\n  def grow(self): return size + 1"
     text = run(box, "Box().grow()")
     assert says(text, "needs_self", name="size")
-    assert not says(text, "unknown_name")
-    assert says(run(box.replace("return size", "return sise"), "Box().grow()"), "unknown_name")
+    assert not says(text, "never_made")
+    assert says(run(box.replace("return size", "return sise"), "Box().grow()"), "never_made")
 
 
 def test_a_function_that_is_called_where_it_should_be_handed_over(run):
     setting_up = "from snake_lessons import *\nfrom snake_lessons.reference import *"
     text = run(setting_up, "play(new_game, steer, tick, delay=delay_for())")
     assert says(text, "called_too_soon", option="delay", name="delay_for")
-    assert says(run("delay_for()"), "function_arguments")
+    assert says(run("delay_for()"), "wrong_count_of", name="delay_for")

@@ -114,7 +114,7 @@ def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
         return False
     is_named = isinstance(node, ast.Name) and node.id in draft.named_numbers
     match parent:
-        case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp():
+        case ast.BinOp(op=ast.Add() | ast.Sub()) | ast.UnaryOp() | ast.List():
             return False  # one more for a part of a sum is one more for the whole
         case ast.Compare(ops=[sign, *_]):
             is_a_length = isinstance(node, ast.Name) and _is_a_length(node.id, draft)
@@ -123,6 +123,9 @@ def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
         case ast.BinOp():
             return not isinstance(node, ast.Name | ast.Subscript)
         case ast.Assign([ast.Name(name)]):
-            is_as_named = isinstance(node, ast.Call) and not any(word in name for word in _ENDS)
+            is_measured = _is_a_call_of("len", node) or draft.is_an_exercise(
+                getattr(node, "func", node)
+            )
+            is_as_named = is_measured and not any(word in name for word in _ENDS)
             return not isinstance(node, ast.Subscript | ast.Name) and not is_as_named
     return not is_named and not isinstance(node, ast.Subscript)

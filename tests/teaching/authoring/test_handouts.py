@@ -161,7 +161,7 @@ def test_a_copied_dictionary_is_named_and_shown_as_an_argument(sums, work, outpu
     copying = "def tally(counts, word):\n    counts = dict(counts)\n    counts[word] += 1"
     verdicts, _ = run_all(sums.answered("sums", tally=copying), work)
     [verdict] = [each for each in verdicts if each.status == "failed"]
-    assert verdict.diagnosis.kind == "builds_a_copy"
+    assert verdict.diagnosis.kind == "not_in_place"
     assert says(verdict_text(verdict), "expected_afterwards")
 
 

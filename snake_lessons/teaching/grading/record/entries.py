@@ -20,6 +20,11 @@ LINE = "@line "  # a comment. After this come the line's place in the answer, a 
 AT_THE_DESK = "desk "  # begins a key. After it come the page, the step and the action
 
 
+def group_name(facts: str) -> str:
+    """For the answers of which these facts are true, such as their kind of mistake."""
+    return f"{MISTAKE}{digest(facts)[:6]}"
+
+
 class Row(NamedTuple):
     """What an entry is about: an answer, a total or a mistake."""
 

@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
 
 from snake_lessons.teaching.grading.cache import digest
@@ -48,6 +48,12 @@ def row_of(line: Line, students: Collection[str] = (), old: Mapping[str, Any] = 
         automatic = old.get("points", {}).get(key["who"])
     row = Row(next(names, ""), exercise, *lessons)
     return SheetRow(row, cells, 0, lesson, version, version, automatic, most, warning)
+
+
+def versions_in(keys: Sequence[Sequence[str]]) -> Iterator[tuple[str, str]]:
+    """From a sheet's column of keys: the digests of whose answer each is, and of what it said."""
+    for key in filter(None, (_KEY.match(text) for [text] in keys)):
+        yield key["who"], key["version"]
 
 
 def moodle_comment(entries: Sequence[Entry]) -> re.Pattern[str]:

@@ -10,7 +10,13 @@ from snake_lessons.teaching.grading.record import markers, old_formats, review_f
 from snake_lessons.teaching.grading.record.assignment import RUN_FORMAT, RUN_NAME, Assignment
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.record.edits import SheetReader
-from snake_lessons.teaching.grading.record.entries import MARKS, NUMBERS, SheetRow, in_force
+from snake_lessons.teaching.grading.record.entries import (
+    MARKS,
+    NUMBERS,
+    SheetRow,
+    group_name,
+    in_force,
+)
 from snake_lessons.teaching.grading.sheets import as_typed, number_in, read_sheet
 from snake_lessons.workspace.errors import UserError
 
@@ -63,6 +69,7 @@ def take_in(database: Database, out: Path) -> None:
     memory = facts["entries"] if (out / review_form.FILE_NAME).exists() else {}
     files: dict[str, list[str]] = {str(name): [] for name in facts["files"]}
     files |= {name: [written] for name, written in facts["sheets"].items()}
+    database.write("mistakes", _groups_in(out))
     database.write("names", {name: name for name in totals})
     database.write("published", {"files": files, "totals": totals, "old": old})
     for name, merged in memory.get("merged", {}).items():
@@ -70,6 +77,21 @@ def take_in(database: Database, out: Path) -> None:
             if checksum((path := out / name).read_bytes()) == merged["checksum"]:
                 markers.take_markers(database, SheetReader(database, None).read(path, name), path)
     _take_rows(database, memory.get("rows", []))
+
+
+def _groups_in(out: Path) -> dict[str, str]:
+    """Signs by which each group's members are known again, although their kind may have gone.
+
+    A group was named after its kind, which scores.csv has, or else after its wrong result.
+    """
+    groups = _cells(out / review_form.MISTAKES_NAME, "exercise", "student")
+    versions = dict(old_formats.versions_in(_cells(out / review_form.FILE_NAME, "key")))
+    signs = {digest(exercise, name): name for exercise, name in groups}
+    for student, exercise, kind in _cells(out / "scores.csv", "student", "exercise", "mistake"):
+        who = digest(student, exercise)
+        if [exercise, group_name(kind)] in groups and who in versions:
+            signs[digest(who, versions[who])] = group_name(kind)
+    return signs
 
 
 def _cells(path: Path, *titles: str) -> list[list[str]]:

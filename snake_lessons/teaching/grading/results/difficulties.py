@@ -9,7 +9,7 @@ from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message, Phrase, in_english, sentences
 from snake_lessons.mistakes.kinds import BROAD_KINDS, plain_title
 from snake_lessons.teaching.grading.cache import digest
-from snake_lessons.teaching.grading.record.entries import APART, MISTAKE, Row, Typed
+from snake_lessons.teaching.grading.record.entries import APART, Row, Typed, group_name
 from snake_lessons.teaching.grading.results.scores import Record, Score
 from snake_lessons.teaching.grading.running.private import ABOUT_A_HIDDEN_CASE
 
@@ -100,12 +100,15 @@ def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[S
         for score in record.scores
         if (group := score.verdict and group_of(score.verdict))
     ]
-    known = {facts: names[answer] for _, _, answer, facts in failures if answer in names} | {
+    earlier = {
+        answer: names.get(answer) or _name_in_a_release(s, names) for s, _, answer, _ in failures
+    }
+    known = {facts: earlier[answer] for _, _, answer, facts in failures if earlier[answer]} | {
         **names
     }
     found: dict[Row, SameMistake] = {}
     for score, (title, about), answer, facts in failures:
-        name = known.get(answer) or known.get(facts) or f"{MISTAKE}{digest(about)[:6]}"
+        name = earlier[answer] or known.get(facts) or group_name(about)
         row = Row(name, score.row.exercise)
         mistake = found.setdefault(row, SameMistake(row, title))
         mistake.scores.append(score)
@@ -113,6 +116,14 @@ def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[S
     return sorted(
         found.values(), key=lambda m: (m.example.lesson, m.example.exercise, -len(m.scores))
     )
+
+
+def _name_in_a_release(score: Score, names: Mapping[str, str]) -> str | None:
+    """Of the group that the answer was in before marks.db, whatever its kind is now."""
+    assert score.verdict
+    who, by_result = digest(*score.row[:2]), group_of(replace(score.verdict, mistake=""))
+    unnamed = by_result and names.get(digest(score.exercise, group_name(by_result[1])))
+    return names.get(digest(who, score.version)) or unnamed or None
 
 
 def commonest_first(mistakes: Sequence[SameMistake]) -> list[SameMistake]:
