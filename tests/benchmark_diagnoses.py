@@ -1,37 +1,49 @@
-"""How often a wrong answer is explained: python -m tests.benchmark_diagnoses [PATH ...]
+"""Whether a failed check helps: python -m tests.benchmark_diagnoses [PATH ...]
 
-A file is a list of answers to the course's exercises, in the form of tests/data/wrong_answers.json.
-A folder holds tasks from the Refactory data set: see docs/performance.md.
+Only a reader can say that. With no path, this counts the judgements in wrong_answers.json, and
+lists any answer that is now told something else than was judged. With paths, it prints what each
+answer is told, to be read. A file is a list of answers like those. A folder holds tasks from the
+Refactory data set: see docs/performance.md.
 """
 
 import ast
 import json
 import sys
-import time
 import warnings
+from collections import Counter
 from pathlib import Path
-from statistics import quantiles
 
+from snake_lessons.checking.faults import fault_from_error
+from snake_lessons.checking.habits import causes_of
 from snake_lessons.checking.source import remember_source
+from snake_lessons.locale import kind_of
 from snake_lessons.mistakes import assess
-from tests.cells import EXERCISES, ROOT, run_cell
+from snake_lessons.views.text import verdict_text
+from tests.cells import ROOT, run_cell
+from tests.mistakes.notebooks import verdict_in_its_lesson
 from tests.mistakes.tasks import exercise_from
 
 WRONG_ANSWERS = ROOT / "tests/data/wrong_answers.json"
 
 
-def timed(exercise, namespace):
-    start = time.perf_counter()
-    return assess(exercise, namespace), time.perf_counter() - start
+def told(answer):
+    """The kinds of the sentences that explain it, and all that the student reads."""
+    try:
+        verdict = verdict_in_its_lesson(answer["exercise"], answer["source"])
+    except SyntaxError as error:
+        sentences = causes_of(error, answer["source"]) or [fault_from_error(error).advice]
+        text = "\n".join([f"SyntaxError on line {error.lineno}: {error.msg}", *sentences])
+    else:
+        diagnosis = getattr(verdict.diagnosis, "values", {}).get("explanation", verdict.diagnosis)
+        sentences, text = [verdict.message, diagnosis, verdict.rule], verdict_text(verdict)
+    return " ".join(filter(None, map(kind_of, sentences))), text
 
 
-def course_verdicts(answers):
-    for answer in answers:
-        if not answer["right"]:
-            yield timed(EXERCISES[answer["exercise"]], run_cell(answer["source"]))
+def changed_since_judged(answers):
+    return {each["id"]: now for each in answers if (now := told(each)[0]) != each["told"]}
 
 
-def task_verdicts(task):
+def attempts_at(task):
     """The exercise is made of the teacher's solution and tests, and knows nothing else."""
     model = run_cell(task["given"] + task["reference"], {})[task["function"]]
     exercise = exercise_from(model, map(ast.literal_eval, task["cases"]))
@@ -39,29 +51,25 @@ def task_verdicts(task):
         namespace = {}
         exec(task["given"], namespace)
         exec(remember_source(f"/attempts/{name}.py", source), namespace)
-        yield timed(exercise, namespace)
+        yield name, source, verdict_text(assess(exercise, namespace))
 
 
-def rates(verdicts):
-    """Of those that fail. A line is known from a diagnosis, or from an error's traceback."""
-    failed = [each for each in verdicts if each.status == "failed"]
-    named = [each for each in failed if each.mistake]
-    placed = [v for v in failed if v.mistake or v.diagnosis or (v.fault and v.fault.lines)]
-    return {"cause": len(named) / len(failed), "cause or line": len(placed) / len(failed)}
-
-
-def report(title, results):
-    verdicts, seconds = zip(*(each for each in results if each[0].status == "failed"), strict=True)
-    shares = ", ".join(f"{name} {share:.0%}" for name, share in rates(verdicts).items())
-    slow = quantiles(seconds, n=20)[-1]
-    print(f"{title}: {len(verdicts)} fail; {shares}; 95th percentile {slow:.2f} of 1 s")
+def pages_of(path):
+    if path.is_dir():
+        for file in sorted(path.glob("*.json")):
+            yield from attempts_at(json.loads(file.read_bytes()))
+    else:
+        for each in json.loads(path.read_bytes()):
+            yield f"{each['id']}: {each['cause']}", each["source"], told(each)[1]
 
 
 if __name__ == "__main__":
     warnings.simplefilter("ignore", SyntaxWarning)
-    for path in [WRONG_ANSWERS, *map(Path, sys.argv[1:])]:
-        if path.is_dir():
-            tasks = [json.loads(file.read_bytes()) for file in sorted(path.glob("*.json"))]
-            report(path.name, (result for task in tasks for result in task_verdicts(task)))
-        else:
-            report(path.name, course_verdicts(json.loads(path.read_bytes())))
+    for title, source, text in (page for path in sys.argv[1:] for page in pages_of(Path(path))):
+        lines = (f"{number:3} {line}" for number, line in enumerate(source.split("\n"), 1))
+        print(f"===== {title}", *lines, "-----", text, sep="\n")
+    if not sys.argv[1:]:
+        answers = json.loads(WRONG_ANSWERS.read_bytes())
+        for judgement, count in Counter(each["judged"] for each in answers).most_common():
+            print(f"{judgement}: {count} of {len(answers)}, {count / len(answers):.0%}")
+        print("To be read again:", changed_since_judged(answers) or "none")

@@ -44,7 +44,7 @@ def _load(lesson: str) -> Iterator["Exercise"]:
     cells = {name: source for source in code for name in names_defined(source, variables=False)}
     for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:
         name = exercise.name
-        exercise = replace(exercise, mistakes=MISTAKES, rules=RULES[name])
+        exercise = replace(exercise, mistakes=MISTAKES, rules=RULES.get(name, ()))
         yield replace(exercise, cell=cells.get(name, ""), **notes.get(name, {}))
 
 

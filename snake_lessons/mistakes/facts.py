@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from snake_lessons.checking.cells import names_set_by, parse_cell
-from snake_lessons.checking.nouns import shown
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import repairs
 from snake_lessons.mistakes.evidence import Evidence
@@ -69,7 +68,7 @@ def _notebook_variables(program: Program, evidence: Evidence) -> Iterator[Messag
         if is_data and not is_local and draft.watch.values(node) and not draft.is_given(node):
             is_from_its_cell = node.id in names_set_by(parse_cell(b"\n".join(node.cell).decode()))
             if lacks_a_parameter or not is_from_its_cell:
-                yield program.point_at(node, "leftover_variable", name=node.id, value=shown(value))
+                yield program.point_at(node, "leftover_variable", name=node.id)
 
 
 def _fixed_lists(program: Program, evidence: Evidence) -> Iterator[Message]:

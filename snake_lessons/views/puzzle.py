@@ -38,8 +38,9 @@ def show_puzzle(
     box = styled(widgets.VBox([title, lines, report]), "snake-live", "snake-puzzle-box")
 
     def hear(message: dict[str, Any]) -> None:
-        rows[:], report.value = message["rows"], ""
+        rows[:] = message["rows"]
         if message["check"]:
+            report.value = ""  # so that the same verdict arrives anew
             texts = (each["text"].replace(BLANK, each.get("typed") or BLANK) for each in rows)
             pieces = [Piece(text, each["depth"]) for text, each in zip(texts, rows, strict=True)]
             report.value = render("puzzle_verdict", judge(pieces))

@@ -13,6 +13,7 @@ OUTPUTS = [
     "show(new_game())\nshow(make_stripes([(1, 1), (2, 1)]))\nshow(move_snake, grow_snake)",
     "canvas = Canvas(80, 80)\ndraw_board(canvas, [[1, 1], [0, 2]], 40)\nshow(canvas)",
     "replay('step')",
+    "puzzle('step')\npuzzle('length_after')",
     "play(screen=screen_text, tick=lambda board, way: print('a\\n' * 40) or board[99])",
     "race(greedy_pilot, zigzag_pilot, games=2)",
 ]
@@ -32,7 +33,7 @@ def serious_findings(lab):
 @pytest.mark.parametrize("theme", ["JupyterLab Light", "JupyterLab Dark"])
 def test_axe_finds_nothing_serious_in_our_output(own_server, axe, theme):
     course = own_server
-    course.page.set_viewport_size({"width": 1366, "height": 7000})
+    course.page.set_viewport_size({"width": 1366, "height": 8000})
     course.open_unrun(KIT, *OUTPUTS)
     course.command("apputils:change-theme", theme=theme)
     course.page.locator(f"body[data-jp-theme-name='{theme}']").wait_for(state="attached")
@@ -42,6 +43,7 @@ def test_axe_finds_nothing_serious_in_our_output(own_server, axe, theme):
     course.game().get_by_text("IndexError").wait_for()
     course.page.locator(".snake-replay").get_by_role("button", name="Next change").click()
     course.page.locator(".snake-stepper").wait_for()
+    course.page.get_by_label("The missing part").wait_for()
     course.page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     course.page.evaluate(axe)
     assert serious_findings(course) == []

@@ -144,7 +144,7 @@ class Draft:
     def numbers_of_the_task(self) -> set[int]:
         """Those in the model and its constants, and their neighbours, as in `length < 11`."""
         written = _simple_values([list(_constants_in(code)) for code in self._model_code])
-        named = [value for name, value in self.namespace.items() if name.isupper()]
+        named = [self.namespace[name] for name in self.named_numbers]
         numbers = [each for each in [*written, *named] if type(each) is int]
         return {number + step for number in numbers for step in (-1, 0, 1)} | {*range(-2, 3)}
 

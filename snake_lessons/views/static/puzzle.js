@@ -59,6 +59,7 @@ function render({ model, el }) {
 
   function tell(check) {
     if (check) awaitVerdict();
+    el.closest(".snake-puzzle-box").classList.toggle("snake-changed", !check);
     try {
       model.send({ rows, check });
     } catch {} // the kernel has gone, and the sentence that follows this says so

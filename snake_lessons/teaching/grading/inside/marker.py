@@ -24,7 +24,7 @@ from snake_lessons.mistakes import own_helpers
 from snake_lessons.mistakes.names import misspelling
 from snake_lessons.student.checks import borrowed, verdict_for
 from snake_lessons.teaching.grading.inside.program import Program, cause_to_restart, needs_home
-from snake_lessons.teaching.grading.inside.setting import keep_the_kit, new_namespace
+from snake_lessons.teaching.grading.inside.setting import is_lenient, keep_the_kit, new_namespace
 from snake_lessons.teaching.grading.messages import (
     LONGEST_CODE,
     Channel,
@@ -116,7 +116,7 @@ class Marker:
     def _attempt(self, exercise: Exercise, check: int) -> Attempt:
         """`check` counts its checks: between two, something may change that no digest shows."""
         self._restore_the_kit()
-        namespace, name, seed = self._namespace, exercise.name, self._job.seed
+        namespace, name = self._namespace, exercise.name
         answer = namespace[name]
         used = source.globals_used(answer)
         step = f"{CHECK}{check} {digest({name: answer} | used)}"
@@ -129,9 +129,7 @@ class Marker:
         def lending(names: list[str]) -> Attempt:
             lent = {each: self._catalogue.model(each) for each in names}
             if not lent:
-                return Attempt(
-                    self._once(step, exercise, lambda: verdict_for(exercise, namespace, seed))
-                )
+                return Attempt(self._once(step, exercise, lambda: self._judge(exercise, used)))
             with swapped(namespace, namespace | lent):
                 return Attempt(
                     self._once(f"{step}+", exercise, lambda: self._judge_with(lent, exercise))
@@ -148,6 +146,17 @@ class Marker:
         code = self._code_of(answer, used)
         theirs = own_helpers(exercise, namespace)
         return Attempt(verdict, version_of(answer), code, used.keys(), theirs)
+
+    def _judge(self, exercise: Exercise, used: dict[str, Any]) -> Verdict:
+        """A lenient substitute helps an answer to pass. A failure is explained as at home."""
+        namespace, seed = self._namespace, self._job.seed
+        verdict = verdict_for(exercise, namespace, seed)
+        strict = {name: each.__wrapped__ for name, each in used.items() if is_lenient(each)}
+        if verdict.status != "failed" or not strict:
+            return verdict
+        with swapped(namespace, namespace | strict):
+            at_home = verdict_for(exercise, namespace, seed)
+        return at_home if at_home.status == "failed" else verdict
 
     def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
         verdict = judge_answer(exercise, self._namespace, self._job.seed)
@@ -219,6 +228,8 @@ class Marker:
         elif fault and (name := self._missing_saved_function(fault)):
             message = Message("needs_a_saved_function", name=name)
         elif fault and (trouble := self._program.trouble_with(fault.name)):
+            if fault.summary in getattr(trouble.message, "values", {}).values():
+                return verdict, False  # that cell only met the answer's own error
             return replace(verdict, mistake="did_not_run", diagnosis=trouble.message), False
         else:
             return verdict, verdict.status == "needs_review"

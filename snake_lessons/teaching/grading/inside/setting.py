@@ -8,7 +8,7 @@ import sys
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import snake_lessons
@@ -64,7 +64,13 @@ def _returning_its_list(model: Callable[..., Any]) -> Callable[..., Any]:
         model(*arguments, **options)
         return arguments[0] if arguments and isinstance(arguments[0], list) else None
 
+    vars(lent)["is_lenient"] = True
     return lent
+
+
+def is_lenient(function: object) -> bool:
+    """Is it a substitute that returns its list, where the kit's own returns nothing?"""
+    return isinstance(function, FunctionType) and "is_lenient" in vars(function)
 
 
 def keep_the_kit() -> Callable[[], None]:

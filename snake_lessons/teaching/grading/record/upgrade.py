@@ -84,9 +84,12 @@ def _groups_in(out: Path) -> dict[str, str]:
 
     A group was named after its kind, which scores.csv has, or else after its wrong result.
     """
-    groups = _cells(out / review_form.MISTAKES_NAME, "exercise", "student")
+    sheet = out / review_form.MISTAKES_NAME
+    groups = _cells(sheet, "exercise", "student")
     versions = dict(old_formats.versions_in(_cells(out / review_form.FILE_NAME, "key")))
     signs = {digest(exercise, name): name for exercise, name in groups}
+    for exercise, name, text in _cells(sheet, "exercise", "student", "answer"):
+        signs[digest(exercise, text.partition("\n\n")[2].split())] = name  # its example's code
     for student, exercise, kind in _cells(out / "scores.csv", "student", "exercise", "mistake"):
         who = digest(student, exercise)
         if [exercise, group_name(kind)] in groups and who in versions:

@@ -123,7 +123,8 @@ def _name_in_a_release(score: Score, names: Mapping[str, str]) -> str | None:
     assert score.verdict
     who, by_result = digest(*score.row[:2]), group_of(replace(score.verdict, mistake=""))
     unnamed = by_result and names.get(digest(score.exercise, group_name(by_result[1])))
-    return names.get(digest(who, score.version)) or unnamed or None
+    as_its_example = score.answer and names.get(digest(score.exercise, score.answer.split()))
+    return names.get(digest(who, score.version)) or as_its_example or unnamed or None
 
 
 def commonest_first(mistakes: Sequence[SameMistake]) -> list[SameMistake]:

@@ -1,0 +1,113 @@
+"""What is told is borne out by the run, and is put where a student would look. Model-written."""
+
+# ruff: noqa: RUF001
+
+import pytest
+
+from snake_lessons.checking.rules import rule_behind
+from snake_lessons.checking.runner import Failure, Problem
+from tests.cells import EXERCISES, solution_with, verdict_on
+from tests.mistakes.notebooks import verdict_in_its_lesson
+from tests.mistakes.tasks import verdict_for
+
+
+def test_a_line_that_is_right_as_its_names_read_is_not_blamed():
+    sizes = "height = len(board)\n    last_row = height - 1\n    if x == 1 and"
+    source = solution_with("zigzag_pilot", "if x == 1 and", sizes, "len(board) - 2", "last_row")
+    told = verdict_on("zigzag_pilot", source).diagnosis
+    assert (told.kind, told.values["whole"]) == ("number_too_big", "last_row = height - 1")
+
+
+def test_given_code_is_not_blamed_and_an_error_in_it_is_traced_to_their_line():
+    source = solution_with(
+        "Game", "Wall(width, height)", "(width, height)", "Snake(cells)", "cells"
+    )
+    fault = verdict_on("Game", source).fault
+    [origin] = fault.origins.parts
+    assert (origin.values["code"], origin.values["line"]) == ("self.wall", 5)
+    source = solution_with("Game", "Wall(width, height)", "Wall(width, height + 1)")
+    assert verdict_on("Game", source).diagnosis.values["line"] == 5
+
+
+def test_only_the_values_of_the_round_that_failed_are_shown():
+    verdict = verdict_for("""
+        def total(numbers):
+            result = 0
+            for place in range(len(numbers)):
+                result = result + min(numbers[place * place * 3], 9) + 0 * max(numbers)
+            return result""")
+    shown = {each.values["code"]: each.kind for each in verdict.fault.origins.parts}
+    assert shown == {"numbers": "value_passed_in", "place": "value_from_a_line"}
+
+
+def test_a_variable_of_the_lesson_is_named():
+    source = solution_with("place_food", "free_cells(board)", "corners")
+    told = verdict_in_its_lesson("place_food", source).diagnosis
+    assert (told.kind, told.values["name"]) == ("leftover_variable", "corners")
+
+
+def test_a_fact_that_does_no_harm_is_not_told():
+    source = "start = 4\n" + solution_with(
+        "length_after", "return 4 +", "spare = 1\n    return start -"
+    )
+    assert verdict_on("length_after", source).mistake == "wrong_operator"
+
+
+def test_a_list_that_the_function_emptied_is_not_said_to_have_come_empty():
+    verdict = verdict_for("""
+        def steer(last_move, keys):
+            if not keys:
+                return last_move
+            while keys:
+                keys.pop()
+            return key_to_direction(keys[-1], last_move)""")
+    assert verdict.diagnosis.kind == "nothing_in_it"
+
+
+def test_chinese_punctuation_in_their_own_words_is_not_the_mistake():
+    verdict = verdict_for("""
+        def screen_text(state, score):
+            return "" if state == "playing" else f"完！（{score}）"
+        """)
+    assert (verdict.kind, verdict.diagnosis) == ("same_screen", "")
+
+
+def test_a_list_of_pairs_is_not_drawn_as_a_board():
+    verdict = verdict_on(
+        "make_tour", solution_with("make_tour", "return tour", "return list(map(list, tour))")
+    )
+    assert (verdict.status, verdict.panels) == ("failed", ())
+
+
+@pytest.mark.parametrize(
+    "name", ["cell_colour", "food_worth", "screen_text", "greedy_pilot", "place_food"]
+)
+def test_where_any_result_will_do_no_one_result_is_expected(name):
+    verdict = verdict_on(name, f"def {name}(*values):\n    return None")
+    assert verdict.expected.kind.startswith("expected_")
+
+
+def test_a_script_is_cut_to_the_lines_that_its_failure_needs():
+    stale = (
+        "list(cells)",
+        "list(cells)\n        self.first = cells[0]",
+        "self.body[0]",
+        "self.first",
+    )
+    verdict = verdict_on("Snake", solution_with("Snake", *stale))
+    assert (len(verdict.call.split("\n")), verdict.rule.kind) == (3, "rule_head")
+
+
+@pytest.mark.parametrize("name", ["Snake", "DequeSnake"])
+def test_removing_the_tail_by_its_value_fails(name):
+    source = solution_with(name, "self.body.pop()", "self.body.remove(self.body[-1])")
+    assert verdict_on(name, source).status == "failed"
+
+
+@pytest.mark.parametrize("name", EXERCISES)
+def test_every_case_tests_a_rule_whose_hint_exists_and_every_rule_has_a_case(name):
+    exercise = EXERCISES[name]
+    failures = (Failure(case, None, Problem(""), "") for case in exercise.cases_for(0))
+    told = {rule_behind(exercise, failure).kind for failure in failures}
+    assert told == {rule.kind for rule in exercise.rules if "problem" not in rule.when}
+    assert {rule.hint for rule in exercise.rules} <= {1, 2, 3}
