@@ -78,6 +78,14 @@ def test_a_newcomer_works_leaves_comes_back_and_moves(playwright, either, hosts_
             assert "(width - 2)" in site.cells()[site.index_of("def room_inside")]["source"]
             assert says(site.run('from snake_lessons import *\nbring("length_after");'), "yours")
 
+            site.run('def room_inside(width, height):\n    return 1\ncheck("room_inside")')
+            site.page.get_by_role("button", name="Watch this case").click()
+            site.page.locator(".snake-replay").get_by_text("room_inside(6, 5)").wait_for()
+            site.page.get_by_role("button", name="Try it as a puzzle").click()
+            site.page.get_by_label("The missing part").fill("height - 2")
+            site.press("Enter")
+            site.page.get_by_text("That is right.").wait_for()
+
             dialog = site.button("Reset lesson")
             dialog.get_by_role("button", name="Reset lesson").click()
             assert says(site.result_in(dialog), "old_notebook_kept")

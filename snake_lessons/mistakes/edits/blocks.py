@@ -97,6 +97,8 @@ def not_indented(node: Any, draft: Draft) -> Guesses:
     above = block[index - 1] if index else None
     while isinstance(above, _COMPOUND):
         last = blocks_of(above)[-1][-1]
+        if isinstance(last, _EXITS):
+            return  # a line after that would never run, which is no more than taking it out
         for count in range(1, min(3, len(block) - index) + 1):
             moved = block[index : index + count]
             if isinstance(moved[-1], ast.Return):
