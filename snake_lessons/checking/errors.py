@@ -9,12 +9,15 @@ import difflib
 import inspect
 from collections import deque
 from collections.abc import Iterable
+from contextlib import suppress
+from importlib import import_module
 from typing import Any
 
 from snake_lessons.checking.cells import names_set_by
 from snake_lessons.checking.crash import UNKNOWN, Crash
 from snake_lessons.checking.nouns import is_a_function, noun_for, shown
 from snake_lessons.checking.replaced import replacement_behind
+from snake_lessons.checking.source import signature_of
 from snake_lessons.locale import Message, kind_of
 
 _SEQUENCES = (list, tuple, str, deque, range)
@@ -40,8 +43,13 @@ def explanation(crash: Crash) -> Message | None:
 
 
 def _nearest(name: str, known: Iterable[Any]) -> str | None:
-    """The one that was probably meant."""
-    by_lower = {each.lower(): each for each in known if each != name and isinstance(each, str)}
+    """The one that was probably meant. `new_x` is no slip for `new_y`, nor `cells` for `cell`."""
+
+    def is_another_thing(other: str) -> bool:
+        is_the_plural = f"{other}s" == name or other == f"{name}s"
+        return is_the_plural or other.replace("x", "y") == name.replace("x", "y")
+
+    by_lower = {e.lower(): e for e in known if isinstance(e, str) and not is_another_thing(e)}
     near = difflib.get_close_matches(name.lower(), by_lower, 1, 0.8)
     return by_lower[near[0]] if near else None
 
@@ -50,7 +58,9 @@ def _about_a_name(crash: Crash, node: Any) -> Message | None:
     if not isinstance(node, ast.Name):
         return None
     name, frame, parent = node.id, crash.frame, next(crash.around())
-    if "self" in frame.f_locals and name in dir(frame.f_locals["self"]):
+    is_called = getattr(parent, "func", None) is node
+    own = getattr(frame.f_locals.get("self"), name, UNKNOWN)
+    if own is not UNKNOWN and callable(own) is is_called:
         return Message("needs_self", name=name)
     if name in _WORDS_OF_C:
         return Message("word_of_c", name=name, meant=_WORDS_OF_C[name])
@@ -62,14 +72,18 @@ def _about_a_name(crash: Crash, node: Any) -> Message | None:
             return Message(kind, name=name, setter=setter.lineno)
         if name in frame.f_globals:
             return Message("changes_a_global", name=name)
-    if isinstance(parent, ast.Attribute) and name in _USUAL_MODULES:
+    if name in _USUAL_MODULES and hasattr(import_module(name), getattr(parent, "attr", "")):
         return Message("not_imported", name=name)
-    is_called, names = getattr(parent, "func", None) is node, vars(builtins) | frame.f_globals
+    for module in (each for each in _USUAL_MODULES if each in frame.f_globals and is_called):
+        if hasattr(frame.f_globals[module], name):
+            return Message("needs_its_module", name=name, module=module)
+    names = vars(builtins) | frame.f_globals
     alike = [each for each in names if callable(names[each]) is is_called and each[0] != "_"]
     if near := _nearest(name, frame.f_locals) or _nearest(name, alike):
         return Message("misspelt_variable", name=name, near=near)
     if isinstance(crash.error, UnboundLocalError):
-        return Message("no_first_value", name=name)
+        line = next(each for each in [crash.node, *crash.around()] if isinstance(each, ast.stmt))
+        return None if isinstance(line, ast.For) else Message("no_first_value", name=name)
     is_after_slashes = isinstance(getattr(parent, "op", 0), ast.FloorDiv) and parent.right is node
     return Message("name_after_slashes" if is_after_slashes else "never_made", name=name)
 
@@ -121,6 +135,8 @@ def _operands(crash: Crash) -> list[Any]:
             return [parent.value] if isinstance(parent, ast.Assign) else []
         case (ast.For(iter=items), _) | (ast.ListComp(_, [ast.comprehension(iter=items), *_]), _):
             return [items]
+        case ast.Compare(_, [ast.In() | ast.NotIn()], items), _:
+            return list(items)
         case node, ast.For() | ast.comprehension() if crash.value(node) is not UNKNOWN:
             return [node]
     return [each for each in ast.iter_child_nodes(crash.node) if isinstance(each, ast.expr)]
@@ -130,7 +146,8 @@ def _about_an_operand(crash: Crash) -> Message | None:
     """One whose type Python's own words refuse."""
     text, called = str(crash.error), getattr(crash.node, "func", None)
     operands = {each: crash.value(each) for each in _operands(crash)}
-    if "NoneType" in text and not crash.is_in_a_callee:
+    is_about_its_items = called and ("operand" in text or "between" in text)
+    if "NoneType" in text and not crash.is_in_a_callee and not is_about_its_items:
         suspects = [each for each in operands if operands[each] is None] or [
             each for each in operands if operands[each] is UNKNOWN and isinstance(each, ast.Call)
         ]
@@ -139,6 +156,8 @@ def _about_an_operand(crash: Crash) -> Message | None:
         if operand is not called and type(value).__name__ in text:
             if is_a_function(value):
                 return crash.say("is_a_function", operand)
+            if type(value) is float and ("non-int" in text or "an integer" in text):
+                return crash.say("needs_a_whole_number", operand)
             is_whole = isinstance(value, Iterable) or isinstance(crash.node, ast.Tuple | ast.List)
             if "not iterable" in text and not is_whole and not crash.is_in_a_callee:
                 is_added = isinstance(crash.node, ast.AugAssign)
@@ -177,8 +196,9 @@ def _about_an_attribute(crash: Crash, owner: ast.expr, name: str) -> Message | N
         return crash.say("misspelt_attribute", owner, name=name, near=near)
     if type(value).__name__ == "RecordingCanvas":
         return Message("unknown_to_the_canvas")  # a real canvas may well have it
-    is_self = isinstance(owner, ast.Name) and owner.id == "self"
-    return crash.say("never_stored" if is_self else "has_no_such_part", owner, name=name)
+    is_called = getattr(next(crash.around()), "func", None) is crash.node
+    is_a_value = ast.unparse(owner) == "self" and not is_called
+    return crash.say("never_stored" if is_a_value else "has_no_such_part", owner, name=name)
 
 
 def _about_an_index(crash: Crash, owner: ast.expr, index: ast.expr) -> Message | None:
@@ -187,6 +207,8 @@ def _about_an_index(crash: Crash, owner: ast.expr, index: ast.expr) -> Message |
         return crash.say("cannot_be_indexed", owner)
     if isinstance(items, tuple | str) and not isinstance(crash.node.ctx, ast.Load):
         return crash.say("cannot_be_changed", owner)
+    if isinstance(owner, ast.List) and isinstance(index, ast.Tuple):
+        return None  # two lists with no comma between them
     if "indices must" in str(crash.error) and key is not UNKNOWN and not isinstance(key, int):
         kinds: dict[type, str] = {float: "needs_a_whole_number", tuple: "position_as_index"}
         return crash.say(kinds.get(type(key), "not_an_index"), index)
@@ -195,30 +217,36 @@ def _about_an_index(crash: Crash, owner: ast.expr, index: ast.expr) -> Message |
 
 def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> Message | None:
     function, values = crash.value(called), list(map(crash.value, arguments))
-    name, parent, text = ast.unparse(called), next(crash.around()), str(crash.error)
-    if function is UNKNOWN or crash.is_in_a_callee:
+    name, text = ast.unparse(called), str(crash.error)
+    if crash.is_in_a_callee:
         return None
-    if not callable(function):
+    if function is not UNKNOWN and not callable(function):
         return crash.say(_kind_of_false_call(crash, function, values), called)
     if "positional argument" in text or "exactly one argument" in text:
-        if isinstance(parent, ast.keyword) and not arguments:
-            return Message("called_too_soon", option=parent.arg, name=name)
-        if name.endswith(".append") and len(arguments) > 1:
-            return Message("append_takes_one")
-        if isinstance(called, ast.Attribute) and isinstance(crash.value(called.value), type):
-            return crash.say("called_on_the_class", called.value)
-        if inspect.isfunction(getattr(function, "__func__", function)):
-            wanted = ", ".join(inspect.signature(function).parameters)
-            return Message("wrong_count_of", name=name, given=len(arguments), wanted=wanted)
+        return _about_a_count(crash, called, function)
     if name.endswith((".remove", ".index")) and "not in" in text and values[0] is not UNKNOWN:
         return crash.say("not_in_the_list", arguments[0], items=name.rpartition(".")[0])
-    for argument, value in zip(arguments, values, strict=True):
-        if "empty" in text and len(arguments) == 1:
-            return crash.say("nothing_in_it", argument)
-        if f"'{type(value).__name__}'" in text and value is not UNKNOWN:
-            kind = "needs_a_whole_number" if type(value) is float else "wrong_argument_type"
-            return crash.say(kind, argument, name=name)
-    return None
+    if "empty" in text and len(arguments) == 1:
+        return crash.say("nothing_in_it", arguments[0])
+    refused = [n for n in arguments if f"'{type(crash.value(n)).__name__}'" in text]
+    is_known = len(refused) == 1 and crash.value(refused[0]) is not UNKNOWN
+    return crash.say("wrong_argument_type", refused[0], name=name) if is_known else None
+
+
+def _about_a_count(crash: Crash, called: ast.expr, function: Any) -> Message:
+    """A call with too many values, or too few."""
+    name, parent, given = ast.unparse(called), next(crash.around()), len(crash.node.args)
+    if isinstance(parent, ast.keyword) and not given and inspect.isfunction(function):
+        return Message("called_too_soon", option=parent.arg, name=name)
+    if name.endswith(".append") and given > 1:
+        return Message("append_takes_one")
+    if isinstance(called, ast.Attribute) and isinstance(crash.value(called.value), type):
+        return crash.say("called_on_the_class", called.value)
+    with suppress(TypeError, ValueError):  # it is unknown, built in, or a method without `self`
+        wanted = ", ".join(signature_of(function).parameters)
+        given += len(crash.node.keywords)
+        return Message("wrong_count_of", name=name, given=given, wanted=wanted)
+    return Message("wrong_count", name=name)
 
 
 def _kind_of_false_call(crash: Crash, called: Any, values: list[Any]) -> str:

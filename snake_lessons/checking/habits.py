@@ -22,14 +22,16 @@ def causes_of(error: SyntaxError, source: str) -> list[Message]:
         return [Message("comment_of_c", line=number)]
     if lookalikes:
         return [explain(character, place) for character, place in lookalikes]
+    if "unterminated" in error.msg:  # what follows a lost quote is their own words
+        return []
     if not words:
         return [Message("braces_of_c", line=number)] if "unmatched '}'" in error.msg else []
-    if words[0] == "for" and ";" in words:
+    if words[:2] == ["for", "("] and ";" in words[:-1]:
         return [Message("loop_of_c", line=number)]
     found = [
         Message("sign_of_c", line=number, typed=typed, meant=meant)
         for typed, meant in _SIGNS.items()
-        if typed in words
+        if typed in words and (typed != "!" or _has_a_not_of_c(words))
     ]
     if words[0] in _TYPES and words[1:] and words[1].isidentifier():
         found.append(Message("type_of_c", line=number, typed=words[0]))
@@ -53,6 +55,14 @@ def _words_of(line: str) -> list[str]:
                 words.append(token.string)
             end = token.end
     return words
+
+
+def _has_a_not_of_c(words: list[str]) -> bool:
+    """It stands where a question begins, and not after a word or in a mistyped `!=`."""
+    before = ["", *words][words.index("!")]
+    return before in ("if", "elif", "else if", "while", "return", "and", "or", "&&", "||", "(") or (
+        before == "=" and words[0] not in _OPENINGS
+    )
 
 
 def _has_a_comment_of_c(words: list[str]) -> bool:

@@ -44,7 +44,11 @@ def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
     theme = trial.got.result
     if not isinstance(theme, dict) or sorted(theme) != sorted(PARTS):
         wanted = Message("expected_parts", parts=written(PARTS))
-        return unwanted(Message("not_a_theme"), wanted, theme)
+        missing = [part for part in PARTS if part not in theme] if isinstance(theme, dict) else []
+        message = (
+            Message("theme_lacks_a_part", part=missing[0]) if missing else Message("not_a_theme")
+        )
+        return unwanted(message, wanted, theme)
     for part, colour in theme.items():
         if rgb(colour) is None:
             return named(

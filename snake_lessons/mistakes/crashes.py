@@ -97,13 +97,14 @@ def bad_index(evidence: Evidence) -> Message | None:
         return None
     if any(isinstance(n, ast.For) and is_same([n.target, n.iter], [index, items]) for n in loops):
         return draft.program.point_at(items, "item_as_an_index", index=quoted(index))
-    match getattr(setter := _setter_of(index, draft), "iter", getattr(setter, "value", index)):
-        case ast.Constant(int(size)) | ast.Call(ast.Name("range"), [ast.Constant(int(size)), *_]):
-            if size >= SMALLEST_SIZE:
-                return draft.program.point_at(setter or index, "fixed_size", number=size)
     for method in [each for loop in loops for each in uses_a_method(loop, items, SHRINKING)]:
         if draft.has_run(method) and draft.watch.path.count(draft.program.statement_of[index]) > 1:
             return draft.program.point_at(items, "index_in_a_shrunk_list")
+    was_passed_in = quoted(items).partition("[")[0] in draft.program.parameters(items)
+    match getattr(setter := _setter_of(index, draft), "iter", getattr(setter, "value", index)):
+        case ast.Constant(int(size)) | ast.Call(ast.Name("range"), [ast.Constant(int(size)), *_]):
+            if size >= SMALLEST_SIZE and was_passed_in:
+                return draft.program.point_at(setter or index, "fixed_size", number=size)
     return None
 
 

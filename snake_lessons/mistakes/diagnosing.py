@@ -56,9 +56,10 @@ PLAIN: list[Mistake] = [
 ]
 # What is certain without a repair of one edit, and last the long search for two.
 SEARCHED: list[Mistake] = [
+    crashes.object_lacks,
     facts.idle_change,
     crashes.bad_index,
-    repairs.fixed_number,
+    repairs.telling_edit,
     positions.square_boards_only,
     shapes.wrong_type,
     flow.loop_runs_once,
@@ -70,7 +71,6 @@ SEARCHED: list[Mistake] = [
 # These are true, but name no cause. So the task's rule is told beside them.
 OBSERVED: list[Mistake] = [
     crashes.any_error,
-    crashes.object_lacks,
     returns.no_return,
     flow.one_sided_question,
     facts.unused_value,

@@ -10,6 +10,7 @@ from typing import Any
 from snake_lessons.checking.cells import names_set_by, parse_cell
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import repairs
+from snake_lessons.mistakes.edits.values import SMALLEST_SIZE
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.program import Program
 from snake_lessons.mistakes.experiments.syntax import LOOPS, names_in, quoted
@@ -67,7 +68,8 @@ def _notebook_variables(program: Program, evidence: Evidence) -> Iterator[Messag
         is_data = type(value) in (int, str, tuple, list) and not node.id.isupper()
         if is_data and not is_local and draft.watch.values(node) and not draft.is_given(node):
             is_from_its_cell = node.id in names_set_by(parse_cell(b"\n".join(node.cell).decode()))
-            if lacks_a_parameter or not is_from_its_cell:
+            is_a_table = type(value) in (list, tuple) and {*map(type, value or ())} == {str}
+            if lacks_a_parameter or not (is_from_its_cell or is_a_table):
                 yield program.point_at(node, "leftover_variable", name=node.id)
 
 
@@ -75,8 +77,9 @@ def _fixed_lists(program: Program, evidence: Evidence) -> Iterator[Message]:
     """Those with numbers that the task does not have, as when one is copied from an example."""
     draft = evidence.draft
     for node in filter(draft.is_fixed, program.all_of(ast.List)) if draft.knows_the_model else []:
-        numbers = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
-        is_foreign = any(type(n) is int and n not in draft.numbers_of_the_task for n in numbers)
+        values = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
+        sizes = {each for each in values if type(each) is not int or each > SMALLEST_SIZE}
+        is_foreign = {*map(type, sizes)} == {int} and sizes.isdisjoint(draft.numbers_of_the_task)
         if is_foreign and evidence.case.arguments and evidence.has_run(program.statement_of[node]):
             yield program.point_at(node, "fixed_list", name=quoted(node))
 
@@ -89,8 +92,12 @@ def idle_change(evidence: Evidence) -> Message | None:
         match first:
             case ast.For(ast.Name(name.id), items) if evidence.draft.watch.holds(items, list):
                 return program.point_at(line, "changes_the_loop_variable", name=name.id)
-            case ast.Assign([ast.Name()], ast.Subscript() | ast.Attribute()) if first is not line:
-                return program.point_at(line, "changes_a_copy", name=name.id)
+            case ast.Assign([ast.Name()], ast.Subscript() | ast.Attribute() as place):
+                if first is not line and not evidence.draft.watch.holds(place, list, dict):
+                    return program.point_at(line, "changes_a_copy", name=name.id)
+        is_in_one_loop = program.nearest(line, LOOPS) in list(program.around(first))[1:]
+        if is_in_one_loop and first is not line and not _replaces(line, name.id):
+            return program.point_at(first, "reset_in_the_loop", name=name.id)
         if first is not line or name.id in program.parameters(line):
             return program.point_at(line, "changed_in_vain", name=name.id)
     return None

@@ -30,13 +30,14 @@ _SENTENCES = {
     "decimal_division": "needs_a_whole_number",
     "misspelling": "misspelt_text misspelt_variable misspelt_attribute misspelt_key",
     "no_value_yet": """not_set_yet set_by_an_empty_loop no_first_value never_made never_stored
-        object_lacks helper_not_run""",
+        object_lacks helper_not_run needs_its_module""",
     "unexpected_none": "none_here keeps_none",
     "wrong_type": """mixed_types has_no_items adds_no_list cannot_be_indexed cannot_be_changed
         not_an_index position_as_index has_no_such_part cannot_be_unpacked items_cannot_be_unpacked
         wrong_argument_type number_called value_called called_to_set no_function never_equal
         never_none function_inside_the_brackets""",
-    "wrong_arguments": "wrong_count_of called_on_the_class append_takes_one called_too_soon",
+    "wrong_arguments": """wrong_count wrong_count_of called_on_the_class append_takes_one
+        called_too_soon""",
     "wrong_shape": """returns_another_type holds_another_type commas_make_a_tuple
         list_in_a_list""",
     "wrong_value": "wrong_truth refused_by_the_kit unknown_to_the_canvas",

@@ -1,15 +1,15 @@
 """Diagnoses that an edit confirms."""
 
-import ast
-
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import edits
 from snake_lessons.mistakes.edits.blocks import needless_branch, needless_line, wrong_order
-from snake_lessons.mistakes.edits.places import limit_itself, off_by_one
+from snake_lessons.mistakes.edits.lists import list_in_a_list
+from snake_lessons.mistakes.edits.places import limit_itself, off_by_one, x_and_y_swapped
 from snake_lessons.mistakes.edits.questions import never_equal, wrong_comparison
 from snake_lessons.mistakes.edits.values import fixed_value
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.search import Attempt
+from snake_lessons.mistakes.experiments.syntax import names_in
 from snake_lessons.mistakes.positions import edge_of_the_failure
 
 
@@ -19,9 +19,11 @@ def suspect_line(evidence: Evidence) -> Message | None:
     return found.explanation if found else None
 
 
-def fixed_number(evidence: Evidence) -> Message | None:
-    """With no model to look at, any number may be one of the task's."""
-    attempts = evidence.search.attempts([fixed_value] if evidence.draft.knows_the_model else [])
+def telling_edit(evidence: Evidence) -> Message | None:
+    """With no repair in sight, these few count if they help in the failing case."""
+    # With no model to look at, any number may be one of the task's.
+    numbers = [fixed_value] if evidence.draft.knows_the_model else []
+    attempts = evidence.search.attempts([x_and_y_swapped, list_in_a_list, *numbers])
     return next((each.explanation for each in attempts if each.helps), None)
 
 
@@ -47,7 +49,7 @@ def any_repair(evidence: Evidence) -> Message | None:
     if repair.edit is wrong_order:  # which may only put a needless line out of the way
         repair = evidence.search.repair([needless_branch, needless_line]) or repair
     if repair.edit is wrong_order and (other := evidence.search.repair([off_by_one])):
-        repair = other if isinstance(other.change.at, ast.Constant) else repair  # a first value
+        repair = repair if names_in(other.change.at) else other  # a number that is written out
     told = repair.explanation
     if repair.edit in (off_by_one, limit_itself) and (edge := edge_of_the_failure(evidence)):
         return Message("at_an_edge", explanation=told, edge=Message(edge))

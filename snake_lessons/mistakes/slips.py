@@ -7,7 +7,7 @@ from typing import Any
 from snake_lessons.locale import Message
 from snake_lessons.mistakes.evidence import Evidence
 from snake_lessons.mistakes.experiments.draft import Draft
-from snake_lessons.mistakes.experiments.syntax import contains, is_same, quoted
+from snake_lessons.mistakes.experiments.syntax import LOOPS, contains, is_same, quoted
 
 _WIDE_OPENING = "\N{FULLWIDTH LEFT CURLY BRACKET}"
 _WIDE_CLOSING = "\N{FULLWIDTH RIGHT CURLY BRACKET}"
@@ -32,8 +32,10 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
             return say(node, "reseeds")
         case ast.Expr(ast.Compare(ops=[ast.Eq()])):
             return say(node, "compares_instead_of_setting")
-        case ast.Assign(value=ast.UnaryOp(ast.UAdd())):
-            return say(node, "plus_after_equals")
+        case ast.Assign(value=ast.UnaryOp(ast.UAdd())):  # but `dy = +1` is meant
+            is_in_a_loop = draft.program.nearest(node, LOOPS)
+            is_adding = ("=+" if is_in_a_loop else " =+") in quoted(node)
+            return say(node, "plus_after_equals") if is_adding else None
         case ast.UnaryOp(ast.UAdd(), ast.UnaryOp(ast.UAdd())):
             return say(node, "sign_of_c", typed="++", meant="+= 1")
         case ast.UnaryOp(ast.USub(), ast.UnaryOp(ast.USub())):
@@ -73,7 +75,12 @@ def _in_a_question(node: Any, draft: Draft) -> Message | None:
     def is_bare(part: ast.expr) -> bool:
         """A value, where a question belongs."""
         if isinstance(part, ast.Name):
-            return part.id.isupper() or draft.watch.holds(part, int, str)
+            is_a_choice = isinstance(
+                getattr(node, "op", ast.Or()), ast.Or
+            )  # `and odd` may be meant
+            return part.id in draft.named_numbers or (
+                is_a_choice and draft.watch.holds(part, int, str)
+            )
         is_a_sum = isinstance(part, ast.BinOp) and isinstance(part.op, ast.Add | ast.Sub)
         return is_a_sum or isinstance(part, ast.Constant | ast.List | ast.Tuple)
 

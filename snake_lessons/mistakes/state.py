@@ -32,14 +32,18 @@ def not_in_place(evidence: Evidence) -> Message | None:
     expected, theirs = trial.expected.after[name], evidence.their_name_for(name)
     if same(trial.before[name], expected):
         return None
+    made = [trial.got.result, *evidence.draft.last_values.values()]
     for line in filter(evidence.draft.has_run, program.all_of(ast.Assign)):
         is_replaced = getattr(line.targets[0], "id", "") == theirs
-        if is_replaced and evidence.draft.watch.holds(line.value, type(expected)):
-            return program.point_at(line, "not_in_place", name=theirs)
-    made = [trial.got.result, *evidence.draft.last_values.values()]
-    if any(same(expected, plain(each)) for each in made):
-        return Message("builds_a_copy", name=theirs)
-    return None
+        for new in evidence.draft.watch.values(line.value)[-1:] if is_replaced else []:
+            # A new list of the same blocks still reaches those blocks.
+            is_untouched = type(new) is type(expected) and same(
+                trial.before[name], trial.got.after[name]
+            )
+            if is_untouched or same(expected, plain(new)):
+                return program.point_at(line, "not_in_place", name=theirs)
+    is_made = any(same(expected, plain(each)) for each in made)
+    return Message("builds_a_copy", name=theirs) if is_made else None
 
 
 def made_only_once(evidence: Evidence) -> Message | None:

@@ -40,6 +40,10 @@ def told(body):
         # Not C.
         ("if x // 2 == 0\n        return 1", []),
         ("if x // y in (1, 2)\n        return 1", []),
+        ('print("Game over!)', []),
+        ("print(Hello world!)", []),
+        ("if x =! 3:\n        pass", []),
+        ("for i in range(3);\n        pass", []),
         ("if x != y\n        return 1", []),
         ("if x == 'a || b && !c // d e'\n        return 1", []),
         ("if x  # x++ || y\n        return 1", []),

@@ -240,15 +240,6 @@ EXAMPLES = {
                 big.remove(min(big))
             return len(numbers) - len(big)
     """,
-    "first_equal_item": r"""
-        def free_cells(board):
-            free = []
-            for y, row in enumerate(board):
-                for cell in row:
-                    if cell == EMPTY:
-                        free.append((row.index(cell), y))  # <
-            return free
-    """,
     "x_and_y_swapped": r"""
         def place_snake(board, cells):
             for number, (x, y) in enumerate(cells, HEAD):
@@ -340,10 +331,6 @@ EXAMPLES = {
             jumper = blocks.pop()
             jumper["position"] = new_head
             blocks.append(jumper)  # <
-    """,
-    "whole_for_part": r"""
-        def changed_cells(before, after):
-            return [(x, y) for y in range(len(before)) for x in range(len(before[0])) if before[y] != after[y]]  # <
     """,
     "list_in_a_list": r"""
         def make_board(width, height):
@@ -943,6 +930,14 @@ EXAMPLES = {
                 self.width, self.height = width, height
             def blocks(self, position):
                 return position[0] in (0, width) or position[1] in (0, height)
+    """,
+    "wrong_count": r"""
+        def total(numbers):
+            return Snake(numbers).grow()
+    """,
+    "needs_its_module": r"""
+        def food_worth():
+            return randint(1, 10)
     """,
     "called_too_soon": r"""
         def evens(numbers):

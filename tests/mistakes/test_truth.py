@@ -1,11 +1,12 @@
 """What is told is borne out by the run, and is put where a student would look. Model-written."""
 
-# ruff: noqa: RUF001
+# ruff: noqa: E501, RUF001
 
 import pytest
 
 from snake_lessons.checking.rules import rule_behind
 from snake_lessons.checking.runner import Failure, Problem
+from snake_lessons.locale import kind_of
 from tests.cells import EXERCISES, solution_with, verdict_on
 from tests.mistakes.notebooks import verdict_in_its_lesson
 from tests.mistakes.tasks import verdict_for
@@ -111,3 +112,39 @@ def test_every_case_tests_a_rule_whose_hint_exists_and_every_rule_has_a_case(nam
     told = {rule_behind(exercise, failure).kind for failure in failures}
     assert told == {rule.kind for rule in exercise.rules if "problem" not in rule.when}
     assert {rule.hint for rule in exercise.rules} <= {1, 2, 3}
+
+
+def next_position(*lines):
+    return "def next_position(position, direction):\n    x, y = position\n    " + "\n    ".join(
+        lines
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "untrue"),
+    [
+        (next_position("new_y = y + len(direction)", "return new_x, new_y"), "misspelt_variable"),
+        (solution_with("free_cells", "cells = []", "cell = 0"), "misspelt_variable"),
+        (next_position("dy = +1", "return x, y + dy * len(direction)"), "plus_after_equals"),
+        (solution_with("Snake", "self.body.pop", "self.pop"), "never_stored"),
+        (solution_with("Snake", "position in self.body", "position in cells"), "needs_self"),
+        ("def delay_for(length):\n    return [150, 100, 50][3 + 0 * length]", "fixed_size"),
+        ("def delay_for(length):\n    return sum(length < n for n in [10, 20, 30])", "fixed_list"),
+        (solution_with("greedy_pilot", "nearest = None", "nearest = [9999, 'up'][0]", "abs(x", "(x", "abs(y", "(y"), "fixed_list"),
+        (solution_with("zigzag_pilot", "if y % 2 == 1:", "odd = y % 2\n    if x < 3 and odd:"), "half_a_comparison"),
+        (solution_with("follow_the_leader", "    for", "    blocks = list(blocks)\n    for", "1, 0", "1, 1"), "not_in_place"),
+        (solution_with("place_snake", "    number = HEAD\n", "", "in cells:", "in cells:\n        number = 2", "[y][x]", "[x][y]"), "changed_in_vain"),
+        (solution_with("lumpy_grow", '[-1]["position"]', "[-1]", ': spot', ': spot["position"]', "blocks[-2]", "spot", "spot", "tail"), "number_too_big"),
+        (solution_with("lumpy_grow", "[-1]", "[-2]"), "wrong_order"),
+    ],
+)  # fmt: skip
+def test_code_that_only_looks_like_a_usual_mistake_is_not_told_of_it(source, untrue):
+    verdict = verdict_for(source)
+    told = getattr(verdict.diagnosis, "values", {}).get("explanation", verdict.diagnosis)
+    assert verdict.status == "failed"
+    assert kind_of(told) != untrue
+
+
+def test_the_operand_that_has_no_items_is_the_one_after_in():
+    source = solution_with("find_cell", "board[y][x] == value", "value in board[y][x]")
+    assert verdict_for(source).diagnosis.values["code"] == "board[y][x]"

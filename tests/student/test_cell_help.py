@@ -42,7 +42,7 @@ def run(outputs, tmp_path, monkeypatch):
         ("if True:\n\u00a0\u00a0print(1)", "Line 2 holds a special space (U+00A0)"),
         ("x =\u30001", "special space (U+3000)"),
         ("x = 1\u200b", "invisible character (U+200B)"),
-        ("print('你好\uff0c'  # 注释\uff0c", "missing colon, bracket or quote"),
+        ("print('你好\uff0c'  # 注释\uff0c", "missing colon, comma, bracket or quote"),
         ("if True:\nprint(1)", "four spaces"),
         ("check('make_board')", "Run the set-up cell"),
         ("print(Board)", "Run the set-up cell"),

@@ -27,7 +27,6 @@ SUSPECT: list[Edit] = [
     texts.needless_quotes,
     calls.never_called,
     calls.asked_twice,
-    variables.first_equal_item,
 ]
 # From here on, an edit must pass every case, or mend many and spoil none.
 # These few go before the plain facts, which they would show to be harmless.
@@ -71,7 +70,8 @@ RARER: list[Edit] = [
     blocks.never_reset,
     blocks.elif_for_if,
     variables.one_list_two_names,
-    lists.wrong_wrapping,
+    lists.list_in_a_list,
+    lists.works_on_a_copy,
     lists.wrong_end,
     sums.wrong_way_round,
     blocks.needless_branch,
@@ -81,7 +81,6 @@ RARER: list[Edit] = [
     blocks.needless_line,
     values.wrong_variable,
     sums.needless_term,
-    lists.whole_for_part,
 ]
 ALL = [*SUSPECT, *LIKELY, *COMMON, *RARER]
 # Where an exercise has few cases, these are all that may make part of a repair.

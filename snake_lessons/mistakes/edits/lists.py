@@ -1,7 +1,6 @@
 """Guesses about lists: the wrong end, the wrong way, a layer too many."""
 
 import ast
-from collections import deque
 from typing import Any
 
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses, Worded
@@ -35,25 +34,17 @@ def wrong_direction(node: Any, draft: Draft) -> Guesses:
             yield Change(node, {items: expression("list(_0)[::-1]", items)})
 
 
-def whole_for_part(node: Any, draft: Draft) -> Guesses:
-    """Two lists are compared, where two of their items should be."""
+def list_in_a_list(node: Any, draft: Draft) -> Guesses:
     match node:
-        case ast.Compare(left, _, [right]) if draft.watch.holds(left, list):
-            for index in draft.variables_holding(int, node):
-                yield Change(
-                    left, {side: expression(f"_0[{index}]", side) for side in (left, right)}
-                )
+        case ast.List([ast.Name() | ast.Attribute() as item]) if draft.watch.holds(item, list):
+            yield expression("list(_0)", item)
 
 
-def wrong_wrapping(node: Any, draft: Draft) -> Guesses:
+def works_on_a_copy(node: Any, draft: Draft) -> Guesses:
     match node:
-        case ast.List([ast.Name() | ast.Attribute() as item]) if draft.watch.holds(
-            item, list, deque
-        ):
-            yield Worded(expression("list(_0)", item), "list_in_a_list")
         case (
             ast.Call(ast.Name("list"), [items])
             | ast.Call(ast.Attribute(items, "copy"))
             | ast.Subscript(items, ast.Slice(None, None, None), ast.Load())
         ) if draft.watch.holds(items, list):
-            yield Worded(items, "works_on_a_copy")
+            yield items

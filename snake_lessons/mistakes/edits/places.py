@@ -13,8 +13,6 @@ from snake_lessons.mistakes.experiments.syntax import (
 
 _LIMITS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 _OTHER_SIDE = {"width": "height", "height": "width"}
-# `height = len(board)` is right as its names read, but `last_row = len(board)` is not.
-_ENDS = ("last", "end", "tail", "max", "bottom", "right")
 _ABOUT_PLACES = {"board", "before", "position", "width", "cells", "blocks"}
 
 
@@ -83,6 +81,11 @@ def off_by_one(node: Any, draft: Draft) -> Guesses:
         yield Worded(expression("_0 - 1", node), f"{subject}_too_big")
 
 
+def _names_an_end(name: str) -> bool:
+    """As its names read, `tail = blocks[-1]` is right, and `last_row = len(board)` is not."""
+    return any(word in name.lower() for word in ("last", "end", "tail", "max", "bottom", "right"))
+
+
 def _is_a_call_of(name: str, node: ast.AST) -> bool:
     return isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == name
 
@@ -122,12 +125,16 @@ def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
             is_a_length = isinstance(node, ast.Name) and _is_a_length(node.id, draft)
             is_an_item = isinstance(node, ast.Name | ast.Subscript) and not is_a_length
             return type(sign) in _LIMITS if is_named else not is_an_item
+        case ast.Subscript() if quoted(node) == "-1":
+            return not any(
+                map(_names_an_end, names_in(draft.program.statement_of[node], ast.Store))
+            )
         case ast.BinOp():
             return not isinstance(node, ast.Name | ast.Subscript)
         case ast.Assign([ast.Name(name)]):
             is_measured = _is_a_call_of("len", node) or draft.is_an_exercise(
                 getattr(node, "func", node)
             )
-            is_as_named = is_measured and not any(word in name for word in _ENDS)
+            is_as_named = is_measured and not _names_an_end(name)
             return not isinstance(node, ast.Subscript | ast.Name) and not is_as_named
     return not is_named and not isinstance(node, ast.Subscript)

@@ -8,7 +8,6 @@ from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
 from snake_lessons.mistakes.experiments.syntax import (
     changed,
     is_same,
-    statement,
 )
 
 MOST_TERMS = 5
@@ -68,11 +67,6 @@ def wrong_way_round(node: Any, draft: Draft) -> Guesses:
                 kinds = {type(value) for each in pair for value in draft.watch.values(each)[-1:]}
                 if len(kinds) == 1 or draft.watch.error or not draft.is_an_exercise(node.func):
                     yield changed(node, args=[*arguments[:index], *pair, *arguments[index + 2 :]])
-        case ast.Tuple([first, second]):
-            yield changed(node, elts=[second, first])
-        case ast.Assign([target], ast.Name() | ast.Subscript() | ast.Attribute() as value):
-            if type(target) is type(value) and draft.has_run(node):
-                yield statement("_0 = _1", value, target)
 
 
 def needless_term(node: Any, draft: Draft) -> Guesses:

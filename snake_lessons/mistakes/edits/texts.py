@@ -40,6 +40,8 @@ def misspelt_text(node: Any, draft: Draft) -> Guesses:
         return
     if node.value in draft.known_values or not node.value.isascii() or "{" in node.value:
         return
+    if getattr(getattr(draft.program.parents[node], "func", None), "attr", "").endswith("swith"):
+        return  # a text's start or end
     known = {text.lower(): text for text in draft.constants_like(node.value)}
     typed = node.value.lower().replace("/n", "\n").replace("\\n", "\n")
     twins = [each for each in draft.program.nodes if is_same(each, node)]

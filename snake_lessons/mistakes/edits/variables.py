@@ -51,22 +51,6 @@ def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
                 yield Change(items, {items: expression("list(_0)", changed(items))})
 
 
-def first_equal_item(node: Any, draft: Draft) -> Guesses:
-    """As in `row.index(cell)`, for the place that a loop has reached."""
-    match node:
-        case ast.Call(ast.Attribute(items, "index"), [ast.Name() as item]):
-            for loop in draft.program.around(node):
-                is_its_loop = isinstance(loop, ast.For) and is_same(
-                    [loop.target, loop.iter], [item, items]
-                )
-                if is_its_loop and not uses_a_method(loop, items, SHRINKING):
-                    place = f"at_{item.id}"
-                    numbered = statement(f"for {place}, {item.id} in enumerate(_0): pass", items)
-                    yield Change(
-                        node, {loop: changed(numbered, body=loop.body), node: expression(place)}
-                    )
-
-
 def one_list_two_names(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.Assign([ast.Name() | ast.Attribute()], ast.Name() as value):

@@ -146,7 +146,7 @@ class Draft:
         written = _simple_values([list(_constants_in(code)) for code in self._model_code])
         named = [self.namespace[name] for name in self.named_numbers]
         numbers = [each for each in [*written, *named] if type(each) is int]
-        return {number + step for number in numbers for step in (-1, 0, 1)} | {*range(-2, 3)}
+        return {number + step for number in numbers for step in (-1, 0, 1)}
 
     def constants_like(self, value: Any) -> list[Any]:
         same_type = [each for each in self.known_values if type(each) is type(value)]
