@@ -52,7 +52,9 @@ function render({ model, el }) {
     report.role = "status";
     const arrival = new MutationObserver(() => {
       if (report.textContent.trim()) arrival.disconnect();
-      report.querySelector(".widget-html-content > div > :nth-child(2)")?.scrollIntoView({ block: "center" });
+      // As far as its explanation, so that as much as can be of the puzzle stays in sight.
+      const parts = report.querySelectorAll(".widget-html-content > div > :nth-child(-n + 3)");
+      [...parts].at(-1)?.scrollIntoView({ block: "nearest" });
     });
     arrival.observe(report, { childList: true, subtree: true });
   }
@@ -176,11 +178,9 @@ function render({ model, el }) {
     const code = answer.querySelector(".snake-chosen code");
     const step = parseFloat(getComputedStyle(code).marginLeft) / dragged.depth;
     const depth = dragged.depth + Math.round((left - code.getBoundingClientRect().left) / step);
-    const middles = [...answer.children]
-      .filter((node) => !node.contains(code))
-      .map((node) => node.getBoundingClientRect());
+    const above = [...answer.children].filter((node) => node.getBoundingClientRect().bottom < y);
     rows.splice(rows.indexOf(dragged), 1);
-    rows.splice(Math.max(1, middles.filter((box) => box.top + box.height / 2 < y).length), 0, dragged);
+    rows.splice(Math.max(1, above.length), 0, dragged);
     dragged.depth = Math.max(1, Math.min(DEEPEST, depth));
     draw();
   }
