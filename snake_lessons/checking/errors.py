@@ -177,6 +177,9 @@ def _about_a_step(crash: Crash) -> Message | None:
             return crash.say("items_cannot_be_unpacked", items, names=len(names))
         case ast.Tuple(names), ast.Assign(value=whole) if crash.value(whole) is not UNKNOWN:
             return crash.say("cannot_be_unpacked", whole, names=len(names))
+        case ast.BinOp(op=ast.BitOr() | ast.BitAnd() as sign), ast.Compare():
+            typed, meant = ("|", "or") if isinstance(sign, ast.BitOr) else ("&", "and")
+            return Message("sign_of_c", line=crash.node.lineno, typed=typed, meant=meant)
         case ast.BinOp() | ast.AugAssign() | ast.Compare(), _:
             sides = {each: crash.value(each) for each in _operands(crash)}
             named = {type(value): each for each, value in sides.items() if value is not UNKNOWN}

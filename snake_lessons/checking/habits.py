@@ -8,6 +8,7 @@ from snake_lessons.checking.characters import explain, lookalikes_in
 from snake_lessons.locale import Message
 
 _SIGNS = {"||": "or", "&&": "and", "else if": "elif", "++": "+= 1", "--": "-= 1", "!": "not"}
+_SIGNS |= {"->": ".", "?": "a if question else b", "switch": "if"}
 _TYPES = ("int", "float", "double", "char", "bool", "void", "long", "string", "const")
 _JOINING = ("and", "or", "if", "else", "in", "is", "for", "not")
 _OPENINGS = ("if", "elif", "else", "else if", "for", "while", "def", "class", "do", "switch", "try")
@@ -31,7 +32,7 @@ def causes_of(error: SyntaxError, source: str) -> list[Message]:
     found = [
         Message("sign_of_c", line=number, typed=typed, meant=meant)
         for typed, meant in _SIGNS.items()
-        if typed in words and (typed != "!" or _has_a_not_of_c(words))
+        if typed in words and _is_as_in_c(typed, words)
     ]
     if words[0] in _TYPES and words[1:] and words[1].isidentifier():
         found.append(Message("type_of_c", line=number, typed=words[0]))
@@ -57,9 +58,13 @@ def _words_of(line: str) -> list[str]:
     return words
 
 
-def _has_a_not_of_c(words: list[str]) -> bool:
-    """It stands where a question begins, and not after a word or in a mistyped `!=`."""
-    before = ["", *words][words.index("!")]
+def _is_as_in_c(typed: str, words: list[str]) -> bool:
+    """A few of the signs have other uses, or are punctuation in a text that lacks its quotes."""
+    before, after = ["", *words][words.index(typed)], words[words.index(typed) + 1 :]
+    if typed != "!":
+        return {"->": words[0] != "def", "?": ":" in after, "switch": after[:1] == ["("]}.get(
+            typed, True
+        )
     return before in ("if", "elif", "else if", "while", "return", "and", "or", "&&", "||", "(") or (
         before == "=" and words[0] not in _OPENINGS
     )

@@ -112,13 +112,20 @@ def verdict_on_pieces(
     """Among the solutions' own names, so that nothing in the notebook helps, hinders or changes."""
     source = "".join(textwrap.indent(each.text, INDENT * each.depth) + "\n" for each in pieces)
     filename, namespace = f"<puzzle {hash(source)}>", dict(vars(inspect.getmodule(exercise.model)))
+    if BLANK in source:
+        return Verdict(exercise.name, "failed", Message("puzzle_is_blank"))
     remember_lines(filename, source)
     try:
         code = compile(source, filename, "exec", __future__.annotations.compiler_flag)
     except SyntaxError as error:
-        kind = "puzzle_indentation" if isinstance(error, IndentationError) else "puzzle_unreadable"
-        message = Message(kind, line=error.lineno or 1, error=error.msg)
-        return Verdict(exercise.name, "failed", Joined(message, *causes_of(error, source)))
+        return Verdict(exercise.name, "failed", _why_unreadable(error, source))
     if fault := guarded(lambda: exec(code, namespace)).fault:  # a line outside a class's methods
         return Verdict(exercise.name, "failed", problem_from(fault).message, fault=fault)
     return judge(exercise, namespace)
+
+
+def _why_unreadable(error: SyntaxError, source: str) -> str:
+    if error.msg.startswith("expected an indented block"):  # which ends with its line's number
+        return Message("puzzle_empty_block", line=error.msg.split()[-1])
+    kind = "puzzle_indentation" if isinstance(error, IndentationError) else "puzzle_unreadable"
+    return Joined(Message(kind, line=error.lineno or 1), *causes_of(error, source)[:1])

@@ -34,8 +34,8 @@ class Verdict:
 
     @property
     def is_unfinished(self) -> bool:
-        """A class that has been begun, but cannot be tried yet."""
-        return self.kind == "methods_left"
+        """It has been begun, but cannot be tried yet."""
+        return self.kind in ("methods_left", "not_learnt_yet")
 
 
 class Rescue(NamedTuple):

@@ -36,10 +36,12 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
             is_in_a_loop = draft.program.nearest(node, LOOPS)
             is_adding = ("=+" if is_in_a_loop else " =+") in quoted(node)
             return say(node, "plus_after_equals") if is_adding else None
-        case ast.UnaryOp(ast.UAdd(), ast.UnaryOp(ast.UAdd())):
-            return say(node, "sign_of_c", typed="++", meant="+= 1")
-        case ast.UnaryOp(ast.USub(), ast.UnaryOp(ast.USub())):
-            return say(node, "sign_of_c", typed="--", meant="-= 1")
+        case ast.UnaryOp(_, ast.UnaryOp(_, number)) if (sign := quoted(node)[:2]) in ("++", "--"):
+            equals = "=" if isinstance(draft.program.parents[node], ast.Expr) else ""
+            meant = f"{quoted(number)} {sign[0]}{equals} 1"
+            return say(node, "sign_of_c", typed=quoted(node), meant=meant)
+        case ast.Assign(value=ast.Call(ast.Attribute(attr="getoutput"))):  # IPython's `a = !b`
+            return say(node, "sign_of_c", typed="!", meant="not")
         case ast.Expr(ast.Name() | ast.Attribute() as name) if any(
             map(callable, watch.values(name))
         ):

@@ -51,6 +51,8 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
 
     if verdict.status != "passed" and (stale := stale_code(exercise, namespace, session.folder)):
         verdict = replace(verdict, mistake=stale[0], diagnosis=stale[1])
+        if verdict.status == "not_attempted":  # they have typed it, whatever Python knows
+            verdict = replace(verdict, message=Message("not_learnt_yet", name=name))
     if not _is_out(session, name):
         exercise = replace(exercise, hints=(), cell="")
     rescue = rescue_for(exercise, namespace, session.folder, session.saved_code)

@@ -6,14 +6,15 @@ from typing import Any
 
 import ipywidgets as widgets
 from anywidget import AnyWidget
+from IPython.display import publish_display_data
 from traitlets import Dict
 
 from snake_lessons.checking.puzzles import BLANK, Piece, Puzzle
 from snake_lessons.checking.verdict import Verdict
 from snake_lessons.locale import Message
-from snake_lessons.views.controls import close_all, styled
+from snake_lessons.views.controls import CanvasKeeper, close_all, styled
 from snake_lessons.views.html import render, static
-from snake_lessons.views.kernel import on_kernel_loop, show_html, show_widget
+from snake_lessons.views.kernel import on_kernel_loop, show_widget
 
 Rows = list[dict[str, Any]]  # each has a `text` and a `depth`, and says where it came from
 
@@ -35,10 +36,13 @@ def show_puzzle(
     lines = Lines(puzzle={"rows": list(rows), "loose": puzzle.loose, "blank": BLANK})
     report = styled(widgets.HTML(), "snake-puzzle-report")
     title = widgets.HTML(render("note", "note", Message("puzzle_for", name=name), task, ""))
-    box = styled(widgets.VBox([title, lines, report]), "snake-live", "snake-puzzle-box")
+    box = styled(
+        widgets.VBox([title, lines, report, CanvasKeeper()]), "snake-live", "snake-puzzle-box"
+    )
 
     def hear(message: dict[str, Any]) -> None:
         rows[:] = message["rows"]
+        lines.puzzle = lines.puzzle | {"rows": list(rows)}  # for a page that is reloaded
         if message["check"]:
             report.value = ""  # so that the same verdict arrives anew
             texts = (each["text"].replace(BLANK, each.get("typed") or BLANK) for each in rows)
@@ -49,4 +53,5 @@ def show_puzzle(
     lines.on_msg(lambda _, message, buffers: later(partial(hear, message)))
     show_widget(box, on_rerun=partial(close_all, box))
     closed = Message("puzzle_is_closed", name=name)
-    show_html(render("paragraph", closed), closed)
+    # With no facts, since the page would scroll to such an output, although it is hidden.
+    publish_display_data({"text/html": render("paragraph", closed), "text/plain": closed})

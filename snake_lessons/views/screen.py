@@ -36,7 +36,8 @@ def _help_with(verdict: Verdict, exercise: Exercise, instead_of_a_solution: str 
     steps = [(Message("hint", number=number), text) for number, text in hints.items()]
     last = instead_of_a_solution or Message("puzzle_then_solution", name=exercise.name)
     offers = ["replay"] if verdict.call else []
-    offers += ["puzzle"] if verdict.status == "failed" and not instead_of_a_solution else []
+    is_begun = verdict.status == "failed" or verdict.is_unfinished
+    offers += ["puzzle"] if is_begun and not instead_of_a_solution else []
     return Help(
         offers, fitting, [*steps, (Message("still_stuck"), last)], not instead_of_a_solution
     )

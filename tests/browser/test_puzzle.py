@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.lab import NOTEBOOK
+from tests.browser.lab import NOTEBOOK, in_settings, wait_for
 
 pytestmark = pytest.mark.slow
 SET_UP = "from snake_lessons import *"
@@ -43,7 +43,7 @@ def test_one_click_opens_the_replay_or_the_puzzle_and_keys_alone_solve_it(lab):
         lab.press("Enter")
     lab.press("Shift+ArrowDown", "Tab", "ArrowUp", "Shift+ArrowUp")
     press(lab, "Check").press("Enter")
-    expect(report(lab)).to_contain_text("Python cannot read line 4")
+    expect(report(lab)).to_contain_text("Line 3 ends with a colon")
     lab.page.locator(".snake-chosen").press("ArrowDown")
     lab.press("ArrowRight")
     press(lab, "Check").press("Enter")
@@ -80,9 +80,23 @@ def test_a_finger_or_a_drag_arranges_the_lines_and_a_wrong_one_is_explained(lab)
     expect(report(lab)).to_contain_text("That is right")
 
 
-def test_a_blank_is_typed_in(lab):
-    lab.open_cells(SET_UP, 'puzzle("length_after")')
-    lab.page.get_by_label("The missing part").click()
+@in_settings("a new tab")
+def test_a_typed_puzzle_stays_in_view_and_its_blank_outlasts_a_reload(lab):
+    lab.open_unrun(SET_UP, "\n" * 90, 'puzzle("length_after")')
+    lab.run_cell(0)
+    lab.scroll_to(2)
+    lab.cell(2).locator(".cm-content").click()
+    lab.press("Control+Enter")
+    blank = lab.page.get_by_label("The missing part")
+    wait_for(lambda: lab.is_in_view(blank))
+    blank.focus()
     lab.page.keyboard.type("foods\n")
     expect(report(lab)).to_contain_text("That is right")
-    assert lab.page.evaluate(f"{NOTEBOOK}.widgets.length") == 2
+    assert lab.layout()["scroll"] > 0
+    assert lab.page.evaluate(f"{NOTEBOOK}.widgets.length") == 3
+
+    lab.command("docmanager:save")
+    lab.page.reload()
+    lab.wait_for_kernel()
+    lab.scroll_to(2)
+    expect(blank).to_have_value("foods", timeout=30_000)

@@ -37,7 +37,12 @@ def told(body):
         ("/* count */", ["comment_of_c"]),
         ("for (int i = 0; i < x; i++):\n        pass", ["loop_of_c"]),
         ("int count = 0;", ["int"]),
+        ("return x > 0 ? 1 : 2", ["?"]),
+        ("x->body = y", ["->"]),
+        ("switch (x):\n        pass", ["switch"]),
         # Not C.
+        ("def g(x) -> int\n        pass", []),
+        ("print(Are you sure?)", []),
         ("if x // 2 == 0\n        return 1", []),
         ("if x // y in (1, 2)\n        return 1", []),
         ('print("Game over!)', []),

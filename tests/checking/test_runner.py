@@ -146,6 +146,7 @@ def test_calls_that_would_end_or_block_the_kernel(line, kind):
         ("Wall(20)", "wrong_count_of"),
         ("sum(list([n, None]))", "wrong_type"),
         ("copy.append(n)", "never_made"),
+        ("n == 'w' | 'W'", "sign_of_c"),
         ("return true", "word_of_c"),
         ("return n // grown", "name_after_slashes"),
     ],

@@ -47,7 +47,8 @@ def test_a_method_that_the_cell_has_is_given(language):
 @pytest.mark.parametrize(
     ("name", "line", "kind"),
     [
-        ("make_board", Piece("for y in range(height):", 1), "puzzle_indentation"),
+        ("make_board", Piece("for y in range(height):", 1), "puzzle_empty_block"),
+        ("length_after", Piece(f"return 4 + {BLANK}", 1), "puzzle_is_blank"),
         ("make_board", Piece("else:", 1), "puzzle_unreadable"),
         ("length_after", Piece("return 4 + foods++", 1), "sign_of_c"),
         ("Wall", Piece("self.width = width", 1), "stopped_with_an_error"),

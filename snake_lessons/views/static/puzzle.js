@@ -34,14 +34,20 @@ function render({ model, el }) {
   });
   const bar = add(answer.parentNode, "div", { className: "snake-moves" });
   const tools = Object.entries(loose.length ? MOVES : {}).map(([move, [sign, title]]) =>
-    add(bar, "button", { textContent: sign, title, ariaLabel: title, onclick: () => change(move) }),
+    add(bar, "button", {
+      textContent: sign,
+      title,
+      ariaLabel: title,
+      tabIndex: -1,
+      onclick: () => change(move),
+    }),
   );
   add(bar, "button", { textContent: _("Check"), className: "snake-check", onclick: () => tell(true) });
   const news = add(root, "div", { className: "snake-unseen", role: "status" });
   if (loose.length) {
     add(root, "p", {
       textContent: _(
-        "Choose a line to add it under the marked one, or drag it. Keys: ↑ ↓ go from line to line, Enter adds one, ← → indent it, Shift+↑ and Shift+↓ move it, and Delete takes it out.",
+        "Choose a line to add it under the marked one, or drag it. Keys: ↑ ↓ go from line to line, Enter adds one, ← → indent it, Shift+↑ and Shift+↓ move it, Delete takes it out, and Tab goes on to Check.",
       ),
     });
   } else pile.parentNode.remove();
@@ -105,7 +111,11 @@ function render({ model, el }) {
     loose.forEach((text, line) => {
       if (rows.some((row) => row.line === line)) return;
       const node = add(pile, "button", { textContent: text, tabIndex: pile.children.length ? -1 : 0 });
-      node.onclick = () => (put(line), update());
+      node.onclick = ({ detail, pointerType }) => {
+        if (detail > 1 && pointerType === "mouse") return; // a double click adds one line
+        put(line);
+        update();
+      };
       node.onpointerdown = (event) => drag(event, () => put(line));
     });
     let number = 1;
