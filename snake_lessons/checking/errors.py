@@ -155,7 +155,8 @@ def _about_an_operand(crash: Crash) -> Message | None:
     for operand, value in operands.items():
         if operand is not called and type(value).__name__ in text:
             if is_a_function(value):
-                return crash.say("is_a_function", operand)
+                is_a_variable = getattr(operand, "id", value.__name__) != value.__name__
+                return crash.say("holds_a_function" if is_a_variable else "is_a_function", operand)
             if type(value) is float and ("non-int" in text or "an integer" in text):
                 return crash.say("needs_a_whole_number", operand)
             is_whole = isinstance(value, Iterable) or isinstance(crash.node, ast.Tuple | ast.List)
@@ -233,7 +234,8 @@ def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> 
         return crash.say("nothing_in_it", arguments[0])
     refused = [n for n in arguments if f"'{type(crash.value(n)).__name__}'" in text]
     is_known = len(refused) == 1 and crash.value(refused[0]) is not UNKNOWN
-    return crash.say("wrong_argument_type", refused[0], name=name) if is_known else None
+    kind = "wrong_argument_place" if arguments[1:] else "wrong_argument_type"
+    return crash.say(kind, refused[0], name=name) if is_known else None
 
 
 def _about_a_count(crash: Crash, called: ast.expr, function: Any) -> Message:

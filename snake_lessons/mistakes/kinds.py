@@ -24,7 +24,7 @@ _SENTENCES = {
     "screen_without_an_f": "text_without_an_f",
     "habit_from_c": "sign_of_c word_of_c name_after_slashes",
     "indentation": "inside_the_loop inside_the_if outside_the_loop outside_the_if",
-    "never_called": "is_a_function",
+    "never_called": "is_a_function holds_a_function",
     "forgot_self": "needs_self",
     "and_for_or": "always_one_or_the_other",
     "decimal_division": "needs_a_whole_number",
@@ -37,7 +37,7 @@ _SENTENCES = {
         wrong_argument_type number_called value_called called_to_set no_function never_equal
         never_none function_inside_the_brackets""",
     "wrong_arguments": """wrong_count wrong_count_of called_on_the_class append_takes_one
-        called_too_soon""",
+        called_too_soon wrong_argument_place""",
     "wrong_shape": """returns_another_type holds_another_type commas_make_a_tuple
         list_in_a_list""",
     "wrong_value": "wrong_truth refused_by_the_kit unknown_to_the_canvas",

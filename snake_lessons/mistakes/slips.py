@@ -31,7 +31,9 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
         case ast.Expr(ast.Call(ast.Attribute(attr="seed") | ast.Name("seed"), [_])):
             return say(node, "reseeds")
         case ast.Expr(ast.Compare(ops=[ast.Eq()])):
-            return say(node, "compares_instead_of_setting")
+            came = draft.failure and draft.failure.problem.got_text
+            lacks_its_return = came == "None" and node is draft.program.function_of(node).body[-1]
+            return say(node, "result_unused" if lacks_its_return else "compares_instead_of_setting")
         case ast.Assign(value=ast.UnaryOp(ast.UAdd())):  # but `dy = +1` is meant
             is_in_a_loop = draft.program.nearest(node, LOOPS)
             is_adding = ("=+" if is_in_a_loop else " =+") in quoted(node)

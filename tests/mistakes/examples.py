@@ -939,6 +939,15 @@ EXAMPLES = {
         def food_worth():
             return randint(1, 10)
     """,
+    "holds_a_function": r"""
+        def evens(numbers):
+            backwards = numbers.reverse
+            return backwards.count(2)
+    """,
+    "wrong_argument_place": r"""
+        def jump_tail(blocks, new_head):
+            blocks.insert(blocks[-1], new_head)
+    """,
     "called_too_soon": r"""
         def evens(numbers):
             return sorted(numbers, key=stripe_colour())

@@ -136,6 +136,7 @@ def next_position(*lines):
         (solution_with("place_snake", "    number = HEAD\n", "", "in cells:", "in cells:\n        number = 2", "[y][x]", "[x][y]"), "changed_in_vain"),
         (solution_with("lumpy_grow", '[-1]["position"]', "[-1]", ': spot', ': spot["position"]', "blocks[-2]", "spot", "spot", "tail"), "number_too_big"),
         (solution_with("lumpy_grow", "[-1]", "[-2]"), "wrong_order"),
+        (solution_with("Food", "return self.position", "self.position"), "compares_instead_of_setting"),
     ],
 )  # fmt: skip
 def test_code_that_only_looks_like_a_usual_mistake_is_not_told_of_it(source, untrue):
