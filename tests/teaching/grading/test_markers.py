@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from snake_lessons.locale import sentences
 from snake_lessons.teaching.grading import grade
 from tests.teaching.grading.desk import FOUR, PAIR, edit, row_of, type_in
-from tests.teaching.grading.handins import rows_of, write
+from tests.teaching.grading.handins import rows_of, run, write
 from tests.teaching.grading.stored import OTHER_FOUR, THREE, verdicts_on
 from tests.wording import says
 
@@ -58,6 +59,17 @@ def test_credit_survives_a_seed_that_finds_another_failing_case(desk, monkeypatc
         assert (desk.points(), says(output, "unused_credit")) == (["4.5", "3.5"], [])
     desk.edit(lambda rows: rows[0].update(add_points="1"), "mistakes.csv")
     assert says(desk.refusal({"ann.ipynb": FOUR}), "not_for_a_mistake")
+
+
+def test_verdicts_in_another_versions_words_ask_for_a_run(desk, monkeypatch):
+    desk.grade({"ann.ipynb": FOUR})
+    desk.edit(lambda rows: rows[0].update(points="0.5"), "mistakes.csv")
+    with monkeypatch.context() as patch:
+        patch.delitem(sentences(), "up_adds_to_y")
+        result = run("total", desk.out, "--out", desk.out.parent / "term.csv")
+    assert says(result.output, "checked_by_another_version")
+    desk.grade({"ann.ipynb": FOUR})
+    assert desk.points() == ["4.5"]
 
 
 FIRST = [

@@ -8,6 +8,7 @@ from snake_lessons.teaching.grading.intake.attempts import File, file_as_data, f
 from snake_lessons.teaching.grading.messages import Work
 from snake_lessons.teaching.grading.record.database import Database
 from snake_lessons.teaching.grading.running.marking import Marked, marked_from
+from snake_lessons.workspace.errors import UserError
 
 Graded = tuple[list[File], dict[int, Marked]]  # the verdicts are by the index of their file
 
@@ -60,5 +61,8 @@ def files_in(database: Database) -> Graded:
     for index in range(len(rows)):
         row, hand_in, verdict = rows[str(index)]
         files.append(file_from(row, hand_in and Work(*hand_ins[hand_in]["work"])))
-        marked |= {index: marked_from(verdicts[verdict])} if verdict else {}
+        try:
+            marked |= {index: marked_from(verdicts[verdict])} if verdict else {}
+        except KeyError as error:  # a field or a sentence that only another version has
+            raise UserError("checked_by_another_version") from error
     return files, marked
