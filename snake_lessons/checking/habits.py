@@ -10,6 +10,7 @@ from snake_lessons.locale import Message
 _SIGNS = {"||": "or", "&&": "and", "else if": "elif", "++": "+= 1", "--": "-= 1", "!": "not"}
 _SIGNS |= {"->": ".", "?": "a if question else b", "switch": "if"}
 _TYPES = ("int", "float", "double", "char", "bool", "void", "long", "string", "const")
+_BEFORE_A_QUESTION = ("if", "elif", "else if", "while", "return", "and", "or", "&&", "||", "(")
 _JOINING = ("and", "or", "if", "else", "in", "is", "for", "not")
 _OPENINGS = ("if", "elif", "else", "else if", "for", "while", "def", "class", "do", "switch", "try")
 
@@ -61,13 +62,14 @@ def _words_of(line: str) -> list[str]:
 def _is_as_in_c(typed: str, words: list[str]) -> bool:
     """A few of the signs have other uses, or are punctuation in a text that lacks its quotes."""
     before, after = ["", *words][words.index(typed)], words[words.index(typed) + 1 :]
-    if typed != "!":
-        return {"->": words[0] != "def", "?": ":" in after, "switch": after[:1] == ["("]}.get(
-            typed, True
-        )
-    return before in ("if", "elif", "else if", "while", "return", "and", "or", "&&", "||", "(") or (
-        before == "=" and words[0] not in _OPENINGS
-    )
+    match typed:
+        case "!":
+            return before in _BEFORE_A_QUESTION or (before == "=" and words[0] not in _OPENINGS)
+        case "->":
+            return words[0] != "def"
+        case "?":
+            return ":" in after
+    return typed != "switch" or after[:1] == ["("]
 
 
 def _has_a_comment_of_c(words: list[str]) -> bool:

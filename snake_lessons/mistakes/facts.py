@@ -69,7 +69,8 @@ def _notebook_variables(program: Program, evidence: Evidence) -> Iterator[Messag
         if is_data and not is_local and draft.watch.values(node) and not draft.is_given(node):
             is_from_its_cell = node.id in names_set_by(parse_cell(b"\n".join(node.cell).decode()))
             is_a_table = type(value) in (list, tuple) and {*map(type, value or ())} == {str}
-            if lacks_a_parameter or not (is_from_its_cell or is_a_table):
+            may_be_the_tasks = not draft.knows_the_model or node.id in draft.model_names
+            if lacks_a_parameter or not (is_from_its_cell or is_a_table or may_be_the_tasks):
                 yield program.point_at(node, "leftover_variable", name=node.id)
 
 
@@ -116,9 +117,8 @@ def _never_read(evidence: Evidence) -> Iterator[tuple[Any, ast.Name]]:
         return
     for line in program.all_of(ast.Assign, ast.AugAssign):
         name = line.targets[0] if isinstance(line, ast.Assign) else line.target
-        is_in_place = isinstance(line, ast.AugAssign) and evidence.draft.watch.holds(
-            line.value, list
-        )
+        is_a_list = evidence.draft.watch.holds(line.value, list)
+        is_in_place = is_a_list and isinstance(line, ast.AugAssign)
         is_in_a_function = isinstance(program.function_of(line), ast.FunctionDef)
         if isinstance(name, ast.Name) and is_in_a_function and not is_in_place:
             readers = _lines_after(line, name, program)
@@ -131,9 +131,8 @@ def _lines_after(line: ast.stmt, name: ast.Name, program: Program) -> Iterator[a
     """Those that may see what this line stores. So does a loop, unless a round starts afresh."""
     for outer in program.around(line):
         if isinstance(outer, ast.FunctionDef):
-            yield from (
-                n for n in ast.walk(outer) if isinstance(n, ast.FunctionDef) and n is not outer
-            )
+            inner = (each for part in outer.body for each in ast.walk(part))
+            yield from (each for each in inner if isinstance(each, ast.FunctionDef))
             return
         if isinstance(outer, LOOPS):
             first = next(each for each in program.twins_of(name) if outer in program.around(each))

@@ -28,8 +28,9 @@ def slip(evidence: Evidence) -> Message | None:
 def _in_a_statement(node: Any, draft: Draft) -> Message | None:
     say, watch = draft.program.point_at, draft.watch
     match node:
-        case ast.Expr(ast.Call(ast.Attribute(attr="seed") | ast.Name("seed"), [_])):
-            return say(node, "reseeds")
+        case ast.Expr(ast.Call(ast.Attribute(attr="seed") | ast.Name("seed"), [_]) as call):
+            is_unasked = draft.knows_the_model  # a private task may ask for it
+            return say(node, "reseeds") if is_unasked and watch.values(call) else None
         case ast.Expr(ast.Compare(ops=[ast.Eq()])):
             came = draft.failure and draft.failure.problem.got_text
             lacks_its_return = came == "None" and node is draft.program.function_of(node).body[-1]
@@ -44,15 +45,11 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
             return say(node, "sign_of_c", typed=quoted(node), meant=meant)
         case ast.Assign(value=ast.Call(ast.Attribute(attr="getoutput"))):  # IPython's `a = !b`
             return say(node, "sign_of_c", typed="!", meant="not")
-        case ast.Expr(ast.Name() | ast.Attribute() as name) if any(
-            map(callable, watch.values(name))
-        ):
-            return say(name, "never_called")
+        case ast.Expr(ast.Name() | ast.Attribute() as name):
+            return say(name, "never_called") if any(map(callable, watch.values(name))) else None
         case ast.Expr(ast.BinOp() as sum_) if not contains(sum_, ast.Call):
             return say(sum_, "result_unused")
-        case ast.Expr(ast.Call(called, [_, *_] as arguments) as call) if draft.is_an_exercise(
-            called
-        ):
+        case ast.Expr(ast.Call(name, [_, *_] as arguments) as call) if draft.is_an_exercise(name):
             can_change_nothing = all(watch.holds(each, int, str, tuple) for each in arguments)
             is_wasted = can_change_nothing and any(watch.values(call))
             return say(call, "result_unused") if is_wasted else None
@@ -78,13 +75,10 @@ def _in_a_question(node: Any, draft: Draft) -> Message | None:
 
     def is_bare(part: ast.expr) -> bool:
         """A value, where a question belongs."""
-        if isinstance(part, ast.Name):
-            is_a_choice = isinstance(
-                getattr(node, "op", ast.Or()), ast.Or
-            )  # `and odd` may be meant
-            return part.id in draft.named_numbers or (
-                is_a_choice and draft.watch.holds(part, int, str)
-            )
+        if isinstance(part, ast.Name):  # `and odd` may be meant
+            is_a_choice = not isinstance(getattr(node, "op", None), ast.And)
+            holds_a_value = is_a_choice and draft.watch.holds(part, int, str)
+            return holds_a_value or part.id in draft.named_numbers
         is_a_sum = isinstance(part, ast.BinOp) and isinstance(part.op, ast.Add | ast.Sub)
         return is_a_sum or isinstance(part, ast.Constant | ast.List | ast.Tuple)
 
@@ -98,10 +92,8 @@ def _in_a_question(node: Any, draft: Draft) -> Message | None:
                 return say(node, "always_one_or_the_other")
         case ast.Compare(_, [_], [ast.BoolOp(values=[_, last, *_])]) if is_bare(last):
             return say(node, "half_a_comparison", part=quoted(last))
-        case ast.Compare(left, [_], [right]) if is_same(left, right) and not contains(
-            left, ast.Call
-        ):
-            return say(node, "compared_with_itself")
+        case ast.Compare(left, [_], [right]) if is_same(left, right):
+            return None if contains(left, ast.Call) else say(node, "compared_with_itself")
         case ast.Compare(_, [_, ast.Eq() | ast.Is()], [_, ast.Constant(bool())]):
             return say(node, "chained_question")
         case ast.If(ast.Call() as test) | ast.While(ast.Call() as test):

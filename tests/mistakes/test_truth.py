@@ -19,6 +19,23 @@ def test_a_line_that_is_right_as_its_names_read_is_not_blamed():
     assert (told.kind, told.values["whole"]) == ("number_too_big", "last_row = height - 1")
 
 
+@pytest.mark.parametrize(
+    ("width", "height", "line"), [("board[0]", "board[1]", 3), ("board", "board", 2)]
+)
+def test_of_two_sides_the_one_that_belies_its_name_is_blamed(width, height, line):
+    source = f"""def is_victory(board):
+    width = len({width})
+    height = len({height})
+    return snake_length(board) == room_inside(width, height)"""
+    told = verdict_on("is_victory", source).diagnosis
+    assert (told.kind, told.values["line"]) == ("wrong_side", line)
+
+
+def test_a_call_that_failed_is_not_said_to_have_seeded():
+    source = solution_with("boring_game", "place_food(", "random.seed(time())\n    place_food(")
+    assert verdict_in_its_lesson("boring_game", source).diagnosis.kind == "never_made"
+
+
 def test_given_code_is_not_blamed_and_an_error_in_it_is_traced_to_their_line():
     source = solution_with(
         "Game", "Wall(width, height)", "(width, height)", "Snake(cells)", "cells"

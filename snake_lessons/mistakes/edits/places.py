@@ -4,12 +4,7 @@ import ast
 from typing import Any
 
 from snake_lessons.mistakes.experiments.draft import Draft, Guesses, Worded
-from snake_lessons.mistakes.experiments.syntax import (
-    changed,
-    expression,
-    names_in,
-    quoted,
-)
+from snake_lessons.mistakes.experiments.syntax import changed, expression, names_in, quoted
 
 _LIMITS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 _OTHER_SIDE = {"width": "height", "height": "width"}
@@ -45,6 +40,7 @@ def mirrored(node: Any, draft: Draft) -> Guesses:
 
 
 def sides_swapped(node: Any, draft: Draft) -> Guesses:
+    named = names_in(draft.program.statement_of[node], ast.Store)
     match node:
         case ast.Name("width" | "height" as side, ast.Load()):
             if _OTHER_SIDE[side] in draft.program.variables(node):
@@ -52,9 +48,11 @@ def sides_swapped(node: Any, draft: Draft) -> Guesses:
         case ast.Attribute(_, "width" | "height" as side, ast.Load()):
             yield changed(node, attr=_OTHER_SIDE[side])
         case ast.Call(ast.Name("len"), [board]) if draft.watch.holds_a_board(board):
-            yield Worded(expression("len(_0[0])", board), "wrong_side")
+            if named not in (["height"], ["rows"], ["h"]):  # then it is right as it reads
+                yield Worded(expression("len(_0[0])", board), "wrong_side")
         case ast.Call(ast.Name("len"), [ast.Subscript(board)]) if draft.watch.holds_a_board(board):
-            yield Worded(changed(node, args=[board]), "wrong_side")
+            if named not in (["width"], ["columns"], ["cols"], ["w"]):
+                yield Worded(changed(node, args=[board]), "wrong_side")
 
 
 def limit_itself(node: Any, draft: Draft) -> Guesses:

@@ -165,6 +165,24 @@ def test_a_copied_dictionary_is_named_and_shown_as_an_argument(sums, work, outpu
     assert says(verdict_text(verdict), "expected_afterwards")
 
 
+@pytest.mark.parametrize(
+    "answer",
+    ["return scores[-1] + bonus", "random.seed(1)\n    return min(scores[1:]) * 2 - bonus"],
+)
+def test_what_a_private_task_may_ask_for_or_luck_may_mend_is_not_blamed(tmp_path, work, answer):
+    cells = [
+        "import random\nfrom snake_lessons import check\nbonus = 1",
+        function("best(scores)", "return max(scores) + bonus"),
+        IMPORT + "exercise(best, [([3, 9, 4],), ([1, 2, 8, 7],)])",
+        'check("best")',
+    ]
+    course = Course(tmp_path, scores=cells)
+    course.release()
+    [verdict], _ = run_all(course.answered("scores", best=f"def best(scores):\n    {answer}"), work)
+    assert verdict.status == "failed"
+    assert verdict.mistake not in ("off_by_one", "leftover_variable", "reseeds")
+
+
 def test_a_function_comes_from_an_earlier_notebook_or_is_said_to_be_missing(
     tmp_path, work, outputs
 ):
