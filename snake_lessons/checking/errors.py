@@ -160,7 +160,7 @@ def _about_an_operand(crash: Crash) -> Message | None:
             if type(value) is float and ("non-int" in text or "an integer" in text):
                 return crash.say("needs_a_whole_number", operand)
             is_whole = isinstance(value, Iterable) or isinstance(crash.node, ast.Tuple | ast.List)
-            if "not iterable" in text and not is_whole and not crash.is_in_a_callee:
+            if "iterable" in text and not is_whole and not crash.is_in_a_callee:
                 is_added = isinstance(crash.node, ast.AugAssign)
                 return crash.say("adds_no_list" if is_added else "has_no_items", operand)
     return None

@@ -1,6 +1,8 @@
-"""Explains a cell that Python cannot read: a character from another keyboard, or a habit from C."""
+"""Explains a cell that Python cannot read: another keyboard, a habit from C, or a capital."""
 
 import io
+import keyword
+import re
 import tokenize
 from contextlib import suppress
 
@@ -37,6 +39,10 @@ def causes_of(error: SyntaxError, source: str) -> list[Message]:
     ]
     if words[0] in _TYPES and words[1:] and words[1].isidentifier():
         found.append(Message("type_of_c", line=number, typed=words[0]))
+    if words[0].lower() in {*keyword.kwlist} - {words[0]} and "=" not in words[1:2]:
+        found.append(
+            Message("capital_keyword", line=number, typed=words[0], meant=words[0].lower())
+        )
     has_a_brace = ("{" in words and ";" in words) or "{" in (words[-1], below.strip())
     if (words[0] in _OPENINGS and has_a_brace) or words == ["{"]:
         found.append(Message("braces_of_c", line=number))
@@ -47,6 +53,7 @@ def _words_of(line: str) -> list[str]:
     """Its names, numbers, texts and signs, as far as they can be read. A comment is left out."""
     words: list[str] = []
     end = None
+    line = re.sub(r"(?<=\w\w)'(?=\w)", "", line)  # in "don't", it opens no text
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO(line.strip().lstrip("}")).readline):
             if words and token.start == end and words[-1] + token.string in (*_SIGNS, "/*"):
@@ -78,9 +85,7 @@ def _has_a_comment_of_c(words: list[str]) -> bool:
         return "/*" in words
     before, after = words[: words.index("//")], words[words.index("//") + 1 :]
     # Two words in a row are prose.
-    is_prose = all(
-        word not in _JOINING and (word.isidentifier() or word == "'") for word in after[:2]
-    )
+    is_prose = all(word not in _JOINING and word.isidentifier() for word in after[:2])
     if not before or before[-1] in ":;{," or not "".join(after[:1]).isascii():
         return True
     return is_prose and len(after) != 1

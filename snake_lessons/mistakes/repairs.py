@@ -1,5 +1,7 @@
 """Diagnoses that an edit confirms."""
 
+import ast
+
 from snake_lessons.locale import Message
 from snake_lessons.mistakes import edits
 from snake_lessons.mistakes.edits.blocks import needless_branch, needless_line, wrong_order
@@ -23,8 +25,14 @@ def telling_edit(evidence: Evidence) -> Message | None:
     """With no repair in sight, these few count if they help in the failing case."""
     # With no model to look at, any number may be one of the task's.
     numbers = [fixed_value] if evidence.draft.knows_the_model else []
-    attempts = evidence.search.attempts([x_and_y_swapped, list_in_a_list, *numbers])
-    return next((each.explanation for each in attempts if each.helps), None)
+    for attempt in evidence.search.attempts([x_and_y_swapped, list_in_a_list, *numbers]):
+        # A first value or a limit may well be their own choice, as in `nearest = 9999`.
+        is_chosen = isinstance(
+            evidence.program.parents[attempt.change.at], ast.Assign | ast.Compare
+        )
+        if attempt.helps and not (attempt.edit is fixed_value and is_chosen):
+            return attempt.explanation
+    return None
 
 
 def mismatched_comparison(evidence: Evidence) -> Message | None:

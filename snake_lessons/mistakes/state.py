@@ -6,6 +6,7 @@ from typing import Any
 
 from snake_lessons.checking.values import plain, same
 from snake_lessons.locale import Message
+from snake_lessons.mistakes.edits import MISPLACED
 from snake_lessons.mistakes.evidence import Evidence
 
 
@@ -19,8 +20,8 @@ def shared_rows(evidence: Evidence) -> Message | None:
     trial = evidence.failure.trial
     if not trial or type(trial.got.result) is not list or evidence.exercise.keyword == "class":
         return None
-    if (part := trial.probe(repeated_part)) is None:
-        return None
+    if (part := trial.probe(repeated_part)) is None or evidence.search.repair(MISPLACED):
+        return None  # a line in the wrong place is the cause, and the sharing only follows
     return Message("shared_blocks" if isinstance(part, dict) else "shared_rows")
 
 

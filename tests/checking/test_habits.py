@@ -41,6 +41,10 @@ def told(body):
         ("x->body = y", ["->"]),
         ("switch (x):\n        pass", ["switch"]),
         # Not C.
+        ("Return x + 4", ["Return"]),
+        ("IF x > 0:\n        pass", ["IF"]),
+        ("Pass = (1 2)", []),
+        ("True x", []),
         ("def g(x) -> int\n        pass", []),
         ("print(Are you sure?)", []),
         ("if x // 2 == 0\n        return 1", []),

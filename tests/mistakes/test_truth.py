@@ -36,6 +36,31 @@ def test_a_call_that_failed_is_not_said_to_have_seeded():
     assert verdict_in_its_lesson("boring_game", source).diagnosis.kind == "never_made"
 
 
+def test_a_large_first_value_is_not_said_to_come_from_an_example():
+    source = """def greedy_pilot(board):
+    food, best = find_cell(board, FOOD), "up"
+    nearest = 9999
+    for way in safe_directions(board):
+        x, y = next_position(find_cell(board, HEAD), way)
+        if abs(x - food[0]) + abs(y - food[1]) < nearest:
+            best = way
+    return best"""
+    assert verdict_on("greedy_pilot", source).diagnosis.kind == "always_true"
+
+
+def test_a_row_that_is_shared_because_a_line_is_misplaced_is_told_by_that_line():
+    source = """def make_board(width, height):
+    rows = []
+    for y in range(height):
+        row = []
+        for x in range(width):
+            row.append(EMPTY)
+            rows.append(row)
+    return rows"""
+    told = verdict_on("make_board", source).diagnosis
+    assert (told.kind, told.values["line"]) == ("inside_the_loop", 7)
+
+
 def test_given_code_is_not_blamed_and_an_error_in_it_is_traced_to_their_line():
     source = solution_with(
         "Game", "Wall(width, height)", "(width, height)", "Snake(cells)", "cells"
