@@ -1,6 +1,6 @@
 """Whether a failed check helps: python -m tests.benchmark_diagnoses [PATH ...]
 
-Only a reader can say that. With no path, this counts the judgements in wrong_answers.json, and
+Only a reader can say that. With no path, this counts the judgements in judged_answers.json, and
 lists any answer that is now told something else than was judged. With paths, it prints what each
 answer is told, to be read. A file is a list of answers like those. A folder holds tasks from the
 Refactory data set: see docs/performance.md.
@@ -23,7 +23,7 @@ from tests.cells import ROOT, run_cell
 from tests.mistakes.notebooks import verdict_in_its_lesson
 from tests.mistakes.tasks import exercise_from
 
-WRONG_ANSWERS = ROOT / "tests/data/wrong_answers.json"
+JUDGED_ANSWERS = ROOT / "tests/data/judged_answers.json"
 
 
 def told(answer):
@@ -69,7 +69,7 @@ if __name__ == "__main__":
         lines = (f"{number:3} {line}" for number, line in enumerate(source.split("\n"), 1))
         print(f"===== {title}", *lines, "-----", text, sep="\n")
     if not sys.argv[1:]:
-        answers = json.loads(WRONG_ANSWERS.read_bytes())
+        answers = json.loads(JUDGED_ANSWERS.read_bytes())
         for judgement, count in Counter(each["judged"] for each in answers).most_common():
             print(f"{judgement}: {count} of {len(answers)}, {count / len(answers):.0%}")
         print("To be read again:", changed_since_judged(answers) or "none")

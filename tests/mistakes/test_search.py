@@ -14,7 +14,7 @@ from snake_lessons.mistakes.experiments import neighbours
 from snake_lessons.mistakes.experiments.bench import Bench
 from snake_lessons.views.html import render
 from snake_lessons.views.text import verdict_text
-from tests.benchmark_diagnoses import WRONG_ANSWERS, changed_since_judged
+from tests.benchmark_diagnoses import JUDGED_ANSWERS, changed_since_judged
 from tests.cells import EXERCISES, run_cell, solution_with, verdict_on
 from tests.mistakes.tasks import TASKS, verdict_for
 
@@ -286,4 +286,4 @@ def test_the_stop_button_gives_up_the_explanation_and_keeps_the_verdict(monkeypa
 @pytest.mark.slow
 def test_the_answers_that_were_judged_are_still_told_the_same():
     """If one is not, read it again, and record what you make of it."""
-    assert changed_since_judged(json.loads(WRONG_ANSWERS.read_bytes())) == {}
+    assert changed_since_judged(json.loads(JUDGED_ANSWERS.read_bytes())) == {}

@@ -61,6 +61,32 @@ def test_a_row_that_is_shared_because_a_line_is_misplaced_is_told_by_that_line()
     assert (told.kind, told.values["line"]) == ("inside_the_loop", 7)
 
 
+def test_of_a_random_number_it_is_the_limit_that_is_off():
+    drawn = "free_cells(board)[random.randint(0, len(free_cells(board)))]"
+    source = f"""def place_food(board):
+    if not free_cells(board):
+        return None
+    x, y = {drawn}
+    board[y][x] = FOOD
+    return x, y"""
+    told = verdict_on("place_food", source).diagnosis
+    assert (told.kind, told.values["code"]) == ("value_too_big", "len(free_cells(board))")
+
+
+def test_a_short_name_for_a_part_of_the_object_is_not_blamed():
+    source = """class Food:
+    def __init__(self, cells):
+        self.position = None
+        position = self.position
+        if cells:
+            position = random.choice(cells)
+
+    def is_at(self, position):
+        return position == self.position"""
+    told = verdict_on("Food", source).diagnosis
+    assert (told.kind, told.values["line"]) == ("forgot_self", 6)
+
+
 def test_given_code_is_not_blamed_and_an_error_in_it_is_traced_to_their_line():
     source = solution_with(
         "Game", "Wall(width, height)", "(width, height)", "Snake(cells)", "cells"

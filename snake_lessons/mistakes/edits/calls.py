@@ -97,6 +97,10 @@ def forgot_self(node: Any, draft: Draft) -> Guesses:
     methods = [each.name for each in draft.program.all_of(ast.FunctionDef)]
     if node.id in [*attributes, *methods] or f".{node.id}" in draft.case.text(""):
         owned, twins = expression(f"self.{node.id}"), draft.program.twins_of(node)
-        if node is twins[0] and twins[1:] and node.id not in draft.program.parameters(node):
+        # `food = self.food` is right, so the place to look is the next line that sets it.
+        setters = [each for each in twins[1:] if isinstance(each.ctx, ast.Store)]
+        is_a_copy = ast.unparse(draft.program.parents[twins[0]]) == f"{node.id} = self.{node.id}"
+        place = setters[0] if is_a_copy and setters else twins[0]
+        if node is place and twins[1:] and node.id not in draft.program.parameters(node):
             yield Change(node, {each: changed(owned, ctx=each.ctx) for each in twins})
         yield changed(owned, ctx=node.ctx)

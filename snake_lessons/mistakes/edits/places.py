@@ -67,6 +67,8 @@ def off_by_one(node: Any, draft: Draft) -> Guesses:
         return
     if isinstance(parent, ast.Subscript) and not (draft.knows_the_model or draft.watch.error):
         return  # with no cases to be made up, the item next door is too often right by luck
+    if _is_a_call_of("randint", node) or _is_a_call_of("randrange", node):
+        return  # it is their limits that may be off
     is_a_result = isinstance(parent, ast.Return) and isinstance(node, ast.Name)
     # A variable or a call may be right in itself, and only not what this line needs.
     is_a_number = isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp)

@@ -5,12 +5,7 @@ from typing import Any
 
 from snake_lessons.game.grids import is_grid
 from snake_lessons.mistakes.experiments.draft import Change, Draft, Guesses
-from snake_lessons.mistakes.experiments.syntax import (
-    changed,
-    expression,
-    is_same,
-    quoted,
-)
+from snake_lessons.mistakes.experiments.syntax import changed, expression, is_same, quoted
 
 SHORT = 12  # characters: a longer result is no constant that was forgotten
 SMALLEST_SIZE = 3  # a smaller number is a step or a first index, and not a size
