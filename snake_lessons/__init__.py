@@ -19,8 +19,8 @@ from typing import TYPE_CHECKING, Any
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
 
 if TYPE_CHECKING:
-    from snake_lessons.student.session import Name, Session
-    from snake_lessons.views.canvas import Canvas
+    from snake_lessons.notebook.session import Name, Session
+    from snake_lessons.snake.canvas import Canvas
 
 __all__ = [
     "EMPTY",
@@ -49,13 +49,13 @@ _THE_KITS: Any = "the kit's"
 
 
 def _session() -> "Session":
-    from snake_lessons.student.session import Session
+    from snake_lessons.notebook.session import Session
 
     if Session.current is None:
-        from snake_lessons.exercises import SNAKE
+        from snake_lessons.course import SNAKE
         from snake_lessons.locale import speak
-        from snake_lessons.views.screen import Screen
-        from snake_lessons.workspace.language import language_of_a_kernel
+        from snake_lessons.notebook.language import language_of_a_kernel
+        from snake_lessons.notebook.screen import Screen
 
         speak(language_of_a_kernel(Path.cwd(), SNAKE.lessons))
         Session.current = Session(SNAKE, Path.cwd(), Screen())  # a kernel starts in its folder
@@ -69,7 +69,7 @@ def _callers_names() -> dict[str, Any]:
 
 def check(exercise: "Name | None" = None) -> None:
     """Try your function, and show the smallest case that goes wrong. check() shows progress."""
-    from snake_lessons.student import checks
+    from snake_lessons.notebook import checks
 
     if exercise is None:
         checks.show_progress(_session())
@@ -79,7 +79,7 @@ def check(exercise: "Name | None" = None) -> None:
 
 def hint(exercise: "Name") -> None:
     """Show a hint. Each time you ask, you get one more."""
-    from snake_lessons.student import checks
+    from snake_lessons.notebook import checks
 
     checks.hint(_session(), exercise)
 
@@ -87,35 +87,35 @@ def hint(exercise: "Name") -> None:
 def puzzle(exercise: "Name") -> None:
     """Put the solution's lines in order: a step between the last hint and the solution."""
     if _session().can_display:
-        from snake_lessons.student import checks
+        from snake_lessons.notebook import checks
 
         checks.puzzle(_session(), exercise)
 
 
 def solution(exercise: "Name") -> None:
     """Show one way to write the function."""
-    from snake_lessons.student import checks
+    from snake_lessons.notebook import checks
 
     checks.solution(_session(), exercise)
 
 
 def ready(*exercises: "Name") -> bool:
     """Are these functions written? If not, say which ones the cell is waiting for."""
-    from snake_lessons.student import checks
+    from snake_lessons.notebook import checks
 
     return checks.ready(_session(), _callers_names(), exercises)
 
 
 def bring(exercise: "Name") -> Callable[..., Any]:
     """Fetch a function from an earlier lesson: yours if it passed, or else the kit's."""
-    from snake_lessons.student import checks
+    from snake_lessons.notebook import checks
 
     return checks.bring(_session(), exercise)
 
 
 def show(*things: Any, numbers: bool = True) -> None:
     """Show a canvas; boards or striped snakes, side by side; a function, or how two differ."""
-    from snake_lessons.student import showing
+    from snake_lessons.notebook import showing
 
     showing.show(_session(), things, numbers)
 
@@ -125,7 +125,7 @@ def plot(
 ) -> None:
     """Draw a line for each name in `lines`, through its numbers. `across` and `up` are labels."""
     if _session().can_display:
-        from snake_lessons.student import showing
+        from snake_lessons.notebook import showing
 
         showing.plot(xs, lines, across, up)
 
@@ -133,7 +133,7 @@ def plot(
 def replay(function: "Name", *arguments: Any) -> None:
     """Step through a call, line by line. With no arguments, use a case from its check."""
     if _session().can_display:
-        from snake_lessons.student import watching
+        from snake_lessons.notebook import watching
 
         watching.replay(_session(), _callers_names(), function, *arguments)
 
@@ -141,7 +141,7 @@ def replay(function: "Name", *arguments: Any) -> None:
 def race(*pilots: Callable[[Board], str], games: int = 10, seed: int = 0) -> None:
     """Let pilots play the same games on the 12 by 12 board. The replay is of the first game."""
     if _session().can_display:
-        from snake_lessons.student import watching
+        from snake_lessons.notebook import watching
 
         watching.race(_session(), pilots, games, seed)
 
@@ -167,7 +167,7 @@ def play(
     """
     if _session().can_display:
         from snake_lessons import reference
-        from snake_lessons.student import watching
+        from snake_lessons.notebook import watching
 
         extras = dict(score=score, worth=worth, screen=screen, control=control, changed=changed)
         functions: dict[str, Any] = dict(new_game=new_game, steer=steer, tick=tick)
@@ -180,15 +180,15 @@ def play(
 
 def _declare(declaration: dict[str, Any]) -> None:
     """The first cell of a teacher's own notebook calls this, so its name must stay."""
-    from snake_lessons.student import checks
+    from snake_lessons.notebook import checks
 
     checks.declare(_session(), declaration)
 
 
 def _press(button: str, notebook: str, value: str) -> None:
     """The buttons above a lesson call this, and read what it prints."""
-    from snake_lessons.exercises import terminal_game
-    from snake_lessons.student import toolbar
+    from snake_lessons.course import terminal_game
+    from snake_lessons.notebook import toolbar
 
     hand_in = _hand_in_here if sys.platform == "emscripten" else toolbar.hand_in_from_outside
     print(toolbar.press(_session(), terminal_game, hand_in, button, notebook, value))
@@ -196,9 +196,9 @@ def _press(button: str, notebook: str, value: str) -> None:
 
 def _hand_in_here(folder: Path) -> tuple[list[str], Path | None]:
     """A browser can start no process, so its page starts a kernel for this alone."""
-    from snake_lessons.teaching.grading.submit import submit
-    from snake_lessons.workspace.folder import ZIP_NAME
-    from snake_lessons.workspace.settings import course_in
+    from snake_lessons.notebook.folder import ZIP_NAME
+    from snake_lessons.notebook.settings import course_in
+    from snake_lessons.teacher.grade.submit import submit
 
     return submit(folder, None, course_in(_session().catalogue, folder)), folder / ZIP_NAME
 
@@ -207,19 +207,19 @@ def __getattr__(name: str) -> object:
     """A canvas is a widget, so it is loaded only by the lessons that draw."""
     if name != "Canvas":
         raise AttributeError(f"module 'snake_lessons' has no attribute {name!r}")
-    from snake_lessons.student.session import Session
+    from snake_lessons.notebook.session import Session
 
     if Session.current and not Session.current.screen:
-        from snake_lessons.checking.canvas import NowhereCanvas
+        from snake_lessons.snake.recorder import NowhereCanvas
 
         return NowhereCanvas
-    from snake_lessons.views.canvas import Canvas
+    from snake_lessons.snake.canvas import Canvas
 
     return Canvas
 
 
 _shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
 if _shell:
-    from snake_lessons.student import cell_help
+    from snake_lessons.notebook import cell_help
 
     cell_help.install(_shell, _session, __all__)

@@ -6,13 +6,13 @@ from random import Random
 from typing import Any
 
 import snake_lessons
-from snake_lessons.checking.exercise import Case, Problem, Trial
-from snake_lessons.checking.judges import by_changes, by_result
-from snake_lessons.checking.own_judges import in_any_order
-from snake_lessons.checking.scripts import Script
-from snake_lessons.checking.values import File
-from snake_lessons.teaching.authoring import editing, questions, tasks
-from snake_lessons.teaching.authoring.cases import Broken, Given, Part, Raises, Right
+from snake_lessons.engine.exercise import Case, Problem, Trial
+from snake_lessons.engine.judges import by_changes, by_result
+from snake_lessons.engine.own_judges import in_any_order
+from snake_lessons.engine.scripts import Script
+from snake_lessons.engine.values import File
+from snake_lessons.teacher.release import editing, questions, tasks
+from snake_lessons.teacher.release.cases import Broken, Given, Part, Raises, Right
 
 __all__ = [
     "Broken",

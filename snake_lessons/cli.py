@@ -18,23 +18,23 @@ import typer
 from typer import Argument, Option
 
 from snake_lessons.cli_help import WithTranslatedHelp
-from snake_lessons.exercises import SNAKE
+from snake_lessons.course import SNAKE
 from snake_lessons.locale import ENGLISH, Message, _, speak
-from snake_lessons.workspace import lab
-from snake_lessons.workspace.course import Course
-from snake_lessons.workspace.errors import UserError, explaining, writing_to
-from snake_lessons.workspace.folder import copy_lessons, default_folder, reset_lesson, work_folder
-from snake_lessons.workspace.handouts import PROOF, SOLUTIONS, with_handouts
-from snake_lessons.workspace.language import language_of, offer_of_the_systems_language, remember
-from snake_lessons.workspace.live import last_worked_on
-from snake_lessons.workspace.settings import (
+from snake_lessons.notebook import lab
+from snake_lessons.notebook.course import Course
+from snake_lessons.notebook.errors import UserError, explaining, writing_to
+from snake_lessons.notebook.folder import copy_lessons, default_folder, reset_lesson, work_folder
+from snake_lessons.notebook.handouts import PROOF, SOLUTIONS, with_handouts
+from snake_lessons.notebook.language import language_of, offer_of_the_systems_language, remember
+from snake_lessons.notebook.live import last_worked_on
+from snake_lessons.notebook.settings import (
     course_in,
     find_course,
     known_language,
     language_set_in,
     settings_file,
 )
-from snake_lessons.workspace.storage import write_whole
+from snake_lessons.notebook.storage import write_whole
 
 app = typer.Typer(
     cls=WithTranslatedHelp,
@@ -163,7 +163,7 @@ def _has_own_notebooks(settings: Path) -> bool:
 
 def _course(given: Path | None, graded: list[str] | None = None) -> Course:
     """With any notebooks of the teacher's own. For grading, `graded` has the lessons named."""
-    from snake_lessons.teaching.authoring.own_course import open_course
+    from snake_lessons.teacher.release.own_course import open_course
 
     own = open_course(SNAKE, settings_file(given, Path.cwd()))
     if graded is None:
@@ -207,7 +207,7 @@ def reset(
     folder: WorkFolder = None,
 ) -> list[str]:
     """Get a clean copy of a lesson. Yours is kept among its earlier versions."""
-    from snake_lessons.student.session import Session
+    from snake_lessons.notebook.session import Session
 
     folder = _work_folder(folder or named)
     return reset_lesson(Session(SNAKE, folder).given_out(), lesson, folder)
@@ -223,7 +223,7 @@ def versions(
     answer: Annotated[str | None, Option(help="With --bring-back, take only this answer.")] = None,
 ) -> Iterable[str]:
     """List the earlier versions of a lesson, look at one, or bring it back."""
-    from snake_lessons.workspace.versions import at_a_terminal
+    from snake_lessons.notebook.versions import at_a_terminal
 
     folder = _work_folder(folder or named)
     return at_a_terminal(with_handouts(SNAKE, folder), folder, lesson, show, bring_back, answer)
@@ -236,7 +236,7 @@ def restore(
     folder: WorkFolder = None,
 ) -> list[str]:
     """Add the work in a zip to your folder, where it is missing or newer."""
-    from snake_lessons.workspace.restoring import restore
+    from snake_lessons.notebook.restoring import restore
 
     folder = _work_folder(folder or named, may_be_new=True)
     return [
@@ -252,10 +252,10 @@ def export(
     out: Annotated[Path | None, _path("The file to write.", "my_snake.py in your folder")] = None,
 ) -> list[str]:
     """Put your own functions into one file, which plays Snake in a terminal."""
-    from snake_lessons.exercises import terminal_game
-    from snake_lessons.student.session import Session
-    from snake_lessons.views.screen import Screen
-    from snake_lessons.workspace import export
+    from snake_lessons.course import terminal_game
+    from snake_lessons.notebook import export
+    from snake_lessons.notebook.screen import Screen
+    from snake_lessons.notebook.session import Session
 
     folder = _work_folder(folder or named)
     Session.current = session = Session(SNAKE, folder, Screen())
@@ -272,7 +272,7 @@ def submit(
     language: Annotated[str | None, Option(hidden=True)] = None,  # from the Hand in button
 ) -> list[str]:
     """Pack your notebooks into one zip to hand in, and see the score to expect."""
-    from snake_lessons.teaching.grading.submit import submit
+    from snake_lessons.teacher.grade.submit import submit
 
     folder = _work_folder(folder or named, language)
     return submit(folder, out, course_in(SNAKE, folder).with_lessons(lesson or []))
@@ -304,13 +304,13 @@ def grade(
     language: Language = None,
 ) -> list[str]:
     """For instructors: grade a class, from a platform's download as it comes."""
-    from snake_lessons.teaching.authoring.own_course import open_course
-    from snake_lessons.teaching.grading.grade import Options, grade, last_assignment
-    from snake_lessons.teaching.grading.record.assignment import settings_for
-    from snake_lessons.teaching.grading.running.consent import ask_to_go_on
-    from snake_lessons.teaching.grading.running.lanes import Setup
-    from snake_lessons.teaching.grading.running.sandbox import choose_protection
-    from snake_lessons.teaching.kit import EXAMPLE
+    from snake_lessons.teacher.grade.grade import Options, grade, last_assignment
+    from snake_lessons.teacher.grade.record.assignment import settings_for
+    from snake_lessons.teacher.grade.running.consent import ask_to_go_on
+    from snake_lessons.teacher.grade.running.lanes import Setup
+    from snake_lessons.teacher.grade.running.sandbox import choose_protection
+    from snake_lessons.teacher.kit import EXAMPLE
+    from snake_lessons.teacher.release.own_course import open_course
 
     _speak_to_a_teacher(language, course)
     gc.set_threshold(50_000)  # a class makes many small values, and next to no garbage
@@ -339,9 +339,9 @@ def mark(
     ] = None,
 ) -> Iterator[str]:
     """For instructors: mark what needs a person, in your browser."""
-    from snake_lessons.teaching.desk.desk import Desk
-    from snake_lessons.teaching.desk.server import serve
-    from snake_lessons.teaching.grading.grade import last_assignment
+    from snake_lessons.teacher.grade.grade import last_assignment
+    from snake_lessons.teacher.mark.desk import Desk
+    from snake_lessons.teacher.mark.server import serve
 
     results = results.expanduser().resolve()
     _speak(language)
@@ -363,7 +363,7 @@ def total(
     language: Language = None,
 ) -> list[str]:
     """For instructors: add up the assignments of a term."""
-    from snake_lessons.teaching.grading.term import Options, add_up
+    from snake_lessons.teacher.grade.term import Options, add_up
 
     _speak_to_a_teacher(language)
     return add_up(results, out, Options(weights, roster, assignment, encoding))
@@ -385,11 +385,11 @@ def arena(
     language: Language = None,
 ) -> list[str]:
     """For instructors: race every student's pilot, and write a page with replays."""
-    from snake_lessons.game.champion import make_champion
-    from snake_lessons.teaching.grading.running.consent import ask_to_go_on
-    from snake_lessons.teaching.grading.running.lanes import Setup
-    from snake_lessons.teaching.grading.running.sandbox import choose_protection
-    from snake_lessons.teaching.tournament.referee import Options, hold_tournament
+    from snake_lessons.snake.champion import make_champion
+    from snake_lessons.teacher.arena.referee import Options, hold_tournament
+    from snake_lessons.teacher.grade.running.consent import ask_to_go_on
+    from snake_lessons.teacher.grade.running.lanes import Setup
+    from snake_lessons.teacher.grade.running.sandbox import choose_protection
 
     _speak_to_a_teacher(language)
     pacesetters: dict[str, Any] = {_("The champion"): make_champion()}
@@ -414,7 +414,7 @@ def demo(
     language: Language = None,
 ) -> Iterator[str]:
     """For teachers: open the demos for a projector."""
-    from snake_lessons.teaching.demos.page import demo_page
+    from snake_lessons.teacher.demo.page import demo_page
 
     _speak_to_a_teacher(language)
     # Not a temporary folder, which Ubuntu's browsers may not read.
@@ -437,8 +437,8 @@ def site(
     language: Language = None,
 ) -> Iterator[str]:
     """For teachers: build the course as a web site, so that students install nothing."""
-    from snake_lessons.teaching.site.build import build_site
-    from snake_lessons.teaching.site.preview import server_for
+    from snake_lessons.teacher.site.build import build_site
+    from snake_lessons.teacher.site.preview import server_for
 
     _speak_to_a_teacher(language, course)
     out, settings = out.expanduser().absolute(), _course(course)
@@ -467,7 +467,7 @@ def gradescope(
     course: CourseFile = None,
 ) -> list[str]:
     """For instructors: build an autograder zip for Gradescope."""
-    from snake_lessons.teaching.gradescope import build_autograder
+    from snake_lessons.teacher.gradescope import build_autograder
 
     _speak_to_a_teacher(None, course)
     return build_autograder(out, _course(course, lesson or []))
@@ -482,7 +482,7 @@ def new(
     language: Language = None,
 ) -> list[str]:
     """For teachers: start a course of your own, from a working example."""
-    from snake_lessons.teaching.authoring.starting import new_course
+    from snake_lessons.teacher.release.starting import new_course
 
     _speak_to_a_teacher(language, course.expanduser())
     return new_course(SNAKE, course.expanduser(), built_in)
@@ -507,7 +507,7 @@ def release(
     language: Language = None,
 ) -> Iterator[str]:
     """For teachers: prove your own exercises, and write them out without their solutions."""
-    from snake_lessons.teaching.authoring.release import release
+    from snake_lessons.teacher.release.release import release
 
     _speak_to_a_teacher(language, course.expanduser())
     return release(SNAKE, course.expanduser(), out.expanduser())
@@ -520,7 +520,7 @@ def build(
     language: Annotated[str | None, Option(help="Begin the catalogues of a new one.")] = None,
 ) -> Iterator[str]:
     """For authors: generate lessons/, the kit's answers and the translated editions."""
-    from snake_lessons.teaching.translating.editions import build_everything
+    from snake_lessons.teacher.translate.editions import build_everything
 
     return build_everything(Path.cwd(), check, run, language)
 

@@ -9,12 +9,12 @@ from typing import Any
 
 from typer.core import TyperGroup
 
-from snake_lessons.exercises import SNAKE
+from snake_lessons.course import SNAKE
 from snake_lessons.locale import ENGLISH, speaking, translated
-from snake_lessons.workspace.errors import UserError
-from snake_lessons.workspace.folder import work_folder
-from snake_lessons.workspace.language import language_of
-from snake_lessons.workspace.settings import known_language, settings_file
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.notebook.folder import work_folder
+from snake_lessons.notebook.language import language_of
+from snake_lessons.notebook.settings import known_language, settings_file
 
 
 class WithTranslatedHelp(TyperGroup):

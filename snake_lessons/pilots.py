@@ -1,5 +1,5 @@
 """The champion, for a race."""
 
-from snake_lessons.game.champion import Champion, make_champion
+from snake_lessons.snake.champion import Champion, make_champion
 
 __all__ = ["Champion", "make_champion"]

@@ -5,9 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from snake_lessons import _session
-from snake_lessons.checking.verdict import Verdict
-from snake_lessons.student.session import Session
-from snake_lessons.views.text import verdict_text
+from snake_lessons.engine.verdict import Verdict, verdict_text
+from snake_lessons.notebook.session import Session
 
 
 def _insist(verdict: Verdict) -> None:

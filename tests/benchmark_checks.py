@@ -8,9 +8,9 @@ from io import StringIO
 from pathlib import Path
 from statistics import median, quantiles
 
-from snake_lessons.student.session import Session
+from snake_lessons.notebook.session import Session
 from tests.cells import EXERCISES, open_notebook, run_cell, solution_with
-from tests.exercises.mutants import mutants_of
+from tests.course.mutants import mutants_of
 
 
 def timed_check(name, source):

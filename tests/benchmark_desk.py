@@ -9,8 +9,8 @@ from pathlib import Path
 from tests.benchmark_grading import class_of
 from tests.browser.lab import chromium
 from tests.browser.marking import Marker, desk_of
-from tests.teaching.grading.handins import run, write
-from tests.teaching.grading.tabs import stripes
+from tests.teacher.grade.handins import run, write
+from tests.teacher.grade.tabs import stripes
 
 STEPS, SECONDS_TO_READ = 36, 0.2
 # From each Enter, until the frame after the one that shows the next answer.

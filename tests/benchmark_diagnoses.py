@@ -13,15 +13,15 @@ import warnings
 from collections import Counter
 from pathlib import Path
 
-from snake_lessons.checking.faults import fault_from_error
-from snake_lessons.checking.habits import causes_of
-from snake_lessons.checking.source import remember_source
+from snake_lessons.engine.check import assess
+from snake_lessons.engine.faults import fault_from_error
+from snake_lessons.engine.source import remember_source
+from snake_lessons.engine.syntax_errors import causes_of
+from snake_lessons.engine.verdict import verdict_text
 from snake_lessons.locale import kind_of
-from snake_lessons.mistakes import assess
-from snake_lessons.views.text import verdict_text
 from tests.cells import ROOT, run_cell
-from tests.mistakes.notebooks import verdict_in_its_lesson
-from tests.mistakes.tasks import exercise_from
+from tests.engine.diagnosis.notebooks import verdict_in_its_lesson
+from tests.engine.diagnosis.tasks import exercise_from
 
 JUDGED_ANSWERS = ROOT / "tests/data/judged_answers.json"
 

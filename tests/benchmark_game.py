@@ -11,10 +11,10 @@ import psutil
 
 from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, FOOD, neighbour
-from snake_lessons.exercises.boards import arena
-from snake_lessons.views.game import Rules
-from snake_lessons.views.look import Theme
-from snake_lessons.views.player import Player
+from snake_lessons.course.scenes import arena
+from snake_lessons.snake.game import Rules
+from snake_lessons.snake.look import Theme
+from snake_lessons.snake.player import Player
 from tests.browser.lab import Lab, chromium, serving, start_command, wait_for
 
 SIDE, FRAMES, WARM_UP = 40, 10_000, 1_000

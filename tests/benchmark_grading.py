@@ -18,10 +18,10 @@ from pathlib import Path
 import psutil
 
 from tests.cells import LESSONS, ROOT
-from tests.exercises.mutants import mutants_of
-from tests.exercises.right_answers import RIGHT
-from tests.teaching.grading.desk import edit
-from tests.teaching.grading.handins import model, rows_of, solved, write
+from tests.course.mutants import mutants_of
+from tests.course.right_answers import RIGHT
+from tests.teacher.grade.desk import edit
+from tests.teacher.grade.handins import model, rows_of, solved, write
 
 SHARE_WRONG, SHARE_SKIPPED = 0.2, 0.05
 

@@ -6,8 +6,8 @@ from collections import Counter
 from statistics import mean, quantiles, stdev
 
 from snake_lessons import reference
-from snake_lessons.game.race import Run, Track
 from snake_lessons.pilots import make_champion
+from snake_lessons.snake.race import Run, Track
 
 
 def main(name="champion", games=1000, side=12):

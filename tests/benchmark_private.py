@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 from tests.benchmark_grading import SHARE_WRONG, ours
-from tests.exercises.mutants import mutants_of
-from tests.teaching.authoring.courses import IMPORT, Course
-from tests.teaching.grading.handins import EXERCISES, NAMES, model, rows_of, solved, write
+from tests.course.mutants import mutants_of
+from tests.teacher.grade.handins import EXERCISES, NAMES, model, rows_of, solved, write
+from tests.teacher.release.courses import IMPORT, Course
 
 PLAIN = NAMES[:4]  # the fifth draws on a canvas
 SET_UP = """from snake_lessons import *
@@ -25,7 +25,7 @@ def renamed(source):
 
 
 def private_copy(folder):
-    cells = [SET_UP, f"{IMPORT}from snake_lessons.exercises import SNAKE"]
+    cells = [SET_UP, f"{IMPORT}from snake_lessons.course import SNAKE"]
     for name in PLAIN:
         cells.append(f"### BEGIN SOLUTION\n{renamed(model(name))}### END SOLUTION")
         cells.append(

@@ -11,7 +11,7 @@ from tests.benchmark_game import COUNT_PAINTS
 from tests.browser.lab import NOTEBOOK, Lab, serving, start_command, wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
 from tests.cells import LESSONS
-from tests.teaching.grading.handins import model, solved
+from tests.teacher.grade.handins import model, solved
 
 SECONDS_OF_PLAY = 30
 TIMED_RUN = f"""async index => {{

@@ -9,11 +9,11 @@ from pathlib import Path
 
 import snake_lessons
 from snake_lessons import reference
-from snake_lessons.checking.source import remember_source
-from snake_lessons.exercises import SNAKE
-from snake_lessons.mistakes import assess
-from snake_lessons.student.session import Session
-from snake_lessons.views.screen import Screen
+from snake_lessons.course import SNAKE
+from snake_lessons.engine.check import assess
+from snake_lessons.engine.source import remember_source
+from snake_lessons.notebook.screen import Screen
+from snake_lessons.notebook.session import Session
 
 ROOT = Path(__file__).parents[1]
 EXERCISES = {name: SNAKE[name] for name in SNAKE}

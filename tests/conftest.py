@@ -6,14 +6,13 @@ from functools import cache
 import pytest
 from hypothesis import settings
 
-from snake_lessons.checking import limits
-from snake_lessons.mistakes import diagnosing
-from snake_lessons.mistakes.experiments.bench import OutOfWork
-from snake_lessons.student.session import Session
-from snake_lessons.teaching.grading import grade
-from snake_lessons.teaching.grading.results import scores
-from snake_lessons.teaching.grading.running.private import mark_all
-from snake_lessons.workspace import course
+from snake_lessons.engine import diagnosis, limits
+from snake_lessons.engine.repair.budget import OutOfWork
+from snake_lessons.notebook import course
+from snake_lessons.notebook.session import Session
+from snake_lessons.teacher.grade import grade
+from snake_lessons.teacher.grade.results import scores
+from snake_lessons.teacher.grade.running.private import mark_all
 from tests.cells import ROOT, open_notebook
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -86,14 +85,14 @@ def low_limits(monkeypatch):
 @pytest.fixture
 def loud_diagnoses(monkeypatch):
     """A student never sees a diagnosis trip, so a test has to."""
-    monkeypatch.setattr(diagnosing, "SILENCED", OutOfWork)
+    monkeypatch.setattr(diagnosis, "SILENCED", OutOfWork)
 
 
 @pytest.fixture
 def outputs(monkeypatch):
     """What would appear under the cell, as a list of MIME bundles."""
     shown = []
-    target = "snake_lessons.views.kernel.publish_display_data"
+    target = "snake_lessons.snake.display.publish_display_data"
     monkeypatch.setattr(target, lambda data, *_, **more: more or shown.append(data))
     return shown
 

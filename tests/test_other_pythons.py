@@ -11,12 +11,13 @@ import pytest
 from snake_lessons.__main__ import python_in
 from tests.cells import ROOT
 
+KERNEL_TESTS = ("cell_help", "puzzles", "replay", "saved_code", "student", "withholding")
 UV = [sys.executable, "-m", "uv", "--no-config"]
 SUITE = [
-    *(f"tests/{part}" for part in ("checking", "exercises", "mistakes", "student", "views")),
-    "tests/workspace/test_saved_code.py",
-    "tests/teaching/grading/test_messy.py",
-    "tests/teaching/grading/test_agreement.py",
+    *(f"tests/{part}" for part in ("engine", "course", "snake")),
+    *(f"tests/notebook/test_{part}.py" for part in KERNEL_TESTS),
+    "tests/teacher/grade/test_messy.py",
+    "tests/teacher/grade/test_agreement.py",
     "solutions",
 ]
 

@@ -10,7 +10,7 @@ import pytest
 
 from snake_lessons import __main__ as installer
 from tests.cells import ROOT
-from tests.teaching.grading.handins import write, zipped
+from tests.teacher.grade.handins import write, zipped
 
 pytestmark = pytest.mark.slow
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from snake_lessons.checking.catalogue import Catalogue
-from snake_lessons.checking.exercise import Case, Exercise
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.exercise import Case, Exercise
 
 
 def letters(word):

@@ -1,6 +1,6 @@
 """A demo as text, for nbval to compare."""
 
-from snake_lessons.game.grids import grid_text
+from snake_lessons.snake.grids import grid_text
 
 
 def transcript(demo) -> str:

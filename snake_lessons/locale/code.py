@@ -2,11 +2,12 @@
 
 import ast
 import io
+import json
 import re
 import tokenize
 from collections.abc import Callable, Iterator
 
-from snake_lessons.locale import ENGLISH, language, translated
+from snake_lessons.locale import ENGLISH, HERE, Phrase, language, translated
 
 CONTEXT = "code"  # of these entries in a catalogue
 _QUOTED = re.compile(r"""(?s)f?("{3}|")(.*)\1""")
@@ -62,3 +63,13 @@ def _literals(parent: ast.AST) -> Iterator[tuple[ast.expr, bool]]:
 
 def _line_start(source: str, number: int) -> int:
     return sum(len(line) + 1 for line in source.split("\n")[: number - 1])
+
+
+def static(*paths: str) -> str:
+    """Scripts or styles of the package, as one text, with each `_("...")` in them translated."""
+    from jinja2.utils import htmlsafe_json_dumps
+
+    text = "\n".join((HERE.parent / path).read_text(encoding="utf-8") for path in paths)
+    return re.sub(
+        r'\b_\(\s*("[^"]*"),?\s*\)', lambda m: htmlsafe_json_dumps(Phrase(json.loads(m[1]))), text
+    )

@@ -3,9 +3,9 @@
 import runpy
 
 from tests.browser.lab import in_settings, wait_for
-from tests.teaching.grading.handins import grade, model
+from tests.notebook.test_updates import kept
+from tests.teacher.grade.handins import grade, model
 from tests.wording import says
-from tests.workspace.test_updates import kept
 
 
 def press(lab, label):

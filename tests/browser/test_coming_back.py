@@ -4,8 +4,8 @@ import json
 import zipfile
 
 from tests.browser.lab import ROOT, SMALL_LAPTOP, Lab, serving, start_command, wait_for
-from tests.teaching.grading.handins import model
-from tests.workspace.test_updates import kept
+from tests.notebook.test_updates import kept
+from tests.teacher.grade.handins import model
 
 
 def test_start_opens_the_last_lesson_and_leads_to_the_next_exercise(browser, tmp_path):

@@ -6,10 +6,10 @@ from urllib.parse import urlsplit
 import pytest
 
 from tests.browser.marking import Marker, desk_of
-from tests.teaching.grading.desk import Desk, gradebook
-from tests.teaching.grading.handins import rows_of
-from tests.teaching.grading.stored import FIVE, FOUR, STRIPES, THREE
-from tests.teaching.grading.tabs import stripes
+from tests.teacher.grade.desk import Desk, gradebook
+from tests.teacher.grade.handins import rows_of
+from tests.teacher.grade.stored import FIVE, FOUR, STRIPES, THREE
+from tests.teacher.grade.tabs import stripes
 
 RIGHT, WRONG = "Both **ends** are red.", "<img src=x onerror=alert(1)> It is odd."
 NAMES = {41: "Lee, Ann", 42: "Park, Bo", 43: "吴, 波", 44: "Dunn, Cy"}

@@ -3,7 +3,7 @@
 from tests.browser.lab import SMALL_LAPTOP, Lab, serving, start_command, wait_for
 from tests.browser.site import Host, Site, profile
 from tests.browser.test_buttons import press
-from tests.teaching.grading.handins import model
+from tests.teacher.grade.handins import model
 from tests.wording import says
 
 LESSON, RENAMED = "03_movement.ipynb", "我的 moves.ipynb"

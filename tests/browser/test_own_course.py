@@ -5,14 +5,14 @@ import sys
 import tarfile
 from pathlib import Path
 
-from snake_lessons.checking.cells import names_defined
+from snake_lessons.engine.cells import names_defined
 from tests.browser.conftest import require
 from tests.browser.lab import SMALL_LAPTOP, Lab, free_port, serving, wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
-from tests.teaching.authoring import test_kinds as kinds
-from tests.teaching.authoring.courses import ONLY_O, RIGHT, WORDS, Course
-from tests.teaching.authoring.test_adapting import ANSWERS, adapted, without_the_drawing
-from tests.teaching.grading.handins import as_bytes, grade, run, write
+from tests.teacher.grade.handins import as_bytes, grade, run, write
+from tests.teacher.release import test_kinds as kinds
+from tests.teacher.release.courses import ONLY_O, RIGHT, WORDS, Course
+from tests.teacher.release.test_adapting import ANSWERS, adapted, without_the_drawing
 from tests.wording import says
 
 

@@ -186,7 +186,7 @@ def test_a_game_that_nobody_watches_pauses(lab):
     lab.open_cells(IMPORT, CIRCLING, "play(new_game, steer, tick, delay=50)")
     lab.click("Start")
     wait_until_it_moves(lab)
-    lab.python("import snake_lessons.views.pacing as pacing; pacing.UNATTENDED_SECONDS = 2")
+    lab.python("import snake_lessons.snake.player as pacing; pacing.UNATTENDED_SECONDS = 2")
     with lab.moves_held():  # a tab that dies says no goodbye: it just stops answering
         wait_for(lambda: "Paused" in lab.status())
     assert lab.python(LOOPS) == "0"

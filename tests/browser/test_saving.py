@@ -4,7 +4,7 @@ import pytest
 
 from tests.browser.lab import in_settings, wait_for
 from tests.browser.test_buttons import press
-from tests.teaching.grading.handins import model, run
+from tests.teacher.grade.handins import model, run
 from tests.wording import says
 
 LESSON = "00_welcome.ipynb"

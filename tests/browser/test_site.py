@@ -9,7 +9,7 @@ from tests.browser.lab import wait_for
 from tests.browser.site import Host, Site, profile
 from tests.browser.verdicts import programs, verdicts_on
 from tests.cells import LESSONS, ROOT
-from tests.teaching.grading.handins import grade, model, run, solved
+from tests.teacher.grade.handins import grade, model, run, solved
 from tests.wording import says
 
 

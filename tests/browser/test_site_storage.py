@@ -7,7 +7,7 @@ from tests.browser.lab import wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
 from tests.browser.test_keeping import sources
 from tests.browser.test_stored_site import FILES, second_releases_browser
-from tests.teaching.grading.handins import model
+from tests.teacher.grade.handins import model
 from tests.wording import says
 
 COUNT_REQUESTS = """navigator.storage.persist = async () => {

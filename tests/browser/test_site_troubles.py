@@ -9,7 +9,7 @@ import pytest
 
 from tests.browser.lab import ROOT, Lab, launch, serving, start_command, wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile
-from tests.teaching.grading.handins import grade, model, starter, write
+from tests.teacher.grade.handins import grade, model, starter, write
 from tests.wording import says
 
 SWALLOWS = """

@@ -6,7 +6,7 @@ import zipfile
 from tests.browser.lab import SMALL_LAPTOP
 from tests.browser.site import Host, Site
 from tests.second_release.test_second_release import FILES
-from tests.teaching.grading.handins import grade
+from tests.teacher.grade.handins import grade
 from tests.wording import says
 
 PASSED = [

@@ -4,7 +4,7 @@ import pytest
 
 from tests.browser.lab import NOTEBOOK, wait_for
 from tests.cells import solution_with
-from tests.teaching.grading.handins import model
+from tests.teacher.grade.handins import model
 from tests.wording import says
 
 KIT = "from snake_lessons import *\nfrom snake_lessons.reference import *"

@@ -6,7 +6,7 @@ import pytest
 
 from tests.browser.lab import ROOT, SMALL_LAPTOP, Lab, serving, start_command, wait_for
 from tests.cells import LESSONS, solution_with
-from tests.teaching.grading.handins import grade, model, run
+from tests.teacher.grade.handins import grade, model, run
 
 CORE = list(LESSONS)[:6]
 WRONG = {"board_to_text": solution_with("board_to_text", '"##"', '"#"')}

@@ -6,8 +6,8 @@ from tests.cells import ROOT, solution_with, verdict_on
 
 
 def programs():
-    from tests.exercises.right_answers import RIGHT
-    from tests.mistakes.test_stumbles import STUMBLES
+    from tests.course.right_answers import RIGHT
+    from tests.engine.diagnosis.test_stumbles import STUMBLES
 
     wrong = json.loads((ROOT / "tests/data/wrong_answers.json").read_bytes())
     return [

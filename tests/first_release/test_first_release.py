@@ -13,13 +13,13 @@ import pytest
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
-from snake_lessons.exercises import SNAKE
-from snake_lessons.workspace.history import versions_of
-from snake_lessons.workspace.notebooks import read_notebook
+from snake_lessons.course import SNAKE
+from snake_lessons.notebook.history import versions_of
+from snake_lessons.notebook.notebooks import read_notebook
 from tests.cells import solution_with
-from tests.teaching.grading.desk import row_of, type_in
-from tests.teaching.grading.handins import consent, model, write
-from tests.teaching.grading.tabs import Tab
+from tests.teacher.grade.desk import row_of, type_in
+from tests.teacher.grade.handins import consent, model, write
+from tests.teacher.grade.tabs import Tab
 
 HERE, ROOT = Path(__file__).parent, Path(__file__).parents[2]
 FLAGS = {

@@ -4,13 +4,13 @@ import html
 import json
 import re
 
-from snake_lessons.exercises import SNAKE
+from snake_lessons.course import SNAKE
 from snake_lessons.locale import speaking
-from snake_lessons.teaching.grading.messages import verdict_as_data, verdict_from
-from snake_lessons.teaching.grading.results.difficulties import group_of
-from snake_lessons.views.html import render
+from snake_lessons.notebook.html import render
+from snake_lessons.teacher.grade.messages import verdict_as_data, verdict_from
+from snake_lessons.teacher.grade.results.difficulties import group_of
 from tests.cells import EXERCISES
-from tests.teaching.grading.handins import model
+from tests.teacher.grade.handins import model
 
 STRIPES = "06_stripes"
 ANSWER = "蛇尾和蛇头颜色相同。"

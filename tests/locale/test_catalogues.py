@@ -11,14 +11,14 @@ import pytest
 from babel.messages import Message as Entry
 from babel.messages.pofile import read_po, write_po
 
-from snake_lessons.exercises import SNAKE
+from snake_lessons.course import SNAKE
 from snake_lessons.locale import languages, retold, speaking
 from snake_lessons.locale.code import with_prose_replaced
-from snake_lessons.teaching.translating.editions import Editions
-from snake_lessons.teaching.translating.faults import FORMATTED, fault_in
+from snake_lessons.teacher.translate.editions import Editions
+from snake_lessons.teacher.translate.faults import FORMATTED, fault_in
 from tests.cells import EXERCISES, ROOT
 from tests.locale.editions import english_in, given, has_chinese
-from tests.teaching.grading.handins import run
+from tests.teacher.grade.handins import run
 from tests.wording import says
 
 TRANSLATED = languages()[1:]
@@ -120,7 +120,7 @@ def checkout(tmp_path, monkeypatch):
 def test_changed_english_fails_the_check_until_it_is_translated(checkout):
     for name, old, new in [
         ("solutions/01_border.ipynb", "Today you build", "Now you build"),
-        ("snake_lessons/views/controls.py", '"Rewind"', '"Xyzzy"'),
+        ("snake_lessons/snake/controls.py", '"Rewind"', '"Xyzzy"'),
     ]:
         path = checkout / name
         path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))

@@ -9,15 +9,15 @@ import pytest
 from typer.main import get_command
 
 from snake_lessons.cli import app
-from snake_lessons.exercises import SNAKE
+from snake_lessons.course import SNAKE
 from snake_lessons.locale import Message, speaking, translated
-from snake_lessons.teaching.kit import kit_files
+from snake_lessons.teacher.kit import kit_files
 from tests.browser.lab import private_environment
 from tests.cells import ROOT
 from tests.locale.editions import ANSWER, STRIPES, english_in, given, has_chinese, worked
-from tests.teaching.grading.handins import code, grade, markdown, run, write, zipped
+from tests.notebook.test_export import open_terminal, with_food_ahead  # noqa: F401
+from tests.teacher.grade.handins import code, grade, markdown, run, write, zipped
 from tests.wording import says
-from tests.workspace.test_export import open_terminal, with_food_ahead  # noqa: F401
 
 
 def start(folder, *options):
@@ -147,9 +147,9 @@ def test_an_english_site_keeps_the_answers_in_a_chinese_notebook(work, tmp_path)
     write(work, {f"{STRIPES}.ipynb": worked(STRIPES)})
     program = f"""if True:
         from pathlib import Path
-        from snake_lessons.exercises import SNAKE
+        from snake_lessons.course import SNAKE
         from snake_lessons.locale import languages
-        from snake_lessons.workspace.folder import update_lesson
+        from snake_lessons.notebook.folder import update_lesson
         update_lesson(SNAKE, "{STRIPES}", Path(), Path("{STRIPES}.ipynb"))
         print(languages())"""
     assert in_a_kernel(work, program, PYTHONPATH=str(kit)) == "['en']\n"

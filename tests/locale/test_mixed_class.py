@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from snake_lessons.exercises import SNAKE
+from snake_lessons.course import SNAKE
 from snake_lessons.locale import Message, speaking
-from snake_lessons.teaching.grading.messages import words_from
+from snake_lessons.teacher.grade.messages import words_from
 from tests.locale.editions import ANSWER, STRIPES, english_in, given, has_chinese, worked
-from tests.teaching.grading.desk import Desk, row_of
-from tests.teaching.grading.handins import grade, rows_of, run, write
-from tests.teaching.grading.messy import UP_IS_DOWN
+from tests.teacher.grade.desk import Desk, row_of
+from tests.teacher.grade.handins import grade, rows_of, run, write
+from tests.teacher.grade.messy import UP_IS_DOWN
 
 MOVEMENT = "03_movement"
 WRONG = {

@@ -8,13 +8,13 @@ from pathlib import Path
 
 import pytest
 
-from snake_lessons.teaching.grading import grade
-from snake_lessons.teaching.site import build
+from snake_lessons.teacher.grade import grade
+from snake_lessons.teacher.site import build
 from tests.first_release.test_first_release import command, contents, python, sheet
 from tests.locale.editions import has_chinese
-from tests.teaching.grading.desk import type_in
-from tests.teaching.grading.handins import run
-from tests.teaching.grading.tabs import Tab
+from tests.teacher.grade.desk import type_in
+from tests.teacher.grade.handins import run
+from tests.teacher.grade.tabs import Tab
 from tests.wording import says
 
 FILES = Path(__file__).with_name("files.zip")

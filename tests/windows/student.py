@@ -7,7 +7,7 @@ import zipfile
 from contextlib import contextmanager
 
 from tests.browser.lab import NOTEBOOK, SMALL_LAPTOP, Lab, chromium, wait_for
-from tests.teaching.grading.handins import model, solved, write
+from tests.teacher.grade.handins import model, solved, write
 from tests.windows.console import console
 from tests.wording import says
 

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from snake_lessons.locale import Message
 from tests.browser.lab import chromium
 from tests.browser.marking import Marker
-from tests.teaching.authoring import test_kinds as kinds
-from tests.teaching.authoring.courses import Course
-from tests.teaching.grading.desk import Desk
-from tests.teaching.grading.handins import NAMES, rows_of, solved, write, zipped
-from tests.teaching.grading.messy import renumber_that
+from tests.teacher.grade.desk import Desk
+from tests.teacher.grade.handins import NAMES, rows_of, solved, write, zipped
+from tests.teacher.grade.messy import renumber_that
+from tests.teacher.release import test_kinds as kinds
+from tests.teacher.release.courses import Course
 from tests.windows.console import console
 from tests.wording import says
 

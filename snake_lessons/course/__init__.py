@@ -1,0 +1,61 @@
+"""The Snake course, as data. Each lesson's file is named after its notebook."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from snake_lessons import reference
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.cells import names_defined
+from snake_lessons.locale import _, language, languages
+
+if TYPE_CHECKING:
+    from snake_lessons.engine.exercise import Exercise
+
+_PACKAGE = Path(__file__).parents[1]
+_IN_A_WHEEL = _PACKAGE / "notebooks"
+_IN_A_CHECKOUT = _PACKAGE.parent / "lessons"
+
+
+def _notebook(language: str, lesson: str) -> Any:
+    return json.loads(SNAKE.notebook_in(language, lesson).read_bytes())
+
+
+def _notes_in(notebook: Any) -> Any:
+    return notebook["metadata"]["snake_lessons"]["exercises"]
+
+
+def _load(lesson: str) -> Iterator["Exercise"]:
+    from snake_lessons.course.mistakes import MISTAKES
+    from snake_lessons.course.rules import RULES
+
+    # The lesson's own notebook has the cells, the hints, and any broken code to mend.
+    notebook = _notebook(language(), lesson)
+    notes = _notes_in(notebook)
+    if any("starter" in each for each in notes.values()):
+        for edition in (_notes_in(_notebook(code, lesson)) for code in languages()):
+            for name in (name for name in edition if "starter" in edition[name]):
+                others = notes.setdefault(name, {}).setdefault("other_starters", [])
+                others.append(edition[name]["starter"])
+    code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
+    cells = {name: source for source in code for name in names_defined(source, variables=False)}
+    for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:
+        name = exercise.name
+        exercise = replace(exercise, mistakes=MISTAKES, rules=RULES.get(name, ()))
+        yield replace(exercise, cell=cells.get(name, ""), **notes.get(name, {}))
+
+
+QUESTIONS = {"06_stripes": {"why_stripes_break": _("Why the stripes break")}}
+SNAKE = Catalogue(
+    lessons={lesson: names.split() for lesson, names in reference.CONTENTS.items()},
+    load=_load,
+    models=reference,
+    questions=QUESTIONS,
+    notebooks=_IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT,
+    editions=_PACKAGE / "locale",
+    record=Path(__file__).with_name("editions.json"),
+    address=f"{__name__}:SNAKE",
+)

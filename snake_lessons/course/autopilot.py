@@ -1,0 +1,172 @@
+"""10_autopilot: three pilots, and the parts that they are made of."""
+
+from dataclasses import replace
+from random import Random
+
+from snake_lessons import reference
+from snake_lessons.board import EMPTY, FOOD, HEAD, Board, cells_holding, neighbour
+from snake_lessons.course.scenes import (
+    CURLED_UP,
+    FOOD_AHEAD,
+    FULL,
+    GENERATED,
+    IN_THE_CORNER,
+    ROOM_TO_TURN,
+    arena,
+    random_board,
+)
+from snake_lessons.engine.calls import Stopped
+from snake_lessons.engine.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.engine.judges import in_any_order, unwanted, wrong_arguments
+from snake_lessons.engine.runner import problem_from
+from snake_lessons.engine.values import written
+from snake_lessons.locale import Joined, Message, _
+from snake_lessons.snake.champion import Champion
+from snake_lessons.snake.race import SIDE, Run, Track, is_direction
+
+MOST_MOVES = 1900  # on the race's board, where the zigzag takes about 2,328
+TRACKS = [Track(1, 6, 6), Track(2, 9, 6), Track(3, 6, 8), Track(6, 8, 8), Track(10)]
+
+
+def safe_and_nearest(trial: Trial) -> Problem | None:
+    board, got = trial.before["board"], trial.got.result
+    if not is_direction(got):
+        kind = "returned_none" if got is None else "not_a_direction"
+        return unwanted(Message(kind), Message("expected_a_direction"), got)
+    [head] = cells_holding(board, HEAD)
+    [(food_x, food_y)] = cells_holding(board, FOOD)
+    places = {way: neighbour(head, way) for way in reference.safe_directions(board)}
+    away = {way: abs(x - food_x) + abs(y - food_y) for way, (x, y) in places.items()}
+    best = [way for way in away if away[way] == min(away.values())]
+    if not best or got in best:
+        return wrong_arguments(trial)
+    message = Message("not_the_nearest") if got in away else Message("unsafe_way")
+    return unwanted(message, Joined(*map(written, best), between=_(" or ")), got)
+
+
+def a_start(track: Track) -> Case:
+    title = Message("case_whole_game", width=track.width, height=track.height)
+    return Case(title, board=Run(track).board())
+
+
+def wins_quickly(trial: Trial) -> Problem | None:
+    """Plays the whole game. A failure is shown on the board where it happened."""
+    board = trial.before["board"]
+    track = next((each for each in TRACKS if Run(each).board() == board), None)
+    if problem := wrong_arguments(trial):
+        return problem
+    if not track:  # a board from the middle of a game, which a diagnosis is trying again
+        return None
+    run = Run(track)
+    while not run.ending:
+        try:
+            direction = trial.probe(lambda pilot: pilot(run.board()))
+        except Stopped as stop:
+            return problem_from(stop.fault, _midway(run))
+        if not is_direction(direction):
+            wanted = Message("expected_a_direction")
+            problem = unwanted(Message("not_a_direction"), wanted, direction)
+            return replace(problem, case=_midway(run))
+        run.move(direction)
+    if run.ending == "crashed":
+        return Problem(Message("pilot_crashed", direction=run.moves[-1]), case=_midway(run))
+    if run.ending == "circled":
+        return Problem(Message("pilot_circled"), case=_midway(run), kind="circles")
+    if track.width == SIDE and len(run.moves) > MOST_MOVES:
+        message = Message("pilot_too_slow", moves=len(run.moves), most=MOST_MOVES)
+        return Problem(message, kind="slow_pilot")
+    return None
+
+
+def _midway(run: Run) -> Case:
+    return Case(Message("case_midway", foods=run.foods), board=run.board())
+
+
+def even_size(random: Random) -> tuple[int, int]:
+    return random.randint(5, 13), random.randrange(4, 13, 2)
+
+
+def any_place(random: Random) -> Case:
+    width, height = even_size(random)
+    position = random.randint(1, width - 2), random.randint(1, height - 2)
+    return Case(GENERATED, position=position, width=width, height=height)
+
+
+def head_at(position: tuple[int, int], width: int, height: int) -> Board:
+    """A snake of two cells that lies along the tour."""
+    tour = reference.make_tour(width, height)
+    board = arena(width, height, [position, tour[tour.index(position) - 1]])
+    x, y = cells_holding(board, EMPTY)[0]
+    board[y][x] = FOOD
+    return board
+
+
+def any_size_of_tour(random: Random) -> Case:
+    width, height = even_size(random)
+    return Case(GENERATED, width=width, height=height)
+
+
+def any_stretch(random: Random) -> Case:
+    tour = reference.make_tour(random.randint(5, 6), random.choice([4, 6]))
+    return Case(GENERATED, tour=tour, start=random.choice(tour), end=random.choice(tour))
+
+
+SMALL_TOUR = [(1, 1), (2, 1), (3, 1), (3, 2), (2, 2), (1, 2)]
+
+EXERCISES = [
+    Exercise(
+        reference.safe_directions,
+        cases=[
+            Case("Food is safe", board=FOOD_AHEAD),
+            Case("No way out", board=FULL),
+            Case("Room to turn", board=ROOM_TO_TURN),
+            Case("The tail is not safe", board=CURLED_UP),
+            Case("In the corner", board=IN_THE_CORNER),
+        ],
+        generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
+        judge=in_any_order,
+    ),
+    Exercise(
+        reference.greedy_pilot,
+        cases=[
+            Case("Food just ahead", board=FOOD_AHEAD),
+            Case("No way out", board="# # # # # #\n# 2 3 4 * #\n# # # # # #"),
+            Case("The food is behind it", board="# # # # # #\n# . 2 3 * #\n# # # # # #"),
+            Case(
+                "The food is far away",
+                board="#" + " #" * 63 + "\n# . 2 3" + " ." * 58 + " * #\n#" + " #" * 63,
+            ),
+        ],
+        generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
+        judge=safe_and_nearest,
+    ),
+    Exercise(
+        reference.zigzag_pilot,
+        cases=[
+            Case("One cell of the tour", board=head_at((x, y), 7, 6))
+            for y in range(1, 5)
+            for x in range(1, 6)
+        ],
+        generate=lambda random: Case(GENERATED, board=head_at(**any_place(random).arguments)),
+    ),
+    Exercise(
+        reference.make_tour,
+        cases=[Case("Two rows", width=5, height=4), Case("The picture", width=8, height=6)],
+        generate=any_size_of_tour,
+    ),
+    Exercise(
+        reference.steps_along,
+        cases=[
+            Case("Further on", tour=SMALL_TOUR, start=(2, 1), end=(3, 2)),
+            Case("Past the end of the list", tour=SMALL_TOUR, start=(2, 2), end=(2, 1)),
+            Case("There already", tour=SMALL_TOUR, start=(3, 1), end=(3, 1)),
+        ],
+        generate=any_stretch,
+    ),
+    Exercise(
+        reference.pilot,
+        cases=list(map(a_start, TRACKS)),
+        judge=wins_quickly,
+        twins=[Champion],
+    ),
+]

@@ -1,0 +1,118 @@
+"""05_input: from key presses to one whole tick of the game."""
+
+from dataclasses import replace
+
+from snake_lessons import reference
+from snake_lessons.board import DIRECTIONS, FOOD
+from snake_lessons.course.random_food import food_anywhere_free, with_their_food
+from snake_lessons.course.scenes import (
+    FOOD_BEHIND,
+    GENERATED,
+    MEALS,
+    ONE_FREE,
+    long_snake,
+    random_direction,
+    random_move,
+)
+from snake_lessons.engine.exercise import Call, Case, Exercise, Problem, Trial
+from snake_lessons.engine.judges import by_result, named, wrong_result
+from snake_lessons.locale import Message, _
+from snake_lessons.snake.grids import is_grid
+
+GAME_KEYS = [*"wasdWASD", "ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
+NEW_GAMES = 500  # food lands where the snake will be in only one game of 81
+OTHER_KEYS = ["x", "Q", "7", " ", "Shift", "Enter", "Delete", "PageUp"]
+
+
+def new_food_after_eating(trial: Trial) -> Problem | None:
+    problem = by_result(with_their_food(trial))
+    if problem and problem.expected_grid != problem.got_grid:
+        return replace(problem, message=Message("wrong_meal"))
+    return problem
+
+
+def one_whole_tick(trial: Trial) -> Problem | None:
+    if trial.expected.result == "ate":
+        return food_anywhere_free(new_food_after_eating, trial)
+    return by_result(trial)
+
+
+def the_classic_start(trial: Trial) -> Problem | None:
+    if not is_grid(trial.got.result):
+        return Problem(Message("board_not_returned"), trial.expected.result)
+    as_board = with_their_food(
+        replace(
+            trial,
+            got=Call(None, {"board": trial.got.result}),
+            expected=Call(None, {"board": trial.expected.result}),
+        )
+    )
+    if problem := wrong_result(as_board.expected.after["board"], trial.got.result):
+        return replace(problem, message=Message("not_the_classic_start"))
+    if trial.answer() is trial.answer():
+        return named(Problem(Message("same_board_again")))
+    boards = []
+    for _turn in range(NEW_GAMES):
+        boards.append(board := trial.again().got.result)
+        if not any(FOOD in row for row in board):
+            return named(Problem(Message("sometimes_no_food"), got_grid=board))
+    if len(set(map(repr, boards))) <= 3:
+        return Problem(Message("food_always_the_same"), kind="misplaced_food")
+    return None
+
+
+EXERCISES = [
+    Exercise(
+        reference.key_to_direction,
+        cases=[
+            Case(title, key=key, current=current)
+            for title, keys in [(_("A steering key"), GAME_KEYS), (_("Any other key"), OTHER_KEYS)]
+            for key in keys
+            for current in reversed(DIRECTIONS)
+        ],
+        generate=lambda random: Case(
+            GENERATED, key=random.choice("bcefghijklmnopqrtuvxyz"), current=random_direction(random)
+        ),
+    ),
+    Exercise(
+        reference.safe_turn,
+        cases=[
+            Case(
+                Message("case_turn", current=current, wanted=wanted), current=current, wanted=wanted
+            )
+            for current in DIRECTIONS
+            for wanted in DIRECTIONS
+        ],
+    ),
+    Exercise(
+        reference.steer,
+        cases=[
+            Case("No key was pressed", last_move="right", keys=[]),
+            Case("One turn", last_move="right", keys=["w"]),
+            Case("No reversing", last_move="right", keys=["a"]),
+            Case("Two quick keys", last_move="right", keys=["w", "a"]),
+            Case("The player changes their mind", last_move="right", keys=["w", "s"]),
+            Case("Straight on after all", last_move="right", keys=["w", "d"]),
+            Case("Another key does not cancel a turn", last_move="up", keys=["ArrowLeft", "x"]),
+        ],
+        generate=lambda random: Case(
+            GENERATED,
+            last_move=random_direction(random),
+            keys=random.choices([*GAME_KEYS, "x", "Shift"], k=random.randint(2, 5)),
+        ),
+    ),
+    Exercise(reference.new_game, cases=[Case("A new game")], judge=the_classic_start),
+    Exercise(
+        reference.tick,
+        cases=[
+            Case("An ordinary move adds no food", board=FOOD_BEHIND, direction="left"),
+            *MEALS,
+            Case("Into its own neck", board=FOOD_BEHIND, direction="right"),
+            Case("Into a wall", board=FOOD_BEHIND, direction="up"),
+            Case("A crash beside the last food", board=ONE_FREE.replace(".", "*"), direction="up"),
+            Case("Winning the classic game", board=long_snake(1, food=True), direction="left"),
+        ],
+        generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),
+        judge=one_whole_tick,
+    ),
+]

@@ -1,0 +1,135 @@
+"""The one way to call a student's code: within limits, with its prints and errors caught."""
+
+import builtins
+import copy
+import io
+import random
+import sys
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any, NamedTuple, NoReturn
+
+from snake_lessons.engine.faults import Fault, fault_from_error, fault_from_samples
+from snake_lessons.engine.limits import Meter, charged_sleep, real_sleep
+from snake_lessons.engine.source import globals_used
+from snake_lessons.engine.waits import let_waits_be_ended
+from snake_lessons.locale import Message
+
+PRINT_LIMIT = 2000  # characters that are kept, where they are only shown
+COMPARED_PRINT_LIMIT = 500_000
+
+if sys.platform == "win32":
+    let_waits_be_ended()
+
+
+class Outcome(NamedTuple):
+    result: Any
+    printed: str
+    fault: Fault | None
+
+
+class Stopped(Exception):
+    """Carries a fault out of a judge, or out of a game's move."""
+
+    def __init__(self, fault: Fault, printed: str = "") -> None:
+        self.fault, self.printed = fault, printed
+
+
+class _LimitedText(io.StringIO):
+    limit = PRINT_LIMIT
+
+    def write(self, text: str) -> int:
+        super().write(text[: max(0, self.limit - self.tell())])
+        return len(text)
+
+
+def _refuse_input(prompt: object = "") -> NoReturn:
+    raise EOFError(Message("no_input"))
+
+
+def guarded(
+    call: Callable[[], Any], share: float = 1, may_repeat: bool = True, prints: int = PRINT_LIMIT
+) -> Outcome:
+    """`share` scales the limits. A call that stalled is tried once more, if it may be."""
+    meter, printed = Meter(share), _LimitedText()
+    printed.limit = prints
+    result = fault = None
+    usual = builtins.input, sys.stdout, sys.stderr
+    try:
+        builtins.input, sys.stdout, sys.stderr = _refuse_input, printed, printed
+        result = meter.run(call)
+    except Stopped as stop:
+        fault = stop.fault
+    except BaseException as error:
+        fault = fault_from_error(error)
+    finally:
+        builtins.input, sys.stdout, sys.stderr = usual
+    if meter.ending == "stalled" and may_repeat:
+        return guarded(call, share, False, prints)
+    if meter.ending:
+        fault = fault_from_samples(meter.ending, meter.samples)
+    return Outcome(result, "" if printed.closed else printed.getvalue(), fault)
+
+
+def finished(call: Callable[[], Any], share: float = 1, prints: int = PRINT_LIMIT) -> Outcome:
+    """Like `guarded`, but a fault raises Stopped."""
+    outcome = guarded(call, share, prints=prints)
+    if outcome.fault:
+        raise Stopped(outcome.fault, outcome.printed)
+    return outcome
+
+
+CHANGEABLE = (list, dict, set, deque, random.Random)
+
+
+def snapshot(namespace: dict[str, Any], answer: object) -> dict[str, Any]:
+    """The names as they are now, with copies of the data that the answer can reach."""
+    names, memo = dict(namespace), dict[int, Any]()
+    for name, value in globals_used(answer).items():
+        if isinstance(value, CHANGEABLE) and namespace.get(name) is value:
+            with suppress(Exception):  # a list of widgets, say, cannot be copied
+                names[name] = copy.deepcopy(value, memo)
+    return names
+
+
+@contextmanager
+def swapped(namespace: dict[str, Any], names: dict[str, Any]) -> Iterator[None]:
+    """Let the namespace hold just these names for a while."""
+
+    def hold(wanted: dict[str, Any]) -> None:
+        for name in namespace.keys() - wanted.keys():
+            del namespace[name]
+        namespace.update(wanted)
+
+    before = dict(namespace)
+    hold(names)
+    try:
+        yield
+    finally:
+        hold(before)
+
+
+def _open_by_name(file: Any, *options: Any, **more: Any) -> Any:
+    """Python takes a number for one of its own connections, which a slip would then close."""
+    if isinstance(file, int):
+        raise TypeError(Message("open_needs_a_name", number=file))
+    return open(file, *options, **more)  # noqa: PTH123
+
+
+@contextmanager
+def isolated(namespace: dict[str, Any], answer: object) -> Iterator[None]:
+    """Let the answer see copies of the notebook's data, and repeatable random numbers."""
+    names, random_state = snapshot(namespace, answer), random.getstate()
+    names |= {name: charged_sleep for name, value in names.items() if value is real_sleep}
+    # In a notebook, exit() shuts the kernel down instead of raising.
+    names.update(exit=sys.exit, quit=sys.exit)
+    if getattr(names.get("open", open), "__name__", "") == "open":  # IPython has one of its own
+        names["open"] = _open_by_name
+    random.seed(0)
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))  # as some kernels do, and some not
+    try:
+        with swapped(namespace, names):
+            yield
+    finally:
+        random.setstate(random_state)

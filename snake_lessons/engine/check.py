@@ -1,0 +1,173 @@
+"""Names the mistake behind a failed check, or stays silent: a wrong guess is worse than none."""
+
+import inspect
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import partial
+from itertools import count
+from types import FrameType
+from typing import Any
+
+from snake_lessons.engine.calls import guarded, isolated, swapped
+from snake_lessons.engine.exercise import Case, Exercise, call
+from snake_lessons.engine.runner import Failure, first_failure, refusal, try_cases, verdict_on
+from snake_lessons.engine.source import defined_in, globals_used, is_unwritten
+from snake_lessons.engine.verdict import Verdict
+from snake_lessons.locale import Message, in_english
+
+
+def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
+    """The checker's verdict, with the mistake named where that is possible."""
+    if refused := refusal(exercise, namespace):
+        return replace(refused, mistake=refused.kind) if refused.status == "failed" else refused
+    failure = first_failure(exercise, namespace, seed)
+    verdict = verdict_on(exercise, failure)
+    if failure is None or failure.case is None or verdict.status != "failed":
+        return verdict
+    helpers = own_helpers(exercise, namespace)
+    for helper in helpers:
+        if is_unwritten(namespace[helper]):
+            message = Message("helper_not_written", helper=helper)
+            return Verdict(exercise.name, "failed", message, mistake="wrong_helper")
+    if blamed := _helper_to_blame(exercise, namespace, helpers, failure, failure.case):
+        # With no model to put in its place, it is not known that the helper matters here.
+        kind = "helper_fails_too" if exercise.catalogue.is_private(blamed) else "wrong_helper"
+        diagnosis = Message(kind, helper=blamed, name=exercise.name)
+        return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
+    from snake_lessons.engine.diagnosis import diagnose  # much to load, and a pass needs none
+
+    found = diagnose(exercise, namespace, failure)
+    verdict = replace(verdict_on(exercise, found.failure), status="failed")
+    if fault := verdict.fault:
+        # The general advice on an error would only compete with what is now known.
+        fault = replace(fault, advice=found.explanation or fault.advice, origins=found.origins)
+    rule = "" if found.is_a_cause else rule_behind(exercise, found.failure)
+    mistake = found.kind or verdict.mistake
+    return replace(verdict, mistake=mistake, diagnosis=found.explanation, fault=fault, rule=rule)
+
+
+def own_helpers(exercise: Exercise, namespace: dict[str, Any]) -> list[str]:
+    """The other exercises that the answer uses, and that are written in the same notebook."""
+    used = globals_used(namespace.get(exercise.name))
+    others = (name for name in exercise.catalogue if name != exercise.name and name in namespace)
+    return [name for name in others if defined_in(namespace, used.get(name))]
+
+
+def _helper_to_blame(
+    exercise: Exercise, namespace: dict[str, Any], helpers: list[str], failure: Failure, case: Case
+) -> str | None:
+    """The earliest helper that matters in this case, and is wrong."""
+    if failure.fault and failure.fault.endless:
+        looping = [line.function.split(".")[0] for line in failure.fault.lines]
+        return next((name for name in helpers if name in looping), None)
+    # A judge may have cut the case short, so the whole one is tried.
+    cases = [failure.trial.case if failure.trial else case]
+
+    def verdict_with(**models: Any) -> Verdict:
+        with swapped(namespace, namespace | models), isolated(namespace, namespace[exercise.name]):
+            return verdict_on(exercise, try_cases(exercise, namespace, cases))
+
+    with_their_own = verdict_with() if helpers else None
+    for name in helpers:
+        helper = exercise.catalogue[name]
+        if verdict_with(**{name: helper.model}) != with_their_own:
+            with isolated(namespace, namespace[name]):
+                if refusal(helper, namespace) or try_cases(helper, namespace, helper.cases_for(0)):
+                    return name
+    return None
+
+
+WATCHED_CASES, MOST_EVENTS = 3, 50_000
+
+Calls = set[tuple[str, str]]  # the module and the name of each function or class
+
+
+@contextmanager
+def noting_calls() -> Iterator[Calls]:
+    """Gives a set that fills with all that is called meanwhile."""
+    calls: Calls = set()
+    events = count()
+
+    def note(frame: FrameType, event: str, argument: object) -> None:
+        if next(events) > MOST_EVENTS:  # watching is slow, and must not use up the call's limits
+            sys.setprofile(None)
+        elif event == "call":
+            calls.add((frame.f_globals.get("__name__", ""), frame.f_code.co_qualname.split(".")[0]))
+
+    previous = sys.getprofile()
+    sys.setprofile(note)
+    try:
+        yield calls
+    finally:
+        sys.setprofile(previous)
+
+
+def off_limits(exercise: Exercise, calls: Calls) -> str | None:
+    """The first that was called of its model, its twins and later exercises' models."""
+    catalogue = exercise.catalogue
+    if exercise.name not in catalogue:
+        return None
+    own_and_later = list(catalogue)[len(catalogue.before(exercise.name)) :]
+    models = [*map(catalogue.model, own_and_later), *exercise.twins]
+    return next(
+        (each.__name__ for each in models if (each.__module__, each.__name__) in calls), None
+    )
+
+
+def borrowed_by(exercise: Exercise, namespace: dict[str, Any]) -> str | None:
+    """What the answer calls and may not, in the first few cases."""
+    answer, cases = namespace[exercise.name], exercise.cases_for(0)
+    with isolated(namespace, answer), noting_calls() as calls:
+        for case in cases[:WATCHED_CASES]:
+            if guarded(partial(call, answer, case)).fault:
+                break
+    return off_limits(exercise, calls)
+
+
+def is_the_kits(exercise: Exercise, answer: Any) -> bool:
+    """Is it the model itself, as `bring` lends it?"""
+    return inspect.unwrap(answer) is exercise.model
+
+
+def misspelling(exercise: Exercise, namespace: dict[str, Any]) -> Message | None:
+    import difflib
+
+    name, taken = exercise.name, exercise.catalogue
+    written = {
+        other.lower(): other
+        for other, value in namespace.items()
+        if other not in taken and defined_in(namespace, value) and not is_unwritten(value)
+    }
+    for near in difflib.get_close_matches(name, written, 1, 0.85):
+        return Message("misspelt_name", written=written[near], name=name)
+    return None
+
+
+def verdict_for(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
+    """The one road to a verdict. The grader takes it too, with a seed that adds further cases."""
+    verdict = assess(exercise, namespace, seed)
+    if verdict.status != "passed" or is_the_kits(exercise, namespace[exercise.name]):
+        return verdict
+    if name := borrowed_by(exercise, namespace):
+        return borrowed(exercise, name)
+    return verdict
+
+
+def borrowed(exercise: Exercise, name: str) -> Verdict:
+    message = Message("borrowed_answer", name=name)
+    return Verdict(exercise.name, "failed", message, mistake="borrowed_answer")
+
+
+def rule_behind(exercise: Exercise, failure: Failure) -> str:
+    """The first of the exercise's rules that fits, if any does."""
+    if not exercise.rules or not (case := failure.case):
+        return ""
+    facts = case.arguments | {
+        "case": in_english(case.title),
+        "result": failure.trial.expected.result if failure.trial else exercise.expect(case).result,
+        "problem": getattr(failure.problem.message, "kind", ""),
+        "line": case.text(exercise.name).rpartition("\n")[2].partition("(")[0],
+    }
+    return next((Message(rule.kind) for rule in exercise.rules if rule.fits(facts)), "")

@@ -1,0 +1,214 @@
+"""A teacher's own exercises, made from the data that their notebook declares. None has a model.
+
+A declaration names its `lesson`, and lists its `exercises`, each with cases and their results.
+It may add `questions`, the course's `files`, and the lesson of each function that is `brought`.
+If it adapts a built-in lesson, it has the notes on the exercises that are `kept`, and the `order`.
+"""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from typing import Any, NoReturn
+
+from snake_lessons.engine.calls import COMPARED_PRINT_LIMIT, Stopped
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.exercise import Case, Exercise, Judge, Problem, Trial
+from snake_lessons.engine.faults import fault_from_error
+from snake_lessons.engine.judges import difference
+from snake_lessons.engine.own_cases import Version, case_from
+from snake_lessons.engine.own_judges import (
+    JUDGES_TOOLS,
+    by_its_error,
+    by_what_it_catches,
+    by_what_it_does,
+)
+from snake_lessons.engine.transport import Data, call_from
+from snake_lessons.locale import Message
+
+FORMAT = 2
+
+
+class NotLent(Exception):
+    """A private solution was called, where there is none."""
+
+
+class WithOwnLessons(Catalogue):
+    """Another catalogue's lessons, and then the declared ones. `handouts` are their notebooks."""
+
+    def __init__(
+        self, base: Catalogue, declared: Mapping[str, Data], handouts: Mapping[str, bytes] = {}
+    ) -> None:
+        if isinstance(base, WithOwnLessons):
+            declared, handouts = {**base.declared, **declared}, {**base.handouts, **handouts}
+            base = base.base
+        self.declared: Mapping[str, Data] = declared
+        self._own: dict[str, Data] = {}
+        self._kept: dict[str, Data] = {}
+        lessons, questions = dict(base.lessons), dict(base.questions)
+        for lesson, declaration in declared.items():
+            for name, home in declaration.get("brought", {}).items():
+                opening = "class" if name in declaration.get("classes", []) else "def"
+                self._own.setdefault(name, {"name": name, "lesson": home, "opening": opening})
+            exercises = {each["name"]: each for each in declaration["exercises"]}
+            self._own |= {name: each | {"lesson": lesson} for name, each in exercises.items()}
+            self._kept |= declaration.get("kept", {})
+            if lesson:  # functions may be brought from no lesson that is known
+                lessons[lesson] = declaration.get("order", list(exercises))
+                questions[lesson] = declaration.get("questions", {})
+        points = {name: each["points"] for name, each in self._own.items() if "points" in each}
+        points |= {name: most for each in self._own.values() for name, most in parts_of(each)}
+        points |= {
+            key: n for each in declared.values() for key, n in each.get("points", {}).items()
+        }
+        super().__init__(
+            lessons, questions=questions, notebooks=base.notebooks, handouts=handouts, points=points
+        )
+        self.base, self.editions, self.record = base, base.editions, base.record
+        self.files = sorted({name for each in declared.values() for name in each.get("files", [])})
+        self.solutions = all(each.get("solutions", True) for each in declared.values())
+        self.lesson_of = base.lesson_of | self.lesson_of  # one that was dropped can be brought
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return WithOwnLessons, (self.base, self.declared)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(dict.fromkeys([*self.base, *self._own]))
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._own or name in self.base
+
+    def __getitem__(self, name: str) -> Exercise:
+        if name in self.loaded:
+            return self.loaded[name]
+        if name in self._own:
+            return self.loaded.setdefault(name, exercise_from(self._own[name], self))
+        if name in self._kept:
+            kept = replace(self.base[name], catalogue=self, **_notes_from(self._kept[name]))
+            return self.loaded.setdefault(name, kept)
+        return self.base[name]
+
+    def data_of(self, name: str) -> Data:
+        return self._own[name]
+
+    def is_private(self, name: str) -> bool:
+        return name in self._own
+
+    def model(self, name: str) -> Callable[..., Any]:
+        return self[name].model if name in self._own else self.base.model(name)
+
+    def parts(self, name: str) -> list[str]:
+        return [part for part, _ in parts_of(self._own.get(name, {}))]
+
+    def uses(self, name: str) -> list[str]:
+        return list(self._own[name].get("uses", [])) if name in self._own else self.base.uses(name)
+
+    def for_lesson(self, lesson: str) -> Catalogue:
+        if lesson not in self.declared:
+            return self.base
+        return WithOwnLessons(self.base, {lesson: self.declared[lesson]})
+
+
+def parts_of(data: Data) -> list[tuple[str, float]]:
+    """Each under the name that it has in the marks."""
+    return [(f"{data['name']}: {title}", points) for title, points in data.get("parts", [])]
+
+
+def exercise_from(data: Data, catalogue: Catalogue) -> Exercise:
+    """One that is only brought has no more than its name and lesson."""
+    cases = {own_case(each, data, catalogue): each for each in data.get("cases", [])}
+    errors = {case: each["raises"] for case, each in cases.items() if "raises" in each}
+    exercise = Exercise(
+        _in_place_of_a_model(data),
+        list(cases),
+        judge=partial(_by_its_kind, errors, _judge_from(data)),
+        catalogue=catalogue,
+        **_notes_from(data),
+    )
+    exercise.expected.update({case: call_from(each, case) for case, each in cases.items()})
+    return exercise
+
+
+def own_case(data: Data, exercise: Data, catalogue: Catalogue) -> Case:
+    case = case_from(data, exercise["name"], catalogue.files, _title_of(data))
+    # A notebook's metadata does not keep their order.
+    in_order = [name for name in exercise.get("parameters", []) if name in case.arguments]
+    case.arguments = {name: case.arguments[name] for name in [*in_order, *case.arguments]}
+    case.has_pictures = bool(exercise.get("pictures"))
+    case.tolerance = exercise.get("compared", {}).get("tolerance")
+    case.may_stop |= "raises" in data
+    if exercise.get("prints_count"):  # in format 1, they were cut short on both sides
+        case.print_limit = COMPARED_PRINT_LIMIT
+    return case
+
+
+def _notes_from(data: Data) -> Data:
+    """The starter is kept apart from its opening, so that only its own cell seems to define it."""
+    starter = f"{data.get('opening', 'def')} {data['starter']}" if "starter" in data else ""
+    broken = starter if data.get("is_broken") else ""
+    return {"hints": data.get("hints", ()), "starter": broken, "cell": starter}
+
+
+def label_of(case: Data) -> str:
+    """Such as "Example 2", in any language. An older handout has only the English."""
+    kind, number = case.get("numbered", ("", 0))
+    return Message(kind, number=number) if kind else str(case["label"])
+
+
+def _title_of(case: Data) -> str:
+    title = str(case.get("title", ""))
+    return label_of(case) if title == case.get("label") else title
+
+
+def _in_place_of_a_model(data: Data) -> Callable[..., Any]:
+    def refuse(*arguments: Any, **options: Any) -> NoReturn:
+        raise NotLent(Message("not_lent", name=data["name"], lesson=data["lesson"]))
+
+    is_a_class = data.get("opening", "").endswith("class")
+    model: Any = type(data["name"], (), {"__init__": refuse}) if is_a_class else refuse
+    kind = inspect.Parameter.POSITIONAL_OR_KEYWORD
+    parameters = [inspect.Parameter(each, kind) for each in data.get("parameters", [])]
+    model.__name__ = model.__qualname__ = data["name"]
+    model.__signature__ = inspect.Signature(parameters)
+    return model  # type: ignore[no-any-return]
+
+
+def _by_its_kind(errors: Mapping[Case, str], usual: Judge, trial: Trial) -> Problem | None:
+    if isinstance(trial.case, Version):
+        return by_what_it_catches(trial)
+    return by_its_error(trial, errors[trial.case]) if trial.case in errors else usual(trial)
+
+
+def _judge_from(data: Data) -> Judge:
+    """A teacher's own is a program that sets `judge`, or in their own notebook the function."""
+    if not (judge := data.get("judge")):
+        options = {
+            key: each for key, each in data.get("compared", {}).items() if key != "tolerance"
+        }
+        return partial(by_what_it_does, **options)
+    # It is not run before it is needed, since it may import one of the course's files.
+    return partial(_as_a_problem, cache(partial(_judge_in, judge)))
+
+
+def _judge_in(program: Any) -> Any:
+    if callable(program):
+        return program
+    exec(program, names := dict[str, Any](JUDGES_TOOLS))
+    return names["judge"]
+
+
+def _as_a_problem(judge: Callable[[], Any], trial: Trial) -> Problem | None:
+    """A teacher's judge may simply say True or False, or what is wrong."""
+    try:
+        said = judge()(trial)
+    except (Stopped, ImportError):  # which are the answer's own fault, or nobody's
+        raise
+    except Exception as error:
+        return Problem(Message("judge_tripped", error=fault_from_error(error).summary))
+    if isinstance(said, Problem):
+        return said
+    if said is None or (said and not isinstance(said, str)):
+        return None
+    return difference(
+        str(said) if said else Message("wrong_result"), trial.expected.result, trial.got.result
+    )

@@ -1,0 +1,191 @@
+"""Asks each way of explaining a failure in turn. The first that fits is told."""
+
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
+from io import StringIO
+from typing import Any, NamedTuple
+
+from snake_lessons.course import grid_mistakes as positions
+from snake_lessons.engine.calls import isolated
+from snake_lessons.engine.diagnosis import crashes, facts, flow, patterns, repairs, slips
+from snake_lessons.engine.diagnosis.evidence import Evidence, has_an_empty_argument
+from snake_lessons.engine.exercise import Exercise
+from snake_lessons.engine.limits import no_collection
+from snake_lessons.engine.own_cases import in_a_fresh_folder
+from snake_lessons.engine.runner import Failure, try_cases
+from snake_lessons.engine.scripts import Script
+from snake_lessons.locale import Message
+from snake_lessons.locale.kinds import kind_of_mistake
+
+SEARCH_BUDGET, OBSERVING_BUDGET = 1_500_000, 500_000  # in rounds of a loop
+# A diagnosis that runs out of work, or trips over an odd answer, stays silent.
+SILENCED: type[Exception] = Exception
+
+Mistake = Callable[[Evidence], str | None]
+
+# Causes that are plain to see. A course's own diagnoses follow them, and then any one edit.
+PLAIN: list[Mistake] = [
+    crashes.name_reused,
+    facts.hides_a_method,
+    facts.shared_by_all_objects,
+    facts.made_only_once,
+    facts.shared_rows,
+    slips.slip,
+    facts.not_in_place,
+    crashes.missing_name,
+    repairs.suspect_line,
+    positions.up_adds_to_y,
+    repairs.likely_repair,
+    crashes.telling_error,
+    repairs.mismatched_comparison,
+    crashes.empty_argument,
+    flow.has_no_return,
+    flow.ends_in_an_empty_loop,
+    facts.plain_fact,
+]
+# What is certain without a repair of one edit, and last the long search for two.
+SEARCHED: list[Mistake] = [
+    crashes.object_lacks,
+    facts.idle_change,
+    crashes.bad_index,
+    repairs.telling_edit,
+    positions.square_boards_only,
+    patterns.wrong_type,
+    flow.loop_runs_once,
+    flow.loop_never_runs,
+    flow.loop_never_ends,
+    repairs.partial_repair,
+    repairs.first_of_two,
+]
+# These are true, but name no cause. So the task's rule is told beside them.
+OBSERVED: list[Mistake] = [
+    crashes.any_error,
+    flow.no_return,
+    flow.one_sided_question,
+    facts.unused_value,
+    patterns.same_result_always,
+    patterns.always_off_by,
+    patterns.wrong_items,
+]
+WITHOUT_A_RESULT: list[Mistake] = [
+    crashes.name_reused,
+    crashes.missing_name,
+    slips.slip,
+    repairs.suspect_line,
+    repairs.likely_repair,
+    crashes.telling_error,
+    facts.plain_fact,
+]
+
+
+class Diagnosis(NamedTuple):
+    failure: Failure  # the one that the student is to see
+    kind: str = ""
+    explanation: str = ""
+    is_a_cause: bool = False
+    origins: str = ""
+
+
+@contextmanager
+def _experimenting(exercise: Exercise, namespace: dict[str, Any]) -> Iterator[None]:
+    catalogue, is_private = exercise.catalogue, exercise.catalogue.is_private(exercise.name)
+    with (
+        # A teacher's exercise may be about files, and an edited answer may write anywhere.
+        in_a_fresh_folder(catalogue.files) if is_private else nullcontext(),
+        isolated(namespace, namespace[exercise.name]),
+        no_collection(),  # one sweep of a big notebook can take longer than a guess may
+        redirect_stdout(StringIO()),  # a class may print as it is made
+        warnings.catch_warnings(action="ignore"),  # about edits that the student never made
+        suppress(SILENCED, KeyboardInterrupt),  # after the stop button, the verdict still stands
+    ):
+        yield
+
+
+def clearest(exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> Failure:
+    """The failure to show and to replay, in place of the first."""
+    with _experimenting(exercise, namespace):
+        evidence = Evidence(exercise, namespace, failure)
+        evidence.bench.left = OBSERVING_BUDGET
+        return ordinary_failure(evidence) or shortened(exercise, namespace, failure)
+    return failure
+
+
+def diagnose(exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> Diagnosis:
+    found = Diagnosis(failure := clearest(exercise, namespace, failure))
+    with _experimenting(exercise, namespace):
+        evidence = Evidence(exercise, namespace, failure)
+        found = found._replace(origins=crashes.origins(evidence) if failure.fault else "")
+        for mistake, explanation in _explanations(evidence):
+            is_the_courses = mistake in exercise.mistakes or not isinstance(explanation, Message)
+            kind = mistake.__name__ if is_the_courses else kind_of_mistake(explanation)
+            return Diagnosis(failure, kind, explanation, mistake not in OBSERVED, found.origins)
+    return found
+
+
+def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
+    first = [*PLAIN, *evidence.exercise.mistakes, repairs.any_repair]
+    stages: list[tuple[Sequence[Mistake], int]]
+    stages = [([*first, *SEARCHED], SEARCH_BUDGET), (OBSERVED, OBSERVING_BUDGET)]
+    if evidence.failure.problem.kind:  # the judge has named it, and only a cause can add to that
+        stages = [
+            (first, SEARCH_BUDGET),
+            ([facts.idle_change, facts.unused_value], OBSERVING_BUDGET),
+        ]
+    if evidence.whole_case.may_stop:  # no result is compared, and an error may be the right thing
+        stages = [(WITHOUT_A_RESULT, SEARCH_BUDGET)]
+    for mistakes, budget in stages:
+        evidence.bench.left = budget
+        for mistake in mistakes:
+            explanation = None
+            with suppress(SILENCED):
+                explanation = mistake(evidence)
+            if explanation:
+                yield mistake, explanation
+
+
+# The grader looks further into a missing name or file, so such a fault must not be brought in.
+_OWN_ERRORS = ("IndexError", "KeyError", "TypeError", "ValueError", "AttributeError")
+
+
+def ordinary_failure(evidence: Evidence) -> Failure | None:
+    """The smallest case is often an empty list, which says little if most others fail too."""
+    if not has_an_empty_argument(evidence.case) or evidence.whole_case.may_stop:
+        return None
+    if (fault := evidence.failure.fault) and fault.error not in (*_OWN_ERRORS, "UnboundLocalError"):
+        return None
+    ordinary = [case for case in evidence.cases if not has_an_empty_argument(case)]
+    failures = list(filter(None, map(evidence.outcomes.get, ordinary)))
+    if 2 * len(failures) < len(ordinary):
+        return None
+    usable = [each for each in failures if not each.fault or each.fault.error in _OWN_ERRORS]
+    cases = [each.case for each in usable[:1] if each.case]
+    failure = try_cases(evidence.exercise, evidence.namespace, cases)
+    return None if failure and failure.fault and failure.fault.is_no_verdict else failure
+
+
+def shortened(exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> Failure:
+    """A class's script, without the lines that its failure does not need."""
+    script = failure.case
+    if not isinstance(script, Script) or (failure.fault and not failure.fault.error):
+        return failure
+
+    def fails_alike(lines: list[str]) -> Failure | None:
+        with suppress(Exception):  # the model cannot do without those lines, or is private
+            found = try_cases(exercise, namespace, [script.with_lines(lines)])
+            is_whole = found and getattr(found.case, "lines", []) == lines
+            return found if found and is_whole and _error_of(found) == _error_of(failure) else None
+        return None
+
+    # Only its end is cut, since a move that is left out would make the later ones jump.
+    lines, last = script.lines, [] if failure.fault else script.lines[-1:]
+    tries = ([*lines[:count], *last] for count in range(1, len(lines) - len(last)))
+    failure = next(filter(None, map(fails_alike, tries)), failure)
+    assert isinstance(failure.case, Script)
+    lines = failure.case.lines
+    needed = [line for line in lines[:-1] if not Script.is_a_question(line)]
+    return fails_alike([*needed, lines[-1]]) or failure
+
+
+def _error_of(failure: Failure) -> object:
+    return failure.fault and (failure.fault.summary, failure.fault.lines)

@@ -1,0 +1,145 @@
+"""Loops that run never, once or for ever, and questions that always go one way."""
+
+import ast
+from collections.abc import Sized
+from typing import Any
+
+from snake_lessons.engine.diagnosis.evidence import Evidence
+from snake_lessons.engine.judges import by_changes
+from snake_lessons.engine.repair.program import LOOPS, contains, expression, names_in, quoted
+from snake_lessons.engine.repair.search import distance
+from snake_lessons.engine.values import shown
+from snake_lessons.locale import Message
+
+STEADY_ROUNDS = 100
+
+
+def _always_leaves(block: list[ast.stmt]) -> bool:
+    """Does every way through these lines meet a `return` or a `break`?"""
+    for line in block:
+        if contains(line, ast.Continue):
+            return False
+        if isinstance(line, ast.Return | ast.Break):
+            return True
+        if isinstance(line, ast.If) and _always_leaves(line.body) and _always_leaves(line.orelse):
+            return True
+    return False
+
+
+def loop_runs_once(evidence: Evidence) -> Message | None:
+    draft = evidence.draft
+    for loop in evidence.program.all_of(ast.For) if not evidence.failure.fault else []:
+        if _always_leaves(loop.body) and draft.has_run(loop.body[0]):
+            items = draft.watch.values(loop.iter)[-1]
+            has_more = len(items) > 1 if isinstance(items, Sized) else any(True for _ in items)
+            if has_more:
+                return evidence.program.point_at(loop, "loop_runs_once")
+    return None
+
+
+def loop_never_runs(evidence: Evidence) -> Message | None:
+    """A `range` that was meant to count down."""
+    for loop in evidence.program.all_of(ast.For):
+        for items in evidence.draft.watch.values(loop.iter)[-1:]:
+            is_backwards = isinstance(items, range) and items.step > 0 and items.start > items.stop
+            if is_backwards and loop.body[0] not in evidence.watch_of_all.ran:
+                return evidence.program.point_at(loop.iter, "range_counts_up")
+    return None
+
+
+def loop_never_ends(evidence: Evidence) -> Message | None:
+    watch = evidence.draft.watch
+    if not evidence.draft.is_endless or not watch.path:
+        return None
+    for loop in evidence.program.around(watch.path[-1]):
+        is_stuck = isinstance(loop, ast.While) and loop not in watch.path[-STEADY_ROUNDS:]
+        if is_stuck and isinstance(loop.test, ast.Compare):
+            sides = [side for side in [loop.test.left, *loop.test.comparators] if names_in(side)]
+            if sides and all(_is_steady(watch.values(side)[-STEADY_ROUNDS:]) for side in sides):
+                facts = {"part": quoted(sides[0]), "value": shown(watch.values(sides[0])[-1])}
+                return evidence.program.point_at(loop.test, "loop_never_ends", **facts)
+    return None
+
+
+def _is_steady(values: list[Any]) -> bool:
+    return len(values) > 10 and type(values[0]) in (int, str, bool) and len(set(values)) == 1
+
+
+def one_sided_question(evidence: Evidence) -> Message | None:
+    """An `if` that goes the same way in every case, where the other way would have helped."""
+    draft = evidence.draft
+    if evidence.failure.fault or (evidence.is_cut_short and evidence.exercise.keyword != "class"):
+        return None  # a game that ends early never gets to the other side
+    for branch in filter(draft.has_run, evidence.program.all_of(ast.If)):
+        question = branch.test
+        answers = list(map(bool, evidence.watch_of_all.values(question)))
+        # An `elif` that is always true stands for an `else`.
+        is_the_rest = all(answers) and evidence.program.is_an_elif(branch)
+        if len(answers) > 3 and len(set(answers)) == 1 and not is_the_rest:
+            reverse = evidence.program.edited({question: expression("not _0", question)})
+            [failure] = evidence.bench.run(reverse, [draft.case], draft.rounds)
+            if distance(failure) < distance(draft.failure):
+                kind = "always_true" if answers[0] else "never_true"
+                return evidence.program.point_at(question, kind)
+            if contains(branch, ast.Assign, ast.AugAssign, ast.Expr):
+                return None  # a later question may be one-sided only because of this one
+    return None
+
+
+def _gives_none(evidence: Evidence) -> bool:
+    trial = evidence.failure.trial
+    if not trial or evidence.exercise.judge is by_changes or evidence.exercise.keyword == "class":
+        return False
+    return (
+        trial.got.result is None
+        and trial.expected.result is not None
+        and not evidence.compared.parameter
+    )
+
+
+def _last_statement(evidence: Evidence) -> Any:
+    """Of the answer itself, and not of a helper."""
+    program, lines = evidence.program, reversed(evidence.draft.watch.path)
+    return next((line for line in lines if program.function_of(line) is program.answer), None)
+
+
+def has_no_return(evidence: Evidence) -> Message | None:
+    answer, printed = evidence.program.answer, evidence.failure.printed.strip()
+    if not _gives_none(evidence):
+        return None
+    if printed and printed == str(evidence.compared.expected).strip():
+        return Message("prints_the_result")
+    last = _last_statement(evidence)
+    if isinstance(last, ast.Return) and not last.value:
+        return evidence.program.point_at(last, "bare_return")
+    if not answer or contains(answer, ast.Return):
+        return None
+    ends_by_printing = (
+        printed and isinstance(last, ast.Expr) and {"print", "show"} & {*names_in(last)}
+    )
+    return Message("prints_the_result" if ends_by_printing else "has_no_return")
+
+
+def ends_in_an_empty_loop(evidence: Evidence) -> Message | None:
+    last = _last_statement(evidence) if _gives_none(evidence) else None
+    if isinstance(last, ast.For) and not evidence.draft.has_run(last.body[0]):
+        for name, value in evidence.case.arguments.items():
+            if value in ([], (), ""):
+                return evidence.program.point_at(last, "ends_in_an_empty_loop", name=name)
+    return None
+
+
+def no_return(evidence: Evidence) -> Message | None:
+    program, last = evidence.program, _last_statement(evidence)
+    if not last or not _gives_none(evidence):
+        return None
+    if isinstance(last, ast.Return):
+        return program.point_at(last, "returns_none")
+    if isinstance(last, ast.Pass):
+        return program.point_at(last, "not_written_yet")
+    if evidence.compared.expected is False:
+        return Message("none_for_false")
+    loops = [each for each in program.around(last) if isinstance(each, LOOPS)]
+    if loops and not isinstance(last, ast.Break):
+        return program.point_at(loops[-1], "no_return_after_the_loop")
+    return Message("no_return")

@@ -1,0 +1,87 @@
+"""Diagnoses that an edit confirms."""
+
+import ast
+
+from snake_lessons.course.grid_mistakes import edge_of_the_failure
+from snake_lessons.engine import repair as edits
+from snake_lessons.engine.diagnosis.evidence import Evidence
+from snake_lessons.engine.repair.constants import fixed_value
+from snake_lessons.engine.repair.counts import limit_itself, off_by_one, x_and_y_swapped
+from snake_lessons.engine.repair.operators import never_equal, wrong_comparison
+from snake_lessons.engine.repair.program import names_in
+from snake_lessons.engine.repair.search import Attempt
+from snake_lessons.engine.repair.statements import needless_branch, needless_line, wrong_order
+from snake_lessons.engine.repair.uses import list_in_a_list
+from snake_lessons.locale import Message
+
+
+def suspect_line(evidence: Evidence) -> Message | None:
+    helpful = (each for each in evidence.search.attempts(edits.SUSPECT) if each.helps)
+    found = evidence.search.repair(edits.SUSPECT) or next(helpful, None)
+    return found.explanation if found else None
+
+
+def telling_edit(evidence: Evidence) -> Message | None:
+    """With no repair in sight, these few count if they help in the failing case."""
+    # With no model to look at, any number may be one of the task's.
+    numbers = [fixed_value] if evidence.draft.knows_the_model else []
+    for attempt in evidence.search.attempts([x_and_y_swapped, list_in_a_list, *numbers]):
+        # A first value or a limit may well be their own choice, as in `nearest = 9999`.
+        is_chosen = isinstance(
+            evidence.program.parents[attempt.change.at], ast.Assign | ast.Compare
+        )
+        if attempt.helps and not (attempt.edit is fixed_value and is_chosen):
+            return attempt.explanation
+    return None
+
+
+def mismatched_comparison(evidence: Evidence) -> Message | None:
+    for attempt in evidence.search.attempts([never_equal]):
+        if attempt.passed or (attempt.helps and not evidence.failure.fault):
+            return attempt.explanation
+    return None
+
+
+def likely_repair(evidence: Evidence) -> Message | None:
+    repair = evidence.search.repair(edits.LIKELY)
+    return repair.explanation if repair else None
+
+
+def whole_repair(evidence: Evidence) -> Attempt | None:
+    return evidence.search.repair([*edits.COMMON, *edits.RARER])
+
+
+def any_repair(evidence: Evidence) -> Message | None:
+    if not (repair := whole_repair(evidence)):
+        return None
+    if repair.edit is wrong_order:  # which may only put a needless line out of the way
+        repair = evidence.search.repair([needless_branch, needless_line]) or repair
+    if repair.edit is wrong_order and (other := evidence.search.repair([off_by_one])):
+        repair = repair if names_in(other.change.at) else other  # a number that is written out
+    told = repair.explanation
+    if repair.edit in (off_by_one, limit_itself) and (edge := edge_of_the_failure(evidence)):
+        return Message("at_an_edge", explanation=told, edge=Message(edge))
+    return told
+
+
+def partial_repair(evidence: Evidence) -> Message | None:
+    trusted = [*edits.LIKELY, *edits.COMMON] if evidence.has_many_cases else edits.SAFEST
+    if not any(attempt.passed for attempt in evidence.search.attempts(trusted)):
+        return None
+    failing = {case for case, failure in evidence.further_outcomes.items() if failure}
+    attempt = evidence.search.partial_repair(trusted, failing)
+    return Message("one_of_two", explanation=attempt.explanation) if attempt else None
+
+
+def first_of_two(evidence: Evidence) -> Message | None:
+    allowed = edits.ALL if evidence.has_many_cases else edits.SAFEST
+    firsts = [each for each in allowed if each is not wrong_comparison]  # it hides many a fault
+    if not (both := evidence.search.two_edits(firsts, allowed)):
+        return None
+    first, second = both
+    if first.edit is wrong_order and not first.passed:
+        return None  # enough shuffling gets round many a fault that is not about order
+    line = evidence.program.statement_of[first.change.at]
+    if first.edit in edits.RARER and not first.passed and second.change.at.lineno == line.lineno:
+        return None  # two guesses can rewrite a line between them, which proves neither
+    return Message("one_of_two", explanation=first.explanation)

@@ -1,0 +1,125 @@
+"""Lines that Python accepts, but that nobody means. Such a line is told of if it has run."""
+
+import ast
+from collections import deque
+from typing import Any
+
+from snake_lessons.engine.diagnosis.evidence import Evidence
+from snake_lessons.engine.repair.draft import Draft
+from snake_lessons.engine.repair.program import LOOPS, contains, is_same, quoted
+from snake_lessons.locale import Message
+
+_WIDE_OPENING = "\N{FULLWIDTH LEFT CURLY BRACKET}"
+_WIDE_CLOSING = "\N{FULLWIDTH RIGHT CURLY BRACKET}"
+_FILLING = ("format", "format_map", "replace")
+
+
+def slip(evidence: Evidence) -> Message | None:
+    draft = evidence.draft
+    for node in filter(draft.has_run, draft.own_nodes):
+        found = (
+            _in_a_statement(node, draft) or _in_a_question(node, draft) or _in_a_text(node, draft)
+        )
+        if found:
+            return found
+    return None
+
+
+def _in_a_statement(node: Any, draft: Draft) -> Message | None:
+    say, watch = draft.program.point_at, draft.watch
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(attr="seed") | ast.Name("seed"), [_]) as call):
+            is_unasked = draft.knows_the_model  # a private task may ask for it
+            return say(node, "reseeds") if is_unasked and watch.values(call) else None
+        case ast.Expr(ast.Compare(ops=[ast.Eq()])):
+            came = draft.failure and draft.failure.problem.got_text
+            lacks_its_return = came == "None" and node is draft.program.function_of(node).body[-1]
+            return say(node, "result_unused" if lacks_its_return else "compares_instead_of_setting")
+        case ast.Assign(value=ast.UnaryOp(ast.UAdd())):  # but `dy = +1` is meant
+            is_in_a_loop = draft.program.nearest(node, LOOPS)
+            is_adding = ("=+" if is_in_a_loop else " =+") in quoted(node)
+            return say(node, "plus_after_equals") if is_adding else None
+        case ast.UnaryOp(_, ast.UnaryOp(_, number)) if (sign := quoted(node)[:2]) in ("++", "--"):
+            equals = "=" if isinstance(draft.program.parents[node], ast.Expr) else ""
+            meant = f"{quoted(number)} {sign[0]}{equals} 1"
+            return say(node, "sign_of_c", typed=quoted(node), meant=meant)
+        case ast.Assign(value=ast.Call(ast.Attribute(attr="getoutput"))):  # IPython's `a = !b`
+            return say(node, "sign_of_c", typed="!", meant="not")
+        case ast.Expr(ast.Name() | ast.Attribute() as name):
+            return say(name, "never_called") if any(map(callable, watch.values(name))) else None
+        case ast.Expr(ast.BinOp() as sum_) if not contains(sum_, ast.Call):
+            return say(sum_, "result_unused")
+        case ast.Expr(ast.Call(name, [_, *_] as arguments) as call) if draft.is_an_exercise(name):
+            can_change_nothing = all(watch.holds(each, int, str, tuple) for each in arguments)
+            is_wasted = can_change_nothing and any(watch.values(call))
+            return say(call, "result_unused") if is_wasted else None
+        case ast.Assign(value=ast.Call() as call) | ast.Return(ast.Call() as call):
+            return say(call, "keeps_none") if _keeps_none(node, call, draft) else None
+    return None
+
+
+def _keeps_none(line: Any, call: ast.Call, draft: Draft) -> bool:
+    """As in `cells = cells.append(cell)`, where that None is then used."""
+    owners = draft.watch.values(call.func.value) if isinstance(call.func, ast.Attribute) else []
+    is_a_method = any(isinstance(each, list | deque | set) for each in owners)
+    if not draft.watch.holds(call, type(None)) or not (is_a_method or draft.gives_nothing(call)):
+        return False
+    if isinstance(line, ast.Return):
+        return draft.expected.result is not None
+    uses = draft.program.twins_of(line.targets[0])
+    return any(value is None for use in uses for value in draft.watch.values(use))
+
+
+def _in_a_question(node: Any, draft: Draft) -> Message | None:
+    say = draft.program.point_at
+
+    def is_bare(part: ast.expr) -> bool:
+        """A value, where a question belongs."""
+        if isinstance(part, ast.Name):  # `and odd` may be meant
+            is_a_choice = not isinstance(getattr(node, "op", None), ast.And)
+            holds_a_value = is_a_choice and draft.watch.holds(part, int, str)
+            return holds_a_value or part.id in draft.named_numbers
+        is_a_sum = isinstance(part, ast.BinOp) and isinstance(part.op, ast.Add | ast.Sub)
+        return is_a_sum or isinstance(part, ast.Constant | ast.List | ast.Tuple)
+
+    match node:
+        case ast.BoolOp(values=[first, *rest]) if any(type(e) is ast.Compare for e in node.values):
+            # `count and total / count > 1` is a guard, and means what it says.
+            parts = [first, *rest] if isinstance(node.op, ast.Or) else rest
+            if bare := next(filter(is_bare, parts), None):
+                return say(node, "half_a_comparison", part=quoted(bare))
+            if isinstance(node.op, ast.Or) and _rules_out_two(first, rest[0], draft):
+                return say(node, "always_one_or_the_other")
+        case ast.Compare(_, [_], [ast.BoolOp(values=[_, last, *_])]) if is_bare(last):
+            return say(node, "half_a_comparison", part=quoted(last))
+        case ast.Compare(left, [_], [right]) if is_same(left, right):
+            return None if contains(left, ast.Call) else say(node, "compared_with_itself")
+        case ast.Compare(_, [_, ast.Eq() | ast.Is()], [_, ast.Constant(bool())]):
+            return say(node, "chained_question")
+        case ast.If(ast.Call() as test) | ast.While(ast.Call() as test):
+            words = draft.watch.values(test) if draft.is_an_exercise(test.func) else []
+            if words and all(type(word) is str and word for word in words):
+                return say(test, "always_yes")
+    return None
+
+
+def _rules_out_two(one: ast.expr, other: ast.expr, draft: Draft) -> bool:
+    """As in `cell != WALL or cell != FOOD`."""
+    match one, other:
+        case ast.Compare(left, [ast.NotEq()], [this]), ast.Compare(same, [ast.NotEq()], [that]):
+            return is_same(left, same) and all(map(draft.is_fixed, (this, that)))
+    return False
+
+
+def _in_a_text(node: Any, draft: Draft) -> Message | None:
+    """A variable's name in curly brackets that fill nothing in."""
+    program = draft.program
+    if not isinstance(node, ast.Constant) or type(node.value) is not str:
+        return None
+    is_filled_later = any(each.attr in _FILLING for each in program.all_of(ast.Attribute))
+    for name in program.variables(node):
+        if _WIDE_OPENING + name in node.value or name + _WIDE_CLOSING in node.value:
+            return program.point_at(node, "wide_curly_brackets", name=name)
+        if f"{{{name}}}" in node.value and not is_filled_later:
+            return program.point_at(node, "text_without_an_f", name=name)
+    return None

@@ -1,0 +1,319 @@
+"""Explains an error by the values on its line, in a check, a game or an ordinary cell.
+
+A sentence is said only if those values bear it out.
+"""
+
+import ast
+import builtins
+import difflib
+import inspect
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from importlib import import_module
+from itertools import islice
+from types import TracebackType
+from typing import Any
+
+from snake_lessons.engine.cells import names_set_by
+from snake_lessons.engine.shadowing import replacement_behind
+from snake_lessons.engine.source import signature_of, syntax_tree
+from snake_lessons.engine.values import is_a_function, noun_for, shown
+from snake_lessons.locale import Message, kind_of
+
+UNKNOWN = object()  # the value of what cannot be worked out again
+_HARMLESS_CALLS = ("len", "range")
+_NOT_REPEATABLE = (ast.comprehension, ast.NamedExpr, ast.Lambda, ast.Await, ast.Yield)
+
+
+class Crash:
+    """`place` is the traceback's last step in the student's code. With no source, no `node`."""
+
+    def __init__(self, error: BaseException, place: TracebackType) -> None:
+        self.error, self.frame = error, place.tb_frame
+        self.tree = syntax_tree(self.frame.f_code.co_filename)
+        position = next(islice(self.frame.f_code.co_positions(), place.tb_lasti // 2, None), None)
+        there = [node for node in ast.walk(self.tree) if _span(node) == position]
+        self.node: Any = there[-1] if there else None
+        self.is_in_a_callee = place.tb_next is not None
+
+    def around(self) -> Iterator[Any]:
+        """The node's parent, and so on outwards."""
+        parents = {part: n for n in ast.walk(self.tree) for part in ast.iter_child_nodes(n)}
+        node = self.node
+        while node := parents.get(node):
+            yield node
+
+    def value(self, node: Any) -> Any:
+        """Works an expression out again, if that can change nothing."""
+        # From Python 3.12, a comprehension's variables are gone by the time that it has failed.
+        loops = [loop for each in self.around() for loop in getattr(each, "generators", [])]
+        gone = {each.id for loop in loops for each in ast.walk(loop.target) if hasattr(each, "id")}
+        for part in ast.walk(node):
+            is_a_call = isinstance(part, ast.Call) and ast.unparse(part.func) not in _HARMLESS_CALLS
+            if is_a_call or isinstance(part, _NOT_REPEATABLE) or getattr(part, "id", "") in gone:
+                return UNKNOWN
+        try:
+            return eval(ast.unparse(node), self.frame.f_globals, dict(self.frame.f_locals))
+        except Exception:
+            return UNKNOWN
+
+    def say(self, kind: str, about: Any, /, **values: Any) -> Message:
+        """A sentence about one expression on the failing line."""
+        value = self.value(about)
+        facts = {"code": ast.unparse(about).replace("'", '"'), "noun": noun_for(value)}
+        return Message(kind, **facts, value=shown(value), **values)
+
+
+def _span(node: Any) -> tuple[int, ...] | None:
+    if not isinstance(node, ast.expr | ast.stmt):
+        return None
+    return node.lineno, node.end_lineno or 0, node.col_offset, node.end_col_offset or 0
+
+
+_SEQUENCES = (list, tuple, str, deque, range)
+_USUAL_MODULES = ("random", "math", "time", "copy", "collections", "itertools")
+_WORDS_OF_C = {"true": "True", "false": "False", "null": "None", "NULL": "None", "printf": "print"}
+
+
+def explanation(crash: Crash) -> Message | None:
+    node, error = crash.node, crash.error
+    if isinstance(node, ast.Raise) and node.exc:
+        return Message("raised_on_purpose")
+    if replaced := replacement_behind(crash):
+        return replaced
+    if node is None or (error.args and kind_of(error.args[0])):  # the kit has explained its own
+        return None
+    if isinstance(error, NameError) and not crash.is_in_a_callee:
+        return _about_a_name(crash, getattr(node, "target", node))
+    if isinstance(error, LookupError):
+        return _about_an_item(crash)
+    if isinstance(error, TypeError | AttributeError | ValueError):
+        return _about_an_operand(crash) or _about_a_step(crash)
+    return None
+
+
+def _nearest(name: str, known: Iterable[Any]) -> str | None:
+    """The one that was probably meant. `new_x` is no slip for `new_y`, nor `cells` for `cell`."""
+
+    def is_another_thing(other: str) -> bool:
+        is_the_plural = f"{other}s" == name or other == f"{name}s"
+        return is_the_plural or other.replace("x", "y") == name.replace("x", "y")
+
+    by_lower = {e.lower(): e for e in known if isinstance(e, str) and not is_another_thing(e)}
+    near = difflib.get_close_matches(name.lower(), by_lower, 1, 0.8)
+    return by_lower[near[0]] if near else None
+
+
+def _about_a_name(crash: Crash, node: Any) -> Message | None:
+    if not isinstance(node, ast.Name):
+        return None
+    name, frame, parent = node.id, crash.frame, next(crash.around())
+    is_called = getattr(parent, "func", None) is node
+    own = getattr(frame.f_locals.get("self"), name, UNKNOWN)
+    if own is not UNKNOWN and callable(own) is is_called:
+        return Message("needs_self", name=name)
+    if name in _WORDS_OF_C:
+        return Message("word_of_c", name=name, meant=_WORDS_OF_C[name])
+    if isinstance(crash.error, UnboundLocalError):
+        if setter := _first_setter(crash, name):
+            is_passed = any(setter in _block_of(crash, line) for line in crash.around())
+            is_a_loop = isinstance(setter, ast.For) and setter.lineno < node.lineno and is_passed
+            kind = "set_by_an_empty_loop" if is_a_loop else "not_set_yet"
+            return Message(kind, name=name, setter=setter.lineno)
+        if name in frame.f_globals:
+            return Message("changes_a_global", name=name)
+    if name in _USUAL_MODULES and hasattr(import_module(name), getattr(parent, "attr", "")):
+        return Message("not_imported", name=name)
+    for module in (each for each in _USUAL_MODULES if each in frame.f_globals and is_called):
+        if hasattr(frame.f_globals[module], name):
+            return Message("needs_its_module", name=name, module=module)
+    names = vars(builtins) | frame.f_globals
+    alike = [each for each in names if callable(names[each]) is is_called and each[0] != "_"]
+    if near := _nearest(name, frame.f_locals) or _nearest(name, alike):
+        return Message("misspelt_variable", name=name, near=near)
+    if isinstance(crash.error, UnboundLocalError):
+        line = next(each for each in [crash.node, *crash.around()] if isinstance(each, ast.stmt))
+        return None if isinstance(line, ast.For) else Message("no_first_value", name=name)
+    is_after_slashes = isinstance(getattr(parent, "op", 0), ast.FloorDiv) and parent.right is node
+    return Message("name_after_slashes" if is_after_slashes else "never_made", name=name)
+
+
+def _block_of(crash: Crash, line: ast.AST) -> list[Any]:
+    blocks = (getattr(each, part, []) for each in crash.around() for part in ("body", "orelse"))
+    return next((block for block in blocks if isinstance(block, list) and line in block), [])
+
+
+def _first_setter(crash: Crash, name: str) -> Any:
+    """The first line of the function that sets the name without building on an earlier value."""
+    function = next((each for each in crash.around() if isinstance(each, ast.FunctionDef)), None)
+    setters: list[ast.stmt] = []
+    for line in ast.walk(function) if function else []:
+        match line:
+            case ast.For(target, value) | ast.Assign([target], value):
+                reads = [getattr(each, "id", "") for each in ast.walk(value)]
+                setters += [line] if name in names_set_by(target) and name not in reads else []
+    return min(setters, key=lambda each: each.lineno, default=None)
+
+
+def _about_an_item(crash: Crash) -> Message | None:
+    match crash.node:
+        case ast.Subscript(owner, index) | ast.Call(ast.Attribute(owner, "pop"), [index]):
+            items, key = crash.value(owner), crash.value(index)
+        case ast.Call(ast.Attribute(owner, "pop" | "popleft"), []) | ast.Call(
+            ast.Attribute(attr="choice") | ast.Name("choice"), [owner]
+        ):
+            items, key = crash.value(owner), UNKNOWN
+        case _:
+            return None
+    if isinstance(items, dict) and not isinstance(crash.node, ast.Call):
+        [key] = crash.error.args
+        near = _nearest(key, items) if isinstance(key, str) else None
+        kind = "misspelt_key" if near else "missing_key"
+        return crash.say(kind, owner, key=shown(key), near=shown(near))
+    if (isinstance(items, _SEQUENCES) and not items) or "empty" in str(crash.error):
+        is_stored = isinstance(getattr(crash.node, "ctx", None), ast.Store)
+        return crash.say("stored_in_an_empty_list" if is_stored else "nothing_in_it", owner)
+    if isinstance(items, _SEQUENCES) and isinstance(key, int):
+        return crash.say("index_too_far", owner, number=key, count=len(items), last=len(items) - 1)
+    return None
+
+
+def _operands(crash: Crash) -> list[Any]:
+    """The expressions that the failing step was working on. Pythons differ on a loop's place."""
+    match crash.node, next(crash.around()):
+        case ast.Tuple(ctx=ast.Store()) | ast.List(ctx=ast.Store()), parent:
+            return [parent.value] if isinstance(parent, ast.Assign) else []
+        case (ast.For(iter=items), _) | (ast.ListComp(_, [ast.comprehension(iter=items), *_]), _):
+            return [items]
+        case ast.Compare(_, [ast.In() | ast.NotIn()], items), _:
+            return list(items)
+        case node, ast.For() | ast.comprehension() if crash.value(node) is not UNKNOWN:
+            return [node]
+    return [each for each in ast.iter_child_nodes(crash.node) if isinstance(each, ast.expr)]
+
+
+def _about_an_operand(crash: Crash) -> Message | None:
+    """One whose type Python's own words refuse."""
+    text, called = str(crash.error), getattr(crash.node, "func", None)
+    operands = {each: crash.value(each) for each in _operands(crash)}
+    is_about_its_items = called and ("operand" in text or "between" in text)
+    if "NoneType" in text and not crash.is_in_a_callee and not is_about_its_items:
+        suspects = [each for each in operands if operands[each] is None] or [
+            each for each in operands if operands[each] is UNKNOWN and isinstance(each, ast.Call)
+        ]
+        return crash.say("none_here", suspects[0]) if len(suspects) == 1 else None
+    for operand, value in operands.items():
+        if operand is not called and type(value).__name__ in text:
+            if is_a_function(value):
+                is_a_variable = getattr(operand, "id", value.__name__) != value.__name__
+                return crash.say("holds_a_function" if is_a_variable else "is_a_function", operand)
+            if type(value) is float and ("non-int" in text or "an integer" in text):
+                return crash.say("needs_a_whole_number", operand)
+            is_whole = isinstance(value, Iterable) or isinstance(crash.node, ast.Tuple | ast.List)
+            if "iterable" in text and not is_whole and not crash.is_in_a_callee:
+                is_added = isinstance(crash.node, ast.AugAssign)
+                return crash.say("adds_no_list" if is_added else "has_no_items", operand)
+    return None
+
+
+def _about_a_step(crash: Crash) -> Message | None:
+    match crash.node, next(crash.around()):
+        case ast.Attribute(owner, name), _ if crash.value(owner) is not UNKNOWN:
+            return _about_an_attribute(crash, owner, name)
+        case ast.Subscript(owner, index), _:
+            return _about_an_index(crash, owner, index)
+        case ast.Call(called, arguments), _:
+            return _about_a_call(crash, called, arguments)
+        case ast.Tuple(names) | ast.List(names), ast.For(iter=items):
+            return crash.say("items_cannot_be_unpacked", items, names=len(names))
+        case ast.Tuple(names), ast.Assign(value=whole) if crash.value(whole) is not UNKNOWN:
+            return crash.say("cannot_be_unpacked", whole, names=len(names))
+        case ast.BinOp(op=ast.BitOr() | ast.BitAnd() as sign), ast.Compare():
+            typed, meant = ("|", "or") if isinstance(sign, ast.BitOr) else ("&", "and")
+            return Message("sign_of_c", line=crash.node.lineno, typed=typed, meant=meant)
+        case ast.BinOp() | ast.AugAssign() | ast.Compare(), _:
+            sides = {each: crash.value(each) for each in _operands(crash)}
+            named = {type(value): each for each, value in sides.items() if value is not UNKNOWN}
+            named = {kind: named[kind] for kind in named if kind.__name__ in str(crash.error)}
+            if len(named) == 2:
+                one, other = named.values()
+                facts = {"other": ast.unparse(other), "other_noun": noun_for(sides[other])}
+                return crash.say("mixed_types", one, **facts)
+    return None
+
+
+def _about_an_attribute(crash: Crash, owner: ast.expr, name: str) -> Message | None:
+    value = crash.value(owner)
+    if name in dir(value):
+        return None
+    if near := _nearest(name, [each for each in dir(value) if each[0] != "_"]):
+        return crash.say("misspelt_attribute", owner, name=name, near=near)
+    if type(value).__name__ == "RecordingCanvas":
+        return Message("unknown_to_the_canvas")  # a real canvas may well have it
+    is_called = getattr(next(crash.around()), "func", None) is crash.node
+    is_a_value = ast.unparse(owner) == "self" and not is_called
+    return crash.say("never_stored" if is_a_value else "has_no_such_part", owner, name=name)
+
+
+def _about_an_index(crash: Crash, owner: ast.expr, index: ast.expr) -> Message | None:
+    items, key = crash.value(owner), crash.value(index)
+    if items is not UNKNOWN and not hasattr(items, "__getitem__"):
+        return crash.say("cannot_be_indexed", owner)
+    if isinstance(items, tuple | str) and not isinstance(crash.node.ctx, ast.Load):
+        return crash.say("cannot_be_changed", owner)
+    if isinstance(owner, ast.List) and isinstance(index, ast.Tuple):
+        return None  # two lists with no comma between them
+    if "indices must" in str(crash.error) and key is not UNKNOWN and not isinstance(key, int):
+        kinds: dict[type, str] = {float: "needs_a_whole_number", tuple: "position_as_index"}
+        return crash.say(kinds.get(type(key), "not_an_index"), index)
+    return None
+
+
+def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> Message | None:
+    function, values = crash.value(called), list(map(crash.value, arguments))
+    name, text = ast.unparse(called), str(crash.error)
+    if crash.is_in_a_callee:
+        return None
+    if function is not UNKNOWN and not callable(function):
+        return crash.say(_kind_of_false_call(crash, function, values), called)
+    if "positional argument" in text or "exactly one argument" in text:
+        return _about_a_count(crash, called, function)
+    if name.endswith((".remove", ".index")) and "not in" in text and values[0] is not UNKNOWN:
+        return crash.say("not_in_the_list", arguments[0], items=name.rpartition(".")[0])
+    if "empty" in text and len(arguments) == 1:
+        return crash.say("nothing_in_it", arguments[0])
+    refused = [n for n in arguments if f"'{type(crash.value(n)).__name__}'" in text]
+    is_known = len(refused) == 1 and crash.value(refused[0]) is not UNKNOWN
+    kind = "wrong_argument_place" if arguments[1:] else "wrong_argument_type"
+    return crash.say(kind, refused[0], name=name) if is_known else None
+
+
+def _about_a_count(crash: Crash, called: ast.expr, function: Any) -> Message:
+    """A call with too many values, or too few."""
+    name, parent, given = ast.unparse(called), next(crash.around()), len(crash.node.args)
+    if isinstance(parent, ast.keyword) and not given and inspect.isfunction(function):
+        return Message("called_too_soon", option=parent.arg, name=name)
+    if name.endswith(".append") and given > 1:
+        return Message("append_takes_one")
+    if isinstance(called, ast.Attribute) and isinstance(crash.value(called.value), type):
+        return crash.say("called_on_the_class", called.value)
+    with suppress(TypeError, ValueError):  # it is unknown, built in, or a method without `self`
+        wanted = ", ".join(signature_of(function).parameters)
+        given += len(crash.node.keywords)
+        return Message("wrong_count_of", name=name, given=given, wanted=wanted)
+    return Message("wrong_count", name=name)
+
+
+def _kind_of_false_call(crash: Crash, called: Any, values: list[Any]) -> str:
+    """What the round brackets after a value were meant to do."""
+    match called, values:
+        case _, [value, *_] if is_a_function(value):
+            return "function_inside_the_brackets"
+        case int() | float(), [int() | float()]:
+            return "number_called"
+        case (list() | tuple(), [int()]) | (dict(), [str() | int() | tuple()]):
+            return "value_called"
+        case _, [_] if isinstance(next(crash.around()), ast.Expr):
+            return "called_to_set"
+    return "no_function"

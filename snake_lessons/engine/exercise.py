@@ -1,0 +1,298 @@
+"""What an exercise is made of."""
+
+import ast
+import random
+from collections.abc import Callable, Collection, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass, field, replace
+from io import StringIO
+from typing import Any, NamedTuple
+
+from snake_lessons.board import parse_board
+from snake_lessons.engine.calls import PRINT_LIMIT, Stopped, finished
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.cells import parse_cell
+from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.source import definition_of, is_unwritten
+from snake_lessons.engine.values import plain, written
+from snake_lessons.locale import WORDING, Phrase
+from snake_lessons.snake.grids import Grid, is_blocks, is_grid
+
+GENERATED_CASES = 40
+FURTHER_CASES = 20
+
+
+def call_text(name: str, arguments: dict[str, Any], pictures: bool = True) -> str:
+    shown = (
+        parameter
+        if callable(value) or (pictures and (is_grid(value) or is_blocks(value)))
+        else written(value, 160)
+        for parameter, value in arguments.items()
+    )
+    return f"{name}({', '.join(shown)})"
+
+
+class Case:
+    """One call to try. Arguments are in call order, and a board may be a text picture.
+
+    An argument that is a class or a function is called to make a fresh value each time.
+    """
+
+    has_pictures = True  # if not, a list of lists is only that
+    may_stop = False  # whether an error is for the judge to weigh
+    needs: Collection[str] = ()  # the names of the notebook that it may use
+    print_limit = PRINT_LIMIT
+    tolerance: float | None = None  # near zero, where floats need not be exact
+
+    def __init__(self, title: str, **arguments: Any) -> None:
+        if isinstance(arguments.get("board"), str):
+            arguments["board"] = parse_board(arguments["board"])
+        self.title = title if isinstance(title, WORDING) else Phrase(str(title))
+        self.arguments = arguments
+
+    def fresh_arguments(self) -> dict[str, Any]:
+        return {name: _fresh(name, value) for name, value in self.arguments.items()}
+
+    def apply(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
+        return function(*arguments.values())
+
+    def text(self, name: str) -> str:
+        return call_text(name, self.arguments, self.has_pictures)
+
+    def pictured(self) -> dict[str, Any]:
+        """The values to draw beside a failure."""
+        return self.arguments
+
+    def explained(self, fault: Fault) -> Fault:
+        """With what only this case knows about it."""
+        return fault
+
+    def for_replay(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """The function that takes this case's arguments."""
+        return function
+
+    def size(self) -> tuple[int, int]:
+        """Orders cases from the easiest to read: by board area, then by the other arguments."""
+        area = rest = 0
+        for value in self.arguments.values():
+            if is_grid(value):
+                area += len(value) * len(value[0])
+            elif isinstance(value, list) or "board" not in self.arguments:
+                rest += _amount(value)
+        return area, rest
+
+
+def _fresh(name: str, value: Any) -> Any:
+    if name == "board" and is_grid(value):  # the commonest, so be quick
+        return [row[:] for row in value]
+    return value() if callable(value) else plain(value)
+
+
+def _amount(value: object) -> int:
+    if isinstance(value, tuple):
+        return sum(map(_amount, value))
+    if isinstance(value, list | set | frozenset | dict):
+        return len(value)
+    return abs(value) if isinstance(value, int) else 0
+
+
+class Call(NamedTuple):
+    """What a function returned, its arguments as it left them, and what it printed."""
+
+    result: Any
+    after: dict[str, Any]
+    printed: str = ""
+    fault: Fault | None = None  # only in a case that may stop
+
+
+def call(function: Callable[..., Any], case: Case) -> Call:
+    """With no limits, so it is for a model. A student's answer is asked."""
+    arguments = case.fresh_arguments()
+    result = case.apply(function, arguments)
+    after = {
+        name: value if callable(case.arguments[name]) else plain(value)
+        for name, value in arguments.items()
+    }
+    return Call(plain(result), after)
+
+
+class Remote(NamedTuple):
+    """A function in another process, which applies the limits. `ask` may raise Stopped."""
+
+    ask: Callable[[Case], Call]
+
+    def __call__(self, *arguments: Any, **options: Any) -> Any:
+        """As if it were here: what it changes in a list is changed in the caller's."""
+        case = Case("")
+        case.arguments = {f"{index}": value for index, value in enumerate(arguments)}
+        case.arguments |= {f"{name}=": value for name, value in options.items()}
+        answered = self.ask(case)
+        for name, value in case.arguments.items():
+            _make_like(value, answered.after[name])
+        return answered.result
+
+
+def _make_like(value: Any, other: Any) -> None:
+    """A board keeps its rows, since the caller may be holding one."""
+    if is_grid(value) and is_grid(other) and len(value) == len(other):
+        for row, new_row in zip(value, other, strict=True):
+            row[:] = new_row
+    elif isinstance(value, list) and isinstance(other, list):
+        value[:] = other
+    elif isinstance(value, dict | set) and type(other) in (dict, set):
+        value.clear()
+        value.update(other)
+
+
+def ask(answer: Callable[..., Any], case: Case, share: float = 1) -> Call:
+    """Make one call of a student's answer. Raises Stopped if it does not come back."""
+    try:
+        if isinstance(answer, Remote):
+            return answer.ask(case)
+        outcome = finished(lambda: call(answer, case), share, case.print_limit)
+    except Stopped as stop:
+        stop.fault = case.explained(stop.fault)
+        if not case.may_stop or stop.fault.is_no_verdict:
+            raise
+        return Call(None, case.arguments, stop.printed, stop.fault)
+    return Call(outcome.result.result, outcome.result.after, outcome.printed)
+
+
+@dataclass(eq=False, repr=False)
+class Trial:
+    """One case, run by the student's answer and by the model. A judge may ask for more calls."""
+
+    case: Case
+    function: Callable[..., Any]
+    namespace: dict[str, Any]
+    got: Call
+    expected: Call
+    share: float = 1  # of the limits, for each further call
+
+    @property
+    def before(self) -> dict[str, Any]:
+        return self.case.arguments
+
+    def again(self) -> "Trial":
+        return replace(self, got=ask(self.function, self.case, self.share))
+
+    def probe(self, action: Callable[[Any], Any]) -> Any:
+        """Do something with the answer, as one call, and get its result as plain data."""
+        return self._within_the_limits(lambda: plain(action(self.function)))
+
+    def answer(self, *arguments: Any, **options: Any) -> Any:
+        """Call the answer with other arguments."""
+        return self._within_the_limits(lambda: self.function(*arguments, **options))
+
+    def _within_the_limits(self, work: Callable[[], Any]) -> Any:
+        return work() if isinstance(self.function, Remote) else finished(work, self.share).result
+
+
+@dataclass
+class Problem:
+    """What was wrong, with what to set side by side: two grids, two texts, or both."""
+
+    message: str
+    expected_grid: Grid | None = None
+    got_grid: Grid | None = None
+    expected_text: str | None = None
+    got_text: str | None = None
+    kind: str = ""  # set by a judge that has already named the mistake in its message
+    case: Case | None = None  # a smaller case than the one tried, which shows it better
+    fault: Fault | None = None  # an error in one of the judge's own calls, on that case
+    captions: tuple[str, str] | None = None  # of the grids, if the second is not the student's
+
+
+Judge = Callable[[Trial], Problem | None]
+
+
+def _by_result(trial: Trial) -> Problem | None:
+    from snake_lessons.engine.judges import by_result  # which needs this module
+
+    return by_result(trial)
+
+
+@dataclass(eq=False)
+class Exercise:
+    """`judge`, usually `by_result`, sees every case. `review` sees an answer that passed them."""
+
+    model: Callable[..., Any]
+    cases: Sequence[Case]
+    generate: Callable[[random.Random], Case] | None = None
+    judge: Judge = _by_result
+    hints: Sequence[str] = ()
+    review: Callable[[Callable[..., Any]], Problem | None] | None = None
+    starter: str = ""  # where the student is given broken code to mend, and not `...`
+    cell: str = ""  # its whole cell, as students are given it
+    mistakes: Sequence[Callable[[Any], str | None]] = ()  # diagnoses that its course adds
+    twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
+    other_starters: Sequence[str] = field(default=(), kw_only=True)  # as each language has it
+    rules: Sequence["Rule"] = field(default=(), kw_only=True)
+    catalogue: Catalogue = field(default_factory=Catalogue, repr=False)
+    # Worked out once: the cases of each seed, and what the model does in each case.
+    cases_by_seed: dict[int, list[Case]] = field(default_factory=dict, init=False)
+    expected: dict[Case, Call] = field(default_factory=dict, init=False)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The grader's processes are sent its cases ready-made."""
+        return vars(self) | {"generate": None}
+
+    @property
+    def name(self) -> str:
+        return self.model.__name__
+
+    @property
+    def keyword(self) -> str:
+        return "class" if isinstance(self.model, type) else "def"
+
+    @property
+    def is_to_be_mended(self) -> bool:
+        return bool(self.starter) and "..." not in self.starter.split()
+
+    def is_starter(self, definition: ast.AST) -> bool:
+        versions = parse_cell("\n".join([self.starter, *self.other_starters])).body
+        return any(ast.dump(each) == ast.dump(definition) for each in versions)
+
+    def is_still_broken(self, answer: object) -> bool:
+        found = definition_of(answer) if self.starter else None
+        return found is not None and self.is_starter(found[1])
+
+    def is_attempted(self, answer: object) -> bool:
+        """A class whose starter is known has been begun, once any of it is written."""
+        is_empty = is_unwritten(answer) and not (self.starter and self.keyword == "class")
+        return callable(answer) and not is_empty and not self.is_still_broken(answer)
+
+    def cases_for(self, seed: int) -> list[Case]:
+        """Smallest first. Seed 0 gives a notebook's cases, and any other gives further ones."""
+        if seed not in self.cases_by_seed:
+            cases, chance = [] if seed else list(self.cases), random.Random(seed)
+            if self.generate:
+                count = FURTHER_CASES if seed else GENERATED_CASES
+                cases += [self.generate(chance) for _ in range(count)]
+            self.cases_by_seed[seed] = sorted(cases, key=Case.size)
+        return self.cases_by_seed[seed]
+
+    def expect(self, case: Case) -> Call:
+        """What the model does. It leaves `random` as it was, so the answer's luck is its own."""
+        if case not in self.expected:
+            state = random.getstate()
+            random.seed(0)
+            with redirect_stdout(StringIO()):
+                self.expected[case] = call(self.model, case)
+            random.setstate(state)
+        return self.expected[case]
+
+
+class Rule:
+    """The kind of one sentence of a task, and the number of the hint that is about it.
+
+    `when` says which cases test it: by an argument, the expected `result`, the `case`'s title,
+    the kind of `problem`, or the last `line` of a script. A list holds several choices.
+    """
+
+    def __init__(self, kind: str, hint: int, **when: Any) -> None:
+        self.kind, self.hint, self.when = kind, hint, when
+
+    def fits(self, facts: dict[str, Any]) -> bool:
+        choices = {name: each if type(each) is list else [each] for name, each in self.when.items()}
+        return all(name in facts and facts[name] in choices[name] for name in choices)

@@ -1,0 +1,88 @@
+"""The usual ways to judge a trial. An exercise with many right results brings its own."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from snake_lessons.engine.exercise import Problem, Trial
+from snake_lessons.engine.values import same, written
+from snake_lessons.locale import Message, kind_of
+from snake_lessons.snake.grids import as_grids, is_grid
+
+
+def difference(message: str, expected: Any, got: Any) -> Problem:
+    """Set two values side by side, as pictures where they can be pictured."""
+    expected_grid, got_grid = as_grids(expected, got)
+    if not expected_grid:  # then a list of lists, such as one of pairs, is no board
+        got_grid = None
+    if is_grid(expected) and is_grid(got):
+        return Problem(message, expected_grid, got_grid)
+    return Problem(message, expected_grid, got_grid, written(expected), written(got))
+
+
+def unwanted(message: str, wanted: str, got: Any) -> Problem:
+    """Where many results are right: words for what is wanted, beside the value that came."""
+    return Problem(message, expected_text=wanted, got_text=written(got))
+
+
+def nothing_returned(wanted: str) -> Problem:
+    """Where many results are right, and none came."""
+    return unwanted(Message("returned_none"), wanted, None)
+
+
+def named(problem: Problem) -> Problem:
+    """For a problem whose own sentence tells the cause, and so is a kind of mistake."""
+    return replace(problem, kind=kind_of(problem.message))
+
+
+def wrong_result(expected: Any, got: Any) -> Problem | None:
+    if same(expected, got):
+        return None
+    if got is None:
+        return difference(Message("returned_none"), expected, got)
+    if isinstance(expected, tuple) and isinstance(got, list):
+        return difference(Message("list_for_a_position"), expected, got)
+    return difference(Message("wrong_result"), expected, got)
+
+
+def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem | None:
+    """Compare the lists that were passed in, as the answer and the model left them."""
+    for name in trial.before if names is None else names:
+        before, expected, got = (
+            each[name] for each in (trial.before, trial.expected.after, trial.got.after)
+        )
+        if not isinstance(before, list | dict | set) or same(expected, got):
+            continue
+        if same(before, expected):
+            message = Message("argument_changed", name=name)
+        elif same(before, got):
+            message = Message("argument_unchanged", name=name)
+        else:
+            message = Message("wrong_argument", name=name)
+        return difference(message, expected, got)
+    return None
+
+
+def by_changes(trial: Trial) -> Problem | None:
+    """For a function that works in place. It may return anything."""
+    changeable = [name for name, value in trial.before.items() if isinstance(value, list)]
+    return wrong_arguments(trial, changeable[:1])
+
+
+def by_result(trial: Trial) -> Problem | None:
+    """The right result, and the board, if there is one, left as the model leaves it."""
+    board = wrong_arguments(trial, trial.before.keys() & {"board"})
+    result = wrong_result(trial.expected.result, trial.got.result)
+    if board and result and board.got_text is None:
+        return replace(board, expected_text=result.expected_text, got_text=result.got_text)
+    if result and not board and not same(trial.before, trial.expected.after):
+        after = trial.expected.after.get("board")
+        return replace(result, expected_grid=after, got_grid=after)
+    return board or result
+
+
+def in_any_order(trial: Trial) -> Problem | None:
+    expected, got = trial.expected.result, trial.got.result
+    if isinstance(got, list) and same(sorted(expected, key=repr), sorted(got, key=repr)):
+        return wrong_arguments(trial)
+    return by_result(trial)

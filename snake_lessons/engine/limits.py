@@ -1,0 +1,293 @@
+"""Stops a call that has done too much work, and notes where it was stuck.
+
+A call runs at full speed until an alarm rings. From then on its steps are counted, and the count
+ends it. Work inside C makes no steps, so processor time ends that. Both the alarm and that limit
+are scaled to this computer's speed. The wall clock only notices a call that waits and does nothing.
+"""
+
+import _signal  # type: ignore[import-not-found]  # signal's wrappers cost more than most calls
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from types import FrameType
+from typing import Any
+
+from snake_lessons.engine.source import is_students
+
+MOST_ROUNDS = 25_000_000  # of the loop in `_seconds_a_round`: what one call may cost
+ALARM = 0.4  # the part of that which runs at full speed
+MOST_STEPS = 2_000_000  # after the alarm
+LONGEST_SLEEP = 10  # seconds that one call may ask for
+GLANCE = 0.02  # seconds between looks at a running call
+MOST_IDLE_GLANCES = 150  # counted, not timed, so that a computer's nap is one glance
+IN_A_BROWSER = sys.platform == "emscripten"
+
+if IN_A_BROWSER:
+    from snake_lessons.engine import browser_timer
+
+    process_time = thread_time = browser_timer.start(GLANCE)
+else:
+    process_time, thread_time = time.process_time, time.thread_time
+real_sleep = time.sleep
+
+Stack = list[tuple[FrameType, int]]
+
+_meters: dict[int, "Meter"] = {}  # each thread's innermost
+_lock = threading.RLock()
+if hasattr(os, "fork"):  # a fork must not inherit the lock from the lookout
+    os.register_at_fork(
+        before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
+    )
+
+
+class Overtime(BaseException):
+    """Raised inside the overdue call. `except Exception` does not catch it."""
+
+    def __del__(self) -> None:
+        # Dropped while the call still runs: a bare `except:` swallowed it. The next line is
+        # outside that `try`, so raise again there.
+        meter = _meters.get(threading.get_ident())
+        if meter and meter.ending:
+            sys.settrace(lambda *_: None)
+            for frame, _ in students_stack(sys._getframe()):
+                frame.f_trace = _raise_on_next_line
+
+
+def _raise_on_next_line(frame: FrameType, event: str, argument: object) -> Any:
+    if event == "line":
+        raise Overtime
+    return _raise_on_next_line
+
+
+def _frames(frame: FrameType | None) -> Iterator[FrameType]:
+    """Those inside the metered call, innermost first."""
+    while frame and frame.f_code is not Meter.run.__code__:
+        yield frame
+        frame = frame.f_back
+
+
+def students_stack(frame: FrameType | None) -> Stack:
+    stack = [(each, each.f_lineno or 0) for each in _frames(frame) if is_students(each.f_code)]
+    return stack[::-1]
+
+
+def _is_loading_a_library(frame: FrameType | None) -> bool:
+    for each in _frames(frame):
+        if is_students(each.f_code):
+            return False
+        if each.f_code.co_filename.startswith("<frozen importlib"):
+            return True
+    return False
+
+
+@cache
+def _seconds_a_round() -> float:
+    start, rounds, row = thread_time(), 0, [0] * 8
+    while thread_time() - start < 0.03:  # two ticks of Windows's clock
+        for number in range(10_000):
+            row[number % 8] = abs(number)
+        rounds += 10_000
+    return (thread_time() - start) / rounds
+
+
+def is_too_much(seconds: float, share: float) -> bool:
+    """Is this much processor time more than that share of what one call may cost?"""
+    # The first test spares quick calls the measuring.
+    return seconds > 0.3 * share and seconds > MOST_ROUNDS * share * _seconds_a_round()
+
+
+def is_metered() -> bool:
+    return threading.get_ident() in _meters
+
+
+def charged_sleep(seconds: float) -> None:
+    """In a metered call, a student's sleep costs what it asks for, and nobody waits for it."""
+    meter = _meters.get(threading.get_ident())
+    if meter and is_students(sys._getframe(1).f_code) and seconds >= 0:
+        meter.sleep(seconds)
+    else:
+        real_sleep(seconds)
+
+
+@contextmanager
+def off_the_meter() -> Iterator[None]:
+    """For the kit's own work, when a student's code asks for it."""
+    thread = threading.get_ident()
+    tracer = sys.gettrace()
+    start = process_time()
+    with _lock:
+        meter = _meters.pop(thread, None)
+    if meter:
+        sys.settrace(None)
+    try:
+        yield
+    finally:
+        if meter:
+            with _lock:
+                _meters[thread] = meter
+                # Short spells are charged, so that an endless loop of them still ends.
+                if (spent := process_time() - start) > GLANCE:
+                    meter.counted_until += spent
+            sys.settrace(tracer)
+
+
+@contextmanager
+def no_collection() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@cache
+def _lookout(process: int) -> threading.Event:
+    """One thread a process, asleep until the event is set. One a call would cost more than most."""
+    needed = threading.Event()
+
+    def keep_watch() -> None:
+        while needed.wait():
+            real_sleep(GLANCE)
+            needed.clear()
+            with _lock, suppress(MemoryError):  # the call may have taken it all
+                for meter in _meters.values():
+                    needed.set()
+                    # In Python 3.11, a collection can start inside `f_back`, let the frame's
+                    # thread free it, and crash.
+                    with no_collection():
+                        meter.look()
+
+    def glance(frame: FrameType | None) -> None:
+        for meter in _meters.values():
+            meter.look()
+
+    if IN_A_BROWSER:
+        browser_timer.watchers.append(glance)
+    else:
+        threading.Thread(target=keep_watch, name="lookout", daemon=True).start()
+    return needed
+
+
+class Meter:
+    """Watches one call. Afterwards `ending` is empty, "endless" or "stalled"."""
+
+    def __init__(self, share: float) -> None:
+        self.ending = ""
+        self.samples: deque[Stack] = deque(maxlen=25)
+        self.counted_until = process_time()
+        self._share, self._thread = share, threading.get_ident()
+        self._worked = self._slept = self._idle_work = 0.0
+        self._steps = self._idle_glances = 0
+        self._has_rung = self._is_ringing = False
+        # Only the main thread gets signals, and only a signal ends a wait.
+        self._by_signal = (
+            threading.current_thread() is threading.main_thread()
+            and _signal.getsignal(signal.SIGINT) is not None
+        )
+
+    def run(self, call: Callable[[], Any]) -> Any:
+        tracer = sys.gettrace()
+        outer = _meters.get(self._thread)
+        sleep = time.sleep
+        try:
+            try:
+                with _lock:
+                    handler = self._by_signal and _signal.signal(signal.SIGINT, self._on_signal)
+                    _meters[self._thread] = self
+                time.sleep = charged_sleep  # type: ignore[assignment]
+                if not (needed := _lookout(os.getpid())).is_set():
+                    needed.set()
+                return call()
+            finally:
+                self._hand_back(outer)
+        except Overtime:
+            self._hand_back(outer)  # it may have come in the middle of the first try
+            return None
+        finally:
+            time.sleep = sleep
+            if self._has_rung or self.ending:
+                sys.settrace(tracer)
+            if self._by_signal:
+                _signal.signal(signal.SIGINT, handler)
+            # One long call into C keeps the lookout from looking.
+            if is_too_much(self._worked + process_time() - self.counted_until, self._share):
+                self.ending = "endless"
+
+    def _hand_back(self, outer: "Meter | None") -> None:
+        with _lock:
+            _meters.pop(self._thread, None)
+            if outer:
+                _meters[self._thread] = outer
+
+    def sleep(self, seconds: float) -> None:
+        self._slept += seconds
+        self.samples.append(students_stack(sys._getframe()))
+        if self._slept > LONGEST_SLEEP * max(1, self._share):
+            self.ending = "endless"
+            raise Overtime
+
+    def look(self) -> None:
+        """Called by the lookout."""
+        if self.ending:  # again and again, until the call gives up
+            self._interrupt()
+            return
+        frame, now = sys._current_frames().get(self._thread), process_time()
+        spent, self.counted_until = now - self.counted_until, now
+        # Added up, since Windows's clock charges even an idle process a whole tick now and then.
+        self._idle_glances, self._idle_work = self._idle_glances + 1, self._idle_work + spent
+        if self._idle_work > MOST_IDLE_GLANCES * GLANCE / 20:
+            self._idle_glances, self._idle_work = 0, 0.0
+        if not _is_loading_a_library(frame):
+            self._worked += spent
+        self.samples.append(students_stack(frame))
+        if self._idle_glances > MOST_IDLE_GLANCES:
+            self.ending = "stalled"
+        elif is_too_much(self._worked, self._share):
+            self.ending = "endless"
+        elif not self._has_rung and is_too_much(self._worked, self._share * ALARM):
+            self._has_rung = self._is_ringing = True
+            if self._by_signal:
+                self._interrupt()
+
+    def _interrupt(self) -> None:
+        if IN_A_BROWSER:  # where a glance is a signal already
+            self._on_signal(signal.SIGINT, sys._getframe())
+        elif not self._by_signal:
+            import ctypes
+
+            thread, error = ctypes.c_ulong(self._thread), ctypes.py_object(Overtime)
+            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
+        elif hasattr(signal, "pthread_kill"):
+            signal.pthread_kill(self._thread, signal.SIGINT)
+        else:
+            signal.raise_signal(signal.SIGINT)
+
+    def _on_signal(self, number: int, frame: FrameType | None) -> None:
+        is_running = _meters.get(self._thread) is self
+        if not self.ending and not self._is_ringing:
+            # An idle kernel ignores Interrupt, so this also makes the stop button work in a game.
+            raise KeyboardInterrupt
+        self._is_ringing = False
+        if is_running and self.ending:
+            raise Overtime
+        if is_running and not sys.gettrace():
+            sys.settrace(self._count)
+            for each in _frames(frame):
+                each.f_trace = self._count
+
+    def _count(self, frame: FrameType, event: str, argument: object) -> Any:
+        self._steps += 1
+        if self._steps > MOST_STEPS * self._share and _meters.get(self._thread) is self:
+            self.samples.append(students_stack(frame))  # one sample alone would blame a helper
+            self.ending = "endless"
+            raise Overtime
+        return self._count

@@ -1,0 +1,140 @@
+"""The cases of a teacher's own exercises, made from data: a call, a script or a version."""
+
+import io
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import chdir, contextmanager, redirect_stdout, suppress
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from snake_lessons.engine.calls import PRINT_LIMIT
+from snake_lessons.engine.exercise import Case
+from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.limits import off_the_meter
+from snake_lessons.engine.scripts import Script
+from snake_lessons.engine.source import remember_source
+from snake_lessons.engine.transport import Data, arguments_as_data, arguments_from
+from snake_lessons.engine.values import File
+from snake_lessons.locale import Message
+
+
+class OwnCall(Case):
+    """An argument whose name ends in = is passed by that name. A File becomes a real one."""
+
+    beside: Sequence[str] = ()  # the course's files, which an answer may open too
+
+    def apply(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
+        files = {name: each for name, each in arguments.items() if isinstance(each, File)}
+        if not files:
+            return _called(function, arguments)
+        with in_a_fresh_folder(self.beside):
+            for file in files.values():
+                write(file)
+            result = _called(function, arguments | {key: files[key].name for key in files})
+            arguments |= {name: as_it_is(file.name) for name, file in files.items()}
+        return result
+
+    def text(self, name: str) -> str:
+        files = (each for each in self.arguments.values() if isinstance(each, File))
+        return "\n\n".join([super().text(name), *map(_listing, files)])
+
+    def explained(self, fault: Fault) -> Fault:
+        """In a fresh folder, no file is missing for having been left at home."""
+        has_files = any(isinstance(each, File) for each in self.arguments.values())
+        if not has_files or fault.kind != "no_such_file":
+            return fault
+        is_missing = "FileNotFoundError" in fault.classes
+        advice = Message("file_not_in_this_case" if is_missing else "file_refused")
+        return replace(fault, kind=advice.kind, advice=advice)
+
+    def for_replay(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        def with_its_files(*values: Any) -> Any:
+            return self.apply(function, dict(zip(self.arguments, values, strict=True)))
+
+        vars(with_its_files)["__wrapped__"] = function
+        return with_its_files
+
+
+@contextmanager
+def in_a_fresh_folder(files: Sequence[str]) -> Iterator[None]:
+    """With copies of these, so that no file of the student's is touched."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        with off_the_meter():
+            for name in files:
+                Path(folder, name).parent.mkdir(parents=True, exist_ok=True)
+                with suppress(FileNotFoundError):  # an answer that needs it will be told
+                    shutil.copyfile(name, Path(folder, name))
+        with chdir(folder):
+            yield
+
+
+def _called(function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
+    named = {name[:-1]: value for name, value in arguments.items() if name.endswith("=")}
+    return function(*list(arguments.values())[: len(arguments) - len(named)], **named)
+
+
+def write(file: File) -> None:
+    Path(file.name).unlink(missing_ok=True)
+    if file.text is not None:
+        Path(file.name).write_bytes(file.text.encode())
+
+
+def as_it_is(name: str) -> File:
+    path = Path(name)
+    return File(name, path.read_text("utf-8", "replace") if path.is_file() else None)
+
+
+def _listing(file: File) -> str:
+    kind = (
+        "file_is_missing" if file.text is None else "file_holds" if file.text else "file_is_empty"
+    )
+    return f"# {Message(kind, name=file.name)}\n{(file.text or '')[:PRINT_LIMIT]}".rstrip()
+
+
+class Version(Case):
+    """For a student's own test, which is given a right or a broken version of a function."""
+
+    may_stop = True
+
+    def __init__(self, title: str, parameter: str, data: Data) -> None:
+        super().__init__(title, **{parameter: partial(built, data["program"], data["name"])})
+        self.data = data  # it may add `is_broken`, its `source`, and a call that `shows` its bug
+
+    def size(self) -> tuple[int, int]:
+        return 0, 0  # they stay in their order
+
+    def text(self, name: str) -> str:
+        return str(self.data["source"])
+
+    def pictured(self) -> dict[str, Any]:
+        return arguments_from(self.data["shows"]["arguments"]) if "shows" in self.data else {}
+
+
+def built(program: str, name: str) -> Any:
+    names = {"__name__": "__main__"}
+    with redirect_stdout(io.StringIO()):  # `bring` says whose function it found
+        exec(remember_source(f"<version {hash(program)}>", program), names)
+    return names[name]
+
+
+def case_as_data(case: Case) -> Data:
+    """What it takes to make the call. Nothing in it tells what should come of it."""
+    if isinstance(case, Script):
+        return {"script": "\n".join(case.lines), "arguments": {}}
+    if isinstance(case, Version):
+        return {"tested": next(iter(case.arguments)), "arguments": {}}
+    return {"arguments": arguments_as_data(case.arguments)}
+
+
+def case_from(data: Data, name: str, files: Sequence[str], title: str = "") -> Case:
+    """`name` is the exercise's, and `files` are the course's."""
+    if "script" in data:
+        return Script(title, data["script"], name)
+    if "version" in data:
+        return Version(title, data["tested"], data["version"])
+    case = OwnCall(title)
+    case.arguments, case.beside = arguments_from(data["arguments"]), files
+    return case

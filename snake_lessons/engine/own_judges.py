@@ -1,0 +1,191 @@
+"""The judges of a teacher's own exercises, whose tasks are known only by what a solution does."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from itertools import zip_longest
+from typing import Any
+
+from snake_lessons.engine.exercise import Case, Problem, Trial, ask
+from snake_lessons.engine.judges import (
+    by_changes,
+    by_result,
+    difference,
+    named,
+    wrong_arguments,
+    wrong_result,
+)
+from snake_lessons.engine.own_cases import Version
+from snake_lessons.engine.runner import problem_from
+from snake_lessons.engine.scripts import Script, by_each_line
+from snake_lessons.engine.transport import from_data
+from snake_lessons.engine.values import File, same, written
+from snake_lessons.locale import Message, _, kind_of
+
+LINES_SHOWN, WIDTH_SHOWN = 12, 120  # of two texts that differ
+
+
+def by_what_it_does(
+    trial: Trial,
+    result: bool = True,
+    changes: Collection[str] = (),
+    keeps: Collection[str] = ("board",),
+    prints: bool = False,
+) -> Problem | None:
+    """The options say what the solution was seen to do."""
+    trial = _with_rounding_forgiven(trial)
+    expected, got = trial.expected, trial.got
+    if isinstance(trial.case, Script):
+        problem = by_each_line(trial)
+    else:
+        changeable = [name for name in trial.before if name in changes or name in keeps]
+        problem = wrong_arguments(trial, changeable) or _wrong_file(trial)
+        problem = problem or (wrong_result(expected.result, got.result) if result else None)
+    if problem and kind_of(problem.message) == "list_for_a_position":
+        return replace(problem, message=Message("wrong_result"))
+    if not problem and prints and _lines(expected.printed) != _lines(got.printed):
+        kind = "wrong_print" if got.printed.strip() else "printed_nothing"
+        return _first_difference(kind, expected.printed, got.printed)
+    return problem
+
+
+def in_any_order(trial: Trial) -> Problem | None:
+    """For a list whose order is free."""
+    expected, got = trial.expected.result, trial.got.result
+    are_lists = isinstance(expected, list) and isinstance(got, list)
+    is_shuffled = are_lists and _are_paired(expected, got, trial.case.tolerance)
+    return by_what_it_does(trial, result=not is_shuffled)
+
+
+def by_its_error(trial: Trial, kind: str) -> Problem | None:
+    """Any error that `except` would catch under that name will do, whatever its words."""
+    case, got = trial.case, trial.got
+    if not got.fault:
+        if getattr(got.result, "description", "") == kind or str(got.result).startswith(kind):
+            return named(Problem(Message("error_is_returned", error=kind)))
+        result = got.result[-1] if isinstance(case, Script) else got.result
+        wanted = Message("the_error", error=kind)
+        return Problem(Message("no_error", error=kind), None, None, wanted, written(result))
+    if isinstance(case, Script) and case.lines[1:]:
+        ask(trial.function, case.up_to(len(case.lines) - 2), trial.share)  # these must not stop
+    if kind in got.fault.classes.split():
+        return None
+    if not got.fault.classes:  # it did not finish
+        return problem_from(got.fault)
+    return Problem(Message("wrong_error", error=kind), fault=got.fault)
+
+
+def by_what_it_catches(trial: Trial) -> Problem | None:
+    """A student's test rejects a version by stopping, as at an `assert`, or by returning False."""
+    assert isinstance(trial.case, Version)
+    version, fault = trial.case.data, trial.got.fault
+    if bool(fault or trial.got.result is False) == version.get("is_broken", False):
+        return None
+    if fault and fault.kind != "assertion":
+        return problem_from(fault)
+    if not version.get("is_broken"):
+        fault = fault and replace(fault, advice="")  # which would say that it has caught a bug
+        return named(Problem(Message("right_version_rejected"), fault=fault))
+    if not (shows := version.get("shows")):
+        return named(Problem(Message("bug_got_through")))
+    message = Message("bug_got_through_in", call=shows["call"])
+    problem = difference(message, from_data(shows["right"]), from_data(shows["broken"]))
+    return replace(problem, kind="bug_got_through", captions=(_("Right"), _("With the bug")))
+
+
+def _wrong_file(trial: Trial) -> Problem | None:
+    for name, before in trial.before.items():
+        expected, got = trial.expected.after[name], trial.got.after[name]
+        if not isinstance(before, File) or expected == got:
+            continue
+        if not isinstance(got, File) or got.text is None:
+            return Problem(Message("file_not_written", name=before.name))
+        if expected.text is None:
+            return Problem(Message("file_not_wanted", name=before.name))
+        if _lines(expected.text) != _lines(got.text):
+            kind = "file_unchanged" if got == before else "wrong_file"
+            return _first_difference(kind, expected.text, got.text, name=before.name)
+    return None
+
+
+def _lines(text: str) -> list[str]:
+    """Without the spaces that nobody can see."""
+    return [line.rstrip() for line in text.rstrip().splitlines()]
+
+
+def _first_difference(kind: str, expected: str, got: str, **values: str) -> Problem:
+    """Of long texts, it shows the part around the first line that differs."""
+    sides = _lines(expected), _lines(got)
+    row, pair = next((n, p) for n, p in enumerate(zip_longest(*sides)) if p[0] != p[1])
+    letters = enumerate(zip_longest(*(line or "" for line in pair)))
+    column = next((n for n, (one, other) in letters if one != other), 0)
+    ours, theirs = (
+        "\n".join(
+            "".join(_around(line, column, WIDTH_SHOWN)) for line in _around(side, row, LINES_SHOWN)
+        )
+        for side in sides
+    )
+    return Problem(Message(kind, line=row + 1, **values), None, None, ours, theirs)
+
+
+def _around(items: Any, index: int, most: int) -> list[str]:
+    start = 0 if index < most else index - most // 4
+    return (
+        ["..."] * bool(start)
+        + [*items[start : start + most]]
+        + ["..."] * bool(items[start + most :])
+    )
+
+
+def _with_rounding_forgiven(trial: Trial) -> Trial:
+    """Adding in another order changes a float's last digits, and is no mistake."""
+    if (tolerance := trial.case.tolerance) is None:
+        return trial
+    expected, got = trial.expected, trial.got
+    result = _rounded_to(expected.result, got.result, tolerance)
+    after = _rounded_to(expected.after, got.after, tolerance)
+    return replace(trial, got=got._replace(result=result, after=after))
+
+
+def _rounded_to(expected: Any, got: Any, tolerance: float) -> Any:
+    if {type(expected), type(got)} in ({float}, {int, float}):
+        is_in_range = max(abs(expected), abs(got)) < 1e308  # a whole number may be far beyond
+        return expected if is_in_range and math.isclose(expected, got, abs_tol=tolerance) else got
+    if type(expected) is type(got) and type(got) in (list, tuple) and len(expected) == len(got):
+        pairs = zip(expected, got, strict=True)
+        return type(got)(_rounded_to(*pair, tolerance) for pair in pairs)
+    if type(expected) is type(got) is dict:
+        if _are_paired(expected.items(), got.items(), tolerance):  # a key may be a float too
+            return expected
+        return {key: _rounded_to(expected.get(key), got[key], tolerance) for key in got}
+    if type(expected) is type(got) and type(got) in (set, frozenset):
+        return expected if _are_paired(expected, got, tolerance) else got
+    return got
+
+
+def _are_paired(expected: Iterable[Any], got: Iterable[Any], tolerance: float | None) -> bool:
+    """Does each item have its like? Sorted, that is mostly the first one that is tried."""
+    left = sorted(got, key=_roughly)
+    for one in sorted(expected, key=_roughly):
+        rounded = (
+            each if tolerance is None else _rounded_to(one, each, tolerance) for each in left
+        )
+        index = next((n for n, each in enumerate(rounded) if same(one, each)), None)
+        if index is None:
+            return False
+        del left[index]
+    return not left
+
+
+def _roughly(value: Any) -> str:
+    if type(value) in (int, float) and abs(value) < 1e308:
+        return f"{value:.6g}"
+    if type(value) in (dict, set, frozenset):
+        return str(sorted(map(_roughly, value.items() if type(value) is dict else value)))
+    return " ".join(map(_roughly, value)) if type(value) in (list, tuple) else repr(value)
+
+
+# What `snake_lessons.author` offers for a judge, which therefore needs no import in a handout.
+JUDGES_TOOLS = {
+    each.__name__: each for each in (Case, Problem, Trial, by_changes, by_result, in_any_order)
+}

@@ -1,0 +1,154 @@
+"""Records the lines that one call runs, and how things stood after each, as for a replay."""
+
+import ast
+import inspect
+import linecache
+import sys
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from types import CodeType, FrameType
+from typing import Any, NamedTuple
+
+from snake_lessons.engine.calls import guarded
+from snake_lessons.engine.exercise import call_text
+from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.source import is_students, syntax_tree
+from snake_lessons.engine.values import plain, written
+from snake_lessons.locale import Message
+from snake_lessons.snake.grids import is_blocks, is_grid
+
+MOST_ITEMS_SHOWN = 2000
+
+Place = tuple[CodeType, int]
+
+
+class TooManyLines(BaseException):
+    pass
+
+
+class Moment(NamedTuple):
+    """A line that ran, and the watched value and that function's variables once it had."""
+
+    place: Place
+    watched: Any
+    variables: dict[str, Any]
+
+
+def _variables(frame: FrameType) -> dict[str, Any]:
+    """In a method, what the object remembers is shown as well."""
+    values = dict(frame.f_locals)
+    values |= {
+        f"self.{name}": each for name, each in getattr(values.get("self"), "__dict__", {}).items()
+    }
+    return {name: plain(value, MOST_ITEMS_SHOWN) for name, value in values.items()}
+
+
+@contextmanager
+def following_lines(
+    after_each: Callable[[Place, FrameType], None], follows: Callable[[CodeType], bool]
+) -> Iterator[None]:
+    """Tell `after_each` of every line that has run, in the functions that `follows` chooses."""
+    running: dict[FrameType, int] = {}
+
+    def note(frame: FrameType, event: str, argument: object) -> Any:
+        if event == "call":
+            return note if follows(frame.f_code) else None
+        line = running.get(frame)
+        if event == "line" and line and _is_one_comprehension(frame.f_code, line, frame.f_lineno):
+            return note
+        if event in ("line", "return") and line:
+            after_each((frame.f_code, running.pop(frame)), frame)
+        if event == "line":
+            running[frame] = frame.f_lineno
+        return note
+
+    previous = sys.gettrace()
+    sys.settrace(note)
+    try:
+        yield
+    finally:
+        sys.settrace(previous)
+
+
+@lru_cache(maxsize=1024)
+def _is_one_comprehension(code: CodeType, line: int, next_line: int) -> bool:
+    """From Python 3.12, each round of a comprehension is a line of the function around it."""
+    return any(
+        node.lineno <= min(line, next_line) and max(line, next_line) <= (node.end_lineno or 0)
+        for node in ast.walk(syntax_tree(code.co_filename))
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp)
+    )
+
+
+def trace_lines(
+    call: Callable[[], object],
+    watched: object,
+    moments: list[Moment],
+    follows: Callable[[CodeType], bool],
+    limit: int,
+) -> Any:
+    """Return the call's result. `moments` is filled as it goes, so that it outlives an error."""
+
+    def keep(place: Place, frame: FrameType) -> None:
+        moments.append(Moment(place, plain(watched), _variables(frame)))
+        if len(moments) >= limit:
+            raise TooManyLines
+
+    with following_lines(keep, follows):
+        return call()
+
+
+MAX_LINES = 1000
+TRACING_SHARE = 3  # of the limits: copying every variable at every line is the kit's work
+
+
+class Recording(NamedTuple):
+    """`moments[0]` is the `def` line, before anything has run."""
+
+    call: str
+    moments: list[Moment]
+    ending: str
+    fault: Fault | None
+    printed: str
+    has_pictures: bool
+
+
+def listing(code: CodeType) -> list[tuple[int, str]]:
+    """A function's lines, with their numbers."""
+    lines = linecache.getlines(code.co_filename)[code.co_firstlineno - 1 :]
+    block = inspect.getblock(lines) if lines else []
+    return [(number, line.rstrip()) for number, line in enumerate(block, code.co_firstlineno)]
+
+
+def record(
+    function: Callable[..., Any],
+    arguments: dict[str, Any],
+    stepped_over: Collection[str],
+    pictures: bool = True,
+) -> Recording:
+    """The arguments are used as they are, so pass copies."""
+    own = inspect.unwrap(function).__code__
+    watched = next((each for each in arguments.values() if is_grid(each) or is_blocks(each)), None)
+    title = call_text(own.co_name, arguments, pictures)
+    before = {name: plain(value) for name, value in arguments.items()}
+    moments = [Moment((own, own.co_firstlineno), plain(watched), before)]
+
+    def follows(code: CodeType) -> bool:
+        is_helper = is_students(code) and code.co_qualname.split(".")[0] not in stepped_over
+        is_named = is_helper and not code.co_name.startswith("<")
+        # The methods that a dataclass is given have no lines to show.
+        return code is own or (is_named and bool(linecache.getlines(code.co_filename)))
+
+    def run() -> str:
+        try:
+            result = trace_lines(
+                lambda: function(*arguments.values()), watched, moments, follows, MAX_LINES
+            )
+        except TooManyLines:
+            return Message("replay_too_long", most=MAX_LINES)
+        return Message("replay_returned", result=written(plain(result), 120))
+
+    outcome = guarded(run, TRACING_SHARE, may_repeat=False)
+    ending = outcome.result or Message("replay_stopped")
+    return Recording(title, moments, ending, outcome.fault, outcome.printed, pictures)

@@ -1,0 +1,256 @@
+"""Looks for a repair, of one edit and then of two. One that passes every case proves its place.
+
+The repair is never shown. The student is told its line and its idea, and finds the fix.
+"""
+
+import ast
+import random
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise, zip_longest
+from typing import Any, NamedTuple
+
+from snake_lessons.engine.calls import guarded
+from snake_lessons.engine.exercise import Case, Exercise, call
+from snake_lessons.engine.repair.budget import BACKSTOP, Bench
+from snake_lessons.engine.repair.draft import Change, Draft, Edit, Guess, Worded
+from snake_lessons.engine.repair.program import Program, Swaps
+from snake_lessons.engine.runner import Failure
+from snake_lessons.locale import Message
+from snake_lessons.snake.grids import is_grid
+
+PRICE_OF_A_LOOK = 3  # of one edit at one node, in rounds
+FEWEST_MENDED = 3
+MOST_FIRST_EDITS = 16
+FAR = 1_000_000
+
+
+class Attempt(NamedTuple):
+    """One edit of a draft, and how far it got."""
+
+    draft: Draft
+    edit: Edit
+    change: Change
+    passed: int  # cases before its first failure, starting with the draft's own
+    case: Case | None  # in which it failed
+    failure: Failure | None
+
+    @property
+    def tree(self) -> ast.Module:
+        return self.draft.program.edited(self.change.swaps)
+
+    @property
+    def explanation(self) -> Message:
+        at, _, words, values = self.change
+        return self.draft.program.point_at(at, words or self.edit.__name__, **values)
+
+    @property
+    def makes_a_difference(self) -> bool:
+        return bool(self.passed) or outline(self.failure) != outline(self.draft.failure)
+
+    @property
+    def helps(self) -> bool:
+        """Does the draft's case come out right, or nearer to it?"""
+        return bool(self.passed) or distance(self.failure) < distance(self.draft.failure)
+
+
+def outline(failure: Failure | None) -> str:
+    """Enough to tell two failures of one case apart."""
+    if failure is None:
+        return ""
+    if failure.fault:
+        return failure.fault.summary
+    problem = failure.problem
+    return repr((problem.message, problem.got_text, problem.got_grid))
+
+
+def distance(failure: Failure | None) -> int:
+    """How many cells, and pairs of characters, are not as expected."""
+    if failure is None or failure.fault:
+        return FAR if failure else 0
+    problem = failure.problem
+    rows = zip_longest(problem.expected_grid or [], problem.got_grid or [], fillvalue=())
+    cells = sum(one != other for pair in rows for one, other in zip_longest(*pair))
+    ours, theirs = (Counter(pairwise(f" {t} ")) for t in (problem.expected_text, problem.got_text))
+    return 1 + cells + (ours - theirs).total() + (theirs - ours).total()
+
+
+def changes(draft: Draft, edit: Edit) -> Iterator[Change]:
+    """The edit in each possible place. Then in all at once, for a mistake made throughout."""
+    first_choices: dict[str, dict[ast.AST, Change]] = defaultdict(dict)
+    for node in draft.own_nodes:
+        for guess in edit(node, draft):
+            change = _as_a_change(node, guess)
+            if change.swaps.keys() == {node}:
+                first_choices[change.words].setdefault(node, change)
+            # An expression that never ran cannot matter here. Where a statement stands can.
+            if isinstance(node, ast.stmt) or draft.has_run(node):
+                yield change
+    for alike in first_choices.values():
+        if len(alike) > 1:
+            [first, *_] = alike.values()
+            yield first._replace(swaps={node: each.swaps[node] for node, each in alike.items()})
+
+
+def _as_a_change(node: ast.AST, guess: Guess) -> Change:
+    match guess:
+        case Change():
+            return guess
+        case Worded(replacement, words):
+            return Change(node, {node: replacement}, words)
+        case _:
+            return Change(node, {node: guess})
+
+
+class Search:
+    """Tries edits of one draft on these cases."""
+
+    def __init__(self, bench: Bench, draft: Draft, cases: Sequence[Case]) -> None:
+        self._bench, self._draft, self._cases = bench, draft, cases
+        self._tried: dict[Edit, list[Attempt]] = {}
+
+    def repair(self, edits: Sequence[Edit]) -> Attempt | None:
+        """The first of these edits that makes the answer right."""
+        return next((each for each in self.attempts(edits) if not each.failure), None)
+
+    def attempts(self, edits: Sequence[Edit]) -> Iterator[Attempt]:
+        """Each edit of the answer is tried only once, and none after one that repairs it."""
+        draft = self._draft
+        for edit in edits if draft.failure else []:
+            if edit not in self._tried:
+                self._tried[edit] = list(self._attempts(draft, [edit]))
+            yield from self._tried[edit]
+
+    def two_edits(self, firsts: Sequence[Edit], seconds: Sequence[Edit]) -> list[Attempt]:
+        """Goes on from the edits that got furthest, until the budget is spent."""
+        for first in _most_promising(list(self.attempts(firsts)))[:MOST_FIRST_EDITS]:
+            assert first.case
+            draft = Draft(self._bench, Program(first.tree), self._draft.namespace, first.case)
+            for second in self._attempts(draft, seconds) if draft.failure else []:
+                if not second.failure:
+                    return [first, second]
+        return []
+
+    def partial_repair(self, edits: Sequence[Edit], failing: set[Case]) -> Attempt | None:
+        """The edit that mends most of the failing cases, if it spoils no other case."""
+        best, most = None, max(FEWEST_MENDED, len(failing) // 4) - 1
+        working = [case for case in self._cases if case not in failing]
+        broken = [case for case in self._cases if case in failing]
+        for attempt in self.attempts(edits):
+            may_be_harmless = attempt.passed and attempt.case in failing
+            if may_be_harmless and not any(self._bench.run(attempt.tree, working)):
+                mended = list(self._bench.run(attempt.tree, broken)).count(None)
+                if mended > most:
+                    best, most = attempt, mended
+                if self._bench.left < 0:
+                    break
+        return best
+
+    def _attempts(self, draft: Draft, edits: Sequence[Edit]) -> Iterator[Attempt]:
+        for edit in edits:
+            self._bench.charge(PRICE_OF_A_LOOK * len(draft.program.nodes))
+            tried: list[Attempt] = []
+            for change in changes(draft, edit):
+                tree = draft.program.edited(change.swaps)
+                attempt = Attempt(draft, edit, change, *self._first_failure(draft, tree))
+                yield _pointing_where_it_helps(attempt, tried)
+                if not attempt.failure:
+                    return
+                tried.append(attempt)
+
+    def _first_failure(
+        self, draft: Draft, tree: ast.Module
+    ) -> tuple[int, Case | None, Failure | None]:
+        cases = [draft.case, *(case for case in self._cases if case is not draft.case)]
+        for index, failure in enumerate(self._bench.run(tree, cases, draft.rounds)):
+            is_excused = failure and failure.fault and failure.fault.error
+            if failure and not (is_excused and isinstance(cases[index], MadeUpCase)):
+                return index, cases[index], failure._replace(trial=None)  # which is big
+        return len(cases), None, None
+
+
+def _is_part_of(some: Swaps, swaps: Swaps) -> bool:
+    return len(some) < len(swaps) and all(swaps.get(node) is some[node] for node in some)
+
+
+def _pointing_where_it_helps(attempt: Attempt, tried: list[Attempt]) -> Attempt:
+    """An edit made throughout also touches places that were right, or that do not matter here."""
+    swaps = attempt.change.swaps
+    parts = [each for each in tried if _is_part_of(each.change.swaps, swaps)]
+    parts = [each for each in parts if each.makes_a_difference]
+    if not parts:
+        return attempt
+    best = max(parts, key=lambda each: each.helps)
+    return attempt._replace(change=best.change._replace(swaps=swaps))
+
+
+def _most_promising(attempts: list[Attempt]) -> list[Attempt]:
+    """Of those that come out alike, the likeliest goes early, and the others go last."""
+    attempts = [each for each in attempts if each.makes_a_difference]
+    seen: Counter[object] = Counter()
+    ranks = {}
+    for number, each in enumerate(attempts):
+        outcome = (each.passed, outline(each.failure))
+        ranks[number] = (not each.helps, seen[outcome], -each.passed, distance(each.failure))
+        seen[outcome] += 1
+    return [attempts[number] for number in sorted(ranks, key=ranks.__getitem__)]
+
+
+MOST_CASES, MOST_ITEMS = 60, 20
+
+
+class MadeUpCase(Case):
+    """It may break a promise that the task makes, so an error in it refutes no repair."""
+
+
+def is_a_sequence(value: object) -> bool:
+    return type(value) in (list, tuple) and not is_grid(value)
+
+
+def _parts_of(value: Any) -> Iterator[Any]:
+    """A part of a list is still sorted, or still has no repeats, as a task may promise."""
+    if type(value) is dict:
+        yield from map(dict, _parts_of(list(value.items())))
+    elif type(value) in (list, tuple, str) and 1 < len(value) <= MOST_ITEMS and not is_grid(value):
+        for index in range(len(value)):
+            yield value[:index] + value[index + 1 :]
+            yield value[: index + 1]
+            yield value[index:]
+
+
+def _items_like(value: Any, others: Iterable[Any]) -> Iterator[Any]:
+    """What a search may be asked for is best taken from what it searches."""
+    for other in filter(is_a_sequence, others) if type(value) in (int, str) else []:
+        for item in other[:MOST_ITEMS]:
+            parts = item if type(item) is tuple else [item]
+            yield from (part for part in parts if type(part) is type(value))
+
+
+def _values_near(case: Case, name: str, cases: Sequence[Case]) -> Iterator[Any]:
+    value, usual = case.arguments[name], [each.arguments.get(name) for each in cases]
+    yield from _items_like(value, case.arguments.values())
+    is_a_choice = type(value) is str and (usual.count(value) > 1 or len(case.arguments) > 1)
+    if not is_a_choice:
+        yield from _parts_of(value)
+    if is_a_sequence(value) and not all(map(_is_in_order, usual)):
+        yield from _parts_of(value[::-1])
+
+
+def _is_in_order(items: Any) -> bool:
+    try:
+        return list(items) in (sorted(items), sorted(items, reverse=True))
+    except TypeError:
+        return False
+
+
+def cases_near(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
+    """Each differs from a real case in one argument, and the model can do it."""
+    near: dict[str, Case] = {}
+    for case in cases:
+        for name in case.arguments:
+            for other in _values_near(case, name, cases):
+                arguments = case.arguments | {name: other}
+                near[repr(arguments)] = MadeUpCase(case.title, **arguments)
+    chosen = random.Random(0).sample(list(near.values()), min(len(near), MOST_CASES))
+    return [c for c in chosen if not guarded(partial(call, exercise.model, c), BACKSTOP).fault]

@@ -1,0 +1,192 @@
+"""Slips with calls, and with what they give back."""
+
+import ast
+import inspect
+from typing import Any
+
+from snake_lessons.engine.repair.draft import Change, Draft, Guesses, Worded
+from snake_lessons.engine.repair.program import (
+    changed,
+    contains,
+    expression,
+    is_same,
+    names_in,
+    statement,
+)
+
+
+def arguments_for(function: Any, variables: list[str]) -> str:
+    """The variables that are named like its parameters, or else the first ones."""
+    try:
+        parameters = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return ""
+    needed = [each.name for each in parameters if each.default is each.empty]
+    return ", ".join(needed if {*needed} <= {*variables} else variables[: len(needed)])
+
+
+def never_called(node: Any, draft: Draft) -> Guesses:
+    parent = draft.program.parents[node]
+    if getattr(parent, "func", None) is node or isinstance(parent, ast.keyword | ast.Attribute):
+        return
+    is_a_variable = getattr(node, "id", None) in draft.program.variables(node)
+    if isinstance(node, ast.Name | ast.Attribute) and not is_a_variable:
+        for function in filter(inspect.isroutine, draft.watch.values(node)[:1]):
+            arguments = arguments_for(function, draft.program.variables(node))
+            yield expression(f"_0({arguments})", node)
+
+
+def prints_its_answer(node: Any, draft: Draft) -> Guesses:
+    if not isinstance(node, ast.Expr | ast.Return):
+        return
+    trial = draft.failure.trial if draft.failure else None
+    lacks_a_result = trial and trial.got.result is None and trial.expected.result is not None
+    function = draft.program.function_of(node)
+    is_a_silent_helper = function is not draft.program.answer and not contains(function, ast.Return)
+    if not lacks_a_result and not is_a_silent_helper:
+        return
+    match node.value:
+        case ast.Call(ast.Name("print" | "show"), [*_, last] as shown):
+            yield statement("return _0", last)
+            if len(shown) > 1:
+                yield statement("return _0, _1", *shown[-2:])
+
+
+def result_unused(node: Any, draft: Draft) -> Guesses:
+    if not isinstance(node, ast.Expr):
+        return
+    if any(value is not None for value in draft.watch.values(node.value)):
+        variables = draft.program.variables(node)
+        names = [each for each in names_in(node) if each in variables]
+        stored = [e for e in draft.program.all_of(ast.Attribute) if isinstance(e.ctx, ast.Store)]
+        names += filter(None, [getattr(draft.watch.error, "name", None)])  # one that is missing
+        for name in dict.fromkeys([*names, *map(ast.unparse, stored)]):
+            yield statement(f"{name} = _0", node.value)
+        yield statement("return _0", node.value)
+
+
+def called_twice(node: Any, draft: Draft) -> Guesses:
+    """Keeps the first call's result for the second. That matters if a call does something."""
+    if isinstance(node, ast.Call) and draft.watch.values(node):
+        [first, *later] = draft.program.twins_of(node)
+        if node is first and later:
+            swaps = {each: expression("kept_") for each in later}
+            swaps[node] = expression("(kept_ := _0)", node)
+            yield Change(later[0], swaps, "called_twice")
+
+
+def asked_twice(node: Any, draft: Draft) -> Guesses:
+    """An earlier exercise is called in a question, and again in the next, or on its own."""
+    if isinstance(node, ast.Call) and draft.is_an_exercise(node.func):
+        lines = [draft.program.statement_of[each] for each in draft.program.twins_of(node)]
+        if all(isinstance(line, ast.If | ast.While | ast.Expr) for line in lines):
+            yield from called_twice(node, draft)
+
+
+def method_without_self(node: Any, draft: Draft) -> Guesses:
+    match node, draft.program.parents[node]:
+        case ast.FunctionDef(args=taken, decorator_list=[]), ast.ClassDef():
+            if "self" not in [each.arg for each in taken.args]:
+                parameters = [ast.copy_location(ast.arg("self"), node), *taken.args]
+                yield changed(node, args=changed(taken, args=parameters))
+
+
+def forgot_self(node: Any, draft: Draft) -> Guesses:
+    if not isinstance(node, ast.Name) or not draft.program.nearest(node, ast.ClassDef):
+        return
+    attributes = [each.attr for each in draft.program.all_of(ast.Attribute)]
+    methods = [each.name for each in draft.program.all_of(ast.FunctionDef)]
+    if node.id in [*attributes, *methods] or f".{node.id}" in draft.case.text(""):
+        owned, twins = expression(f"self.{node.id}"), draft.program.twins_of(node)
+        # `food = self.food` is right, so the place to look is the next line that sets it.
+        setters = [each for each in twins[1:] if isinstance(each.ctx, ast.Store)]
+        is_a_copy = ast.unparse(draft.program.parents[twins[0]]) == f"{node.id} = self.{node.id}"
+        place = setters[0] if is_a_copy and setters else twins[0]
+        if node is place and twins[1:] and node.id not in draft.program.parameters(node):
+            yield Change(node, {each: changed(owned, ctx=each.ctx) for each in twins})
+        yield changed(owned, ctx=node.ctx)
+
+
+SHRINKING, GROWING = ("remove", "pop"), ("insert", "append", "extend")
+
+
+def overwritten(node: Any, draft: Draft) -> Guesses:
+    """The same names are used for a second thing, while the first is still needed."""
+    if not isinstance(node, ast.Tuple) or not isinstance(node.ctx, ast.Store):
+        return
+    lines = [draft.program.statement_of[each] for each in draft.program.twins_of(node)]
+    earlier = [each for each in lines if each.lineno < node.lineno and type(each) is ast.Assign]
+    names = ast.unparse(node)
+    for line in draft.program.all_of(ast.Assign, ast.Expr, ast.Return) if earlier else []:
+        if node.lineno < line.lineno and {*names_in(node)} <= {*names_in(line, ast.Load)}:
+            first = earlier[-1]
+            kept, back = statement(f"kept_ = {names}"), statement(f"{names} = kept_")
+            values = {"first": first.lineno, "needed": line.lineno}
+            yield Change(node, {first: [first, kept], line: [back, line]}, values=values)
+
+
+def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> list[ast.AST]:
+    """The places in the loop that call one of them on this list. `del` counts as `pop`."""
+    found: list[ast.AST] = []
+    for node in ast.walk(loop):
+        match node:
+            case ast.Call(ast.Attribute(owner, method)) if method in methods:
+                found += [node] if is_same(owner, items) else []
+            case ast.Delete([ast.Subscript(owner)]) if is_same(owner, items):
+                found.append(node)
+    return found
+
+
+def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.For(iter=ast.Call(ast.Name("enumerate"), [items])) | ast.For(iter=items):
+            if draft.watch.holds(items, list, dict) and uses_a_method(
+                node, items, SHRINKING + GROWING
+            ):
+                yield Change(items, {items: expression("list(_0)", changed(items))})
+
+
+def one_list_two_names(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Assign([ast.Name() | ast.Attribute()], ast.Name() as value):
+            if draft.watch.holds(value, list):
+                yield changed(node, value=expression("list(_0)", value))
+
+
+def wrong_end(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Subscript(slice=ast.Constant(0)):
+            yield changed(node, slice=expression("-1"))
+        case ast.Subscript(slice=ast.UnaryOp(ast.USub(), ast.Constant(1))):
+            yield changed(node, slice=expression("0"))
+        case ast.Call(ast.Attribute(owner, "append"), [item]):
+            yield expression("_0.insert(0, _1)", owner, item)
+        case ast.Call(ast.Attribute(owner, "insert"), [_, item]):
+            yield expression("_0.append(_1)", owner, item)
+        case ast.Call(ast.Attribute(owner, "pop"), arguments):
+            yield expression("_0.pop()" if arguments else "_0.pop(0)", owner)
+
+
+def wrong_direction(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.Call(ast.Name("range"), [start, stop]) if range(0) in draft.watch.values(node):
+            yield Worded(expression("range(_0, _1, -1)", start, stop), "range_counts_up")
+        # Where a loop chooses, running it backwards only trades the first match for the last.
+        case ast.For(iter=items) if draft.has_run(node) and not contains(node, ast.If, ast.Return):
+            yield Change(node, {items: expression("list(_0)[::-1]", items)})
+
+
+def list_in_a_list(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case ast.List([ast.Name() | ast.Attribute() as item]) if draft.watch.holds(item, list):
+            yield expression("list(_0)", item)
+
+
+def works_on_a_copy(node: Any, draft: Draft) -> Guesses:
+    match node:
+        case (
+            ast.Call(ast.Name("list"), [items])
+            | ast.Call(ast.Attribute(items, "copy"))
+            | ast.Subscript(items, ast.Slice(None, None, None), ast.Load())
+        ) if draft.watch.holds(items, list):
+            yield items

@@ -1,0 +1,105 @@
+"""Notices that a function's name has been given to something else, as in `check = 1`."""
+
+import ast
+import builtins
+import linecache
+import sys
+from collections.abc import Iterator
+from types import FrameType, ModuleType
+from typing import TYPE_CHECKING, Any
+
+from snake_lessons.engine.cells import Definition, names_set_by, parse_cell
+from snake_lessons.engine.source import syntax_tree
+from snake_lessons.locale import Message, kind_of
+
+if TYPE_CHECKING:
+    from snake_lessons.engine.errors import Crash
+
+
+def replacement_behind(crash: "Crash") -> Message | None:
+    frame, error = crash.frame, crash.error
+    match crash.node, error:
+        case ast.Call(func=ast.Name(name)), TypeError() if "not callable" in str(error):
+            names = [name]
+        case ast.Call() as call, _ if error.args and kind_of(error.args[0]):  # the kit refused it
+            given = [*call.args, *(keyword.value for keyword in call.keywords)]
+            names = [each.id for each in given if isinstance(each, ast.Name)]
+        case ast.Attribute(value=ast.Name(name)), AttributeError() if name in sys.modules:
+            names = [name]
+        case ast.Name(name), UnboundLocalError():
+            names = [name]
+        case _:
+            names = []
+    for name in names:
+        is_local = name in (*frame.f_code.co_varnames, *frame.f_code.co_cellvars)
+        if found := _hidden(name, frame) if is_local else replacement_of(name, frame.f_globals):
+            return found
+    return None
+
+
+def replacement_of(name: str, namespace: dict[str, Any]) -> Message | None:
+    """Which line took the name, and how to get it back. `In` holds the cells that were run."""
+    if name not in namespace or _is_a_tool(namespace[name]):
+        return None
+    way_back = "replaced_builtin" if callable(getattr(builtins, name, None)) else ""
+    origin = culprit = ""
+    for cell in namespace.get("In", []):
+        for statement in _statements(parse_cell(cell)):
+            line = ast.unparse(statement).partition("\n")[0]
+            if _provides(statement, name):
+                way_back = "replaced_module" if name in sys.modules else "replaced_function"
+                origin, culprit = line.partition("(")[0] if line.endswith(":") else line, ""
+            elif _sets(statement, name):
+                culprit = culprit or line
+    if not way_back or not culprit:
+        return None
+    return Message(way_back, name=name, line=culprit, origin=origin)
+
+
+def _hidden(name: str, frame: FrameType) -> Message | None:
+    """Inside a function, a variable hides whatever has its name outside."""
+    code = frame.f_code
+    if not _is_a_tool(frame.f_globals.get(name, getattr(builtins, name, None))):
+        return None
+    last = max(line or 0 for _, _, line in code.co_lines())
+    numbers = [
+        statement.lineno
+        for statement in ast.walk(syntax_tree(code.co_filename))
+        if isinstance(statement, ast.stmt) and code.co_firstlineno < statement.lineno <= last
+        if _sets(statement, name)
+    ]
+    is_a_parameter = name in code.co_varnames[: code.co_argcount]
+    number = code.co_firstlineno if is_a_parameter or not numbers else min(numbers)
+    line = linecache.getline(code.co_filename, number).strip()
+    return Message("hidden_function", name=name, line=line, function=code.co_name)
+
+
+def _is_a_tool(value: object) -> bool:
+    return callable(value) or isinstance(value, ModuleType)
+
+
+def _statements(node: ast.AST) -> Iterator[ast.stmt]:
+    """In order, and also from under an `if` or a loop, but not from inside a function."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.stmt):
+            yield child
+            if not isinstance(child, Definition):
+                yield from _statements(child)
+
+
+def _sets(statement: ast.stmt, name: str) -> bool:
+    """On its own line, and not in a block under it."""
+    parts = (part for part in ast.iter_child_nodes(statement) if not isinstance(part, ast.stmt))
+    return any(name in names_set_by(part) for part in parts)
+
+
+def _provides(statement: ast.stmt, name: str) -> bool:
+    """Does it make the name a function or a module?"""
+    match statement:
+        case ast.ImportFrom(module=str(module)) if {name, "*"} & {*names_set_by(statement)}:
+            return _is_a_tool(getattr(sys.modules.get(module), name, None))
+        case ast.FunctionDef() | ast.ClassDef() | ast.Import():
+            return name in names_set_by(statement)
+        case ast.Assign(value=ast.Call(func=ast.Name("bring")) | ast.Lambda()):
+            return name in names_set_by(statement)
+    return False

@@ -1,1 +1,0 @@
-"""Runs edited and watched copies of an answer. Nothing here decides a verdict."""

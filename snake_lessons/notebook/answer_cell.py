@@ -1,0 +1,93 @@
+"""Notices when a cell is not what Python has run: edited, failed or gone."""
+
+import ast
+import os
+from pathlib import Path
+from typing import Any
+
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.cells import Definition, names_defined, names_set_by, parse_cell
+from snake_lessons.engine.check import misspelling
+from snake_lessons.engine.exercise import Exercise
+from snake_lessons.engine.source import defined_in, definition_of, is_unwritten, source_of
+from snake_lessons.engine.verdict import Rescue
+from snake_lessons.locale import Message
+from snake_lessons.notebook.cell_help import last_run
+from snake_lessons.notebook.course import given_notebook
+from snake_lessons.notebook.notebooks import Notebook, clean_copy_in, notebook_at
+from snake_lessons.notebook.saved_code import SavedCode
+
+
+def stale_code(
+    exercise: Exercise, namespace: dict[str, Any], folder: Path
+) -> tuple[str, str] | None:
+    """The mistake and its explanation, if Python knows other code than the student thinks."""
+    name, answer = exercise.name, namespace.get(exercise.name)
+    opening = f"{exercise.keyword} {name}"
+    if name in last_run and last_run[name].failed:
+        return "not_run", Message("cell_failed", opening=opening)
+    if (answer is None or is_unwritten(answer)) and (text := misspelling(exercise, namespace)):
+        return "misspelt_name", text
+    saved = {
+        ast.dump(node)
+        for source in _saved_since_it_ran(name, folder)
+        for node in parse_cell(source).body
+        if isinstance(node, Definition) and node.name == name
+    }
+    if saved and (running := definition_of(answer)) and ast.dump(running[1]) not in saved:
+        return "not_run", Message("cell_not_run", opening=opening)
+    return None
+
+
+def rescue_for(
+    exercise: Exercise, namespace: dict[str, Any], folder: Path, saved_code: SavedCode
+) -> Rescue | None:
+    """What to put back if the cell is gone: the starter, and what is left of their own code."""
+    name, answer = exercise.name, namespace.get(exercise.name)
+    if not exercise.cell or (callable(answer) and not defined_in(namespace, answer)):
+        return None
+    opening = f"{exercise.keyword} {name}"
+    if name in namespace or name in last_run:
+        cells = _saved_since_it_ran(name, folder)
+        is_needed = bool(cells) and name not in names_defined("\n".join(cells))
+        advice = Message("cell_is_gone", opening=opening)
+        kind, theirs = "code_last_run", None if is_unwritten(answer) else source_of(answer)
+    else:
+        is_needed, advice = True, Message("put_back_the_starter", opening=opening)
+        kind, theirs = "code_last_passed", saved_code.as_last_passed(name)
+    offers: list[tuple[str, str]] = [(advice, exercise.cell)]
+    return Rescue(name, offers + ([(Message(kind), theirs.rstrip())] if theirs else []), is_needed)
+
+
+def lost_set_up(name: str, catalogue: Catalogue, folder: Path) -> str:
+    """The lesson's set-up cell, if that gives this name and the saved notebook no longer does."""
+
+    def gives_it(source: str) -> bool:
+        return not {name, "*"}.isdisjoint(names_set_by(parse_cell(source)))
+
+    saved = notebook_at(_own_notebook(folder))
+    if not saved or any(map(gives_it, _code_in(saved))):
+        return ""
+    given = saved.with_cells(clean_copy_in(saved))
+    if not given.cells and saved.lesson in catalogue.lessons:
+        given = given_notebook(catalogue, saved.lesson) or given
+    return next(
+        (code for code in _code_in(given) if "snake_lessons" in code and gives_it(code)), ""
+    )
+
+
+def _own_notebook(folder: Path) -> Path:
+    return folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
+
+
+def _code_in(notebook: Notebook) -> list[str]:
+    return [cell.source for cell in notebook.cells if cell.kind == "code"]
+
+
+def _saved_since_it_ran(name: str, folder: Path) -> list[str]:
+    """The kernel cannot see the page, but it can read the code that JupyterLab has saved."""
+    path = _own_notebook(folder)
+    if name not in last_run or not path.is_file() or path.stat().st_mtime <= last_run[name].time:
+        return []
+    notebook = notebook_at(path)
+    return _code_in(notebook) if notebook else []

@@ -1,0 +1,68 @@
+"""Ends an ordinary cell that runs away, fills the memory, or whose ■ was pressed."""
+
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from types import CodeType, FrameType
+from typing import Any
+
+from snake_lessons.engine import limits
+from snake_lessons.engine.faults import loop_around
+from snake_lessons.engine.source import is_students
+from snake_lessons.locale import Message
+
+MOST_SECONDS = 15  # for the loops of one cell
+MOST_MEGABYTES = 500
+SPARE_MEGABYTES = 50  # for a cell that finds the memory already filled by an earlier one
+PATIENCE = 0.2  # seconds between looks at ■ and at the memory
+
+
+class Guard:
+    """One for each run of a cell. `look` is called at every glance."""
+
+    def __init__(self, is_stop_pressed: Callable[[], bool], in_use: Callable[[int], float]) -> None:
+        self._is_stop_pressed, self._in_use = is_stop_pressed, in_use
+        self._most_memory = max(MOST_MEGABYTES, in_use(MOST_MEGABYTES) + SPARE_MEGABYTES)
+        self._worked = 0.0
+        self._last_look = self._last_asked = limits.process_time()
+        self._ending: KeyboardInterrupt | None = None
+
+    def look(self, frame: FrameType | None) -> None:
+        """`frame` is what was running. This raises only while some code of the student's is."""
+        now = limits.process_time()
+        spent, self._last_look = now - self._last_look, now
+        if not (stack := limits.students_stack(frame)):
+            return
+        if self._ending:  # a bare `except:` swallowed it, so raise it in that handler too
+            sys.settrace(lambda *_: None)
+            for each, _ in stack:
+                each.f_trace = self._raise_on_next_line
+            raise self._ending
+        # One long call of the kit's, such as a race, is no runaway.
+        is_theirs = frame is not None and is_students(frame.f_code)
+        is_looping = any(_is_in_a_loop(each.f_code, line) for each, line in stack)
+        if (is_theirs or is_looping) and not limits.is_metered():
+            self._worked += spent
+        if self._worked > MOST_SECONDS:
+            self._ending = KeyboardInterrupt(Message("cell_ran_too_long", seconds=MOST_SECONDS))
+        elif now - self._last_asked > PATIENCE:
+            self._last_asked = now
+            self._ending = KeyboardInterrupt() if self._is_stop_pressed() else None
+            if not self._ending and self._in_use(MOST_MEGABYTES) > self._most_memory:
+                raise MemoryError  # while there is still room to explain it
+        if self._ending:
+            raise self._ending
+
+    def close(self) -> None:
+        if self._ending:
+            sys.settrace(None)
+
+    def _raise_on_next_line(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line" and self._ending:
+            raise self._ending
+        return self._raise_on_next_line
+
+
+@lru_cache(maxsize=1024)
+def _is_in_a_loop(code: CodeType, line: int) -> bool:
+    return loop_around(code, {line}) is not None

@@ -1,0 +1,154 @@
+"""check, hint, puzzle, solution, ready and bring."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from snake_lessons.engine.check import assess, is_the_kits, verdict_for
+from snake_lessons.engine.limits import is_metered, off_the_meter
+from snake_lessons.engine.source import defined_in, globals_used
+from snake_lessons.locale import Joined, Message
+from snake_lessons.locale.code import code_in_this_language
+from snake_lessons.notebook.answer_cell import rescue_for, stale_code
+from snake_lessons.notebook.course import title_of
+from snake_lessons.notebook.session import Name, Session
+from snake_lessons.notebook.withholding import is_the_kits_answer, withheld_in
+
+
+def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
+    """Judge an answer, keep what came of it, and show that."""
+    name = session.name_of(wanted)
+    exercise, answer = session.catalogue[name], namespace.get(name)
+    if not exercise.cases and not session.judge:
+        raise ValueError(Message("checked_elsewhere", name=name))
+    if session.screen and is_metered():  # this call of check has slipped into an answer
+        return
+    verdict = (session.judge or verdict_for)(exercise, namespace)
+    if verdict.status == "passed":
+        session.passed.add(name)
+    if not session.screen:
+        return
+
+    note = ""
+    is_theirs = defined_in(namespace, answer)
+    if verdict.status == "passed" and is_theirs:
+        note = session.saved_code.save(name, namespace)
+    elif verdict.status == "passed" and is_the_kits(exercise, answer):
+        note = Message("the_kits_own")
+    elif verdict.status == "failed":
+        code_now = [answer, *filter(callable, globals_used(answer).values())]
+        note = Message("same_code") if session.last_failed.get(name) == code_now else ""
+        session.last_failed[name] = code_now
+    if is_theirs and verdict.status in ("passed", "failed"):
+        session.progress.record(name, verdict.status)
+    elif verdict.is_unfinished:
+        session.progress.record(name, "failed")  # which is shown as tried
+
+    if verdict.status != "passed" and (stale := stale_code(exercise, namespace, session.folder)):
+        verdict = replace(verdict, mistake=stale[0], diagnosis=stale[1])
+        if verdict.status == "not_attempted":  # they have typed it, whatever Python knows
+            verdict = replace(verdict, message=Message("not_learnt_yet", name=name))
+    if not _is_out(session, name):
+        exercise = replace(exercise, hints=(), cell="")
+    rescue = rescue_for(exercise, namespace, session.folder, session.saved_code)
+    if verdict.status == "passed" and session.catalogue.is_private(name):
+        verdict = replace(verdict, message=Message("passed_the_examples"))
+        if parts := session.catalogue.parts(name):
+            titles = "; ".join(each.removeprefix(f"{name}: ") for each in parts)
+            note = Joined(Message("marked_in_parts", titles=titles), note, between="\n")
+    session.screen.verdict(verdict, exercise, note, _instead_of_a_solution(session, name), rescue)
+    session.on_verdict(verdict)
+
+
+def _is_out(session: Session, name: str) -> bool:
+    """If not, its hints and its code to mend are kept back, since those are nearly a solution."""
+    if session.catalogue.is_private(name) or session.course().solutions:
+        return True
+    return session.given_out().may_give(session.catalogue.lesson_of[name])
+
+
+def _instead_of_a_solution(session: Session, name: str) -> Message | None:
+    """What a student who is stuck is told, where no solution may be shown."""
+    if session.catalogue.is_private(name):
+        return Message("solution_is_private")
+    return None if session.course().solutions else Message("ask_for_help")
+
+
+def is_withholding(session: Session, things: Iterable[object]) -> bool:
+    """Say so, if one of them is a solution that may not be shown."""
+    for thing in (each for each in things if is_the_kits_answer(each, session.catalogue)):
+        course, name = session.given_out(), getattr(thing, "__name__", "")
+        if not course.solutions and name not in {*course.catalogue} - withheld_in(course):
+            session.note(Message("solution_is_withheld", name=name), Message("write_your_own"))
+            return True
+    return False
+
+
+def declare(session: Session, declaration: dict[str, Any]) -> None:
+    """The grader has the teacher's own, and takes none from a notebook."""
+    from snake_lessons.engine.declared import FORMAT, WithOwnLessons
+
+    if declaration["format"] > FORMAT:
+        raise ValueError(Message("handout_too_new"))
+    if not session.judge:
+        session.use(WithOwnLessons(session.catalogue, {declaration["lesson"]: declaration}))
+
+
+def show_progress(session: Session) -> None:
+    if session.screen:
+        course, status = session.course(with_its_handouts=True), session.progress.status
+        lessons, names = course.lessons, course.catalogue.lessons
+        session.screen.progress(
+            {key: {name: status(name) for name in names[key]} for key in lessons},
+            {key: title_of(course.catalogue, key) for key in lessons},
+        )
+
+
+def hint(session: Session, wanted: Name) -> None:
+    name = session.name_of(wanted)
+    session.hints_given[name] += 1
+    hints = session.catalogue[name].hints if _is_out(session, name) else ()
+    given = hints[: session.hints_given[name]]
+    if len(given) < len(hints):
+        ending = Message("another_hint")
+    else:
+        ending = _instead_of_a_solution(session, name) or Message("puzzle_then_solution", name=name)
+    numbered = [f"{number}. {text}" for number, text in enumerate(given, 1)]
+    session.note(Message("hints_for", name=name), "\n".join([*numbered, ending]))
+
+
+def solution(session: Session, wanted: Name) -> None:
+    name = session.name_of(wanted)
+    if advice := _instead_of_a_solution(session, name):
+        session.note(Message("try_a_hint", name=name), advice)
+    else:
+        source = code_in_this_language(inspect.getsource(session.catalogue.model(name)).rstrip())
+        session.note(Message("one_way", name=name), Message("read_then_write"), source)
+
+
+def puzzle(session: Session, wanted: Name) -> None:
+    name = session.name_of(wanted)
+    if advice := _instead_of_a_solution(session, name):
+        session.note(Message("try_a_hint", name=name), advice)
+        return
+    from snake_lessons.engine.puzzles import puzzle_for, verdict_on_pieces
+    from snake_lessons.notebook.puzzle import show_puzzle
+
+    exercise = session.catalogue[name]
+    judge = partial(verdict_on_pieces, exercise, judge=assess)
+    show_puzzle(name, puzzle_for(exercise), session.puzzles.setdefault(name, []), judge)
+
+
+def ready(session: Session, namespace: dict[str, Any], wanted: Iterable[Name]) -> bool:
+    names = map(session.name_of, wanted)
+    return not session.is_waiting_for({name: namespace.get(name) for name in names})
+
+
+def bring(session: Session, wanted: Name) -> Callable[..., Any]:
+    with off_the_meter():
+        brought = session.saved_code.bring(session.name_of(wanted))
+    if not session.saved_code.loading:
+        print(brought.whose)
+    return brought.function

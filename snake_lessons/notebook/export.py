@@ -1,0 +1,217 @@
+"""Writes the game's file from a student's own functions, borrowing any that are missing."""
+
+import ast
+import builtins
+import inspect
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import webcolors
+
+from snake_lessons.engine.calls import guarded
+from snake_lessons.engine.cells import names_set_by
+from snake_lessons.engine.exercise import Problem, Trial
+from snake_lessons.engine.runner import judge_answer, try_cases
+from snake_lessons.engine.source import SAVED_CODE, remember_source
+from snake_lessons.locale import Message
+from snake_lessons.locale.code import code_in_this_language
+from snake_lessons.notebook import storage
+from snake_lessons.notebook.course import Course, title_of
+from snake_lessons.notebook.drafts import draft_of
+from snake_lessons.notebook.errors import UserError, writing_to
+from snake_lessons.notebook.live import live_notebooks
+from snake_lessons.notebook.merging import Merger, NeedsMore, Statement, statements_of
+from snake_lessons.notebook.notebooks import notebook_at
+from snake_lessons.notebook.saved_code import SavedCode
+from snake_lessons.notebook.withholding import withheld_in
+from snake_lessons.snake.colours import rgb
+
+FILE_NAME = "my_snake.py"
+HEADER = "# Made by snake-lessons export (format 1, checksum {}).\n"
+_CONSTANTS = """\
+EMPTY = 0
+WALL = 1
+HEAD = 2
+FOOD = 1000
+Board = list[list[int]]
+Position = tuple[int, int]
+Block = dict"""
+
+
+class _Version(NamedTuple):
+    statements: list[Statement]
+    notebook: str = ""  # where it is written, if no check has saved it
+
+
+class _Game:
+    """The game's module, and the student's version of each function that it needs, if any."""
+
+    def __init__(self, module: ModuleType, saved_code: SavedCode, folder: Path) -> None:
+        self.module, self.catalogue = module, saved_code.catalogue
+        self.news: list[str] = []
+        self._versions: dict[str, list[_Version]] = {}  # the first of each is in use
+        self._saved_code, self._folder = saved_code, folder
+        self._notebooks = live_notebooks(folder, self.catalogue.lessons)
+        source = inspect.getsource(module)
+        table = next(each for each in ast.parse(source).body if "COLOURS" in names_set_by(each))
+        self.own_code = code_in_this_language(
+            source.split("\n", table.end_lineno or 0)[-1].lstrip()
+        )
+
+    def versions(self, name: str) -> list[_Version]:
+        """What the lesson's notebook has now, and then what last passed its check."""
+        if name not in self._versions:
+            programs = dict([self._draft(name), ("", self._saved(name))])
+            self._versions[name] = []
+            for notebook, program in programs.items():
+                try:
+                    statements = list(statements_of(program))
+                    self._versions[name] += [_Version(statements, notebook)] if program else []
+                except NeedsMore as error:
+                    self.news.append(Message("needs_more_than_python", name=name, error=error))
+        return self._versions[name]
+
+    def _saved(self, name: str) -> str:
+        if name not in self.catalogue:
+            return ""
+        brought = self._saved_code.bring(name)
+        if brought.whose.kind not in ("yours", "borrowed"):
+            self.news.append(f"{brought.whose}.")
+        return brought.program
+
+    def _draft(self, name: str) -> tuple[str, str]:
+        """Its notebook and its program, unless the saved function is newer."""
+        lesson = self.catalogue.lesson_of[self.module.STAND_INS.get(name, name)]
+        saved = self._folder / SAVED_CODE / f"{name}.py"
+        since = saved.stat().st_mtime if saved.is_file() else 0
+        path = self._notebooks.get(lesson, self._folder / f"{lesson}.ipynb")
+        if path.is_file() and path.stat().st_mtime >= since:
+            try:
+                if not (notebook := notebook_at(path)):
+                    self.news.append(Message("notebook_not_exported", file=path.name))
+                elif program := draft_of(name, notebook, self.catalogue):
+                    return path.name, program
+            except (SyntaxError, ValueError):
+                self.news.append(Message("draft_unreadable", name=name, file=path.name))
+        return "", ""
+
+    def give_up_on(self, name: str) -> None:
+        notebook = self.versions(name).pop(0).notebook
+        if name not in self.catalogue:
+            kind = "stand_in_fails"
+        elif notebook:
+            kind = "draft_fails" if self.versions(name) else "only_draft_fails"
+        else:
+            kind = "does_not_fit_in"
+        self.news.append(Message(kind, name=name, file=notebook))
+
+    def statements(self, name: str) -> list[Statement]:
+        if versions := self.versions(name):
+            return versions[0].statements
+        if name not in self.catalogue:
+            return [Statement((name,), f"{name} = {self.module.STAND_INS[name]}")]
+        model = code_in_this_language(inspect.getsource(self.catalogue.model(name)).rstrip())
+        return [Statement((name,), f"# {Message('borrowed_function')}\n{model}")]
+
+    def needed(self) -> list[str]:
+        """In the course's order, and then the stand-ins."""
+        every = [*self.catalogue, *self.module.STAND_INS]
+        names = [name for name in every if name in vars(self.module)]
+        for name in names:
+            used = {other for each in self.statements(name) for other in each.mentions}
+            names += [other for other in self.catalogue if other in used and other not in names]
+        return [name for name in every if name in names]
+
+    def rules(self) -> str:
+        given = [*statements_of(_CONSTANTS), Statement(("random",), "import random")]
+        own_imports = [each for each in statements_of(self.own_code) if each.is_import]
+        taken = [*vars(builtins), *vars(self.module), *self.catalogue]
+        merger = Merger(taken, [*given, *own_imports])
+        statements = [
+            each for name in self.needed() for each in merger.add(name, self.statements(name))
+        ]
+        used = {name for each in statements for name in each.mentions}
+        imports = [each for each in statements if each.is_import]
+        imports += [each for each in own_imports if each.names[0] in used]
+        top = "\n".join(sorted({"import random", *(each.text for each in imports)}))
+        definitions = "\n\n\n".join(each.text for each in statements if not each.is_import)
+        heading = f"# ---- {Message('the_rules')} ----"
+        return f"{top}\n\n{_CONSTANTS}\n\n\n{heading}\n\n\n{definitions}\n"
+
+
+def _tried(rules: str, names: list[str], game: _Game) -> tuple[dict[str, Any], str | None]:
+    """The joined functions, and the first of these that does not work among the others."""
+    namespace: dict[str, Any] = {"__name__": "__main__"}
+    if fault := guarded(partial(exec, remember_source(f"<{hash(rules)}>", rules), namespace)).fault:
+        line = fault.lines[0].text if fault.lines else ""
+        owners = (name for name in names for each in game.statements(name) if line in each.text)
+        return namespace, next(owners, names[-1])
+
+    def fails(name: str) -> bool:
+        if name in game.catalogue:
+            return judge_answer(game.catalogue[name], namespace).status == "failed"
+        exercise = replace(game.catalogue[game.module.STAND_INS[name]], judge=_gives_a_number)
+        return bool(try_cases(exercise, {exercise.name: namespace[name]}, exercise.cases_for(0)))
+
+    return namespace, next(filter(fails, names), None)
+
+
+def _gives_a_number(trial: Trial) -> Problem | None:
+    is_usable = type(trial.got.result) in (int, float) and trial.got.result >= 0
+    return None if is_usable else Problem(Message("wanted_a_number"))
+
+
+def _colour_table(own_colours: Iterable[str]) -> str:
+    names = sorted({*webcolors.names(), *map(str.lower, own_colours)})
+    codes = [bytes(rgb(name) or ()).hex() for name in names]
+    pairs = [f'"{name}": "#{code}",' for name, code in zip(names, codes, strict=True)]
+    lines = [" ".join(pairs[start : start + 3]) for start in range(0, len(pairs), 3)]
+    return "COLOURS = {\n    " + "\n    ".join(lines) + "\n}\n"
+
+
+def _left_to_write(names: list[str], course: Course) -> Iterator[str]:
+    for lesson, exercises in course.catalogue.lessons.items():
+        if left := [name for name in names if name in exercises]:
+            kind = "left_to_write" if lesson in course.lessons else "left_for_later"
+            yield Message(kind, lesson=title_of(course.catalogue, lesson), names=", ".join(left))
+    if dropped := {*names}.difference(*course.catalogue.lessons.values()):
+        yield Message("left_unset", names=", ".join(sorted(dropped)))
+
+
+def export(
+    module: ModuleType, saved_code: SavedCode, course: Course, folder: Path, out: Path
+) -> tuple[list[str], Path]:
+    """Returns what to tell the student, and the file that was written."""
+    game = _Game(module, saved_code, folder)
+    while True:
+        rules = game.rules()
+        theirs = [name for name in game.needed() if game.versions(name)]
+        namespace, failing = _tried(rules, theirs, game)
+        if not failing:
+            break
+        game.give_up_on(failing)
+    borrowed = [name for name in game.needed() if name in game.catalogue and name not in theirs]
+    if left := list(filter(withheld_in(course).__contains__, borrowed)):
+        lines = [*_left_to_write(left, course), *dict.fromkeys(game.news)]
+        raise UserError("export_needs_more", lessons="\n".join(lines))
+    theme = guarded(namespace[module.THEME]).result or {}
+    opening = f'"""{Message("about_the_export")}\n"""'
+    text = "\n\n".join([opening, rules, _colour_table(theme.values()), game.own_code])
+    with writing_to(out):
+        if os.path.lexists(out) and not storage.is_as_stamped(HEADER, storage.read_text(out)):
+            game.news.append(Message("export_changed", name=out.name))
+            out = storage.unused_name(out, "new version")
+        storage.write_whole(out, storage.stamped(HEADER, text).encode(errors="replace"))
+    lines = [
+        Message("export_yours" if theirs else "export_none_yours", names=", ".join(theirs)),
+        *([Message("export_borrowed", names=", ".join(borrowed))] if borrowed else []),
+        *dict.fromkeys(game.news),
+        Message("how_to_play_the_export"),
+        f'    {"py" if os.name == "nt" else "python3"} "{out}"',
+    ]
+    return lines, out

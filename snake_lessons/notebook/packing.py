@@ -1,0 +1,116 @@
+"""Writes a function out as a small program, with the helpers, constants and imports it needs."""
+
+import ast
+import inspect
+import linecache
+import pprint
+import sys
+from collections.abc import Container, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from types import FunctionType, ModuleType
+from typing import Any
+
+import snake_lessons
+from snake_lessons.engine.cells import Definition, names_set_by, parse_cell
+from snake_lessons.engine.source import defined_in, global_names, source_of
+
+
+@dataclass(eq=False, repr=False)
+class Package:
+    imports: list[str] = field(default_factory=list)
+    from_the_kit: list[str] = field(default_factory=list)
+    exercises: list[str] = field(default_factory=list)
+    definitions: list[str] = field(default_factory=list)  # each after those that it needs
+
+    @property
+    def program(self) -> str:
+        kit = sorted({*self.from_the_kit, *(["bring"] if self.exercises else [])})
+        opening = [
+            sorted(self.imports),
+            [f"from snake_lessons import {', '.join(kit)}"] if kit else [],
+            [f'{other} = bring("{other}")' for other in self.exercises],
+        ]
+        top = "\n\n".join("\n".join(lines) for lines in opening if lines)
+        return "\n" + "\n\n\n".join(filter(None, [top, *self.definitions])) + "\n"
+
+
+def pack(
+    name: str, namespace: dict[str, Any], exercises: Container[str], also: Iterable[str] = ()
+) -> Package:
+    """Other exercises are only named, since each is kept on its own. `also` are further names."""
+    package, seen = Package(), set()
+
+    def add(wanted: str) -> None:
+        if wanted in seen or wanted not in namespace or wanted.startswith("__"):
+            return
+        seen.add(wanted)
+        value = namespace[wanted]
+        if wanted in exercises and wanted != name:
+            package.exercises.append(wanted)
+        elif wanted in snake_lessons.__all__ and value is getattr(snake_lessons, wanted):
+            package.from_the_kit.append(wanted)
+        elif isinstance(value, ModuleType):
+            alias = "" if value.__name__ == wanted else f" as {wanted}"
+            package.imports.append(f"import {value.__name__}{alias}")
+        elif text := _definition(wanted, value, namespace, namespace[name]):
+            for needed in global_names(compile(text, wanted, "exec", dont_inherit=True)):
+                add(needed)
+            part = package.imports if text.startswith(("import ", "from ")) else package.definitions
+            if text not in part:
+                part.append(text)
+
+    for each in [*also, name]:
+        add(each)
+    # `import os.path` leaves only the name `os` behind.
+    for node in ast.walk(ast.parse("\n".join(package.definitions))):
+        if isinstance(node, ast.Attribute) and (module := ast.unparse(node)) in sys.modules:
+            is_imported = f"import {module.partition('.')[0]}" in package.imports
+            if is_imported and f"import {module}" not in package.imports:
+                package.imports.append(f"import {module}")
+    return package
+
+
+def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> str | None:
+    """The running code or the present value if possible, or else the statement that made it."""
+    function = inspect.unwrap(value) if callable(value) else value
+    is_plain_def = isinstance(function, FunctionType) and function.__qualname__ == name
+    if is_plain_def and function.__globals__ is namespace and (source := source_of(function)):
+        return source.rstrip()
+    if isinstance(value, type) and value.__name__ == name and defined_in(namespace, value):
+        return (source_of(value) or "").rstrip() or None
+    with suppress(ValueError, SyntaxError, RecursionError, MemoryError):
+        text = pprint.pformat(value, width=max(40, 90 - len(name)), sort_dicts=False, compact=True)
+        if type(ast.literal_eval(text)) is type(value):
+            return f"{name} = " + text.replace("\n", "\n" + " " * (len(name) + 3))
+    code = getattr(inspect.unwrap(root), "__code__", None)
+    own_cell = "".join(linecache.getlines(code.co_filename)) if code else ""
+    for cell in reversed([own_cell, *namespace.get("In", [])]):
+        for statement in reversed(list(_simple_statements(parse_cell(cell).body))):
+            if isinstance(statement, ast.ImportFrom):
+                module = statement.module or ""
+                for alias in statement.names:
+                    if name in names_set_by(alias):
+                        return f"from {module} import {ast.unparse(alias)}"
+                    if alias.name == "*" and hasattr(sys.modules.get(module), name):
+                        return f"from {module} import {name}"
+            elif name in names_set_by(statement):
+                return ast.unparse(statement)
+    return _import_of(name, value)
+
+
+def _import_of(name: str, value: Any) -> str | None:
+    """For a name whose cell is not in the history, as when a tool runs the notebook."""
+    home = getattr(value, "__module__", None)
+    if home and home != "__main__" and getattr(sys.modules.get(home), name, None) is value:
+        return f"from {home} import {name}"
+    return None
+
+
+def _simple_statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+    """Those that can be copied out alone, even from under an `if`."""
+    for statement in block:
+        if isinstance(statement, ast.If | ast.Try):
+            yield from _simple_statements(statement.body)
+        elif isinstance(statement, Definition | ast.ImportFrom | ast.Assign | ast.AnnAssign):
+            yield statement

@@ -1,0 +1,143 @@
+"""Reads and writes course.toml."""
+
+import json
+import math
+import tomllib
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from snake_lessons.engine.catalogue import Catalogue, nearest
+from snake_lessons.locale import languages
+from snake_lessons.notebook.course import Course, lesson_called
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.notebook.handouts import with_handouts
+from snake_lessons.notebook.storage import read_text
+
+FILE_NAME = "course.toml"
+FORMAT = 1
+_FOR_EVERYONE = ("format", "lessons", "solutions", "points", "handed_out", "language")
+_FOR_THE_INSTRUCTOR = ("released", "graded", "show_hidden", "late")
+
+
+def settings_file(given: Path | None, *folders: Path) -> Path | None:
+    """The file that was given, or else the first that is in one of the folders."""
+    if given:
+        return given / FILE_NAME if given.is_dir() else given
+    return next(filter(Path.is_file, (folder / FILE_NAME for folder in folders)), None)
+
+
+def find_course(
+    catalogue: Catalogue, given: Path | None, *folders: Path, is_partial: bool = False
+) -> Course:
+    """With no file, the defaults. Of a partial catalogue, the file may name more than is known."""
+    if not (path := settings_file(given, *folders)):
+        return Course(catalogue)
+    try:
+        settings = tomllib.loads(read_text(path))
+        return _course_from(catalogue, settings, is_partial)._replace(path=path)
+    except OSError as error:
+        raise UserError("settings_unreadable", path=path, cause=error.strerror) from error
+    except (ValueError, UserError) as error:
+        raise UserError("settings_unusable", path=path, error=error) from error
+
+
+def language_set_in(given: Path | None, *folders: Path) -> str | None:
+    """A first look, so that all else is said in that language, even what is wrong with the file."""
+    with suppress(OSError, ValueError, KeyError, UserError):
+        if path := settings_file(given, *folders):
+            return known_language(tomllib.loads(read_text(path))["language"])
+    return None
+
+
+def known_language(name: object) -> str:
+    """zh-CN and ZH are zh."""
+    spelt = str(name).strip().replace("-", "_").lower()
+    codes = {code.lower(): code for code in languages()}
+    if not (code := codes.get(spelt) or codes.get(spelt.partition("_")[0])):
+        raise UserError("no_such_language", name=name, codes=", ".join(languages()))
+    return code
+
+
+def course_in(catalogue: Catalogue, folder: Path) -> Course:
+    """That of a student's folder, with any lessons of their teacher's own."""
+    return find_course(with_handouts(catalogue, folder), None, folder)
+
+
+def _course_from(catalogue: Catalogue, settings: dict[str, Any], is_partial: bool) -> Course:
+    if settings.get("format", FORMAT) != FORMAT:
+        raise UserError("settings_too_new", format=FORMAT)
+    refuse_unknown(settings, (*_FOR_EVERYONE, *_FOR_THE_INSTRUCTOR), "unknown_setting")
+    for name in ("solutions", "show_hidden"):
+        if not isinstance(settings.get(name, True), bool):
+            raise UserError("not_a_boolean", name=name)
+    # A student's kernel knows only those of a teacher's own lessons that it has met.
+    is_handed_out = settings.get("handed_out") is True
+    has_secrets = catalogue.handouts or not settings.keys().isdisjoint(_FOR_THE_INSTRUCTOR)
+
+    def lessons_under(key: str) -> tuple[str, ...]:
+        names = settings.get(key, [])
+        if not isinstance(names, list) or (key in settings and not names):
+            raise UserError("lessons_not_a_list", name=key)
+        known = [name for name in names if not is_handed_out or lesson_called(catalogue, name)]
+        return Course(catalogue).with_lessons(known).chosen
+
+    both = lessons_under("lessons")
+    return Course(
+        catalogue,
+        chosen=lessons_under("released") or both,
+        graded=lessons_under("graded") or both,
+        points=_points_from(catalogue, settings.get("points", {}), is_partial or is_handed_out),
+        solutions=settings.get("solutions", True),
+        show_hidden=settings.get("show_hidden", False),
+        late=settings.get("late"),
+        language=known_language(settings["language"]) if "language" in settings else None,
+        is_for_everyone=is_handed_out or not has_secrets,
+    )
+
+
+def _points_from(catalogue: Catalogue, points: object, is_partial: bool) -> dict[str, float]:
+    if not isinstance(points, dict):
+        raise UserError("points_not_a_table")
+    marked = [name for lesson in catalogue.lessons for name in catalogue.marked_in(lesson)]
+    if misplaced := (points.keys() - marked) & {*_FOR_EVERYONE, *_FOR_THE_INSTRUCTOR}:
+        raise UserError("setting_misplaced", name=min(misplaced))
+    if not is_partial:
+        refuse_unknown(points, ["default", *marked], "no_such_exercise")
+    for name, value in points.items():
+        if not is_an_amount(value):
+            raise UserError("points_not_a_number", name=name, value=value)
+    return points
+
+
+def is_an_amount(value: Any) -> bool:
+    return type(value) in (int, float) and 0 <= value < math.inf
+
+
+def refuse_unknown(names: Iterable[str], known: Collection[str], kind: str) -> None:
+    for name in names:
+        if name not in known:
+            raise UserError(kind, name=name, nearest=nearest(name, known))
+
+
+def settings_for_students(course: Course) -> bytes:
+    """With nothing about lessons that are not out, nor about anybody's extension."""
+    if course.path and course.is_for_everyone:
+        return course.path.read_bytes()
+    return settings_text(course, handed_out=True, solutions=course.solutions)
+
+
+def settings_text(course: Course, **switches: bool) -> bytes:
+    """The chosen lessons, and their points."""
+
+    def line(name: str, value: object) -> str:
+        key = name if name.isascii() else f'"{name}"'
+        return f"{key} = {json.dumps(value, ensure_ascii=False)}\n"
+
+    chosen: dict[str, object] = {"lessons": course.chosen} if course.chosen else {}
+    chosen |= {"language": course.language} if course.language else {}
+    marked = [name for lesson in course.lessons for name in course.catalogue.marked_in(lesson)]
+    lines = [line(*each) for each in {"format": FORMAT, **chosen, **switches}.items()]
+    points = [line(*each) for each in course.points.items() if each[0] in ("default", *marked)]
+    return "".join([*lines, "\n[points]\n", *points]).encode()

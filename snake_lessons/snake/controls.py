@@ -1,0 +1,109 @@
+"""The widgets beside a board, and the small pieces of JavaScript that run with them."""
+
+from typing import Any
+
+import ipywidgets as widgets
+from anywidget import AnyWidget
+from traitlets import Dict, Unicode
+
+from snake_lessons.locale import Message, _
+from snake_lessons.locale.code import static
+
+DELAYS = (1000, 500, 350, 250, 150, 100, 50, 10)
+
+
+def styled(widget: Any, *classes: str) -> Any:
+    for name in classes:
+        widget.add_class(name)
+    return widget
+
+
+def close_all(widget: Any) -> None:
+    for child in getattr(widget, "children", ()):
+        close_all(child)
+    for part in ("layout", "style"):
+        if isinstance(getattr(widget, part, None), widgets.Widget):
+            getattr(widget, part).close()
+    widget.close()
+
+
+class Controls:
+    def __init__(self, delay: float, numbers: bool) -> None:
+        self.score = styled(widgets.HTML(), "snake-score")
+        self.status = styled(widgets.HTML(), "snake-status")
+        self.surroundings = styled(widgets.HTML(), "snake-unseen")
+        self.board = styled(widgets.HTML(), "snake-board")  # the canvas takes it as its label
+        self.report = styled(widgets.HTML(), "snake-report")
+        self.screen = styled(widgets.HTML(), "snake-screen")
+        self.pace = styled(widgets.HTML(), "snake-fact")
+        self.painted = styled(widgets.HTML(), "snake-fact")
+        self.start = widgets.Button(description=_("Start"), button_style="primary")
+        self.pause = widgets.Button(description=_("Pause"))
+        self.step = widgets.Button(description=_("Step"), tooltip=_("Make one move"))
+        self.step.add_class("snake-step")
+        self.restart = widgets.Button(description=_("Restart"))
+        self.speed = widgets.SelectionSlider(
+            description=_("Speed"),
+            options=[
+                (_("{delay:g} ms").format(delay=each), each)
+                for each in sorted({*DELAYS, delay}, reverse=True)
+            ],
+            value=delay,
+        )
+        self.rewind = styled(
+            widgets.IntSlider(description=_("Rewind"), min=0, max=0), "snake-rewind"
+        )
+        self.rewind.layout.display = "none"
+        self.numbers = widgets.Checkbox(numbers, description=_("Show the numbers"), indent=False)
+        tips = {
+            "up": _("Go up"),
+            "left": _("Go left"),
+            "down": _("Go down"),
+            "right": _("Go right"),
+        }
+        self.arrows = {
+            f"Arrow{way.title()}": widgets.Button(
+                icon=f"arrow-{way}", tooltip=tips[way], layout=widgets.Layout(grid_area=way)
+            )
+            for way in tips
+        }
+        rows = [
+            styled(widgets.VBox([self.score, self.status, self.surroundings]), "snake-news"),
+            widgets.HBox([self.start, self.pause, self.step, self.restart]),
+            self.report,
+            self.rewind,
+            self.speed,
+            self.pace,
+            self.painted,
+            self.numbers,
+            styled(widgets.GridBox(list(self.arrows.values())), "snake-pad"),
+            styled(widgets.HTML(Message("how_to_steer")), "snake-help"),
+            self.board,
+        ]
+        self.panel = styled(widgets.VBox(rows), "snake-side")
+
+
+class CanvasKeeper(AnyWidget):
+    """Brings a canvas into view, labels it, stops it swallowing keys, and hides its still twin."""
+
+    _esm = static("snake/static/canvas.js")
+    _css = static("snake/static/style.css")
+
+
+class Keyboard(AnyWidget):
+    """Sends `key`, `pause`, `toggle`, `seen` and `shown` events to the game around it.
+
+    Nothing may be sent to it: an anywidget that takes over 2 s to load never hears the kernel.
+    So it watches another widget, the pacer's counter.
+    """
+
+    _esm = static("snake/static/keyboard.js")
+    counter_id = Unicode().tag(sync=True)
+
+
+class RaceReplay(AnyWidget):
+    """Games side by side. The page has all that it needs, so the kernel does nothing."""
+
+    _esm = static("snake/static/stepper.js", "snake/static/race.js", "snake/static/race_widget.js")
+    _css = static("snake/static/style.css", "snake/static/stepper.css")
+    race = Dict().tag(sync=True)

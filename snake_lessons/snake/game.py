@@ -1,0 +1,242 @@
+"""One game in progress, driven by a student's functions. It knows nothing of widgets."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from snake_lessons.board import (
+    DIRECTIONS,
+    EMPTY,
+    FOOD,
+    HEAD,
+    WALL,
+    Board,
+    Position,
+    heading,
+    snake_positions,
+)
+from snake_lessons.engine.calls import Stopped, guarded
+from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.values import plain, written
+from snake_lessons.locale import Message
+from snake_lessons.snake.grids import MAX_SIDE, is_grid
+
+POINTS_PER_FOOD = 10
+RESULTS = ("moved", "ate", "crashed", "won")
+STATES = ("start", "playing", "paused", "crashed", "won", "quit")
+PRINTED_LINES = 6
+MAX_KEYS = 32
+REWIND_MOVES = 50
+
+
+class Rules(NamedTuple):
+    """`new_game` gives a board, or an object with a `wall`, a `snake` and a `food`."""
+
+    new_game: Callable[[], Any]
+    steer: Callable[[str, list[str]], str]
+    tick: Callable[[Any, str], str]
+    score: Callable[[int, str, int], int] | None = None
+    worth: Callable[[], int] | None = None
+    delay: Callable[[int], float] | None = None
+    screen: Callable[[str, int], str] | None = None
+    control: Callable[[str, str], str] | None = None
+    changed: Callable[[Board, Board], list[Position]] | None = None
+
+
+class Turn(NamedTuple):
+    """A board as it stood, with the keys and the move that came next."""
+
+    board: Board
+    keys: list[str]
+    direction: str
+
+
+@dataclass(frozen=True)
+class _Now:
+    board: Board
+    direction: str = "up"
+    result: str = "moved"
+    score: float = 0
+    worth: float = POINTS_PER_FOOD
+    delay: float | None = None
+    changed: list[Position] | None = None
+
+
+class Game:
+    """After a fault the picture is as it was before the tick, so that it can be looked at."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.rules = rules
+        self.keys: deque[str] = deque(maxlen=MAX_KEYS)
+        self.printed: deque[str] = deque(maxlen=PRINTED_LINES)
+        self.history: deque[Turn] = deque(maxlen=REWIND_MOVES)
+        self.fault: Fault | None = None
+        self.objects: Any = None  # the student's own game, if it is not a board
+        self.now: _Now = self._run(self._first) or _Now([])
+
+    @property
+    def board(self) -> Board:
+        return self.now.board
+
+    @property
+    def over(self) -> bool:
+        return self.now.result in ("crashed", "won", "quit")
+
+    @property
+    def outdated(self) -> str | None:
+        """The name of a function that has been changed and run since the game was made."""
+        for function in self.rules:
+            if isinstance(function, FunctionType) and function.__name__ == function.__qualname__:
+                now = function.__globals__.get(function.__name__)
+                if isinstance(now, FunctionType) and now.__code__ != function.__code__:
+                    return function.__name__
+        return None
+
+    def quit(self) -> None:
+        self.now = replace(self.now, result="quit")
+
+    def advance(self) -> None:
+        self.fault = None
+        if after := self._run(self._next):
+            self.history.append(Turn(self.board, list(self.keys), after.direction))
+            self.now = after
+            self.keys.clear()
+
+    def screen_for(self, state: str) -> str:
+        if not (screen := self.rules.screen) or self.fault:
+            return ""
+        return self._run(lambda: text(screen, state, self.now.score)) or ""
+
+    def state_after(self, state: str, key: str) -> str:
+        return self._run(lambda: one_of(STATES, self.rules.control, state, key)) or state
+
+    def _run(self, call: Callable[[], Any]) -> Any:
+        outcome = guarded(call, may_repeat=not self.objects)  # a board is ticked on a copy
+        self.printed.extend(outcome.printed.splitlines())
+        self.fault = outcome.fault or self.fault
+        return None if outcome.fault else outcome.result
+
+    def _first(self) -> _Now:
+        made = self.rules.new_game()
+        self.objects = made if is_an_object(made) else None
+        board = board_from(made, "new_game")
+        return self._with_extras(_Now(board, heading(board)), has_new_food=True)
+
+    def _next(self) -> _Now:
+        rules, now = self.rules, self.now
+        direction = one_of(DIRECTIONS, rules.steer, now.direction, list(self.keys))
+        game = self.objects or [row[:] for row in now.board]
+        result = one_of(RESULTS, rules.tick, game, direction)
+        board = board_from(game, "tick")
+        score = number(rules.score, now.score, result, now.worth) if rules.score else 0
+        changed = positions(rules.changed, now.board, board) if rules.changed else None
+        after = _Now(board, direction, result, score, now.worth, None, changed)
+        return self._with_extras(after, has_new_food=result == "ate")
+
+    def _with_extras(self, now: _Now, has_new_food: bool) -> _Now:
+        if self.rules.worth and has_new_food:
+            now = replace(now, worth=number(self.rules.worth))
+        if self.rules.delay:
+            length = len(snake_positions(now.board))
+            now = replace(now, delay=delay(self.rules.delay, length))
+        return now
+
+
+SHORTEST_DELAY, LONGEST_DELAY = 10, 10_000
+_BODY_NUMBERS = FOOD - HEAD - 1  # a longer snake starts again at 3, for its picture only
+
+
+def unplayable(what_happened: Message, wanted: Message) -> Stopped:
+    return Stopped(Fault(what_happened, wanted, kind=wanted.kind))
+
+
+def _asked(
+    function: Any, arguments: Any, is_right: Callable[[Any], object], wanted: Message
+) -> Any:
+    value = plain(function(*arguments))
+    if not is_right(value):
+        name = getattr(function, "__name__", "?")
+        raise unplayable(Message("returned", name=name, value=written(value)), wanted)
+    return value
+
+
+def one_of(choices: Collection[str], function: Any, *arguments: Any) -> str:
+    *most, last = (f'"{choice}"' for choice in choices)
+    wanted = Message("wanted_one_of", most=", ".join(most), last=last)
+    return str(_asked(function, arguments, lambda value: value in list(choices), wanted))
+
+
+def text(function: Any, *arguments: Any) -> str:
+    wanted = Message("wanted_a_text")
+    return str(_asked(function, arguments, lambda value: isinstance(value, str), wanted))[:500]
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in (int, float) and abs(value) < 10**15 and math.isfinite(value)
+
+
+def number(function: Any, *arguments: Any) -> Any:
+    return _asked(function, arguments, _is_number, Message("wanted_a_number"))
+
+
+def delay(function: Any, length: int) -> Any:
+    def is_right(value: Any) -> bool:
+        return _is_number(value) and SHORTEST_DELAY <= value <= LONGEST_DELAY
+
+    wanted = Message("wanted_a_delay", least=SHORTEST_DELAY, most=LONGEST_DELAY)
+    return _asked(function, [length], is_right, wanted)
+
+
+def _is_on(board: Board, cell: Any) -> bool:
+    if not isinstance(cell, tuple) or list(map(type, cell)) != [int, int]:
+        return False
+    return bool(0 <= cell[0] < len(board[0]) and 0 <= cell[1] < len(board))
+
+
+def _are_on(board: Board, cells: Any) -> bool:
+    return isinstance(cells, list) and all(_is_on(board, cell) for cell in cells)
+
+
+def positions(function: Any, before: Board, after: Board) -> list[Position]:
+    wanted = Message("wanted_positions")
+    copies = [row[:] for row in before], [row[:] for row in after]
+    return list(_asked(function, copies, lambda cells: _are_on(after, cells), wanted))
+
+
+def is_an_object(game: Any) -> bool:
+    return hasattr(game, "__dict__") and not isinstance(game, list)
+
+
+def board_from(game: Any, function: str) -> Board:
+    board = _picture_of(game) if is_an_object(game) else game
+    if not is_grid(board) or len({len(row) for row in board}) != 1:
+        wanted = Message("what_a_board_is", most=MAX_SIDE)
+        raise unplayable(Message("no_board", function=function), wanted)
+    if all({int}.issuperset(map(type, row)) for row in board):
+        return list(board)
+    for y, row in enumerate(plain(board)):
+        for x, cell in enumerate(row):
+            if type(cell) is not int:
+                raise unplayable(
+                    Message("not_a_cell", function=function, y=y, x=x, value=written(cell)),
+                    Message("what_a_cell_is"),
+                )
+    return list(plain(board))
+
+
+def _picture_of(game: Any) -> Board:
+    wall, cells, food = game.wall, game.snake.cells(), game.food.position
+    if not 0 < wall.width <= MAX_SIDE or not 0 < wall.height <= MAX_SIDE:
+        return []
+    columns, rows = range(wall.width), range(wall.height)
+    board = [[WALL if wall.blocks((x, y)) else EMPTY for x in columns] for y in rows]
+    if not _are_on(board, cells) or not _are_on(board, [food] if food else []):
+        raise unplayable(Message("cannot_be_drawn"), Message("what_can_be_drawn"))
+    if food:
+        board[food[1]][food[0]] = FOOD
+    for index, (x, y) in enumerate(cells):
+        board[y][x] = HEAD + 1 + (index - 1) % _BODY_NUMBERS if index else HEAD
+    return board

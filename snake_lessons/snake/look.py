@@ -1,0 +1,125 @@
+"""What each cell looks like, as a few shapes that both pictures and the live game can paint."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Position
+from snake_lessons.locale import Message
+from snake_lessons.snake.colours import ink_on, rgb
+from snake_lessons.snake.grids import Grid, Paint
+
+UNKNOWN = "#8b5cf6"
+_PARTS = {EMPTY: "floor", WALL: "wall", FOOD: "food"}
+
+
+@dataclass(frozen=True)
+class Theme:
+    """The parts differ in brightness and in shape, so that none depends on colour vision."""
+
+    floor: str = "#111c2e"
+    wall: str = "#52627a"
+    body: str = "#2fbf71"
+    head: str = "#fff08a"
+    food: str = "#ff6b6b"
+
+
+def theme_from(colours: Mapping[str, str] | None) -> Theme:
+    parts = [part.name for part in fields(Theme)]
+    if colours is not None and not isinstance(colours, Mapping):
+        raise ValueError(Message("colours_not_a_dict"))
+    for part, colour in (colours or {}).items():
+        if part not in parts:
+            raise ValueError(Message("no_such_part", part=part, parts=", ".join(parts)))
+        if rgb(colour) is None:
+            raise ValueError(Message("no_such_colour", colour=colour))
+    return replace(Theme(), **(colours or {}))
+
+
+class Look(NamedTuple):
+    """All that decides a cell's appearance. Equal looks need no repainting."""
+
+    part: str
+    label: str = ""
+    ahead: Position | None = None  # the way to the next cell of the snake, on each side
+    behind: Position | None = None
+    colour: str = ""
+
+
+class Shape(NamedTuple):
+    """A rectangle or a caption, by where it starts. A circle or a text, by its centre."""
+
+    kind: str
+    colour: str
+    x: float
+    y: float
+    width: float
+    height: float = 0
+    text: str = ""
+
+
+def look_at(grid: Grid, x: int, y: int, numbers: bool) -> Look:
+    """A cell's look depends on its own value and on its four neighbours only."""
+    cell = grid[y][x]
+    if cell is None:
+        return Look("floor")
+    if isinstance(cell, Paint):
+        known = rgb(cell.colour)
+        return Look("paint", cell.label if known else "?", colour=cell.colour if known else UNKNOWN)
+    if type(cell) is not int or not EMPTY <= cell <= FOOD:
+        return Look("paint", repr(cell)[:5], colour=UNKNOWN)
+    label = str(cell) if numbers else ""
+    if cell in _PARTS:
+        return Look(_PARTS[cell], label)
+    way_to = {
+        grid[y + down][x + across]: (across, down)
+        for across, down in DIRECTIONS.values()
+        if 0 <= y + down < len(grid) and 0 <= x + across < len(grid[y + down])
+        if type(grid[y + down][x + across]) is int and grid[y + down][x + across] not in _PARTS
+    }
+    part = "head" if cell == HEAD else "body"
+    # The picture of a very long snake of objects counts 998, 999, 3, 4.
+    ahead = way_to.get(cell - 1) or (way_to.get(FOOD - 1) if cell == HEAD + 1 else None)
+    return Look(part, label, ahead, way_to.get(cell + 1 if cell < FOOD - 1 else HEAD + 1))
+
+
+@lru_cache(maxsize=2048)
+def shapes_of(look: Look, shaded: bool, theme: Theme) -> tuple[Shape, ...]:
+    """The shapes of one cell, bottom first and measured in cells. They cover just that cell."""
+    floor = _blend(theme.floor, ink_on(theme.floor), 0.05 if shaded else 0)
+    shapes = [Shape("rectangle", floor, 0, 0, 1, 1)]
+    colour = _blend(look.colour or getattr(theme, look.part), "black", 0)
+    if look.part in ("wall", "paint"):
+        shapes.append(Shape("rectangle", colour, 0.045, 0.045, 0.91, 0.91))
+    elif look.part == "food":
+        shapes.append(Shape("circle", colour, 0.5, 0.54, 0.44 if look.label else 0.37))
+        shapes.append(Shape("rectangle", "#b7f7c8", 0.46, 0.04, 0.1, 0.24))
+    elif look.part != "floor":
+        shapes += _segment(look, colour, _blend(theme.body, "black", 0))
+    if look.label:
+        ink = _blend(floor, ink_on(floor), 0.45) if look.part == "floor" else ink_on(colour)
+        size = {1: 0.52, 2: 0.5, 3: 0.42}.get(len(look.label), 0.34)
+        shapes.append(Shape("text", ink, 0.5, 0.53, size, text=look.label))
+    return tuple(shapes)
+
+
+def _segment(look: Look, colour: str, body: str) -> list[Shape]:
+    shapes = []
+    for across, down in filter(None, (look.ahead, look.behind)):
+        x, width = (0.25 + across / 4, 0.5) if across else (0.125, 0.75)
+        y, height = (0.25 + down / 4, 0.5) if down else (0.125, 0.75)
+        shapes.append(Shape("rectangle", body, x, y, width, height))
+    shapes.append(Shape("circle", colour, 0.5, 0.5, 0.48 if look.part == "head" else 0.375))
+    if look.part == "head":
+        across, down = look.behind or (0, 1)
+        forward, radius = (0.29, 0.06) if look.label else (0.15, 0.09)
+        for side in (-0.21, 0.21):
+            x, y = 0.5 - across * forward + down * side, 0.5 - down * forward + across * side
+            shapes.append(Shape("circle", ink_on(colour), x, y, radius))
+    return shapes
+
+
+def _blend(colour: str, other: str, amount: float) -> str:
+    pairs = zip(rgb(colour) or (0, 0, 0), rgb(other) or (0, 0, 0), strict=True)
+    return "#" + "".join(f"{round(one + (two - one) * amount):02x}" for one, two in pairs)

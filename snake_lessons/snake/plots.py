@@ -1,0 +1,101 @@
+"""Line plots, as SVG."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import cycle
+from typing import NamedTuple
+
+from snake_lessons.snake.look import Shape
+from snake_lessons.snake.pictures import BACKDROP, FAINT_INK, INK, element_of, svg_of, text_width
+
+WIDTH, HEIGHT = 760, 320
+LEFT, TOP, BOTTOM = 72, 16, 266
+LONGEST_NAME = 30
+CROSS = "M-4-4L4 4M-4 4L4-4"
+
+Point = tuple[float, float]
+
+
+class Style(NamedTuple):
+    """Styles differ in dashes and marks, so that none depends on colour vision."""
+
+    colour: str
+    dashes: str
+    mark: str  # a path around a point
+
+
+STYLES = [
+    Style("#ff9f1a", "none", "M-4 0A4 4 0 1 0 4 0A4 4 0 1 0-4 0"),
+    Style("#5ab0ff", "6 3", "M-4-4H4V4H-4Z"),
+    Style("#2fbf71", "9 3 2 3", "M0-5L5 4H-5Z"),
+    Style("#fff08a", "2 3", "M0-5L5 0L0 5L-5 0Z"),
+    Style("#ff7eb6", "15 5", "M0 5L5-4H-5Z"),
+    Style("#f1f5f9", "8 3 2 3 2 3", "M0-6L3 5L-5-2H5L-3 5Z"),
+    Style("#b794ff", "2 6", "M-1-5H1V-1H5V1H1V5H-1V1H-5V-1H-1Z"),
+    Style("#4de1d2", "12 3 5 3", "M-5 0L4-5V5Z"),
+]
+
+
+class Line(NamedTuple):
+    name: str  # lines of one name share a style
+    points: Sequence[Point]
+    marked: Sequence[Point]
+    is_crossed: bool = False  # whether its marks are crosses
+
+
+class _Axis:
+    """Round numbers that span the values and zero, laid between two pixels."""
+
+    def __init__(self, values: Sequence[float], start: float, end: float) -> None:
+        least, most = min([0, *values]), max([0, *values])
+        rough = (most - least or 1) / 6
+        power = 10.0 ** math.floor(math.log10(rough))
+        step = next(each * power for each in (1, 2, 5, 10) if each * power >= rough)
+        first = math.floor(least / step)
+        last = max(math.ceil(most / step), first + 1)
+        self.ticks = [number * step for number in range(first, last + 1)]
+        self._start, self._end = start, end
+
+    def place(self, value: float) -> float:
+        share = (value - self.ticks[0]) / (self.ticks[-1] - self.ticks[0])
+        return round(self._start + share * (self._end - self._start), 1)
+
+
+def _drawn(points: Sequence[Point], marked: Sequence[Point], style: Style) -> Iterator[str]:
+    path = " ".join(f"{x:g},{y:g}" for x, y in points)
+    stroke = f'stroke="{style.colour}" stroke-width="1.6"'
+    yield f'<polyline points="{path}" fill="none" {stroke} stroke-dasharray="{style.dashes}"/>'
+    for x, y in marked:
+        place = f'transform="translate({x} {y})"'
+        yield f'<path {place} d="{style.mark}" fill="{style.colour}" {stroke}/>'
+
+
+def plot_of(lines: Sequence[Line], across: str, up: str) -> str:
+    """`across` and `up` name the axes. Later lines lie on top."""
+    styles = dict(zip(dict.fromkeys(line.name for line in lines), cycle(STYLES)))
+    right = WIDTH - 96 - max(text_width(name[:LONGEST_NAME], 14) for name in styles)
+    xs = _Axis([x for line in lines for x, _ in line.points], LEFT, right)
+    ys = _Axis([y for line in lines for _, y in line.points], BOTTOM, TOP)
+
+    def placed(points: Sequence[Point]) -> list[Point]:
+        return [(xs.place(x), ys.place(y)) for x, y in points]
+
+    shapes = [Shape("rectangle", BACKDROP, 0, 0, WIDTH, HEIGHT)]
+    for x in xs.ticks:
+        shapes.append(Shape("text", FAINT_INK, xs.place(x), BOTTOM + 14, 12, text=f"{x:g}"))
+    for y in ys.ticks:
+        shapes.append(Shape("rectangle", "#3b4a61", LEFT, ys.place(y), right - LEFT, 1))
+        shapes.append(Shape("text", FAINT_INK, LEFT - 22, ys.place(y), 12, text=f"{y:g}"))
+    shapes.append(Shape("text", INK, (LEFT + right) / 2, HEIGHT - 16, 14, text=across))
+    sideways = element_of(Shape("text", INK, -(TOP + BOTTOM) / 2, 16, 14, text=up))
+    elements = [*map(element_of, shapes), f'<g transform="rotate(-90)">{sideways}</g>']
+    # A crossed line is the one to see.
+    for line in sorted(lines, key=lambda line: line.is_crossed):
+        style = styles[line.name]._replace(mark=CROSS) if line.is_crossed else styles[line.name]
+        elements += _drawn(placed(line.points), placed(line.marked), style)
+    for row, (name, style) in enumerate(styles.items()):
+        y = TOP + 8 + 24 * row
+        elements += _drawn([(right + 20, y), (right + 72, y)], [(right + 46, y)], style)
+        key = Shape("caption", INK, right + 80, y, 13, text=name[:LONGEST_NAME])
+        elements.append(element_of(key))
+    return svg_of(elements, WIDTH, HEIGHT)

@@ -1,0 +1,134 @@
+"""Makes the calls that the grader asks for, and sends back plain values. It judges nothing.
+
+The grader chooses an answer and its setting, and then sends cases until it has had enough.
+"""
+
+import builtins
+from collections.abc import Callable
+from typing import Any
+
+from snake_lessons.engine.calls import Stopped, isolated, swapped
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.declared import WithOwnLessons, own_case
+from snake_lessons.engine.exercise import Call, Case, Remote, ask
+from snake_lessons.engine.limits import off_the_meter
+from snake_lessons.engine.own_cases import as_it_is, built, write
+from snake_lessons.engine.source import globals_used
+from snake_lessons.engine.transport import Data, arguments_as_data, call_as_data, call_from
+from snake_lessons.engine.values import File
+from snake_lessons.notebook.session import Session
+from snake_lessons.teacher.grade.inside.lent_classes import keeper_of, stand_in_for
+from snake_lessons.teacher.grade.inside.marker import digest, version_of
+from snake_lessons.teacher.grade.inside.program import run_noting_checks
+from snake_lessons.teacher.grade.inside.setting import keep_the_kit
+from snake_lessons.teacher.grade.messages import VERSION, Channel, Job
+from snake_lessons.teacher.grade.tries import helpers_to_lend
+
+Names = dict[str, Any]
+
+
+class Answerer:
+    def __init__(self, catalogue: Catalogue, job: Job, channel: Channel) -> None:
+        assert isinstance(catalogue, WithOwnLessons)
+        self._catalogue, self._job, self._channel = catalogue, job, channel
+        restore_the_kit = keep_the_kit()
+        self._program, self._at_checks = run_noting_checks(catalogue, job, channel)
+        restore_the_kit()
+        self._files: list[str] = []  # of the case in hand
+
+    def answer_calls(self) -> None:
+        program, channel, lesson = self._program, self._channel, self._job.work.lesson
+        own = filter(self._catalogue.is_private, self._job.exercises)
+        settings = {name: self._settings_of(name) for name in own}
+        channel.send(
+            settings={
+                name: [
+                    [is_a_check, self._helpers(lesson, name, names)] for is_a_check, names in found
+                ]
+                for name, found in settings.items()
+            },
+            is_cut_short=bool(self._job.lost) or any(not each.message for each in program.troubles),
+        )
+        order = channel.receive()
+        while name := order.get("answer"):
+            lent = {each: self._lent(each) for each in order["lent"]}
+            names = settings[name][order["setting"]][1] | lent
+            with swapped(program.namespace, names), isolated(program.namespace, names[name]):
+                answer = _version(lent, *order["version"]) if order["version"] else names[name]
+                if order["is_lent"] and isinstance(answer, type):
+                    answer = keeper_of(answer)
+                while "arguments" in (order := channel.receive()):
+                    self._reply(answer, self._case_from(order, name))
+        channel.send(**order)  # which shows that nothing is left unread
+
+    def _settings_of(self, name: str) -> list[tuple[bool, Names]]:
+        """What the names meant at its checks, the last first, and later, where that differs."""
+        later = self._program.later_moments(name)
+        if not later:
+            return []
+        answer, at_checks = later[0][name], self._at_checks.get(name, [])[::-1]
+        checks = [names for names in at_checks if version_of(names.get(name)) == version_of(answer)]
+        found: dict[str, tuple[bool, Names]] = {}
+        for is_a_check, moments in ((True, checks), (False, later)):
+            for names in moments:
+                with swapped(self._program.namespace, names):
+                    found.setdefault(digest(globals_used(names[name])), (is_a_check, names))
+        return list(found.values())
+
+    def _helpers(self, lesson: str, name: str, names: Names) -> list[str]:
+        with swapped(self._program.namespace, names):
+            return helpers_to_lend(self._catalogue, lesson, name, names[name])
+
+    def _case_from(self, order: Data, name: str) -> Case:
+        case = own_case(order, self._catalogue.data_of(name), self._catalogue)
+        if parameter := order.get("tested"):
+            case.arguments = {parameter: lambda: self._lent(VERSION)}
+        self._files = [each.name for each in case.arguments.values() if isinstance(each, File)]
+        return case
+
+    def _reply(self, answer: Callable[..., Any], case: Case) -> None:
+        try:
+            self._channel.send(call=call_as_data(ask(answer, case), case))
+        except Stopped as stop:
+            fault = stop.fault
+            self._channel.send(fault=fault.kind, summary=fault.summary, classes=fault.classes)
+
+    def _lent(self, name: str) -> Callable[..., Any]:
+        """The teacher's own function runs in a third process."""
+        if name in self._catalogue and not self._catalogue.is_private(name):
+            return self._catalogue.model(name)
+        remote = Remote(lambda case: self._borrow(name, case))
+
+        def lent(*arguments: Any, **options: Any) -> Any:
+            return remote(*arguments, **options)
+
+        is_a_class = name in self._catalogue and self._catalogue[name].keyword == "class"
+        return stand_in_for(name, lent) if is_a_class else lent
+
+    def _borrow(self, name: str, case: Case) -> Call:
+        """The files of the case in hand go there and back."""
+        files = {
+            k: as_it_is(v) for k, v in case.arguments.items() if type(v) is str and v in self._files
+        }
+        with off_the_meter():
+            self._channel.send(borrow=name, arguments=arguments_as_data(case.arguments | files))
+            reply = self._channel.receive()
+        if "call" not in reply:
+            known = (
+                self._program.namespace.get(n) or getattr(builtins, n, None)
+                for n in reply["classes"].split()
+            )
+            raise next((each for each in known if isinstance(each, type)), RuntimeError)(name)
+        call = call_from(reply["call"], case)
+        for file in (call.after[key] for key in files if isinstance(call.after[key], File)):
+            write(file)
+        print(end=call.printed)
+        return call
+
+
+def _version(lent: Names, program: str, name: str) -> Any:
+    """For a student's test. It may bring one of the teacher's earlier solutions."""
+    assert Session.current
+    catalogue = Session.current.catalogue
+    Session.current.saved_code.lend = lambda other: lent.get(other) or catalogue.model(other)
+    return built(program, name)

@@ -1,0 +1,271 @@
+"""Judges each answer where the notebook checks it, and so sees what the student's check saw."""
+
+import ast
+import linecache
+from collections import defaultdict
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any, NamedTuple
+
+from snake_lessons.engine import source
+from snake_lessons.engine.calls import swapped
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.cells import names_defined
+from snake_lessons.engine.check import (
+    borrowed,
+    borrowed_by,
+    is_the_kits,
+    misspelling,
+    off_limits,
+    own_helpers,
+    verdict_for,
+)
+from snake_lessons.engine.exercise import Exercise
+from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.limits import off_the_meter
+from snake_lessons.engine.runner import first_failure, judge_answer, refusal
+from snake_lessons.engine.values import plain
+from snake_lessons.engine.verdict import Status, Verdict
+from snake_lessons.locale import Message
+from snake_lessons.teacher.grade.inside.program import Program, cause_to_restart, needs_home
+from snake_lessons.teacher.grade.inside.setting import is_lenient, keep_the_kit, new_namespace
+from snake_lessons.teacher.grade.messages import (
+    LONGEST_CODE,
+    Channel,
+    Job,
+    verdict_as_data,
+    verdict_from,
+)
+from snake_lessons.teacher.grade.tries import (
+    RANKS,
+    at_the_best_moment,
+    helpers_to_lend,
+    with_either_helpers,
+)
+
+CHECK = "check "  # how the name of such a step begins
+
+
+class Attempt(NamedTuple):
+    """An answer, judged among the names of one moment."""
+
+    verdict: Verdict
+    version: object = None
+    code: str = ""
+    names: Collection[str] = ()  # the global ones that it uses
+    helpers: Sequence[str] = ()
+
+    @property
+    def status(self) -> Status:
+        return self.verdict.status
+
+    @property
+    def lacks_a_name(self) -> bool:
+        return self.verdict.fault is not None and self.verdict.fault.error == "NameError"
+
+
+class Marker:
+    def __init__(self, catalogue: Catalogue, job: Job, channel: Channel) -> None:
+        self._catalogue, self._job, self._channel = catalogue, job, channel
+        self._namespace = new_namespace(catalogue, job.work, self._at_a_check)
+        self._program = Program(catalogue, self._namespace, job, channel)
+        self._restore_the_kit = keep_the_kit()
+        self._checks: dict[str, list[Attempt]] = defaultdict(list)
+        self._passed: set[object] = set()  # versions of answers
+
+    def mark(self) -> None:
+        self._program.run()
+        self._restore_the_kit()
+        for name in self._job.exercises:
+            attempt = self._best_attempt(self._catalogue[name])
+            verdict, wants_patience = self._in_view_of_what_did_not_run(attempt)
+            versions = self._program.versions[name]
+            cells = {ast.dump(each): versions[each] for each in versions if len(versions) > 1}
+            self._channel.send(
+                answer=name,
+                verdict=verdict_as_data(verdict),
+                code=attempt.code[:LONGEST_CODE],
+                helpers=attempt.helpers,
+                cells=sorted(cells.values()),
+                wants_patience=wants_patience,
+            )
+
+    def _at_a_check(self, exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
+        name, answer = exercise.name, self._namespace.get(exercise.name)
+        is_ours = name in self._job.exercises and exercise.is_attempted(answer)
+        is_inside_a_check = self._channel.step.startswith(CHECK)
+        if is_ours and not is_inside_a_check and version_of(answer) not in self._passed:
+            with off_the_meter():
+                self._checks[name].append(self._attempt(exercise, len(self._checks[name]) + 1))
+        # Nothing is shown here, and a check returns nothing to its notebook.
+        return Verdict(
+            name, "passed" if version_of(answer) in self._passed else "not_attempted", ""
+        )
+
+    def _best_attempt(self, exercise: Exercise) -> Attempt:
+        """The last version counts. It is tried at its checks, as it was written, and as left."""
+        name = exercise.name
+        if not (moments := self._program.later_moments(name)):
+            return self._why_there_is_none(exercise)
+        version = version_of(moments[0][name])
+
+        def attempt_among(names: dict[str, Any]) -> Attempt:
+            with swapped(self._namespace, names):
+                return self._attempt(exercise, max(1, len(self._checks[name])))
+
+        at_checks = [each for each in self._checks[name][::-1] if each.version == version]
+        later = map(attempt_among, moments)
+        return at_the_best_moment(at_checks, later, self._job.work.ran_in_order)
+
+    def _attempt(self, exercise: Exercise, check: int) -> Attempt:
+        """`check` counts its checks: between two, something may change that no digest shows."""
+        self._restore_the_kit()
+        namespace, name = self._namespace, exercise.name
+        answer = namespace[name]
+        used = source.globals_used(answer)
+        step = f"{CHECK}{check} {digest({name: answer} | used)}"
+        helpers = {
+            each: version_of(used[each]) in self._passed
+            for each in helpers_to_lend(self._catalogue, self._job.work.lesson, name, answer)
+            if not self._catalogue.is_private(each)  # which this process must not see
+        }
+
+        def lending(names: list[str]) -> Attempt:
+            lent = {each: self._catalogue.model(each) for each in names}
+            if not lent:
+                return Attempt(self._once(step, exercise, lambda: self._judge(exercise, used)))
+            with swapped(namespace, namespace | lent):
+                return Attempt(
+                    self._once(f"{step}+", exercise, lambda: self._judge_with(lent, exercise))
+                )
+
+        tried = with_either_helpers(lending, helpers, self._job.work.ran_in_order)
+        verdict = min(tried, key=lambda each: RANKS[each.status]).verdict
+        calls = {call for each in used for call in self._program.calls_behind.get(each, ())}
+        kits = name if is_the_kits(exercise, answer) else off_limits(exercise, calls)
+        if verdict.status == "passed" and kits:
+            verdict = borrowed(exercise, kits)
+        if verdict.status == "passed":
+            self._passed.add(version_of(answer))
+        code = self._code_of(answer, used)
+        theirs = own_helpers(exercise, namespace)
+        return Attempt(verdict, version_of(answer), code, used.keys(), theirs)
+
+    def _judge(self, exercise: Exercise, used: dict[str, Any]) -> Verdict:
+        """A lenient substitute helps an answer to pass. A failure is explained as at home."""
+        namespace, seed = self._namespace, self._job.seed
+        verdict = verdict_for(exercise, namespace, seed)
+        strict = {name: each.__wrapped__ for name, each in used.items() if is_lenient(each)}
+        if verdict.status != "failed" or not strict:
+            return verdict
+        with swapped(namespace, namespace | strict):
+            at_home = verdict_for(exercise, namespace, seed)
+        return at_home if at_home.status == "failed" else verdict
+
+    def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
+        verdict = judge_answer(exercise, self._namespace, self._job.seed)
+        kits = borrowed_by(exercise, self._namespace) if verdict.status == "passed" else None
+        return borrowed(exercise, kits) if kits and kits not in lent else verdict
+
+    def _once(self, step: str, exercise: Exercise, judge: Callable[[], Verdict]) -> Verdict:
+        """The same code and data are judged once, however many processes the notebook takes."""
+        job, channel, name = self._job, self._channel, exercise.name
+        if cause := job.lost.get(step):
+            status: Status = "needs_review" if cause in ("stood_still", "too_slow") else "failed"
+            message = Message("had_to_be_stopped", cause=Message(cause))
+            return Verdict(name, status, message, mistake="had_to_be_stopped")
+        if step not in job.settled:
+            statement = channel.step
+            channel.begin(step)
+            verdict = judge()
+            if verdict.status == "passed" and not first_failure(exercise, {name: _nonsense}, 0):
+                verdict = Verdict(name, "failed", Message("checker_changed"))
+            job.settled[step] = verdict_as_data(verdict)
+            channel.send(settled=step, verdict=job.settled[step])
+            if cause_to_restart(verdict.fault):
+                channel.leave(step="")
+            channel.begin(statement)
+        return verdict_from(job.settled[step])
+
+    def _code_of(self, answer: object, used: dict[str, object]) -> str:
+        """Whole cells, so that a message's line numbers fit: the answer's, then its helpers'."""
+        helpers = [each for other, each in used.items() if other not in self._catalogue]
+        cells = [
+            "".join(linecache.getlines(function.__code__.co_filename)).rstrip()
+            for each in [answer, *helpers]
+            for function in source.functions_in(each)
+            if function.__globals__ is self._namespace
+        ]
+        return "\f".join(dict.fromkeys(cells))
+
+    def _why_there_is_none(self, exercise: Exercise) -> Attempt:
+        name = exercise.name
+        if trouble := self._program.trouble_with(name):
+            verdict = Verdict(name, "failed", trouble.message, mistake="did_not_run")
+            return Attempt(verdict, code=trouble.code)
+        if (refused := refusal(exercise, self._namespace)) and refused.is_unfinished:
+            return Attempt(refused, code=self._code_of(self._namespace[name], {}))
+        prose = [cell for cell, text in self._job.work.code_in_prose if name in names_defined(text)]
+        if prose:
+            message, mistake = Message("typed_as_text", name=name, cell=prose[0]), "typed_as_text"
+        elif explanation := misspelling(exercise, self._namespace):
+            message, mistake = explanation, "misspelt_name"
+        else:
+            kind = "answer_not_written" if name in self._namespace else "no_answer"
+            message, mistake = Message(kind, name=name), ""
+        return Attempt(Verdict(name, "not_attempted", message, mistake=mistake))
+
+    def _in_view_of_what_did_not_run(self, attempt: Attempt) -> tuple[Verdict, bool]:
+        """The verdict, and whether running more of the notebook might change it."""
+        verdict, fault = attempt.verdict, attempt.verdict.fault
+        names = {verdict.exercise, *attempt.names, *(["*"] if attempt.lacks_a_name else [])}
+        troubles = [each for each in self._program.troubles if each.names & names]
+        was_left_out = any(not each.message for each in troubles)
+        if verdict.status == "passed" or (fault and fault.endless):
+            return verdict, was_left_out
+        doubts = [each for each in troubles if each.may_have_run_at_home]
+        if doubts:
+            cause = doubts[0].message or Message("too_many_statements")
+            message = Message("needs_what_did_not_run", cause=cause)
+        elif fault and needs_home(fault) and fault.kind != "asks_for_input":
+            message = Message("needs_what_is_not_here", cause=fault.summary)
+        elif fault and (name := self._missing_saved_function(fault)):
+            message = Message("needs_a_saved_function", name=name)
+        elif fault and (trouble := self._program.trouble_with(fault.name)):
+            if fault.summary in getattr(trouble.message, "values", {}).values():
+                return verdict, False  # that cell only met the answer's own error
+            return replace(verdict, mistake="did_not_run", diagnosis=trouble.message), False
+        else:
+            return verdict, verdict.status == "needs_review"
+        return Verdict(verdict.exercise, "needs_review", message), bool(doubts)
+
+    def _missing_saved_function(self, fault: Fault) -> str | None:
+        """One that the kit's stood in for, and that refused its arguments."""
+        names, brought = self._namespace, self._job.work.brought
+        absent = (name for name in brought if not source.functions_in(names.get(name)))
+        refused = (name for name in absent if fault.summary.startswith(f"TypeError: {name}()"))
+        return next(refused, None)
+
+
+_dump = cache(ast.dump)
+
+
+def _nonsense(*arguments: object) -> object:
+    """A checker that passes this has been tampered with."""
+    return ...
+
+
+def version_of(answer: object) -> object:
+    """Two copies of one definition are one version."""
+    found = source.definition_of(answer)
+    return _dump(found[1]) if found else id(answer)
+
+
+def digest(values: dict[str, object]) -> str:
+    """The same for the same code and data, in every process: they share a hash seed."""
+    facts = {name: repr(plain(value)) for name, value in values.items()}
+    for name, value in values.items():
+        for code in (function.__code__ for function in source.functions_in(value)):
+            facts[name] += f" {code.co_filename}:{code.co_firstlineno}"
+    return str(hash(ascii(facts)))

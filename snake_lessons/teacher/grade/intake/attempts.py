@@ -1,0 +1,179 @@
+"""Several notebooks of a lesson under one name: which counts, and whether all are one person's."""
+
+import re
+from collections import ChainMap, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any
+
+from snake_lessons.locale import Message
+from snake_lessons.notebook.live import is_a_backup
+from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade.intake.platforms import Owner, Student
+from snake_lessons.teacher.grade.messages import Work, words_as_data, words_from
+
+SAME_MOMENT = 2  # seconds: copying a folder spreads its files' times by about this much
+SURELY_A_CLASS = 4  # differently named notebooks of one lesson
+# What people call their own copies. Any other word in a file's name may be somebody's name.
+_COPY_WORDS = set(
+    """ipynb zip txt json copy of my snake lesson notebook untitled submission work homework week
+    attempt try first second third last latest final real old older earlier new newer later version
+    draft backup done fixed before reset update restore
+    副本 最终版 最终 备份 草稿 作业 新 旧""".split()  # noqa: SIM905
+)
+_CONTAINER = re.compile(
+    r"(late|email(ed)?|section|class|week|lab|tutorial|submissions?|students|snake|迟交|补交)"
+    r"([\s_-]*(\d+|work|submissions?)|[\s_-]+[a-z]\d*)?|.{1,12}班",
+    re.IGNORECASE,
+)
+
+
+def is_a_container(name: str) -> bool:
+    """Whether it is a name for a folder of people, and for no person."""
+    return bool(_CONTAINER.fullmatch(name))
+
+
+@dataclass(frozen=True)
+class File:
+    """`fate` is graded, replaced, ignored, unreadable or not_a_lesson."""
+
+    name: str
+    fate: str
+    reason: str = ""
+    work: Work | None = None
+    modified: float = 0
+    owner: Owner = field(default=Owner(Student("")))
+    name_encoding: str = "utf-8"
+
+    @property
+    def student(self) -> Student:
+        return self.owner.student
+
+    @property
+    def version(self) -> str:
+        """A digest of what is written in it."""
+        return digest(self.work.code, self.work.written) if self.work else ""
+
+    @property
+    def hand_in(self) -> str:
+        return f"{self.student} {self.version}"
+
+
+def file_as_data(file: File) -> dict[str, Any]:
+    """What the results need of it, apart from its work."""
+    owner, student = file.owner, file.student
+    return {
+        "name": file.name,
+        "fate": file.fate,
+        "reason": words_as_data(file.reason),
+        "modified": file.modified,
+        "name_encoding": file.name_encoding,
+        "student": [student.name, student.id, student.platform, student.roster_name],
+        "attempt": owner.attempt,
+        "late": owner.late,
+        "doubt": words_as_data(owner.doubt),
+        "time": owner.time and owner.time.isoformat(),
+        "is_own_zip": owner.is_own_zip,
+    }
+
+
+def file_from(data: dict[str, Any], work: Work | None) -> File:
+    time = data["time"] and datetime.fromisoformat(data["time"])
+    student = Student(*data["student"])
+    doubt, reason = words_from(data["doubt"]), words_from(data["reason"])
+    owner = Owner(student, data["attempt"], data["late"], doubt=doubt, time=time)
+    owner = owner._replace(is_own_zip=data["is_own_zip"])
+    return File(
+        data["name"], data["fate"], reason, work, data["modified"], owner, data["name_encoding"]
+    )
+
+
+def works_begun(files: Iterable[File]) -> list[Work]:
+    """Those that count, less the untouched starters, unless there is nothing else."""
+    works = [file.work for file in files if file.work and file.fate == "graded"]
+    return [work for work in works if work.answers_begun] or works
+
+
+def _rivals_among(files: Iterable[File]) -> dict[tuple[Student, str], list[File]]:
+    rivals = defaultdict(list)
+    for file in files:
+        if file.work:
+            rivals[file.student, file.work.lesson].append(file)
+    return rivals
+
+
+def with_classes_doubted(files: list[File]) -> list[File]:
+    """In a layout that is not known, a folder of several people would pass for one student."""
+    by_lesson: dict[Student, list[dict[tuple[str, ...], str]]] = defaultdict(list)
+    unsure = (file for file in files if _begun(file) and not file.owner.is_own_zip)
+    for (student, lesson), rivals in _rivals_among(unsure).items():
+        by_words = {_own_words(file.name, lesson, student): file.name for file in rivals}
+        by_lesson[student].append({words: name for words, name in by_words.items() if words})
+    suspects = {}
+    for student, found in by_lesson.items():
+        names = dict(ChainMap(*found)) if is_a_container(student.name) else max(found, key=len)
+        if len(names) > 1 and not student.platform:
+            suspects[student] = sorted(names.values())
+    # Among folders that are plainly students, one with a few copies is a student too.
+    least = 2 if len(suspects) > len(by_lesson) / 2 else SURELY_A_CLASS
+    doubts = {
+        student: Message("layout_not_known", count=len(names), one=names[0], other=names[1])
+        for student, names in suspects.items()
+        if len(names) >= least or is_a_container(student.name)
+    }
+    return [_doubted(file, doubts.get(file.student, "")) for file in files]
+
+
+def _own_words(path: str, lesson: str, student: Student) -> tuple[str, ...]:
+    below = path.split(f"{student.name}/", 1)[-1].split(f"{student.name}.zip/", 1)[-1]
+    words = re.findall(r"([^\W\d_]+)[ _-]?(\d*)|(\d{4,})", below.lower().replace(lesson, "/"))
+    known = {*_COPY_WORDS, *re.findall(r"[^\W\d_]+", f"{lesson} {student.name}".lower())}
+    return tuple(
+        word + number + long_number
+        for word, number, long_number in words
+        if word not in known and not re.fullmatch(r"[a-z]\d?", word + number)
+    )
+
+
+def _doubted(file: File, doubt: str) -> File:
+    return replace(file, owner=file.owner._replace(doubt=doubt)) if doubt else file
+
+
+def with_the_latest_counting(files: list[File]) -> Iterator[File]:
+    yield from (file for file in files if not file.work)
+    for rivals in _rivals_among(files).values():
+        latest = _latest(rivals)
+        fullest = max(rivals, key=_begun)
+        kind = "earlier_attempt_is_fuller" if _begun(fullest) > _begun(latest) else "latest_attempt"
+        reason = Message(kind, count=len(rivals), file=fullest.name)
+        counting = _doubted(latest, _doubt_about_the_order(rivals))
+        yield replace(counting, reason=reason) if len(rivals) > 1 else latest
+        for file in rivals:
+            if file is not latest:
+                yield replace(file, fate="replaced", reason=Message("replaced", file=latest.name))
+
+
+def _doubt_about_the_order(rivals: list[File]) -> str:
+    times = {file.owner.unread_time for file in rivals if _begun(file)}
+    return Message("order_not_known", time=max(times)) if len(times) > 1 else ""
+
+
+def _begun(file: File) -> int:
+    return file.work.answers_begun if file.work else 0
+
+
+def _latest(attempts: list[File]) -> File:
+    """A starter never replaces work. Then the platform, the clock and the name decide."""
+
+    def rank(file: File) -> tuple[bool, float]:
+        return bool(_begun(file)), file.owner.attempt
+
+    def by_name(file: File) -> tuple[bool, list[int], str]:
+        numbers = [int(digits) for digits in re.findall(r"\d{1,30}", file.name)]
+        return not is_a_backup(file.name), numbers, file.name
+
+    highest = max(map(rank, attempts))
+    best = [file for file in attempts if rank(file) == highest]
+    newest = max(file.modified for file in best)
+    return max((file for file in best if file.modified > newest - SAME_MOMENT), key=by_name)

@@ -1,0 +1,112 @@
+"""Adds to the record what was done on a marking page: at the desk, or on an assistant's copy.
+
+A page only ever adds to its list of actions, and each has a key of its own. So an action that comes
+twice counts once, and an assistant's files can be merged in any order.
+"""
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.teacher.grade.record import rubrics
+from snake_lessons.teacher.grade.record.database import Database
+from snake_lessons.teacher.grade.record.entries import (
+    APART,
+    AT_THE_DESK,
+    LINE,
+    UNDO,
+    Entry,
+    Row,
+    undone_among,
+)
+from snake_lessons.teacher.grade.sheets import text_of_a_file
+
+FORMAT = 1  # of the file that a page saves
+SUFFIXES = (".json", ".html")  # the page itself may be sent back, by mistake
+_AMOUNT, _WORDS = r"\d{1,9}(\.\d+)?", "(?s:.*)"
+# For each column that a page may fill, what it may put there.
+_COLUMNS = {
+    "points|days_late": f"({_AMOUNT})?",
+    "add_points": f"(-?{_AMOUNT})?",
+    rf"comment|{APART}|{LINE}\d{{1,9}} .*": _WORDS,
+}
+_COLUMNS_OF_A_RUBRIC = {
+    rubrics.WORTH: f"-?{_AMOUNT}",
+    f"{rubrics.TEXT}|{rubrics.REMOVED}|{rubrics.COUNTS_DOWN}": _WORDS,
+}
+_TICKS = rf"({_AMOUNT}( \w+)+)?"
+
+
+def step_of(key: str) -> str:
+    """A step is what one Undo takes back, such as all the actions of typing one comment."""
+    return key.rpartition(" ")[0] if key.startswith(AT_THE_DESK) else ""
+
+
+def keys_taken(entries: Sequence[Entry]) -> set[str]:
+    """Where the teacher has undone the merging of a file, it can be merged again."""
+    undone = undone_among(entries)
+    return {each.key for each in entries if undone.get(each.number, each).marker == each.marker}
+
+
+def take_actions(database: Database, actions: Any, marker: str = "") -> None:
+    """Raises ValueError for anything that a page would not have sent."""
+    taken = keys_taken(database.entries())
+    for action in actions:
+        match action:
+            case {"key": str(key)} if key in taken:
+                pass
+            case {"key": str(key), "changes": [*changes]} if step_of(key):
+                database.enter([_entry_for(change, marker, key) for change in changes])
+            case {"key": str(key), "undoes": [*what]} if step_of(key):
+                database.enter(list(_undoing(database.entries(), what, marker, key)))
+            case _:
+                raise ValueError(action)
+
+
+def _entry_for(change: Any, marker: str, key: str) -> Entry:
+    match change:
+        case {
+            "row": [str(), str(), str()] as row,
+            "column": str(column),
+            "value": str(value),
+            "ticks": str(ticks),
+            "seen": int(seen),
+            "version": str(version),
+            "most": int() | float() as most,
+        }:
+            columns = _COLUMNS_OF_A_RUBRIC if row[2] == rubrics.RUBRIC else _COLUMNS
+            forms = [form for names, form in columns.items() if re.fullmatch(names, column)]
+            ticks_fit = re.fullmatch(_TICKS if column == "points" else "", ticks)
+            if forms and re.fullmatch(forms[0], value) and ticks_fit:
+                return Entry(
+                    Row(*row), column, value, marker, key, seen, version, most, ticks=ticks
+                )
+    raise ValueError(change)
+
+
+def _undoing(entries: Sequence[Entry], what: list[Any], marker: str, key: str) -> Iterator[Entry]:
+    """`what` holds a step, or the numbers of entries. An assistant undoes only their own."""
+    for entry in entries:
+        is_meant = step_of(entry.key) in filter(None, what) or entry.number in what
+        if is_meant and marker in ("", entry.marker):
+            yield Entry(entry.row, UNDO, str(entry.number), marker, key)
+
+
+def take_saved_actions(database: Database, path: Path) -> None:
+    """From the file that a page has saved. It says whose they are, so its name does not matter."""
+    text, _ = text_of_a_file(path, "utf-8")
+    try:
+        match json.loads(text):
+            case {"format": int(number)} if number > FORMAT:
+                raise UserError("review_too_new", place=path.name)
+            case {"record": record, "lessons": lessons, "marker": str(marker), "actions": [*done]}:
+                if record != database.read("published").get("id"):
+                    raise UserError("actions_of_another_folder", name=path.name, lessons=lessons)
+                take_actions(database, done, marker)
+            case _:
+                raise ValueError(path)
+    except (ValueError, OverflowError, RecursionError) as error:
+        raise UserError("not_saved_actions", name=path.name) from error

@@ -1,0 +1,155 @@
+"""marks.db: the record of one assignment, from which every sheet and page is written."""
+
+import json
+import secrets
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from snake_lessons.notebook.errors import UserError, explaining
+from snake_lessons.teacher.grade.record.entries import Entry, Row
+from snake_lessons.teacher.grade.record.rubrics import Rubric, rubrics_of, scored, value_to_store
+
+FILE_NAME = "marks.db"
+FORMAT = 1
+LONGEST_WAIT = 120  # seconds, for another run to finish writing
+_APPLICATION = int.from_bytes(b"Snak")  # by which SQLite's header says whose file it is
+# Each holds JSON by key. docs/architecture.md says what is in them.
+_TABLES = (
+    *("assignment", "names", "files", "hand_ins", "verdicts"),
+    *("mistakes", "sheet_rows", "published", "cache"),
+)
+_ENTRY = 'student, exercise, lessons, "column", value, marker, key, seen, version, most, encoding'
+_SCHEMA = f"""
+    PRAGMA application_id = {_APPLICATION};
+    PRAGMA user_version = {FORMAT};
+    BEGIN;
+    CREATE TABLE entries (number INTEGER PRIMARY KEY, time DEFAULT CURRENT_TIMESTAMP, {_ENTRY});
+    {"".join(f"CREATE TABLE {name} (key TEXT PRIMARY KEY, value TEXT);" for name in _TABLES)}
+    COMMIT;
+"""
+_REFUSALS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+
+
+class Database:
+    """Nothing that is written through it lasts, until `commit`."""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._connection, self.commit = connection, connection.commit
+
+    def texts(self, table: str) -> dict[str, str]:
+        return dict(self._connection.execute(f"SELECT key, value FROM {table} ORDER BY rowid"))
+
+    def read(self, table: str) -> dict[str, Any]:
+        return {key: json.loads(text) for key, text in self.texts(table).items()}
+
+    def write(self, table: str, values: Mapping[str, Any], *, only: bool = False) -> None:
+        self.write_texts(table, {key: json.dumps(values[key]) for key in values}, only=only)
+
+    def write_texts(self, table: str, texts: Mapping[str, str], *, only: bool = False) -> None:
+        """Adds or replaces these keys. With `only`, all others are removed."""
+        old, each = self.texts(table), self._connection.executemany
+        each(
+            f"REPLACE INTO {table} VALUES (?, ?)",
+            [n for n in texts.items() if old.get(n[0]) != n[1]],
+        )
+        each(
+            f"DELETE FROM {table} WHERE key = ?",
+            [[key] for key in old if only and key not in texts],
+        )
+
+    def entries(self) -> list[Entry]:
+        """In order, each under its student's present name, and with its items' present points."""
+        entries = self._stored_entries()
+        rubrics = rubrics_of(self.read("assignment"), entries)
+        return [scored(entry, rubrics) for entry in entries]
+
+    def rubrics(self) -> Mapping[str, Rubric]:
+        return rubrics_of(self.read("assignment"), self._stored_entries())
+
+    def _stored_entries(self) -> list[Entry]:
+        names = self.read("names")
+        query = f"SELECT {_ENTRY}, number, time FROM entries ORDER BY number"
+        rows = self._connection.execute(query)
+        return [
+            Entry(Row(names.get(student, student), exercise, lessons), *rest)
+            for student, exercise, lessons, *rest in rows
+        ]
+
+    def enter(self, entries: Iterable[Entry]) -> None:
+        """The one way to change what was entered: entries are added, and never altered."""
+        values = [
+            (
+                *e.row,
+                e.column,
+                value_to_store(e),
+                e.marker,
+                e.key,
+                e.seen,
+                e.version,
+                e.most,
+                e.encoding,
+            )
+            for e in entries
+        ]
+        places = ", ".join("?" for _ in _ENTRY.split(","))
+        self._connection.executemany(f"INSERT INTO entries ({_ENTRY}) VALUES ({places})", values)
+
+
+@contextmanager
+def opened(out: Path, *, create: bool = False) -> Iterator[Database]:
+    """The folder's record, locked until the block ends. With none, an empty one in memory."""
+    path = out / FILE_NAME
+    try:
+        if create and not path.exists():
+            _create(path)
+        place = path if path.exists() else ":memory:"
+        connection = sqlite3.connect(place, timeout=LONGEST_WAIT, isolation_level=None)
+        with closing(connection), explaining("cannot_write_results", out=out):
+            if place != path:
+                connection.executescript(_SCHEMA)
+            connection.execute("BEGIN EXCLUSIVE")
+            # The lock must outlast the commit, while the sheets and pages are replaced.
+            connection.execute("PRAGMA locking_mode = EXCLUSIVE")
+            _refuse_unless_sound(connection, path)
+            yield Database(connection)
+    except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(_REFUSALS):
+            raise UserError(
+                "cannot_write_results", out=out, cause=f"{FILE_NAME} ({error})"
+            ) from error
+        kind = "record_in_use" if name == "SQLITE_BUSY" else "record_damaged"
+        raise UserError(kind, path=path, cause=error) from error
+
+
+def refuse_unless_graded(out: Path) -> None:
+    if not (out / FILE_NAME).is_file():
+        raise UserError("no_record", out=out)
+
+
+def _create(path: Path) -> None:
+    """Whole or not at all, so that an empty marks.db is always a damaged one."""
+    scratch = path.with_name(f".{secrets.token_hex(16)}.part")
+    with explaining("cannot_write_results", out=path.parent):
+        try:
+            with closing(sqlite3.connect(scratch)) as connection:
+                connection.executescript(_SCHEMA)
+            with suppress(FileExistsError):  # another run came first
+                path.exists() or scratch.rename(path)
+        finally:
+            scratch.unlink(missing_ok=True)
+
+
+def _refuse_unless_sound(connection: sqlite3.Connection, path: Path) -> None:
+    def pragma(name: str) -> Any:
+        return connection.execute(f"PRAGMA {name}").fetchone()[0]
+
+    if pragma("user_version") > FORMAT:
+        raise UserError("review_too_new", place=path)
+    if pragma("application_id") != _APPLICATION:
+        raise UserError("record_damaged", path=path, cause="application_id")
+    if (result := pragma("integrity_check(1)")) != "ok":
+        raise UserError("record_damaged", path=path, cause=" ".join(result.split()))

@@ -1,0 +1,175 @@
+"""What people have typed about the marks, and which of it is in force."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade.sheets import number_in, plain_cell
+
+TOTAL = "total"
+MISTAKE = "mistake "  # how the name of a mistake begins, where a student's would stand
+NUMBERS = ("points", "add_points", "days_late")
+MARKS = (*NUMBERS, "comment")  # any other column holds a marker's own notes
+KEY_FORMAT = 3
+# Columns that only the desk fills, and that no sheet shows, begin with @.
+UNDO = "@undo"  # holds the number of the entry that it undoes
+APART = "@apart"  # holds the name of a mistake whose mark this answer does not share
+LINE = "@line "  # a comment. After this come the line's place in the answer, a space, and its text
+AT_THE_DESK = "desk "  # begins a key. After it come the page, the step and the action
+
+
+def group_name(facts: str) -> str:
+    """For the answers of which these facts are true, such as their kind of mistake."""
+    return f"{MISTAKE}{digest(facts)[:6]}"
+
+
+class Row(NamedTuple):
+    """What an entry is about: an answer, a total or a mistake."""
+
+    student: str
+    exercise: str
+    lessons: str = ""  # of a total, which must not count for other lessons
+
+    def __str__(self) -> str:
+        return f"{self.student}, {self.exercise}"
+
+
+class Item(NamedTuple):
+    """One line of a rubric."""
+
+    id: str
+    text: str
+    points: float
+    is_removed: bool = False  # it is no longer offered, but counts for any who have it
+
+
+class Entry(NamedTuple):
+    """One person's change to one cell."""
+
+    row: Row
+    column: str
+    value: str | None  # "" clears the cell. None takes back what its marker did after `seen`
+    marker: str = ""  # an assistant, or the name of a merged sheet. Empty for the teacher
+    key: str = ""  # of the sheet's row that it was typed in, or of the action at the desk
+    seen: int = 0  # the number of the last entry that this row showed
+    version: str = ""  # of the work that this row showed
+    most: float | None = None  # the maximum that it showed
+    encoding: str = ""  # in which the sheet was read, unless that was Unicode
+    number: int = 0
+    time: str = ""  # in UTC
+    ticks: str = ""  # of points from a rubric: the points to add to, and then the items' ids
+    items: Sequence[Item] = ()  # those items, as they are now
+
+    @property
+    def hand(self) -> str:
+        """Who is known to have seen their own earlier entries: one page, or a marker's sheet."""
+        return self.key.split()[1] if self.key.startswith(AT_THE_DESK) else self.marker
+
+
+class SheetRow(NamedTuple):
+    """What a row of review.csv or mistakes.csv held when it was written."""
+
+    row: Row
+    cells: Mapping[str, str] = {}  # those for typing in
+    seen: int = 0
+    lesson: str = ""
+    version: str = ""  # of the answer
+    hand_in: str = ""  # the version of its whole notebook, to which lateness belongs
+    automatic: str | None = None
+    most: float | None = None
+    warning: str = ""  # our part of its flag
+    ticks: str = ""  # from which its points came
+
+    @property
+    def key(self) -> str:
+        return f"v{KEY_FORMAT}-{self.version}-{digest(*self)}"
+
+    def entry(self, column: str, value: str) -> Entry:
+        version = self.hand_in if column == "days_late" else self.version
+        entry = Entry(self.row, column, value, seen=self.seen, version=version, most=self.most)
+        is_confirmed = column == "points" and value == self.cells.get(column)
+        return entry._replace(ticks=self.ticks) if is_confirmed else entry
+
+
+@dataclass
+class Typed:
+    """The entries that are in force in one row, by column. Several in a cell may disagree."""
+
+    entries: dict[str, list[Entry]] = field(default_factory=dict)
+    last: int = 0  # the number of its latest entry
+
+    def values(self, column: str) -> list[str]:
+        found = (entry.value for entry in self.entries.get(column, []))
+        return list({plain_cell(value): value for value in found if value}.values())
+
+    def text(self, column: str) -> str:
+        if not (values := self.entries.get(column) and self.values(column)):
+            return ""
+        if column in NUMBERS and len(values) > 1:
+            return " or ".join(sorted(map(plain_cell, values), key=float)) + "?"
+        return " / ".join(one for one in values if not any(one in o != one for o in values))
+
+    def number(self, column: str, otherwise: float | None = None) -> float | None:
+        number = number_in(self.text(column)) if self.entries.get(column) else None
+        return otherwise if number is None else number
+
+    @property
+    def cells(self) -> dict[str, str]:
+        """For a sheet."""
+        columns = (column for column in self.entries if not column.startswith("@"))
+        return {column: self.text(column) for column in columns if self.entries[column]}
+
+    @property
+    def ticked(self) -> Entry | None:
+        """The entry that gives its points, if those are from a rubric."""
+        entries = [] if len(self.values("points")) > 1 else self.entries.get("points", [])
+        return next((entry for entry in reversed(entries) if entry.ticks), None)
+
+    @property
+    def is_disputed(self) -> bool:
+        return any(len(self.values(column)) > 1 for column in self.entries if column in NUMBERS)
+
+    def for_other_work(self, *versions: str) -> list[str]:
+        """The columns that were typed in for none of these versions."""
+        made_for = {c: {e.version for e in self.entries[c]} for c in MARKS if self.entries.get(c)}
+        return [column for column, found in made_for.items() if found.isdisjoint({*versions, ""})]
+
+    def is_out_of_another(self, most: float) -> bool:
+        """A 0 is the same out of any maximum, unless a rubric has counted down to it."""
+        entries = self.entries.get("points", []) if self.number("points") or self.ticked else []
+        return bool(entries) and all(entry.most not in (None, most) for entry in entries)
+
+
+def undone_among(entries: Sequence[Entry]) -> dict[int, Entry]:
+    """By an entry's number, the one that undid it. An undoing can itself be undone."""
+    undone: dict[int, Entry] = {}
+    for entry in reversed(entries):
+        if entry.column == UNDO and entry.value and entry.number not in undone:
+            undone[int(entry.value)] = entry
+    return undone
+
+
+def standing(entries: Sequence[Entry]) -> list[Entry]:
+    """Without those that were undone, or that their marker has taken back."""
+    undone, taken_back = undone_among(entries), defaultdict(list)
+    entries = [each for each in entries if each.column != UNDO and each.number not in undone]
+    for each in (each for each in entries if each.value is None):
+        taken_back[each.row, each.column, each.marker].append(range(each.seen + 1, each.number + 1))
+    return [
+        e
+        for e in entries
+        if not any(e.number in span for span in taken_back[e.row, e.column, e.marker])
+    ]
+
+
+def in_force(entries: Sequence[Entry]) -> dict[Row, Typed]:
+    """An entry replaces those that its row showed, and its marker's own. Others stay beside it."""
+    rows = {entry.row: Typed(last=entry.number) for entry in entries}
+    for entry in standing(entries):
+        cells = rows[entry.row].entries
+        unseen = [each for each in cells.get(entry.column, []) if each.number > entry.seen]
+        others = [each for each in unseen if not entry.hand or each.hand != entry.hand]
+        cells[entry.column] = [*others, entry] if entry.value else others
+    return rows

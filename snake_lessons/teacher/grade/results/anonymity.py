@@ -1,0 +1,138 @@
+"""Makes a student's code fit to show to the class: no comments, no stray lines and no names."""
+
+import ast
+import builtins
+import keyword
+import re
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+from snake_lessons.engine.cells import parse_cell
+from snake_lessons.locale import retold
+from snake_lessons.teacher.grade.results.names import names_of, plain
+from snake_lessons.teacher.grade.results.roster import Person
+from snake_lessons.teacher.grade.results.scores import Score
+from snake_lessons.teacher.grade.results.totals import Marks
+
+IN_PLACE_OF_A_NAME = "anon"
+SHORTEST_PART = 3  # of a name or id that a platform has run together, as in leeann
+QUOTED_START = 6  # characters, by which a comment is known in a sentence
+TELLING_PART = 5  # letters of its author's name, within a longer word
+# Each part of ann_lee, annLee and ann2 is a word. So is each Chinese character.
+_WORD = re.compile(r"[\u2e80-\u9fff]|[A-Z]+(?![a-z])|[^\W\d_][^\W\d_A-Z\u2e80-\u9fff]*|\d+")
+
+
+class Listing(NamedTuple):
+    lines: list[tuple[int, str]]  # numbered as in their cell, which a diagnosis refers to
+    comments: list[str]
+
+
+def listing_of(answer: str) -> Listing:
+    """Pygments finds the comments, since the code need not be valid."""
+    from pygments.lexers.python import PythonLexer  # most runs find their listings in the cache
+    from pygments.token import Comment, String, is_token_subtype
+
+    listing = Listing([], [])
+    for cell in answer.replace("\r", "").split("\f"):
+        code = ""
+        if not parse_cell(cell).body:  # after an open quote, a comment looks like a text
+            listing.comments.extend(re.findall("#.*", cell))
+            cell = re.sub("#.*", "", cell)
+        for kind, text in PythonLexer(stripnl=False).get_tokens(cell):
+            is_a_comment = is_token_subtype(kind, Comment) or kind is String.Doc
+            listing.comments.extend([text] if is_a_comment else [])
+            code += "\n" * text.count("\n") if is_a_comment else text
+        lines, stray = enumerate(code.split("\n"), 1), _stray_lines(cell)
+        listing.lines.extend(
+            (n, line.rstrip()) for n, line in lines if line.strip() and n not in stray
+        )
+    return listing
+
+
+def _stray_lines(cell: str) -> set[int]:
+    """Those of texts that stand alone, and of calls outside any function, such as a `print`."""
+    tree = parse_cell(cell)
+    statements = (node for node in ast.walk(tree) if isinstance(node, ast.Expr))
+    stray = (each for each in statements if each in tree.body or _is_a_text(each.value))
+    return {n for each in stray for n in range(each.lineno, (each.end_lineno or 0) + 1)}
+
+
+def _is_a_text(node: ast.expr) -> bool:
+    return isinstance(node, ast.Constant) and isinstance(node.value, str)
+
+
+@lru_cache  # most students were given the same cells
+def _words_in(*texts: str) -> frozenset[str]:
+    return frozenset(map(plain, set(_WORD.findall(" ".join(texts)))))
+
+
+class Anonymiser:
+    """A word is masked if it is in the name of anybody in the class, and not in the lesson."""
+
+    def __init__(self, marks: Marks) -> None:
+        self._records = {record.total.row.student: record for record in marks.records}
+        names = [record.student.shown for record in marks.records]
+        people = [Person([], record.student.name, "", [], []) for record in marks.records]
+        for person in [*people, *(marks.register.roster.people if marks.register else [])]:
+            names += [person.name, *names_of(person)]
+        self._names = {word for word in _words_in(*names) if not _may_be_a_variable(word)}
+        self._in_a_row = " ".join(self._names)
+
+    def names_in(self, score: Score, listing: Listing) -> set[str]:
+        record = self._records[score.row.student]
+        works = (file.work for file in record.files if file.work)
+        given = (source for work in works for number, source in work.code if number in work.given)
+        usual = _words_in(*given, *dir(builtins), *keyword.kwlist) | _words_in(score.exercise)
+        student = record.student
+        # Twice over, so that annlee is found in leeann.
+        own = " ".join(plain(each) * 2 for each in (student.name, student.id, student.roster_name))
+        texts = [*(line for _, line in listing.lines), *_results_of(score)]
+        # A platform may know Li Wu only as wuli.
+        pairs = pairwise(map(plain, _WORD.findall(" ".join(texts))))
+        paired = {word for a, b in pairs if self._names & {a + b, b + a} for word in (a, b)}
+        parts = [each for each in _words_in(student.shown) if len(each) >= SHORTEST_PART]
+        return {
+            word
+            for word in _words_in(*texts) - usual
+            if word in self._names
+            or word in paired
+            or _has_a_part_of(word, own)
+            or any(part in word for part in parts)
+            or (len(word) >= TELLING_PART and word in self._in_a_row)
+        }
+
+    def mask_for(self, score: Score, listing: Listing) -> Callable[[str], str]:
+        """For this code, and for any sentence that may quote it."""
+        names = self.names_in(score, listing)
+
+        def mask(text: str) -> str:
+            text = retold(text)
+            # A long line is quoted only in part.
+            for start in (each[:QUOTED_START] for each in listing.comments if each.strip("# ")):
+                text = re.sub(rf" *{re.escape(start)}[^`\n]*", "", text)
+            return _WORD.sub(lambda m: IN_PLACE_OF_A_NAME if plain(m[0]) in names else m[0], text)
+
+        return mask
+
+    def lines_of(self, score: Score, listing: Listing) -> list[str]:
+        mask = self.mask_for(score, listing._replace(comments=[]))
+        return [f"{number:>2}  {mask(line)}" for number, line in listing.lines]
+
+
+def _results_of(score: Score) -> list[str]:
+    """They may hold a name from another cell."""
+    if not (verdict := score.verdict):
+        return []
+    return [verdict.got or "", verdict.fault.summary if verdict.fault else ""]
+
+
+def _has_a_part_of(word: str, name: str) -> bool:
+    parts = [word[start : start + TELLING_PART] for start in range(len(word) - TELLING_PART + 1)]
+    return len(word) >= SHORTEST_PART and any(part in name for part in parts or [word])
+
+
+def _may_be_a_variable(word: str) -> bool:
+    """Or a number. An initial, as in Ann Y. Lee, would take every y."""
+    return word.isascii() and (len(word) == 1 or (word.isdigit() and len(word) <= SHORTEST_PART))

@@ -1,0 +1,249 @@
+"""The penalty for late work, by the rule under [late] in course.toml."""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
+from typing import Any, NamedTuple
+
+from snake_lessons.locale import Message
+from snake_lessons.notebook.course import Course
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.notebook.settings import is_an_amount, refuse_unknown
+from snake_lessons.teacher.grade.intake.attempts import File
+from snake_lessons.teacher.grade.intake.platforms import Student
+from snake_lessons.teacher.grade.record.assignment import Assignment
+from snake_lessons.teacher.grade.results.matching import Register
+from snake_lessons.teacher.grade.results.names import plain
+from snake_lessons.teacher.grade.results.roster import column_of
+from snake_lessons.teacher.grade.results.scores import Record
+from snake_lessons.teacher.grade.sheets import Row, Sheet, number_text
+
+DAY = timedelta(days=1)
+_PERCENTS = {"percent": 0, "percent_a_day": 0, "most_percent": 100}
+_MOODLE_TIMES = ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M")
+_MOODLE_UNITS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
+_MOODLE_LATE = re.compile(r"((\d+ [a-z]+ )+)late\b")  # as in "2 days 3 hours late"
+_MOODLE_STATUSES = ("submitted", "draft")  # how those of work that was handed in begin, in English
+_MOODLE_COLUMNS = ("status", "last modified (submission)", "due date")
+
+
+class Rule(NamedTuple):
+    percent: float
+    percent_a_day: float
+    most_percent: float
+    due: Mapping[str, str]  # by lesson. Times are in ISO form, as the record holds them
+    extensions: Mapping[str, str | float]  # a time or days, by student as the instructor names them
+    file_times: bool
+
+    def percent_for(self, days: float) -> float:
+        percent = self.percent + self.percent_a_day * days if days else 0
+        return min(percent, self.most_percent)
+
+
+class Arrival(NamedTuple):
+    """What is known of when a file came."""
+
+    time: datetime | None = None
+    late_by: timedelta | None = None  # by the platform's own due date
+    is_late: bool | None = None
+    due: datetime | None = None  # this student's own, on the platform
+
+
+class Delay(NamedTuple):
+    """Of one lesson. None is not known, and late work of 0 days is excused."""
+
+    is_late: bool | None = None
+    days: float | None = None
+
+
+def rule_of(course: Course) -> Rule | None:
+    try:
+        return None if course.late is None else _rule_from(course.late, course)
+    except UserError as error:
+        raise UserError("settings_unusable", path=course.path, error=error) from error
+
+
+def _rule_from(settings: Any, course: Course) -> Rule:
+    extensions = settings.get("extensions", {}) if isinstance(settings, dict) else None
+    if not isinstance(extensions, dict) or not settings.keys() & {"percent", "percent_a_day"}:
+        raise UserError("late_needs_a_percent")
+    refuse_unknown(
+        settings, [*_PERCENTS, "due", "extensions", "file_times"], "unknown_late_setting"
+    )
+    percents = {name: settings.get(name, usual) for name, usual in _PERCENTS.items()}
+    for name, value in percents.items():
+        if not is_an_amount(value) or value > 100 or 0 < value < 1:
+            raise UserError("not_a_percent", name=name, value=value)
+    if not isinstance(file_times := settings.get("file_times", False), bool):
+        raise UserError("not_a_boolean", name="file_times")
+    due = settings.get("due", {})
+    by_lesson = due if isinstance(due, dict) else dict.fromkeys(course.catalogue.lessons, due)
+    return Rule(
+        **percents,
+        due={course.lesson_called(name): _moment("due", each) for name, each in by_lesson.items()},
+        extensions={
+            name: min(each, 10_000) if is_an_amount(each) else _moment(name, each)
+            for name, each in extensions.items()
+        },
+        file_times=file_times,
+    )
+
+
+def _moment(name: str, value: object) -> str:
+    """A day alone means its end."""
+    if isinstance(value, str):
+        with suppress(ValueError):
+            value = (datetime if ":" in value else date).fromisoformat(value.strip())
+    if isinstance(value, datetime) and not value.tzinfo:
+        return value.isoformat()
+    if type(value) is date:
+        return datetime.combine(value, time.max).isoformat()
+    raise UserError("not_a_time", name=name, value=value)
+
+
+class Lateness:
+    """Works out each student's days, and remembers what the instructor should be told."""
+
+    def __init__(
+        self, assignment: Assignment, records: Sequence[Record], register: Register | None
+    ) -> None:
+        rule = Rule(*assignment.late) if assignment.late else None
+        self._on_the_roster = set(assignment.on_the_roster)
+        self._rule, self._register = rule, register
+        self._matches = register.matches([r.student for r in records]) if rule and register else {}
+        self._extensions: dict[Student, str | float] = {}
+        self.delays: dict[Student, dict[str, Delay]] = {}  # by lesson, as the download has them
+        self.open: dict[Student, list[str]] = defaultdict(list)  # lessons whose days must be typed
+        self.told: dict[str, list[str]] = defaultdict(list)  # names, by the kind of sentence
+        for name, extension in rule.extensions.items() if rule else ():
+            found = [each.student for each in records if self._is_called(each.student, name)]
+            if len(found) > 1:
+                raise UserError(
+                    "extension_fits_several", name=name, people=", ".join(map(str, found))
+                )
+            self._extensions |= dict.fromkeys(found, extension)
+            self.told["unused_extensions"] += [] if found else [name]
+
+    def _is_called(self, student: Student, name: str) -> bool:
+        if plain(name) and plain(name) in map(plain, (student.name, student.id, str(student))):
+            return True
+        named = self._register.named(name).people if self._register else []
+        return any(person in self._matches[student].people for person in named)
+
+    def apply_to(self, record: Record) -> None:
+        if not (rule := self._rule):
+            if any(each.typed.number("days_late") for each in [*record.scores, record.total]):
+                record.doubts.append(Message("days_late_without_a_rule"))
+            return
+        files = {f.work.lesson: f for f in record.files if f.work and f.fate == "graded"}
+        files = {lesson: files[lesson] for lesson in record.counted if lesson in files}
+        delays = {name: self._delay(rule, record, name, file) for name, file in files.items()}
+        self.delays[record.student] = delays
+        for lesson, (is_late, days) in (delays | _days_typed(record, delays, files)).items():
+            if is_late is None or (days is None and rule.percent_a_day):
+                self.open[record.student].append(lesson)
+            if is_late is None and self._is_newer_than_its_worksheet(files[lesson]):
+                record.doubts.append(Message("newer_than_the_worksheet"))
+            elif is_late is None:
+                self.told["lateness_not_known"].append(str(record.student))
+            elif days is None and rule.percent_a_day:
+                record.doubts.append(Message("late_by_unknown_days", lesson=lesson))
+            elif percent := rule.percent_for(1 if days is None else days):
+                cost = (record.points_in(lesson) or 0) * percent / 100
+                values = {"lesson": lesson, "percent": percent, "points": number_text(cost)}
+                kind = "late_by_days" if rule.percent_a_day else "late_penalty"
+                record.penalties.append((Message(kind, days=days, **values), cost))
+                self.told["late_students"].append(str(record.student))
+            elif is_late:
+                self.told["late_but_excused"].append(str(record.student))
+
+    def _delay(self, rule: Rule, record: Record, lesson: str, file: File) -> Delay:
+        """Each day that has begun counts whole."""
+        arrival = self._arrival(rule, record, file)
+        extension = self._extensions.get(record.student, 0)
+        due = arrival.due or (
+            datetime.fromisoformat(rule.due[lesson]) if lesson in rule.due else None
+        )
+        if isinstance(extension, str) and due:
+            extension = max((datetime.fromisoformat(extension) - due) / DAY, 0)
+        elif isinstance(extension, str) and arrival.time:
+            due, extension = datetime.fromisoformat(extension), 0
+        late_by = arrival.time - due if arrival.time and due else arrival.late_by
+        if late_by is None or isinstance(extension, str):
+            return Delay(arrival.is_late, 0 if extension or not arrival.is_late else None)
+        return Delay(late_by > timedelta(), max(0, math.ceil((late_by - DAY * extension) / DAY)))
+
+    def _is_newer_than_its_worksheet(self, file: File) -> bool:
+        is_moodles = file.student.platform == "Moodle" and file.owner.attempt != math.inf
+        return bool(is_moodles and self._register) and file.hand_in not in self._on_the_roster
+
+    def _arrival(self, rule: Rule, record: Record, file: File) -> Arrival:
+        owner, platform = file.owner, file.student.platform
+        if owner.attempt != math.inf:  # which is work that the instructor has added by hand
+            if platform.startswith("Canvas"):
+                return Arrival(is_late=owner.late)
+            if owner.time:
+                return Arrival(owner.time)
+            if self._is_newer_than_its_worksheet(file):
+                return Arrival()
+            if platform == "Moodle" and self._register:
+                for person in self._matches[record.student].people:
+                    found = _in_moodles_worksheet(self._register.roster.sheet, person.row)
+                    if found != Arrival():
+                        return found
+        return Arrival(
+            datetime.fromtimestamp(file.modified) if rule.file_times and file.modified else None
+        )
+
+
+def _days_typed(
+    record: Record, delays: Mapping[str, Delay], files: Mapping[str, File]
+) -> dict[str, Delay]:
+    """In an exercise's row they are for its lesson. In the total's, for what was not on time."""
+    typed = defaultdict(set)
+    for score in record.counted_scores:
+        if (days := score.typed.number("days_late")) is not None:
+            typed[score.lesson].add(days)
+    is_clear = all(len(each) == 1 for each in typed.values())
+    if (days := record.total.typed.number("days_late")) is not None:
+        rest = [lesson for lesson in delays if lesson not in typed]
+        lessons = [lesson for lesson in rest if delays[lesson].is_late is not False] or rest
+        hand_ins = {_hand_in_of(files[lesson]) for lesson in lessons}
+        is_clear &= not days or len(hand_ins) < 2 or all(delays[each].is_late for each in lessons)
+        typed |= {lesson: {days} for lesson in lessons}
+    if not is_clear:
+        record.doubts.append(Message("days_for_which_lesson"))
+        return {}
+    return {lesson: Delay(bool(days), days) for lesson, [days] in typed.items()}
+
+
+def _hand_in_of(file: File) -> str:
+    """The notebooks in a zip from Hand in came together."""
+    return file.name.rpartition(".zip/")[0] if file.owner.is_own_zip else file.name
+
+
+def _in_moodles_worksheet(sheet: Sheet, row: Row) -> Arrival:
+    """Only English is understood. An extension that Moodle knows of outranks every due date."""
+    columns = (column_of(sheet, title) for title in _MOODLE_COLUMNS)
+    status, modified, own_date = (
+        "" if each is None else row[each].strip("- ").lower() for each in columns
+    )
+    due = _moodle_time(own_date)
+    is_moodles_to_count = "extension granted" in status or (own_date and not due)
+    when = None if is_moodles_to_count else _moodle_time(modified)
+    if not status.startswith(_MOODLE_STATUSES):
+        return Arrival(when, due=due)
+    late = _MOODLE_LATE.search(status)
+    parts = re.findall(rf"(\d+) ({'|'.join(_MOODLE_UNITS)})", late[1] if late else "")
+    by = timedelta(seconds=sum(int(count) * _MOODLE_UNITS[unit] for count, unit in parts))
+    return Arrival(when, by, bool(late), due)
+
+
+def _moodle_time(text: str) -> datetime | None:
+    for form in _MOODLE_TIMES:
+        with suppress(ValueError):
+            return datetime.strptime(" ".join(text.split()), form)
+    return None

@@ -1,0 +1,116 @@
+"""Writes review.csv and mistakes.csv, with the entries that are in force."""
+
+from collections.abc import Iterator
+
+from snake_lessons.locale import Message
+from snake_lessons.teacher.grade.cache import checksum
+from snake_lessons.teacher.grade.record import review_form as form
+from snake_lessons.teacher.grade.record.database import Database
+from snake_lessons.teacher.grade.record.entries import MISTAKE, TOTAL, SheetRow, Typed
+from snake_lessons.teacher.grade.record.markers import Taken
+from snake_lessons.teacher.grade.results.scores import Score
+from snake_lessons.teacher.grade.results.totals import Marks
+from snake_lessons.teacher.grade.sheets import number_text, sheet_bytes
+
+_NOT_FOR_A_MISTAKE = ("automatic", "add_points", "days_late")
+
+Rows = list[tuple[SheetRow, str]]  # each with its text under `answer`
+
+
+def review_sheets(marks: Marks, database: Database, taken: Taken) -> Iterator[tuple[str, bytes]]:
+    """Gives each by name, and records what its rows hold."""
+    sheets, ours = _rows_by_sheet(marks), database.read("published").get("files", {})
+    written = {row.key: row for rows in sheets.values() for row, _ in rows}
+    database.write("sheet_rows", written)
+    database.write("published", {"keys": list(written)})
+    separator = taken.layouts[form.FILE_NAME].separator
+    for name, rows in sheets.items():
+        yield name, _sheet(name, rows, taken.layouts[name]._replace(separator=separator))
+    # In case something was typed in a column that is not for typing in.
+    earlier = taken.contents[form.FILE_NAME]
+    if earlier and checksum(earlier) not in ours.get(form.FILE_NAME, []):
+        yield form.BACKUP_NAME, earlier
+
+
+def _rows_by_sheet(marks: Marks) -> dict[str, Rows]:
+    """Written answers come first, by question."""
+    scores = [score for record in marks.records for score in [*record.scores, record.total]]
+    scores.sort(key=lambda s: (0, s.lesson, s.exercise) if s.is_written else (1, "", ""))
+    rows = {form.FILE_NAME: [(_row_of(s), _answer_in(s)) for s in scores]}
+    rows[form.MISTAKES_NAME] = list(_mistake_rows(marks))
+    students = {str(record.student) for record in marks.records}
+    for row, typed in marks.unused.items():
+        why = (
+            form.OTHER_LESSONS if row.exercise == TOTAL and row.student in students else form.ABSENT
+        )
+        unused = SheetRow(row, typed.cells, typed.last, row.lessons, warning=why)
+        rows[form.MISTAKES_NAME if row.student.startswith(MISTAKE) else form.FILE_NAME].append(
+            (unused, "")
+        )
+    return rows
+
+
+def _answer_in(score: Score) -> str:
+    if score.pictures:
+        return f"{Message('answer_has_pictures')}\n{score.shown_answer}"
+    return score.answer if score.is_written else score.message
+
+
+def _row_of(score: Score) -> SheetRow:
+    typed, most = score.typed, score.max_points
+    automatic = "" if score.automatic is None else number_text(score.automatic)
+    warning = _warning(typed, most, bool(score.for_other_work))
+    versions = score.version, score.hand_in
+    row = SheetRow(
+        score.row, typed.cells, typed.last, score.lesson, *versions, automatic, most, warning
+    )
+    return row._replace(ticks=typed.ticked.ticks) if typed.ticked else row
+
+
+def _mistake_rows(marks: Marks) -> Iterator[tuple[SheetRow, str]]:
+    for mistake in marks.mistakes:
+        example, typed = mistake.example, mistake.typed
+        row = SheetRow(mistake.row, typed.cells, typed.last, example.lesson, "any", automatic="")
+        row = row._replace(ticks=typed.ticked.ticks) if typed.ticked else row
+        about = Message("made_this_mistake", count=len(mistake.members), title=mistake.title)
+        yield (
+            row._replace(most=example.max_points, warning=_warning(typed, example.max_points)),
+            f"{about}\n\n{example.answer}".replace("\f", "\n").strip(),
+        )
+
+
+def _warning(typed: Typed, most: float, has_changed: bool = False) -> str:
+    warnings = {
+        form.CHANGED: has_changed,
+        form.NEW_MAXIMUM: typed.is_out_of_another(most),
+        form.DISPUTED: typed.is_disputed,
+    }
+    return " ".join(filter(warnings.get, warnings))
+
+
+def _sheet(name: str, rows: Rows, layout: form.Layout) -> bytes:
+    point = "," if layout.separator == ";" else "."
+    lines = [
+        {
+            **written.cells,
+            "lesson": written.lesson,
+            "exercise": written.row.exercise,
+            "student": written.row.student,
+            "answer": answer,
+            "automatic": (written.automatic or "").replace(".", point),
+            "max_points": ""
+            if written.most is None
+            else number_text(written.most).replace(".", point),
+            "flag": f"{written.warning} {written.cells.get('flag', '')}".strip(),
+            "key": written.key,
+        }
+        for written, answer in rows
+    ]
+    usual = [
+        each for each in form.COLUMNS if name == form.FILE_NAME or each not in _NOT_FOR_A_MISTAKE
+    ]
+    columns = list(
+        dict.fromkeys([*usual, *layout.columns, *(c for row, _ in rows for c in row.cells)])
+    )
+    table = ([line.get(column) for column in columns] for line in [*lines, *layout.notes])
+    return sheet_bytes([[column.strip() for column in columns], *table], layout.separator)

@@ -1,0 +1,121 @@
+"""Reads the people in an instructor's Canvas gradebook or Moodle grading worksheet."""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.teacher.grade.sheets import Row, Sheet, number_in, read_sheet
+
+_PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t|]*)(\d+)")  # "Participant 12", in any language
+_TEST_STUDENTS_LOGIN = re.compile(r"[0-9a-f]{40}")  # its name is translated
+
+
+class Person(NamedTuple):
+    """`row` is the very list that is in the roster's rows."""
+
+    row: Row
+    name: str  # empty under Moodle's blind marking
+    id: str
+    aliases: list[str]  # logins, school numbers and addresses
+    groups: list[str]  # the cells that may name their group
+    title: str = ""  # what Moodle calls them for want of a name
+    is_real: bool = True  # Canvas adds a Test Student
+
+    def __str__(self) -> str:
+        return f"{self.name or self.title} ({self.id})"
+
+
+class Roster(NamedTuple):
+    path: Path
+    platform: str
+    sheet: Sheet
+    people: list[Person]
+    has_groups: bool = False  # for certain; a translated worksheet does not show it
+
+
+def column_of(sheet: Sheet, *titles: str) -> int | None:
+    return next((index for index, title in enumerate(sheet.titles) if title in titles), None)
+
+
+def read_roster(path: Path, encoding: str | None = None) -> Roster:
+    def is_either(titles: Row, first_row: Row) -> bool:
+        return _is_canvas(titles) or _is_moodle(titles, first_row)
+
+    if not (sheet := read_sheet(path, is_either, encoding)):
+        raise UserError("unknown_roster", path=path)
+    return _roster(path, sheet)
+
+
+def roster_from(path: str, header: Row, rows: list[tuple[int, Row]]) -> Roster:
+    """As the record holds it."""
+    return _roster(Path(path), Sheet(header, rows))
+
+
+def _roster(path: Path, sheet: Sheet) -> Roster:
+    return _canvas(path, sheet) if _is_canvas(sheet.titles) else _moodle(path, sheet)
+
+
+def _is_canvas(titles: Row) -> bool:
+    return "id" in titles and ("student" in titles or "lastname" in titles)
+
+
+def _is_moodle(titles: Row, first_row: Row) -> bool:
+    if "identifier" in titles and "grade" in titles:
+        return True
+    is_a_header = sum(map(bool, titles)) > 4 and not _PARTICIPANT.fullmatch(titles[0])
+    return is_a_header and bool(first_row and _PARTICIPANT.fullmatch(first_row[0].strip()))
+
+
+def _canvas(path: Path, sheet: Sheet) -> Roster:
+    titles, id_column = sheet.titles, column_of(sheet, "id") or 0
+    name_columns = [
+        i for i, each in enumerate(titles) if each in ("student", "lastname", "firstname")
+    ]
+    alias_columns = [i for i, each in enumerate(titles) if each.startswith("sis ")]
+    people = []
+    for number, row in sheet.rows:
+        if own_id := re.sub(r"[.,]0+$", "", row[id_column].strip()):
+            if re.fullmatch(r"[\d.,]+E\+\d+", own_id, re.IGNORECASE):
+                raise UserError("rounded_id", path=path, number=number, own_id=own_id)
+            name = ", ".join(filter(None, (row[index].strip() for index in name_columns)))
+            aliases = [row[index].strip() for index in alias_columns]
+            filled = list(
+                filter(None, aliases)
+            )  # a real student with such a login has a number too
+            is_test = len(filled) == 1 and _TEST_STUDENTS_LOGIN.fullmatch(filled[0])
+            is_real = not is_test and name != "Student, Test"
+            people.append(Person(row, name, own_id, aliases, [], is_real=is_real))
+    return Roster(path, "Canvas", sheet, people)
+
+
+def _moodle(path: Path, sheet: Sheet) -> Roster:
+    is_english = column_of(sheet, "grade") is not None
+    id_column = column_of(sheet, "identifier") or 0
+    name_column = column_of(sheet, "full name") if is_english else 1
+    group_column = column_of(sheet, "group", "team")
+    found = [(row, _PARTICIPANT.fullmatch(row[id_column].strip())) for _, row in sheet.rows]
+    grade_column = moodle_grade_column(sheet, [row for row, match in found if match])
+    people = []
+    for row, match in found:
+        if match:
+            name = "" if name_column is None else row[name_column].strip()
+            details = row[id_column + 2 : grade_column]
+            groups = [] if is_english else details
+            groups = groups if group_column is None else [row[group_column]]
+            people.append(Person(row, name, match[2], details, groups, match[1].strip()))
+    return Roster(path, "Moodle", sheet, people, has_groups=group_column is not None)
+
+
+def moodle_grade_column(sheet: Sheet, rows: list[Row]) -> int | None:
+    """Headers are translated, but the maximum is the same number in every row, after the grade."""
+    if (column := column_of(sheet, "grade")) is not None:
+        return column
+    columns = list(zip(*rows, strict=True))
+    candidates = [
+        index - 1
+        for index in range(2, len(columns))
+        if len(set(map(number_in, columns[index]))) == 1 and number_in(columns[index][0])
+        if all(not cell.strip() or number_in(cell) is not None for cell in columns[index - 1])
+    ]
+    return max(candidates, default=None)

@@ -1,0 +1,124 @@
+"""Fills in a roster's marks. Every other cell goes back as it came."""
+
+import html
+import re
+from collections import defaultdict
+
+from snake_lessons.locale import Message, speaking
+from snake_lessons.teacher.grade.record.database import Database
+from snake_lessons.teacher.grade.record.old_formats import moodle_comment
+from snake_lessons.teacher.grade.results.columns import choose_column
+from snake_lessons.teacher.grade.results.names import is_called
+from snake_lessons.teacher.grade.results.roster import Person, Roster
+from snake_lessons.teacher.grade.results.scores import Record
+from snake_lessons.teacher.grade.results.totals import Marks
+from snake_lessons.teacher.grade.sheets import number_in, number_text, sheet_text
+
+FILE_NAME = "upload.csv"
+# Under "Grade can be changed", in some of Moodle's languages. In any other, Moodle skips the row.
+_NO = "no non nein nee nej nei não nie ne ei hayır нет ні όχι 否 いいえ 아니오".split()  # noqa: RUF001, SIM905
+
+
+class Upload:
+    """A roster, while its marks are filled in."""
+
+    def __init__(self, roster: Roster, column: str | None, out_of: float) -> None:
+        self._sheet, self._out_of = roster.sheet, out_of
+        self.target = target = choose_column(roster, column)
+        self.platform, self.column = roster.platform, roster.sheet.header[target.grade]
+        self.maximum, self.filled = target.maximum or out_of, 0
+        self.unmatched: dict[str, str] = {}  # handed in, and why it has no row
+        self.told: dict[str, list[str]] = defaultdict(list)  # names, by the kind of sentence
+        if target.maximum_row and not target.maximum_row[target.grade].strip():
+            target.maximum_row[target.grade] = number_text(out_of)
+        if roster.platform == "Moodle":  # unless its own language does so, it reads 7,5 as 7
+            for row in (each.row for each in roster.people if not self._is_locked(each)):
+                row[target.grade] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", row[target.grade])
+
+    def _is_locked(self, person: Person) -> bool:
+        return any(person.row[column].strip().lower() in _NO for column in self.target.locks)
+
+    def fill(self, person: Person, points: float) -> bool:
+        """False if the row must be left alone."""
+        before = person.row[self.target.grade].strip()
+        if before.upper() in ("EX", "N/A") or self._is_locked(person):
+            self.told["left_alone"].append(f"{person}: {before or '-'}")
+            return False
+        mark = round(points / self._out_of * self.maximum, 2) if self._out_of else 0
+        if self.platform == "Moodle":
+            mark = min(mark, self.maximum)  # it skips a grade that is out of range
+        if before and number_in(before) != mark:
+            self.told["replaced_marks"].append(f"{person}: {before} \u2192 {number_text(mark)}")
+        person.row[self.target.grade] = number_text(mark)
+        self.filled += 1
+        return True
+
+    @property
+    def content(self) -> bytes:
+        header, rows = self._sheet.header, [row for _, row in self._sheet.rows]
+        # Canvas's importer does not know this header after a byte-order mark.
+        encoding = "utf-8" if header[0] == "LastName" else "utf-8-sig"
+        return sheet_text([header, *rows]).encode(encoding, errors="replace")
+
+
+def fill_in(marks: Marks, database: Database) -> Upload | None:
+    """None without a roster, or until it is known which lessons count."""
+    if not (register := marks.register) or not marks.assignment.is_settled:
+        return None
+    roster, records, comments = register.roster, marks.records, _Comments(database)
+    upload = Upload(roster, marks.assignment.column, records[0].total.max_points)
+    matches = register.matches([record.student for record in records])
+    for record in records:
+        student, match, points = record.student, matches[record.student], record.total.points
+        if match.problem:
+            upload.unmatched[str(student)] = match.problem
+        if points is None:
+            continue
+        for person in match.people:
+            if upload.fill(person, points) and (place := upload.target.comment) is not None:
+                with speaking(record.language):
+                    person.row[place] = comments.put_in(person.row[place], _comment(record, points))
+            is_by_id = student.platform == roster.platform and not match.is_a_group
+            if is_by_id and not is_called(person, student):
+                upload.told["named_otherwise"].append(f"{student.name} \u2192 {person}")
+    taken = {person.id for match in matches.values() for person in match.people}
+    upload.told["missing_students"] = [
+        str(each) for each in roster.people if each.is_real and each.id not in taken
+    ]
+    database.write("published", {"comments": sorted(comments.written)})
+    return upload
+
+
+class _Comments:
+    """Those that we have written for Moodle, so that one that comes back is known as ours."""
+
+    def __init__(self, database: Database) -> None:
+        self.written: set[str] = set(database.read("published").get("comments", []))
+        self._forms = {*self.written, *map(html.unescape, self.written)}
+        self._unrecorded = moodle_comment(database.entries())
+
+    def put_in(self, cell: str, comment: str) -> str:
+        """In place of ours. What the instructor has written in Moodle stays."""
+        self.written.add(comment)
+        if not cell.strip():
+            return comment
+        found = [each for each in self._forms if each in cell]
+        found += [match[0] for match in self._unrecorded.finditer(cell)]
+        return cell.replace(max(found, key=len), comment, 1) if found else cell
+
+
+def _comment(record: Record, points: float) -> str:
+    total = record.total
+    parts = [
+        "Snake:",
+        Message("points_of", points=number_text(points), most=number_text(total.max_points)),
+    ]
+    if record.changes:
+        parts.append(Message("total_was_adjusted"))
+    to_do = [s.exercise for s in record.counted_scores if s.status in ("failed", "not_attempted")]
+    if to_do and points < total.max_points:
+        parts.append(Message("look_again", names=", ".join(to_do)))
+    for score in [*record.scores, total]:
+        if remark := score.remarks:
+            parts.append(remark if score is total else f"{score.exercise}: {remark}")
+    return html.escape(" ".join(" ".join(parts).split()), quote=False)  # Moodle shows it as HTML

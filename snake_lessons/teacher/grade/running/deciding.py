@@ -1,0 +1,194 @@
+"""Decides the marks for a teacher's own exercises here, where no student's code runs.
+
+A notebook's process is sent arguments, and sends back values. The examples, which are public,
+choose the moment at which an answer is called. Only there is it given the hidden cases.
+"""
+
+import hashlib
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import NamedTuple
+
+from snake_lessons.engine.declared import WithOwnLessons, label_of
+from snake_lessons.engine.exercise import Case, Exercise, Remote
+from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.runner import Failure, try_cases
+from snake_lessons.engine.verdict import Status
+from snake_lessons.locale import Joined, in_english
+from snake_lessons.notebook.course import Course
+from snake_lessons.notebook.handouts import DECLARING_IMPORT
+from snake_lessons.notebook.supplies import among
+from snake_lessons.teacher.grade.messages import Job, Work
+from snake_lessons.teacher.grade.running.calling import Notebook, Setting
+from snake_lessons.teacher.grade.running.lanes import Lane, Setup, in_lanes
+from snake_lessons.teacher.grade.tries import (
+    RANKS,
+    at_the_best_moment,
+    may_be_lent,
+    with_either_helpers,
+)
+
+_OF_NO_USE_FOR_A_CALL = ("cases", "judge", "compared", "hints")
+
+
+class Decision(NamedTuple):
+    """`trouble` is in the process's own words, which may quote a hidden case: never show it."""
+
+    status: Status
+    label: str = ""  # of the case that failed
+    is_hidden: bool = False
+    fault: Fault | None = None
+    trouble: str = ""
+    moment: int = 0  # which of the answer's settings it was tried in
+
+    @property
+    def lacks_a_name(self) -> bool:
+        return bool(self.fault and "NameError" in self.fault.classes.split())
+
+    @property
+    def outcome(self) -> str:
+        """The same for answers that went wrong in the same way."""
+        return hashlib.sha256(ascii(in_english(self.trouble)).encode()).hexdigest()[:12]
+
+
+def work_of(lesson: str, code: list[tuple[int, str]]) -> Work:
+    """A teacher's cells, as if they had been handed in."""
+    return Work(lesson, [(0, DECLARING_IMPORT), *code], [], {}, 1, [], True, [])
+
+
+def with_every_case(course: Course) -> WithOwnLessons:
+    declared = {lesson: each.declaration for lesson, each in course.private.items()}
+    return WithOwnLessons(course.catalogue, declared)
+
+
+def _with_no_cases(course: Course) -> WithOwnLessons:
+    declared = {}
+    for lesson, (declaration, _) in course.private.items():
+        exercises = [
+            {key: value for key, value in each.items() if key not in _OF_NO_USE_FOR_A_CALL}
+            for each in declaration["exercises"]
+        ]
+        declared[lesson] = declaration | {"exercises": exercises, "rubrics": {}}
+    return WithOwnLessons(course.catalogue, declared)
+
+
+def decide_all(works: Sequence[Work], setup: Setup) -> list[dict[str, Decision]]:
+    course, whole = setup.course, with_every_case(setup.course)
+    for_the_processes = setup._replace(course=course._replace(catalogue=_with_no_cases(course)))
+    with among(course.files):  # which a teacher's judge may use
+        return in_lanes(
+            lambda lane, work: _Deciding(lane, course, whole, work).decide(),
+            works,
+            for_the_processes,
+        )
+
+
+def _only_declares(number: int, text: str, work: Work) -> bool:
+    return number in work.given and DECLARING_IMPORT in text
+
+
+class _Deciding:
+    """The marking of one notebook."""
+
+    def __init__(self, lane: Lane, course: Course, whole: WithOwnLessons, work: Work) -> None:
+        self._lane, self._course, self._whole, self._work = lane, course, whole, work
+        self._lenders: dict[str, Notebook] = {}
+        self._open = ExitStack()
+        self._decisions: dict[str, Decision] = {}  # of the exercises, and of their parts
+
+    def decide(self) -> dict[str, Decision]:
+        """First in haste. Where that left out code, a failed example is tried with all of it."""
+        decisions, whole = self._decisions, self._whole
+        names = list(filter(whole.is_private, whole.lessons[self._work.lesson]))
+        with self._open:
+            for is_patient in (False, True) if names else ():
+                with closing(self._notebook(self._lane, self._work, is_patient)) as notebook:
+                    has_opened = notebook.open()
+                    for name in names:
+                        marked = [name, *whole.parts(name)]
+                        decisions |= dict.fromkeys(marked, Decision("needs_review"))
+                        if has_opened:
+                            decisions |= zip(
+                                marked, self._decisions_on(notebook, name), strict=True
+                            )
+                unsure = (n for n in names if decisions[n].status != "passed")
+                names = [name for name in unsure if not decisions[name].is_hidden]
+                if not (names and notebook.is_cut_short):
+                    break
+        return decisions
+
+    def _notebook(self, lane: Lane, work: Work, is_patient: bool = False) -> Notebook:
+        """A teacher's own cells may set what an answer needs, so none is passed over as given."""
+        # The declaring cell has the results of the examples, which a call does without.
+        code = [
+            (n, DECLARING_IMPORT if _only_declares(n, text, work) else text)
+            for n, text in work.code
+        ]
+        names = list(self._whole.lessons[work.lesson])
+        job = Job(work._replace(code=code, given=[]), names, is_called=True, is_patient=is_patient)
+        return Notebook(lane, job, self._teachers_own)
+
+    def _teachers_own(self, name: str, version: Sequence[str]) -> Remote:
+        """It runs in a process of its own, since it is given whatever a student likes."""
+        lesson = self._whole.lesson_of[name]
+        private = self._course.private[lesson]
+        if lesson not in self._lenders:
+            lender = self._notebook(self._lane.beside(lesson), work_of(lesson, private.solved))
+            self._lenders[lesson] = self._open.enter_context(closing(lender))
+        return self._lenders[lesson].to_lend(name, private.declaration["brought"], version)
+
+    def _decisions_on(self, notebook: Notebook, name: str) -> list[Decision]:
+        """The exercise's own, and then that of each part, which stands by itself."""
+        exercise, listed = self._whole[name], self._whole.data_of(name)["cases"]
+        groups: list[list[Case]] = [[] for _ in [name, *self._whole.parts(name)]]
+        for case, data in zip(exercise.cases, listed, strict=True):
+            groups[data.get("part", 0)].append(case)
+        if not (settings := notebook.settings[name]):
+            return [Decision("not_attempted")] * len(groups)
+        at = partial(self._decision_at, notebook, settings, exercise)
+        moment = 0
+        if len(settings) > 1:
+            examples = exercise.cases[: self._examples_in(name)]
+            checks = [at(n, examples) for n, each in enumerate(settings) if each.is_a_check]
+            later = (at(n, examples) for n, each in enumerate(settings) if not each.is_a_check)
+            moment = at_the_best_moment(checks, later, self._work.ran_in_order).moment
+        return [at(moment, cases) for cases in groups]
+
+    def _examples_in(self, name: str) -> int:
+        return len(self._course.catalogue[name].cases)
+
+    def _decision_at(
+        self,
+        notebook: Notebook,
+        settings: list[Setting],
+        exercise: Exercise,
+        moment: int,
+        cases: Sequence[Case],
+    ) -> Decision:
+        name, known = exercise.name, self._whole.for_lesson(self._work.lesson)
+        used = [*settings[moment].helpers, *(each for case in cases for each in case.needs)]
+        helpers = {each: self._has_passed(each) for each in used if may_be_lent(known, name, each)}
+
+        def lending(lent: list[str]) -> Decision:
+            failure = try_cases(exercise, {name: notebook.function(name, moment, lent)}, cases)
+            return self._failed(exercise, failure) if failure else Decision("passed")
+
+        tried = with_either_helpers(lending, helpers, self._work.ran_in_order)
+        best = min(tried, key=lambda each: (RANKS[each.status], not each.is_hidden))
+        return best._replace(moment=moment)
+
+    def _has_passed(self, name: str) -> bool:
+        decisions = map(self._decisions.get, [name, *self._whole.parts(name)])
+        return all(each and each.status == "passed" for each in decisions)
+
+    def _failed(self, exercise: Exercise, failure: Failure) -> Decision:
+        index = exercise.cases.index(failure.trial.case if failure.trial else failure.case)
+        label = label_of(self._whole.data_of(exercise.name)["cases"][index])
+        is_hidden = index >= self._examples_in(exercise.name)
+        if fault := failure.fault:
+            is_unsure = fault.is_no_verdict or fault.kind == "no_such_module"
+            status: Status = "needs_review" if is_unsure else "failed"
+            return Decision(status, label, is_hidden, fault, fault.summary)
+        got = failure.problem.got_text or failure.problem.got_grid or ""
+        return Decision("failed", label, is_hidden, None, Joined(failure.problem.message, str(got)))

@@ -1,0 +1,126 @@
+"""Marks every notebook. With private solutions, a mark is decided first and explained after.
+
+What a student is shown comes from a new process, which is given only what they may see.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from snake_lessons.engine.declared import NotLent, WithOwnLessons
+from snake_lessons.engine.exercise import Exercise
+from snake_lessons.engine.own_cases import Version
+from snake_lessons.engine.verdict import Verdict
+from snake_lessons.locale import Message, sentences
+from snake_lessons.locale.kinds import KINDS
+from snake_lessons.teacher.grade.messages import Work
+from snake_lessons.teacher.grade.running.deciding import Decision, decide_all
+from snake_lessons.teacher.grade.running.lanes import Setup, in_lanes
+from snake_lessons.teacher.grade.running.marking import Answer, Marked, mark
+
+ABOUT_A_HIDDEN_CASE = ("fails_a_hidden_case", "fails_a_hidden_version", "fails_a_part")
+
+
+class Unexplained(NamedTuple):
+    """An answer that is right on the examples, and fails a hidden case."""
+
+    work: int
+    exercise: str
+    part: int  # 0 for the exercise's own cases
+    answer: Answer
+
+
+def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
+    course = setup.course
+    if not (own := [index for index, work in enumerate(works) if work.lesson in course.private]):
+        return in_lanes(mark, works, setup)
+    decided = dict(zip(own, decide_all([works[index] for index in own], setup), strict=True))
+    marked, unexplained = in_lanes(mark, works, setup), list[Unexplained]()
+    for index, decisions in decided.items():
+        for name in filter(course.catalogue.is_private, decisions):
+            answers = [marked[index].answers[key] for key in [name, *course.catalogue.parts(name)]]
+            _explain(course.catalogue[name], answers, decisions)
+            for answer in answers:
+                answer.is_hidden = answer.verdict.kind in ABOUT_A_HIDDEN_CASE
+            if decisions[name].status == "passed" or decisions[name].is_hidden:
+                unexplained += [
+                    Unexplained(index, name, part, answer)
+                    for part, answer in enumerate(answers)
+                    if answer.is_hidden
+                ]
+    for part in {each.part for each in unexplained}:
+        found = [each for each in unexplained if each.part == part]
+        _look_into_hidden_cases(found, works, _seeing(setup, part))
+    return marked
+
+
+def _explain(exercise: Exercise, answers: list[Answer], decisions: dict[str, Decision]) -> None:
+    """`answers` are the exercise's own, and then its parts'."""
+    own, *parts = answers
+    told, is_a_test = own.verdict, isinstance(exercise.cases[0], Version)
+    kind = "fails_a_hidden_version" if is_a_test else "fails_a_hidden_case"
+    own.verdict = _explained(decisions[exercise.name], told, kind)
+    for part in parts:
+        decision = decisions[name := part.verdict.exercise]
+        # What is wrong on an example need not be why a part fails.
+        said = Verdict(name, "passed", "") if decision.status == "failed" else told
+        part.verdict = _explained(decision, replace(said, exercise=name), "fails_a_part")
+
+
+def _explained(decision: Decision, told: Verdict, about_a_hidden_case: str) -> Verdict:
+    """The second process has the last word on why, and no say in whether it passed."""
+    name, fault = told.exercise, decision.fault
+    if decision.status == "passed":
+        return Verdict(name, "passed", Message("passed"))
+    if decision.status == "needs_review" and told.status != "needs_review":
+        kind = "needs_a_module" if fault and fault.kind == "no_such_module" else "no_reply"
+        return Verdict(name, "needs_review", Message(kind))
+    if told.status != "passed" and not _lacked_a_helper(told):
+        return told
+    kind = about_a_hidden_case if decision.is_hidden else "fails_an_example"
+    how = "did_not_finish" if fault and fault.kind == "endless" else "stopped_with_an_error"
+    return Verdict(
+        name,
+        "failed",
+        Message(kind, case=decision.label),
+        diagnosis=Message(how) if fault else "",
+        case=decision.label,
+        got=decision.outcome,  # it is shown only beside an expected result
+    )
+
+
+def _seeing(setup: Setup, part: int) -> Setup:
+    """With the examples, and the hidden cases of each exercise's own, or of one of its parts."""
+    course, declared = setup.course, {}
+    for lesson, (whole, _) in course.private.items():
+        exercises = []
+        for data in whole["exercises"]:
+            examples = len(course.catalogue[data["name"]].cases)
+            hidden = [case for case in data["cases"][examples:] if case.get("part", 0) == part]
+            exercises.append(data | {"cases": [*data["cases"][:examples], *hidden]})
+        declared[lesson] = whole | {"exercises": exercises}
+    return setup._replace(
+        course=course._replace(catalogue=WithOwnLessons(course.catalogue, declared))
+    )
+
+
+def _look_into_hidden_cases(found: list[Unexplained], works: Sequence[Work], setup: Setup) -> None:
+    """Of a process that has seen them, only the kind of mistake is taken, for the instructor."""
+    indexes = list(dict.fromkeys(each.work for each in found))
+    again = dict(zip(indexes, in_lanes(mark, [works[n] for n in indexes], setup), strict=True))
+    known = {*sentences(), *KINDS.values()}
+    for index, name, _, answer in found:
+        told = again[index].answers[name].verdict
+        if told.status != "failed" or _lacked_a_helper(told):
+            continue
+        if setup.course.show_hidden:
+            answer.verdict = replace(told, exercise=answer.verdict.exercise)
+        elif told.mistake in known:
+            answer.verdict = replace(answer.verdict, mistake=told.mistake)
+
+
+def _lacked_a_helper(told: Verdict) -> bool:
+    """The mark was decided with the teacher's helpers, so their own are not why it failed."""
+    return told.mistake == "wrong_helper" or bool(
+        told.fault and told.fault.error == NotLent.__name__
+    )

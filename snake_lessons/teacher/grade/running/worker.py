@@ -1,0 +1,170 @@
+"""One watched process: sends it jobs, reads its replies, and ends it with all that it started."""
+
+import json
+import os
+import queue
+import secrets
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import IO, Any
+
+import psutil
+
+from snake_lessons.engine.limits import is_too_much
+from snake_lessons.teacher.grade.messages import MOST_MEMORY, Ended
+from snake_lessons.teacher.grade.running.sandbox import SCRATCH_SIZE, Protection
+
+MOST_OUTPUT = 8 * 2**20
+GLANCE = 0.1  # seconds between looks at what the process has used
+# These are backstops: the limits inside the process act long before. The first two are shares of
+# those limits, in processor time. Glances are counted, so that a computer's nap is just one.
+LONGEST_SILENCE, LONGEST_STEP, MOST_IDLE_GLANCES = 3, 40, 600
+
+
+class Worker:
+    def __init__(self, protection: Protection, cases: bytes) -> None:
+        self.cases, self.is_alive = cases, True
+        self._own_token = secrets.token_hex(16)
+        self._job_token = self._own_token
+        self._received = 0
+        self._lines: queue.SimpleQueue[bytes | Ended] = queue.SimpleQueue()
+        self._folder = tempfile.TemporaryDirectory(prefix="snake-", ignore_cleanup_errors=True)
+        self._last_words = b""
+        # A group of its own keeps Ctrl+C from it, and lets it be ended with its children.
+        self._process = subprocess.Popen(
+            protection.command({"token": self._own_token, "size": len(cases)}),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            **protection.process_options(self._folder.name),
+        )
+        self._root = psutil.Process(self._process.pid)
+        threading.Thread(target=self._read, args=[self._process.stdout], daemon=True).start()
+        self._write(cases)
+
+    @property
+    def last_words(self) -> str:
+        """The last line that was no reply, such as Python's reason for not starting."""
+        return self._last_words.decode(errors="replace").strip()
+
+    def send(self, message: dict[str, Any]) -> None:
+        self._job_token, self._received = message.get("token", self._job_token), 0
+        self._write(json.dumps(message).encode() + b"\n")
+
+    def _write(self, content: bytes) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # `reply` will find that it has ended
+            self._process.stdin.write(content)
+            self._process.stdin.flush()
+
+    def _read(self, output: IO[bytes]) -> None:
+        if sys.platform == "linux":
+            # So that this thread does not interrupt the process at each of its many small replies.
+            with suppress(OSError):
+                os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+        with output:
+            while self._received <= MOST_OUTPUT and (line := output.readline(MOST_OUTPUT)):
+                self._received += len(line)
+                if line.startswith((self._job_token.encode(), self._own_token.encode())):
+                    self._lines.put(line[len(self._own_token) :])
+                elif line.strip():
+                    self._last_words = line[:300]
+            flooded = self._received > MOST_OUTPUT
+            self._lines.put(Ended("too_much_output" if flooded else "ended_python"))
+
+    def reply(self, patience: float, cancelled: threading.Event) -> dict[str, Any]:
+        """The next message. Raises Ended, having ended the process, if a limit is passed."""
+        worked = silent = 0.0
+        last_look, idle_glances, cause = None, 0, ""
+        while not cause:
+            try:
+                line = self._lines.get(timeout=GLANCE)
+            except queue.Empty:
+                seconds, memory = self._usage()
+                spent = max(0, seconds - (seconds if last_look is None else last_look))
+                worked, silent, last_look = worked + spent, silent + spent, seconds
+                idle_glances = idle_glances + 1 if spent < GLANCE / 5 else 0
+                if cancelled.is_set() or idle_glances > MOST_IDLE_GLANCES:
+                    cause = "stood_still"
+                elif memory > MOST_MEMORY * 1.1:  # where it can, Python refuses first
+                    cause = "too_much_memory"
+                elif _size_of(self._folder.name) > SCRATCH_SIZE:
+                    cause = "too_much_output"
+                elif is_too_much(silent, LONGEST_SILENCE * patience):
+                    cause = "too_long"
+                elif is_too_much(worked, LONGEST_STEP * patience):
+                    cause = "too_slow"
+                continue
+            if isinstance(line, Ended):
+                cause = str(line)
+            elif "alive" not in (message := dict(json.loads(line))):
+                return message
+            silent = 0
+        self.end()
+        raise Ended(cause)
+
+    def _family(self) -> list[psutil.Process]:
+        try:
+            return [*self._root.children(recursive=True), self._root]
+        except psutil.Error:
+            return []
+
+    def _usage(self) -> tuple[float, int]:
+        """Processor time and memory, with those of all that the process has started."""
+        seconds, memory = 0.0, 0
+        for process in self._family():
+            with suppress(psutil.Error):
+                seconds += sum(process.cpu_times()[:2])
+                memory += process.memory_info().rss
+        return seconds, memory
+
+    def end(self) -> None:
+        if not self.is_alive:
+            return
+        self.is_alive = False
+        # The root goes last, and is frozen meanwhile: it adopts orphans, so they can be found.
+        with suppress(psutil.Error):
+            self._root.suspend()
+        deadline = time.monotonic() + 5
+        while (
+            living := list(filter(_is_living, self._family()[:-1]))
+        ) and time.monotonic() < deadline:
+            for process in living:
+                with suppress(psutil.Error):
+                    process.kill()
+            time.sleep(0.001)
+        with suppress(OSError, AttributeError):  # Windows has no killpg
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()
+        self._folder.cleanup()
+
+
+def _size_of(folder: str) -> int:
+    """An empty file or folder takes room too, which also bounds this walk."""
+    size = 0
+    for parent, folders, files in os.walk(folder):
+        for name in [*folders, *files]:
+            with suppress(OSError):
+                size += max(4096, os.lstat(Path(parent, name)).st_size)
+        if size > SCRATCH_SIZE:
+            break
+    return size
+
+
+def _is_living(process: psutil.Process) -> bool:
+    try:
+        return bool(process.status() != psutil.STATUS_ZOMBIE)
+    except psutil.Error:
+        return False

@@ -1,0 +1,49 @@
+"""`snake-lessons gradescope`: an autograder zip that carries the kit with it."""
+
+import io
+import stat
+import zipfile
+from pathlib import Path
+
+from snake_lessons.locale import Message, languages
+from snake_lessons.notebook.course import Course
+from snake_lessons.notebook.errors import writing_to
+from snake_lessons.notebook.handouts import SOLUTIONS
+from snake_lessons.notebook.settings import FILE_NAME, settings_text
+from snake_lessons.notebook.storage import write_whole
+from snake_lessons.notebook.supplies import FILES
+from snake_lessons.teacher.kit import kit_files
+
+SCRIPTS = ("setup.sh", "run_autograder")
+
+
+def _permissions(name: str) -> int:
+    if name.startswith(f"{SOLUTIONS}/"):
+        return 0o600
+    return 0o755 if name in SCRIPTS else 0o644
+
+
+def build_autograder(out: Path, course: Course) -> list[str]:
+    files = kit_files(course.catalogue, languages())
+    files[FILE_NAME] = settings_text(course, show_hidden=course.show_hidden)
+    files |= {f"{FILES}/{name}": content for name, content in course.files.items()}
+    if folder := course.solutions_folder:  # all of them, since one may bring from another
+        for name in (f"{lesson}.ipynb" for lesson in course.private):
+            files[f"{SOLUTIONS}/{name}"] = (folder / name).read_bytes()
+    for name in (*SCRIPTS, "requirements.txt"):
+        # Git on Windows may have given them line ends that bash refuses.
+        files[name] = Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n")
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, so that the permissions count
+            member.external_attr = (stat.S_IFREG | _permissions(name)) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    with writing_to(out, ".zip"):
+        write_whole(out, content.getvalue())
+    exercises = [name for lesson in course.lessons for name in course.catalogue.lessons[lesson]]
+    names = [each for name in exercises for each in [name, *course.catalogue.parts(name)]]
+    points = sum(map(course.points_for, names))
+    lessons = ", ".join(course.lessons)
+    return [Message("autograder_written", out=out, lessons=lessons, points=points)]

@@ -1,0 +1,92 @@
+"""Serves the desk to this computer only, and only to the page that has its token."""
+
+import asyncio
+import json
+import secrets
+import signal
+import threading
+import webbrowser
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from tornado.httpserver import HTTPServer
+from tornado.netutil import bind_sockets
+from tornado.web import Application, Finish, HTTPError, RequestHandler
+
+from snake_lessons.locale import Message
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.notebook.lab import LOOPBACK, refuse_busy_port
+from snake_lessons.teacher.grade.record.database import FILE_NAME
+from snake_lessons.teacher.grade.results.publish import ENDING_SIGNALS
+from snake_lessons.teacher.mark.desk import Desk
+
+_REQUESTS = "sync|contents|history|write|merge|share"  # each is a method of the Desk
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+    "X-Frame-Options": "DENY",
+}
+
+
+class Handler(RequestHandler):
+    def initialize(self, desk: Desk, token: str, clerk: ThreadPoolExecutor) -> None:
+        self._desk, self._token, self._clerk = desk, token, clerk
+
+    def set_default_headers(self) -> None:
+        for name, value in _HEADERS.items():
+            self.set_header(name, value)
+
+    def prepare(self) -> None:
+        """Another site could send a request here, or have its own name lead here."""
+        request, ours = self.request, f"http://{self.request.host}"
+        is_local = request.host_name in (LOOPBACK, "localhost")
+        token = request.query_arguments.get("token", [b""])[0]
+        has_the_token = secrets.compare_digest(token, self._token.encode())
+        if not (is_local and request.headers.get("Origin", ours) == ours and has_the_token):
+            self.set_status(403)
+            self.set_header("Content-Type", "text/plain; charset=utf-8")
+            raise Finish(Message("desk_needs_its_address"))
+
+    async def get(self, name: str) -> None:
+        if name:
+            raise HTTPError(405)
+        self.write(await self._in_turn(self._desk.page))
+
+    async def post(self, name: str) -> None:
+        try:
+            call = partial(getattr(self._desk, name), **json.loads(self.request.body))
+            # An answer can be read while the record is busy.
+            self.write(call() if name == "contents" else await self._in_turn(call))
+        except UserError as error:
+            self.set_status(409)
+            self.write({"error": str(error)})
+
+    def _in_turn(self, call: Any) -> "asyncio.Future[Any]":
+        return asyncio.wrap_future(self._clerk.submit(call))
+
+
+def serve(desk: Desk, port: int | None, opens_a_browser: bool) -> Iterator[str]:
+    """Until Ctrl+C. Then it writes the results, so that no upload.csv is left out of date."""
+    if port:
+        refuse_busy_port(port)
+    sockets, token = bind_sockets(port or 0, LOOPBACK), secrets.token_hex(24)
+    address = f"http://{LOOPBACK}:{sockets[0].getsockname()[1]}/?token={token}"
+
+    async def listen(clerk: ThreadPoolExecutor) -> None:
+        route = (f"/({_REQUESTS}|)", Handler, {"desk": desk, "token": token, "clerk": clerk})
+        HTTPServer(Application([route], log_function=lambda _: None)).add_sockets(sockets)
+        if opens_a_browser:  # some browsers do not return until they are closed
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        await asyncio.Event().wait()
+
+    for each in ENDING_SIGNALS:  # closing the terminal is as good as Ctrl+C
+        signal.signal(each, signal.default_int_handler)
+    yield from (Message("desk_is_open", address=address), Message("desk_how_to_stop"))
+    with ThreadPoolExecutor(1) as clerk, suppress(KeyboardInterrupt):
+        asyncio.run(listen(clerk))
+    yield from [] if desk.sync(0)["facts"]["is_written"] else desk.write()["lines"]
+    yield Message("desk_is_closed", path=desk.out / FILE_NAME)

@@ -1,0 +1,168 @@
+"""The kinds of case that a teacher can write, and the data that each becomes."""
+
+import textwrap
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import dataclass
+from inspect import isclass
+from pathlib import PureWindowsPath
+from typing import Any
+
+from snake_lessons.engine.calls import Stopped
+from snake_lessons.engine.exercise import Case, ask
+from snake_lessons.engine.own_cases import case_from
+from snake_lessons.engine.scripts import Script
+from snake_lessons.engine.source import defined_in, signature_of, source_of
+from snake_lessons.engine.transport import Data, arguments_as_data, as_data
+from snake_lessons.engine.values import File, Other, plain, same, written
+from snake_lessons.locale import in_english
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.notebook.packing import Package, pack
+
+Arguments = tuple[Any, ...] | Case
+
+
+@dataclass
+class Raises:
+    """A case that must stop with this kind of error. In a Script, its last line must."""
+
+    kind: type[BaseException]
+    case: Arguments
+
+
+@dataclass
+class Right:
+    """A version of a function that a student's test must accept."""
+
+    function: Callable[..., Any]
+
+
+@dataclass
+class Broken:
+    """A version that a student's test must catch. `shown_by` is a case that shows its bug."""
+
+    title: str
+    function: Callable[..., Any]
+    shown_by: Arguments | None = None
+
+
+Given = Arguments | Raises | Right | Broken
+
+
+@dataclass
+class Part:
+    """Hidden cases that earn points of their own. Students see its title."""
+
+    title: str
+    points: float
+    cases: Sequence[Given]
+
+
+class CaseReader:
+    """For one solution. `names` are its notebook's, and `others` the exercises from elsewhere."""
+
+    def __init__(self, solution: Callable[..., Any], names: Data, others: Container[str]) -> None:
+        self._solution, self._names, self._others = solution, names, others
+
+    def data_of(self, given: object, label: str) -> Data:
+        about = {"name": self._solution.__name__, "case": label}
+        match given:
+            case Raises(kind, case):
+                is_an_error = isclass(kind) and issubclass(kind, BaseException)
+                if not is_an_error or isinstance(case, Raises | Right | Broken):
+                    raise UserError("raises_needs_a_kind", **about)
+                call = None if isinstance(case, Script) else _call(self._solution, case, about)
+                return (call or self.data_of(case, label)) | {"raises": kind.__name__}
+            case Script(lines=[_, *_]):
+                return {
+                    "title": in_english(given.title),
+                    "script": "\n".join(given.lines),
+                    "arguments": {},
+                }
+            case Right() | Broken():
+                return self._version(given, about)
+        if isclass(self._solution):
+            raise UserError("class_needs_scripts", **about)
+        return _call(self._solution, given, about)
+
+    def _version(self, given: Right | Broken, about: Data) -> Data:
+        name = getattr(given.function, "__name__", "")
+        parameters = list(signature_of(self._solution).parameters)
+        is_found = callable(given.function) and not isclass(given.function)
+        if len(parameters) != 1 or not is_found or self._names.get(name) is not given.function:
+            raise UserError("version_needs_a_function", **about)
+        is_brought = name in self._others
+        package = Package(exercises=[name]) if is_brought else pack(name, self._names, self._others)
+        is_ours = defined_in(self._names, given.function) and not is_brought
+        call = f"{self._solution.__name__}({name})"
+        source = textwrap.dedent(source_of(given.function) or "") if is_ours else ""
+        version = {"program": package.program, "name": name, "source": f"{source}\n{call}".strip()}
+        title = in_english(given.title) if isinstance(given, Broken) else ""
+        version |= {"is_broken": isinstance(given, Broken)}
+        return {"title": title, "tested": parameters[0], "version": version, "arguments": {}}
+
+
+def what_shows(broken: Broken, right: Right, about: Data) -> Data:
+    """One call, with what each version gives, or else leaves in an argument."""
+    data = _call(right.function, broken.shown_by, about)
+    case, sides = case_from(data, "", ()), []
+    for function in (right.function, broken.function):
+        try:
+            call = ask(function, case)
+            sides.append([call.result, *call.after.values()])
+        except Stopped as stop:
+            sides.append([Other("error", stop.fault.error or stop.fault.summary)])
+    for ours, theirs in zip(*sides, strict=False):
+        if not same(ours, theirs):
+            call_text = case.text(right.function.__name__).partition("\n")[0]
+            return data | {"call": call_text, "right": as_data(ours), "broken": as_data(theirs)}
+    raise UserError("shows_no_bug", **about)
+
+
+def _call(function: Callable[..., Any], given: object, about: Data) -> Data:
+    """With its arguments under the function's own names, in its order."""
+    signature, title = signature_of(function), ""
+    try:
+        if isinstance(given, tuple):
+            bound = signature.bind(*given)
+        elif type(given) is Case:
+            title, named = in_english(given.title), dict(given.arguments)
+            if "board" in named and "board" not in signature.parameters:  # it is only a picture
+                free = (each for each in signature.parameters if each not in named)
+                named[next(free, "board")] = named.pop("board")
+            bound = signature.bind(**named)
+            if bound.kwargs:  # one in between is left to its default
+                bound.apply_defaults()
+        else:
+            raise UserError("case_not_a_tuple", **about, given=written(given, 60))
+    except TypeError as error:
+        parameters = ", ".join(signature.parameters)
+        raise UserError("case_does_not_fit", **about, parameters=parameters, error=error) from None
+    for value in bound.arguments.values():
+        _refuse_an_odd_argument(value, about)
+    return {"title": title, "arguments": arguments_as_data(bound.arguments)}
+
+
+def _refuse_an_odd_argument(value: object, about: Data) -> None:
+    if isinstance(value, File):
+        is_a_name = isinstance(value.name, str) and PureWindowsPath(value.name).name == value.name
+        if not (is_a_name and value.name.strip(".") and isinstance(value.text, str | None)):
+            raise UserError("odd_file", **about)
+        return
+    for part in parts_of(plain(value)):
+        refuse_what_cannot_be_set(part, about["name"])
+        if isinstance(part, Other | File):
+            raise UserError("case_not_plain", **about)
+
+
+def refuse_what_cannot_be_set(value: object, name: str) -> None:
+    kinds = {"ndarray": "arrays_cannot_be_set", "generator": "generators_cannot_be_set"}
+    if isinstance(value, Other) and value.description in kinds:
+        raise UserError(kinds[value.description], name=name)
+
+
+def parts_of(value: Any) -> Iterator[Any]:
+    """A plain value, and all that it holds."""
+    yield value
+    if type(value) in (list, tuple, set, frozenset, dict):
+        for part in value.items() if type(value) is dict else value:
+            yield from parts_of(part)

@@ -1,0 +1,130 @@
+"""Opens a course: its course.toml, its files, and any notebooks of the teacher's in solutions/."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.declared import WithOwnLessons
+from snake_lessons.locale import Message
+from snake_lessons.notebook.course import Course
+from snake_lessons.notebook.errors import Unreadable, UserError
+from snake_lessons.notebook.handouts import PROOF, SOLUTIONS
+from snake_lessons.notebook.notebooks import Cell, read_notebook
+from snake_lessons.notebook.settings import find_course
+from snake_lessons.notebook.storage import decoded
+from snake_lessons.notebook.supplies import FILES, Files, files_in
+from snake_lessons.teacher.release.handout import OwnLesson
+from snake_lessons.teacher.release.markers import has_a_marker
+from snake_lessons.teacher.release.proving import prove
+from snake_lessons.teacher.release.running import Setting
+
+_SIGNS_OF_AN_AUTHOR = ("snake_lessons.author", "import author")
+
+
+class OwnCourse(NamedTuple):
+    course: Course
+    lessons: dict[str, OwnLesson]
+    unreadable: dict[str, str]  # by lesson, the reason
+    scratch: Sequence[
+        str
+    ] = ()  # the notebooks that set no work, and that course.toml does not name
+    about_the_files: Sequence[str] = ()  # why they cannot be given out
+
+    def refuse_mistakes_in(self, lessons: Iterable[str], is_giving: bool = False) -> None:
+        """A mistake stops only a command that needs that notebook."""
+        lines = list(self.about_the_files if is_giving else ())
+        for name in lessons:
+            lines += [self.unreadable[name]] if name in self.unreadable else []
+            if lesson := self.lessons.get(name):
+                lines += lesson.mistakes.lines(*[lesson.leaks] * is_giving)
+        if lines:
+            raise UserError("own_course_has_mistakes", mistakes="\n".join(lines))
+
+    def ready(self, course: Course, is_giving: bool = False) -> Course:
+        """Proves its lessons. What is already with students is marked, whatever it has leaked."""
+        needed = [each for name, each in self.lessons.items() if name in course.lessons]
+        prove(course, needed)
+        for lesson in (each for each in needed if is_giving and not each.mistakes.by_cell):
+            from snake_lessons.teacher.release.rehearsal import first_trouble  # it loads IPython
+
+            lesson.mistakes.by_cell.update(filter(None, [first_trouble(lesson, is_solved=True)]))
+        self.refuse_mistakes_in(course.lessons, is_giving)
+        return course
+
+
+def open_course(
+    base: Catalogue, settings: Path | None, folder: Path | None = None, seed: int = 1
+) -> OwnCourse:
+    """Runs the notebooks of `folder`, or of the settings' own. The seed is for their generators."""
+    folder = folder or (settings and settings.parent)
+    notebooks = dict(_notebooks_in(base, folder / SOLUTIONS)) if folder else {}
+    catalogue, lessons, scratch = base, dict[str, OwnLesson](), list[str]()
+    unreadable = {name: each for name, each in notebooks.items() if isinstance(each, str)}
+    wishes = find_course(_with_empty(base, notebooks), settings, is_partial=True)
+    named = {*wishes.chosen, *wishes.graded}
+    files, about_the_files = _files_of(folder, are_needed=bool(notebooks))
+    solutions: dict[str, Callable[..., Any]] = {}
+    for name, cells in notebooks.items():
+        if isinstance(cells, str):
+            catalogue = _with_empty(catalogue, [name])
+            continue
+        lesson = None
+        if name in named or name in base.lessons or _may_set_work(cells):
+            setting = Setting(catalogue, dict(solutions), files, seed)
+            lesson = OwnLesson(name, cells, setting, wishes.solutions)
+        if not lesson or not (lesson.sets_work or name in named or name in base.lessons):
+            scratch.append(name)
+            continue
+        lessons[name] = lesson
+        solutions |= {key: each.task.solution for key, each in lesson.exercises.items()}
+        handout = b"" if lesson.mistakes.by_cell else lesson.handout
+        catalogue = WithOwnLessons(catalogue, {name: lesson.declaration}, {name: handout})
+    is_partial = bool(unreadable) or any(each.mistakes.by_cell for each in lessons.values())
+    course = find_course(catalogue, settings, is_partial=is_partial)
+    private = {name: each.private for name, each in lessons.items()}
+    course = course._replace(private=private, files=files)
+    return OwnCourse(course, lessons, unreadable, scratch, about_the_files)
+
+
+def _with_empty(catalogue: Catalogue, lessons: Iterable[str]) -> Catalogue:
+    declared: Mapping[str, Any] = {name: {"exercises": []} for name in lessons}
+    return WithOwnLessons(catalogue, declared, dict.fromkeys(declared, b""))
+
+
+def _files_of(folder: Path | None, are_needed: bool) -> tuple[Files, list[str]]:
+    """Where only built-in lessons are graded, a folder of that name may hold anything."""
+    try:
+        files = files_in(folder) if folder else {}
+    except UserError as error:
+        if are_needed:
+            raise
+        return {}, [str(error)]
+    solved = (name for name in files if name.endswith(".py") and has_a_marker(decoded(files[name])))
+    return files, [Message("file_has_markers", name=f"{FILES}/{name}") for name in solved]
+
+
+def _may_set_work(cells: list[Cell]) -> bool:
+    """Without running it, since a scratch notebook may do anything."""
+    has_an_author = any(sign in cell.source for cell in cells for sign in _SIGNS_OF_AN_AUTHOR)
+    return has_an_author or any(has_a_marker(c.source) for c in cells if c.kind == "markdown")
+
+
+def _notebooks_in(base: Catalogue, folder: Path) -> Iterator[tuple[str, list[Cell] | str]]:
+    """Each one's cells, or why it cannot be read. In a clone, these are the built-in lessons."""
+    for path in sorted(folder.glob("[!.]*.ipynb")):
+        try:
+            notebook = read_notebook(path.name, path.read_bytes())
+        except (OSError, Unreadable) as error:
+            yield path.stem, Message("solution_unreadable", name=path.name, error=error)
+            continue
+        cells = notebook.cells if notebook else []
+        text = "\n".join(cell.source for cell in cells)
+        has_an_author = any(sign in text for sign in _SIGNS_OF_AN_AUTHOR)
+        is_the_kits = PROOF in text or (path.stem in base.lessons and not has_a_marker(text))
+        if is_the_kits and not has_an_author:
+            continue
+        is_nearly_built_in = path.stem.lower() in base.lessons and path.stem not in base.lessons
+        if (is_nearly_built_in or " + " in path.stem) and _may_set_work(cells):
+            raise UserError("notebook_name_is_taken", name=path.name)
+        yield path.stem, cells

@@ -1,0 +1,156 @@
+"""Decides which statements of a teacher's own notebook are made for marking.
+
+Those are the ones that hidden cases are made from, and the ones that use them. The exception is
+what the solutions need, since a student's answer needs it too.
+"""
+
+import ast
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
+from itertools import islice, product
+from typing import Any
+
+from snake_lessons.engine.cells import Definition, parse_cell
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.teacher.release.cases import Broken, Raises, Right
+from snake_lessons.teacher.release.lineage import Lineage
+from snake_lessons.teacher.release.steps import Step, names_read_by
+from snake_lessons.teacher.release.tasks import MOST_CASES, Task
+
+_PUBLIC_OPTIONS = ("solution", "examples", "hints", "points", "judge", "pictures")
+
+
+class Privacy:
+    """`gone` has the steps that students do not get, each with the names that are the reason."""
+
+    def __init__(self, steps: list[Step], answers: Collection[str]) -> None:
+        self._steps, self._lineage = steps, Lineage(steps, answers)
+        self._calls = {task.name: (step, task) for step in steps for task in step.tasks}
+        self.teachers_cells = {step.cell.number for step in steps if step.sets_work}
+
+        self.helpers = self._lineage.needed_by_the_answers()
+        self._open = self._lineage.answers | self.helpers | {*self._behind_the_example_versions()}
+        self._open |= {step for step in steps if step.only_fetches or step.checks}
+
+        secret = {*self._behind_the_hidden_cases()} - self._open
+        secret |= self._with_what_tries(secret) - self._open
+        private = {step for step in steps if step in secret or self._is_the_teachers(step)}
+        self.gone = {step: step.sets | step.changes for step in private}
+        for step in steps:
+            is_needed = step in self._lineage.answers | self.helpers or step.checks
+            reasons = set() if is_needed else self._lineage.behind[step] & private
+            if reasons or step.cell.is_solution_only:
+                names = {name for each in reasons for name in each.sets}
+                self.gone[step] = names & names_read_by(step.statement) or names
+
+    def _behind(self, step: Step, task: Task, options: Iterable[str | None]) -> set[Step]:
+        written = step.options_of(task)
+        names = (name for key in options if key in written for name in names_read_by(written[key]))
+        return self._lineage.of(names, step)
+
+    def _behind_the_example_versions(self) -> Iterator[Step]:
+        for step, task in self._calls.values():
+            versions = [each for each in task.examples if isinstance(each, Right | Broken)]
+            yield from self._lineage.of((each.function.__name__ for each in versions), step)
+
+    def _behind_the_hidden_cases(self) -> Iterator[Step]:
+        """All that a call is made from, unless only its public options are. The judge goes too."""
+        for step in (step for step in self._steps if step.questions):
+            yield from self._lineage.behind[step]
+        for step, task in self._calls.values():
+            options = step.options_of(task)
+            yield from self._lineage.behind[step] - self._behind(step, task, _PUBLIC_OPTIONS)
+            yield from self._behind(step, task, options.keys() - {*_PUBLIC_OPTIONS})
+            yield from self._lineage.makers_of([getattr(options.get("judge"), "id", "")], step)
+
+    def _with_what_tries(self, secret: set[Step]) -> set[Step]:
+        """The steps that try hidden cases out, and what serves only them, as a second solution."""
+        behind, tasks = self._lineage.behind, [task for _, task in self._calls.values()]
+        others = [step for step in self._steps if not step.sets_work]
+        hidden = _hidden_calls(tasks)
+        spelt_out = {step for step in others if hidden.intersection(_calls_made_by(step, tasks))}
+        holders = {e for step in spelt_out for e in behind[step] if e.sets & step.values.keys()}
+        secret = {step for step in secret if not step.imports_the_author}
+        tries = spelt_out | {step for step in others if behind[step] & secret}
+        serving = {each for step in tries for each in behind[step]}
+        for_students = (step for step in others if step not in tries | serving | secret)
+        return tries | holders | serving.difference(*map(behind.__getitem__, for_students))
+
+    def _is_the_teachers(self, step: Step) -> bool:
+        if step in self._lineage.answers or step.only_fetches or step.checks:
+            return False
+        if step.cell.is_solution_only or step.imports_the_author:
+            return True
+        is_given_code = not isinstance(step.statement, Definition) or step.cell.has_markers
+        return step.cell.number in self.teachers_cells and not (
+            step in self.helpers and is_given_code
+        )
+
+    def _parts_of_the_judge(self, name: str) -> list[Step]:
+        found = self._behind(*self._calls[name], ["judge"])
+        return [step for step in self._steps if step in found and not step.imports_the_author]
+
+    def judge_of(self, name: str) -> str:
+        """A program that sets `judge`."""
+        step, task = self._calls[name]
+        if not (judge := step.options_of(task).get("judge")):
+            raise UserError("judge_not_named", name=name)
+        lines = [ast.unparse(each.statement) for each in self._parts_of_the_judge(name)]
+        return "\n".join(
+            ["from __future__ import annotations", *lines, f"judge = {ast.unparse(judge)}"]
+        )
+
+    def refuse_a_secret_in_the_judge(self, name: str) -> None:
+        """It goes to students. It may share a helper with a generator, but none with a list."""
+        secret = set[Step]()
+        for step, task in self._calls.values():
+            generator = getattr(step.options_of(task).get("generate"), "id", "")
+            secret |= self._behind(step, task, ["hidden", "parts", None]) | {step}
+            secret |= self._lineage.makers_of([generator], step)
+        for step in self._parts_of_the_judge(name):
+            given = map(ast.dump, parse_cell(step.cell.starter).body)
+            if not step.only_fetches and (
+                ast.dump(step.statement) not in given or step in secret - self._open
+            ):
+                raise UserError(
+                    "judge_uses_a_secret", name=name, secret=min(step.sets | step.changes)
+                )
+
+
+def _hidden_calls(tasks: list[Task]) -> set[str]:
+    """Those that are no example too."""
+
+    def calls_in(task: Task, cases: Iterable[object]) -> set[str]:
+        calls = (each.case if isinstance(each, Raises) else each for each in cases)
+        values = (
+            e if isinstance(e, tuple) else getattr(e, "arguments", {}).values() for e in calls
+        )
+        return {f"{task.name}{tuple(each)}" for each in values if each}
+
+    return {
+        call
+        for task in tasks
+        for cases in [task.hidden, *(part.cases for part in task.parts)]
+        for call in calls_in(task, cases) - calls_in(task, task.examples)
+    }
+
+
+def _calls_made_by(step: Step, tasks: list[Task]) -> Iterator[str]:
+    """Of the solutions, with arguments that are written out: there, or in a variable or a loop."""
+    for node in ast.walk(step.statement):
+        match node:
+            case ast.Call(ast.Name(name), by_place, by_name) if any(t.name == name for t in tasks):
+                arguments = [*by_place, *(each.value for each in by_name)]
+                tried = product(*(_values_of(each, step) for each in arguments))
+                yield from (f"{name}{values}" for values in islice(tried, MOST_CASES))
+
+
+def _values_of(argument: ast.expr, step: Step, may_loop: bool = True) -> list[Any]:
+    with suppress(ValueError, TypeError):
+        return [ast.literal_eval(argument)]
+    name = getattr(argument, "id", None)
+    for node in ast.walk(step.statement) if may_loop else ():
+        if isinstance(node, ast.For | ast.comprehension) and getattr(node.target, "id", "") == name:
+            lists = _values_of(node.iter, step, may_loop=False)
+            return [item for each in lists if isinstance(each, list | tuple) for item in each]
+    return [step.values[name]] if name in step.values else []

@@ -1,0 +1,74 @@
+"""Builds the site aside, and only then puts it in its place."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from snake_lessons.locale import Message
+from snake_lessons.notebook.course import Course
+from snake_lessons.notebook.errors import UserError, explaining
+from snake_lessons.notebook.storage import prepare_folder, write_whole
+from snake_lessons.teacher.site import runtime
+from snake_lessons.teacher.site.lite import build_lite
+from snake_lessons.teacher.site.pages import checksums_in, write_pages
+from snake_lessons.teacher.site.tools import require_tools
+
+RECORD, FORMAT = "snake-site.json", 1  # it lists our files, so that no others are ever replaced
+
+
+def build_site(course: Course, out: Path, tell: Callable[[str], None]) -> None:
+    require_tools()
+    with explaining("cannot_write", out=out):
+        prepare_folder(out)
+        ours = _written_before(out)
+        _refuse_to_replace(out, ["index.html"], ours)  # the likeliest, found before the wait
+    with tempfile.TemporaryDirectory(prefix="snake-", ignore_cleanup_errors=True) as scratch:
+        work = Path(scratch)
+        site, libraries, python = work / "site", work / "libraries", work / "python"
+        steps = {
+            "fetching_python": partial(runtime.fetch_pyodide, work, python),
+            "fetching_libraries": partial(runtime.fetch_libraries, work, libraries),
+            "packing_python": partial(runtime.pack, course, libraries, python),
+            "building_lite": partial(build_lite, course, libraries, work, site),
+            "writing_the_site": partial(_publish, course, python, site, out, ours),
+        }
+        for number, (kind, step) in enumerate(steps.items(), 1):
+            tell(Message("site_step", number=number, steps=len(steps), step=Message(kind)))
+            with explaining("cannot_write", out=out):
+                step()
+
+
+def _written_before(out: Path) -> set[str]:
+    try:
+        record = json.loads((out / RECORD).read_bytes())
+        names = record["files"] if record["format"] == FORMAT else []
+        return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
+    except (FileNotFoundError, ValueError, LookupError, TypeError):
+        return set()
+
+
+def _refuse_to_replace(out: Path, names: list[str], ours: set[str]) -> None:
+    for name in names:
+        if name not in ours and (out / name).exists() and name != ".nojekyll":
+            raise UserError("site_would_replace", path=out / name)
+
+
+def _publish(course: Course, python: Path, site: Path, out: Path, ours: set[str]) -> None:
+    shutil.move(python, site / "python")
+    write_pages(course, site)
+    names = list(checksums_in(site))
+    _refuse_to_replace(out, names, ours)
+
+    def record(files: list[str]) -> None:
+        write_whole(out / RECORD, json.dumps({"format": FORMAT, "files": files}).encode())
+
+    record(sorted({*names, *ours}))  # in case this is cut short
+    for name in sorted(names, key=lambda name: name == "service-worker.js"):  # which announces it
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(site / name, out / name)
+    for name in ours.difference(names):
+        (out / name).unlink(missing_ok=True)
+    record(names)

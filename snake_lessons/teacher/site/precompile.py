@@ -1,0 +1,75 @@
+"""Run inside Pyodide. Compiles what a lesson imports, or each kernel would spend its start on that.
+
+The rest stays as source, which is smaller.
+"""
+
+import ast
+import io
+import pkgutil
+import py_compile
+import site
+import sys
+import tarfile
+import zipfile
+from importlib import import_module
+from importlib.util import cache_from_source
+from pathlib import Path
+
+PACKAGES = site.getsitepackages()[0]
+_NOT_FOR_A_LESSON = ("teacher", "cli", "__main__", "notebook.lab", "notebook.browser.startup")
+
+
+def import_what_a_lesson_does() -> None:
+    for name in ("libraries.zip", "kit.zip"):
+        zipfile.ZipFile(name).extractall(PACKAGES)
+    kit = import_module("snake_lessons")
+    for module in pkgutil.walk_packages(kit.__path__, "snake_lessons."):
+        if not module.name.partition(".")[2].startswith(_NOT_FOR_A_LESSON):
+            import_module(module.name)
+    for name in ("tomllib", "webcolors", "piplite", "pyodide_kernel"):
+        import_module(name)
+    sys.stderr, sys.excepthook = sys.__stderr__, sys.__excepthook__  # which the kernel has taken
+
+
+def compiled(source: bytes, filename: str) -> bytes:
+    Path("source").write_bytes(source)
+    mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
+    py_compile.compile("source", "code", filename, doraise=True, invalidation_mode=mode)
+    return Path("code").read_bytes()
+
+
+def precompiled(
+    path: str, home: str, used: set[str], keeps_source: bool = False
+) -> dict[str, bytes]:
+    with zipfile.ZipFile(path) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    for name in [name for name in files if f"{home}/{name}" in used]:
+        code = compiled(files[name] if keeps_source else files.pop(name), f"{home}/{name}")
+        files[cache_from_source(name) if keeps_source else f"{name}c"] = code
+    return files
+
+
+def write_zip(path: str, files: dict[str, bytes]) -> None:
+    """With no times in it, so that a newer build changes only the archives that differ."""
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
+
+
+def write_tar(path: str, files: dict[str, bytes]) -> None:
+    """With xz, a third smaller than a zip. Pyodide reads that, but refuses the suffix."""
+    with tarfile.open(path, "w:xz", preset=3) as archive:
+        for name, content in files.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+
+
+if __name__ == "__main__":
+    import_what_a_lesson_does()
+    used = {getattr(module, "__file__", "") for module in list(sys.modules.values())}
+    library = str(Path(ast.__file__).parent)
+    write_zip("python_stdlib.zip", precompiled("python_stdlib.zip", library, used))
+    write_tar("libraries.tar", precompiled("libraries.zip", PACKAGES, used))
+    # The kit shows its own source, as solutions.
+    write_tar("kit.tar", precompiled("kit.zip", PACKAGES, used, keeps_source=True))

@@ -1,0 +1,89 @@
+"""Python for the browser: Pyodide, with the kit and its libraries."""
+
+import hashlib
+import json
+import re
+import shutil
+import sys
+import tarfile
+import zipfile
+from importlib.metadata import distribution
+from pathlib import Path
+
+from snake_lessons.locale import ENGLISH, language
+from snake_lessons.notebook.course import Course
+from snake_lessons.teacher.kit import kit_files
+from snake_lessons.teacher.site.tools import PYODIDE, PYTHON, run
+
+HERE = Path(__file__).parent
+SITE_PACKAGES = f"/lib/python{PYTHON}/site-packages"
+LOCK = "pyodide-lock.json"
+_OF_PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK)
+_KERNELS_OWN = ("ipykernel", "piplite", "pyodide_kernel", "widgetsnbextension-4")
+# The kernel fetches each of these, unless it is told that it has them already.
+_EXPECTED = ("ipython", "ipykernel", "comm", "pyodide-kernel", "jedi", "micropip", "piplite")
+PACKAGES = ("kit", "libraries", *_EXPECTED)
+_UNUSED = re.compile(
+    r"(bin|etc|share|jupyterlab_widgets)/.*|.*/(tests|labextension|nbextension)/.*"
+    r"|.*\.(so|pyd|pyi|c|map)|.*\.dist-info/RECORD"
+    r"|pygments/lexers/(?!(__init__|_mapping|python|special|shell|diff)\.py).*"
+)
+
+
+def kernel_extension() -> Path:
+    files = distribution("jupyterlite-pyodide-kernel").files or []
+    found = (each for each in files if each.match("pyodide-kernel-extension/package.json"))
+    return Path(str(next(found).locate())).resolve().parent
+
+
+def fetch_pyodide(work: Path, runtime: Path) -> None:
+    run("download_failed", work, "npm", "pack", "--loglevel", "error", PYODIDE)
+    runtime.mkdir(parents=True)
+    with tarfile.open(next(work.glob("pyodide-*.tgz"))) as archive:
+        for name in _OF_PYODIDE:
+            member = archive.extractfile(f"package/{name}")
+            assert member
+            (runtime / name).write_bytes(member.read())
+
+
+def fetch_libraries(work: Path, libraries: Path) -> None:
+    options = ["--no-deps", "--no-compile", "--only-binary", ":all:", "--no-user", "--quiet"]
+    # The same wheels on every system. Any compiled parts are left out later.
+    options += ["--python-version", PYTHON, "--platform", "manylinux_2_28_x86_64"]
+    options += ["--ignore-requires-python"]  # pip would hold them to this Python too
+    places = ["--target", libraries, "--requirement", HERE / "requirements.txt"]
+    run("download_failed", work, sys.executable, "-m", "pip", "install", *options, *places)
+    for wheel in sorted((kernel_extension() / "static/pypi").glob("*.whl")):
+        if wheel.name.startswith(_KERNELS_OWN):
+            shutil.unpack_archive(wheel, libraries, "zip")
+
+
+def _write_zip(path: Path, files: dict[str, bytes]) -> None:
+    with zipfile.ZipFile(path, "w") as archive:
+        for name in sorted(files):
+            archive.writestr(zipfile.ZipInfo(name), files[name])
+
+
+def pack(course: Course, libraries: Path, runtime: Path) -> None:
+    """Replaces Pyodide's list of packages with ours."""
+    paths = {path.relative_to(libraries).as_posix(): path for path in libraries.rglob("*")}
+    used = [name for name in paths if paths[name].is_file() and not _UNUSED.fullmatch(name)]
+    _write_zip(runtime / "libraries.zip", {name: paths[name].read_bytes() for name in used})
+    kit = kit_files(course.catalogue, {ENGLISH, language()}, course.lessons)
+    _write_zip(runtime / "kit.zip", kit)
+    _write_zip(runtime / "nothing.zip", {})
+    run("site_failed", runtime, "node", HERE / "precompile.mjs")
+    lock = json.loads((runtime / LOCK).read_bytes()) | {"packages": {}}
+    for name in PACKAGES:
+        file = "nothing.zip" if name in _EXPECTED else f"{name}.tar"
+        lock["packages"][name] = {
+            "name": name,
+            "version": "0",
+            "file_name": file,
+            "sha256": hashlib.sha256((runtime / file).read_bytes()).hexdigest(),
+            "install_dir": "site",
+            "package_type": "package",
+            "depends": [],
+            "imports": [],
+        }
+    (runtime / LOCK).write_text(json.dumps(lock), encoding="utf-8")

@@ -1,0 +1,102 @@
+"""One language's .po files: brought level with the English, checked, and compiled."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from babel.messages import Catalog
+from babel.messages import Message as Entry
+from babel.messages.mofile import write_mo
+from babel.messages.pofile import PoFileError, read_po, write_po
+
+from snake_lessons.locale import Message
+from snake_lessons.locale.code import CONTEXT
+from snake_lessons.notebook.errors import UserError
+from snake_lessons.teacher.translate.faults import fault_in
+
+LOCALE = Path("snake_lessons/locale")
+
+
+class Catalogues:
+    def __init__(self, root: Path, code: str, templates: dict[str, Catalog]) -> None:
+        self.folder = root / LOCALE / code / "LC_MESSAGES"
+        self._templates = templates
+        self._stored = {domain: _read(self._path(domain), code) for domain in templates}
+        self._usable = {
+            (domain, entry.context or "", entry.id): str(entry.string)
+            for domain, entry in self._wanted()
+            if not fault_in(entry)
+        }
+
+    def _path(self, domain: str) -> Path:
+        return self.folder / f"{domain}.po"
+
+    def _wanted(self) -> Iterator[tuple[str, Entry]]:
+        """An entry for each English text, with any translation that is stored for it."""
+        for domain, template in self._templates.items():
+            for entry in (entry.clone() for entry in template if entry.id):
+                if stored := self._stored[domain].get(entry.id, entry.context):
+                    entry.string = stored.string
+                    entry.flags |= stored.flags & {"fuzzy"}
+                yield domain, entry
+
+    def translate(self, domain: str, english: str, context: str) -> str:
+        """Whatever has no sound translation stays English."""
+        return self._usable.get((domain, context, english), english)
+
+    def faults(self) -> Iterator[str]:
+        for domain, entry in self._wanted():
+            if kind := fault_in(entry):
+                yield Message(kind, file=self._path(domain), text=str(entry.id)[:60])
+
+    def out_of_step(self) -> list[Path]:
+        """The files that lack some of the English, or hold some that has gone."""
+        return [
+            self._path(domain)
+            for domain, template in self._templates.items()
+            if _keys(template) != _keys(self._stored[domain]) or not self._path(domain).exists()
+        ]
+
+    def update(self) -> list[Path]:
+        """A text that has changed keeps its old translation, marked as fuzzy."""
+        paths = self.out_of_step()
+        for path in paths:
+            catalogue, template = self._stored[path.stem], self._templates[path.stem]
+            catalogue.update(template, update_creation_date=False)
+            for entry in (entry for entry in catalogue if entry.id):
+                source = template.get(entry.id, entry.context)
+                entry.flags = (source.flags if source else set()) | (entry.flags & {"fuzzy"})
+            content = io.BytesIO()
+            write_po(content, catalogue, width=100, include_previous=True)
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content.getvalue())
+        return paths
+
+    def compiled(self) -> bytes:
+        """What the kit says while it runs. The same catalogues always give the same bytes."""
+        compiled = _WithAPlainHeader(fuzzy=False)
+        for (domain, context, english), text in self._usable.items():
+            if domain == "messages" or context == CONTEXT:
+                compiled.add(english, text, context=context or None)
+        write_mo(content := io.BytesIO(), compiled)
+        return content.getvalue()
+
+
+class _WithAPlainHeader(Catalog):
+    """The usual one holds the time, and Babel's version."""
+
+    mime_headers: Any = (("Content-Type", "text/plain; charset=utf-8"),)
+
+
+def _keys(catalogue: Catalog) -> set[object]:
+    return {(entry.context, entry.id) for entry in catalogue if entry.id}
+
+
+def _read(path: Path, code: str) -> Catalog:
+    if not path.exists():
+        return Catalog(code, project="snake-lessons", header_comment="#", fuzzy=False)
+    try:
+        return read_po(io.StringIO(path.read_text("utf-8-sig")), abort_invalid=True)
+    except (PoFileError, ValueError) as error:
+        raise UserError("catalogue_unreadable", file=path, cause=error) from error

@@ -1,1 +1,0 @@
-"""All that displays: pictures, feedback and the live game."""
