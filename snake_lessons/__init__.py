@@ -1,6 +1,7 @@
 """The names that a student meets. Each loads what it needs when it is first called.
 
-This is the door: here the Snake course is handed to machinery that knows no course.
+Here the Snake course is handed to code that knows no course. To read how the game works, start
+with the folder `snake`. docs/architecture.md describes the others.
 """
 
 import sys
@@ -108,16 +109,14 @@ def ready(*exercises: "Name") -> bool:
 
 def bring(exercise: "Name") -> Callable[..., Any]:
     """Fetch a function from an earlier lesson: yours if it passed, or else the kit's."""
-    from snake_lessons.notebook import checks
-
-    return checks.bring(_session(), exercise)
+    return _session().bring(exercise)
 
 
 def show(*things: Any, numbers: bool = True) -> None:
     """Show a canvas; boards or striped snakes, side by side; a function, or how two differ."""
-    from snake_lessons.notebook import showing
+    from snake_lessons.notebook.show import show
 
-    showing.show(_session(), things, numbers)
+    show(_session(), things, numbers)
 
 
 def plot(
@@ -125,25 +124,25 @@ def plot(
 ) -> None:
     """Draw a line for each name in `lines`, through its numbers. `across` and `up` are labels."""
     if _session().can_display:
-        from snake_lessons.notebook import showing
+        from snake_lessons.notebook.show import plot
 
-        showing.plot(xs, lines, across, up)
+        plot(xs, lines, across, up)
 
 
 def replay(function: "Name", *arguments: Any) -> None:
     """Step through a call, line by line. With no arguments, use a case from its check."""
     if _session().can_display:
-        from snake_lessons.notebook import watching
+        from snake_lessons.notebook.replay import replay
 
-        watching.replay(_session(), _callers_names(), function, *arguments)
+        replay(_session(), _callers_names(), function, *arguments)
 
 
 def race(*pilots: Callable[[Board], str], games: int = 10, seed: int = 0) -> None:
     """Let pilots play the same games on the 12 by 12 board. The replay is of the first game."""
     if _session().can_display:
-        from snake_lessons.notebook import watching
+        from snake_lessons.notebook.games import race
 
-        watching.race(_session(), pilots, games, seed)
+        race(_session(), pilots, games, seed)
 
 
 def play(
@@ -167,7 +166,7 @@ def play(
     """
     if _session().can_display:
         from snake_lessons import reference
-        from snake_lessons.notebook import watching
+        from snake_lessons.notebook import games
 
         extras = dict(score=score, worth=worth, screen=screen, control=control, changed=changed)
         functions: dict[str, Any] = dict(new_game=new_game, steer=steer, tick=tick)
@@ -175,7 +174,7 @@ def play(
         for name, function in functions.items():
             if function is _THE_KITS:
                 functions[name] = getattr(reference, "add_score" if name == "score" else name)
-        watching.play(_session(), functions, delay, colours, numbers, wipe)
+        games.play(_session(), functions, delay, colours, numbers, wipe)
 
 
 def _declare(declaration: dict[str, Any]) -> None:
@@ -210,7 +209,7 @@ def __getattr__(name: str) -> object:
     from snake_lessons.notebook.session import Session
 
     if Session.current and not Session.current.screen:
-        from snake_lessons.snake.recorder import NowhereCanvas
+        from snake_lessons.snake.offscreen import NowhereCanvas
 
         return NowhereCanvas
     from snake_lessons.snake.canvas import Canvas

@@ -6,10 +6,10 @@ from random import Random
 from typing import Any
 
 import snake_lessons
-from snake_lessons.engine.exercise import Case, Problem, Trial
+from snake_lessons.course.scenes import Case, Script
+from snake_lessons.engine.exercise import Problem, Trial
 from snake_lessons.engine.judges import by_changes, by_result
 from snake_lessons.engine.own_judges import in_any_order
-from snake_lessons.engine.scripts import Script
 from snake_lessons.engine.values import File
 from snake_lessons.teacher.release import editing, questions, tasks
 from snake_lessons.teacher.release.cases import Broken, Given, Part, Raises, Right

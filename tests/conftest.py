@@ -7,7 +7,7 @@ import pytest
 from hypothesis import settings
 
 from snake_lessons.engine import diagnosis, limits
-from snake_lessons.engine.repair.budget import OutOfWork
+from snake_lessons.engine.repair.evaluator import OutOfWork
 from snake_lessons.notebook import course
 from snake_lessons.notebook.session import Session
 from snake_lessons.teacher.grade import grade

@@ -11,8 +11,10 @@ from snake_lessons import reference
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.cells import names_defined
 from snake_lessons.locale import _, language, languages
+from snake_lessons.snake.grids import BOARDS
 
 if TYPE_CHECKING:
+    from snake_lessons.engine.diagnosis.evidence import Additions
     from snake_lessons.engine.exercise import Exercise
 
 _PACKAGE = Path(__file__).parents[1]
@@ -29,9 +31,6 @@ def _notes_in(notebook: Any) -> Any:
 
 
 def _load(lesson: str) -> Iterator["Exercise"]:
-    from snake_lessons.course.mistakes import MISTAKES
-    from snake_lessons.course.rules import RULES
-
     # The lesson's own notebook has the cells, the hints, and any broken code to mend.
     notebook = _notebook(language(), lesson)
     notes = _notes_in(notebook)
@@ -44,14 +43,21 @@ def _load(lesson: str) -> Iterator["Exercise"]:
     cells = {name: source for source in code for name in names_defined(source, variables=False)}
     for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:
         name = exercise.name
-        exercise = replace(exercise, mistakes=MISTAKES, rules=RULES.get(name, ()))
         yield replace(exercise, cell=cells.get(name, ""), **notes.get(name, {}))
+
+
+def _diagnoses() -> "Additions":
+    from snake_lessons.course.mistakes import DIAGNOSES  # much to load, and a pass needs none
+
+    return DIAGNOSES
 
 
 QUESTIONS = {"06_stripes": {"why_stripes_break": _("Why the stripes break")}}
 SNAKE = Catalogue(
     lessons={lesson: names.split() for lesson, names in reference.CONTENTS.items()},
     load=_load,
+    pictures=BOARDS,
+    diagnoses=_diagnoses,
     models=reference,
     questions=QUESTIONS,
     notebooks=_IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT,

@@ -12,11 +12,12 @@ from snake_lessons.course.scenes import (
     GENERATED,
     IN_THE_CORNER,
     ROOM_TO_TURN,
+    Case,
     arena,
     random_board,
 )
 from snake_lessons.engine.calls import Stopped
-from snake_lessons.engine.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
 from snake_lessons.engine.judges import in_any_order, unwanted, wrong_arguments
 from snake_lessons.engine.runner import problem_from
 from snake_lessons.engine.values import written
@@ -125,6 +126,7 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=in_any_order,
+        rules=[Rule("rule_safe_directions", 2)],
     ),
     Exercise(
         reference.greedy_pilot,
@@ -139,6 +141,7 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=safe_and_nearest,
+        rules=[Rule("rule_no_way_out", 3, case="No way out"), Rule("rule_greedy_pilot", 2)],
     ),
     Exercise(
         reference.zigzag_pilot,
@@ -148,11 +151,18 @@ EXERCISES = [
             for x in range(1, 6)
         ],
         generate=lambda random: Case(GENERATED, board=head_at(**any_place(random).arguments)),
+        rules=[
+            Rule("rule_way_home", 1, result="up"),
+            Rule("rule_odd_rows", 2, result="right"),
+            Rule("rule_even_rows", 2, result="left"),
+            Rule("rule_next_row", 2),
+        ],
     ),
     Exercise(
         reference.make_tour,
         cases=[Case("Two rows", width=5, height=4), Case("The picture", width=8, height=6)],
         generate=any_size_of_tour,
+        rules=[Rule("rule_make_tour", 2)],
     ),
     Exercise(
         reference.steps_along,
@@ -162,11 +172,13 @@ EXERCISES = [
             Case("There already", tour=SMALL_TOUR, start=(3, 1), end=(3, 1)),
         ],
         generate=any_stretch,
+        rules=[Rule("rule_steps_along", 2)],
     ),
     Exercise(
         reference.pilot,
         cases=list(map(a_start, TRACKS)),
         judge=wins_quickly,
         twins=[Champion],
+        rules=[Rule("rule_pilot", 3)],
     ),
 ]

@@ -5,13 +5,14 @@ from typing import Any
 
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, WALL, Board
-from snake_lessons.course.scenes import GENERATED, any_drawing, any_size, arena, random_size
-from snake_lessons.engine.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.course.scenes import GENERATED, Case, any_drawing, any_size, arena, random_size
+from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
 from snake_lessons.engine.judges import by_changes, by_result, difference, named
+from snake_lessons.engine.pictures import Grid
 from snake_lessons.engine.values import plain, same
 from snake_lessons.locale import Message
-from snake_lessons.snake.grids import Grid, Paint
-from snake_lessons.snake.recorder import RecordingCanvas, painted_cells
+from snake_lessons.snake.grids import Paint
+from snake_lessons.snake.offscreen import RecordingCanvas, painted_cells
 
 
 def a_new_board_with_its_own_rows(trial: Trial) -> Problem | None:
@@ -31,9 +32,9 @@ def a_new_board_with_its_own_rows(trial: Trial) -> Problem | None:
 
     if shared := trial.probe(build_walls):
         y, expected, got = shared
-        return difference(Message("rows_change_together", y=y), expected, got)
+        return difference(trial, Message("rows_change_together", y=y), expected, got)
     if not same(clean, second := trial.again().got.result):
-        return named(difference(Message("board_not_fresh"), clean, second))
+        return named(difference(trial, Message("board_not_fresh"), clean, second))
     return None
 
 
@@ -87,6 +88,7 @@ EXERCISES = [
         ],
         generate=any_size,
         judge=a_new_board_with_its_own_rows,
+        rules=[Rule("rule_make_board", 2)],
     ),
     Exercise(
         reference.add_border,
@@ -112,6 +114,7 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=empty_board(random)),
         judge=by_changes,
+        rules=[Rule("rule_add_border", 2)],
     ),
     Exercise(
         reference.board_to_text,
@@ -122,6 +125,7 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=scattered_walls(random)),
         judge=the_same_text,
+        rules=[Rule("rule_board_to_text", 2)],
     ),
     Exercise(
         reference.draw_walls,
@@ -137,5 +141,6 @@ EXERCISES = [
         ],
         generate=lambda random: any_drawing(random, board=scattered_walls(random)),
         judge=only_walls_painted,
+        rules=[Rule("rule_draw_walls", 2)],
     ),
 ]

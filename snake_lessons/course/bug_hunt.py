@@ -7,8 +7,8 @@ from snake_lessons import reference
 from snake_lessons.board import FOOD
 from snake_lessons.course import food, scenes, stripes
 from snake_lessons.course.input import EXERCISES as INPUT
-from snake_lessons.course.scenes import GENERATED, arena, long_snake, random_board
-from snake_lessons.engine.exercise import Case, Exercise
+from snake_lessons.course.scenes import GENERATED, Case, arena, long_snake, random_board
+from snake_lessons.engine.exercise import Exercise, Rule
 from snake_lessons.engine.judges import by_changes
 
 SOUND = {exercise.name: exercise for exercise in [*food.EXERCISES, *INPUT]}
@@ -53,6 +53,7 @@ EXERCISES = [
             ),
         ],
         generate=any_script,
+        rules=[Rule("rule_ghost_game", 2)],
     ),
     replace(SOUND["new_game"], model=reference.boring_game),
     Exercise(
@@ -60,6 +61,7 @@ EXERCISES = [
         cases=stripes.MOVES,
         generate=stripes.any_move,
         judge=by_changes,
+        rules=[Rule("rule_lumpy_grow", 2)],
     ),
     Exercise(
         reference.is_victory,
@@ -73,5 +75,6 @@ EXERCISES = [
             ),
         ],
         generate=any_ending,
+        rules=[Rule("rule_is_victory", 2)],
     ),
 ]

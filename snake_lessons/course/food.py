@@ -8,8 +8,8 @@ from snake_lessons.board import EMPTY, HEAD, cells_holding, neighbour
 from snake_lessons.course import scenes
 from snake_lessons.course.merge import really_merged
 from snake_lessons.course.random_food import food_anywhere_free, food_on_a_free_cell
-from snake_lessons.course.scenes import GENERATED, long_snake, random_board, random_move
-from snake_lessons.engine.exercise import Case, Exercise
+from snake_lessons.course.scenes import GENERATED, Case, long_snake, random_board, random_move
+from snake_lessons.engine.exercise import Exercise, Rule
 from snake_lessons.engine.judges import in_any_order
 
 
@@ -36,14 +36,21 @@ EXERCISES = [
         cases=[Case("A cell with food is not free", board=scenes.FOOD_AHEAD), *FOOD_BOARDS],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=in_any_order,
+        rules=[Rule("rule_no_free_cells", 2, result=[[]]), Rule("rule_free_cells", 2)],
     ),
     Exercise(
         reference.place_food,
         cases=[*FOOD_BOARDS, Case("One free cell on a classic board", board=long_snake(free=1))],
         generate=lambda random: Case(GENERATED, board=random_board(random)),
         judge=partial(food_anywhere_free, food_on_a_free_cell),
+        rules=[Rule("rule_full_board", 2, result=None), Rule("rule_place_food", 2)],
     ),
-    Exercise(reference.grow_snake, cases=[*scenes.MEALS, *scenes.CRASHES], generate=any_meal),
+    Exercise(
+        reference.grow_snake,
+        cases=[*scenes.MEALS, *scenes.CRASHES],
+        generate=any_meal,
+        rules=[scenes.CRASH_RULE, scenes.MEAL_RULE],
+    ),
     Exercise(
         reference.step,
         cases=[
@@ -56,5 +63,6 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),
         review=really_merged,
+        rules=[scenes.CRASH_RULE, scenes.MEAL_RULE, scenes.MOVE_RULE],
     ),
 ]

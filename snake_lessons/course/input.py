@@ -10,16 +10,19 @@ from snake_lessons.course.scenes import (
     GENERATED,
     MEALS,
     ONE_FREE,
+    Case,
     long_snake,
     random_direction,
     random_move,
 )
-from snake_lessons.engine.exercise import Call, Case, Exercise, Problem, Trial
-from snake_lessons.engine.judges import by_result, named, wrong_result
+from snake_lessons.engine.exercise import Call, Exercise, Problem, Rule, Trial
+from snake_lessons.engine.judges import by_result, difference, named
+from snake_lessons.engine.pictures import is_grid
+from snake_lessons.engine.values import same
 from snake_lessons.locale import Message, _
-from snake_lessons.snake.grids import is_grid
 
-GAME_KEYS = [*"wasdWASD", "ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
+ARROW_KEYS = ["ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
+GAME_KEYS = [*"wasdWASD", *ARROW_KEYS]
 NEW_GAMES = 500  # food lands where the snake will be in only one game of 81
 OTHER_KEYS = ["x", "Q", "7", " ", "Shift", "Enter", "Delete", "PageUp"]
 
@@ -47,8 +50,8 @@ def the_classic_start(trial: Trial) -> Problem | None:
             expected=Call(None, {"board": trial.expected.result}),
         )
     )
-    if problem := wrong_result(as_board.expected.after["board"], trial.got.result):
-        return replace(problem, message=Message("not_the_classic_start"))
+    if not same(expected := as_board.expected.after["board"], trial.got.result):
+        return difference(trial, Message("not_the_classic_start"), expected, trial.got.result)
     if trial.answer() is trial.answer():
         return named(Problem(Message("same_board_again")))
     boards = []
@@ -73,6 +76,11 @@ EXERCISES = [
         generate=lambda random: Case(
             GENERATED, key=random.choice("bcefghijklmnopqrtuvxyz"), current=random_direction(random)
         ),
+        rules=[
+            Rule("rule_arrow_keys", 1, key=ARROW_KEYS),
+            Rule("rule_letter_keys", 1, case="A steering key"),
+            Rule("rule_other_keys", 2),
+        ],
     ),
     Exercise(
         reference.safe_turn,
@@ -83,6 +91,7 @@ EXERCISES = [
             for current in DIRECTIONS
             for wanted in DIRECTIONS
         ],
+        rules=[Rule("rule_safe_turn", 2)],
     ),
     Exercise(
         reference.steer,
@@ -100,8 +109,14 @@ EXERCISES = [
             last_move=random_direction(random),
             keys=random.choices([*GAME_KEYS, "x", "Shift"], k=random.randint(2, 5)),
         ),
+        rules=[Rule("rule_no_key", 3, case="No key was pressed"), Rule("rule_steer", 2)],
     ),
-    Exercise(reference.new_game, cases=[Case("A new game")], judge=the_classic_start),
+    Exercise(
+        reference.new_game,
+        cases=[Case("A new game")],
+        judge=the_classic_start,
+        rules=[Rule("rule_new_game", 2)],
+    ),
     Exercise(
         reference.tick,
         cases=[
@@ -114,5 +129,10 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),
         judge=one_whole_tick,
+        rules=[
+            Rule("rule_won", 2, result="won"),
+            Rule("rule_tick_with_a_meal", 2, result="ate"),
+            Rule("rule_tick_without_a_meal", 3),
+        ],
     ),
 ]

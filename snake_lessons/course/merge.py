@@ -11,8 +11,8 @@ from snake_lessons import board, reference
 from snake_lessons.course.scenes import FOOD_AHEAD, FOOD_BEHIND
 from snake_lessons.engine.exercise import Problem
 from snake_lessons.engine.faults import line_of
-from snake_lessons.engine.recording import Place, following_lines
 from snake_lessons.engine.source import is_students, syntax_tree
+from snake_lessons.engine.tracer import Place, following_lines
 from snake_lessons.locale import Joined, Message
 
 

@@ -1,10 +1,7 @@
 """Mistakes about the rules of Snake. Each states only what the boards show."""
 
-from __future__ import annotations
-
 import ast
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 from snake_lessons.board import (
     DIRECTIONS,
@@ -17,11 +14,11 @@ from snake_lessons.board import (
     neighbour,
     snake_positions,
 )
+from snake_lessons.course import xy_mistakes
+from snake_lessons.engine.diagnosis.evidence import Additions, Evidence
+from snake_lessons.engine.pictures import differing_cells
 from snake_lessons.locale import Message
-from snake_lessons.snake.grids import differing_cells, is_blocks
-
-if TYPE_CHECKING:
-    from snake_lessons.engine.diagnosis.evidence import Evidence
+from snake_lessons.snake.grids import is_blocks
 
 
 def _boards(evidence: Evidence) -> tuple[Board, Board] | None:
@@ -137,11 +134,18 @@ def two_quick_keys(evidence: Evidence) -> Message | None:
     return None
 
 
-MISTAKES = (
-    endless_search,
-    renumbered_scenery,
-    misplaced_food,
-    wrong_length,
-    changes_then_crashes,
-    two_quick_keys,
+DIAGNOSES = Additions(
+    plain=[xy_mistakes.up_adds_to_y],
+    edits=[xy_mistakes.x_and_y_swapped, xy_mistakes.mirrored, xy_mistakes.sides_swapped],
+    of_its_tasks=[
+        endless_search,
+        renumbered_scenery,
+        misplaced_food,
+        wrong_length,
+        changes_then_crashes,
+        two_quick_keys,
+    ],
+    telling_edits=[xy_mistakes.x_and_y_swapped],
+    late=[xy_mistakes.square_boards_only],
+    locate=xy_mistakes.at_an_edge,
 )

@@ -13,16 +13,17 @@ from snake_lessons.course.scenes import (
     GENERATED,
     ROOM_TO_TURN,
     SNAKE_AND_FOOD,
+    Case,
     arena,
     long_snake,
     random_board,
 )
-from snake_lessons.engine.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
 from snake_lessons.engine.judges import by_changes, by_result, named
+from snake_lessons.engine.pictures import Grid
 from snake_lessons.engine.values import plain
 from snake_lessons.locale import Message, _
-from snake_lessons.snake.grids import Grid
-from snake_lessons.snake.recorder import SHORTEST_WAIT, Frame, RecordingCanvas, painted_cells
+from snake_lessons.snake.offscreen import SHORTEST_WAIT, Frame, RecordingCanvas, painted_cells
 
 
 def every_move_is_shown(trial: Trial) -> Problem | None:
@@ -107,6 +108,10 @@ EXERCISES = [
             position=(random.randint(3, 18), random.randint(3, 18)),
             direction=scenes.random_direction(random),
         ),
+        rules=[
+            Rule("rule_up_and_down", 2, direction=["up", "down"]),
+            Rule("rule_left_and_right", 2),
+        ],
     ),
     Exercise(
         reference.is_blocked,
@@ -120,6 +125,7 @@ EXERCISES = [
             Case("The tail of a very long snake", board=long_snake(free=3), position=(1, 1)),
         ],
         generate=any_cell,
+        rules=[Rule("rule_blocked", 2, result=True), Rule("rule_not_blocked", 2)],
     ),
     Exercise(
         reference.renumber,
@@ -130,6 +136,7 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=by_changes,
+        rules=[Rule("rule_renumber", 2)],
     ),
     Exercise(
         reference.move_snake,
@@ -145,6 +152,7 @@ EXERCISES = [
         generate=lambda random: Case(
             GENERATED, board=random_board(random), direction=scenes.random_direction(random)
         ),
+        rules=[scenes.CRASH_RULE, scenes.MOVE_RULE],
     ),
     Exercise(
         reference.crawl,
@@ -158,5 +166,9 @@ EXERCISES = [
         ],
         generate=any_crawl,
         judge=every_move_is_shown,
+        rules=[
+            Rule("rule_moves_counted", 2, problem=["wrong_result", "returned_none"]),
+            Rule("rule_crawl", 3),
+        ],
     ),
 ]

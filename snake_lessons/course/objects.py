@@ -8,10 +8,10 @@ from typing import Any
 
 from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, neighbour
-from snake_lessons.course.scenes import GENERATED, any_cells, random_size, random_snake
-from snake_lessons.engine.exercise import Exercise, Problem
+from snake_lessons.course.scenes import GENERATED, Script, any_cells, random_size, random_snake
+from snake_lessons.engine.exercise import Exercise, Problem, Rule
 from snake_lessons.engine.judges import named
-from snake_lessons.engine.scripts import Script, by_each_line
+from snake_lessons.engine.scripts import by_each_line
 from snake_lessons.locale import Message, _
 
 # A line that ends with a semicolon may return anything.
@@ -92,6 +92,14 @@ def any_game(random: Random) -> Script:
 
 
 LOOK = ("game.snake.cells()", "game.food.position")
+BODY_RULES = [
+    Rule("rule_head", 1, line="snake.head"),
+    Rule("rule_covers", 2, line="snake.covers"),
+    Rule("rule_copy_of_cells", 2, line="cells"),
+    Rule("rule_first_cells", 1, case=["A new snake", "Two snakes"]),
+    Rule("rule_into_the_tail", 2, case="A move into the cell that the tail leaves"),
+    Rule("rule_grow_and_move", 3),
+]
 THREE = "[(1, 1), (2, 1), (3, 1)]"
 
 EXERCISES = [
@@ -119,6 +127,10 @@ EXERCISES = [
         ],
         generate=any_wall,
         judge=by_each_line,
+        rules=[
+            Rule("rule_wall_edges", 2, line=["wall.blocks", "one.blocks"]),
+            Rule("rule_wall_size", 1),
+        ],
     ),
     Exercise(
         reference.Snake,
@@ -132,6 +144,7 @@ EXERCISES = [
         ],
         generate=partial(any_journey, "Snake", "\nsnake.head()\nsnake.covers({})"),
         judge=by_each_line,
+        rules=BODY_RULES,
     ),
     Exercise(
         reference.Food,
@@ -153,6 +166,7 @@ EXERCISES = [
             GENERATED, f"food = Food([{random_size(random)}])\nfood.position", "Food"
         ),
         judge=by_each_line,
+        rules=[Rule("rule_no_choices", 2, case="No room"), Rule("rule_food_choice", 2)],
     ),
     Exercise(
         reference.Game,
@@ -186,6 +200,12 @@ EXERCISES = [
         ],
         generate=any_game,
         judge=by_each_line,
+        rules=[
+            Rule("rule_game_crash", 2, case=["Into the wall", "Into its own tail"]),
+            Rule("rule_game_meal", 3, case=["A meal brings new food", "The last food"]),
+            Rule("rule_game_parts", 1, case="A new game with one free cell"),
+            Rule("rule_game_tick", 2),
+        ],
     ),
     Exercise(
         reference.DequeSnake,
@@ -193,6 +213,7 @@ EXERCISES = [
         generate=partial(any_journey, "DequeSnake", ""),
         judge=by_each_line,
         review=keeps_a_deque,
+        rules=BODY_RULES[2:],
     ),
     Exercise(
         reference.LinkedSnake,
@@ -200,5 +221,6 @@ EXERCISES = [
         generate=partial(any_journey, "LinkedSnake", ""),
         judge=by_each_line,
         review=keeps_only_links,
+        rules=[Rule("rule_links", 2)],
     ),
 ]

@@ -7,9 +7,16 @@ from random import Random
 
 from snake_lessons import reference
 from snake_lessons.board import parse_board
-from snake_lessons.course.scenes import FOOD_AHEAD, FOOD_BEHIND, GENERATED, long_snake, random_move
+from snake_lessons.course.scenes import (
+    FOOD_AHEAD,
+    FOOD_BEHIND,
+    GENERATED,
+    Case,
+    long_snake,
+    random_move,
+)
 from snake_lessons.engine.calls import Stopped
-from snake_lessons.engine.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
 from snake_lessons.engine.judges import by_result, in_any_order, named, nothing_returned, unwanted
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
@@ -106,8 +113,14 @@ EXERCISES = [
             result=random.choice(RESULTS),
             worth=random.randint(1, 10),
         ),
+        rules=[Rule("rule_add_score", 2)],
     ),
-    Exercise(reference.food_worth, cases=[Case("Many foods")], judge=one_to_ten),
+    Exercise(
+        reference.food_worth,
+        cases=[Case("Many foods")],
+        judge=one_to_ten,
+        rules=[Rule("rule_food_worth", 2)],
+    ),
     Exercise(
         reference.delay_for,
         cases=[
@@ -115,8 +128,14 @@ EXERCISES = [
             for n in (2, 4, 10, 11, 20, 21, 40, 41, 324)
         ],
         generate=lambda random: Case(GENERATED, length=random.randint(3, 60)),
+        rules=[Rule("rule_delay_for", 2)],
     ),
-    Exercise(reference.make_theme, cases=[Case("Your theme")], judge=a_theme_that_can_be_seen),
+    Exercise(
+        reference.make_theme,
+        cases=[Case("Your theme")],
+        judge=a_theme_that_can_be_seen,
+        rules=[Rule("rule_make_theme", 1)],
+    ),
     Exercise(
         reference.screen_text,
         cases=[Case(Message("case_state", state=state), state=state, score=37) for state in STATES],
@@ -124,6 +143,7 @@ EXERCISES = [
             GENERATED, state=random.choice(STATES), score=random.randint(40, 3200)
         ),
         judge=a_text_of_its_own,
+        rules=[Rule("rule_empty_screen", 2, state="playing"), Rule("rule_screen_text", 1)],
     ),
     Exercise(
         reference.next_state,
@@ -131,6 +151,12 @@ EXERCISES = [
             Case(Message("case_key", state=state), state=state, key=key)
             for key in ["p", "q", "w", "P", "Q", "Escape", "ArrowUp", "x"]
             for state in STATES
+        ],
+        rules=[
+            Rule("rule_quit", 2, key=["q", "Q", "Escape"]),
+            Rule("rule_start", 1, state="start"),
+            Rule("rule_pause", 3, state=["playing", "paused"], key=["p", "P"]),
+            Rule("rule_same_state", 3),
         ],
     ),
     Exercise(
@@ -144,5 +170,6 @@ EXERCISES = [
         ],
         generate=any_two_boards,
         judge=in_any_order,
+        rules=[Rule("rule_changed_cells", 2)],
     ),
 ]

@@ -14,11 +14,25 @@ from snake_lessons.board import (
     cells_holding,
     neighbour,
 )
-from snake_lessons.engine.exercise import Case
+from snake_lessons.engine import exercise, scripts
+from snake_lessons.engine.exercise import Rule
 from snake_lessons.locale import _
-from snake_lessons.snake.recorder import RecordingCanvas
+from snake_lessons.snake.grids import BOARDS
+from snake_lessons.snake.offscreen import RecordingCanvas
 
 GENERATED = _("A case made at random")
+
+
+class Case(exercise.Case):
+    """One call to try: a title, and the arguments in order. A `board` may be drawn as text."""
+
+    pictures = BOARDS
+
+
+class Script(scripts.Script):
+    """A few lines of Python to try, for a class. The value of each expression is compared."""
+
+    pictures = BOARDS
 
 
 def arena(width: int, height: int, snake: list[Position] | None = None) -> Board:
@@ -163,3 +177,8 @@ def any_cells(random: Random) -> list[Position]:
     while len(cells := random_snake(random, 9, 7)) < 6:
         pass
     return cells
+
+
+CRASH_RULE = Rule("rule_crash", 3, result="crashed")
+MOVE_RULE = Rule("rule_move", 3)
+MEAL_RULE = Rule("rule_meal", 3, result="ate")

@@ -8,6 +8,7 @@ from snake_lessons.course import scenes
 from snake_lessons.course.scenes import (
     GENERATED,
     SNAKE_AND_FOOD,
+    Case,
     any_drawing,
     arena,
     long_snake,
@@ -15,13 +16,13 @@ from snake_lessons.course.scenes import (
     zigzag,
 )
 from snake_lessons.engine.calls import Stopped
-from snake_lessons.engine.exercise import Case, Exercise, Problem, Trial
+from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
 from snake_lessons.engine.judges import by_changes, named, nothing_returned, unwanted
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
 from snake_lessons.snake.colours import rgb
 from snake_lessons.snake.grids import Paint
-from snake_lessons.snake.recorder import RecordingCanvas, painted_cells
+from snake_lessons.snake.offscreen import RecordingCanvas, painted_cells
 
 
 def a_colour_of_its_own(trial: Trial) -> Problem | None:
@@ -78,6 +79,7 @@ EXERCISES = [
         ],
         generate=any_snake,
         judge=by_changes,
+        rules=[Rule("rule_place_snake", 2)],
     ),
     Exercise(
         reference.find_cell,
@@ -91,6 +93,7 @@ EXERCISES = [
             Case("Far away on a big board", board=scenes.big_board(), value=37),
         ],
         generate=any_search,
+        rules=[Rule("rule_not_found", 2, result=None), Rule("rule_find_cell", 1)],
     ),
     Exercise(
         reference.snake_length,
@@ -102,6 +105,7 @@ EXERCISES = [
             Case("A long snake on a big board", board=scenes.big_board()),
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, random.random() < 0.5)),
+        rules=[Rule("rule_snake_length", 2)],
     ),
     Exercise(
         reference.cell_colour,
@@ -115,6 +119,10 @@ EXERCISES = [
         ],
         generate=lambda random: Case("Part of the body", value=random.randint(4, 325)),
         judge=a_colour_of_its_own,
+        rules=[
+            Rule("rule_own_colours", 2, value=[EMPTY, WALL, HEAD, FOOD]),
+            Rule("rule_body_colour", 2),
+        ],
     ),
     Exercise(
         reference.draw_board,
@@ -124,5 +132,6 @@ EXERCISES = [
         ],
         generate=lambda random: any_drawing(random, board=random_board(random, food=True)),
         judge=painted_by_cell_colour,
+        rules=[Rule("rule_draw_board", 2)],
     ),
 ]

@@ -5,8 +5,8 @@ from random import Random
 
 from snake_lessons import reference
 from snake_lessons.board import Block, Position
-from snake_lessons.course.scenes import GENERATED, any_cells, zigzag
-from snake_lessons.engine.exercise import Case, Exercise
+from snake_lessons.course.scenes import GENERATED, Case, any_cells, zigzag
+from snake_lessons.engine.exercise import Exercise, Rule
 from snake_lessons.engine.judges import by_changes
 
 
@@ -44,6 +44,7 @@ EXERCISES = [
             Case("The block after that", index=2),
         ],
         generate=lambda random: Case(GENERATED, index=random.randint(3, 323)),
+        rules=[Rule("rule_stripe_colour", 2)],
     ),
     Exercise(
         reference.make_stripes,
@@ -52,8 +53,27 @@ EXERCISES = [
             Case("Four blocks, with a bend", cells=[(3, 2), (3, 1), (2, 1), (1, 1)]),
         ],
         generate=lambda random: Case(GENERATED, cells=any_cells(random)),
+        rules=[Rule("rule_make_stripes", 3)],
     ),
-    Exercise(reference.follow_the_leader, cases=MOVES, generate=any_move, judge=by_changes),
-    Exercise(reference.jump_tail, cases=MOVES, generate=any_move, judge=by_changes),
-    Exercise(reference.jump_and_repaint, cases=MOVES, generate=any_move, judge=by_changes),
+    Exercise(
+        reference.follow_the_leader,
+        cases=MOVES,
+        generate=any_move,
+        judge=by_changes,
+        rules=[Rule("rule_follow_the_leader", 1)],
+    ),
+    Exercise(
+        reference.jump_tail,
+        cases=MOVES,
+        generate=any_move,
+        judge=by_changes,
+        rules=[Rule("rule_jump_tail", 2)],
+    ),
+    Exercise(
+        reference.jump_and_repaint,
+        cases=MOVES,
+        generate=any_move,
+        judge=by_changes,
+        rules=[Rule("rule_jump_and_repaint", 2)],
+    ),
 ]

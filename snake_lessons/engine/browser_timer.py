@@ -1,7 +1,7 @@
 """A timer for Python in a browser, which has no threads, no signals and no processor clock.
 
 Every few steps, Pyodide reads an "interrupt buffer" to see whether a signal has come. Ours is no
-buffer but a getter, which gives a signal whenever a glance is due.
+buffer but a getter, which gives a signal whenever a sample is due.
 """
 
 import signal
@@ -12,7 +12,7 @@ from types import FrameType
 import pyodide_js
 from pyodide.code import run_js
 
-_TIMER = """(signal, glance) => {
+_TIMER = """(signal, interval) => {
   let [last, due, worked] = [0, 0, 0];
   function clock() {
     const now = performance.now() / 1000;
@@ -24,7 +24,7 @@ _TIMER = """(signal, glance) => {
     clock,
     get 0() {
       if (clock() < due) return 0;
-      due = worked + glance;
+      due = worked + interval;
       return signal;
     },
     set 0(_) {},
@@ -34,10 +34,10 @@ _TIMER = """(signal, glance) => {
 watchers: list[Callable[[FrameType | None], None]] = []  # told what is running; they may raise
 
 
-def _glance(number: int, frame: FrameType | None) -> None:
+def _on_signal(number: int, frame: FrameType | None) -> None:
     outer = frame
     while outer:
-        if outer.f_code is _glance.__code__:  # the last one is still going on
+        if outer.f_code is _on_signal.__code__:  # the last one is still going on
             return
         outer = outer.f_back
     for watcher in watchers:
@@ -53,10 +53,10 @@ def _sleep(seconds: float) -> None:
         pass
 
 
-def start(glance: float) -> Callable[[], float]:
+def start(interval: float) -> Callable[[], float]:
     """Returns a clock, of the seconds for which Python has worked."""
-    timer = run_js(_TIMER)(int(signal.SIGALRM), glance)
-    signal.signal(signal.SIGALRM, _glance)
+    timer = run_js(_TIMER)(int(signal.SIGALRM), interval)
+    signal.signal(signal.SIGALRM, _on_signal)
     time.sleep = _sleep  # type: ignore[assignment]
     pyodide_js.setInterruptBuffer(timer)
     clock: Callable[[], float] = timer.clock

@@ -6,7 +6,10 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from snake_lessons.engine.pictures import NO_PICTURES, Pictures
+
 if TYPE_CHECKING:
+    from snake_lessons.engine.diagnosis.evidence import Additions
     from snake_lessons.engine.exercise import Exercise
 
 
@@ -16,6 +19,8 @@ class Catalogue:
 
     lessons: Mapping[str, Sequence[str]] = field(default_factory=dict)
     load: Callable[[str], Iterable["Exercise"]] = lambda lesson: ()
+    pictures: Pictures = NO_PICTURES
+    diagnoses: Callable[[], "Additions"] | None = None  # called only once a check has failed
     models: object = None  # a module of model answers, to lend without loading their lessons
     # Answers in words, which an instructor marks: by lesson and name, the title in their cell.
     questions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)

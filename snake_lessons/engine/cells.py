@@ -7,6 +7,7 @@ from itertools import takewhile
 
 _RUN_THEIR_BODY = ("%%time", "%%timeit", "%%capture", "%%prun")
 _SHELL_COMMANDS = ("pip", "pip3", "conda", "cd", "ls", "cat", "mkdir")
+_OPTIONS_OF_RUN = "nidtN:b:pD:l:rs:T:em:G"  # a colon follows each that takes a value
 
 Definition = ast.FunctionDef | ast.ClassDef
 
@@ -51,8 +52,7 @@ def _in_place_of(code: str) -> str | None:
     if command == "%time":
         return rest.lstrip()
     if command == "%run" and rest.strip():
-        file = rest.split()[-1].strip("'\"").removesuffix(".py") + ".py"
-        return f"exec(compile(open({file!r}, 'rb').read(), {file!r}, 'exec'))"
+        return _in_place_of_run(rest)
     if value.startswith(("%", "!")) and all(
         map(str.isidentifier, target.replace(",", " ").split())
     ):
@@ -60,6 +60,22 @@ def _in_place_of(code: str) -> str | None:
     asks_for_help = code.rstrip().endswith("?") and code.strip("? ").replace(".", "").isidentifier()
     is_a_command = command in _SHELL_COMMANDS and rest.strip()[:1] not in ("", "=", "(")
     return "pass" if code.startswith(("%", "!", "?")) or asks_for_help or is_a_command else None
+
+
+def _in_place_of_run(command: str) -> str:
+    """The Python for `%run OPTIONS FILE ARGUMENTS`, which gives the file its `sys.argv`."""
+    import getopt
+    import shlex
+
+    try:
+        words = [word.strip("'\"") for word in shlex.split(command, comments=True, posix=False)]
+        options, arguments = getopt.getopt(words, _OPTIONS_OF_RUN)
+        name, *arguments = [value for option, value in options if option == "-m"] + arguments
+    except (ValueError, getopt.GetoptError):  # IPython would run nothing either
+        return "pass"
+    file = name.removesuffix(".py") + ".py"
+    run = f"exec(compile(open({file!r}, 'rb').read(), {file!r}, 'exec'))"
+    return f"setattr(__import__('sys'), 'argv', {[file, *arguments]!r}), {run}"
 
 
 @lru_cache(maxsize=256)

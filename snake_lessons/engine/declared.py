@@ -18,11 +18,12 @@ from snake_lessons.engine.faults import fault_from_error
 from snake_lessons.engine.judges import difference
 from snake_lessons.engine.own_cases import Version, case_from
 from snake_lessons.engine.own_judges import (
-    JUDGES_TOOLS,
     by_its_error,
     by_what_it_catches,
     by_what_it_does,
+    judges_tools,
 )
+from snake_lessons.engine.pictures import Pictures
 from snake_lessons.engine.transport import Data, call_from
 from snake_lessons.locale import Message
 
@@ -65,6 +66,7 @@ class WithOwnLessons(Catalogue):
             lessons, questions=questions, notebooks=base.notebooks, handouts=handouts, points=points
         )
         self.base, self.editions, self.record = base, base.editions, base.record
+        self.pictures, self.diagnoses = base.pictures, base.diagnoses
         self.files = sorted({name for each in declared.values() for name in each.get("files", [])})
         self.solutions = all(each.get("solutions", True) for each in declared.values())
         self.lesson_of = base.lesson_of | self.lesson_of  # one that was dropped can be brought
@@ -121,7 +123,7 @@ def exercise_from(data: Data, catalogue: Catalogue) -> Exercise:
     exercise = Exercise(
         _in_place_of_a_model(data),
         list(cases),
-        judge=partial(_by_its_kind, errors, _judge_from(data)),
+        judge=partial(_by_its_kind, errors, _judge_from(data, catalogue.pictures)),
         catalogue=catalogue,
         **_notes_from(data),
     )
@@ -134,7 +136,7 @@ def own_case(data: Data, exercise: Data, catalogue: Catalogue) -> Case:
     # A notebook's metadata does not keep their order.
     in_order = [name for name in exercise.get("parameters", []) if name in case.arguments]
     case.arguments = {name: case.arguments[name] for name in [*in_order, *case.arguments]}
-    case.has_pictures = bool(exercise.get("pictures"))
+    case.pictures, case.has_pictures = catalogue.pictures, bool(exercise.get("pictures"))
     case.tolerance = exercise.get("compared", {}).get("tolerance")
     case.may_stop |= "raises" in data
     if exercise.get("prints_count"):  # in format 1, they were cut short on both sides
@@ -179,7 +181,7 @@ def _by_its_kind(errors: Mapping[Case, str], usual: Judge, trial: Trial) -> Prob
     return by_its_error(trial, errors[trial.case]) if trial.case in errors else usual(trial)
 
 
-def _judge_from(data: Data) -> Judge:
+def _judge_from(data: Data, pictures: Pictures) -> Judge:
     """A teacher's own is a program that sets `judge`, or in their own notebook the function."""
     if not (judge := data.get("judge")):
         options = {
@@ -187,13 +189,13 @@ def _judge_from(data: Data) -> Judge:
         }
         return partial(by_what_it_does, **options)
     # It is not run before it is needed, since it may import one of the course's files.
-    return partial(_as_a_problem, cache(partial(_judge_in, judge)))
+    return partial(_as_a_problem, cache(partial(_judge_in, judge, pictures)))
 
 
-def _judge_in(program: Any) -> Any:
+def _judge_in(program: Any, pictures: Pictures) -> Any:
     if callable(program):
         return program
-    exec(program, names := dict[str, Any](JUDGES_TOOLS))
+    exec(program, names := judges_tools(pictures))
     return names["judge"]
 
 
@@ -209,6 +211,5 @@ def _as_a_problem(judge: Callable[[], Any], trial: Trial) -> Problem | None:
         return said
     if said is None or (said and not isinstance(said, str)):
         return None
-    return difference(
-        str(said) if said else Message("wrong_result"), trial.expected.result, trial.got.result
-    )
+    message = str(said) if said else Message("wrong_result")
+    return difference(trial, message, trial.expected.result, trial.got.result)

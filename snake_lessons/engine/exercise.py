@@ -8,56 +8,61 @@ from dataclasses import dataclass, field, replace
 from io import StringIO
 from typing import Any, NamedTuple
 
-from snake_lessons.board import parse_board
 from snake_lessons.engine.calls import PRINT_LIMIT, Stopped, finished
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.cells import parse_cell
 from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.pictures import NO_PICTURES, Grid, Pictures, is_grid
 from snake_lessons.engine.source import definition_of, is_unwritten
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import WORDING, Phrase
-from snake_lessons.snake.grids import Grid, is_blocks, is_grid
 
 GENERATED_CASES = 40
 FURTHER_CASES = 20
 
 
-def call_text(name: str, arguments: dict[str, Any], pictures: bool = True) -> str:
+def call_text(name: str, arguments: dict[str, Any], pictures: Pictures) -> str:
+    """Write a call as Python. An argument that has a picture is only named."""
     shown = (
-        parameter
-        if callable(value) or (pictures and (is_grid(value) or is_blocks(value)))
-        else written(value, 160)
+        parameter if callable(value) or pictures.can_show(value) else written(value, 160)
         for parameter, value in arguments.items()
     )
     return f"{name}({', '.join(shown)})"
 
 
 class Case:
-    """One call to try. Arguments are in call order, and a board may be a text picture.
+    """One call to try: a title, and the arguments in order.
 
-    An argument that is a class or a function is called to make a fresh value each time.
+    The course's subject may be drawn as text. An argument that is a class or a function is
+    called, to make a fresh value each time.
     """
 
-    has_pictures = True  # if not, a list of lists is only that
+    pictures = NO_PICTURES  # a course sets its own in a subclass
+    has_pictures = True  # a teacher may switch them off for one exercise
     may_stop = False  # whether an error is for the judge to weigh
     needs: Collection[str] = ()  # the names of the notebook that it may use
     print_limit = PRINT_LIMIT
     tolerance: float | None = None  # near zero, where floats need not be exact
 
     def __init__(self, title: str, **arguments: Any) -> None:
-        if isinstance(arguments.get("board"), str):
-            arguments["board"] = parse_board(arguments["board"])
+        if isinstance(drawing := arguments.get(self.pictures.subject), str):
+            arguments[self.pictures.subject] = self.pictures.read(drawing)
         self.title = title if isinstance(title, WORDING) else Phrase(str(title))
         self.arguments = arguments
 
     def fresh_arguments(self) -> dict[str, Any]:
-        return {name: _fresh(name, value) for name, value in self.arguments.items()}
+        return {name: self._fresh(name, value) for name, value in self.arguments.items()}
+
+    def _fresh(self, name: str, value: Any) -> Any:
+        if name == self.pictures.subject and is_grid(value):  # the commonest, so be quick
+            return [row[:] for row in value]
+        return value() if callable(value) else plain(value)
 
     def apply(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         return function(*arguments.values())
 
     def text(self, name: str) -> str:
-        return call_text(name, self.arguments, self.has_pictures)
+        return call_text(name, self.arguments, self.pictures if self.has_pictures else NO_PICTURES)
 
     def pictured(self) -> dict[str, Any]:
         """The values to draw beside a failure."""
@@ -72,20 +77,14 @@ class Case:
         return function
 
     def size(self) -> tuple[int, int]:
-        """Orders cases from the easiest to read: by board area, then by the other arguments."""
+        """Orders cases from the easiest to read: by the area of grids, then by the other arguments."""
         area = rest = 0
         for value in self.arguments.values():
             if is_grid(value):
                 area += len(value) * len(value[0])
-            elif isinstance(value, list) or "board" not in self.arguments:
+            elif isinstance(value, list) or self.pictures.subject not in self.arguments:
                 rest += _amount(value)
         return area, rest
-
-
-def _fresh(name: str, value: Any) -> Any:
-    if name == "board" and is_grid(value):  # the commonest, so be quick
-        return [row[:] for row in value]
-    return value() if callable(value) else plain(value)
 
 
 def _amount(value: object) -> int:
@@ -133,7 +132,7 @@ class Remote(NamedTuple):
 
 
 def _make_like(value: Any, other: Any) -> None:
-    """A board keeps its rows, since the caller may be holding one."""
+    """Change a value in place to match the other. A caller may hold one of a grid's rows."""
     if is_grid(value) and is_grid(other) and len(value) == len(other):
         for row, new_row in zip(value, other, strict=True):
             row[:] = new_row
@@ -224,7 +223,6 @@ class Exercise:
     review: Callable[[Callable[..., Any]], Problem | None] | None = None
     starter: str = ""  # where the student is given broken code to mend, and not `...`
     cell: str = ""  # its whole cell, as students are given it
-    mistakes: Sequence[Callable[[Any], str | None]] = ()  # diagnoses that its course adds
     twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
     other_starters: Sequence[str] = field(default=(), kw_only=True)  # as each language has it
     rules: Sequence["Rule"] = field(default=(), kw_only=True)
@@ -244,6 +242,11 @@ class Exercise:
     @property
     def keyword(self) -> str:
         return "class" if isinstance(self.model, type) else "def"
+
+    @property
+    def is_private(self) -> bool:
+        """Whether it is a teacher's own, so that its model is kept from students."""
+        return self.catalogue.is_private(self.name)
 
     @property
     def is_to_be_mended(self) -> bool:

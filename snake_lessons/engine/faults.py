@@ -95,8 +95,8 @@ def fault_from_error(error: BaseException) -> Fault:
     detail = error.args[0] if is_the_kits else str(error)[:300]
     summary = Joined(type(error).__name__, detail, between=": ")
     kind = next((KINDS_BY_CLASS[each] for each in type(error).mro() if each in KINDS_BY_CLASS), "")
-    if error.args and kind_of(error.args[0]) == "canvas_full":
-        kind = "too_much_drawing"
+    if isinstance(detail, Message):  # the kit's own error may name better advice
+        kind = detail.values.get("advice", kind)
     advice = _explanation(error, places) or (kind and Message(kind))
     is_missing = isinstance(error, NameError | ImportError)
     return Fault(
@@ -111,10 +111,7 @@ def fault_from_error(error: BaseException) -> Fault:
 
 
 def _explanation(error: BaseException, places: list[TracebackType]) -> Message | None:
-    from snake_lessons.engine.errors import (
-        Crash,  # right answers need neither
-        explanation,
-    )
+    from snake_lessons.engine.explanations import Crash, explanation
 
     if "__init__() should return None" in str(error):  # which is raised after it has returned
         return Message("init_returns")

@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 from snake_lessons.engine.exercise import Problem, Trial
+from snake_lessons.engine.pictures import is_grid
 from snake_lessons.engine.values import same, written
 from snake_lessons.locale import Message, kind_of
-from snake_lessons.snake.grids import as_grids, is_grid
 
 
-def difference(message: str, expected: Any, got: Any) -> Problem:
-    """Set two values side by side, as pictures where they can be pictured."""
-    expected_grid, got_grid = as_grids(expected, got)
-    if not expected_grid:  # then a list of lists, such as one of pairs, is no board
+def difference(trial: Trial, message: str, expected: Any, got: Any) -> Problem:
+    """Set two values side by side, as pictures where the course can picture them."""
+    expected_grid, got_grid = trial.case.pictures.grids(expected, got)
+    if not expected_grid:  # then what came only looks like a picture, as a list of pairs does
         got_grid = None
-    if is_grid(expected) and is_grid(got):
+    if got_grid and is_grid(expected) and is_grid(got):  # the pictures show all that there is
         return Problem(message, expected_grid, got_grid)
     return Problem(message, expected_grid, got_grid, written(expected), written(got))
 
@@ -35,14 +35,15 @@ def named(problem: Problem) -> Problem:
     return replace(problem, kind=kind_of(problem.message))
 
 
-def wrong_result(expected: Any, got: Any) -> Problem | None:
+def wrong_result(trial: Trial) -> Problem | None:
+    """Compare what the answer and the model returned."""
+    expected, got = trial.expected.result, trial.got.result
     if same(expected, got):
         return None
     if got is None:
-        return difference(Message("returned_none"), expected, got)
-    if isinstance(expected, tuple) and isinstance(got, list):
-        return difference(Message("list_for_a_position"), expected, got)
-    return difference(Message("wrong_result"), expected, got)
+        return difference(trial, Message("returned_none"), expected, got)
+    message = trial.case.pictures.remark(expected, got) or Message("wrong_result")
+    return difference(trial, message, expected, got)
 
 
 def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem | None:
@@ -59,7 +60,7 @@ def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem
             message = Message("argument_unchanged", name=name)
         else:
             message = Message("wrong_argument", name=name)
-        return difference(message, expected, got)
+        return difference(trial, message, expected, got)
     return None
 
 
@@ -70,15 +71,15 @@ def by_changes(trial: Trial) -> Problem | None:
 
 
 def by_result(trial: Trial) -> Problem | None:
-    """The right result, and the board, if there is one, left as the model leaves it."""
-    board = wrong_arguments(trial, trial.before.keys() & {"board"})
-    result = wrong_result(trial.expected.result, trial.got.result)
-    if board and result and board.got_text is None:
-        return replace(board, expected_text=result.expected_text, got_text=result.got_text)
-    if result and not board and not same(trial.before, trial.expected.after):
-        after = trial.expected.after.get("board")
+    """The usual judge: the right result, and the course's subject left as the model leaves it."""
+    subject = trial.case.pictures.subject
+    change, result = wrong_arguments(trial, trial.before.keys() & {subject}), wrong_result(trial)
+    if change and result and change.got_text is None:
+        return replace(change, expected_text=result.expected_text, got_text=result.got_text)
+    if result and not change and not same(trial.before, trial.expected.after):
+        after = trial.expected.after.get(subject)
         return replace(result, expected_grid=after, got_grid=after)
-    return board or result
+    return change or result
 
 
 def in_any_order(trial: Trial) -> Problem | None:

@@ -25,14 +25,14 @@ MOST_ROUNDS = 25_000_000  # of the loop in `_seconds_a_round`: what one call may
 ALARM = 0.4  # the part of that which runs at full speed
 MOST_STEPS = 2_000_000  # after the alarm
 LONGEST_SLEEP = 10  # seconds that one call may ask for
-GLANCE = 0.02  # seconds between looks at a running call
-MOST_IDLE_GLANCES = 150  # counted, not timed, so that a computer's nap is one glance
+SAMPLE_INTERVAL = 0.02  # seconds between samples of a running call
+MOST_IDLE_SAMPLES = 150  # counted, not timed, so that a computer's nap is one sample
 IN_A_BROWSER = sys.platform == "emscripten"
 
 if IN_A_BROWSER:
     from snake_lessons.engine import browser_timer
 
-    process_time = thread_time = browser_timer.start(GLANCE)
+    process_time = thread_time = browser_timer.start(SAMPLE_INTERVAL)
 else:
     process_time, thread_time = time.process_time, time.thread_time
 real_sleep = time.sleep
@@ -41,7 +41,7 @@ Stack = list[tuple[FrameType, int]]
 
 _meters: dict[int, "Meter"] = {}  # each thread's innermost
 _lock = threading.RLock()
-if hasattr(os, "fork"):  # a fork must not inherit the lock from the lookout
+if hasattr(os, "fork"):  # a fork must not inherit the lock from the watchdog
     os.register_at_fork(
         before=_lock.acquire, after_in_parent=_lock.release, after_in_child=_lock.release
     )
@@ -133,7 +133,7 @@ def off_the_meter() -> Iterator[None]:
             with _lock:
                 _meters[thread] = meter
                 # Short spells are charged, so that an endless loop of them still ends.
-                if (spent := process_time() - start) > GLANCE:
+                if (spent := process_time() - start) > SAMPLE_INTERVAL:
                     meter.counted_until += spent
             sys.settrace(tracer)
 
@@ -150,13 +150,13 @@ def no_collection() -> Iterator[None]:
 
 
 @cache
-def _lookout(process: int) -> threading.Event:
+def _watchdog(process: int) -> threading.Event:
     """One thread a process, asleep until the event is set. One a call would cost more than most."""
     needed = threading.Event()
 
     def keep_watch() -> None:
         while needed.wait():
-            real_sleep(GLANCE)
+            real_sleep(SAMPLE_INTERVAL)
             needed.clear()
             with _lock, suppress(MemoryError):  # the call may have taken it all
                 for meter in _meters.values():
@@ -164,16 +164,16 @@ def _lookout(process: int) -> threading.Event:
                     # In Python 3.11, a collection can start inside `f_back`, let the frame's
                     # thread free it, and crash.
                     with no_collection():
-                        meter.look()
+                        meter.sample()
 
-    def glance(frame: FrameType | None) -> None:
+    def sample_all(frame: FrameType | None) -> None:
         for meter in _meters.values():
-            meter.look()
+            meter.sample()
 
     if IN_A_BROWSER:
-        browser_timer.watchers.append(glance)
+        browser_timer.watchers.append(sample_all)
     else:
-        threading.Thread(target=keep_watch, name="lookout", daemon=True).start()
+        threading.Thread(target=keep_watch, name="watchdog", daemon=True).start()
     return needed
 
 
@@ -186,7 +186,7 @@ class Meter:
         self.counted_until = process_time()
         self._share, self._thread = share, threading.get_ident()
         self._worked = self._slept = self._idle_work = 0.0
-        self._steps = self._idle_glances = 0
+        self._steps = self._idle_samples = 0
         self._has_rung = self._is_ringing = False
         # Only the main thread gets signals, and only a signal ends a wait.
         self._by_signal = (
@@ -204,7 +204,7 @@ class Meter:
                     handler = self._by_signal and _signal.signal(signal.SIGINT, self._on_signal)
                     _meters[self._thread] = self
                 time.sleep = charged_sleep  # type: ignore[assignment]
-                if not (needed := _lookout(os.getpid())).is_set():
+                if not (needed := _watchdog(os.getpid())).is_set():
                     needed.set()
                 return call()
             finally:
@@ -218,7 +218,7 @@ class Meter:
                 sys.settrace(tracer)
             if self._by_signal:
                 _signal.signal(signal.SIGINT, handler)
-            # One long call into C keeps the lookout from looking.
+            # One long call into C keeps the watchdog from sampling.
             if is_too_much(self._worked + process_time() - self.counted_until, self._share):
                 self.ending = "endless"
 
@@ -235,21 +235,21 @@ class Meter:
             self.ending = "endless"
             raise Overtime
 
-    def look(self) -> None:
-        """Called by the lookout."""
+    def sample(self) -> None:
+        """Called by the watchdog."""
         if self.ending:  # again and again, until the call gives up
             self._interrupt()
             return
         frame, now = sys._current_frames().get(self._thread), process_time()
         spent, self.counted_until = now - self.counted_until, now
         # Added up, since Windows's clock charges even an idle process a whole tick now and then.
-        self._idle_glances, self._idle_work = self._idle_glances + 1, self._idle_work + spent
-        if self._idle_work > MOST_IDLE_GLANCES * GLANCE / 20:
-            self._idle_glances, self._idle_work = 0, 0.0
+        self._idle_samples, self._idle_work = self._idle_samples + 1, self._idle_work + spent
+        if self._idle_work > MOST_IDLE_SAMPLES * SAMPLE_INTERVAL / 20:
+            self._idle_samples, self._idle_work = 0, 0.0
         if not _is_loading_a_library(frame):
             self._worked += spent
         self.samples.append(students_stack(frame))
-        if self._idle_glances > MOST_IDLE_GLANCES:
+        if self._idle_samples > MOST_IDLE_SAMPLES:
             self.ending = "stalled"
         elif is_too_much(self._worked, self._share):
             self.ending = "endless"
@@ -259,7 +259,7 @@ class Meter:
                 self._interrupt()
 
     def _interrupt(self) -> None:
-        if IN_A_BROWSER:  # where a glance is a signal already
+        if IN_A_BROWSER:  # where a sample is a signal already
             self._on_signal(signal.SIGINT, sys._getframe())
         elif not self._by_signal:
             import ctypes

@@ -7,20 +7,14 @@ from itertools import zip_longest
 from typing import Any
 
 from snake_lessons.engine.exercise import Case, Problem, Trial, ask
-from snake_lessons.engine.judges import (
-    by_changes,
-    by_result,
-    difference,
-    named,
-    wrong_arguments,
-    wrong_result,
-)
+from snake_lessons.engine.judges import by_changes, by_result, difference, named, wrong_arguments
 from snake_lessons.engine.own_cases import Version
+from snake_lessons.engine.pictures import Pictures
 from snake_lessons.engine.runner import problem_from
 from snake_lessons.engine.scripts import Script, by_each_line
 from snake_lessons.engine.transport import from_data
 from snake_lessons.engine.values import File, same, written
-from snake_lessons.locale import Message, _, kind_of
+from snake_lessons.locale import Message, _
 
 LINES_SHOWN, WIDTH_SHOWN = 12, 120  # of two texts that differ
 
@@ -29,20 +23,21 @@ def by_what_it_does(
     trial: Trial,
     result: bool = True,
     changes: Collection[str] = (),
-    keeps: Collection[str] = ("board",),
+    keeps: Collection[str] | None = None,
     prints: bool = False,
 ) -> Problem | None:
     """The options say what the solution was seen to do."""
     trial = _with_rounding_forgiven(trial)
     expected, got = trial.expected, trial.got
+    keeps = [trial.case.pictures.subject] if keeps is None else keeps
     if isinstance(trial.case, Script):
         problem = by_each_line(trial)
     else:
         changeable = [name for name in trial.before if name in changes or name in keeps]
         problem = wrong_arguments(trial, changeable) or _wrong_file(trial)
-        problem = problem or (wrong_result(expected.result, got.result) if result else None)
-    if problem and kind_of(problem.message) == "list_for_a_position":
-        return replace(problem, message=Message("wrong_result"))
+        if result and not problem and not same(expected.result, got.result):
+            kind = "returned_none" if got.result is None else "wrong_result"
+            problem = difference(trial, Message(kind), expected.result, got.result)
     if not problem and prints and _lines(expected.printed) != _lines(got.printed):
         kind = "wrong_print" if got.printed.strip() else "printed_nothing"
         return _first_difference(kind, expected.printed, got.printed)
@@ -89,7 +84,7 @@ def by_what_it_catches(trial: Trial) -> Problem | None:
     if not (shows := version.get("shows")):
         return named(Problem(Message("bug_got_through")))
     message = Message("bug_got_through_in", call=shows["call"])
-    problem = difference(message, from_data(shows["right"]), from_data(shows["broken"]))
+    problem = difference(trial, message, from_data(shows["right"]), from_data(shows["broken"]))
     return replace(problem, kind="bug_got_through", captions=(_("Right"), _("With the bug")))
 
 
@@ -185,7 +180,8 @@ def _roughly(value: Any) -> str:
     return " ".join(map(_roughly, value)) if type(value) in (list, tuple) else repr(value)
 
 
-# What `snake_lessons.author` offers for a judge, which therefore needs no import in a handout.
-JUDGES_TOOLS = {
-    each.__name__: each for each in (Case, Problem, Trial, by_changes, by_result, in_any_order)
-}
+def judges_tools(pictures: Pictures) -> dict[str, Any]:
+    """What `snake_lessons.author` offers a judge, which therefore needs no import in a handout."""
+    tools = (Problem, Trial, by_changes, by_result, in_any_order)
+    pictured_case = type("Case", (Case,), {"pictures": pictures})
+    return {each.__name__: each for each in (pictured_case, *tools)}

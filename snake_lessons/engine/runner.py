@@ -1,6 +1,6 @@
 """Tries an answer on an exercise's cases, smallest first, and stops at the first failure."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -8,12 +8,12 @@ from snake_lessons.engine.calls import PRINT_LIMIT, Stopped, guarded, isolated
 from snake_lessons.engine.cells import parse_cell
 from snake_lessons.engine.exercise import Case, Exercise, Problem, Trial, ask
 from snake_lessons.engine.faults import Fault, fault_from_error
-from snake_lessons.engine.shadowing import replacement_of
+from snake_lessons.engine.name_clashes import replacement_of
+from snake_lessons.engine.pictures import Panel, differing_cells
 from snake_lessons.engine.source import definition_of, gaps_in, has_no_code, signature_of
 from snake_lessons.engine.values import written
 from snake_lessons.engine.verdict import Status, Verdict
 from snake_lessons.locale import Message, _
-from snake_lessons.snake.grids import Panel, as_grids, differing_cells
 
 REVIEW_SHARE = 10  # of the limits: a review makes several calls, and may trace them
 
@@ -139,7 +139,7 @@ def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
         problem.message,
         case=case.title if case else "",
         call=case.text(name) if case else "",
-        panels=_panels(case, problem),
+        panels=tuple(_panels(case, problem)) if case and case.has_pictures else (),
         expected=problem.expected_text,
         got=problem.got_text,
         fault=failure.fault,
@@ -148,25 +148,17 @@ def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
     )
 
 
-def _panels(case: Case | None, problem: Problem) -> tuple[Panel, ...]:
-    if case and not case.has_pictures:
-        return ()
-    arguments = case.pictured() if case else {}
-    match arguments.get("position"):
-        case (int(x), int(y)):
-            pointed_at = [(x, y)]
-        case _:
-            pointed_at = []
-    grids = {
-        name: grid
-        for name, grid in zip(arguments, as_grids(*arguments.values()), strict=True)
-        if grid
-    }
-    panels = [
-        Panel(grids[name], name if len(grids) > 1 else _("Before"), pointed_at) for name in grids
-    ]
+def _panels(case: Case, problem: Problem) -> Iterator[Panel]:
+    """The pictures of a failure: the arguments, then what was expected, then what came."""
+    pictures, arguments = case.pictures, case.pictured()
+    pairs = zip(arguments, pictures.grids(*arguments.values()), strict=True)
+    grids = {name: grid for name, grid in pairs if grid}
+    for name, grid in grids.items():
+        caption = name if len(grids) > 1 else _("Before")
+        yield Panel(grid, caption, pictures.marks(arguments), pictures)
     expected, got = problem.expected_grid, problem.got_grid
     marks = differing_cells(expected, got) if expected and got else []
     captions = problem.captions or (_("Expected"), _("Yours"))
-    sides = zip((expected, got), captions, strict=True)
-    return (*panels, *(Panel(grid, caption, marks) for grid, caption in sides if grid))
+    for side, caption in zip((expected, got), captions, strict=True):
+        if side:
+            yield Panel(side, caption, marks, pictures)

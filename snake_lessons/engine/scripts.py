@@ -15,7 +15,6 @@ from snake_lessons.engine.exercise import Case, Problem, Trial
 from snake_lessons.engine.source import functions_in, remember_source
 from snake_lessons.engine.values import plain, same, written
 from snake_lessons.locale import Message
-from snake_lessons.snake.grids import as_grids, is_blocks, is_grid
 
 _OURS = str(Path(__file__).with_name("example"))  # so that no error is blamed on these lines
 
@@ -85,23 +84,13 @@ class Script(Case):
         return names["example"]  # type: ignore[no-any-return]
 
 
-def _as_a_picture(value: Any) -> Any:
-    """A board, or a list of positions."""
-    if is_grid(value):
-        return value
-    cells = value if isinstance(value, list) else []
-    blocks = [{"position": cell, "colour": "seagreen"} for cell in cells]
-    return blocks if is_blocks(blocks) else None
-
-
 def by_each_line(trial: Trial) -> Problem | None:
     assert isinstance(trial.case, Script)
     pairs = zip(trial.expected.result, trial.got.result, strict=True)
     for index, (expected, got) in enumerate(pairs):
         if not same(expected, got):
             message = Message("wrong_last_line")
-            picture = _as_a_picture(expected)
-            ours, theirs = as_grids(picture, picture and _as_a_picture(got))
+            ours, theirs = trial.case.pictures.grids_for_a_script(expected, got)
             return Problem(
                 message, ours, theirs, written(expected), written(got), case=trial.case.up_to(index)
             )

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.pictures import Panel
 from snake_lessons.locale import Message, _, in_english, kind_of
-from snake_lessons.snake.grids import Panel, grid_text
 
 Status = Literal["passed", "failed", "not_attempted", "needs_review"]
 
@@ -70,7 +70,7 @@ def labels_of(verdict: Verdict) -> tuple[str, str]:
 def verdict_text(verdict: Verdict) -> str:
     parts = [title_of(verdict), verdict.message, verdict.diagnosis]
     parts += [verdict.rule and Message("the_rule", rule=verdict.rule), verdict.call]
-    parts += [f"{panel.caption}:\n{grid_text(panel.grid)}" for panel in verdict.panels]
+    parts += [f"{panel.caption}:\n{panel.text}" for panel in verdict.panels]
     if verdict.expected is not None:
         ours, theirs = labels_of(verdict)
         parts += [f"{ours}: {verdict.expected}", f"{theirs}: {verdict.got}"]

@@ -33,7 +33,7 @@ _SENTENCES = {
         object_lacks helper_not_run needs_its_module""",
     "unexpected_none": "none_here keeps_none",
     "wrong_type": """mixed_types has_no_items adds_no_list cannot_be_indexed cannot_be_changed
-        not_an_index position_as_index has_no_such_part cannot_be_unpacked items_cannot_be_unpacked
+        not_an_index tuple_as_index has_no_such_part cannot_be_unpacked items_cannot_be_unpacked
         wrong_argument_type number_called value_called called_to_set no_function never_equal
         never_none function_inside_the_brackets""",
     "wrong_arguments": """wrong_count wrong_count_of called_on_the_class append_takes_one

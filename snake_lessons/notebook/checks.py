@@ -1,13 +1,13 @@
 """check, hint, puzzle, solution, ready and bring."""
 
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from snake_lessons.engine.check import assess, is_the_kits, verdict_for
-from snake_lessons.engine.limits import is_metered, off_the_meter
+from snake_lessons.engine.limits import is_metered
 from snake_lessons.engine.source import defined_in, globals_used
 from snake_lessons.locale import Joined, Message
 from snake_lessons.locale.code import code_in_this_language
@@ -144,11 +144,3 @@ def puzzle(session: Session, wanted: Name) -> None:
 def ready(session: Session, namespace: dict[str, Any], wanted: Iterable[Name]) -> bool:
     names = map(session.name_of, wanted)
     return not session.is_waiting_for({name: namespace.get(name) for name in names})
-
-
-def bring(session: Session, wanted: Name) -> Callable[..., Any]:
-    with off_the_meter():
-        brought = session.saved_code.bring(session.name_of(wanted))
-    if not session.saved_code.loading:
-        print(brought.whose)
-    return brought.function

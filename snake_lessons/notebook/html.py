@@ -1,14 +1,16 @@
 """Fills the HTML templates. Whatever a student wrote is escaped, and so stays text."""
 
 import re
+from dataclasses import replace
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from snake_lessons.engine.pictures import Panel
 from snake_lessons.engine.verdict import labels_of
 from snake_lessons.locale import Message, Phrase, language, language_tag, retold
-from snake_lessons.snake.grids import Paint, Panel
-from snake_lessons.snake.pictures import picture_of
+
+PANEL_PIXELS = 300
 
 _images: dict[str, Markup] = {}  # a class fails on the same few boards
 
@@ -18,11 +20,10 @@ def _with_code(text: str) -> Markup:
 
 
 def _panel_image(panel: Panel) -> Markup:
-    if (key := repr((language(), panel.grid, panel.marks))) not in _images:
-        numbers = not any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
-        picture = picture_of([Panel(panel.grid, marks=panel.marks)], numbers=numbers, room=300)
+    if (key := repr((language(), type(panel.pictures), panel.grid, panel.marks))) not in _images:
+        image = panel.pictures.image(replace(panel, caption=""), PANEL_PIXELS)
         tag = Markup('<img width="{}" alt="{}" src="{}">')
-        _images[key] = tag.format(picture.width, picture.words, picture.address)
+        _images[key] = tag.format(image.width, image.words, image.address)
     return _images[key]
 
 

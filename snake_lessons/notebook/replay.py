@@ -1,28 +1,32 @@
 """A slider that steps through a recorded call, as a teacher does with pen and paper."""
 
+import copy
+import inspect
+from dataclasses import replace
+from types import FunctionType
 from typing import Any
 
 import ipywidgets as widgets
 
-from snake_lessons.engine.recording import Moment, Recording, listing
+from snake_lessons.engine.calls import isolated
+from snake_lessons.engine.diagnosis import clearest
+from snake_lessons.engine.exercise import Exercise
+from snake_lessons.engine.pictures import NO_PICTURES, Panel, differing_cells
+from snake_lessons.engine.runner import first_failure, refusal
+from snake_lessons.engine.source import functions_in, signature_of
+from snake_lessons.engine.tracer import Moment, Recording, listing, record
 from snake_lessons.engine.values import Other, written
 from snake_lessons.locale import Message, _
+from snake_lessons.notebook.checks import is_withholding
 from snake_lessons.notebook.html import render
+from snake_lessons.notebook.session import Name, Session
+from snake_lessons.snake.canvas import Canvas
 from snake_lessons.snake.controls import CanvasKeeper, close_all, styled
 from snake_lessons.snake.display import show_live
-from snake_lessons.snake.grids import (
-    Panel,
-    as_grids,
-    differing_cells,
-    grid_text,
-    is_blocks,
-    is_grid,
-)
-from snake_lessons.snake.pictures import picture_of
+from snake_lessons.snake.grids import BOARDS
+from snake_lessons.snake.offscreen import RecordingCanvas
 
-
-def _is_picture(value: Any) -> bool:
-    return is_grid(value) or is_blocks(value)
+STILL_PIXELS = 420
 
 
 class Replay:
@@ -43,15 +47,16 @@ class Replay:
         self._draw()
 
     def show(self) -> None:
-        panel = self._panel(self._last) or Panel([[None]])
-        still = picture_of([Panel(panel.grid, Message("run_again_to_replay"))])
-        text = f"{self._recording.call}\n{grid_text(panel.grid)}\n{self._recording.ending}"
-        show_live(self.widget, still, text, on_rerun=lambda: close_all(self.widget))
+        panel = self._panel(self._last) or Panel([[None]], pictures=BOARDS)
+        still = replace(panel, caption=Message("run_again_to_replay"), marks=[])
+        text = f"{self._recording.call}\n{panel.text}\n{self._recording.ending}"
+        image = panel.pictures.image(still, STILL_PIXELS)
+        show_live(self.widget, image, text, on_rerun=lambda: close_all(self.widget))
 
     def _pictured(self, moment: Moment) -> Any:
         """The board that was passed in, or else one that the function is building."""
         values = [moment.watched, *moment.variables.values()]
-        return next(filter(_is_picture, values), None) if self._recording.has_pictures else None
+        return next(filter(self._recording.pictures.can_show, values), None)
 
     def _go(self, index: int) -> None:
         self.slider.value = max(0, min(index, self._last))
@@ -61,9 +66,12 @@ class Replay:
         return next((at for at in later if (panel := self._panel(at)) and panel.marks), self._last)
 
     def _panel(self, index: int) -> Panel | None:
-        moments = self._recording.moments
-        before, now = as_grids(*map(self._pictured, [moments[max(0, index - 1)], moments[index]]))
-        return Panel(now, marks=differing_cells(before, now) if before else []) if now else None
+        moments, pictures = self._recording.moments, self._recording.pictures
+        values = map(self._pictured, [moments[max(0, index - 1)], moments[index]])
+        before, now = pictures.grids(*values)
+        if not now:
+            return None
+        return Panel(now, "", differing_cells(before, now) if before else [], pictures)
 
     def _draw(self) -> None:
         index, recording = self.slider.value, self._recording
@@ -84,3 +92,43 @@ class Replay:
             variables,
             recording if index == self._last else None,
         )
+
+
+def replay(session: Session, namespace: dict[str, Any], function: Name, *arguments: Any) -> None:
+    name = session.name_of(function) if isinstance(function, str) else ""
+    answer = namespace.get(name) if name else function
+    name = name or getattr(function, "__name__", "")
+    if session.is_waiting_for({name: answer}) or is_withholding(session, [answer]):
+        return
+    cases = session.catalogue[name].cases if name in session.catalogue else []
+    if cases and not arguments and callable(answer):
+        exercise = replace(session.catalogue[name], starter="")  # broken code can be watched too
+        exercise.expected = session.catalogue[name].expected
+        home = next((each.__globals__ for each in functions_in(answer)), {name: answer})
+        failure = None if refusal(exercise, home) else first_failure(exercise, home, seed=0)
+        if failure and failure.case:
+            failure = clearest(exercise, home, failure)
+        case = failure.case if failure and failure.case else exercise.cases[0]
+        answer = case.for_replay(answer)
+        arguments = tuple(case.fresh_arguments().values())
+    if not callable(answer) or not isinstance(inspect.unwrap(answer), FunctionType):
+        raise TypeError(Message("replay_needs_a_function"))
+    copies = [
+        RecordingCanvas() if isinstance(each, Canvas) else copy.deepcopy(each) for each in arguments
+    ]
+    names = list(signature_of(answer).parameters)
+    signature_of(answer).bind(*copies)  # a TypeError here names the missing argument
+    names += [f"argument {number}" for number in range(len(names), len(copies))]
+    others = {*session.catalogue} - {name}
+    has_pictures = not cases or _is_about_pictures(session.catalogue[name])
+    pictures = session.catalogue.pictures if has_pictures else NO_PICTURES
+    with isolated(namespace, answer):
+        recording = record(answer, dict(zip(names, copies, strict=False)), others, pictures)
+    Replay(recording).show()
+
+
+def _is_about_pictures(exercise: Exercise) -> bool:
+    """If not, a list of lists that the answer makes, such as one of pairs, is no board."""
+    case = exercise.cases[0]
+    values = [*case.arguments.values(), exercise.expect(case).result]
+    return case.has_pictures and any(case.pictures.grids(*values))

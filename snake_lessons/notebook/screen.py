@@ -9,14 +9,15 @@ from typing import Any, NamedTuple
 
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.pictures import MAX_SIDE, Panel, is_grid
 from snake_lessons.engine.values import plain, written
 from snake_lessons.engine.verdict import Rescue, Verdict, title_of, verdict_text
 from snake_lessons.locale import Message, kind_of
 from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.notebook.html import render
-from snake_lessons.snake.display import show_html, show_picture
-from snake_lessons.snake.grids import MAX_SIDE, Panel, as_grids, grid_text, is_grid
-from snake_lessons.snake.pictures import picture_of
+from snake_lessons.snake.display import show_html, show_image
+from snake_lessons.snake.grids import as_grids, grid_text
+from snake_lessons.snake.svg import picture_of
 
 
 class Help(NamedTuple):
@@ -101,7 +102,7 @@ class Screen:
                 return
             panels.append(Panel(grid))
         picture = picture_of(panels, numbers=numbers and all(map(is_grid, values)))
-        show_picture(picture, "\n\n".join(grid_text(panel.grid) for panel in panels))
+        show_image(picture.image, "\n\n".join(grid_text(panel.grid) for panel in panels))
 
     def comparison(self, sources: list[tuple[str, str]]) -> None:
         """Two functions side by side, level with each other, with their differences marked."""

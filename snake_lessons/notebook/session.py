@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from snake_lessons.engine.catalogue import Catalogue, nearest
 from snake_lessons.engine.exercise import Exercise
-from snake_lessons.engine.limits import is_metered
+from snake_lessons.engine.limits import is_metered, off_the_meter
 from snake_lessons.engine.source import SAVED_CODE, globals_used, is_unwritten
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Message
@@ -110,6 +110,14 @@ class Session:
             other = nearest(name, self.catalogue)
             raise ValueError(Message("no_such_exercise", name=name, nearest=other))
         return name
+
+    def bring(self, exercise: Name) -> Callable[..., Any]:
+        """Fetch an earlier function for a set-up cell, and print whose it is."""
+        with off_the_meter():
+            brought = self.saved_code.bring(self.name_of(exercise))
+        if not self.saved_code.loading:
+            print(brought.whose)
+        return brought.function
 
     def is_waiting_for(self, functions: Mapping[str, object]) -> bool:
         """Say so if any of them, or any exercise that they call, has no code yet."""

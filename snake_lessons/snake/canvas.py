@@ -23,7 +23,7 @@ from snake_lessons.snake.colours import rgb
 from snake_lessons.snake.controls import CanvasKeeper, styled
 from snake_lessons.snake.display import on_kernel_loop, show_live
 from snake_lessons.snake.look import Shape
-from snake_lessons.snake.pictures import Picture, drawing_in_words
+from snake_lessons.snake.svg import Picture, drawing_in_words
 
 
 def _pack(value: Any, values: list[Any], buffers: list[Any]) -> None:
@@ -156,7 +156,7 @@ class Canvas(BatchedCanvas):
         name, values = command[0][:2]
         values[:] = [_checked(value, name in _TAKE_TEXT) for value in values]
         if len(self._history) >= MAX_COMMANDS:
-            raise RuntimeError(Message("canvas_full", most=MAX_COMMANDS))
+            raise RuntimeError(Message("canvas_full", most=MAX_COMMANDS, advice="too_much_drawing"))
         self._history.append(command)
         if self._page_is_ready:
             if not self._unsent:
@@ -202,7 +202,9 @@ class Canvas(BatchedCanvas):
 
 def show_canvas(canvas: Canvas) -> None:
     box = styled(widgets.Box([canvas, CanvasKeeper()]), "snake-live")
-    show_live(box, canvas.still(), Message("a_canvas", width=canvas.width, height=canvas.height))
+    show_live(
+        box, canvas.still().image, Message("a_canvas", width=canvas.width, height=canvas.height)
+    )
 
 
 _TAKE_TEXT = {

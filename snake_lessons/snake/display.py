@@ -9,8 +9,8 @@ from typing import Any
 from IPython import get_ipython
 from IPython.display import publish_display_data
 
+from snake_lessons.engine.pictures import Image
 from snake_lessons.locale import Message
-from snake_lessons.snake.pictures import Picture
 
 Action = Callable[[], object]
 
@@ -30,13 +30,10 @@ def show_html(html: str, text: str, **facts: object) -> None:
     publish_display_data({"text/html": html, "text/plain": text}, {"snake_lessons": facts})
 
 
-def show_picture(picture: Picture, text: str) -> None:
-    show_svg(picture.svg, text, picture.words)
-
-
-def show_svg(svg: str, text: str, words: str = "") -> None:
-    data = {"image/svg+xml": svg, "text/plain": text}
-    publish_display_data(data, {"image/svg+xml": {"alt": words or text}})
+def show_image(image: Image, text: str) -> None:
+    """`text` is for nbval, and for a screen reader if the image has no words of its own."""
+    data = {"image/svg+xml": image.svg, "text/plain": text}
+    publish_display_data(data, {"image/svg+xml": {"alt": image.words or text}})
 
 
 @contextmanager
@@ -50,10 +47,10 @@ def passing_line() -> Iterator[Callable[[str], None]]:
         publish_display_data({}, transient=place, update=True)
 
 
-def show_live(widget: Any, still: Picture, text: str, on_rerun: Action | None = None) -> None:
+def show_live(widget: Any, still: Image, text: str, on_rerun: Action | None = None) -> None:
     """Show a widget, then a still picture that stays hidden for as long as the widget lives."""
     show_widget(widget, on_rerun)
-    show_picture(still, text)
+    show_image(still, text)
 
 
 def show_widget(widget: Any, on_rerun: Action | None) -> None:

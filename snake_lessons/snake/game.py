@@ -20,9 +20,9 @@ from snake_lessons.board import (
 )
 from snake_lessons.engine.calls import Stopped, guarded
 from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.pictures import MAX_SIDE, is_grid
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
-from snake_lessons.snake.grids import MAX_SIDE, is_grid
 
 POINTS_PER_FOOD = 10
 RESULTS = ("moved", "ate", "crashed", "won")

@@ -1,14 +1,11 @@
 """Grids: all that can be pictured cell by cell, even a board that is wrong."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from snake_lessons.board import SYMBOLS, Position
-
-MAX_SIDE = 100
-
-Grid = Sequence[Sequence[Any]]
+from snake_lessons.board import SYMBOLS, Position, parse_board
+from snake_lessons.engine.pictures import MAX_SIDE, Grid, Image, Panel, Pictures, is_grid
+from snake_lessons.locale import Message
 
 
 class Paint(NamedTuple):
@@ -16,24 +13,6 @@ class Paint(NamedTuple):
 
     colour: str
     label: str = ""
-
-
-@dataclass(frozen=True)
-class Panel:
-    """A grid with a caption and the cells to point out."""
-
-    grid: Grid
-    caption: str = ""
-    marks: list[Position] = field(default_factory=list)
-
-
-def is_grid(value: object) -> bool:
-    return (
-        isinstance(value, list)
-        and 0 < len(value) <= MAX_SIDE
-        and all(isinstance(row, list) and len(row) <= MAX_SIDE for row in value)
-        and any(value)
-    )
 
 
 def is_blocks(value: object) -> bool:
@@ -69,15 +48,6 @@ def as_grids(*values: Any) -> list[Grid | None]:
     return grids
 
 
-def differing_cells(first: Grid, second: Grid) -> list[Position]:
-    """Cells that differ in value or type, or that only one grid has."""
-    ours, theirs = (
-        {(x, y): cell for y, row in enumerate(grid) for x, cell in enumerate(row)}
-        for grid in (first, second)
-    )
-    return sorted(at for at in ours | theirs if repr(ours.get(at)) != repr(theirs.get(at)))
-
-
 def grid_text(grid: Grid) -> str:
     """The grid in the form that `parse_board` reads."""
     words = [[_word(cell) for cell in row] for row in grid]
@@ -91,3 +61,57 @@ def _word(cell: object) -> str:
     if type(cell) is int:
         return SYMBOLS.get(cell, str(cell))
     return "-" if cell is None else repr(cell)
+
+
+class BoardPictures(Pictures):
+    """How the checker and the replay picture Snake's values: boards, and lists of blocks."""
+
+    subject = "board"
+
+    def read(self, text: str) -> Any:
+        return parse_board(text)
+
+    def grids(self, *values: Any) -> list[Grid | None]:
+        return as_grids(*values)
+
+    def grids_for_a_script(self, expected: Any, got: Any) -> list[Grid | None]:
+        """Here a list of positions is drawn too, as a plain green snake."""
+        wanted = _as_a_picture(expected)
+        return as_grids(wanted, wanted and _as_a_picture(got))
+
+    def marks(self, arguments: Mapping[str, Any]) -> list[Position]:
+        match arguments.get("position"):
+            case (int(x), int(y)):
+                return [(x, y)]
+        return []
+
+    def image(self, panel: Panel, room: int) -> Image:
+        from snake_lessons.snake.svg import picture_of  # a check that passes draws nothing
+
+        is_painted = any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
+        return picture_of([panel], numbers=not is_painted, room=room).image
+
+    def text(self, grid: Grid) -> str:
+        return grid_text(grid)
+
+    def summary(self, value: Any) -> str | None:
+        if is_grid(value):
+            return Message("a_board_of", rows=len(value), cells=len(value[0]))
+        return None
+
+    def remark(self, expected: Any, got: Any) -> str | None:
+        if isinstance(expected, tuple) and isinstance(got, list):
+            return Message("list_for_a_position")
+        return None
+
+
+BOARDS = BoardPictures()
+
+
+def _as_a_picture(value: Any) -> Any:
+    """A board, or a list of positions."""
+    if is_grid(value):
+        return value
+    cells = value if isinstance(value, list) else []
+    blocks = [{"position": cell, "colour": "seagreen"} for cell in cells]
+    return blocks if is_blocks(blocks) else None

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Position
+from snake_lessons.engine.pictures import Grid
 from snake_lessons.locale import Message
 from snake_lessons.snake.colours import ink_on, rgb
-from snake_lessons.snake.grids import Grid, Paint
+from snake_lessons.snake.grids import Paint
 
 UNKNOWN = "#8b5cf6"
 _PARTS = {EMPTY: "floor", WALL: "wall", FOOD: "food"}

@@ -10,16 +10,16 @@ import ipywidgets as widgets
 from markupsafe import escape
 
 from snake_lessons.engine.faults import fault_from_error
+from snake_lessons.engine.pictures import Panel
 from snake_lessons.engine.values import written
 from snake_lessons.locale import Message
-from snake_lessons.notebook.html import render
 from snake_lessons.snake.controls import CanvasKeeper, Controls, Keyboard, close_all, styled
 from snake_lessons.snake.display import on_kernel_loop, show_live
 from snake_lessons.snake.game import Game, Rules, Turn
-from snake_lessons.snake.grids import Panel, grid_text
+from snake_lessons.snake.grids import grid_text
 from snake_lessons.snake.look import Theme
 from snake_lessons.snake.painter import Painter
-from snake_lessons.snake.pictures import panel_in_words, picture_of, surroundings
+from snake_lessons.snake.svg import panel_in_words, picture_of, surroundings
 
 STATE_OF = {"ready": "start", "running": "playing"}  # as lesson 7 names them
 SHORTEST_WIPING_DELAY = 50  # any faster, and a wiped frame's messages pass the server's limit
@@ -31,8 +31,15 @@ class Player:
     running: ClassVar["Player | None"] = None
 
     def __init__(
-        self, rules: Rules, theme: Theme, delay: float, numbers: bool, wipe: bool = False
+        self,
+        rules: Rules,
+        render: Callable[..., str],
+        theme: Theme,
+        delay: float,
+        numbers: bool,
+        wipe: bool = False,
     ) -> None:
+        """`render` fills in the texts beside the board, from notebook/templates/feedback.html."""
         if Player.running:
             Player.running.pause()
         self.game = Game(rules)
@@ -43,7 +50,7 @@ class Player:
         stage = styled(widgets.Box([self.painter.canvas, self.controls.screen]), "snake-stage")
         parts = [stage, self.controls.panel, self.keyboard, CanvasKeeper()]
         self.widget = styled(widgets.Box(parts), "snake-game", "snake-live")
-        self._theme, self._wipe = theme, wipe
+        self._render, self._theme, self._wipe = render, theme, wipe
         self._screen_is_for: object = None
         self._task: asyncio.Task[None] | None = None
         self._begun = self._is_watched = False
@@ -71,7 +78,7 @@ class Player:
         board = self.game.board or [[0]]
         caption = Message("run_again_to_play")
         still = picture_of([Panel(board, caption)], numbers=False, axes=False, theme=self._theme)
-        show_live(self.widget, still, grid_text(board), on_rerun=self.close)
+        show_live(self.widget, still.image, grid_text(board), on_rerun=self.close)
 
     def hear(self, message: dict[str, Any]) -> None:
         match message.get("event"):
@@ -216,7 +223,7 @@ class Player:
         controls.rewind.min = -len(game.history) if game.over else 0
         turn = self._rewound_turn()
         if turn:
-            controls.status.value = render("rewound", written(turn.keys, 80), turn.direction)
+            controls.status.value = self._render("rewound", written(turn.keys, 80), turn.direction)
         elif name := game.outdated:
             controls.status.value = Message("status_outdated", name=name)
         else:
@@ -227,11 +234,13 @@ class Player:
             controls.board.value = escape(panel_in_words(Panel(board)))
         if self._screen_is_for != (facts := (self.status, game.now.score, turn)):
             text = "" if turn else game.screen_for(STATE_OF.get(self.status, self.status))
-            controls.screen.value = render("screen", text) if text else ""
+            controls.screen.value = self._render("screen", text) if text else ""
             self._screen_is_for = facts
         printed = "\n".join(game.printed)
         has_report = game.fault or printed
-        controls.report.value = render("game_report", game.fault, printed) if has_report else ""
+        controls.report.value = (
+            self._render("game_report", game.fault, printed) if has_report else ""
+        )
 
 
 UNATTENDED_SECONDS = 15  # a page that is silent for this long has gone

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import cycle
 from typing import NamedTuple
 
+from snake_lessons.engine.pictures import Image
 from snake_lessons.snake.look import Shape
-from snake_lessons.snake.pictures import BACKDROP, FAINT_INK, INK, element_of, svg_of, text_width
+from snake_lessons.snake.svg import BACKDROP, FAINT_INK, INK, element_of, svg_of, text_width
 
 WIDTH, HEIGHT = 760, 320
 LEFT, TOP, BOTTOM = 72, 16, 266
@@ -70,7 +71,7 @@ def _drawn(points: Sequence[Point], marked: Sequence[Point], style: Style) -> It
         yield f'<path {place} d="{style.mark}" fill="{style.colour}" {stroke}/>'
 
 
-def plot_of(lines: Sequence[Line], across: str, up: str) -> str:
+def plot_of(lines: Sequence[Line], across: str, up: str) -> Image:
     """`across` and `up` name the axes. Later lines lie on top."""
     styles = dict(zip(dict.fromkeys(line.name for line in lines), cycle(STYLES)))
     right = WIDTH - 96 - max(text_width(name[:LONGEST_NAME], 14) for name in styles)
@@ -98,4 +99,4 @@ def plot_of(lines: Sequence[Line], across: str, up: str) -> str:
         elements += _drawn([(right + 20, y), (right + 72, y)], [(right + 46, y)], style)
         key = Shape("caption", INK, right + 80, y, 13, text=name[:LONGEST_NAME])
         elements.append(element_of(key))
-    return svg_of(elements, WIDTH, HEIGHT)
+    return Image(svg_of(elements, WIDTH, HEIGHT), WIDTH)

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from itertools import groupby
 from typing import Any
 
+from snake_lessons.engine.pictures import Image
 from snake_lessons.locale import Message
 from snake_lessons.snake.look import Theme
 from snake_lessons.snake.plots import Line, plot_of
@@ -41,7 +42,7 @@ def race_data(entrants: Sequence[Entrant]) -> dict[str, Any]:
     return track_data(entrants[0].runs[0].track) | {"lanes": lanes}
 
 
-def race_plot(entrants: Sequence[Entrant]) -> str:
+def race_plot(entrants: Sequence[Entrant]) -> Image:
     """A line for each game, with a mark at its end."""
     lines = []
     for index, entrant in enumerate(entrants):

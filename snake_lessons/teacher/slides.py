@@ -5,10 +5,11 @@ from typing import Any
 
 from jinja2 import PackageLoader
 
+from snake_lessons.engine.pictures import Panel
 from snake_lessons.locale.code import static
 from snake_lessons.notebook.html import templates
-from snake_lessons.snake.grids import Panel, grid_text
-from snake_lessons.snake.pictures import picture_of
+from snake_lessons.snake.grids import grid_text
+from snake_lessons.snake.svg import picture_of
 
 LARGEST_CELL = 60
 
@@ -16,7 +17,7 @@ LARGEST_CELL = 60
 def panel_data(panel: Panel, numbers: bool) -> dict[str, str]:
     bare = Panel(panel.grid, marks=panel.marks)
     picture = picture_of([bare], numbers=numbers, axes=False, room=600, largest_cell=LARGEST_CELL)
-    return {"caption": panel.caption, "src": picture.address, "alt": grid_text(panel.grid)}
+    return {"caption": panel.caption, "src": picture.image.address, "alt": grid_text(panel.grid)}
 
 
 def slide_show(demos: Sequence[Mapping[str, Any]], is_of_mistakes: bool = False) -> bytes:

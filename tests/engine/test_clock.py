@@ -71,7 +71,7 @@ def test_a_nap_in_the_middle_of_a_call_changes_nothing(tmp_path):
     program = """if True:
         import os, signal
         from snake_lessons.course import SNAKE
-        from snake_lessons.mistakes import assess
+        from snake_lessons.engine.check import assess
         def length_after(foods):
             if foods == 3:
                 os.kill(os.getpid(), signal.SIGSTOP)
@@ -105,7 +105,7 @@ check("length_after")
 def test_a_call_that_stands_still_is_tried_again_and_never_failed(
     verdicts, monkeypatch, waits, status, progress
 ):
-    monkeypatch.setattr(limits, "MOST_IDLE_GLANCES", 5)
+    monkeypatch.setattr(limits, "MOST_IDLE_SAMPLES", 5)
     run_cell(WAITS.format(waits))
     assert (verdicts[0].status, Session.current.progress.status("length_after")) == (
         status,
@@ -114,7 +114,7 @@ def test_a_call_that_stands_still_is_tried_again_and_never_failed(
 
 
 def test_a_wait_inside_a_loop_is_blamed_and_not_the_loop(verdicts, monkeypatch):
-    monkeypatch.setattr(limits, "MOST_IDLE_GLANCES", 5)
+    monkeypatch.setattr(limits, "MOST_IDLE_SAMPLES", 5)
     run_cell(WAITS.format(2).replace("if next", "while next"))
     assert verdicts[0].fault.lines[-1].text == "threading.Event().wait()"
 

@@ -91,10 +91,10 @@ def test_an_endless_loop_is_stopped_and_named(run, kind):
     assert run(lambda: 7).result == 7
 
 
-def test_the_loop_is_named_though_the_lookout_saw_it_only_once(monkeypatch):
-    monkeypatch.setattr(limits, "GLANCE", 0.3)
+def test_the_loop_is_named_though_the_watchdog_saw_it_only_once(monkeypatch):
+    monkeypatch.setattr(limits, "SAMPLE_INTERVAL", 0.3)
     guarded(int)
-    time.sleep(0.05)  # until the lookout has ended any shorter wait
+    time.sleep(0.05)  # until the watchdog has ended any shorter wait
     outcome = guarded(run_cell(ENDLESS["busy in a helper"])["f"])
     assert outcome.fault.lines[-1].text.endswith("# here")
 
@@ -113,13 +113,13 @@ def test_the_stop_button_works_although_an_idle_kernel_ignores_it():
     assert outcome.fault.kind == "interrupted"
 
 
-def test_the_lookout_survives_a_collection_while_it_walks_a_deep_stack():
+def test_the_watchdog_survives_a_collection_while_it_walks_a_deep_stack():
     script = """
 import gc, threading, time
 from snake_lessons.engine import limits
-limits.GLANCE, nap = 0.0005, time.sleep
+limits.SAMPLE_INTERVAL, nap = 0.0005, time.sleep
 gc.set_threshold(100)
-gc.callbacks.append(lambda *_: threading.current_thread().name == "lookout" and nap(0.001))
+gc.callbacks.append(lambda *_: threading.current_thread().name == "watchdog" and nap(0.001))
 def down(n): return n and down(n - 1) + 1
 for _ in range(100): limits.Meter(1).run(lambda: [down(900) for n in range(100)])
 """

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from snake_lessons.engine.recording import record
 from snake_lessons.engine.runner import judge_answer
+from snake_lessons.engine.tracer import record
 from tests.cells import EXERCISES, ROOT, run_cell
 
 ANNOTATED_CLASS = """

@@ -21,7 +21,7 @@ def as_on_windows(monkeypatch):
 
 @pytest.mark.parametrize("wait", ["Queue().get(timeout=30)", "Event().wait(30)"])
 def test_a_call_that_waits_is_ended_and_its_line_named(monkeypatch, wait):
-    monkeypatch.setattr(limits, "MOST_IDLE_GLANCES", 5)
+    monkeypatch.setattr(limits, "MOST_IDLE_SAMPLES", 5)
     cell = f"from queue import Queue\nfrom threading import Event\ndef stuck():\n    {wait}"
     start = time.monotonic()
     assert guarded(run_cell(cell)["stuck"]).fault.lines[-1].text == wait
@@ -38,7 +38,7 @@ def test_a_wait_still_gets_its_answer_or_runs_out():
 
 @pytest.mark.slow
 def test_a_wait_is_noticed_by_a_clock_that_moves_in_ticks(monkeypatch):
-    """The lookout's own work adds up to a tick now and then."""
+    """The watchdog's own work adds up to a tick now and then."""
     monkeypatch.setattr(limits, "process_time", lambda: int(time.monotonic()) / 64)
     stuck = run_cell("from threading import Event\ndef stuck():\n    Event().wait(30)")["stuck"]
     assert guarded(stuck, may_repeat=False).fault

@@ -1,8 +1,9 @@
 import pytest
 
 from snake_lessons.board import parse_board
-from snake_lessons.engine.recording import MAX_LINES, record
+from snake_lessons.engine.tracer import MAX_LINES, record
 from snake_lessons.notebook.replay import Replay
+from snake_lessons.snake.grids import BOARDS
 from tests.cells import EXERCISES, run_cell, solution_with
 from tests.wording import says
 
@@ -11,7 +12,7 @@ BOARD = "# # # # #\n# 3 2 . #\n# # # # #"
 
 def recorded(source):
     arguments = {"board": parse_board(BOARD), "direction": "right"}
-    return record(run_cell(source)["move_snake"], arguments, EXERCISES)
+    return record(run_cell(source)["move_snake"], arguments, EXERCISES, BOARDS)
 
 
 def test_next_change_stops_on_each_line_that_changes_the_board():

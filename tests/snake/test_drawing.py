@@ -97,7 +97,7 @@ def test_the_still_picture_shows_the_last_frame():
     canvas.fill_rect(10, 0, 10)
     canvas.fill_style = "blue"
     canvas.fill_rect(10, 0, 10)
-    [square] = ElementTree.fromstring(canvas.still().svg).findall("{*}rect")
+    [square] = ElementTree.fromstring(canvas.still().image.svg).findall("{*}rect")
     assert square.attrib == dict(x="10", y="0", width="10", height="10", fill="rgb(0, 0, 255)")
 
 

@@ -1,15 +1,14 @@
 """Asks each way of explaining a failure in turn. The first that fits is told."""
 
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext, redirect_stdout, suppress
 from io import StringIO
 from typing import Any, NamedTuple
 
-from snake_lessons.course import grid_mistakes as positions
 from snake_lessons.engine.calls import isolated
 from snake_lessons.engine.diagnosis import crashes, facts, flow, patterns, repairs, slips
-from snake_lessons.engine.diagnosis.evidence import Evidence, has_an_empty_argument
+from snake_lessons.engine.diagnosis.evidence import Evidence, Mistake, has_an_empty_argument
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.limits import no_collection
 from snake_lessons.engine.own_cases import in_a_fresh_folder
@@ -22,42 +21,50 @@ SEARCH_BUDGET, OBSERVING_BUDGET = 1_500_000, 500_000  # in rounds of a loop
 # A diagnosis that runs out of work, or trips over an odd answer, stays silent.
 SILENCED: type[Exception] = Exception
 
-Mistake = Callable[[Evidence], str | None]
 
-# Causes that are plain to see. A course's own diagnoses follow them, and then any one edit.
-PLAIN: list[Mistake] = [
-    crashes.name_reused,
-    facts.hides_a_method,
-    facts.shared_by_all_objects,
-    facts.made_only_once,
-    facts.shared_rows,
-    slips.slip,
-    facts.not_in_place,
-    crashes.missing_name,
-    repairs.suspect_line,
-    positions.up_adds_to_y,
-    repairs.likely_repair,
-    crashes.telling_error,
-    repairs.mismatched_comparison,
-    crashes.empty_argument,
-    flow.has_no_return,
-    flow.ends_in_an_empty_loop,
-    facts.plain_fact,
-]
-# What is certain without a repair of one edit, and last the long search for two.
-SEARCHED: list[Mistake] = [
-    crashes.object_lacks,
-    facts.idle_change,
-    crashes.bad_index,
-    repairs.telling_edit,
-    positions.square_boards_only,
-    patterns.wrong_type,
-    flow.loop_runs_once,
-    flow.loop_never_runs,
-    flow.loop_never_ends,
-    repairs.partial_repair,
-    repairs.first_of_two,
-]
+def _causes(evidence: Evidence) -> list[Mistake]:
+    """The causes that are plain to see, then those of the course's tasks, then any one edit."""
+    added = evidence.additions
+    return [
+        crashes.name_reused,
+        facts.hides_a_method,
+        facts.shared_by_all_objects,
+        facts.made_only_once,
+        facts.shared_rows,
+        slips.slip,
+        facts.not_in_place,
+        crashes.missing_name,
+        repairs.suspect_line,
+        *added.plain,
+        repairs.likely_repair,
+        crashes.telling_error,
+        repairs.mismatched_comparison,
+        crashes.empty_argument,
+        flow.has_no_return,
+        flow.ends_in_an_empty_loop,
+        facts.plain_fact,
+        *([] if evidence.exercise.is_private else added.of_its_tasks),
+        repairs.any_repair,
+    ]
+
+
+def _deeper_causes(evidence: Evidence) -> list[Mistake]:
+    """What is certain without a repair of one edit, and last the long search for two."""
+    return [
+        crashes.object_lacks,
+        facts.idle_change,
+        crashes.bad_index,
+        repairs.telling_edit,
+        *evidence.additions.late,
+        patterns.wrong_type,
+        flow.loop_runs_once,
+        flow.loop_never_runs,
+        flow.loop_never_ends,
+        repairs.partial_repair,
+        repairs.first_of_two,
+    ]
+
+
 # These are true, but name no cause. So the task's rule is told beside them.
 OBSERVED: list[Mistake] = [
     crashes.any_error,
@@ -89,10 +96,9 @@ class Diagnosis(NamedTuple):
 
 @contextmanager
 def _experimenting(exercise: Exercise, namespace: dict[str, Any]) -> Iterator[None]:
-    catalogue, is_private = exercise.catalogue, exercise.catalogue.is_private(exercise.name)
     with (
         # A teacher's exercise may be about files, and an edited answer may write anywhere.
-        in_a_fresh_folder(catalogue.files) if is_private else nullcontext(),
+        in_a_fresh_folder(exercise.catalogue.files) if exercise.is_private else nullcontext(),
         isolated(namespace, namespace[exercise.name]),
         no_collection(),  # one sweep of a big notebook can take longer than a guess may
         redirect_stdout(StringIO()),  # a class may print as it is made
@@ -106,7 +112,7 @@ def clearest(exercise: Exercise, namespace: dict[str, Any], failure: Failure) ->
     """The failure to show and to replay, in place of the first."""
     with _experimenting(exercise, namespace):
         evidence = Evidence(exercise, namespace, failure)
-        evidence.bench.left = OBSERVING_BUDGET
+        evidence.evaluator.left = OBSERVING_BUDGET
         return ordinary_failure(evidence) or shortened(exercise, namespace, failure)
     return failure
 
@@ -117,16 +123,19 @@ def diagnose(exercise: Exercise, namespace: dict[str, Any], failure: Failure) ->
         evidence = Evidence(exercise, namespace, failure)
         found = found._replace(origins=crashes.origins(evidence) if failure.fault else "")
         for mistake, explanation in _explanations(evidence):
-            is_the_courses = mistake in exercise.mistakes or not isinstance(explanation, Message)
-            kind = mistake.__name__ if is_the_courses else kind_of_mistake(explanation)
+            is_the_courses = mistake in evidence.additions.of_its_tasks
+            has_no_kind = not isinstance(explanation, Message)
+            kind = (
+                mistake.__name__ if is_the_courses or has_no_kind else kind_of_mistake(explanation)
+            )
             return Diagnosis(failure, kind, explanation, mistake not in OBSERVED, found.origins)
     return found
 
 
 def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
-    first = [*PLAIN, *evidence.exercise.mistakes, repairs.any_repair]
+    first = _causes(evidence)
     stages: list[tuple[Sequence[Mistake], int]]
-    stages = [([*first, *SEARCHED], SEARCH_BUDGET), (OBSERVED, OBSERVING_BUDGET)]
+    stages = [([*first, *_deeper_causes(evidence)], SEARCH_BUDGET), (OBSERVED, OBSERVING_BUDGET)]
     if evidence.failure.problem.kind:  # the judge has named it, and only a cause can add to that
         stages = [
             (first, SEARCH_BUDGET),
@@ -135,7 +144,7 @@ def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
     if evidence.whole_case.may_stop:  # no result is compared, and an error may be the right thing
         stages = [(WITHOUT_A_RESULT, SEARCH_BUDGET)]
     for mistakes, budget in stages:
-        evidence.bench.left = budget
+        evidence.evaluator.left = budget
         for mistake in mistakes:
             explanation = None
             with suppress(SILENCED):

@@ -11,7 +11,6 @@ from snake_lessons.engine.repair.uses import SHRINKING, uses_a_method
 from snake_lessons.engine.source import signature_of
 from snake_lessons.engine.values import shown
 from snake_lessons.locale import Joined, Message, kind_of
-from snake_lessons.snake.grids import is_grid
 
 MOST_VALUES = 4
 # These tell an effect, whose cause may be on another line.
@@ -128,8 +127,8 @@ def origins(evidence: Evidence) -> str:
 
 def _origin_of(node: Any, value: Any, draft: Draft) -> Message:
     text: str = f"`{shown(value)}`"
-    if is_grid(value) and draft.case.has_pictures and len(text) > len("`[[0, 0], [0, 0]]`"):
-        text = Message("a_board_of", rows=len(value), cells=len(value[0]))
+    if draft.case.has_pictures and len(text) > len("`[[0, 0], [0, 0]]`"):
+        text = draft.case.pictures.summary(value) or text
     facts = {"code": quoted(node), "value": text}
     if setter := _setter_of(node, draft):
         return Message("value_from_a_line", **facts, line=setter.lineno, setter=quoted(setter))

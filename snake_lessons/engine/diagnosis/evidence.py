@@ -10,20 +10,36 @@ from typing import Any, NamedTuple
 from snake_lessons.engine.calls import guarded
 from snake_lessons.engine.exercise import Case, Exercise, call
 from snake_lessons.engine.own_cases import Version
-from snake_lessons.engine.repair.budget import BACKSTOP, Bench
-from snake_lessons.engine.repair.draft import Draft, Watch
+from snake_lessons.engine.pictures import is_grid
+from snake_lessons.engine.repair.draft import Draft, Edit, Watch
+from snake_lessons.engine.repair.evaluator import BACKSTOP, Evaluator
 from snake_lessons.engine.repair.program import Program
-from snake_lessons.engine.repair.search import Search, cases_near
+from snake_lessons.engine.repair.search import MadeUpCase, Search, cases_near
 from snake_lessons.engine.runner import Failure, try_cases
 from snake_lessons.engine.scripts import Script
 from snake_lessons.engine.values import plain, same, written
-from snake_lessons.snake.grids import is_grid
+from snake_lessons.locale import Message
 
 MANY_CASES = 15
 
 
 def has_an_empty_argument(case: Case) -> bool:
     return any(each in ([], (), "") for each in case.arguments.values())
+
+
+Mistake = Callable[["Evidence"], str | None]  # a diagnosis: its sentence, if it fits
+
+
+class Additions(NamedTuple):
+    """What a course adds to the engine's diagnoses, in the order in which they are asked."""
+
+    plain: Sequence[Mistake] = ()  # causes that are plain to see
+    edits: Sequence[Edit] = ()  # likely repairs
+    of_its_tasks: Sequence[Mistake] = ()  # for its own exercises, and not for a teacher's
+    telling_edits: Sequence[Edit] = ()  # those that count if they only help in the failing case
+    late: Sequence[Mistake] = ()  # for when no one edit is a repair
+    # Adds to a sentence about a number that is off by one where in the picture that shows.
+    locate: Callable[["Evidence", Message], Message] = lambda evidence, sentence: sentence
 
 
 class Comparison(NamedTuple):
@@ -40,7 +56,8 @@ class Evidence:
         self.exercise, self.namespace, self.failure = exercise, namespace, failure
         self.case = case = failure.case
         self.answer = namespace[exercise.name]
-        self.bench = Bench(exercise, namespace)
+        self.additions = (exercise.catalogue.diagnoses or Additions)()
+        self.evaluator = Evaluator(exercise, namespace)
         self.program = Program.of(exercise.name, namespace, exercise.catalogue)
         # A judge may have cut the case short, and a grader has further cases.
         self.whole_case = failure.trial.case if failure.trial else case
@@ -57,9 +74,9 @@ class Evidence:
     @cached_property
     def draft(self) -> Draft:
         """The answer as it stands, watched in the case that it fails."""
-        left, self.bench.left = self.bench.left, sys.maxsize  # it costs what the check did
-        draft = Draft(self.bench, self.program, self.namespace, self.whole_case)
-        self.bench.left = left
+        left, self.evaluator.left = self.evaluator.left, sys.maxsize  # it costs what the check did
+        draft = Draft(self.evaluator, self.program, self.namespace, self.whole_case)
+        self.evaluator.left = left
         return draft
 
     @cached_property
@@ -102,7 +119,7 @@ class Evidence:
 
     @cached_property
     def search(self) -> Search:
-        return Search(self.bench, self.draft, [*self.cases, *self.further_cases])
+        return Search(self.evaluator, self.draft, [*self.cases, *self.further_cases])
 
     @cached_property
     def outcomes(self) -> dict[Case, Failure | None]:
@@ -115,14 +132,14 @@ class Evidence:
 
     def _outcomes_in(self, cases: Sequence[Case]) -> dict[Case, Failure | None]:
         found = {}
-        for case, failure in zip(cases, self.bench.run(self.program.tree, cases), strict=True):
-            self.bench.charge(0)
+        for case, failure in zip(cases, self.evaluator.run(self.program.tree, cases), strict=True):
+            self.evaluator.charge(0)
             found[case] = failure
         return found
 
     @cached_property
     def watch_of_all(self) -> Watch:
-        return Watch(self.bench, self.program, [*self.cases, *self.further_cases])
+        return Watch(self.evaluator, self.program, [*self.cases, *self.further_cases])
 
     def passes(
         self, cases: Iterable[Case] | None = None, model: Callable[..., Any] | None = None
@@ -131,7 +148,7 @@ class Evidence:
         exercise = replace(self.exercise, model=model) if model else self.exercise
         cases = cases or [self.whole_case, *self.cases]
         try:
-            return not any(self.bench.run(self.program.tree, cases, exercise=exercise))
+            return not any(self.evaluator.run(self.program.tree, cases, exercise=exercise))
         except Exception:  # the model cannot do a case that was made up
             return False
 
@@ -153,7 +170,7 @@ class Evidence:
             return plain([each.result, each.after | {parameter: None}])
 
         for other in self.cases[::5]:
-            varied = Case("", **case.arguments | {parameter: other.arguments.get(parameter)})
+            varied = MadeUpCase(case, {parameter: other.arguments.get(parameter)})
             outcome = guarded(partial(call, exercise.model, varied), BACKSTOP)
             if not outcome.fault and not same(
                 effects(exercise.expect(case)), effects(outcome.result)

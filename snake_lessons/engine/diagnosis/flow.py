@@ -77,7 +77,7 @@ def one_sided_question(evidence: Evidence) -> Message | None:
         is_the_rest = all(answers) and evidence.program.is_an_elif(branch)
         if len(answers) > 3 and len(set(answers)) == 1 and not is_the_rest:
             reverse = evidence.program.edited({question: expression("not _0", question)})
-            [failure] = evidence.bench.run(reverse, [draft.case], draft.rounds)
+            [failure] = evidence.evaluator.run(reverse, [draft.case], draft.rounds)
             if distance(failure) < distance(draft.failure):
                 kind = "always_true" if answers[0] else "never_true"
                 return evidence.program.point_at(question, kind)

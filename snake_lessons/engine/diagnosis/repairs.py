@@ -2,11 +2,11 @@
 
 import ast
 
-from snake_lessons.course.grid_mistakes import edge_of_the_failure
 from snake_lessons.engine import repair as edits
 from snake_lessons.engine.diagnosis.evidence import Evidence
 from snake_lessons.engine.repair.constants import fixed_value
-from snake_lessons.engine.repair.counts import limit_itself, off_by_one, x_and_y_swapped
+from snake_lessons.engine.repair.counts import limit_itself, off_by_one
+from snake_lessons.engine.repair.draft import Edit
 from snake_lessons.engine.repair.operators import never_equal, wrong_comparison
 from snake_lessons.engine.repair.program import names_in
 from snake_lessons.engine.repair.search import Attempt
@@ -25,7 +25,8 @@ def telling_edit(evidence: Evidence) -> Message | None:
     """With no repair in sight, these few count if they help in the failing case."""
     # With no model to look at, any number may be one of the task's.
     numbers = [fixed_value] if evidence.draft.knows_the_model else []
-    for attempt in evidence.search.attempts([x_and_y_swapped, list_in_a_list, *numbers]):
+    telling = [*evidence.additions.telling_edits, list_in_a_list, *numbers]
+    for attempt in evidence.search.attempts(telling):
         # A first value or a limit may well be their own choice, as in `nearest = 9999`.
         is_chosen = isinstance(
             evidence.program.parents[attempt.change.at], ast.Assign | ast.Compare
@@ -42,8 +43,17 @@ def mismatched_comparison(evidence: Evidence) -> Message | None:
     return None
 
 
+def _likely(evidence: Evidence) -> list[Edit]:
+    return [*edits.LIKELY, *evidence.additions.edits]
+
+
+def _safest(evidence: Evidence) -> list[Edit]:
+    """All that may make part of a repair, where an exercise has few cases."""
+    return [*edits.SUSPECT, *_likely(evidence), limit_itself]
+
+
 def likely_repair(evidence: Evidence) -> Message | None:
-    repair = evidence.search.repair(edits.LIKELY)
+    repair = evidence.search.repair(_likely(evidence))
     return repair.explanation if repair else None
 
 
@@ -58,14 +68,13 @@ def any_repair(evidence: Evidence) -> Message | None:
         repair = evidence.search.repair([needless_branch, needless_line]) or repair
     if repair.edit is wrong_order and (other := evidence.search.repair([off_by_one])):
         repair = repair if names_in(other.change.at) else other  # a number that is written out
-    told = repair.explanation
-    if repair.edit in (off_by_one, limit_itself) and (edge := edge_of_the_failure(evidence)):
-        return Message("at_an_edge", explanation=told, edge=Message(edge))
-    return told
+    if repair.edit in (off_by_one, limit_itself):
+        return evidence.additions.locate(evidence, repair.explanation)
+    return repair.explanation
 
 
 def partial_repair(evidence: Evidence) -> Message | None:
-    trusted = [*edits.LIKELY, *edits.COMMON] if evidence.has_many_cases else edits.SAFEST
+    trusted = [*_likely(evidence), *edits.COMMON] if evidence.has_many_cases else _safest(evidence)
     if not any(attempt.passed for attempt in evidence.search.attempts(trusted)):
         return None
     failing = {case for case, failure in evidence.further_outcomes.items() if failure}
@@ -74,7 +83,8 @@ def partial_repair(evidence: Evidence) -> Message | None:
 
 
 def first_of_two(evidence: Evidence) -> Message | None:
-    allowed = edits.ALL if evidence.has_many_cases else edits.SAFEST
+    every = [*edits.SUSPECT, *_likely(evidence), *edits.COMMON, *edits.RARER]
+    allowed = every if evidence.has_many_cases else _safest(evidence)
     firsts = [each for each in allowed if each is not wrong_comparison]  # it hides many a fault
     if not (both := evidence.search.two_edits(firsts, allowed)):
         return None

@@ -26,9 +26,6 @@ LIKELY: list[Edit] = [
     uses.called_twice,
     uses.result_unused,
     statements.return_inside_loop,
-    counts.x_and_y_swapped,
-    counts.mirrored,
-    counts.sides_swapped,
 ]
 MISPLACED: list[Edit] = [
     statements.reset_in_the_loop,
@@ -71,6 +68,3 @@ RARER: list[Edit] = [
     constants.wrong_variable,
     operators.needless_term,
 ]
-ALL = [*SUSPECT, *LIKELY, *COMMON, *RARER]
-# Where an exercise has few cases, these are all that may make part of a repair.
-SAFEST = [*SUSPECT, *LIKELY, counts.limit_itself]

@@ -5,10 +5,10 @@ import difflib
 import re
 from typing import Any
 
+from snake_lessons.engine.pictures import is_grid
 from snake_lessons.engine.repair.draft import Change, Draft, Guesses
 from snake_lessons.engine.repair.program import changed, expression, is_same, quoted
 from snake_lessons.engine.syntax_errors import explain, intended
-from snake_lessons.snake.grids import is_grid
 
 SHORT = 12  # characters: a longer result is no constant that was forgotten
 SMALLEST_SIZE = 3  # a smaller number is a step or a first index, and not a size

@@ -7,52 +7,6 @@ from snake_lessons.engine.repair.draft import Draft, Guesses, Worded
 from snake_lessons.engine.repair.program import changed, expression, names_in, quoted
 
 _LIMITS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
-_OTHER_SIDE = {"width": "height", "height": "width"}
-_ABOUT_PLACES = {"board", "before", "position", "width", "cells", "blocks"}
-
-
-def _mirror(node: Any, draft: Draft) -> tuple[ast.expr, ast.expr, ast.AST] | None:
-    """What stands for across in it, what stands for down, and the node with the two exchanged."""
-    arguments = draft.case.arguments
-    match node:
-        case ast.Subscript(ast.Subscript(board, down) as row, across):
-            is_a_cell = not isinstance(across, ast.Slice) and not isinstance(down, ast.Slice)
-            if is_a_cell and draft.watch.holds_a_board(board):
-                return across, down, changed(node, value=changed(row, slice=across), slice=down)
-        case ast.Tuple([across, down]) if arguments.keys() & _ABOUT_PLACES or not arguments:
-            if isinstance(node.ctx, ast.Store) or draft.watch.holds(across, int):
-                return across, down, changed(node, elts=[down, across])
-        case ast.Call(ast.Attribute(attr="fill_rect"), [across, down, *rest]):
-            return across, down, changed(node, args=[down, across, *rest])
-    return None
-
-
-def x_and_y_swapped(node: Any, draft: Draft) -> Guesses:
-    """Two swaps undo each other, so the one that the student's own names give away goes first."""
-    match _mirror(node, draft):
-        case across, _, swapped if any(name.endswith(("y", "row")) for name in names_in(across)):
-            yield swapped
-
-
-def mirrored(node: Any, draft: Draft) -> Guesses:
-    if found := _mirror(node, draft):
-        yield Worded(found[2], "x_and_y_swapped")
-
-
-def sides_swapped(node: Any, draft: Draft) -> Guesses:
-    named = names_in(draft.program.statement_of[node], ast.Store)
-    match node:
-        case ast.Name("width" | "height" as side, ast.Load()):
-            if _OTHER_SIDE[side] in draft.program.variables(node):
-                yield changed(node, id=_OTHER_SIDE[side])
-        case ast.Attribute(_, "width" | "height" as side, ast.Load()):
-            yield changed(node, attr=_OTHER_SIDE[side])
-        case ast.Call(ast.Name("len"), [board]) if draft.watch.holds_a_board(board):
-            if named not in (["height"], ["rows"], ["h"]):  # then it is right as it reads
-                yield Worded(expression("len(_0[0])", board), "wrong_side")
-        case ast.Call(ast.Name("len"), [ast.Subscript(board)]) if draft.watch.holds_a_board(board):
-            if named not in (["width"], ["columns"], ["cols"], ["w"]):
-                yield Worded(changed(node, args=[board]), "wrong_side")
 
 
 def limit_itself(node: Any, draft: Draft) -> Guesses:
@@ -98,7 +52,7 @@ def _takes_an_item(node: ast.AST, draft: Draft) -> bool:
 
 def _is_a_length(name: str, draft: Draft) -> bool:
     lines = (line for line in draft.program.all_of(ast.Assign) if _is_a_call_of("len", line.value))
-    return name in _OTHER_SIDE or any(names_in(line, ast.Store) == [name] for line in lines)
+    return name in ("width", "height") or any(names_in(line, ast.Store) == [name] for line in lines)
 
 
 def _is_only_passed_on(node: ast.expr, draft: Draft) -> bool:

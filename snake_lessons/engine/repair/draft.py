@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from snake_lessons.engine.cells import parse_cell
 from snake_lessons.engine.exercise import Case
-from snake_lessons.engine.repair.budget import Bench, Overrun, size_of
+from snake_lessons.engine.pictures import is_grid
+from snake_lessons.engine.repair.evaluator import Evaluator, Overrun, size_of
 from snake_lessons.engine.repair.program import (
     Program,
     Swaps,
@@ -22,7 +23,6 @@ from snake_lessons.engine.repair.program import (
     statement,
 )
 from snake_lessons.engine.source import global_names
-from snake_lessons.snake.grids import is_grid
 
 LONGEST_WORD, MOST_CONSTANTS = 20, 16
 
@@ -53,18 +53,18 @@ class Draft:
     """It is watched once, so that edits can go by the values that really came up."""
 
     def __init__(
-        self, bench: Bench, program: Program, namespace: dict[str, Any], case: Case
+        self, evaluator: Evaluator, program: Program, namespace: dict[str, Any], case: Case
     ) -> None:
         self.program, self.namespace, self.case = program, namespace, case
-        self.exercise = bench.exercise
-        self.expected = bench.exercise.expect(case)
+        self.exercise = evaluator.exercise
+        self.expected = evaluator.exercise.expect(case)
         # An edit often makes a loop endless, so it gets little more than the case can need.
         enough = 2000 + 50 * size_of([*case.arguments.values(), self.expected.result])
-        self.watch = Watch(bench, program, [case], 10 * enough)
-        bench.metering.remember(program.tree)
+        self.watch = Watch(evaluator, program, [case], 10 * enough)
+        evaluator.metering.remember(program.tree)
         self.failure = self.watch.failure
-        self.is_endless = bench.longest_call > 10 * enough
-        self.rounds = enough + (0 if self.is_endless else 3 * bench.longest_call)
+        self.is_endless = evaluator.longest_call > 10 * enough
+        self.rounds = enough + (0 if self.is_endless else 3 * evaluator.longest_call)
 
     def has_run(self, node: ast.AST) -> bool:
         return self.program.statement_of[node] in self.watch.ran
@@ -116,7 +116,7 @@ class Draft:
 
     @property
     def knows_the_model(self) -> bool:
-        return not self.exercise.catalogue.is_private(self.exercise.name)
+        return not self.exercise.is_private
 
     @cached_property
     def _model_code(self) -> list[CodeType]:
@@ -189,20 +189,24 @@ class Watch:
     """What a program did in some cases. `failure`, `error` and `culprit` are of the last one."""
 
     def __init__(
-        self, bench: Bench, program: Program, cases: Sequence[Case], rounds: int | None = None
+        self,
+        evaluator: Evaluator,
+        program: Program,
+        cases: Sequence[Case],
+        rounds: int | None = None,
     ) -> None:
         self.path: list[Any] = []  # the statements, as each one began
         self.error: BaseException | None = None
-        self._bench, self._program = bench, program
+        self._evaluator, self._program = evaluator, program
         self._nodes: list[Any] = [None, *program.parents]
         self._numbers = {node: number for number, node in enumerate(self._nodes)}
         self._values: list[list[Any]] = [[] for _ in self._nodes]
         tree = self._probed(program.tree, 0)
         probes = {"_kit_saw": self._saw, "_kit_at": self._at, "_kit_raised": self._raised}
         self.failure = None
-        for self.failure in bench.run(tree, cases, rounds, None, **probes):
-            bench.charge(0)
-        bench.charge(PRICE_OF_A_PROBE * len(self._nodes))
+        for self.failure in evaluator.run(tree, cases, rounds, None, **probes):
+            evaluator.charge(0)
+        evaluator.charge(PRICE_OF_A_PROBE * len(self._nodes))
         self.ran = set(self.path)
         fault = self.failure.fault if self.failure else None
         if not fault or fault.error != type(self.error).__name__:
@@ -220,7 +224,7 @@ class Watch:
         values = self.values(node)
         return bool(values) and type(values[-1]) in kinds
 
-    def holds_a_board(self, node: ast.AST) -> bool:
+    def holds_a_grid(self, node: ast.AST) -> bool:
         return any(map(is_grid, self.values(node)[-1:]))
 
     @property
@@ -240,8 +244,8 @@ class Watch:
 
     def _at(self, number: int) -> None:
         self.path.append(self._nodes[number])
-        self._bench.left -= PRICE_OF_WATCHING
-        if self._bench.left < 0:
+        self._evaluator.left -= PRICE_OF_WATCHING
+        if self._evaluator.left < 0:
             raise Overrun
 
     def _raised(self) -> None:

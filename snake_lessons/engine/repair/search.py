@@ -13,12 +13,12 @@ from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import guarded
 from snake_lessons.engine.exercise import Case, Exercise, call
-from snake_lessons.engine.repair.budget import BACKSTOP, Bench
+from snake_lessons.engine.pictures import is_grid
 from snake_lessons.engine.repair.draft import Change, Draft, Edit, Guess, Worded
+from snake_lessons.engine.repair.evaluator import BACKSTOP, Evaluator
 from snake_lessons.engine.repair.program import Program, Swaps
 from snake_lessons.engine.runner import Failure
 from snake_lessons.locale import Message
-from snake_lessons.snake.grids import is_grid
 
 PRICE_OF_A_LOOK = 3  # of one edit at one node, in rounds
 FEWEST_MENDED = 3
@@ -106,8 +106,8 @@ def _as_a_change(node: ast.AST, guess: Guess) -> Change:
 class Search:
     """Tries edits of one draft on these cases."""
 
-    def __init__(self, bench: Bench, draft: Draft, cases: Sequence[Case]) -> None:
-        self._bench, self._draft, self._cases = bench, draft, cases
+    def __init__(self, evaluator: Evaluator, draft: Draft, cases: Sequence[Case]) -> None:
+        self._evaluator, self._draft, self._cases = evaluator, draft, cases
         self._tried: dict[Edit, list[Attempt]] = {}
 
     def repair(self, edits: Sequence[Edit]) -> Attempt | None:
@@ -126,7 +126,7 @@ class Search:
         """Goes on from the edits that got furthest, until the budget is spent."""
         for first in _most_promising(list(self.attempts(firsts)))[:MOST_FIRST_EDITS]:
             assert first.case
-            draft = Draft(self._bench, Program(first.tree), self._draft.namespace, first.case)
+            draft = Draft(self._evaluator, Program(first.tree), self._draft.namespace, first.case)
             for second in self._attempts(draft, seconds) if draft.failure else []:
                 if not second.failure:
                     return [first, second]
@@ -139,17 +139,17 @@ class Search:
         broken = [case for case in self._cases if case in failing]
         for attempt in self.attempts(edits):
             may_be_harmless = attempt.passed and attempt.case in failing
-            if may_be_harmless and not any(self._bench.run(attempt.tree, working)):
-                mended = list(self._bench.run(attempt.tree, broken)).count(None)
+            if may_be_harmless and not any(self._evaluator.run(attempt.tree, working)):
+                mended = list(self._evaluator.run(attempt.tree, broken)).count(None)
                 if mended > most:
                     best, most = attempt, mended
-                if self._bench.left < 0:
+                if self._evaluator.left < 0:
                     break
         return best
 
     def _attempts(self, draft: Draft, edits: Sequence[Edit]) -> Iterator[Attempt]:
         for edit in edits:
-            self._bench.charge(PRICE_OF_A_LOOK * len(draft.program.nodes))
+            self._evaluator.charge(PRICE_OF_A_LOOK * len(draft.program.nodes))
             tried: list[Attempt] = []
             for change in changes(draft, edit):
                 tree = draft.program.edited(change.swaps)
@@ -163,7 +163,7 @@ class Search:
         self, draft: Draft, tree: ast.Module
     ) -> tuple[int, Case | None, Failure | None]:
         cases = [draft.case, *(case for case in self._cases if case is not draft.case)]
-        for index, failure in enumerate(self._bench.run(tree, cases, draft.rounds)):
+        for index, failure in enumerate(self._evaluator.run(tree, cases, draft.rounds)):
             is_excused = failure and failure.fault and failure.fault.error
             if failure and not (is_excused and isinstance(cases[index], MadeUpCase)):
                 return index, cases[index], failure._replace(trial=None)  # which is big
@@ -201,7 +201,14 @@ MOST_CASES, MOST_ITEMS = 60, 20
 
 
 class MadeUpCase(Case):
-    """It may break a promise that the task makes, so an error in it refutes no repair."""
+    """A real case with some arguments changed.
+
+    It may break a promise that the task makes, so an error in it refutes no repair.
+    """
+
+    def __init__(self, real: Case, changes: dict[str, Any]) -> None:
+        self.title, self.pictures = real.title, real.pictures
+        self.arguments = real.arguments | changes
 
 
 def is_a_sequence(value: object) -> bool:
@@ -250,7 +257,7 @@ def cases_near(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
     for case in cases:
         for name in case.arguments:
             for other in _values_near(case, name, cases):
-                arguments = case.arguments | {name: other}
-                near[repr(arguments)] = MadeUpCase(case.title, **arguments)
+                made_up = MadeUpCase(case, {name: other})
+                near[repr(made_up.arguments)] = made_up
     chosen = random.Random(0).sample(list(near.values()), min(len(near), MOST_CASES))
     return [c for c in chosen if not guarded(partial(call, exercise.model, c), BACKSTOP).fault]

@@ -6,10 +6,11 @@ from random import Random
 from snake_lessons import reference
 from snake_lessons.board import EMPTY, FOOD, Block, Board, Position
 from snake_lessons.course.scenes import arena, zigzag
+from snake_lessons.engine.pictures import Panel
 from snake_lessons.engine.values import plain
 from snake_lessons.locale import _
 from snake_lessons.snake.champion import make_champion
-from snake_lessons.snake.grids import Paint, Panel
+from snake_lessons.snake.grids import Paint
 from snake_lessons.snake.race import Entrant, Run, Track, fly
 from snake_lessons.snake.standings import race_data
 from snake_lessons.teacher.demo.slides import Demo, Slide

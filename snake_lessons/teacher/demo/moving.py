@@ -12,9 +12,9 @@ from snake_lessons.board import (
     parse_board,
     snake_positions,
 )
+from snake_lessons.engine.pictures import Panel, differing_cells
 from snake_lessons.engine.values import plain
 from snake_lessons.locale import _
-from snake_lessons.snake.grids import Panel, differing_cells
 from snake_lessons.teacher.demo.slides import Demo, Slide
 
 BENT = """

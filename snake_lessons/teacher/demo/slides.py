@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from snake_lessons.snake.grids import Panel
+from snake_lessons.engine.pictures import Panel
 
 
 @dataclass(frozen=True)

@@ -11,10 +11,11 @@ from time import sleep
 from typing import Any, NamedTuple, NoReturn, get_args
 
 from snake_lessons.engine.faults import Fault, Line
+from snake_lessons.engine.pictures import MAX_SIDE, Panel
 from snake_lessons.engine.values import Other
 from snake_lessons.engine.verdict import Status, Verdict
 from snake_lessons.locale import ENGLISH, Joined, Message, Phrase
-from snake_lessons.snake.grids import MAX_SIDE, Paint, Panel
+from snake_lessons.snake.grids import BOARDS, Paint
 
 LONGEST_TEXT, LONGEST_CODE = 4000, 20_000
 DEEPEST_WORDS, MOST_PARTS = 6, 40  # sentences within sentences, and side by side
@@ -151,6 +152,7 @@ def verdict_from(data: dict[str, Any]) -> Verdict:
             [list(map(_cell_from, row[:MAX_SIDE])) for row in grid[:MAX_SIDE]],
             words_from(caption, 40),
             [(abs(int(x)), abs(int(y))) for x, y in marks[: MAX_SIDE**2]],
+            BOARDS,
         )
         for grid, caption, marks in data["panels"][:4]
         if any(grid[:MAX_SIDE])

@@ -17,6 +17,7 @@ from snake_lessons.engine.values import File, Other, plain, same, written
 from snake_lessons.locale import in_english
 from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.packing import Package, pack
+from snake_lessons.snake.grids import BOARDS
 
 Arguments = tuple[Any, ...] | Case
 
@@ -105,6 +106,7 @@ def what_shows(broken: Broken, right: Right, about: Data) -> Data:
     """One call, with what each version gives, or else leaves in an argument."""
     data = _call(right.function, broken.shown_by, about)
     case, sides = case_from(data, "", ()), []
+    case.pictures = BOARDS
     for function in (right.function, broken.function):
         try:
             call = ask(function, case)
@@ -124,7 +126,7 @@ def _call(function: Callable[..., Any], given: object, about: Data) -> Data:
     try:
         if isinstance(given, tuple):
             bound = signature.bind(*given)
-        elif type(given) is Case:
+        elif isinstance(given, Case) and not isinstance(given, Script):
             title, named = in_english(given.title), dict(given.arguments)
             if "board" in named and "board" not in signature.parameters:  # it is only a picture
                 free = (each for each in signature.parameters if each not in named)

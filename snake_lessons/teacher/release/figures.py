@@ -6,9 +6,10 @@ from typing import Any
 from PIL import Image, ImageDraw, ImageFont
 
 from snake_lessons.board import parse_board
-from snake_lessons.snake.grids import Grid, Paint, Panel
+from snake_lessons.engine.pictures import Grid, Panel
+from snake_lessons.snake.grids import Paint
 from snake_lessons.snake.look import theme_from
-from snake_lessons.snake.pictures import Picture, panel_in_words, picture_of
+from snake_lessons.snake.svg import Picture, panel_in_words, picture_of
 
 
 def _grid(description: dict[str, Any]) -> Grid:

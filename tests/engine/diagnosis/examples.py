@@ -618,7 +618,7 @@ EXAMPLES = {
             position[0] = 1  # <
             return position
     """,
-    "position_as_index": r"""
+    "tuple_as_index": r"""
         def is_blocked(board, position):
             return board[position] == WALL  # <
     """,

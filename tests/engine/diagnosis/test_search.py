@@ -11,7 +11,7 @@ from snake_lessons.engine import diagnosis, limits
 from snake_lessons.engine.check import assess
 from snake_lessons.engine.diagnosis import repairs
 from snake_lessons.engine.repair import search
-from snake_lessons.engine.repair.budget import Bench
+from snake_lessons.engine.repair.evaluator import Evaluator
 from snake_lessons.engine.runner import judge_answer
 from snake_lessons.engine.verdict import verdict_text
 from snake_lessons.notebook.html import render
@@ -248,8 +248,8 @@ def test_the_work_is_counted_and_not_timed(name, monkeypatch):
     def work_done():
         charges = []
         with monkeypatch.context() as patch:
-            charge = Bench.charge
-            patch.setattr(Bench, "charge", lambda b, n: (charges.append(b.left), charge(b, n)))
+            charge = Evaluator.charge
+            patch.setattr(Evaluator, "charge", lambda b, n: (charges.append(b.left), charge(b, n)))
             return verdict_on(name, source).diagnosis, charges
 
     usual = work_done()

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from snake_lessons.engine.exercise import Call, Case, Trial
 from snake_lessons.engine.own_judges import in_any_order
-from snake_lessons.engine.recording import record
+from snake_lessons.engine.tracer import record
 from snake_lessons.engine.verdict import verdict_text
 from snake_lessons.notebook.session import Session
 from tests.cells import run_cell

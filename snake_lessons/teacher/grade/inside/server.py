@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 from snake_lessons import locale
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.check import assess
-from snake_lessons.snake.recorder import known_colours
+from snake_lessons.snake.offscreen import known_colours
 from snake_lessons.teacher.grade.inside.marker import Marker
 from snake_lessons.teacher.grade.messages import MOST_MEMORY, Channel, Job, Work
 
@@ -120,7 +120,7 @@ def main(settings: dict[str, Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     catalogue = _read_catalogue(settings["size"])
     if settings["fork"]:
-        for module in ("engine.diagnosis", "teacher.grade.inside.answerer"):
+        for module in ("engine.diagnosis", "course.mistakes", "teacher.grade.inside.answerer"):
             import_module(f"snake_lessons.{module}")  # once, and not in every other fork
     gc.freeze()  # so that a fork's garbage collector does not touch, and so copy, every page
     gc.enable()

@@ -18,7 +18,7 @@ from snake_lessons.engine.limits import IN_A_BROWSER
 from snake_lessons.locale import sentences
 from snake_lessons.notebook.course import Course
 from snake_lessons.notebook.errors import UserError
-from snake_lessons.snake.recorder import known_colours
+from snake_lessons.snake.offscreen import known_colours
 from snake_lessons.teacher.grade.messages import (
     NONSENSE,
     PATIENT_SHARE,

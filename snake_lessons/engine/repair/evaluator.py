@@ -47,7 +47,7 @@ def _price_of(values: Iterable[Any]) -> int:
     return price
 
 
-class Bench:
+class Evaluator:
     """Judges programs in a namespace of its own, and counts what that costs."""
 
     def __init__(self, exercise: Exercise, namespace: dict[str, Any]) -> None:

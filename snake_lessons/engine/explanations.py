@@ -16,7 +16,7 @@ from types import TracebackType
 from typing import Any
 
 from snake_lessons.engine.cells import names_set_by
-from snake_lessons.engine.shadowing import replacement_behind
+from snake_lessons.engine.name_clashes import replacement_behind
 from snake_lessons.engine.source import signature_of, syntax_tree
 from snake_lessons.engine.values import is_a_function, noun_for, shown
 from snake_lessons.locale import Message, kind_of
@@ -249,8 +249,8 @@ def _about_an_attribute(crash: Crash, owner: ast.expr, name: str) -> Message | N
         return None
     if near := _nearest(name, [each for each in dir(value) if each[0] != "_"]):
         return crash.say("misspelt_attribute", owner, name=name, near=near)
-    if type(value).__name__ == "RecordingCanvas":
-        return Message("unknown_to_the_canvas")  # a real canvas may well have it
+    if kind := getattr(type(value), "_when_it_lacks", None):  # a stand-in for something bigger
+        return Message(kind)
     is_called = getattr(next(crash.around()), "func", None) is crash.node
     is_a_value = ast.unparse(owner) == "self" and not is_called
     return crash.say("never_stored" if is_a_value else "has_no_such_part", owner, name=name)
@@ -265,7 +265,7 @@ def _about_an_index(crash: Crash, owner: ast.expr, index: ast.expr) -> Message |
     if isinstance(owner, ast.List) and isinstance(index, ast.Tuple):
         return None  # two lists with no comma between them
     if "indices must" in str(crash.error) and key is not UNKNOWN and not isinstance(key, int):
-        kinds: dict[type, str] = {float: "needs_a_whole_number", tuple: "position_as_index"}
+        kinds: dict[type, str] = {float: "needs_a_whole_number", tuple: "tuple_as_index"}
         return crash.say(kinds.get(type(key), "not_an_index"), index)
     return None
 

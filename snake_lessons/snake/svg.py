@@ -1,6 +1,5 @@
 """Still pictures, as SVG. They need no kernel once they are on the page."""
 
-import base64
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
@@ -9,8 +8,9 @@ from statistics import mode
 from typing import NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Board, cells_holding, neighbour
+from snake_lessons.engine.pictures import MAX_SIDE, Image, Panel
 from snake_lessons.locale import Message, language_tag
-from snake_lessons.snake.grids import MAX_SIDE, Paint, Panel
+from snake_lessons.snake.grids import Paint
 from snake_lessons.snake.look import Shape, Theme, look_at, shapes_of
 
 BACKDROP, INK, FAINT_INK, MARK = "#1e293b", "#f1f5f9", "#a8b5c8", "#ff9f1a"
@@ -25,12 +25,9 @@ class Picture(NamedTuple):
     words: str = ""  # for those who cannot see it
 
     @property
-    def svg(self) -> str:
-        return svg_of(map(element_of, self.shapes), self.width, self.height)
-
-    @property
-    def address(self) -> str:
-        return f"data:image/svg+xml;base64,{base64.b64encode(self.svg.encode()).decode('ascii')}"
+    def image(self) -> Image:
+        svg = svg_of(map(element_of, self.shapes), self.width, self.height)
+        return Image(svg, self.width, self.words)
 
 
 def svg_of(elements: Iterable[str], width: int, height: int) -> str:

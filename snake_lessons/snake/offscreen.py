@@ -23,6 +23,7 @@ class RecordingCanvas:
     """Understands rectangles and waits. Outlines, circles and text count as decoration."""
 
     width = height = 10_000
+    _when_it_lacks = "unknown_to_the_canvas"  # what a student is told: a real one may well have it
 
     def __init__(self) -> None:
         self._colour = "black"

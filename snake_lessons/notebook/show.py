@@ -40,7 +40,7 @@ def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
 
 
 def plot(xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str, up: str) -> None:
-    from snake_lessons.snake.display import show_svg
+    from snake_lessons.snake.display import show_image
     from snake_lessons.snake.plots import STYLES, Line, plot_of
 
     drawn = []
@@ -56,7 +56,7 @@ def plot(xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str,
         raise ValueError(Message("what_plot_needs", most=len(STYLES)))
     names = ", ".join(line.name for line in drawn)
     text = Message("plot_in_words", across=across, up=up, names=names)
-    show_svg(plot_of(drawn, str(across), str(up)), text)
+    show_image(plot_of(drawn, str(across), str(up)), text)
 
 
 def _print_grids(things: Sequence[Any]) -> None:

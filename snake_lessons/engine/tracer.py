@@ -13,12 +13,14 @@ from typing import Any, NamedTuple
 from snake_lessons.engine.calls import guarded
 from snake_lessons.engine.exercise import call_text
 from snake_lessons.engine.faults import Fault
+from snake_lessons.engine.pictures import NO_PICTURES, Pictures
 from snake_lessons.engine.source import is_students, syntax_tree
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
-from snake_lessons.snake.grids import is_blocks, is_grid
 
+MAX_LINES = 1000
 MOST_ITEMS_SHOWN = 2000
+TRACING_SHARE = 3  # of the limits: copying every variable at every line is the kit's work
 
 Place = tuple[CodeType, int]
 
@@ -81,28 +83,6 @@ def _is_one_comprehension(code: CodeType, line: int, next_line: int) -> bool:
     )
 
 
-def trace_lines(
-    call: Callable[[], object],
-    watched: object,
-    moments: list[Moment],
-    follows: Callable[[CodeType], bool],
-    limit: int,
-) -> Any:
-    """Return the call's result. `moments` is filled as it goes, so that it outlives an error."""
-
-    def keep(place: Place, frame: FrameType) -> None:
-        moments.append(Moment(place, plain(watched), _variables(frame)))
-        if len(moments) >= limit:
-            raise TooManyLines
-
-    with following_lines(keep, follows):
-        return call()
-
-
-MAX_LINES = 1000
-TRACING_SHARE = 3  # of the limits: copying every variable at every line is the kit's work
-
-
 class Recording(NamedTuple):
     """`moments[0]` is the `def` line, before anything has run."""
 
@@ -111,7 +91,7 @@ class Recording(NamedTuple):
     ending: str
     fault: Fault | None
     printed: str
-    has_pictures: bool
+    pictures: Pictures
 
 
 def listing(code: CodeType) -> list[tuple[int, str]]:
@@ -125,11 +105,11 @@ def record(
     function: Callable[..., Any],
     arguments: dict[str, Any],
     stepped_over: Collection[str],
-    pictures: bool = True,
+    pictures: Pictures = NO_PICTURES,
 ) -> Recording:
     """The arguments are used as they are, so pass copies."""
     own = inspect.unwrap(function).__code__
-    watched = next((each for each in arguments.values() if is_grid(each) or is_blocks(each)), None)
+    watched = next(filter(pictures.can_show, arguments.values()), None)
     title = call_text(own.co_name, arguments, pictures)
     before = {name: plain(value) for name, value in arguments.items()}
     moments = [Moment((own, own.co_firstlineno), plain(watched), before)]
@@ -140,11 +120,15 @@ def record(
         # The methods that a dataclass is given have no lines to show.
         return code is own or (is_named and bool(linecache.getlines(code.co_filename)))
 
+    def keep(place: Place, frame: FrameType) -> None:
+        moments.append(Moment(place, plain(watched), _variables(frame)))
+        if len(moments) >= MAX_LINES:
+            raise TooManyLines
+
     def run() -> str:
         try:
-            result = trace_lines(
-                lambda: function(*arguments.values()), watched, moments, follows, MAX_LINES
-            )
+            with following_lines(keep, follows):
+                result = function(*arguments.values())
         except TooManyLines:
             return Message("replay_too_long", most=MAX_LINES)
         return Message("replay_returned", result=written(plain(result), 120))

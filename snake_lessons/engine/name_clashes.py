@@ -13,7 +13,7 @@ from snake_lessons.engine.source import syntax_tree
 from snake_lessons.locale import Message, kind_of
 
 if TYPE_CHECKING:
-    from snake_lessons.engine.errors import Crash
+    from snake_lessons.engine.explanations import Crash
 
 
 def replacement_behind(crash: "Crash") -> Message | None:

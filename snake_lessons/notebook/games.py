@@ -1,78 +1,26 @@
 """replay, play and race: the functions that put a live widget under a cell."""
 
-import copy
-import inspect
 import math
 import numbers as number_types
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from functools import partial
-from types import FunctionType
 from typing import Any
 
-from snake_lessons.engine.calls import isolated
-from snake_lessons.engine.diagnosis import clearest
-from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.faults import Fault
-from snake_lessons.engine.recording import record
-from snake_lessons.engine.runner import first_failure, refusal
-from snake_lessons.engine.source import functions_in, signature_of
+from snake_lessons.engine.pictures import Panel
 from snake_lessons.locale import Message
-from snake_lessons.notebook.checks import is_withholding
-from snake_lessons.notebook.replay import Replay
-from snake_lessons.notebook.session import Name, Session
-from snake_lessons.snake.canvas import Canvas
+from snake_lessons.notebook.html import render
+from snake_lessons.notebook.session import Session
 from snake_lessons.snake.controls import RaceReplay, close_all, styled
-from snake_lessons.snake.display import passing_line, show_live, show_svg
+from snake_lessons.snake.display import passing_line, show_image, show_live
 from snake_lessons.snake.game import LONGEST_DELAY, SHORTEST_DELAY, Rules
-from snake_lessons.snake.grids import Panel, as_grids
 from snake_lessons.snake.look import theme_from
-from snake_lessons.snake.pictures import picture_of
 from snake_lessons.snake.player import Player
 from snake_lessons.snake.race import Entrant, Pilot, Track, columns, fly
-from snake_lessons.snake.recorder import RecordingCanvas
 from snake_lessons.snake.standings import race_data, race_plot, seeds_text
+from snake_lessons.snake.svg import picture_of
 
 USUAL_DELAY = 500
-
-
-def replay(session: Session, namespace: dict[str, Any], function: Name, *arguments: Any) -> None:
-    name = session.name_of(function) if isinstance(function, str) else ""
-    answer = namespace.get(name) if name else function
-    name = name or getattr(function, "__name__", "")
-    if session.is_waiting_for({name: answer}) or is_withholding(session, [answer]):
-        return
-    cases = session.catalogue[name].cases if name in session.catalogue else []
-    if cases and not arguments and callable(answer):
-        exercise = replace(session.catalogue[name], starter="")  # broken code can be watched too
-        exercise.expected = session.catalogue[name].expected
-        home = next((each.__globals__ for each in functions_in(answer)), {name: answer})
-        failure = None if refusal(exercise, home) else first_failure(exercise, home, seed=0)
-        if failure and failure.case:
-            failure = clearest(exercise, home, failure)
-        case = failure.case if failure and failure.case else exercise.cases[0]
-        answer = case.for_replay(answer)
-        arguments = tuple(case.fresh_arguments().values())
-    if not callable(answer) or not isinstance(inspect.unwrap(answer), FunctionType):
-        raise TypeError(Message("replay_needs_a_function"))
-    copies = [
-        RecordingCanvas() if isinstance(each, Canvas) else copy.deepcopy(each) for each in arguments
-    ]
-    names = list(signature_of(answer).parameters)
-    signature_of(answer).bind(*copies)  # a TypeError here names the missing argument
-    names += [f"argument {number}" for number in range(len(names), len(copies))]
-    others = {*session.catalogue} - {name}
-    with isolated(namespace, answer):
-        pictures = not cases or _is_about_pictures(session.catalogue[name])
-        recording = record(answer, dict(zip(names, copies, strict=False)), others, pictures)
-    Replay(recording).show()
-
-
-def _is_about_pictures(exercise: Exercise) -> bool:
-    """If not, a list of lists that the answer makes, such as one of pairs, is no board."""
-    case = exercise.cases[0]
-    values = [*case.arguments.values(), exercise.expect(case).result]
-    return case.has_pictures and any(as_grids(*values))
 
 
 def play(
@@ -96,7 +44,7 @@ def play(
     theme = theme_from(colours)
     by_name = {getattr(each, "__qualname__", name): each for name, each in functions.items()}
     if not session.is_waiting_for(by_name):
-        Player(Rules(**functions), theme, delay, bool(numbers), bool(wipe)).show()
+        Player(Rules(**functions), render, theme, delay, bool(numbers), bool(wipe)).show()
 
 
 MOST_PILOTS, MOST_GAMES = 8, 1000
@@ -128,7 +76,7 @@ def race(session: Session, pilots: Sequence[Pilot], games: int, seed: int) -> No
         if each.wins and (lost := each.lost_seeds):
             title = Message("lost_seeds", name=each.name, seeds=seeds_text(lost))
             session.note(title, Message("watch_a_seed", name=each.name, seed=lost[0]))
-    show_svg(race_plot(entrants), Message("race_plot"))
+    show_image(race_plot(entrants), Message("race_plot"))
     _show_replay(entrants)
 
 
@@ -141,4 +89,4 @@ def _show_replay(entrants: list[Entrant]) -> None:
     replay: Any = styled(RaceReplay(race=race_data(entrants)), "snake-live")
     panels = [Panel(each.runs[0].board(), each.name) for each in entrants]
     still = picture_of(panels, numbers=False, axes=False, room=150)
-    show_live(replay, still, Message("first_game"), on_rerun=partial(close_all, replay))
+    show_live(replay, still.image, Message("first_game"), on_rerun=partial(close_all, replay))
