@@ -1,4 +1,8 @@
-"""The Snake course, as data. Each lesson's file is named after its notebook."""
+"""The Snake course, as data. Each lesson's exercises are in a file that is named after it.
+
+`scenes` has the boards that they share, and `mistakes` the diagnoses about Snake. Their model
+solutions are in ../reference, which is generated from the notebooks in solutions/.
+"""
 
 import json
 from collections.abc import Iterator

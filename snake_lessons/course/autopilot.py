@@ -30,6 +30,7 @@ TRACKS = [Track(1, 6, 6), Track(2, 9, 6), Track(3, 6, 8), Track(6, 8, 8), Track(
 
 
 def safe_and_nearest(trial: Trial) -> Problem | None:
+    """Judge a greedy move: any safe one will do that brings the head nearest to the food."""
     board, got = trial.before["board"], trial.got.result
     if not is_direction(got):
         kind = "returned_none" if got is None else "not_a_direction"
@@ -51,7 +52,7 @@ def a_start(track: Track) -> Case:
 
 
 def wins_quickly(trial: Trial) -> Problem | None:
-    """Plays the whole game. A failure is shown on the board where it happened."""
+    """Judge a pilot by a whole game. A failure is shown on the board where it happened."""
     board = trial.before["board"]
     track = next((each for each in TRACKS if Run(each).board() == board), None)
     if problem := wrong_arguments(trial):

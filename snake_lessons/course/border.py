@@ -16,6 +16,7 @@ from snake_lessons.snake.offscreen import RecordingCanvas, painted_cells
 
 
 def a_new_board_with_its_own_rows(trial: Trial) -> Problem | None:
+    """Judge `make_board`: the right cells, no row used twice, and a new board from each call."""
     if problem := by_result(trial):
         return problem
     clean = trial.expected.result

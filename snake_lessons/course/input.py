@@ -24,6 +24,7 @@ from snake_lessons.locale import Message, _
 ARROW_KEYS = ["ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
 GAME_KEYS = [*"wasdWASD", *ARROW_KEYS]
 NEW_GAMES = 500  # food lands where the snake will be in only one game of 81
+FEW_PLACES = 3  # food that lands on no more in all those games is not random
 OTHER_KEYS = ["x", "Q", "7", " ", "Shift", "Enter", "Delete", "PageUp"]
 
 
@@ -41,6 +42,7 @@ def one_whole_tick(trial: Trial) -> Problem | None:
 
 
 def the_classic_start(trial: Trial) -> Problem | None:
+    """Judge `new_game`: a fresh classic board each time, with its food on a random free cell."""
     if not is_grid(trial.got.result):
         return Problem(Message("board_not_returned"), trial.expected.result)
     as_board = with_their_food(
@@ -59,7 +61,7 @@ def the_classic_start(trial: Trial) -> Problem | None:
         boards.append(board := trial.again().got.result)
         if not any(FOOD in row for row in board):
             return named(Problem(Message("sometimes_no_food"), got_grid=board))
-    if len(set(map(repr, boards))) <= 3:
+    if len(set(map(repr, boards))) <= FEW_PLACES:
         return Problem(Message("food_always_the_same"), kind="misplaced_food")
     return None
 

@@ -15,17 +15,20 @@ from snake_lessons.engine.source import is_students, syntax_tree
 from snake_lessons.engine.tracer import Place, following_lines
 from snake_lessons.locale import Joined, Message
 
+LINES_IN_A_COPY, PAIRS_SHOWN = 2, 3
+
 
 def really_merged(step: Callable[..., Any]) -> Problem | None:
+    """Refuse a `step` that holds one copy of the code for eating, and another for moving."""
     eating, renumbers_eating = _lines_of_a_step(step, FOOD_AHEAD)
     moving, renumbers_moving = _lines_of_a_step(step, FOOD_BEHIND)
     pairs = _twins(eating, moving)
-    if len(pairs) < 2:
+    if len(pairs) < LINES_IN_A_COPY:
         # One repeated line is no second copy, unless each path renumbers the snake its own way.
         if not renumbers_eating or not renumbers_moving or renumbers_eating == renumbers_moving:
             return None
         pairs = [(renumbers_eating, renumbers_moving)]
-    described = (Joined(*map(_describe, pair), between="\n") for pair in pairs[:3])
+    described = (Joined(*map(_describe, pair), between="\n") for pair in pairs[:PAIRS_SHOWN])
     lines = Joined(*described, between="\n\n")
     return Problem(Message("two_copies", lines=lines), kind="two_copies")
 
@@ -48,7 +51,7 @@ def _lines_of_a_step(step: Callable[..., Any], picture: str) -> tuple[list[Place
 
 
 def _does_the_work(code: CodeType) -> bool:
-    """The student's functions and the kit's answers do. `show` and Python's library do not."""
+    """Is it code to follow? The student's and the solutions' is. `show` and libraries are not."""
     return is_students(code) or code.co_filename == reference.__file__
 
 

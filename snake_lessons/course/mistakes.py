@@ -1,4 +1,8 @@
-"""Mistakes about the rules of Snake. Each states only what the boards show."""
+"""The diagnoses that are about Snake. Each states only what the boards show.
+
+A diagnosis returns its sentence, from locale/english.toml, or None if it does not fit. List a new
+one in DIAGNOSES, at the end of this file.
+"""
 
 import ast
 from itertools import takewhile
@@ -33,6 +37,7 @@ def _boards(evidence: Evidence) -> tuple[Board, Board] | None:
 
 
 def renumbered_scenery(evidence: Evidence) -> Message | None:
+    """Walls, food or empty cells were counted up along with the snake."""
     boards, before = _boards(evidence), evidence.case.arguments.get("board")
     if not boards or not before or list(map(len, before)) != list(map(len, boards[0])):
         return None
@@ -56,6 +61,7 @@ def _food_overwritten(evidence: Evidence) -> Message | None:
 
 
 def wrong_length(evidence: Evidence) -> Message | None:
+    """The tail was kept in a plain move, or cleared in a meal."""
     trial, boards = evidence.failure.trial, _boards(evidence)
     if trial and boards and "direction" in trial.before:
         before, expected, got = (
@@ -81,6 +87,7 @@ def wrong_length(evidence: Evidence) -> Message | None:
 
 
 def changes_then_crashes(evidence: Evidence) -> Message | None:
+    """The board was changed before a crash, or the snake was let into its own tail."""
     trial = evidence.failure.trial
     if not trial or trial.expected.result != "crashed" or "board" not in trial.before:
         return None
@@ -95,6 +102,7 @@ def changes_then_crashes(evidence: Evidence) -> Message | None:
 
 
 def misplaced_food(evidence: Evidence) -> Message | None:
+    """The food was put in the wall, or on the snake."""
     boards, model = _boards(evidence), evidence.exercise.model
     if (
         not boards
@@ -115,6 +123,7 @@ def misplaced_food(evidence: Evidence) -> Message | None:
 
 
 def endless_search(evidence: Evidence) -> Message | None:
+    """It looks for a free cell for ever, on a board that has none."""
     fault = evidence.failure.fault
     board = evidence.case.arguments.get("board")
     if not fault or not fault.endless or not board or cells_holding(board, EMPTY):
@@ -126,6 +135,7 @@ def endless_search(evidence: Evidence) -> Message | None:
 
 
 def two_quick_keys(evidence: Evidence) -> Message | None:
+    """Two keys in one move have turned the snake back on itself."""
     trial = evidence.failure.trial
     if not trial or len(trial.before.get("keys", [])) < 2 or trial.got.result not in [*DIRECTIONS]:
         return None

@@ -27,6 +27,7 @@ from snake_lessons.snake.offscreen import SHORTEST_WAIT, Frame, RecordingCanvas,
 
 
 def every_move_is_shown(trial: Trial) -> Problem | None:
+    """Judge `crawl`: the canvas must show the board after each move, long enough to be seen."""
     if problem := by_result(trial):
         return problem
     board, size = plain(trial.before["board"]), trial.before["size"]

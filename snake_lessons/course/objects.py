@@ -57,6 +57,7 @@ def any_journey(name: str, questions: str, random: Random) -> Script:
 
 
 def keeps_a_deque(answer: Callable[..., Any]) -> Problem | None:
+    """Refuse a snake that has no deque, or that makes a new one for each move."""
     snake = answer([(2, 1), (1, 1)])
     deques = [each for each in vars(snake).values() if isinstance(each, deque)]
     if not deques:
@@ -68,6 +69,7 @@ def keeps_a_deque(answer: Callable[..., Any]) -> Problem | None:
 
 
 def keeps_only_links(answer: Callable[..., Any]) -> Problem | None:
+    """Refuse a linked snake that also keeps its whole body in a list."""
     snake = answer([(x, 1) for x in range(9, 0, -1)])
     for name, value in vars(snake).items():
         if isinstance(value, list | deque | tuple | dict) and len(value) > 2:

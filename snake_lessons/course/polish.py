@@ -47,6 +47,7 @@ def one_to_ten(trial: Trial) -> Problem | None:
 
 
 def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
+    """Judge a theme: any five colours will do that are easy to tell apart."""
     theme = trial.got.result
     if not isinstance(theme, dict) or sorted(theme) != sorted(PARTS):
         wanted = Message("expected_parts", parts=written(PARTS))
@@ -71,6 +72,7 @@ def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
 
 
 def a_text_of_its_own(trial: Trial) -> Problem | None:
+    """Judge a screen: any words will do that no other screen has. An ending shows the score."""
     state, score, text = trial.before["state"], trial.before["score"], trial.got.result
     if state == "playing":
         return by_result(trial)

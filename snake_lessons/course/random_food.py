@@ -11,10 +11,11 @@ from snake_lessons.locale import Message
 # Enough that a right answer which favours some cells still reaches them all.
 DRAWS = 1000
 FEW_CELLS = 6
+SMALL_BOARD_DRAWS, FEWEST_DRAWS = 20, 2  # that are judged, even once every cell has been reached
 
 
 def with_their_food(trial: Trial) -> Trial:
-    """Where food may go on any free cell, expect it where the answer put it."""
+    """The trial, with food expected where the answer put it, if that is a free cell."""
     expected, got = plain(trial.expected.after["board"]), trial.got.after["board"]
     for x, y in cells_holding(expected, FOOD):
         expected[y][x] = EMPTY
@@ -27,6 +28,7 @@ def with_their_food(trial: Trial) -> Trial:
 
 
 def food_on_a_free_cell(trial: Trial) -> Problem | None:
+    """Judge one call that places food and returns its position."""
     trial = with_their_food(trial)
     places = cells_holding(trial.expected.after["board"], FOOD)
     problem = by_result(
@@ -49,7 +51,7 @@ def food_anywhere_free(judge_one: Judge, trial: Trial) -> Problem | None:
         if problem := judge_one(trial):
             return problem
         never.difference_update(cells_holding(trial.got.after["board"], FOOD))
-        if not never and draw >= (20 if len(free) <= FEW_CELLS else 2):
+        if not never and draw >= (SMALL_BOARD_DRAWS if len(free) <= FEW_CELLS else FEWEST_DRAWS):
             return None
         trial = trial.again()
     expected, got = plain(board), plain(board)

@@ -1,4 +1,4 @@
-"""Boards for the cases that are too big or too many to draw by hand."""
+"""What several lessons' cases are made of: boards drawn by hand, big ones, and random ones."""
 
 from random import Random
 from typing import Any
@@ -36,6 +36,7 @@ class Script(scripts.Script):
 
 
 def arena(width: int, height: int, snake: list[Position] | None = None) -> Board:
+    """A board with its border, and perhaps a snake, head first."""
     board = reference.make_board(width, height)
     reference.add_border(board)
     reference.place_snake(board, snake or [])

@@ -26,6 +26,7 @@ from snake_lessons.snake.offscreen import RecordingCanvas, painted_cells
 
 
 def a_colour_of_its_own(trial: Trial) -> Problem | None:
+    """Judge a cell's colour: any will do that no other kind of cell has."""
     value, colour = trial.before["value"], trial.got.result
     if colour is None:
         return nothing_returned(Message("expected_a_colour"))

@@ -1,4 +1,4 @@
-"""Mistakes about x, y and the edges of the board."""
+"""The diagnoses and edits about x, y and the edges of the board. `mistakes` lists them."""
 
 import ast
 from functools import wraps
@@ -18,6 +18,7 @@ _ABOUT_PLACES = {"board", "before", "position", "width", "cells", "blocks"}
 
 
 def up_adds_to_y(evidence: Evidence) -> Message | None:
+    """The answer is right for a board on which y grows upwards."""
     names = list(evidence.case.arguments)
     if evidence.failure.fault or evidence.case.arguments.get("direction") not in ("up", "down"):
         return None
@@ -55,6 +56,7 @@ def _passes_on_squares(evidence: Evidence) -> bool:
 
 
 def square_boards_only(evidence: Evidence) -> Message | None:
+    """The answer fails here, but passes once every board is padded out to a square."""
     has_a_board = evidence.case.has_pictures and any(map(is_grid, evidence.case.arguments.values()))
     if has_a_board and _passes_on_squares(evidence):
         return Message("square_boards_only")
@@ -98,18 +100,23 @@ def _mirror(node: Any, draft: Draft) -> tuple[ast.expr, ast.expr, ast.AST] | Non
 
 
 def x_and_y_swapped(node: Any, draft: Draft) -> Guesses:
-    """Two swaps undo each other, so the one that the student's own names give away goes first."""
+    """Exchange x and y where the student's own names give the mistake away.
+
+    Two swaps undo each other, so this is tried before `mirrored`.
+    """
     match _mirror(node, draft):
         case across, _, swapped if any(name.endswith(("y", "row")) for name in names_in(across)):
             yield swapped
 
 
 def mirrored(node: Any, draft: Draft) -> Guesses:
+    """Exchange x and y anywhere."""
     if found := _mirror(node, draft):
         yield Worded(found[2], "x_and_y_swapped")
 
 
 def sides_swapped(node: Any, draft: Draft) -> Guesses:
+    """Use the height for the width, or the width for the height."""
     named = names_in(draft.program.statement_of[node], ast.Store)
     match node:
         case ast.Name("width" | "height" as side, ast.Load()):
@@ -126,5 +133,6 @@ def sides_swapped(node: Any, draft: Draft) -> Guesses:
 
 
 def at_an_edge(evidence: Evidence, sentence: Message) -> Message:
+    """Add to a sentence the edge of the board at which its mistake shows, if there is one."""
     edge = _edge_of_the_failure(evidence)
     return Message("at_an_edge", explanation=sentence, edge=Message(edge)) if edge else sentence

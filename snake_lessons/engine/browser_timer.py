@@ -45,7 +45,7 @@ def _on_signal(number: int, frame: FrameType | None) -> None:
 
 
 def _sleep(seconds: float) -> None:
-    """Pyodide's own lets other work run meanwhile, and hangs if it is interrupted."""
+    """Stands in for Pyodide's sleep, which lets other work run, and hangs if it is interrupted."""
     if seconds < 0:
         raise ValueError("sleep length must be non-negative")
     end = time.monotonic() + seconds
@@ -54,7 +54,7 @@ def _sleep(seconds: float) -> None:
 
 
 def start(interval: float) -> Callable[[], float]:
-    """Returns a clock, of the seconds for which Python has worked."""
+    """Send a signal every `interval` seconds. Returns a clock of how long Python has worked."""
     timer = run_js(_TIMER)(int(signal.SIGALRM), interval)
     signal.signal(signal.SIGALRM, _on_signal)
     time.sleep = _sleep  # type: ignore[assignment]

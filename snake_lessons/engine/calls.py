@@ -1,4 +1,4 @@
-"""The one way to call a student's code: within limits, with its prints and errors caught."""
+"""The one way to call a student's code: within limits, and leaving their notebook as it was."""
 
 import builtins
 import copy
@@ -18,19 +18,22 @@ from snake_lessons.locale import Message
 
 PRINT_LIMIT = 2000  # characters that are kept, where they are only shown
 COMPARED_PRINT_LIMIT = 500_000
+CHANGEABLE = (list, dict, set, deque, random.Random)
 
 if sys.platform == "win32":
     let_waits_be_ended()
 
 
 class Outcome(NamedTuple):
+    """What came of one call: its result or its fault, and what it printed."""
+
     result: Any
     printed: str
     fault: Fault | None
 
 
 class Stopped(Exception):
-    """Carries a fault out of a judge, or out of a game's move."""
+    """Carries a fault out of code that makes guarded calls, such as a judge."""
 
     def __init__(self, fault: Fault, printed: str = "") -> None:
         self.fault, self.printed = fault, printed
@@ -51,7 +54,10 @@ def _refuse_input(prompt: object = "") -> NoReturn:
 def guarded(
     call: Callable[[], Any], share: float = 1, may_repeat: bool = True, prints: int = PRINT_LIMIT
 ) -> Outcome:
-    """`share` scales the limits. A call that stalled is tried once more, if it may be."""
+    """Make a call within the limits, and catch its prints and errors.
+
+    `share` scales the limits. A call that stalled is tried once more, if `may_repeat`.
+    """
     meter, printed = Meter(share), _LimitedText()
     printed.limit = prints
     result = fault = None
@@ -78,9 +84,6 @@ def finished(call: Callable[[], Any], share: float = 1, prints: int = PRINT_LIMI
     if outcome.fault:
         raise Stopped(outcome.fault, outcome.printed)
     return outcome
-
-
-CHANGEABLE = (list, dict, set, deque, random.Random)
 
 
 def snapshot(namespace: dict[str, Any], answer: object) -> dict[str, Any]:
@@ -111,7 +114,7 @@ def swapped(namespace: dict[str, Any], names: dict[str, Any]) -> Iterator[None]:
 
 
 def _open_by_name(file: Any, *options: Any, **more: Any) -> Any:
-    """Python takes a number for one of its own connections, which a slip would then close."""
+    """`open`, but it refuses a number. Python would take that for a connection, and close it."""
     if isinstance(file, int):
         raise TypeError(Message("open_needs_a_name", number=file))
     return open(file, *options, **more)  # noqa: PTH123

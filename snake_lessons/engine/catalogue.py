@@ -1,4 +1,4 @@
-"""A course as one value: made at the door, and passed down to machinery that knows no course."""
+"""A course as one value, which is handed to code that knows no course."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @dataclass(eq=False, repr=False)
 class Catalogue:
-    """It holds the exercises' names, in order. A lesson is loaded when one of its own is needed."""
+    """A course's lessons and exercises, in order. A lesson is loaded when it is first needed."""
 
     lessons: Mapping[str, Sequence[str]] = field(default_factory=dict)
     load: Callable[[str], Iterable["Exercise"]] = lambda lesson: ()
@@ -54,7 +54,7 @@ class Catalogue:
         return self.loaded[name]
 
     def notebook_in(self, language: str, lesson: str) -> Path:
-        """The English one, where there is no other."""
+        """Where a lesson's notebook is. It is the English one if there is no translation."""
         english = self.notebooks / f"{lesson}.ipynb"
         translated = self.editions and self.editions / language / "lessons" / english.name
         return translated if translated and translated.is_file() else english
@@ -69,7 +69,7 @@ class Catalogue:
         return False
 
     def for_lesson(self, lesson: str) -> "Catalogue":
-        """With nothing about a teacher's other lessons, which may not be out yet."""
+        """The catalogue without a teacher's other lessons, which may not be out yet."""
         return self
 
     def before(self, name: str) -> list[str]:
@@ -96,6 +96,7 @@ def _find(module: str, name: str) -> Any:
 
 
 def nearest(name: str, known: Iterable[str]) -> str:
+    """The known name that is most like this one."""
     import difflib
 
     return difflib.get_close_matches(name, list(known), n=1, cutoff=0)[0]

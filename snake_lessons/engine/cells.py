@@ -33,7 +33,7 @@ def as_python(source: str) -> tuple[str, ast.Module]:
 
 
 def _as_ipython_reads_them(lines: list[str]) -> list[str]:
-    """The first line may be a cell magic, and may show a prompt or an indent to take off all."""
+    """Take off a cell magic, or the prompt or indent that the first line shows."""
     first = next(filter(str.strip, lines), "")
     if first.lstrip().startswith("%%"):
         if first.split()[0] not in _RUN_THEIR_BODY:
@@ -80,7 +80,7 @@ def _in_place_of_run(command: str) -> str:
 
 @lru_cache(maxsize=256)
 def parse_cell(text: str) -> ast.Module:
-    """An empty tree if Python cannot read it."""
+    """A cell's syntax tree, which is empty if Python cannot read it."""
     try:
         return as_python(text)[1]
     except (SyntaxError, ValueError, RecursionError, MemoryError):

@@ -1,4 +1,4 @@
-"""Names the mistake behind a failed check, or stays silent: a wrong guess is worse than none."""
+"""One check, from top to bottom: try the answer, and if it fails, find out why."""
 
 import inspect
 import sys
@@ -17,9 +17,23 @@ from snake_lessons.engine.source import defined_in, globals_used, is_unwritten
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Message, in_english
 
+LIKENESS = 0.85  # from 0 to 1, of an exercise's name and its misspelling
+WATCHED_CASES, MOST_EVENTS = 3, 50_000
+Calls = set[tuple[str, str]]  # the module and the name of each function or class
+
+
+def verdict_for(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
+    """Check an answer. Notebook and grader both call this; the grader's seed adds further cases."""
+    verdict = assess(exercise, namespace, seed)
+    if verdict.status != "passed" or is_the_kits(exercise, namespace[exercise.name]):
+        return verdict
+    if name := borrowed_by(exercise, namespace):
+        return borrowed(exercise, name)
+    return verdict
+
 
 def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
-    """The checker's verdict, with the mistake named where that is possible."""
+    """Try the answer, and name its mistake where that is possible."""
     if refused := refusal(exercise, namespace):
         return replace(refused, mistake=refused.kind) if refused.status == "failed" else refused
     failure = first_failure(exercise, namespace, seed)
@@ -79,11 +93,6 @@ def _helper_to_blame(
     return None
 
 
-WATCHED_CASES, MOST_EVENTS = 3, 50_000
-
-Calls = set[tuple[str, str]]  # the module and the name of each function or class
-
-
 @contextmanager
 def noting_calls() -> Iterator[Calls]:
     """Gives a set that fills with all that is called meanwhile."""
@@ -105,7 +114,7 @@ def noting_calls() -> Iterator[Calls]:
 
 
 def off_limits(exercise: Exercise, calls: Calls) -> str | None:
-    """The first that was called of its model, its twins and later exercises' models."""
+    """The first of the calls that an answer may not make: its model, a twin or a later model."""
     catalogue = exercise.catalogue
     if exercise.name not in catalogue:
         return None
@@ -117,7 +126,7 @@ def off_limits(exercise: Exercise, calls: Calls) -> str | None:
 
 
 def borrowed_by(exercise: Exercise, namespace: dict[str, Any]) -> str | None:
-    """What the answer calls and may not, in the first few cases."""
+    """The kit's solution that the answer calls in its first few cases, if it calls one."""
     answer, cases = namespace[exercise.name], exercise.cases_for(0)
     with isolated(namespace, answer), noting_calls() as calls:
         for case in cases[:WATCHED_CASES]:
@@ -132,6 +141,7 @@ def is_the_kits(exercise: Exercise, answer: Any) -> bool:
 
 
 def misspelling(exercise: Exercise, namespace: dict[str, Any]) -> Message | None:
+    """Notice an answer that is there, but under nearly the right name."""
     import difflib
 
     name, taken = exercise.name, exercise.catalogue
@@ -140,28 +150,19 @@ def misspelling(exercise: Exercise, namespace: dict[str, Any]) -> Message | None
         for other, value in namespace.items()
         if other not in taken and defined_in(namespace, value) and not is_unwritten(value)
     }
-    for near in difflib.get_close_matches(name, written, 1, 0.85):
+    for near in difflib.get_close_matches(name, written, 1, LIKENESS):
         return Message("misspelt_name", written=written[near], name=name)
     return None
 
 
-def verdict_for(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verdict:
-    """The one road to a verdict. The grader takes it too, with a seed that adds further cases."""
-    verdict = assess(exercise, namespace, seed)
-    if verdict.status != "passed" or is_the_kits(exercise, namespace[exercise.name]):
-        return verdict
-    if name := borrowed_by(exercise, namespace):
-        return borrowed(exercise, name)
-    return verdict
-
-
 def borrowed(exercise: Exercise, name: str) -> Verdict:
+    """The verdict on an answer that only calls the kit's own solution, which is called `name`."""
     message = Message("borrowed_answer", name=name)
     return Verdict(exercise.name, "failed", message, mistake="borrowed_answer")
 
 
 def rule_behind(exercise: Exercise, failure: Failure) -> str:
-    """The first of the exercise's rules that fits, if any does."""
+    """The rule of the task that the failing case tests, if the exercise lists one."""
     if not exercise.rules or not (case := failure.case):
         return ""
     facts = case.arguments | {

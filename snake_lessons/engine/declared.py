@@ -35,7 +35,7 @@ class NotLent(Exception):
 
 
 class WithOwnLessons(Catalogue):
-    """Another catalogue's lessons, and then the declared ones. `handouts` are their notebooks."""
+    """A catalogue with a teacher's declared lessons after the built-in ones."""
 
     def __init__(
         self, base: Catalogue, declared: Mapping[str, Data], handouts: Mapping[str, bytes] = {}
@@ -112,12 +112,12 @@ class WithOwnLessons(Catalogue):
 
 
 def parts_of(data: Data) -> list[tuple[str, float]]:
-    """Each under the name that it has in the marks."""
+    """An exercise's parts with their points, each under the name that it has in the marks."""
     return [(f"{data['name']}: {title}", points) for title, points in data.get("parts", [])]
 
 
 def exercise_from(data: Data, catalogue: Catalogue) -> Exercise:
-    """One that is only brought has no more than its name and lesson."""
+    """Make an exercise from its data. One that is only brought has just a name and a lesson."""
     cases = {own_case(each, data, catalogue): each for each in data.get("cases", [])}
     errors = {case: each["raises"] for case, each in cases.items() if "raises" in each}
     exercise = Exercise(
@@ -132,6 +132,7 @@ def exercise_from(data: Data, catalogue: Catalogue) -> Exercise:
 
 
 def own_case(data: Data, exercise: Data, catalogue: Catalogue) -> Case:
+    """Make one of a declared exercise's cases, with that exercise's settings."""
     case = case_from(data, exercise["name"], catalogue.files, _title_of(data))
     # A notebook's metadata does not keep their order.
     in_order = [name for name in exercise.get("parameters", []) if name in case.arguments]
@@ -145,14 +146,14 @@ def own_case(data: Data, exercise: Data, catalogue: Catalogue) -> Case:
 
 
 def _notes_from(data: Data) -> Data:
-    """The starter is kept apart from its opening, so that only its own cell seems to define it."""
+    """An exercise's hints and starter. The data splits off `def`, lest it seem to define it."""
     starter = f"{data.get('opening', 'def')} {data['starter']}" if "starter" in data else ""
     broken = starter if data.get("is_broken") else ""
     return {"hints": data.get("hints", ()), "starter": broken, "cell": starter}
 
 
 def label_of(case: Data) -> str:
-    """Such as "Example 2", in any language. An older handout has only the English."""
+    """A case's label, such as "Example 2", in any language. An older handout has only English."""
     kind, number = case.get("numbered", ("", 0))
     return Message(kind, number=number) if kind else str(case["label"])
 
@@ -163,6 +164,8 @@ def _title_of(case: Data) -> str:
 
 
 def _in_place_of_a_model(data: Data) -> Callable[..., Any]:
+    """A stand-in for a private solution, with its name and parameters. It refuses to run."""
+
     def refuse(*arguments: Any, **options: Any) -> NoReturn:
         raise NotLent(Message("not_lent", name=data["name"], lesson=data["lesson"]))
 
@@ -182,7 +185,7 @@ def _by_its_kind(errors: Mapping[Case, str], usual: Judge, trial: Trial) -> Prob
 
 
 def _judge_from(data: Data, pictures: Pictures) -> Judge:
-    """A teacher's own is a program that sets `judge`, or in their own notebook the function."""
+    """The exercise's judge. A teacher's own is a program that sets `judge`, or the function."""
     if not (judge := data.get("judge")):
         options = {
             key: each for key, each in data.get("compared", {}).items() if key != "tolerance"
@@ -200,7 +203,7 @@ def _judge_in(program: Any, pictures: Pictures) -> Any:
 
 
 def _as_a_problem(judge: Callable[[], Any], trial: Trial) -> Problem | None:
-    """A teacher's judge may simply say True or False, or what is wrong."""
+    """Ask a teacher's judge, which may simply say True or False, or what is wrong."""
     try:
         said = judge()(trial)
     except (Stopped, ImportError):  # which are the answer's own fault, or nobody's

@@ -69,15 +69,15 @@ class Case:
         return self.arguments
 
     def explained(self, fault: Fault) -> Fault:
-        """With what only this case knows about it."""
+        """Add to a fault what only this case knows about it."""
         return fault
 
     def for_replay(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """The function that takes this case's arguments."""
+        """A function that takes this case's arguments, for the replay to step through."""
         return function
 
     def size(self) -> tuple[int, int]:
-        """Orders cases from the easiest to read: by the area of grids, then by the other arguments."""
+        """Orders cases from the easiest to read: by the grids' area, then by the rest."""
         area = rest = 0
         for value in self.arguments.values():
             if is_grid(value):
@@ -105,7 +105,7 @@ class Call(NamedTuple):
 
 
 def call(function: Callable[..., Any], case: Case) -> Call:
-    """With no limits, so it is for a model. A student's answer is asked."""
+    """Call a model in one case, with no limits. For a student's answer, use `ask`."""
     arguments = case.fresh_arguments()
     result = case.apply(function, arguments)
     after = {
@@ -121,7 +121,7 @@ class Remote(NamedTuple):
     ask: Callable[[Case], Call]
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        """As if it were here: what it changes in a list is changed in the caller's."""
+        """Call it as if it were here: what it changes in a list changes in the caller's."""
         case = Case("")
         case.arguments = {f"{index}": value for index, value in enumerate(arguments)}
         case.arguments |= {f"{name}=": value for name, value in options.items()}
@@ -211,9 +211,27 @@ def _by_result(trial: Trial) -> Problem | None:
     return by_result(trial)
 
 
+class Rule:
+    """The kind of one sentence of a task, and the number of the hint that is about it.
+
+    `when` says which cases test it: by an argument, the expected `result`, the `case`'s title,
+    the kind of `problem`, or the last `line` of a script. A list holds several choices.
+    """
+
+    def __init__(self, kind: str, hint: int, **when: Any) -> None:
+        self.kind, self.hint, self.when = kind, hint, when
+
+    def fits(self, facts: dict[str, Any]) -> bool:
+        choices = {name: each if type(each) is list else [each] for name, each in self.when.items()}
+        return all(name in facts and facts[name] in choices[name] for name in choices)
+
+
 @dataclass(eq=False)
 class Exercise:
-    """`judge`, usually `by_result`, sees every case. `review` sees an answer that passed them."""
+    """One task: its model solution, and the cases in which an answer must do the same.
+
+    `judge` decides each case. `review` looks at an answer that has passed them all.
+    """
 
     model: Callable[..., Any]
     cases: Sequence[Case]
@@ -225,14 +243,14 @@ class Exercise:
     cell: str = ""  # its whole cell, as students are given it
     twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
     other_starters: Sequence[str] = field(default=(), kw_only=True)  # as each language has it
-    rules: Sequence["Rule"] = field(default=(), kw_only=True)
+    rules: Sequence[Rule] = field(default=(), kw_only=True)
     catalogue: Catalogue = field(default_factory=Catalogue, repr=False)
     # Worked out once: the cases of each seed, and what the model does in each case.
     cases_by_seed: dict[int, list[Case]] = field(default_factory=dict, init=False)
     expected: dict[Case, Call] = field(default_factory=dict, init=False)
 
     def __getstate__(self) -> dict[str, Any]:
-        """The grader's processes are sent its cases ready-made."""
+        """What is pickled for the grader's processes, which are sent the cases ready-made."""
         return vars(self) | {"generate": None}
 
     @property
@@ -250,6 +268,7 @@ class Exercise:
 
     @property
     def is_to_be_mended(self) -> bool:
+        """Whether the student is given broken code, and not a gap to fill."""
         return bool(self.starter) and "..." not in self.starter.split()
 
     def is_starter(self, definition: ast.AST) -> bool:
@@ -261,12 +280,12 @@ class Exercise:
         return found is not None and self.is_starter(found[1])
 
     def is_attempted(self, answer: object) -> bool:
-        """A class whose starter is known has been begun, once any of it is written."""
+        """Has the student written any of it? In a class's known starter, any change counts."""
         is_empty = is_unwritten(answer) and not (self.starter and self.keyword == "class")
         return callable(answer) and not is_empty and not self.is_still_broken(answer)
 
     def cases_for(self, seed: int) -> list[Case]:
-        """Smallest first. Seed 0 gives a notebook's cases, and any other gives further ones."""
+        """The cases, smallest first. Seed 0 gives a notebook's, and any other further ones."""
         if seed not in self.cases_by_seed:
             cases, chance = [] if seed else list(self.cases), random.Random(seed)
             if self.generate:
@@ -284,18 +303,3 @@ class Exercise:
                 self.expected[case] = call(self.model, case)
             random.setstate(state)
         return self.expected[case]
-
-
-class Rule:
-    """The kind of one sentence of a task, and the number of the hint that is about it.
-
-    `when` says which cases test it: by an argument, the expected `result`, the `case`'s title,
-    the kind of `problem`, or the last `line` of a script. A list holds several choices.
-    """
-
-    def __init__(self, kind: str, hint: int, **when: Any) -> None:
-        self.kind, self.hint, self.when = kind, hint, when
-
-    def fits(self, facts: dict[str, Any]) -> bool:
-        choices = {name: each if type(each) is list else [each] for name, each in self.when.items()}
-        return all(name in facts and facts[name] in choices[name] for name in choices)

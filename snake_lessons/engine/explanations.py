@@ -1,4 +1,4 @@
-"""Explains an error by the values on its line, in a check, a game or an ordinary cell.
+"""Explains an error by the values on its line, wherever the student's code was run.
 
 A sentence is said only if those values bear it out.
 """
@@ -21,19 +21,26 @@ from snake_lessons.engine.source import signature_of, syntax_tree
 from snake_lessons.engine.values import is_a_function, noun_for, shown
 from snake_lessons.locale import Message, kind_of
 
+LIKENESS = 0.8  # from 0 to 1, of a name and its misspelling
 UNKNOWN = object()  # the value of what cannot be worked out again
 _HARMLESS_CALLS = ("len", "range")
 _NOT_REPEATABLE = (ast.comprehension, ast.NamedExpr, ast.Lambda, ast.Await, ast.Yield)
+_SEQUENCES = (list, tuple, str, deque, range)
+_USUAL_MODULES = ("random", "math", "time", "copy", "collections", "itertools")
+_WORDS_OF_C = {"true": "True", "false": "False", "null": "None", "NULL": "None", "printf": "print"}
 
 
 class Crash:
-    """`place` is the traceback's last step in the student's code. With no source, no `node`."""
+    """The piece of a student's code at which an error was raised, and the values around it.
+
+    `place` is the traceback's last step in their code. `node` is None if its source is unknown.
+    """
 
     def __init__(self, error: BaseException, place: TracebackType) -> None:
         self.error, self.frame = error, place.tb_frame
         self.tree = syntax_tree(self.frame.f_code.co_filename)
-        position = next(islice(self.frame.f_code.co_positions(), place.tb_lasti // 2, None), None)
-        there = [node for node in ast.walk(self.tree) if _span(node) == position]
+        span = next(islice(self.frame.f_code.co_positions(), place.tb_lasti // 2, None), None)
+        there = [node for node in ast.walk(self.tree) if _span(node) == span]
         self.node: Any = there[-1] if there else None
         self.is_in_a_callee = place.tb_next is not None
 
@@ -71,12 +78,8 @@ def _span(node: Any) -> tuple[int, ...] | None:
     return node.lineno, node.end_lineno or 0, node.col_offset, node.end_col_offset or 0
 
 
-_SEQUENCES = (list, tuple, str, deque, range)
-_USUAL_MODULES = ("random", "math", "time", "copy", "collections", "itertools")
-_WORDS_OF_C = {"true": "True", "false": "False", "null": "None", "NULL": "None", "printf": "print"}
-
-
 def explanation(crash: Crash) -> Message | None:
+    """The sentence that explains this crash, if its values allow one."""
     node, error = crash.node, crash.error
     if isinstance(node, ast.Raise) and node.exc:
         return Message("raised_on_purpose")
@@ -94,18 +97,19 @@ def explanation(crash: Crash) -> Message | None:
 
 
 def _nearest(name: str, known: Iterable[Any]) -> str | None:
-    """The one that was probably meant. `new_x` is no slip for `new_y`, nor `cells` for `cell`."""
+    """The known name that was probably meant. `new_x` is no slip for `new_y`, nor is a plural."""
 
     def is_another_thing(other: str) -> bool:
         is_the_plural = f"{other}s" == name or other == f"{name}s"
         return is_the_plural or other.replace("x", "y") == name.replace("x", "y")
 
     by_lower = {e.lower(): e for e in known if isinstance(e, str) and not is_another_thing(e)}
-    near = difflib.get_close_matches(name.lower(), by_lower, 1, 0.8)
+    near = difflib.get_close_matches(name.lower(), by_lower, 1, LIKENESS)
     return by_lower[near[0]] if near else None
 
 
 def _about_a_name(crash: Crash, node: Any) -> Message | None:
+    """Explain a name that has no value."""
     if not isinstance(node, ast.Name):
         return None
     name, frame, parent = node.id, crash.frame, next(crash.around())
@@ -157,6 +161,7 @@ def _first_setter(crash: Crash, name: str) -> Any:
 
 
 def _about_an_item(crash: Crash) -> Message | None:
+    """Explain an index or a key that is not there."""
     match crash.node:
         case ast.Subscript(owner, index) | ast.Call(ast.Attribute(owner, "pop"), [index]):
             items, key = crash.value(owner), crash.value(index)
@@ -194,7 +199,7 @@ def _operands(crash: Crash) -> list[Any]:
 
 
 def _about_an_operand(crash: Crash) -> Message | None:
-    """One whose type Python's own words refuse."""
+    """Explain a value on the line whose type the error's own text names."""
     text, called = str(crash.error), getattr(crash.node, "func", None)
     operands = {each: crash.value(each) for each in _operands(crash)}
     is_about_its_items = called and ("operand" in text or "between" in text)
@@ -218,6 +223,7 @@ def _about_an_operand(crash: Crash) -> Message | None:
 
 
 def _about_a_step(crash: Crash) -> Message | None:
+    """Explain a type error by what the line was doing, such as indexing or calling."""
     match crash.node, next(crash.around()):
         case ast.Attribute(owner, name), _ if crash.value(owner) is not UNKNOWN:
             return _about_an_attribute(crash, owner, name)
@@ -290,7 +296,7 @@ def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> 
 
 
 def _about_a_count(crash: Crash, called: ast.expr, function: Any) -> Message:
-    """A call with too many values, or too few."""
+    """Explain a call with too many values, or too few."""
     name, parent, given = ast.unparse(called), next(crash.around()), len(crash.node.args)
     if isinstance(parent, ast.keyword) and not given and inspect.isfunction(function):
         return Message("called_too_soon", option=parent.arg, name=name)

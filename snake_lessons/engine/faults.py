@@ -37,6 +37,8 @@ _ADDING = ("append", "insert", "extend")
 
 @dataclass(frozen=True)
 class Line:
+    """One line of a student's code, to show with a fault."""
+
     function: str
     number: int
     text: str
@@ -44,7 +46,7 @@ class Line:
 
     @property
     def place(self) -> Message:
-        """Only a cell's lines have numbers that the student sees."""
+        """Where it is, in words. Only a cell's lines have numbers that the student sees."""
         if self.file:
             return Message("in_saved_code", function=self.function, file=self.file)
         kind = "in_a_cell" if self.function == "<module>" else "in_a_function"
@@ -89,6 +91,7 @@ def students_places(error: BaseException) -> list[TracebackType]:
 
 
 def fault_from_error(error: BaseException) -> Fault:
+    """Describe an exception by the student's last lines in it, with advice."""
     places = students_places(error)
     lines = [line_of(place.tb_frame.f_code, place.tb_lineno) for place in places]
     is_the_kits = len(error.args) == 1 and kind_of(error.args[0])
@@ -134,9 +137,10 @@ def loop_behind(error: BaseException) -> Line | None:
 
 
 def fault_from_samples(kind: str, samples: Iterable[Stack]) -> Fault:
-    """Blame the deepest call that never returned, not a helper that its loop keeps calling.
+    """Describe a call that had to be ended, from samples of its stack.
 
-    But if that call was sure to end, the helper which took most of the time is too slow.
+    The deepest call that never returned is blamed, not a helper that its loop keeps calling. But
+    if that call was sure to end, the helper which took most of the time is too slow.
     """
     stacks = list(filter(None, samples))
     stuck = [
@@ -158,7 +162,7 @@ def fault_from_samples(kind: str, samples: Iterable[Stack]) -> Fault:
 
 
 def _busiest_line(stacks: list[Stack], depth: int) -> Line | None:
-    """In the function, called from that depth, in which most of the samples were taken."""
+    """The hottest line of the function, called from that depth, that had most of the samples."""
     inner = [[line_of(frame.f_code, number) for frame, number in stack[depth:]] for stack in stacks]
     caller = line_of(stacks[0][depth - 1][0].f_code, 0).function
     seen = [next((line for line in lines if line.function != caller), None) for lines in inner]
@@ -171,13 +175,14 @@ def _busiest_line(stacks: list[Stack], depth: int) -> Line | None:
 
 
 def _may_never_end(loop: ast.While | ast.For | None) -> bool:
-    """A `for` ends, unless it adds to the list that it goes through."""
+    """Could this loop be endless? A `for` ends, unless it adds to the list that it goes through."""
     if not isinstance(loop, ast.For):
         return loop is not None
     return any(f"{ast.unparse(loop.iter)}.{add}(" in ast.unparse(loop) for add in _ADDING)
 
 
 def loop_around(code: CodeType, visited: set[int]) -> ast.While | ast.For | None:
+    """The loop that holds all these lines: the innermost that may be endless, or else any."""
     loops = [
         node
         for node in ast.walk(syntax_tree(code.co_filename))

@@ -1,4 +1,7 @@
-"""The usual ways to judge a trial. An exercise with many right results brings its own."""
+"""The usual judges. A judge looks at one `Trial`, and returns a `Problem`, or None if all is well.
+
+An exercise with many right results brings its own.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -21,17 +24,17 @@ def difference(trial: Trial, message: str, expected: Any, got: Any) -> Problem:
 
 
 def unwanted(message: str, wanted: str, got: Any) -> Problem:
-    """Where many results are right: words for what is wanted, beside the value that came."""
+    """A problem that sets words for what is wanted beside the value that came."""
     return Problem(message, expected_text=wanted, got_text=written(got))
 
 
 def nothing_returned(wanted: str) -> Problem:
-    """Where many results are right, and none came."""
+    """The problem when no result came, and many would have been right."""
     return unwanted(Message("returned_none"), wanted, None)
 
 
 def named(problem: Problem) -> Problem:
-    """For a problem whose own sentence tells the cause, and so is a kind of mistake."""
+    """Count a problem as a kind of mistake, since its own sentence tells the cause."""
     return replace(problem, kind=kind_of(problem.message))
 
 
@@ -65,7 +68,7 @@ def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem
 
 
 def by_changes(trial: Trial) -> Problem | None:
-    """For a function that works in place. It may return anything."""
+    """Judge a function that changes its first list in place. It may return anything."""
     changeable = [name for name, value in trial.before.items() if isinstance(value, list)]
     return wrong_arguments(trial, changeable[:1])
 
@@ -83,6 +86,7 @@ def by_result(trial: Trial) -> Problem | None:
 
 
 def in_any_order(trial: Trial) -> Problem | None:
+    """Judge a function that returns a list whose order is free."""
     expected, got = trial.expected.result, trial.got.result
     if isinstance(got, list) and same(sorted(expected, key=repr), sorted(got, key=repr)):
         return wrong_arguments(trial)

@@ -1,8 +1,9 @@
 """Stops a call that has done too much work, and notes where it was stuck.
 
-A call runs at full speed until an alarm rings. From then on its steps are counted, and the count
-ends it. Work inside C makes no steps, so processor time ends that. Both the alarm and that limit
-are scaled to this computer's speed. The wall clock only notices a call that waits and does nothing.
+A watchdog samples each running call. The call runs at full speed until it has used part of its
+allowance. From then on its steps are counted, and the count ends it. Work inside C makes no
+steps, so processor time ends that. The allowance is scaled to this computer's speed. Real time
+only notices a call that waits and does nothing.
 """
 
 import _signal  # type: ignore[import-not-found]  # signal's wrappers cost more than most calls
@@ -27,6 +28,8 @@ MOST_STEPS = 2_000_000  # after the alarm
 LONGEST_SLEEP = 10  # seconds that one call may ask for
 SAMPLE_INTERVAL = 0.02  # seconds between samples of a running call
 MOST_IDLE_SAMPLES = 150  # counted, not timed, so that a computer's nap is one sample
+IDLE_SHARE = 0.05  # of the processor: a call that uses less is only waiting
+ALWAYS_ALLOWED = 0.3  # seconds, which spares quick calls the measuring of this computer
 IN_A_BROWSER = sys.platform == "emscripten"
 
 if IN_A_BROWSER:
@@ -67,7 +70,7 @@ def _raise_on_next_line(frame: FrameType, event: str, argument: object) -> Any:
 
 
 def _frames(frame: FrameType | None) -> Iterator[FrameType]:
-    """Those inside the metered call, innermost first."""
+    """The frames inside the metered call, innermost first."""
     while frame and frame.f_code is not Meter.run.__code__:
         yield frame
         frame = frame.f_back
@@ -89,6 +92,7 @@ def _is_loading_a_library(frame: FrameType | None) -> bool:
 
 @cache
 def _seconds_a_round() -> float:
+    """Measure this computer's speed, on a small loop."""
     start, rounds, row = thread_time(), 0, [0] * 8
     while thread_time() - start < 0.03:  # two ticks of Windows's clock
         for number in range(10_000):
@@ -99,8 +103,7 @@ def _seconds_a_round() -> float:
 
 def is_too_much(seconds: float, share: float) -> bool:
     """Is this much processor time more than that share of what one call may cost?"""
-    # The first test spares quick calls the measuring.
-    return seconds > 0.3 * share and seconds > MOST_ROUNDS * share * _seconds_a_round()
+    return seconds > ALWAYS_ALLOWED * share and seconds > MOST_ROUNDS * share * _seconds_a_round()
 
 
 def is_metered() -> bool:
@@ -108,7 +111,7 @@ def is_metered() -> bool:
 
 
 def charged_sleep(seconds: float) -> None:
-    """In a metered call, a student's sleep costs what it asks for, and nobody waits for it."""
+    """Stands in for `time.sleep`. A student's sleep costs what it asks for, and nobody waits."""
     meter = _meters.get(threading.get_ident())
     if meter and is_students(sys._getframe(1).f_code) and seconds >= 0:
         meter.sleep(seconds)
@@ -118,7 +121,7 @@ def charged_sleep(seconds: float) -> None:
 
 @contextmanager
 def off_the_meter() -> Iterator[None]:
-    """For the kit's own work, when a student's code asks for it."""
+    """Stop charging the running call, while the kit does work that it asked for."""
     thread = threading.get_ident()
     tracer = sys.gettrace()
     start = process_time()
@@ -140,6 +143,7 @@ def off_the_meter() -> Iterator[None]:
 
 @contextmanager
 def no_collection() -> Iterator[None]:
+    """Keep the garbage collector from running for a while."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -151,7 +155,7 @@ def no_collection() -> Iterator[None]:
 
 @cache
 def _watchdog(process: int) -> threading.Event:
-    """One thread a process, asleep until the event is set. One a call would cost more than most."""
+    """Start the process's watchdog thread. It sleeps until the event that it returns is set."""
     needed = threading.Event()
 
     def keep_watch() -> None:
@@ -236,7 +240,7 @@ class Meter:
             raise Overtime
 
     def sample(self) -> None:
-        """Called by the watchdog."""
+        """Charge the work done since the last sample, and end the call if it is over its limit."""
         if self.ending:  # again and again, until the call gives up
             self._interrupt()
             return
@@ -244,7 +248,7 @@ class Meter:
         spent, self.counted_until = now - self.counted_until, now
         # Added up, since Windows's clock charges even an idle process a whole tick now and then.
         self._idle_samples, self._idle_work = self._idle_samples + 1, self._idle_work + spent
-        if self._idle_work > MOST_IDLE_SAMPLES * SAMPLE_INTERVAL / 20:
+        if self._idle_work > MOST_IDLE_SAMPLES * SAMPLE_INTERVAL * IDLE_SHARE:
             self._idle_samples, self._idle_work = 0, 0.0
         if not _is_loading_a_library(frame):
             self._worked += spent
@@ -259,6 +263,7 @@ class Meter:
                 self._interrupt()
 
     def _interrupt(self) -> None:
+        """Get the running call's attention, in whichever way this system and thread allow."""
         if IN_A_BROWSER:  # where a sample is a signal already
             self._on_signal(signal.SIGINT, sys._getframe())
         elif not self._by_signal:
@@ -274,7 +279,7 @@ class Meter:
     def _on_signal(self, number: int, frame: FrameType | None) -> None:
         is_running = _meters.get(self._thread) is self
         if not self.ending and not self._is_ringing:
-            # An idle kernel ignores Interrupt, so this also makes the stop button work in a game.
+            # An idle kernel ignores Interrupt, so this also makes the stop button work in a widget.
             raise KeyboardInterrupt
         self._is_ringing = False
         if is_running and self.ending:

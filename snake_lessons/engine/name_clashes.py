@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 
 def replacement_behind(crash: "Crash") -> Message | None:
+    """Explain a crash that came of using a name after it was given to something else."""
     frame, error = crash.frame, crash.error
     match crash.node, error:
         case ast.Call(func=ast.Name(name)), TypeError() if "not callable" in str(error):
@@ -38,7 +39,7 @@ def replacement_behind(crash: "Crash") -> Message | None:
 
 
 def replacement_of(name: str, namespace: dict[str, Any]) -> Message | None:
-    """Which line took the name, and how to get it back. `In` holds the cells that were run."""
+    """Say which line took a function's name, and how to get it back. `In` holds the cells run."""
     if name not in namespace or _is_a_tool(namespace[name]):
         return None
     way_back = "replaced_builtin" if callable(getattr(builtins, name, None)) else ""
@@ -57,7 +58,7 @@ def replacement_of(name: str, namespace: dict[str, Any]) -> Message | None:
 
 
 def _hidden(name: str, frame: FrameType) -> Message | None:
-    """Inside a function, a variable hides whatever has its name outside."""
+    """Say which line of a function made a variable that hides a function of the same name."""
     code = frame.f_code
     if not _is_a_tool(frame.f_globals.get(name, getattr(builtins, name, None))):
         return None
@@ -79,7 +80,7 @@ def _is_a_tool(value: object) -> bool:
 
 
 def _statements(node: ast.AST) -> Iterator[ast.stmt]:
-    """In order, and also from under an `if` or a loop, but not from inside a function."""
+    """The statements in order, also those under an `if` or a loop, but not those in a function."""
     for child in ast.iter_child_nodes(node):
         if isinstance(child, ast.stmt):
             yield child
@@ -88,7 +89,7 @@ def _statements(node: ast.AST) -> Iterator[ast.stmt]:
 
 
 def _sets(statement: ast.stmt, name: str) -> bool:
-    """On its own line, and not in a block under it."""
+    """Does the statement set the name on its own line, and not in a block under it?"""
     parts = (part for part in ast.iter_child_nodes(statement) if not isinstance(part, ast.stmt))
     return any(name in names_set_by(part) for part in parts)
 

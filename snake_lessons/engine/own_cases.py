@@ -22,7 +22,10 @@ from snake_lessons.locale import Message
 
 
 class OwnCall(Case):
-    """An argument whose name ends in = is passed by that name. A File becomes a real one."""
+    """One call of a teacher's function. A `File` among its arguments becomes a real file.
+
+    An argument whose name ends in = is passed by that name.
+    """
 
     beside: Sequence[str] = ()  # the course's files, which an answer may open too
 
@@ -42,7 +45,7 @@ class OwnCall(Case):
         return "\n\n".join([super().text(name), *map(_listing, files)])
 
     def explained(self, fault: Fault) -> Fault:
-        """In a fresh folder, no file is missing for having been left at home."""
+        """Correct the advice on a missing file, which in a fresh folder was not left at home."""
         has_files = any(isinstance(each, File) for each in self.arguments.values())
         if not has_files or fault.kind != "no_such_file":
             return fault
@@ -60,7 +63,7 @@ class OwnCall(Case):
 
 @contextmanager
 def in_a_fresh_folder(files: Sequence[str]) -> Iterator[None]:
-    """With copies of these, so that no file of the student's is touched."""
+    """Work in a temporary folder with copies of these files, so that the student's are safe."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         with off_the_meter():
             for name in files:
@@ -95,7 +98,7 @@ def _listing(file: File) -> str:
 
 
 class Version(Case):
-    """For a student's own test, which is given a right or a broken version of a function."""
+    """A case for a student's own test, which is handed a right or broken version of a function."""
 
     may_stop = True
 
@@ -114,6 +117,7 @@ class Version(Case):
 
 
 def built(program: str, name: str) -> Any:
+    """Run a program, and return what it defines under that name."""
     names = {"__name__": "__main__"}
     with redirect_stdout(io.StringIO()):  # `bring` says whose function it found
         exec(remember_source(f"<version {hash(program)}>", program), names)
@@ -130,7 +134,7 @@ def case_as_data(case: Case) -> Data:
 
 
 def case_from(data: Data, name: str, files: Sequence[str], title: str = "") -> Case:
-    """`name` is the exercise's, and `files` are the course's."""
+    """Make a case from its data. `name` is the exercise's, and `files` are the course's."""
     if "script" in data:
         return Script(title, data["script"], name)
     if "version" in data:

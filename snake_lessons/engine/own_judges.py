@@ -26,7 +26,10 @@ def by_what_it_does(
     keeps: Collection[str] | None = None,
     prints: bool = False,
 ) -> Problem | None:
-    """The options say what the solution was seen to do."""
+    """Compare what the solution was seen to do: its result, changed arguments, files and prints.
+
+    The arguments in `keeps` must stay as they were. By default that is the course's subject.
+    """
     trial = _with_rounding_forgiven(trial)
     expected, got = trial.expected, trial.got
     keeps = [trial.case.pictures.subject] if keeps is None else keeps
@@ -45,7 +48,7 @@ def by_what_it_does(
 
 
 def in_any_order(trial: Trial) -> Problem | None:
-    """For a list whose order is free."""
+    """Judge a list whose order is free. Unlike the one in `judges`, it forgives rounding."""
     expected, got = trial.expected.result, trial.got.result
     are_lists = isinstance(expected, list) and isinstance(got, list)
     is_shuffled = are_lists and _are_paired(expected, got, trial.case.tolerance)
@@ -53,7 +56,7 @@ def in_any_order(trial: Trial) -> Problem | None:
 
 
 def by_its_error(trial: Trial, kind: str) -> Problem | None:
-    """Any error that `except` would catch under that name will do, whatever its words."""
+    """Judge a case that must raise. Any error that `except` would catch by that name will do."""
     case, got = trial.case, trial.got
     if not got.fault:
         if getattr(got.result, "description", "") == kind or str(got.result).startswith(kind):
@@ -71,7 +74,7 @@ def by_its_error(trial: Trial, kind: str) -> Problem | None:
 
 
 def by_what_it_catches(trial: Trial) -> Problem | None:
-    """A student's test rejects a version by stopping, as at an `assert`, or by returning False."""
+    """Judge a student's test. It rejects a version by raising, or by returning False."""
     assert isinstance(trial.case, Version)
     version, fault = trial.case.data, trial.got.fault
     if bool(fault or trial.got.result is False) == version.get("is_broken", False):
@@ -104,12 +107,12 @@ def _wrong_file(trial: Trial) -> Problem | None:
 
 
 def _lines(text: str) -> list[str]:
-    """Without the spaces that nobody can see."""
+    """A text's lines, without the spaces that nobody can see."""
     return [line.rstrip() for line in text.rstrip().splitlines()]
 
 
 def _first_difference(kind: str, expected: str, got: str, **values: str) -> Problem:
-    """Of long texts, it shows the part around the first line that differs."""
+    """Set two texts side by side. Of long ones, show the part around the first difference."""
     sides = _lines(expected), _lines(got)
     row, pair = next((n, p) for n, p in enumerate(zip_longest(*sides)) if p[0] != p[1])
     letters = enumerate(zip_longest(*(line or "" for line in pair)))
@@ -133,7 +136,7 @@ def _around(items: Any, index: int, most: int) -> list[str]:
 
 
 def _with_rounding_forgiven(trial: Trial) -> Trial:
-    """Adding in another order changes a float's last digits, and is no mistake."""
+    """Give the answer the expected floats, where its own differ only in their last digits."""
     if (tolerance := trial.case.tolerance) is None:
         return trial
     expected, got = trial.expected, trial.got
@@ -173,6 +176,7 @@ def _are_paired(expected: Iterable[Any], got: Iterable[Any], tolerance: float | 
 
 
 def _roughly(value: Any) -> str:
+    """A key to sort by, in which nearly equal floats are equal."""
     if type(value) in (int, float) and abs(value) < 1e308:
         return f"{value:.6g}"
     if type(value) in (dict, set, frozenset):

@@ -1,7 +1,7 @@
 """How a course shows its values as pictures.
 
 To the engine, a picture is a grid: rows of cells, which it can compare. The course says which
-values become grids, and how a grid is drawn. tests/tiny_course.py draws its own as bar charts.
+values become grids, and how a grid is drawn. tests/bars_course.py draws its own as bar charts.
 """
 
 import base64

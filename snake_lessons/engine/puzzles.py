@@ -1,4 +1,7 @@
-"""Makes a puzzle from a solution: its lines to put in order, or a blank to fill in its one line."""
+"""Makes a puzzle from a solution: its lines to put in order, with a wrong line or two among them.
+
+A solution of one line gets a blank to fill in instead.
+"""
 
 import __future__
 
@@ -23,6 +26,10 @@ from snake_lessons.locale.code import code_in_this_language
 INDENT = "    "
 BLANK = "____"
 SHORT = 4  # lines, of a puzzle that gets just one wrong line
+Mistake = Callable[[Any, str], str | None]  # from a node and its source, the text in its place
+_SIGNS = {ast.LtE: "<", ast.Lt: "<=", ast.GtE: ">", ast.Eq: "!=", ast.NotEq: "==", ast.In: "=="}
+# What makes a whole statement of a line that opens a block.
+_BEFORE, _AFTER = "if 0: pass\n", " pass"
 
 
 class Piece(NamedTuple):
@@ -40,7 +47,7 @@ class Puzzle(NamedTuple):
 
 
 def puzzle_for(exercise: Exercise) -> Puzzle:
-    """The same one every time."""
+    """Make an exercise's puzzle, which is the same every time."""
     pieces = solved(exercise)
     given = [each for each in pieces if each.is_given]
     right = [each.text for each in pieces if not each.is_given]
@@ -56,7 +63,7 @@ def puzzle_for(exercise: Exercise) -> Puzzle:
 
 
 def solved(exercise: Exercise) -> list[Piece]:
-    """The solution, without comments. Its `def` lines are given, and the cell's own methods."""
+    """The solution as pieces, without comments. `def` lines and ready-made methods are given."""
     source = code_in_this_language(textwrap.dedent(inspect.getsource(exercise.model)))
     cell = ast.walk(parse_cell("" if exercise.is_to_be_mended else exercise.cell))
     in_the_cell = [ast.dump(each) for each in cell if isinstance(each, ast.FunctionDef)]
@@ -83,7 +90,7 @@ def solved(exercise: Exercise) -> list[Piece]:
 
 
 def _with_a_blank(piece: Piece) -> Piece:
-    """In place of the last part of what the line works out."""
+    """Blank out the last part of what the line works out."""
     line: Any = ast.parse(piece.text).body[0]
     parts = [each for each in ast.iter_child_nodes(line.value) if isinstance(each, ast.expr)]
     start, _, end = piece.text.rpartition(
@@ -92,8 +99,8 @@ def _with_a_blank(piece: Piece) -> Piece:
     return Piece(start + BLANK + end, piece.depth, is_given=True)
 
 
-def _wrong_line(exercise: Exercise, pieces: list[Piece], mistake: "Mistake") -> str | None:
-    """It stands in for another line, and the check is seen to refuse it there."""
+def _wrong_line(exercise: Exercise, pieces: list[Piece], mistake: Mistake) -> str | None:
+    """A line of the solution with this mistake in it, if the check is seen to refuse it."""
     for index, piece in enumerate(pieces):
         for text in wrong_versions("" if piece.is_given else piece.text, mistake):
             changed = [*pieces[:index], piece._replace(text=text), *pieces[index + 1 :]]
@@ -108,7 +115,7 @@ def verdict_on_pieces(
     pieces: Sequence[Piece],
     judge: Callable[[Exercise, dict[str, Any]], Verdict],
 ) -> Verdict:
-    """Among the solutions' own names, so that nothing in the notebook helps, hinders or changes."""
+    """Check an arrangement. It runs among the solutions' names, apart from the notebook."""
     source = "".join(textwrap.indent(each.text, INDENT * each.depth) + "\n" for each in pieces)
     filename, namespace = f"<puzzle {hash(source)}>", dict(vars(inspect.getmodule(exercise.model)))
     if BLANK in source:
@@ -128,13 +135,6 @@ def _why_unreadable(error: SyntaxError, source: str) -> str:
         return Message("puzzle_empty_block", line=error.msg.split()[-1])
     kind = "puzzle_indentation" if isinstance(error, IndentationError) else "puzzle_unreadable"
     return Joined(Message(kind, line=error.lineno or 1), *causes_of(error, source)[:1])
-
-
-Mistake = Callable[[Any, str], str | None]  # from a node and its source, the text in its place
-
-_SIGNS = {ast.LtE: "<", ast.Lt: "<=", ast.GtE: ">", ast.Eq: "!=", ast.NotEq: "==", ast.In: "=="}
-# What makes a whole statement of a line that opens a block.
-_BEFORE, _AFTER = "if 0: pass\n", " pass"
 
 
 def wrong_versions(line: str, mistake: Mistake) -> Iterator[str]:

@@ -72,7 +72,10 @@ def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
 
 
 def first_failure(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Failure | None:
-    """Further cases come last, so that a grader first finds whatever the notebook found."""
+    """Find the first case that the answer fails, leaving the notebook as it was.
+
+    Further cases come last, so that a grader first finds whatever the notebook found.
+    """
     answer = namespace[exercise.name]
     with isolated(namespace, answer):
         return (
@@ -85,6 +88,7 @@ def first_failure(exercise: Exercise, namespace: dict[str, Any], seed: int) -> F
 def try_cases(
     exercise: Exercise, namespace: dict[str, Any], cases: Iterable[Case], share: float = 1
 ) -> Failure | None:
+    """Judge the answer in each case, until one fails."""
     answer = namespace[exercise.name]
     for case in cases:
         expected = exercise.expect(case)
@@ -103,6 +107,7 @@ def try_cases(
 
 
 def _in_words(problem: Problem) -> Problem:
+    """Turn a problem's pictures into texts, for an exercise that has pictures switched off."""
     if problem.got_text is not None or problem.got_grid is None:
         return problem
     expected, got = written(problem.expected_grid), written(problem.got_grid)
@@ -128,6 +133,7 @@ def problem_from(fault: Fault, case: Case | None = None) -> Problem:
 
 
 def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
+    """Turn a failure, or the lack of one, into the verdict that is shown."""
     name = exercise.name
     if failure is None:
         return Verdict(name, "passed", Message("passed"))

@@ -25,7 +25,7 @@ def _compiled(line: str) -> CodeType:
 
 
 def _statements_in(program: str) -> list[str]:
-    """Without comments. Each keeps any semicolon that follows it."""
+    """A script's statements, without comments. Each keeps any semicolon that follows it."""
     lines = program.encode().split(b"\n")  # a node's columns count bytes
     return [
         (ast.get_source_segment(program, each) or "")
@@ -35,7 +35,7 @@ def _statements_in(program: str) -> list[str]:
 
 
 class Script(Case):
-    """The value of each expression is compared, unless its line ends with a semicolon.
+    """A few lines to run. Each expression's value is compared, unless a semicolon follows it.
 
     `name` is the exercise's. The lines may use the other names of the answer's notebook too.
     """
@@ -52,7 +52,7 @@ class Script(Case):
         return 0, 0  # the written ones go from simple to hard, and come before generated ones
 
     def _names(self, function: Callable[..., Any]) -> dict[str, Any]:
-        """Python's own stay as they are, though a notebook may have a variable called `list`."""
+        """The names that the lines may use. A notebook's variable called `list` is left out."""
         home = next((each.__globals__ for each in functions_in(function)), {})
         return {name: home[name] for name in self.needs if name in home} | {self.name: function}
 
@@ -85,6 +85,7 @@ class Script(Case):
 
 
 def by_each_line(trial: Trial) -> Problem | None:
+    """Judge a script. It is shown only as far as the first line whose value is wrong."""
     assert isinstance(trial.case, Script)
     pairs = zip(trial.expected.result, trial.got.result, strict=True)
     for index, (expected, got) in enumerate(pairs):

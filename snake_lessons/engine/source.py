@@ -81,7 +81,7 @@ def is_unwritten(value: object) -> bool:
 
 
 def has_no_code(definition: Definition) -> bool:
-    """A class may come with some methods written, so it counts while any other is still a gap."""
+    """Is it still unwritten? A class is, while any of its methods is."""
     if isinstance(definition, ast.ClassDef):
         return bool(gaps_in(definition))
     return all(
@@ -114,7 +114,7 @@ def globals_used(answer: object) -> dict[str, object]:
 
 
 def functions_in(value: object) -> list[FunctionType]:
-    """The student's own: a function, or the methods of a class."""
+    """The student's own functions in a value: itself, or the methods of a class."""
     if not callable(value):
         return []
     parts = list(vars(value).values()) if isinstance(value, type) else [value]
@@ -124,6 +124,7 @@ def functions_in(value: object) -> list[FunctionType]:
 
 @lru_cache(maxsize=512)
 def global_names(code: CodeType) -> tuple[str, ...]:
+    """The global names that compiled code reads, also in the functions inside it."""
     names = [each.argval for each in dis.get_instructions(code) if each.opname in _LOADS]
     for constant in code.co_consts:
         if isinstance(constant, CodeType):

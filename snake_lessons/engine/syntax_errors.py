@@ -16,10 +16,12 @@ _TYPES = ("int", "float", "double", "char", "bool", "void", "long", "string", "c
 _BEFORE_A_QUESTION = ("if", "elif", "else if", "while", "return", "and", "or", "&&", "||", "(")
 _JOINING = ("and", "or", "if", "else", "in", "is", "for", "not")
 _OPENINGS = ("if", "elif", "else", "else if", "for", "while", "def", "class", "do", "switch", "try")
+MOST_FOUND = 5
+_LOOKALIKES = dict(zip("“”‘’、。【】「」《》—–−×÷·", "\"\"'',.[][]<>---*/.", strict=True))  # noqa: RUF001
 
 
 def causes_of(error: SyntaxError, source: str) -> list[Message]:
-    """Empty if there is only the general advice to give."""
+    """The sentences that explain a syntax error. There are none if only general advice is known."""
     number = error.lineno or 1
     line, below = [*source.split("\n")[number - 1 : number + 1], "", ""][:2]
     words, lookalikes = _words_of(line), lookalikes_in(source)
@@ -51,7 +53,7 @@ def causes_of(error: SyntaxError, source: str) -> list[Message]:
 
 
 def _words_of(line: str) -> list[str]:
-    """Its names, numbers, texts and signs, as far as they can be read. A comment is left out."""
+    """A line's names, numbers, texts and signs, as far as they can be read, without its comment."""
     words: list[str] = []
     end = None
     line = re.sub(r"(?<=\w\w)'(?=\w)", "", line)  # in "don't", it opens no text
@@ -68,7 +70,7 @@ def _words_of(line: str) -> list[str]:
 
 
 def _is_as_in_c(typed: str, words: list[str]) -> bool:
-    """A few of the signs have other uses, or are punctuation in a text that lacks its quotes."""
+    """Is the sign used as C uses it? A few are also Python, or punctuation in an unquoted text."""
     before, after = ["", *words][words.index(typed)], words[words.index(typed) + 1 :]
     match typed:
         case "!":
@@ -81,7 +83,7 @@ def _is_as_in_c(typed: str, words: list[str]) -> bool:
 
 
 def _has_a_comment_of_c(words: list[str]) -> bool:
-    """`//` also divides. Then a value stands before it, and what follows is no prose."""
+    """Does the line hold `/*`, or a `//` that does not divide?"""
     if "//" not in words:
         return "/*" in words
     before, after = words[: words.index("//")], words[words.index("//") + 1 :]
@@ -90,10 +92,6 @@ def _has_a_comment_of_c(words: list[str]) -> bool:
     if not before or before[-1] in ":;{," or not "".join(after[:1]).isascii():
         return True
     return is_prose and len(after) != 1
-
-
-MOST_FOUND = 5
-_LOOKALIKES = dict(zip("“”‘’、。【】「」《》—–−×÷·", "\"\"'',.[][]<>---*/.", strict=True))  # noqa: RUF001
 
 
 def intended(character: str) -> str:
@@ -114,7 +112,7 @@ def explain(character: str, line: int) -> Message:
 
 
 def lookalikes_in(source: str) -> list[tuple[str, int]]:
-    """The first few that Python refuses, with their lines. Comments and texts may hold any."""
+    """The first few characters that Python refuses and that look like its own, with their lines."""
     found: list[tuple[str, int]] = []
     while len(found) < MOST_FOUND:
         try:

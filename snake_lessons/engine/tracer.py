@@ -1,4 +1,8 @@
-"""Records the lines that one call runs, and how things stood after each, as for a replay."""
+"""Records the lines that one call runs, and how things stood after each, for a replay.
+
+It traces the real function. The diagnoses record differently (`repair.draft.Watch`), since they
+need the value of every expression, which a tracer cannot see.
+"""
 
 import ast
 import inspect
@@ -38,7 +42,7 @@ class Moment(NamedTuple):
 
 
 def _variables(frame: FrameType) -> dict[str, Any]:
-    """In a method, what the object remembers is shown as well."""
+    """Copies of a frame's variables. In a method, the object's attributes are added."""
     values = dict(frame.f_locals)
     values |= {
         f"self.{name}": each for name, each in getattr(values.get("self"), "__dict__", {}).items()
@@ -75,7 +79,7 @@ def following_lines(
 
 @lru_cache(maxsize=1024)
 def _is_one_comprehension(code: CodeType, line: int, next_line: int) -> bool:
-    """From Python 3.12, each round of a comprehension is a line of the function around it."""
+    """Are both lines in one comprehension? From Python 3.12, each of its rounds is traced."""
     return any(
         node.lineno <= min(line, next_line) and max(line, next_line) <= (node.end_lineno or 0)
         for node in ast.walk(syntax_tree(code.co_filename))
@@ -84,7 +88,7 @@ def _is_one_comprehension(code: CodeType, line: int, next_line: int) -> bool:
 
 
 class Recording(NamedTuple):
-    """`moments[0]` is the `def` line, before anything has run."""
+    """One call, line by line. `moments[0]` is the `def` line, before anything has run."""
 
     call: str
     moments: list[Moment]
@@ -107,7 +111,7 @@ def record(
     stepped_over: Collection[str],
     pictures: Pictures = NO_PICTURES,
 ) -> Recording:
-    """The arguments are used as they are, so pass copies."""
+    """Run a call and record it. The arguments are used as they are, so pass copies."""
     own = inspect.unwrap(function).__code__
     watched = next(filter(pictures.can_show, arguments.values()), None)
     title = call_text(own.co_name, arguments, pictures)

@@ -23,7 +23,7 @@ _MAKERS: dict[str, Callable[[list[Any]], Any]] = {
 
 
 def as_data(value: Any) -> Any:
-    """The value must have come from `plain`."""
+    """Turn a value that came from `plain` into JSON's types."""
     parts: list[Any]
     match value:
         case list():
@@ -48,7 +48,7 @@ def as_data(value: Any) -> Any:
 
 
 def from_data(data: Any) -> Any:
-    """Raises ValueError, TypeError or LookupError for what `as_data` cannot have made."""
+    """Undo `as_data`. Raises ValueError, TypeError or LookupError for what it cannot have made."""
     if isinstance(data, dict):
         [(kind, parts)] = data.items()
         return _MAKERS[kind](list(map(from_data, parts)))
@@ -64,7 +64,7 @@ def arguments_from(data: Data) -> dict[str, Any]:
 
 
 def call_as_data(call: Call, case: Case) -> Data:
-    """Most calls change no argument, so only those that were changed are written."""
+    """What a call did, as data. Only the arguments that it changed are written."""
     before, after = arguments_as_data(case.arguments), arguments_as_data(call.after)
     changed = {name: value for name, value in after.items() if repr(value) != repr(before[name])}
     return {"result": as_data(call.result), "changed": changed, "printed": call.printed}

@@ -1,4 +1,4 @@
-"""Copies, compares and prints values that may be anything a student's code can make."""
+"""Copies, compares, names and prints values that may be anything a student's code can make."""
 
 import inspect
 import numbers
@@ -15,6 +15,21 @@ MOST_ITEMS = 200_000
 MAX_DEPTH = 20
 LARGEST_NUMBER = 10**4000  # Python refuses to print one that is much longer
 _CONTAINERS = (list, tuple, set, frozenset, deque, bytearray)
+LONGEST_VALUE = 40
+_NOUNS: dict[type, str] = {
+    type(None): "noun_none",
+    bool: "noun_truth",
+    int: "noun_number",
+    float: "noun_decimal",
+    str: "noun_text",
+    list: "noun_list",
+    tuple: "noun_tuple",
+    dict: "noun_dictionary",
+    set: "noun_set",
+    range: "noun_range",
+    deque: "noun_deque",
+}
+_FUNCTIONS = ("function", "method", "builtin_function_or_method")
 
 
 @dataclass(eq=False, repr=False)
@@ -42,8 +57,8 @@ class File:
 _SIMPLE = (type(None), bool, str, float, complex, bytes, range, File)
 
 
-def _size_as_a_board(value: Any) -> int:
-    """How many cells a list of rows of whole numbers has, or else 0. Most values are boards."""
+def _size_as_a_grid(value: Any) -> int:
+    """How many cells a grid of whole numbers has, or else 0. It is the commonest large value."""
     if type(value) is not list or set(map(type, value)) != {list}:
         return 0
     cells = list(islice(chain.from_iterable(value), MOST_ITEMS + 1))
@@ -63,7 +78,7 @@ def plain(value: Any, most_items: int = MOST_ITEMS) -> Any:
             most_items -= len(value)
         if depth > MAX_DEPTH or most_items < 0 or kind is int:
             return Other(kind.__name__)
-        if size := _size_as_a_board(value):
+        if size := _size_as_a_grid(value):
             most_items -= size
             return [row[:] for row in value]
         if isinstance(value, dict):
@@ -88,7 +103,7 @@ def plain(value: Any, most_items: int = MOST_ITEMS) -> Any:
 
 
 def _built_in_twin(value: Any) -> Any:
-    """For a number or a text of a special kind, such as NumPy's."""
+    """The built-in value for a number or a text of a special kind, such as NumPy's."""
     if type(value).__module__ == "numpy" and getattr(value, "shape", None) == ():
         return value.item()
     if isinstance(value, numbers.Integral):
@@ -98,8 +113,8 @@ def _built_in_twin(value: Any) -> Any:
 
 def same(expected: Any, got: Any) -> bool:
     """Equal, and of the same types all the way down: 4.0 is not 4, and 1 is not True."""
-    if _size_as_a_board(expected):
-        return bool(expected == got and _size_as_a_board(got))
+    if _size_as_a_grid(expected):
+        return bool(expected == got and _size_as_a_grid(got))
     return bool(_with_types(expected) == _with_types(got))
 
 
@@ -129,28 +144,12 @@ def written(value: object, limit: int = 300) -> str:
     return text if len(text) <= limit else f"{text[:limit]} ..."
 
 
-LONGEST_VALUE = 40
-_NOUNS: dict[type, str] = {
-    type(None): "noun_none",
-    bool: "noun_truth",
-    int: "noun_number",
-    float: "noun_decimal",
-    str: "noun_text",
-    list: "noun_list",
-    tuple: "noun_tuple",
-    dict: "noun_dictionary",
-    set: "noun_set",
-    range: "noun_range",
-    deque: "noun_deque",
-}
-_FUNCTIONS = ("function", "method", "builtin_function_or_method")
-
-
 def is_a_function(value: object) -> bool:
     return value.description in _FUNCTIONS if type(value) is Other else inspect.isroutine(value)
 
 
 def noun_for(value: object) -> Message:
+    """What a beginner calls this kind of value."""
     if type(value) in _NOUNS:
         return Message(_NOUNS[type(value)])
     if is_a_function(value):
@@ -162,4 +161,5 @@ def noun_for(value: object) -> Message:
 
 
 def shown(value: object) -> str:
+    """A value, short enough to quote in a sentence."""
     return written(plain(value, 100), LONGEST_VALUE)

@@ -1,4 +1,4 @@
-"""The result of a check, as plain data that a notebook or a report can display."""
+"""The result of a check, as plain data that a notebook or a report can display, and as text."""
 
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
@@ -12,7 +12,7 @@ Status = Literal["passed", "failed", "not_attempted", "needs_review"]
 
 @dataclass(frozen=True)
 class Verdict:
-    """`needs_review` means that the answer could not be checked. It is no failure."""
+    """All that is said of one answer. `needs_review` means that it could not be checked."""
 
     exercise: str
     status: Status
@@ -34,7 +34,7 @@ class Verdict:
 
     @property
     def is_unfinished(self) -> bool:
-        """It has been begun, but cannot be tried yet."""
+        """Whether the answer has been begun, but cannot be tried yet."""
         return self.kind in ("methods_left", "not_learnt_yet")
 
 
@@ -59,7 +59,7 @@ def title_of(verdict: Verdict) -> Message:
 
 
 def labels_of(verdict: Verdict) -> tuple[str, str]:
-    """For what was expected and what came. Beside pictures of both, those are always results."""
+    """The labels for what was expected and what came. Beside pictures of both, they are results."""
     captions = {in_english(panel.caption) for panel in verdict.panels}
     what = "result" if {"Expected", "Yours"} <= captions else _COMPARED.get(verdict.kind, "result")
     if verdict.mistake == "bug_got_through":

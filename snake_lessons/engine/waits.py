@@ -1,4 +1,4 @@
-"""On Windows no signal ends a wait for a lock, so `get` on an empty Queue would hang a check.
+"""Lets a check on Windows end a wait, such as `get` on an empty Queue, as a signal does elsewhere.
 
 Queues, events and semaphores all wait on a lock that `threading` makes for that one wait. In a
 metered call it is replaced by one that waits in short spells, between which the call can be ended.

@@ -1,4 +1,7 @@
-"""Words, in the language that is spoken just now. Code looks at kinds, and people at the words."""
+"""The package's sentences, in the language that is spoken just now.
+
+english.toml has each sentence under a name, its kind. Code looks at kinds, and people at words.
+"""
 
 from __future__ import annotations
 
@@ -23,7 +26,7 @@ _for_a_while = ContextVar("language", default="")  # each thread has its own
 
 
 def sentences() -> dict[str, str]:
-    """In English, by kind."""
+    """The English sentences, by kind."""
     if not known:
         import tomllib
 
@@ -40,12 +43,14 @@ def language() -> str:
 
 
 def speak(code: str) -> None:
+    """Choose the language from now on."""
     global _usual
     _usual = code
 
 
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
+    """Choose the language for a while, in this thread."""
     before = _for_a_while.set(code)
     try:
         yield
@@ -63,7 +68,7 @@ def _catalogue_of(code: str) -> NullTranslations:
 
 
 def translated(english: str, context: str = "") -> str:
-    """English opens no catalogue."""
+    """A text in the language that is spoken. For English, no catalogue is opened."""
     if language() == ENGLISH or not english:
         return english
     catalogue = _catalogue_of(language())
@@ -130,16 +135,16 @@ def retold(value: Any) -> Any:
 
 
 def in_english(text: str) -> str:
-    """For a key, which must be the same whatever is spoken."""
+    """A sentence's English, for a key that must be the same whatever is spoken."""
     with speaking(ENGLISH):
         return str(retold(text))
 
 
 def language_tag() -> str:
-    """For a page's `lang`, by which a browser chooses its fonts."""
+    """The value for a page's `lang`, by which a browser chooses its fonts."""
     return Message("locale_code").replace("_", "-")
 
 
 def kind_of(text: str) -> str:
-    """Empty for a plain text, such as one from a teacher's own judge."""
+    """A sentence's kind. It is empty for a plain text, such as one from a teacher's own judge."""
     return text.kind if isinstance(text, Message) else ""

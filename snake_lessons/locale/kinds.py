@@ -59,7 +59,7 @@ BROAD_KINDS = frozenset(
 
 
 def plain_title(kind: str) -> str:
-    """Where its own name is clear enough."""
+    """A title for a kind of mistake whose own name is clear enough."""
     return kind.replace("_", " ").capitalize()
 
 

@@ -60,7 +60,7 @@ def rescue_for(
 
 
 def lost_set_up(name: str, catalogue: Catalogue, folder: Path) -> str:
-    """The lesson's set-up cell, if that gives this name and the saved notebook no longer does."""
+    """The lesson's set-up cell, if it gives this name and the saved notebook no longer does."""
 
     def gives_it(source: str) -> bool:
         return not {name, "*"}.isdisjoint(names_set_by(parse_cell(source)))
@@ -85,7 +85,7 @@ def _code_in(notebook: Notebook) -> list[str]:
 
 
 def _saved_since_it_ran(name: str, folder: Path) -> list[str]:
-    """The kernel cannot see the page, but it can read the code that JupyterLab has saved."""
+    """The notebook's code cells, if JupyterLab has saved it since this name's cell was run."""
     path = _own_notebook(folder)
     if name not in last_run or not path.is_file() or path.stat().st_mtime <= last_run[name].time:
         return []

@@ -25,6 +25,8 @@ last_run: dict[str, Run] = {}  # for each name, the last run of a cell that defi
 
 
 def install(shell: Any, session: Callable[[], "Session"], kit_names: Collection[str]) -> None:
+    """Have IPython explain each failed cell. `session` is only called once one has failed."""
+
     def before_cell(cell: Any) -> None:  # for a check in the answer's own cell
         last_run.update(dict.fromkeys(names_defined(cell.raw_cell), Run(time.time(), False)))
 
@@ -45,7 +47,7 @@ def install(shell: Any, session: Callable[[], "Session"], kit_names: Collection[
 
 
 def _keep_line_numbers(shell: Any) -> None:
-    """IPython drops blank lines at the top of a cell, but the editor beside them counts them."""
+    """Keep IPython from dropping blank lines at the top of a cell, which the editor counts."""
     transform = shell.transform_cell
 
     def with_its_blank_lines(source: str) -> str:
@@ -56,6 +58,7 @@ def _keep_line_numbers(shell: Any) -> None:
 
 
 def _show_their_lines(shell: Any, kind: type, error: BaseException, *_: Any, **__: Any) -> None:
+    """Show a traceback with only the student's own lines in it."""
     from snake_lessons.engine.faults import students_places
 
     theirs = None
@@ -74,6 +77,7 @@ def _explain(
     source: str,
     error: BaseException,
 ) -> None:
+    """Add a note under a failed cell, if anything helpful is known."""
     from snake_lessons.engine.faults import fault_from_error, loop_behind
     from snake_lessons.engine.syntax_errors import causes_of
     from snake_lessons.locale import Message, kind_of

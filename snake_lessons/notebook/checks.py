@@ -1,4 +1,4 @@
-"""check, hint, puzzle, solution, ready and bring."""
+"""The functions that a lesson calls for an exercise: check, hint, puzzle, solution and ready."""
 
 import inspect
 from collections.abc import Iterable
@@ -63,7 +63,7 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
 
 
 def _is_out(session: Session, name: str) -> bool:
-    """If not, its hints and its code to mend are kept back, since those are nearly a solution."""
+    """Has the exercise's lesson been given out? Until then its hints and starter are withheld."""
     if session.catalogue.is_private(name) or session.course().solutions:
         return True
     return session.given_out().may_give(session.catalogue.lesson_of[name])
@@ -77,7 +77,7 @@ def _instead_of_a_solution(session: Session, name: str) -> Message | None:
 
 
 def is_withholding(session: Session, things: Iterable[object]) -> bool:
-    """Say so, if one of them is a solution that may not be shown."""
+    """Is one of these a solution that may not be shown? If so, the student is told."""
     for thing in (each for each in things if is_the_kits_answer(each, session.catalogue)):
         course, name = session.given_out(), getattr(thing, "__name__", "")
         if not course.solutions and name not in {*course.catalogue} - withheld_in(course):
@@ -87,7 +87,7 @@ def is_withholding(session: Session, things: Iterable[object]) -> bool:
 
 
 def declare(session: Session, declaration: dict[str, Any]) -> None:
-    """The grader has the teacher's own, and takes none from a notebook."""
+    """Add the exercises that a handout declares. The grader uses the teacher's instead."""
     from snake_lessons.engine.declared import FORMAT, WithOwnLessons
 
     if declaration["format"] > FORMAT:

@@ -1,4 +1,4 @@
-"""replay, play and race: the functions that put a live widget under a cell."""
+"""`play` and `race`: they check what a student has passed, and hand it to the `snake` package."""
 
 import math
 import numbers as number_types
@@ -21,6 +21,8 @@ from snake_lessons.snake.standings import race_data, race_plot, seeds_text
 from snake_lessons.snake.svg import picture_of
 
 USUAL_DELAY = 500
+MOST_PILOTS, MOST_GAMES = 8, 1000
+MOST_REPORTS = 100  # for each pilot: the server drops messages that come too fast
 
 
 def play(
@@ -31,7 +33,7 @@ def play(
     numbers: bool,
     wipe: bool,
 ) -> None:
-    """`functions` are the fields of the game's Rules."""
+    """Show a game, once its functions are written. `functions` are the fields of its Rules."""
     if callable(delay):
         functions, delay = functions | {"delay": delay}, USUAL_DELAY
     for name, function in functions.items():
@@ -47,11 +49,8 @@ def play(
         Player(Rules(**functions), render, theme, delay, bool(numbers), bool(wipe)).show()
 
 
-MOST_PILOTS, MOST_GAMES = 8, 1000
-MOST_REPORTS = 100  # for each pilot: the server drops messages that come too fast
-
-
 def race(session: Session, pilots: Sequence[Pilot], games: int, seed: int) -> None:
+    """Let each pilot play the same games, and show the table, any faults, a plot and a replay."""
     if not 0 < len(pilots) <= MOST_PILOTS or not all(map(callable, pilots)):
         raise TypeError(Message("race_needs_pilots", most=MOST_PILOTS))
     if type(games) is not int or not 0 < games <= MOST_GAMES or type(seed) is not int:

@@ -40,4 +40,5 @@ templates.globals.update(_=Phrase, say=Message, language_tag=language_tag)
 
 
 def render(macro: str, *values: object) -> str:
+    """Fill one macro of templates/feedback.html."""
     return str(getattr(templates.get_template("feedback.html").module, macro)(*values))

@@ -21,7 +21,7 @@ Rows = list[dict[str, Any]]  # each has a `text` and a `depth`, and says where i
 
 
 class Lines(AnyWidget):
-    """Sends its `rows` whenever they change, and with `check` when they are to be judged."""
+    """The puzzle's widget. It sends its `rows` when they change, with `check` for a verdict."""
 
     _esm = static("notebook/static/puzzle.js")
     _css = static("snake/static/style.css", "notebook/static/puzzle.css")
@@ -31,7 +31,7 @@ class Lines(AnyWidget):
 def show_puzzle(
     name: str, puzzle: Puzzle, rows: Rows, judge: Callable[[list[Piece]], Verdict]
 ) -> None:
-    """`rows` is kept up to date, so that the puzzle opens again as it was left."""
+    """Show a puzzle. `rows` is kept up to date, so that it opens again as it was left."""
     rows[:] = rows or [{"text": each.text, "depth": each.depth} for each in puzzle.given]
     task = Message(f"puzzle_with_{puzzle.wrong}_wrong" if puzzle.loose else "puzzle_with_a_blank")
     lines = Lines(puzzle={"rows": list(rows), "loose": puzzle.loose, "blank": BLANK})

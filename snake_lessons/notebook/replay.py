@@ -1,4 +1,4 @@
-"""A slider that steps through a recorded call, as a teacher does with pen and paper."""
+"""`replay`: a slider that steps through a recorded call, as a teacher does with pen and paper."""
 
 import copy
 import inspect
@@ -29,6 +29,47 @@ from snake_lessons.snake.offscreen import RecordingCanvas
 STILL_PIXELS = 420
 
 
+def replay(session: Session, namespace: dict[str, Any], function: Name, *arguments: Any) -> None:
+    """Record a call and show it. With no arguments, the case is the one that a check would show."""
+    name = session.name_of(function) if isinstance(function, str) else ""
+    answer = namespace.get(name) if name else function
+    name = name or getattr(function, "__name__", "")
+    if session.is_waiting_for({name: answer}) or is_withholding(session, [answer]):
+        return
+    cases = session.catalogue[name].cases if name in session.catalogue else []
+    if cases and not arguments and callable(answer):
+        exercise = replace(session.catalogue[name], starter="")  # broken code can be watched too
+        exercise.expected = session.catalogue[name].expected
+        home = next((each.__globals__ for each in functions_in(answer)), {name: answer})
+        failure = None if refusal(exercise, home) else first_failure(exercise, home, seed=0)
+        if failure and failure.case:
+            failure = clearest(exercise, home, failure)
+        case = failure.case if failure and failure.case else exercise.cases[0]
+        answer = case.for_replay(answer)
+        arguments = tuple(case.fresh_arguments().values())
+    if not callable(answer) or not isinstance(inspect.unwrap(answer), FunctionType):
+        raise TypeError(Message("replay_needs_a_function"))
+    copies = [
+        RecordingCanvas() if isinstance(each, Canvas) else copy.deepcopy(each) for each in arguments
+    ]
+    names = list(signature_of(answer).parameters)
+    signature_of(answer).bind(*copies)  # a TypeError here names the missing argument
+    names += [f"argument {number}" for number in range(len(names), len(copies))]
+    others = {*session.catalogue} - {name}
+    has_pictures = not cases or _is_about_pictures(session.catalogue[name])
+    pictures = session.catalogue.pictures if has_pictures else NO_PICTURES
+    with isolated(namespace, answer):
+        recording = record(answer, dict(zip(names, copies, strict=False)), others, pictures)
+    Replay(recording).show()
+
+
+def _is_about_pictures(exercise: Exercise) -> bool:
+    """Do its cases have pictures? If not, a list of pairs that the answer makes is not drawn."""
+    case = exercise.cases[0]
+    values = [*case.arguments.values(), exercise.expect(case).result]
+    return case.has_pictures and any(case.pictures.grids(*values))
+
+
 class Replay:
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
@@ -54,7 +95,7 @@ class Replay:
         show_live(self.widget, image, text, on_rerun=lambda: close_all(self.widget))
 
     def _pictured(self, moment: Moment) -> Any:
-        """The board that was passed in, or else one that the function is building."""
+        """The value to draw: the one that was passed in, or else one that is being built."""
         values = [moment.watched, *moment.variables.values()]
         return next(filter(self._recording.pictures.can_show, values), None)
 
@@ -92,43 +133,3 @@ class Replay:
             variables,
             recording if index == self._last else None,
         )
-
-
-def replay(session: Session, namespace: dict[str, Any], function: Name, *arguments: Any) -> None:
-    name = session.name_of(function) if isinstance(function, str) else ""
-    answer = namespace.get(name) if name else function
-    name = name or getattr(function, "__name__", "")
-    if session.is_waiting_for({name: answer}) or is_withholding(session, [answer]):
-        return
-    cases = session.catalogue[name].cases if name in session.catalogue else []
-    if cases and not arguments and callable(answer):
-        exercise = replace(session.catalogue[name], starter="")  # broken code can be watched too
-        exercise.expected = session.catalogue[name].expected
-        home = next((each.__globals__ for each in functions_in(answer)), {name: answer})
-        failure = None if refusal(exercise, home) else first_failure(exercise, home, seed=0)
-        if failure and failure.case:
-            failure = clearest(exercise, home, failure)
-        case = failure.case if failure and failure.case else exercise.cases[0]
-        answer = case.for_replay(answer)
-        arguments = tuple(case.fresh_arguments().values())
-    if not callable(answer) or not isinstance(inspect.unwrap(answer), FunctionType):
-        raise TypeError(Message("replay_needs_a_function"))
-    copies = [
-        RecordingCanvas() if isinstance(each, Canvas) else copy.deepcopy(each) for each in arguments
-    ]
-    names = list(signature_of(answer).parameters)
-    signature_of(answer).bind(*copies)  # a TypeError here names the missing argument
-    names += [f"argument {number}" for number in range(len(names), len(copies))]
-    others = {*session.catalogue} - {name}
-    has_pictures = not cases or _is_about_pictures(session.catalogue[name])
-    pictures = session.catalogue.pictures if has_pictures else NO_PICTURES
-    with isolated(namespace, answer):
-        recording = record(answer, dict(zip(names, copies, strict=False)), others, pictures)
-    Replay(recording).show()
-
-
-def _is_about_pictures(exercise: Exercise) -> bool:
-    """If not, a list of lists that the answer makes, such as one of pairs, is no board."""
-    case = exercise.cases[0]
-    values = [*case.arguments.values(), exercise.expect(case).result]
-    return case.has_pictures and any(case.pictures.grids(*values))

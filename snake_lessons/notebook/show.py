@@ -1,4 +1,4 @@
-"""show and plot."""
+"""`show` and `plot`: the functions that put a still picture or a listing under a cell."""
 
 import math
 import sys
@@ -60,7 +60,7 @@ def plot(xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str,
 
 
 def _print_grids(things: Sequence[Any]) -> None:
-    """A check or a game makes hundreds of calls, so their pictures join their prints, as text."""
+    """Print boards as text, inside a check or a game, which makes hundreds of calls."""
     if not sys.stdout.seekable() or sys.stdout.tell() < PRINT_LIMIT:
         print(*map(grid_text, filter(None, as_grids(*map(plain, things)))), sep="\n\n")
 

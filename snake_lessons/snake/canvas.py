@@ -1,6 +1,6 @@
-"""ipycanvas, also in a browser. It imports NumPy and Pillow, and a browser has neither.
+"""The canvas that students draw on. It is crisp, survives a reload, and breaks no other canvas.
 
-Its drawing commands need them only to pack lists of numbers, which is done here instead.
+Only this module touches ipycanvas's private names.
 """
 
 import json
@@ -39,6 +39,7 @@ def _pack(value: Any, values: list[Any], buffers: list[Any]) -> None:
     buffers.append(memoryview(array("d", value)))
 
 
+# ipycanvas imports NumPy and Pillow, which a browser lacks. Drawing needs only `_pack` of them.
 _absent = [name for name in ("numpy", "PIL") if not find_spec(name)]
 for _name in _absent:
     sys.modules[_name] = ModuleType(_name)
@@ -51,13 +52,15 @@ finally:
 if "numpy" in _absent:
     ipycanvas.canvas.populate_args = _pack
 
-__all__ = ["ipycanvas"]
-
 
 COMMANDS = ipycanvas.canvas.COMMANDS
 SHARPNESS = 2  # the canvas's pixels for each pixel of the page
 MAX_SIDE = 2000
 MAX_COMMANDS = 300_000
+_TAKE_TEXT = {
+    COMMANDS[name]
+    for name in ("set", "fill", "fillPath", "strokePath", "fillText", "strokeText", "drawImage")
+}
 
 Command = tuple[list[Any], list[Any]]
 
@@ -87,6 +90,7 @@ class _Manager(ipycanvas.canvas._CanvasManager):  # type: ignore[misc]
 
 
 def _doubled() -> Any:
+    """A width or a height in the page's pixels, of which the browser is told twice as many."""
     return CInt(400, min=1, max=MAX_SIDE).tag(
         sync=True,
         to_json=lambda pixels, _: pixels * SHARPNESS,
@@ -95,7 +99,7 @@ def _doubled() -> Any:
 
 
 class BatchedCanvas(ipycanvas.Canvas):  # type: ignore[misc]
-    """Draws nothing until `flush`, which sends one message."""
+    """A canvas that draws nothing until `flush`, which sends one message."""
 
     width = _doubled()
     height = _doubled()
@@ -113,7 +117,7 @@ class BatchedCanvas(ipycanvas.Canvas):  # type: ignore[misc]
         self._unsent.append(command)
 
     def paint_cell(self, shapes: Iterable[Shape], place: Position, side: int) -> None:
-        """Writes the commands directly: ipycanvas's setters are a large part of a frame's cost."""
+        """Paint one cell's shapes. It writes commands itself: ipycanvas's setters are slow."""
 
         def add(name: str, *values: object) -> None:
             self._unsent.append(([COMMANDS[name], list(values)], []))
@@ -205,12 +209,6 @@ def show_canvas(canvas: Canvas) -> None:
     show_live(
         box, canvas.still().image, Message("a_canvas", width=canvas.width, height=canvas.height)
     )
-
-
-_TAKE_TEXT = {
-    COMMANDS[name]
-    for name in ("set", "fill", "fillPath", "strokePath", "fillText", "strokeText", "drawImage")
-}
 
 
 def _checked(value: Any, may_be_text: bool) -> Any:

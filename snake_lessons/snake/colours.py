@@ -4,6 +4,8 @@ import colorsys
 import re
 from functools import lru_cache
 
+LIGHT = 130  # the brightness above which black ink reads better
+
 Rgb = tuple[int, int, int]
 
 _WHOLE, _DECIMAL = r"\s*(\d+)", r"\s*(\d+\.?\d*)"
@@ -21,7 +23,7 @@ def rgb(colour: object) -> Rgb | None:
 
 @lru_cache(maxsize=512)
 def _parts_of(colour: str) -> list[float]:
-    """Transparency is left out."""
+    """The red, green and blue of a colour in lower case, without transparency. Empty if unknown."""
     if re.fullmatch(r"#[0-9a-f]{3,4}", colour):
         return [int(digit * 2, 16) for digit in colour[1:4]]
     if re.fullmatch(r"#[0-9a-f]{6}([0-9a-f]{2})?", colour):
@@ -42,10 +44,10 @@ def _parts_of(colour: str) -> list[float]:
 
 def ink_on(colour: str) -> str:
     """Black or white, whichever reads better on this colour."""
-    return "#000000" if brightness(colour) > 130 else "#ffffff"
+    return "#000000" if brightness(colour) > LIGHT else "#ffffff"
 
 
 def brightness(colour: str) -> float:
-    """From 0 to 255, as the eye sees it."""
+    """How bright the eye finds a colour, from 0 to 255."""
     red, green, blue = rgb(colour) or (0, 0, 0)
     return 0.299 * red + 0.587 * green + 0.114 * blue

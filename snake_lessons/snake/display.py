@@ -1,4 +1,4 @@
-"""What a live widget needs from the kernel: its event loop, and a place under a cell."""
+"""Puts pictures and widgets under a cell, and lets a widget use the kernel's event loop."""
 
 import asyncio
 import os
@@ -26,12 +26,12 @@ def on_kernel_loop() -> Callable[[Action], object]:
 
 
 def show_html(html: str, text: str, **facts: object) -> None:
-    """`facts` are for the course's JupyterLab extension."""
+    """Show HTML, with a plain twin for nbval. `facts` are for the course's JupyterLab extension."""
     publish_display_data({"text/html": html, "text/plain": text}, {"snake_lessons": facts})
 
 
 def show_image(image: Image, text: str) -> None:
-    """`text` is for nbval, and for a screen reader if the image has no words of its own."""
+    """Show an image. Its plain twin is for nbval, and for a screen reader if it has no words."""
     data = {"image/svg+xml": image.svg, "text/plain": text}
     publish_display_data(data, {"image/svg+xml": {"alt": image.words or text}})
 
@@ -54,7 +54,7 @@ def show_live(widget: Any, still: Image, text: str, on_rerun: Action | None = No
 
 
 def show_widget(widget: Any, on_rerun: Action | None) -> None:
-    """The next output takes its place once the kernel is gone."""
+    """Show a widget. The output that follows it takes its place once the kernel is gone."""
     if on_rerun:
         _when_this_cell_runs_again(on_rerun)
     view = {"model_id": widget.model_id, "version_major": 2, "version_minor": 0}

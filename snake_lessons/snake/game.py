@@ -1,4 +1,7 @@
-"""One game in progress, driven by a student's functions. It knows nothing of widgets."""
+"""One game in progress, driven by a student's functions. It knows nothing of widgets.
+
+Each function's answer is checked before it is used. A wrong one pauses the game, and is explained.
+"""
 
 import math
 from collections import deque
@@ -30,10 +33,15 @@ STATES = ("start", "playing", "paused", "crashed", "won", "quit")
 PRINTED_LINES = 6
 MAX_KEYS = 32
 REWIND_MOVES = 50
+SHORTEST_DELAY, LONGEST_DELAY = 10, 10_000
+_BODY_NUMBERS = FOOD - HEAD - 1  # a longer snake starts again at 3, for its picture only
 
 
 class Rules(NamedTuple):
-    """`new_game` gives a board, or an object with a `wall`, a `snake` and a `food`."""
+    """The functions that a game is played with. Those after `tick` are lesson 7's extras.
+
+    `new_game` gives a board, or an object with a `wall`, a `snake` and a `food`.
+    """
 
     new_game: Callable[[], Any]
     steer: Callable[[str, list[str]], str]
@@ -66,7 +74,7 @@ class _Now:
 
 
 class Game:
-    """After a fault the picture is as it was before the tick, so that it can be looked at."""
+    """The state of one game. After a fault the board stays as it was, to be looked at."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -108,10 +116,10 @@ class Game:
     def screen_for(self, state: str) -> str:
         if not (screen := self.rules.screen) or self.fault:
             return ""
-        return self._run(lambda: text(screen, state, self.now.score)) or ""
+        return self._run(lambda: _ask_for_text(screen, state, self.now.score)) or ""
 
     def state_after(self, state: str, key: str) -> str:
-        return self._run(lambda: one_of(STATES, self.rules.control, state, key)) or state
+        return self._run(lambda: _ask_for_one_of(STATES, self.rules.control, state, key)) or state
 
     def _run(self, call: Callable[[], Any]) -> Any:
         outcome = guarded(call, may_repeat=not self.objects)  # a board is ticked on a copy
@@ -127,35 +135,33 @@ class Game:
 
     def _next(self) -> _Now:
         rules, now = self.rules, self.now
-        direction = one_of(DIRECTIONS, rules.steer, now.direction, list(self.keys))
+        direction = _ask_for_one_of(DIRECTIONS, rules.steer, now.direction, list(self.keys))
         game = self.objects or [row[:] for row in now.board]
-        result = one_of(RESULTS, rules.tick, game, direction)
+        result = _ask_for_one_of(RESULTS, rules.tick, game, direction)
         board = board_from(game, "tick")
-        score = number(rules.score, now.score, result, now.worth) if rules.score else 0
-        changed = positions(rules.changed, now.board, board) if rules.changed else None
+        score = _ask_for_number(rules.score, now.score, result, now.worth) if rules.score else 0
+        changed = _ask_for_positions(rules.changed, now.board, board) if rules.changed else None
         after = _Now(board, direction, result, score, now.worth, None, changed)
         return self._with_extras(after, has_new_food=result == "ate")
 
     def _with_extras(self, now: _Now, has_new_food: bool) -> _Now:
         if self.rules.worth and has_new_food:
-            now = replace(now, worth=number(self.rules.worth))
+            now = replace(now, worth=_ask_for_number(self.rules.worth))
         if self.rules.delay:
             length = len(snake_positions(now.board))
-            now = replace(now, delay=delay(self.rules.delay, length))
+            now = replace(now, delay=_ask_for_delay(self.rules.delay, length))
         return now
 
 
-SHORTEST_DELAY, LONGEST_DELAY = 10, 10_000
-_BODY_NUMBERS = FOOD - HEAD - 1  # a longer snake starts again at 3, for its picture only
-
-
 def unplayable(what_happened: Message, wanted: Message) -> Stopped:
+    """The error that pauses a game, with what happened and what was wanted."""
     return Stopped(Fault(what_happened, wanted, kind=wanted.kind))
 
 
 def _asked(
     function: Any, arguments: Any, is_right: Callable[[Any], object], wanted: Message
 ) -> Any:
+    """Call one of the student's functions, and insist on an answer that can be used."""
     value = plain(function(*arguments))
     if not is_right(value):
         name = getattr(function, "__name__", "?")
@@ -163,13 +169,13 @@ def _asked(
     return value
 
 
-def one_of(choices: Collection[str], function: Any, *arguments: Any) -> str:
+def _ask_for_one_of(choices: Collection[str], function: Any, *arguments: Any) -> str:
     *most, last = (f'"{choice}"' for choice in choices)
     wanted = Message("wanted_one_of", most=", ".join(most), last=last)
     return str(_asked(function, arguments, lambda value: value in list(choices), wanted))
 
 
-def text(function: Any, *arguments: Any) -> str:
+def _ask_for_text(function: Any, *arguments: Any) -> str:
     wanted = Message("wanted_a_text")
     return str(_asked(function, arguments, lambda value: isinstance(value, str), wanted))[:500]
 
@@ -178,11 +184,11 @@ def _is_number(value: Any) -> bool:
     return type(value) in (int, float) and abs(value) < 10**15 and math.isfinite(value)
 
 
-def number(function: Any, *arguments: Any) -> Any:
+def _ask_for_number(function: Any, *arguments: Any) -> Any:
     return _asked(function, arguments, _is_number, Message("wanted_a_number"))
 
 
-def delay(function: Any, length: int) -> Any:
+def _ask_for_delay(function: Any, length: int) -> Any:
     def is_right(value: Any) -> bool:
         return _is_number(value) and SHORTEST_DELAY <= value <= LONGEST_DELAY
 
@@ -200,7 +206,7 @@ def _are_on(board: Board, cells: Any) -> bool:
     return isinstance(cells, list) and all(_is_on(board, cell) for cell in cells)
 
 
-def positions(function: Any, before: Board, after: Board) -> list[Position]:
+def _ask_for_positions(function: Any, before: Board, after: Board) -> list[Position]:
     wanted = Message("wanted_positions")
     copies = [row[:] for row in before], [row[:] for row in after]
     return list(_asked(function, copies, lambda cells: _are_on(after, cells), wanted))
@@ -211,6 +217,7 @@ def is_an_object(game: Any) -> bool:
 
 
 def board_from(game: Any, function: str) -> Board:
+    """The board of a game that `function` has just made or changed, if it can be drawn."""
     board = _picture_of(game) if is_an_object(game) else game
     if not is_grid(board) or len({len(row) for row in board}) != 1:
         wanted = Message("what_a_board_is", most=MAX_SIDE)
@@ -228,6 +235,7 @@ def board_from(game: Any, function: str) -> Board:
 
 
 def _picture_of(game: Any) -> Board:
+    """Draw lesson 8's game of objects as a board."""
     wall, cells, food = game.wall, game.snake.cells(), game.food.position
     if not 0 < wall.width <= MAX_SIDE or not 0 < wall.height <= MAX_SIDE:
         return []

@@ -1,4 +1,4 @@
-"""Grids: all that can be pictured cell by cell, even a board that is wrong."""
+"""What can be pictured cell by cell: a board, even one that is wrong, or a list of blocks."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -16,6 +16,7 @@ class Paint(NamedTuple):
 
 
 def is_blocks(value: object) -> bool:
+    """Is it lesson 6's snake: a list of dictionaries, each with a position and a colour?"""
     return isinstance(value, list) and bool(value) and all(map(_is_block, value))
 
 
@@ -109,7 +110,7 @@ BOARDS = BoardPictures()
 
 
 def _as_a_picture(value: Any) -> Any:
-    """A board, or a list of positions."""
+    """A board as it is, a list of positions as green blocks, or else None."""
     if is_grid(value):
         return value
     cells = value if isinstance(value, list) else []

@@ -17,7 +17,7 @@ _PARTS = {EMPTY: "floor", WALL: "wall", FOOD: "food"}
 
 @dataclass(frozen=True)
 class Theme:
-    """The parts differ in brightness and in shape, so that none depends on colour vision."""
+    """The colours. Parts differ in brightness and in shape, so none depends on colour vision."""
 
     floor: str = "#111c2e"
     wall: str = "#52627a"
@@ -27,6 +27,7 @@ class Theme:
 
 
 def theme_from(colours: Mapping[str, str] | None) -> Theme:
+    """The usual theme, with the colours that a student gave to `play`."""
     parts = [part.name for part in fields(Theme)]
     if colours is not None and not isinstance(colours, Mapping):
         raise ValueError(Message("colours_not_a_dict"))
@@ -49,7 +50,10 @@ class Look(NamedTuple):
 
 
 class Shape(NamedTuple):
-    """A rectangle or a caption, by where it starts. A circle or a text, by its centre."""
+    """One thing to paint. x and y are a corner, but for a circle or a text they are its centre.
+
+    For a circle, `width` is the radius. For a text or a caption, it is the size of the letters.
+    """
 
     kind: str
     colour: str
@@ -61,7 +65,7 @@ class Shape(NamedTuple):
 
 
 def look_at(grid: Grid, x: int, y: int, numbers: bool) -> Look:
-    """A cell's look depends on its own value and on its four neighbours only."""
+    """How one cell looks. That depends only on its own value, and on its four neighbours."""
     cell = grid[y][x]
     if cell is None:
         return Look("floor")
@@ -106,6 +110,7 @@ def shapes_of(look: Look, shaded: bool, theme: Theme) -> tuple[Shape, ...]:
 
 
 def _segment(look: Look, colour: str, body: str) -> list[Shape]:
+    """One cell of the snake: bars towards its neighbours, a disc, and on the head two eyes."""
     shapes = []
     for across, down in filter(None, (look.ahead, look.behind)):
         x, width = (0.25 + across / 4, 0.5) if across else (0.125, 0.75)
@@ -122,5 +127,6 @@ def _segment(look: Look, colour: str, body: str) -> list[Shape]:
 
 
 def _blend(colour: str, other: str, amount: float) -> str:
+    """A colour that is moved towards another by that share, written like #ff8800."""
     pairs = zip(rgb(colour) or (0, 0, 0), rgb(other) or (0, 0, 0), strict=True)
     return "#" + "".join(f"{round(one + (two - one) * amount):02x}" for one, two in pairs)

@@ -1,4 +1,4 @@
-"""A stand-in for a canvas that remembers what was painted, so that a check can look at it."""
+"""Stand-ins for a canvas, where there is no page. One remembers what was painted, for a check."""
 
 import math
 from collections.abc import Callable
@@ -20,7 +20,7 @@ known_colours = {"black"}  # those that have been looked up, which is half of a 
 
 
 class RecordingCanvas:
-    """Understands rectangles and waits. Outlines, circles and text count as decoration."""
+    """Records rectangles and waits. Outlines, circles and text count as decoration."""
 
     width = height = 10_000
     _when_it_lacks = "unknown_to_the_canvas"  # what a student is told: a real one may well have it
@@ -45,7 +45,7 @@ class RecordingCanvas:
         self._colour = colour
 
     def __getstate__(self) -> dict[str, Any]:
-        """Frames repeat most of their rectangles, so each is pickled once."""
+        """What is pickled. Frames repeat most of their rectangles, so each is kept once."""
         seen: dict[Rectangle, Rectangle] = {}
         frames = [[seen.setdefault(each, each) for each in frame] for frame in self.frames]
         return vars(self) | {"frames": frames}

@@ -21,7 +21,7 @@ class Painter:
         self._layout = None
 
     def draw(self, board: Board, numbers: bool, food_label: str = "") -> None:
-        """Send one message, or none if nothing changed."""
+        """Show this board. That takes one message, or none if nothing changed."""
         width, height = len(board[0]), len(board)
         if self._layout == (width, height, numbers):
             changed = [] if board == self._shown else _changed_cells(self._shown, board, numbers)

@@ -23,10 +23,13 @@ from snake_lessons.snake.svg import panel_in_words, picture_of, surroundings
 
 STATE_OF = {"ready": "start", "running": "playing"}  # as lesson 7 names them
 SHORTEST_WIPING_DELAY = 50  # any faster, and a wiped frame's messages pass the server's limit
+UNATTENDED_SECONDS = 15  # a page that is silent for this long has gone
+# Milliseconds of play for each question. An answer can take 50, so quick moves share one.
+ROUND = 100
 
 
 class Player:
-    """Only one player in a kernel runs at a time. All methods run on the kernel's loop."""
+    """A game with its canvas and buttons. Only one runs at a time, all on the kernel's loop."""
 
     running: ClassVar["Player | None"] = None
 
@@ -81,6 +84,7 @@ class Player:
         show_live(self.widget, still.image, grid_text(board), on_rerun=self.close)
 
     def hear(self, message: dict[str, Any]) -> None:
+        """Act on a message from static/keyboard.js."""
         match message.get("event"):
             case "key":
                 self.press(str(message["key"]), may_start=not message.get("stepping"))
@@ -98,6 +102,7 @@ class Player:
                 self.pacer.ask()  # it may have missed the last question
 
     def press(self, key: str, may_start: bool = True) -> None:
+        """Pass a key on to the game. With lesson 7's `control`, it may start, pause or quit."""
         if not self.game.rules.control or not may_start:
             self.game.keys.append(key)
             if may_start and not self._begun:
@@ -210,7 +215,7 @@ class Player:
         return "running" if self._task else "paused" if self._begun else "ready"
 
     def _refresh_controls(self) -> None:
-        """A widget sends a message only when its value changes."""
+        """Bring the texts beside the board up to date. A widget sends only what has changed."""
         game, controls = self.game, self.controls
         (self.widget.add_class if self._task else self.widget.remove_class)("snake-running")
         controls.score.value = Message(
@@ -243,13 +248,11 @@ class Player:
         )
 
 
-UNATTENDED_SECONDS = 15  # a page that is silent for this long has gone
-# Milliseconds of play for each question. An answer can take 50, so quick moves share one.
-ROUND = 100
-
-
 class Pacer:
-    """Each new number in `counter` is a question. It follows the frames that were sent before."""
+    """Holds a running game to the pace of its page, so that a slow one is not swamped.
+
+    Each new number in `counter` asks the page to answer once it has shown the frames before it.
+    """
 
     def __init__(self) -> None:
         self.counter = widgets.IntText()  # never shown: keyboard.js watches it
@@ -266,7 +269,7 @@ class Pacer:
             self._answered.set()
 
     async def before_a_move(self, delay: float) -> None:
-        """A round's last move waits for the answer. Raises TimeoutError if nobody is watching."""
+        """Wait for the page's answer, if one is due. Raises TimeoutError if nobody is watching."""
         self._played += delay
         if self._played >= ROUND:
             async with asyncio.timeout(UNATTENDED_SECONDS):

@@ -18,7 +18,7 @@ Point = tuple[float, float]
 
 
 class Style(NamedTuple):
-    """Styles differ in dashes and marks, so that none depends on colour vision."""
+    """How one line is drawn. Dashes and marks differ too, so none depends on colour vision."""
 
     colour: str
     dashes: str
@@ -72,7 +72,7 @@ def _drawn(points: Sequence[Point], marked: Sequence[Point], style: Style) -> It
 
 
 def plot_of(lines: Sequence[Line], across: str, up: str) -> Image:
-    """`across` and `up` name the axes. Later lines lie on top."""
+    """Draw the lines, with a key. `across` and `up` name the axes. Later lines lie on top."""
     styles = dict(zip(dict.fromkeys(line.name for line in lines), cycle(STYLES)))
     right = WIDTH - 96 - max(text_width(name[:LONGEST_NAME], 14) for name in styles)
     xs = _Axis([x for line in lines for x, _ in line.points], LEFT, right)

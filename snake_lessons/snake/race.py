@@ -87,7 +87,7 @@ def is_direction(value: object) -> bool:
 
 @dataclass(frozen=True)
 class Entrant:
-    """`trouble` says why a game had to be stopped, if one had."""
+    """One pilot's results. `trouble` says why a game had to be stopped, if one had."""
 
     name: str
     runs: Sequence[Run]
@@ -103,7 +103,7 @@ class Entrant:
 
     @property
     def mean_moves(self) -> float | None:
-        """In the games that it won."""
+        """The mean number of moves in the games that it won."""
         moves = [len(run.moves) for run in self.runs if run.ending == "won"]
         return sum(moves) / len(moves) if moves else None
 
@@ -122,7 +122,7 @@ class Entrant:
 
     @property
     def merit(self) -> tuple[int, float, float]:
-        """Lower is better: most wins, then fewest moves in them, then most food."""
+        """A key to sort by: most wins first, then fewest moves in them, then most food."""
         return -self.wins, self.mean_moves or 0, -self.mean_foods
 
     @property
@@ -137,14 +137,17 @@ def ending_in_words(ending: str) -> str:
 
 
 def columns() -> list[str]:
-    """Of an entrant's row."""
+    """The titles for an entrant's row."""
     return [_("Pilot"), _("Wins"), _("Mean moves to win"), _("Mean foods"), _("Other games")]
 
 
 def fly(
     pilot: Pilot, tracks: Sequence[Track], before_each: Callable[[int], None] = lambda number: None
 ) -> tuple[list[Run], Fault | None]:
-    """Every game, and the first fault. A pilot that hangs is not made to hang again."""
+    """Let a pilot play these games, and return them with its first fault. Each move is one call.
+
+    After it has hung once, its other games are stopped unplayed.
+    """
     runs, faults = list(map(Run, tracks)), list[Fault]()
     for number, run in enumerate(runs, 1):
         before_each(number)
@@ -158,7 +161,7 @@ def fly(
 
 
 def play(pilot: Pilot, run: Run) -> Fault | None:
-    """Go on until the game ends, or the pilot gives no direction."""
+    """Let a pilot play one game, until that ends or the pilot gives no direction."""
     while not run.ending:
         outcome = guarded(lambda: plain(pilot(run.board())))
         if outcome.fault:

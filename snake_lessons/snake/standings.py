@@ -1,4 +1,4 @@
-"""A race's table, plot and side-by-side replay."""
+"""What is shown of a race: the plot of food against moves, and the data for its replay."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
@@ -13,7 +13,7 @@ from snake_lessons.snake.race import Entrant, Run, Track, ending_in_words
 
 
 def seeds_text(seeds: Sequence[int]) -> str:
-    """As in "2, 5 to 9, 14"."""
+    """Write a list of seeds briefly, as in "2, 5 to 9, 14"."""
     parts: list[str] = []
     for _, pairs in groupby(enumerate(seeds), key=lambda pair: pair[1] - pair[0]):
         run = [seed for _, seed in pairs]
@@ -22,6 +22,7 @@ def seeds_text(seeds: Sequence[int]) -> str:
 
 
 def lane_data(name: str, run: Run) -> dict[str, Any]:
+    """One game, for a replay: the first letter of each move, and where each food was."""
     made = run.moves[:-1] if run.ending == "crashed" else run.moves
     moves = "".join(direction[0] for direction in made)
     ending = ending_in_words(run.ending)
@@ -34,7 +35,7 @@ def track_data(track: Track) -> dict[str, Any]:
 
 
 def race_data(entrants: Sequence[Entrant]) -> dict[str, Any]:
-    """The first game of each."""
+    """Each entrant's first game, for static/race.js to replay."""
     lanes = [lane_data(each.name, each.runs[0]) for each in entrants]
     for lane, each in zip(lanes, entrants, strict=True):
         if not each.wins:
@@ -43,7 +44,7 @@ def race_data(entrants: Sequence[Entrant]) -> dict[str, Any]:
 
 
 def race_plot(entrants: Sequence[Entrant]) -> Image:
-    """A line for each game, with a mark at its end."""
+    """Plot food against moves, with a line for each game and a mark at its end."""
     lines = []
     for index, entrant in enumerate(entrants):
         # Two pilots may have one name, and each needs a style of its own.

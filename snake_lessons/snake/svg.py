@@ -1,4 +1,4 @@
-"""Still pictures, as SVG. They need no kernel once they are on the page."""
+"""Still pictures, as SVG, and the same in words for a screen reader. They need no kernel."""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -16,6 +16,7 @@ from snake_lessons.snake.look import Shape, Theme, look_at, shapes_of
 BACKDROP, INK, FAINT_INK, MARK = "#1e293b", "#f1f5f9", "#a8b5c8", "#ff9f1a"
 MARGIN, AXIS, CAPTION = 10, 18, 24
 DEFAULT_THEME = Theme()
+_KINDS = {EMPTY: "cell_empty", WALL: "cell_wall", HEAD: "cell_head", FOOD: "cell_food"}
 
 
 class Picture(NamedTuple):
@@ -54,13 +55,13 @@ def element_of(shape: Shape) -> str:
 
 
 def text_width(text: str, size: float) -> int:
-    """A guess, since only the browser knows the font."""
+    """Guess how many pixels a text takes. Only the browser knows the font."""
     shares = (1 if unicodedata.east_asian_width(each) in "WF" else 0.5 for each in text)
     return round(sum(shares) * size)
 
 
 def _cells(panel: Panel, numbers: bool, theme: Theme) -> Iterator[Shape]:
-    """Measured in cells, from the grid's corner."""
+    """The shapes of a grid's cells, and the frames around marked ones, measured in cells."""
     rows = panel.grid
     for y, row in enumerate(rows):
         for x in range(len(row)):
@@ -75,7 +76,7 @@ def _cells(panel: Panel, numbers: bool, theme: Theme) -> Iterator[Shape]:
 
 
 def _axes(columns: int, rows: int, cell: int) -> Iterator[Shape]:
-    """Measured in cells too."""
+    """The numbers along the top and the left of a grid, measured in cells."""
     size, aside = min(12 / cell, 0.7), -AXIS * 0.55 / cell
     for x in range(columns):
         yield Shape("text", FAINT_INK, x + 0.5, aside, size, text=str(x))
@@ -113,9 +114,6 @@ def picture_of(
     return Picture([backdrop, *shapes], width, height, "\n".join(map(panel_in_words, panels)))
 
 
-_KINDS = {EMPTY: "cell_empty", WALL: "cell_wall", HEAD: "cell_head", FOOD: "cell_food"}
-
-
 def _cell(cell: object) -> str:
     if isinstance(cell, Paint):
         return f"{cell.colour} {cell.label}".strip()
@@ -127,7 +125,7 @@ def _cell(cell: object) -> str:
 
 
 def panel_in_words(panel: Panel) -> str:
-    """Row by row, with equal neighbours counted, as in "Row 1: wall, empty 3 times, wall."."""
+    """Describe a grid row by row, as in "Row 1: wall, empty 3 times, wall"."""
     size = Message("grid_size", width=max(map(len, panel.grid)), height=len(panel.grid))
     lines = [f"{panel.caption} {size}".strip()]
     for y, row in enumerate(panel.grid):
@@ -143,7 +141,7 @@ def panel_in_words(panel: Panel) -> str:
 
 
 def drawing_in_words(shapes: Iterable[Shape]) -> str:
-    """A canvas that is painted in equal squares is read like a board. Others have no words."""
+    """Describe a canvas like a board, if it is painted in equal squares. Others get no words."""
     squares = [
         each for each in shapes if each.kind == "rectangle" and each.width == each.height > 0
     ]
@@ -161,7 +159,7 @@ def drawing_in_words(shapes: Iterable[Shape]) -> str:
 
 
 def surroundings(board: Board) -> str:
-    """All that a player needs to choose the next move."""
+    """Say what is around the head, and where the food is: all that a player needs for a move."""
     for head in cells_holding(board, HEAD)[:1]:
         around = {}
         for way in DIRECTIONS:

@@ -1,4 +1,9 @@
-"""Asks each way of explaining a failure in turn. The first that fits is told."""
+"""Names the mistake behind a failed check, or stays silent: a wrong guess is worse than none.
+
+A diagnosis is a function that looks at the `Evidence`, and returns a sentence if it fits. They
+are asked in the order of this file, and the first that fits is told. To change one's words, see
+locale/english.toml. A course adds its own, as course/mistakes.py does.
+"""
 
 import warnings
 from collections.abc import Iterator, Sequence
@@ -20,6 +25,8 @@ from snake_lessons.locale.kinds import kind_of_mistake
 SEARCH_BUDGET, OBSERVING_BUDGET = 1_500_000, 500_000  # in rounds of a loop
 # A diagnosis that runs out of work, or trips over an odd answer, stays silent.
 SILENCED: type[Exception] = Exception
+# The grader looks further into a missing name or file, so such a fault must not be brought in.
+_OWN_ERRORS = ("IndexError", "KeyError", "TypeError", "ValueError", "AttributeError")
 
 
 def _causes(evidence: Evidence) -> list[Mistake]:
@@ -96,6 +103,7 @@ class Diagnosis(NamedTuple):
 
 @contextmanager
 def _experimenting(exercise: Exercise, namespace: dict[str, Any]) -> Iterator[None]:
+    """Make it safe to run the answer, and edited copies of it, many times."""
     with (
         # A teacher's exercise may be about files, and an edited answer may write anywhere.
         in_a_fresh_folder(exercise.catalogue.files) if exercise.is_private else nullcontext(),
@@ -118,6 +126,7 @@ def clearest(exercise: Exercise, namespace: dict[str, Any], failure: Failure) ->
 
 
 def diagnose(exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> Diagnosis:
+    """Choose the failing case to show, and explain it if any diagnosis fits."""
     found = Diagnosis(failure := clearest(exercise, namespace, failure))
     with _experimenting(exercise, namespace):
         evidence = Evidence(exercise, namespace, failure)
@@ -133,6 +142,7 @@ def diagnose(exercise: Exercise, namespace: dict[str, Any], failure: Failure) ->
 
 
 def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
+    """Each diagnosis that fits, with its sentence. Every stage has a budget of its own."""
     first = _causes(evidence)
     stages: list[tuple[Sequence[Mistake], int]]
     stages = [([*first, *_deeper_causes(evidence)], SEARCH_BUDGET), (OBSERVED, OBSERVING_BUDGET)]
@@ -153,12 +163,8 @@ def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
                 yield mistake, explanation
 
 
-# The grader looks further into a missing name or file, so such a fault must not be brought in.
-_OWN_ERRORS = ("IndexError", "KeyError", "TypeError", "ValueError", "AttributeError")
-
-
 def ordinary_failure(evidence: Evidence) -> Failure | None:
-    """The smallest case is often an empty list, which says little if most others fail too."""
+    """A failing case to show in place of an empty list, if at least half of the others fail too."""
     if not has_an_empty_argument(evidence.case) or evidence.whole_case.may_stop:
         return None
     if (fault := evidence.failure.fault) and fault.error not in (*_OWN_ERRORS, "UnboundLocalError"):
@@ -174,7 +180,7 @@ def ordinary_failure(evidence: Evidence) -> Failure | None:
 
 
 def shortened(exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> Failure:
-    """A class's script, without the lines that its failure does not need."""
+    """The failure of a class's script, without the lines that it does not need."""
     script = failure.case
     if not isinstance(script, Script) or (failure.fault and not failure.fault.error):
         return failure

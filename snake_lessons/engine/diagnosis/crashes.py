@@ -1,4 +1,4 @@
-"""What the whole run adds to the explanation of an error, which knows only the failing line."""
+"""Diagnoses of an error that draw on the whole run. `explanations` knows only the failing line."""
 
 import ast
 from typing import Any
@@ -39,11 +39,13 @@ def any_error(evidence: Evidence) -> Message | None:
 
 
 def telling_error(evidence: Evidence) -> Message | None:
+    """The error's own explanation, if it tells a cause and not just an effect."""
     told = any_error(evidence)
     return told if told and told.kind not in _EFFECTS else None
 
 
 def name_reused(evidence: Evidence) -> Message | None:
+    """The error came of giving a function's name to something else."""
     told = any_error(evidence)
     return told if told and told.kind.startswith(("hidden_", "replaced_")) else None
 

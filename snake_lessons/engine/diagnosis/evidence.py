@@ -49,7 +49,7 @@ class Comparison(NamedTuple):
 
 
 class Evidence:
-    """An answer that failed `case`, having passed those before it in `cases`."""
+    """All that is known about an answer that failed `case`, having passed the ones before it."""
 
     def __init__(self, exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> None:
         assert failure.case
@@ -104,17 +104,17 @@ class Evidence:
 
     @cached_property
     def further_cases(self) -> list[Case]:
-        """Where an exercise has few cases, a wrong guess can pass them all. These catch it."""
+        """Made-up cases, to catch a wrong guess where an exercise has too few of its own."""
         return [] if self.has_many_cases else cases_near(self.exercise, self.cases)
 
     @property
     def is_cut_short(self) -> bool:
-        """Did the judge stop in the middle of a longer trial, such as a game?"""
+        """Did the judge stop in the middle of a longer trial?"""
         return self.case is not self.whole_case
 
     @property
     def has_many_cases(self) -> bool:
-        """With no arguments there is one case, and its judge makes many calls."""
+        """Are there enough to trust a repair? With no arguments, the one case makes many calls."""
         return len(self.cases) >= MANY_CASES or not self.case.arguments
 
     @cached_property
@@ -153,7 +153,7 @@ class Evidence:
             return False
 
     def has_run(self, line: ast.stmt) -> bool:
-        """In the failing case. An edited copy of a line has its number."""
+        """Did this line run in the failing case? An edited copy of a line has its number."""
         return any(each.lineno == line.lineno for each in self.draft.watch.ran)
 
     def their_name_for(self, parameter: str) -> str:
@@ -163,7 +163,7 @@ class Evidence:
     def depends_on(self, parameter: str) -> bool:
         """Does the model do something else, when only this argument is different?"""
         exercise, case = self.exercise, self.whole_case
-        if isinstance(case, Version) or callable(case.arguments[parameter]):  # such as a canvas
+        if isinstance(case, Version) or callable(case.arguments[parameter]):  # it is made afresh
             return True
 
         def effects(each: Any) -> Any:

@@ -1,7 +1,4 @@
-"""What is certain about an answer's values: one never used, left over, or fixed where cases differ.
-
-Such a fact may do no harm. So it is told unless one edit repairs the answer and leaves it standing.
-"""
+"""Diagnoses about an answer's values: unused, left over, fixed, shared, or changed in vain."""
 
 import ast
 from collections import deque
@@ -21,6 +18,10 @@ Facts = Callable[[Program, Evidence], Iterator[Message]]
 
 
 def plain_fact(evidence: Evidence) -> Message | None:
+    """A notebook's variable, an unused parameter or a fixed list, where cases differ.
+
+    Such a fact may do no harm. So it is not told if one edit repairs the answer and leaves it.
+    """
     for facts in (_notebook_variables, _unused_parameters, _fixed_lists):
         for fact in facts(evidence.program, evidence):
             if not _is_harmless(fact, facts, evidence):
@@ -35,7 +36,7 @@ def _is_harmless(fact: Message, facts: Facts, evidence: Evidence) -> bool:
 
 
 def _unused_parameters(program: Program, evidence: Evidence) -> Iterator[Message]:
-    """Those whose value is never read, although the right result depends on it."""
+    """The parameters that are never read, although the right result depends on them."""
     for function in program.all_of(ast.FunctionDef):
         ours = dict(zip(program.parameters(function), evidence.case.arguments, strict=False))
         for name in program.parameters(function):
@@ -62,7 +63,7 @@ def _replaces(line: Any, name: str) -> bool:
 
 
 def _notebook_variables(program: Program, evidence: Evidence) -> Iterator[Message]:
-    """Those read inside the function. A table, or a constant of its own cell, may be meant."""
+    """The notebook's variables that it reads. A table, or its own cell's constant, may be meant."""
     lacks_a_parameter = any(_unused_parameters(program, evidence))
     for node in program.all_of(ast.Name):
         value, draft = evidence.namespace.get(node.id), evidence.draft
@@ -77,7 +78,7 @@ def _notebook_variables(program: Program, evidence: Evidence) -> Iterator[Messag
 
 
 def _fixed_lists(program: Program, evidence: Evidence) -> Iterator[Message]:
-    """Those with numbers that the task does not have, as when one is copied from an example."""
+    """The lists of numbers that the task does not have, as when one is copied from an example."""
     draft = evidence.draft
     for node in filter(draft.is_fixed, program.all_of(ast.List)) if draft.knows_the_model else []:
         values = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
@@ -107,13 +108,14 @@ def idle_change(evidence: Evidence) -> Message | None:
 
 
 def unused_value(evidence: Evidence) -> Message | None:
-    """A weaker sign than the others, since a line that is merely left over does no harm."""
+    """A value is never read. It is a weak sign, since a line that is left over does no harm."""
     for line, name in _never_read(evidence):
         return evidence.program.point_at(line, "never_read", name=name.id)
     return None
 
 
 def _never_read(evidence: Evidence) -> Iterator[tuple[Any, ast.Name]]:
+    """The assignments that ran, and whose value no later line reads."""
     program = evidence.program
     if program.all_of(ast.Global, ast.Nonlocal):
         return
@@ -130,7 +132,7 @@ def _never_read(evidence: Evidence) -> Iterator[tuple[Any, ast.Name]]:
 
 
 def _lines_after(line: ast.stmt, name: ast.Name, program: Program) -> Iterator[ast.AST]:
-    """Those that may see what this line stores. So does a loop, unless a round starts afresh."""
+    """The lines that may see what this one stores, including its loop's next round."""
     for outer in program.around(line):
         if isinstance(outer, ast.FunctionDef):
             inner = (each for part in outer.body for each in ast.walk(part))
@@ -146,6 +148,8 @@ def _lines_after(line: ast.stmt, name: ast.Name, program: Program) -> Iterator[a
 
 
 def shared_rows(evidence: Evidence) -> Message | None:
+    """The result holds the very same list or dictionary more than once."""
+
     def repeated_part(answer: Any) -> object:
         result = evidence.case.apply(answer, evidence.case.fresh_arguments())
         parts = result if type(result) is list else []
@@ -172,7 +176,7 @@ def not_in_place(evidence: Evidence) -> Message | None:
     for line in filter(evidence.draft.has_run, program.all_of(ast.Assign)):
         is_replaced = getattr(line.targets[0], "id", "") == theirs
         for new in evidence.draft.watch.values(line.value)[-1:] if is_replaced else []:
-            # A new list of the same blocks still reaches those blocks.
+            # A new list of the same items still reaches those items.
             is_untouched = type(new) is type(expected) and same(
                 trial.before[name], trial.got.after[name]
             )
@@ -183,7 +187,7 @@ def not_in_place(evidence: Evidence) -> Message | None:
 
 
 def made_only_once(evidence: Evidence) -> Message | None:
-    """A list of the notebook's, which the answer changes."""
+    """The answer changes a list that the notebook made once, outside it."""
     program, watch = evidence.program, evidence.draft.watch
     for node in program.all_of(ast.Name):
         before = None if node.id in program.variables(node) else evidence.namespace.get(node.id)
@@ -194,6 +198,7 @@ def made_only_once(evidence: Evidence) -> Message | None:
 
 
 def shared_by_all_objects(evidence: Evidence) -> Message | None:
+    """A list was made in the class's body, so all its objects share it."""
     for node in evidence.program.all_of(ast.Assign):
         match node, evidence.program.parents[node]:
             case ast.Assign([ast.Name(name)], ast.List([]) | ast.Call(args=[])), ast.ClassDef():
@@ -204,6 +209,7 @@ def shared_by_all_objects(evidence: Evidence) -> Message | None:
 
 
 def hides_a_method(evidence: Evidence) -> Message | None:
+    """An attribute has been given the name of a method."""
     for node in evidence.program.nodes if evidence.failure.fault else []:
         match node:
             case ast.Attribute(ast.Name("self"), name, ast.Store()):

@@ -1,4 +1,4 @@
-"""Loops that run never, once or for ever, and questions that always go one way."""
+"""Diagnoses about the path taken: loops that run never, once or for ever, and missing returns."""
 
 import ast
 from collections.abc import Sized
@@ -11,6 +11,7 @@ from snake_lessons.engine.repair.search import distance
 from snake_lessons.engine.values import shown
 from snake_lessons.locale import Message
 
+FEW_ROUNDS, FEW_ANSWERS = 10, 3  # so many can be alike by chance
 STEADY_ROUNDS = 100
 
 
@@ -27,6 +28,7 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
 
 
 def loop_runs_once(evidence: Evidence) -> Message | None:
+    """Every way through the loop leaves it in its first round."""
     draft = evidence.draft
     for loop in evidence.program.all_of(ast.For) if not evidence.failure.fault else []:
         if _always_leaves(loop.body) and draft.has_run(loop.body[0]):
@@ -48,6 +50,7 @@ def loop_never_runs(evidence: Evidence) -> Message | None:
 
 
 def loop_never_ends(evidence: Evidence) -> Message | None:
+    """A `while` is stuck, and nothing in its question changes."""
     watch = evidence.draft.watch
     if not evidence.draft.is_endless or not watch.path:
         return None
@@ -62,20 +65,22 @@ def loop_never_ends(evidence: Evidence) -> Message | None:
 
 
 def _is_steady(values: list[Any]) -> bool:
-    return len(values) > 10 and type(values[0]) in (int, str, bool) and len(set(values)) == 1
+    return (
+        len(values) > FEW_ROUNDS and type(values[0]) in (int, str, bool) and len(set(values)) == 1
+    )
 
 
 def one_sided_question(evidence: Evidence) -> Message | None:
     """An `if` that goes the same way in every case, where the other way would have helped."""
     draft = evidence.draft
     if evidence.failure.fault or (evidence.is_cut_short and evidence.exercise.keyword != "class"):
-        return None  # a game that ends early never gets to the other side
+        return None  # a trial that ends early never gets to the other side
     for branch in filter(draft.has_run, evidence.program.all_of(ast.If)):
         question = branch.test
         answers = list(map(bool, evidence.watch_of_all.values(question)))
         # An `elif` that is always true stands for an `else`.
         is_the_rest = all(answers) and evidence.program.is_an_elif(branch)
-        if len(answers) > 3 and len(set(answers)) == 1 and not is_the_rest:
+        if len(answers) > FEW_ANSWERS and len(set(answers)) == 1 and not is_the_rest:
             reverse = evidence.program.edited({question: expression("not _0", question)})
             [failure] = evidence.evaluator.run(reverse, [draft.case], draft.rounds)
             if distance(failure) < distance(draft.failure):
@@ -98,12 +103,13 @@ def _gives_none(evidence: Evidence) -> bool:
 
 
 def _last_statement(evidence: Evidence) -> Any:
-    """Of the answer itself, and not of a helper."""
+    """The last statement that ran in the answer itself, and not in a helper."""
     program, lines = evidence.program, reversed(evidence.draft.watch.path)
     return next((line for line in lines if program.function_of(line) is program.answer), None)
 
 
 def has_no_return(evidence: Evidence) -> Message | None:
+    """None came back, since the answer prints its result, or never returns a value."""
     answer, printed = evidence.program.answer, evidence.failure.printed.strip()
     if not _gives_none(evidence):
         return None
@@ -130,6 +136,7 @@ def ends_in_an_empty_loop(evidence: Evidence) -> Message | None:
 
 
 def no_return(evidence: Evidence) -> Message | None:
+    """None came back on this path, though other paths return something."""
     program, last = evidence.program, _last_statement(evidence)
     if not last or not _gives_none(evidence):
         return None

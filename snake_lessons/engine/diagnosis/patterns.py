@@ -1,4 +1,4 @@
-"""What the results have in common, when all the cases are taken together."""
+"""Diagnoses about the results alone: their type, and what they have in common in all cases."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -14,7 +14,7 @@ FEWEST_CASES = 4
 
 
 def counted(items: Iterable[Any]) -> Counter[str]:
-    """How often each occurs. They need not be hashable."""
+    """How often each item occurs. They need not be hashable."""
     return Counter(map(written, items))
 
 
@@ -82,6 +82,7 @@ def wrong_items(evidence: Evidence) -> Message | None:
 
 
 def wrong_type(evidence: Evidence) -> Message | None:
+    """The result, or a part of it, has another type than the expected one."""
     expected, got, parameter = evidence.compared
     if expected is None or got is None or (type(expected), type(got)) == (float, int):
         return None  # a whole number would do for a decimal, if it were the right one

@@ -1,4 +1,4 @@
-"""Diagnoses that an edit confirms."""
+"""Diagnoses that an edit confirms. The edits, and the search that tries them, are in `repair`."""
 
 import ast
 
@@ -16,13 +16,14 @@ from snake_lessons.locale import Message
 
 
 def suspect_line(evidence: Evidence) -> Message | None:
+    """Code that is suspect in itself, where mending it helps in the failing case."""
     helpful = (each for each in evidence.search.attempts(edits.SUSPECT) if each.helps)
     found = evidence.search.repair(edits.SUSPECT) or next(helpful, None)
     return found.explanation if found else None
 
 
 def telling_edit(evidence: Evidence) -> Message | None:
-    """With no repair in sight, these few count if they help in the failing case."""
+    """One of the few edits that count if they only help, since no repair is in sight."""
     # With no model to look at, any number may be one of the task's.
     numbers = [fixed_value] if evidence.draft.knows_the_model else []
     telling = [*evidence.additions.telling_edits, list_in_a_list, *numbers]
@@ -37,6 +38,7 @@ def telling_edit(evidence: Evidence) -> Message | None:
 
 
 def mismatched_comparison(evidence: Evidence) -> Message | None:
+    """Two values are compared whose types keep them from ever being equal."""
     for attempt in evidence.search.attempts([never_equal]):
         if attempt.passed or (attempt.helps and not evidence.failure.fault):
             return attempt.explanation
@@ -62,6 +64,7 @@ def whole_repair(evidence: Evidence) -> Attempt | None:
 
 
 def any_repair(evidence: Evidence) -> Message | None:
+    """One edit makes every case pass."""
     if not (repair := whole_repair(evidence)):
         return None
     if repair.edit is wrong_order:  # which may only put a needless line out of the way
@@ -74,6 +77,7 @@ def any_repair(evidence: Evidence) -> Message | None:
 
 
 def partial_repair(evidence: Evidence) -> Message | None:
+    """One edit mends many cases and spoils none, so it is one of two mistakes."""
     trusted = [*_likely(evidence), *edits.COMMON] if evidence.has_many_cases else _safest(evidence)
     if not any(attempt.passed for attempt in evidence.search.attempts(trusted)):
         return None
@@ -83,6 +87,7 @@ def partial_repair(evidence: Evidence) -> Message | None:
 
 
 def first_of_two(evidence: Evidence) -> Message | None:
+    """Two edits make every case pass, and the first is told."""
     every = [*edits.SUSPECT, *_likely(evidence), *edits.COMMON, *edits.RARER]
     allowed = every if evidence.has_many_cases else _safest(evidence)
     firsts = [each for each in allowed if each is not wrong_comparison]  # it hides many a fault

@@ -1,4 +1,4 @@
-"""Lines that Python accepts, but that nobody means. Such a line is told of if it has run."""
+"""Diagnoses of lines that Python accepts, but that nobody means, such as `total =+ 1`."""
 
 import ast
 from collections import deque
@@ -15,6 +15,7 @@ _FILLING = ("format", "format_map", "replace")
 
 
 def slip(evidence: Evidence) -> Message | None:
+    """The first such line that ran in the failing case."""
     draft = evidence.draft
     for node in filter(draft.has_run, draft.own_nodes):
         found = (
@@ -104,7 +105,7 @@ def _in_a_question(node: Any, draft: Draft) -> Message | None:
 
 
 def _rules_out_two(one: ast.expr, other: ast.expr, draft: Draft) -> bool:
-    """As in `cell != WALL or cell != FOOD`."""
+    """Are they two questions of which one is always true, as in `n != 1 or n != 2`?"""
     match one, other:
         case ast.Compare(left, [ast.NotEq()], [this]), ast.Compare(same, [ast.NotEq()], [that]):
             return is_same(left, same) and all(map(draft.is_fixed, (this, that)))

@@ -1,6 +1,8 @@
-"""The edits that a search for a repair tries. Each is named for the mistake that it would undo.
+"""The edits that a search for a repair tries, the likelier ones first.
 
-The likelier ones come first, since the first that works is told.
+An edit is a function that is named for the mistake which it would undo. It is given one node of
+the answer's syntax tree, and yields what might have been meant there. If the edited answer
+passes, the sentence of that name in locale/english.toml is told. Nothing here decides a verdict.
 """
 
 from snake_lessons.engine.repair import constants, counts, operators, statements, uses

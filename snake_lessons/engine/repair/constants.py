@@ -1,4 +1,7 @@
-"""Guesses at the wrong constant or variable."""
+"""Edits of what is written out: a wrong number, text or variable, or a slip with quotes.
+
+Each yields what might have been meant at one node. This folder's `__init__` says more.
+"""
 
 import ast
 import difflib
@@ -10,11 +13,14 @@ from snake_lessons.engine.repair.draft import Change, Draft, Guesses
 from snake_lessons.engine.repair.program import changed, expression, is_same, quoted
 from snake_lessons.engine.syntax_errors import explain, intended
 
+LIKENESS = 0.7  # from 0 to 1, of a text and its misspelling
 SHORT = 12  # characters: a longer result is no constant that was forgotten
 SMALLEST_SIZE = 3  # a smaller number is a step or a first index, and not a size
+_TWO_TEXTS = re.compile(r"""("\w+"|'\w+')\s*("\w+"|'\w+')""")
 
 
 def _here_or_throughout(node: ast.expr, others: list[str], draft: Draft) -> Guesses:
+    """Try each of the others in this one place, and then in every place like it."""
     twins = draft.program.twins_of(node) if others else []
     for other in dict.fromkeys(others):
         yield expression(other)
@@ -49,7 +55,7 @@ def fixed_value(node: Any, draft: Draft) -> Guesses:
 
 
 def _is_bound_to_its_type(node: ast.Name, draft: Draft) -> bool:
-    """An index, or a list that is looked into, would only raise an error as anything else."""
+    """Would a value of another type only raise an error here, as it would for an index?"""
     parent = draft.program.parents[node]
     is_given_to_an_exercise = isinstance(parent, ast.Call) and draft.is_an_exercise(parent.func)
     is_strict = is_given_to_an_exercise or isinstance(parent, ast.Subscript | ast.BinOp)
@@ -71,11 +77,8 @@ def wrong_variable(node: Any, draft: Draft) -> Guesses:
             yield from (changed(node, attr=each) for each in dict.fromkeys(stored) if each != name)
 
 
-_TWO_TEXTS = re.compile(r"""("\w+"|'\w+')\s*("\w+"|'\w+')""")
-
-
 def lookalike_in_a_text(node: Any, draft: Draft) -> Guesses:
-    """In a text of the task's, or one word. In a student's own sentence, it may well be meant."""
+    """Replace a lookalike character in one word, or in a text of the task's."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         plain = "".join(map(intended, node.value))
         meant = plain.strip().replace("\\n", "\n") or plain
@@ -102,7 +105,7 @@ def misspelt_text(node: Any, draft: Draft) -> Guesses:
     known = {text.lower(): text for text in draft.constants_like(node.value)}
     typed = node.value.lower().replace("/n", "\n").replace("\\n", "\n")
     twins = [each for each in draft.program.nodes if is_same(each, node)]
-    for near in difflib.get_close_matches(typed, known, 1, 0.7):
+    for near in difflib.get_close_matches(typed, known, 1, LIKENESS):
         yield Change(node, {each: changed(each, value=known[near]) for each in twins})
 
 

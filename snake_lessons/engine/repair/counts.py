@@ -1,4 +1,7 @@
-"""Across for down, and one too many or too few."""
+"""Edits for one too many or too few: `<` for `<=`, and a count, index or limit that is off by one.
+
+Each yields what might have been meant at one node. This folder's `__init__` says more.
+"""
 
 import ast
 from typing import Any
@@ -36,7 +39,7 @@ def off_by_one(node: Any, draft: Draft) -> Guesses:
 
 
 def _names_an_end(name: str) -> bool:
-    """As its names read, `tail = blocks[-1]` is right, and `last_row = len(board)` is not."""
+    """Does the name say "last"? Then `items[-1]` is right for it, and `len(items)` is not."""
     return any(word in name.lower() for word in ("last", "end", "tail", "max", "bottom", "right"))
 
 
@@ -45,7 +48,7 @@ def _is_a_call_of(name: str, node: ast.AST) -> bool:
 
 
 def _takes_an_item(node: ast.AST, draft: Draft) -> bool:
-    """A board's cells are left out: there, -1 is one step off the edge."""
+    """Does it take a whole item from a list? In a grid of numbers, -1 is just off the edge."""
     is_an_item = isinstance(node, ast.Subscript) and draft.watch.holds(node, tuple, dict, str)
     return is_an_item or _is_a_call_of("pop", node)
 
@@ -56,7 +59,7 @@ def _is_a_length(name: str, draft: Draft) -> bool:
 
 
 def _is_only_passed_on(node: ast.expr, draft: Draft) -> bool:
-    """A variable that is set once and read once. The line that works it out is the better place."""
+    """Is it a variable that is set once and read once? Then the line that sets it is to blame."""
     if not isinstance(node, ast.Name) or draft.program.times_set[node.id] != 1:
         return False
     [first, *reads] = draft.program.twins_of(node)

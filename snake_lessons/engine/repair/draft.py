@@ -1,4 +1,4 @@
-"""A program on its way to a repair: what it does in the case that it fails, and what edits use."""
+"""A draft: a student's program, with a record of what it did in the case that it fails."""
 
 import ast
 import dis
@@ -24,7 +24,12 @@ from snake_lessons.engine.repair.program import (
 )
 from snake_lessons.engine.source import global_names
 
+ROUNDS_FOR_A_CASE, ROUNDS_FOR_AN_ITEM = 2000, 50  # enough for any sensible answer
+ENDLESS = 10  # times enough
 LONGEST_WORD, MOST_CONSTANTS = 20, 16
+PRICE_OF_A_PROBE, PRICE_OF_WATCHING = 80, 8  # to put one in, and for each statement that runs
+_UNPROBED = (ast.Constant, ast.Starred, ast.Slice, ast.FormattedValue)
+_NOTING_ERRORS = statement("try: pass\nexcept Exception: _kit_raised(); raise")
 
 
 class Change(NamedTuple):
@@ -50,7 +55,7 @@ Edit = Callable[[Any, "Draft"], Guesses]
 
 
 class Draft:
-    """It is watched once, so that edits can go by the values that really came up."""
+    """A program and its failing case. It is watched once, so that edits can go by real values."""
 
     def __init__(
         self, evaluator: Evaluator, program: Program, namespace: dict[str, Any], case: Case
@@ -59,11 +64,13 @@ class Draft:
         self.exercise = evaluator.exercise
         self.expected = evaluator.exercise.expect(case)
         # An edit often makes a loop endless, so it gets little more than the case can need.
-        enough = 2000 + 50 * size_of([*case.arguments.values(), self.expected.result])
-        self.watch = Watch(evaluator, program, [case], 10 * enough)
+        enough = ROUNDS_FOR_A_CASE + ROUNDS_FOR_AN_ITEM * size_of(
+            [*case.arguments.values(), self.expected.result]
+        )
+        self.watch = Watch(evaluator, program, [case], ENDLESS * enough)
         evaluator.metering.remember(program.tree)
         self.failure = self.watch.failure
-        self.is_endless = evaluator.longest_call > 10 * enough
+        self.is_endless = evaluator.longest_call > ENDLESS * enough
         self.rounds = enough + (0 if self.is_endless else 3 * evaluator.longest_call)
 
     def has_run(self, node: ast.AST) -> bool:
@@ -71,7 +78,7 @@ class Draft:
 
     @cached_property
     def own_nodes(self) -> list[Any]:
-        """Those that may be blamed: first on the line of an error, then those that ran."""
+        """The nodes that may be blamed: first those on an error's line, then those that ran."""
         lines = self.program.statement_of
         failed = lines.get(self.watch.culprit)
         nodes = [node for node in self.program.nodes if not self.is_given(node)]
@@ -89,7 +96,7 @@ class Draft:
         return [one for one in functions if any(is_same(one, other) for other in ast.walk(given))]
 
     def is_fixed(self, node: Any) -> bool:
-        """Is it written out, or a constant such as WALL?"""
+        """Is it a value that is written out, or a named constant?"""
         if isinstance(node, ast.Name):
             return node.id in self.named_numbers and isinstance(node.ctx, ast.Load)
         return isinstance(node, ast.Constant | ast.List | ast.Tuple) and not names_in(node)
@@ -100,7 +107,7 @@ class Draft:
         return getattr(model, "__annotations__", {}).get("return") == "None"
 
     def variables_holding(self, kinds: Any, beside: ast.AST) -> list[str]:
-        """Those of that node's function that held such a value, or that were never looked at."""
+        """The variables of that node's function that held such a value, or were never looked at."""
         held, variables = self.last_values, self.program.variables(beside)
         return [name for name in variables if name not in held or isinstance(held[name], kinds)]
 
@@ -134,7 +141,7 @@ class Draft:
 
     @cached_property
     def named_numbers(self) -> list[str]:
-        """Constants, such as WALL, that the model or the answer uses."""
+        """The names in capitals that the model or the answer uses for whole numbers."""
         used = [node.id for node in self.program.all_of(ast.Name)]
         names = dict.fromkeys([*self.model_names, *used])
         return [name for name in names if name.isupper() and type(self.namespace.get(name)) is int]
@@ -149,7 +156,7 @@ class Draft:
 
     @cached_property
     def numbers_of_the_task(self) -> set[int]:
-        """Those in the model and its constants, and their neighbours, as in `length < 11`."""
+        """The numbers in the model and its constants, and their neighbours, as in `size < 11`."""
         written = _simple_values([list(_constants_in(code)) for code in self._model_code])
         named = [self.namespace[name] for name in self.named_numbers]
         numbers = [each for each in [*written, *named] if type(each) is int]
@@ -161,7 +168,7 @@ class Draft:
 
 
 def _constants_in(code: CodeType) -> Iterator[Any]:
-    """From Python 3.14, small numbers are no longer among `co_consts`."""
+    """The constants that code loads. From Python 3.14, `co_consts` lacks small numbers."""
     for step in dis.get_instructions(code):
         if isinstance(step.argval, CodeType):
             yield from _constants_in(step.argval)
@@ -180,13 +187,11 @@ def _simple_values(value: Any) -> Iterator[int | str]:
             yield from _simple_values(item)
 
 
-PRICE_OF_A_PROBE, PRICE_OF_WATCHING = 80, 8  # to put one in, and for each statement that runs
-_UNPROBED = (ast.Constant, ast.Starred, ast.Slice, ast.FormattedValue)
-_NOTING_ERRORS = statement("try: pass\nexcept Exception: _kit_raised(); raise")
-
-
 class Watch:
-    """What a program did in some cases. `failure`, `error` and `culprit` are of the last one."""
+    """Runs a program with a probe on every statement and value, and keeps what they saw.
+
+    `failure`, `error` and `culprit` are those of the last case.
+    """
 
     def __init__(
         self,
@@ -252,7 +257,7 @@ class Watch:
         self.error = sys.exception()
 
     def _probed(self, node: Any, outer: int) -> Any:
-        """In the copy, a node's line is its number, so that a traceback tells which one failed."""
+        """A copy with probes. Each node's line is its number, so a traceback tells which failed."""
         if isinstance(node, list):
             parts = [self._probed(each, outer) for each in node]
             return [each for part in parts for each in (part if type(part) is list else [part])]

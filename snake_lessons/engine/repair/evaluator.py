@@ -1,6 +1,8 @@
 """Runs edited copies of an answer, within a budget of work that is counted, never timed.
 
-The unit is one round of a loop. Whatever else takes time has a fixed price in rounds.
+The unit is one round of a loop, and whatever else takes time has a fixed price in rounds. An edit
+easily makes a loop endless. `limits` would take a second to end each, so here the counting is
+compiled into the copy, and ends it in a millisecond.
 """
 
 import ast
@@ -33,7 +35,7 @@ class OutOfWork(Exception):
 
 
 def _price_of(values: Iterable[Any]) -> int:
-    """To copy and compare them. An edit can put a list inside itself, so there is a limit."""
+    """The price of copying and comparing these values. A list may hold itself, so it is capped."""
     price, waiting = 0, list(values)
     while waiting:
         value = waiting.pop()
@@ -99,7 +101,7 @@ class Evaluator:
             yield failure
 
     def _defined(self, tree: ast.Module, tools: dict[str, Any]) -> dict[str, Any]:
-        """The names that the judge sees. Each program starts from the same data."""
+        """Run a program's definitions, and return the names that the judge sees."""
         self.charge(PRICE_OF_A_STATEMENT * _count_statements(tree.body))
         names, name = self._globals, self.exercise.name
         names.clear()
@@ -139,7 +141,7 @@ class Evaluator:
             raise Overrun
 
     def _charged(self, helper: Any) -> Any:
-        """An earlier exercise is not edited, and costs a look at all that it is given."""
+        """Wrap an earlier exercise, so that a call costs as much as its arguments are big."""
         if isinstance(helper, type) or not callable(helper):
             return helper
 
@@ -209,7 +211,7 @@ CHECKS = {"_kit_weigh": _weigh, "_kit_times": _times, "_kit_power": _power}
 
 
 class Metering:
-    """Remembers a program's metered nodes, since its edited copies share most of them."""
+    """Makes a program count its own work. It remembers nodes, since edited copies share most."""
 
     def __init__(self) -> None:
         self._remembered: dict[ast.AST, Any] = {}

@@ -1,4 +1,7 @@
-"""Guesses at a question that is wrong, or that asks too much or too little."""
+"""Edits of a question or a calculation: its sign, its brackets, its order, a term too many.
+
+Each yields what might have been meant at one node. This folder's `__init__` says more.
+"""
 
 import ast
 from collections.abc import Iterator
@@ -19,6 +22,8 @@ _OTHER_SIGNS: dict[type, tuple[type, ...]] = {
     ast.Is: (ast.IsNot, ast.Eq),
     ast.IsNot: (ast.Is, ast.NotEq),
 }
+MOST_TERMS = 5
+_SIGNS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
 
 
 def wrong_comparison(node: Any, draft: Draft) -> Guesses:
@@ -75,7 +80,7 @@ def forgotten_case(node: Any, draft: Draft) -> Guesses:
 
 
 def never_equal(node: Any, draft: Draft) -> Guesses:
-    """This is no repair. It only shows that the comparison's other answer would have helped."""
+    """Reverse a comparison of unlike types. It is no repair, but shows that this one matters."""
     match node:
         case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.IsNot()], [right]):
             pairs = list(zip(draft.watch.values(left), cycle(draft.watch.values(right))))
@@ -88,17 +93,13 @@ def never_equal(node: Any, draft: Draft) -> Guesses:
 
 
 def _can_be_equal(one: Any, other: Any) -> bool:
-    """False where their types alone keep them apart."""
+    """Could two values of these types ever be equal?"""
     kinds = {type(one), type(other)}
     if len(kinds) == 1 or kinds <= {bool, int, float}:
         return True
     if kinds == {list, tuple}:
         return not same(plain(list(one)), plain(list(other)))  # then their items keep them apart
     return type(None) in kinds and bool(kinds & {int, str, tuple, bool, float})
-
-
-MOST_TERMS = 5
-_SIGNS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
 
 
 def wrong_operator(node: Any, draft: Draft) -> Guesses:

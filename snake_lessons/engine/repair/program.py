@@ -1,4 +1,4 @@
-"""A student's answer as a syntax tree, of which edited copies are quick to make."""
+"""A student's answer as a syntax tree, and the tools that read it and make edited copies."""
 
 import ast
 import linecache
@@ -13,6 +13,8 @@ from snake_lessons.engine.source import defined_in, definition_of, globals_used
 from snake_lessons.locale import Message
 
 _ANNOTATIONS = {"returns", "annotation"}
+LONGEST_QUOTE = 60
+LOOPS = (ast.For, ast.While)
 
 # What takes the place of each node. A statement may give way to several, or to none.
 Swaps = Mapping[Any, ast.AST | list[Any]]
@@ -35,7 +37,7 @@ def bare(node: Any, cell: list[bytes]) -> Any:
 
 
 def _lines_of(filename: str) -> list[bytes]:
-    """As they were parsed. A node's columns count bytes."""
+    """A cell's lines as they were parsed, in bytes, since that is what a node's columns count."""
     text, _ = as_python("".join(linecache.getlines(filename)))
     return text.encode().split(b"\n")
 
@@ -50,7 +52,7 @@ class Program:
 
     @classmethod
     def of(cls, name: str, namespace: dict[str, Any], exercises: Container[str]) -> "Program":
-        """It is empty where the answer's source is unknown."""
+        """The program of the answer with this name. It is empty if the source is unknown."""
         used = globals_used(namespace[name])
         names = [*(each for each in used if each not in exercises and each != name), name]
         theirs = [namespace[each] for each in names if defined_in(namespace, namespace.get(each))]
@@ -61,7 +63,7 @@ class Program:
 
     @property
     def answer(self) -> Any:
-        """Its definition, or None."""
+        """The answer's own definition, or None."""
         return self.tree.body[-1] if self.tree.body else None
 
     def _adopt(self, parent: ast.AST) -> None:
@@ -72,7 +74,7 @@ class Program:
 
     @cached_property
     def nodes(self) -> list[Any]:
-        """Those that the student wrote, and no edit."""
+        """The nodes that the student wrote, leaving out any that an edit made."""
         return [node for node in self.parents if getattr(node, "lineno", 0)]
 
     def all_of(self, *kinds: type) -> list[Any]:
@@ -111,7 +113,7 @@ class Program:
         return [each.arg for each in function.args.args if each.arg != "self"] if function else []
 
     def variables(self, node: ast.AST) -> list[str]:
-        """Those of the function that holds this node, with its parameters."""
+        """The variables of the function that holds this node, with its parameters."""
         return self._variables.get(self.function_of(node), [])
 
     @cached_property
@@ -162,10 +164,6 @@ class Program:
 
 def _flat(items: Iterable[Any]) -> list[Any]:
     return [each for item in items for each in (item if isinstance(item, list) else [item])]
-
-
-LONGEST_QUOTE = 60
-LOOPS = (ast.For, ast.While)
 
 
 def changed(node: Any, **fields: Any) -> Any:
@@ -222,7 +220,7 @@ def quoted(node: Any) -> str:
 
 
 def is_same(one: Any, other: Any) -> bool:
-    """The same code, wherever it stands, and whether it is read or set."""
+    """Are they the same code, wherever it stands, and whether it is read or set?"""
     if type(one) is not type(other):
         return False
     if isinstance(one, list):
@@ -234,7 +232,7 @@ def is_same(one: Any, other: Any) -> bool:
 
 
 def names_in(node: ast.AST, use: type = ast.expr_context) -> list[str]:
-    """With `ast.Load` or `ast.Store`, only those that are read, or only those that are set."""
+    """The names in a node. With `ast.Load` or `ast.Store`, only those read, or only those set."""
     names = (each for each in ast.walk(node) if isinstance(each, ast.Name))
     return list(dict.fromkeys(each.id for each in names if isinstance(each.ctx, use)))
 

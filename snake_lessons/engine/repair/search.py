@@ -24,6 +24,7 @@ PRICE_OF_A_LOOK = 3  # of one edit at one node, in rounds
 FEWEST_MENDED = 3
 MOST_FIRST_EDITS = 16
 FAR = 1_000_000
+MOST_CASES, MOST_ITEMS = 60, 20
 
 
 class Attempt(NamedTuple):
@@ -56,7 +57,7 @@ class Attempt(NamedTuple):
 
 
 def outline(failure: Failure | None) -> str:
-    """Enough to tell two failures of one case apart."""
+    """A text that is enough to tell two failures of one case apart."""
     if failure is None:
         return ""
     if failure.fault:
@@ -115,7 +116,7 @@ class Search:
         return next((each for each in self.attempts(edits) if not each.failure), None)
 
     def attempts(self, edits: Sequence[Edit]) -> Iterator[Attempt]:
-        """Each edit of the answer is tried only once, and none after one that repairs it."""
+        """The attempts at these edits. Each is made only once, and none after one that repairs."""
         draft = self._draft
         for edit in edits if draft.failure else []:
             if edit not in self._tried:
@@ -123,7 +124,7 @@ class Search:
             yield from self._tried[edit]
 
     def two_edits(self, firsts: Sequence[Edit], seconds: Sequence[Edit]) -> list[Attempt]:
-        """Goes on from the edits that got furthest, until the budget is spent."""
+        """Find two edits that together repair it, going on from those that got furthest."""
         for first in _most_promising(list(self.attempts(firsts)))[:MOST_FIRST_EDITS]:
             assert first.case
             draft = Draft(self._evaluator, Program(first.tree), self._draft.namespace, first.case)
@@ -175,7 +176,7 @@ def _is_part_of(some: Swaps, swaps: Swaps) -> bool:
 
 
 def _pointing_where_it_helps(attempt: Attempt, tried: list[Attempt]) -> Attempt:
-    """An edit made throughout also touches places that were right, or that do not matter here."""
+    """For an edit that was made in several places, point at one where it mattered."""
     swaps = attempt.change.swaps
     parts = [each for each in tried if _is_part_of(each.change.swaps, swaps)]
     parts = [each for each in parts if each.makes_a_difference]
@@ -186,7 +187,7 @@ def _pointing_where_it_helps(attempt: Attempt, tried: list[Attempt]) -> Attempt:
 
 
 def _most_promising(attempts: list[Attempt]) -> list[Attempt]:
-    """Of those that come out alike, the likeliest goes early, and the others go last."""
+    """Sort attempts by how far they got. Of those that come out alike, only one goes early."""
     attempts = [each for each in attempts if each.makes_a_difference]
     seen: Counter[object] = Counter()
     ranks = {}
@@ -195,9 +196,6 @@ def _most_promising(attempts: list[Attempt]) -> list[Attempt]:
         ranks[number] = (not each.helps, seen[outcome], -each.passed, distance(each.failure))
         seen[outcome] += 1
     return [attempts[number] for number in sorted(ranks, key=ranks.__getitem__)]
-
-
-MOST_CASES, MOST_ITEMS = 60, 20
 
 
 class MadeUpCase(Case):
@@ -216,7 +214,7 @@ def is_a_sequence(value: object) -> bool:
 
 
 def _parts_of(value: Any) -> Iterator[Any]:
-    """A part of a list is still sorted, or still has no repeats, as a task may promise."""
+    """Shorter versions of a list. They stay sorted, or free of repeats, as a task may promise."""
     if type(value) is dict:
         yield from map(dict, _parts_of(list(value.items())))
     elif type(value) in (list, tuple, str) and 1 < len(value) <= MOST_ITEMS and not is_grid(value):
@@ -227,7 +225,7 @@ def _parts_of(value: Any) -> Iterator[Any]:
 
 
 def _items_like(value: Any, others: Iterable[Any]) -> Iterator[Any]:
-    """What a search may be asked for is best taken from what it searches."""
+    """Other values to search for, taken from the lists that are searched."""
     for other in filter(is_a_sequence, others) if type(value) in (int, str) else []:
         for item in other[:MOST_ITEMS]:
             parts = item if type(item) is tuple else [item]
@@ -252,7 +250,10 @@ def _is_in_order(items: Any) -> bool:
 
 
 def cases_near(exercise: Exercise, cases: Sequence[Case]) -> list[Case]:
-    """Each differs from a real case in one argument, and the model can do it."""
+    """Make up cases that differ from a real one in one argument, and that the model can do.
+
+    They can refute a guess, and never decide a verdict.
+    """
     near: dict[str, Case] = {}
     for case in cases:
         for name in case.arguments:

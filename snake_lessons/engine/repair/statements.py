@@ -1,4 +1,7 @@
-"""Guesses at a line that stands in the wrong place, or that should not be there."""
+"""Edits of whole lines: one that stands in the wrong place, should not be there, or is missing.
+
+Each yields what might have been meant at one node. This folder's `__init__` says more.
+"""
 
 import ast
 from collections.abc import Iterator
@@ -43,13 +46,13 @@ def _moved(lines: list[Any], after: ast.stmt) -> dict[Any, list[Any]]:
 
 
 def return_inside_loop(node: Any, draft: Draft) -> Guesses:
-    """One that gives up: it stands in the loop itself, or under an `else`."""
+    """Let a loop go on past a `return` that stands in the loop itself, or under an `else`."""
     if not _is_under_a_question(node, draft):
         yield from _loop_goes_on(node, draft)
 
 
 def return_at_the_first_match(node: Any, draft: Draft) -> Guesses:
-    """This is tried late, since the question above it is more often to blame."""
+    """Let a loop go on past a `return` under an `if`. That `if` is more often to blame."""
     if _is_under_a_question(node, draft):
         yield from _loop_goes_on(node, draft)
 
@@ -60,7 +63,7 @@ def _is_under_a_question(node: Any, draft: Draft) -> bool:
 
 
 def _loop_goes_on(node: Any, draft: Draft) -> Guesses:
-    """Only a `return` or a `break` that did cut a loop short is blamed."""
+    """The ways to go on past a `return` or a `break` that did cut a loop short."""
     if not isinstance(node, ast.Return | ast.Break) or not draft.has_run(node):
         return
     words = "break_too_soon" if isinstance(node, ast.Break) else "return_inside_loop"
@@ -74,7 +77,7 @@ def _loop_goes_on(node: Any, draft: Draft) -> Guesses:
 
 
 def indented_too_far(node: Any, draft: Draft) -> Guesses:
-    """The last lines of a block move to the left, and that is all."""
+    """Move the last lines of a block to the left."""
     if not isinstance(node, ast.stmt) or draft.program.is_an_elif(node):
         return
     block = draft.program.block_of(node)
@@ -91,6 +94,7 @@ def indented_too_far(node: Any, draft: Draft) -> Guesses:
 
 
 def not_indented(node: Any, draft: Draft) -> Guesses:
+    """Move a few lines to the right, into the block above them."""
     if not isinstance(node, (*_STEPS, ast.Break, ast.If)) or not draft.has_run(node):
         return
     block = draft.program.block_of(node)
@@ -122,7 +126,7 @@ def reset_in_the_loop(node: Any, draft: Draft) -> Guesses:
 
 
 def never_reset(node: Any, draft: Draft) -> Guesses:
-    """A line before a loop that belongs in it."""
+    """Move a line that stands before a loop into it."""
     if isinstance(node, _STEPS) and draft.has_run(node):
         block = draft.program.block_of(node)
         for loop in block[block.index(node) + 1 :]:
@@ -133,7 +137,7 @@ def never_reset(node: Any, draft: Draft) -> Guesses:
 
 
 def wrong_order(node: Any, draft: Draft) -> Guesses:
-    """Nothing goes past the `return` that ends a block, or past a line that it needs or serves."""
+    """Move a line up or down, but not past its block's `return`, or a line that it needs."""
     if not isinstance(node, (*_STEPS, *_COMPOUND)):
         return
     block = [each for each in draft.program.block_of(node) if not isinstance(each, _EXITS)]
@@ -169,6 +173,7 @@ def _reordered(node: ast.stmt, other: ast.stmt, pair: list[Any]) -> Change:
 
 
 def branch_order(node: Any, draft: Draft) -> Guesses:
+    """Ask the questions of an `if` and its `elif`s in another order."""
     if not isinstance(node, ast.If) or draft.program.is_an_elif(node) or not draft.has_run(node):
         return
     chain = _chain_from(node, draft)
@@ -224,7 +229,7 @@ def needless_line(node: Any, draft: Draft) -> Guesses:
 
 
 def missing_step(node: Any, draft: Draft) -> Guesses:
-    """A call of an earlier exercise, which the model makes and the answer does not."""
+    """Add a call of an earlier exercise, which the model makes and the answer does not."""
     if isinstance(node, ast.stmt) and draft.has_run(node):
         used = names_in(draft.program.function_of(node))
         for helper in draft.model_names:
@@ -237,7 +242,7 @@ def missing_step(node: Any, draft: Draft) -> Guesses:
 
 
 def never_updated(node: Any, draft: Draft) -> Guesses:
-    """A variable that a loop or its result depends on, but that keeps its first value."""
+    """Update, inside a loop, a variable that the loop needs but that keeps its first value."""
     if not isinstance(node, LOOPS) or not draft.has_run(node):
         return
     block, changing = draft.program.block_of(node), names_in(node, ast.Store)

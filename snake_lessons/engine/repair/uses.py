@@ -1,4 +1,7 @@
-"""Slips with calls, and with what they give back."""
+"""Edits of how a function, a variable or a list is used: a call that is missing, the wrong end.
+
+Each yields what might have been meant at one node. This folder's `__init__` says more.
+"""
 
 import ast
 import inspect
@@ -14,9 +17,11 @@ from snake_lessons.engine.repair.program import (
     statement,
 )
 
+SHRINKING, GROWING = ("remove", "pop"), ("insert", "append", "extend")
+
 
 def arguments_for(function: Any, variables: list[str]) -> str:
-    """The variables that are named like its parameters, or else the first ones."""
+    """Arguments for a call: the variables named like its parameters, or else the first ones."""
     try:
         parameters = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
@@ -98,7 +103,7 @@ def forgot_self(node: Any, draft: Draft) -> Guesses:
     methods = [each.name for each in draft.program.all_of(ast.FunctionDef)]
     if node.id in [*attributes, *methods] or f".{node.id}" in draft.case.text(""):
         owned, twins = expression(f"self.{node.id}"), draft.program.twins_of(node)
-        # `food = self.food` is right, so the place to look is the next line that sets it.
+        # `size = self.size` is right, so the place to look is the next line that sets it.
         setters = [each for each in twins[1:] if isinstance(each.ctx, ast.Store)]
         is_a_copy = ast.unparse(draft.program.parents[twins[0]]) == f"{node.id} = self.{node.id}"
         place = setters[0] if is_a_copy and setters else twins[0]
@@ -107,11 +112,8 @@ def forgot_self(node: Any, draft: Draft) -> Guesses:
         yield changed(owned, ctx=node.ctx)
 
 
-SHRINKING, GROWING = ("remove", "pop"), ("insert", "append", "extend")
-
-
 def overwritten(node: Any, draft: Draft) -> Guesses:
-    """The same names are used for a second thing, while the first is still needed."""
+    """Keep a pair of variables that a later line takes for something else, and put them back."""
     if not isinstance(node, ast.Tuple) or not isinstance(node.ctx, ast.Store):
         return
     lines = [draft.program.statement_of[each] for each in draft.program.twins_of(node)]
