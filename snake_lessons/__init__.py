@@ -178,14 +178,14 @@ def play(
 
 
 def _declare(declaration: dict[str, Any]) -> None:
-    """The first cell of a teacher's own notebook calls this, so its name must stay."""
+    """Add a handout's exercises. Its first cell calls this, so the name must stay."""
     from snake_lessons.notebook import checks
 
     checks.declare(_session(), declaration)
 
 
 def _press(button: str, notebook: str, value: str) -> None:
-    """The buttons above a lesson call this, and read what it prints."""
+    """Do what a button above a lesson asks. The page reads what this prints."""
     from snake_lessons.course import terminal_game
     from snake_lessons.notebook import toolbar
 
@@ -194,7 +194,7 @@ def _press(button: str, notebook: str, value: str) -> None:
 
 
 def _hand_in_here(folder: Path) -> tuple[list[str], Path | None]:
-    """A browser can start no process, so its page starts a kernel for this alone."""
+    """Hand in from a browser, which can start no process, so its page starts a kernel for this."""
     from snake_lessons.notebook.folder import ZIP_NAME
     from snake_lessons.notebook.settings import course_in
     from snake_lessons.teacher.grade.submit import submit
@@ -203,7 +203,7 @@ def _hand_in_here(folder: Path) -> tuple[list[str], Path | None]:
 
 
 def __getattr__(name: str) -> object:
-    """A canvas is a widget, so it is loaded only by the lessons that draw."""
+    """Give `Canvas`. It is a widget, so it is loaded only by the lessons that draw."""
     if name != "Canvas":
         raise AttributeError(f"module 'snake_lessons' has no attribute {name!r}")
     from snake_lessons.notebook.session import Session

@@ -47,7 +47,7 @@ def _fingerprint() -> str:
 
 
 def add_pip(python: Path) -> None:
-    """Debian and Ubuntu ship Python without ensurepip, and sometimes without pip too."""
+    """Put pip into the environment. Debian and Ubuntu ship Python without ensurepip, or pip."""
     if _works(python, "-m", "ensurepip"):
         return
     if _works(sys.executable, "-m", "pip", "--python", python, "install", "pip"):
@@ -109,7 +109,7 @@ def install(environment: Path, extra: str) -> None:
 
 
 def _lacks_wheels(python: Path, pips_errors: bytes) -> bool:
-    """pip reports a missing wheel and a missing network alike, so ask it for one that all have."""
+    """Did pip fail for want of a wheel? No network looks the same, so ask for one that all have."""
     if not any(words in pips_errors for words in NOTHING_FITS):
         return False
     with tempfile.TemporaryDirectory() as scratch:

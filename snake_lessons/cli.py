@@ -10,7 +10,7 @@ import re
 import secrets
 import webbrowser
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -71,6 +71,9 @@ NamedFolder = Annotated[
     Path | None, Argument(metavar="[FOLDER]", help="The same as --folder.", show_default=False)
 ]
 CourseFile = Annotated[Path | None, _path("The instructor's settings.", "course.toml, if here")]
+RosterToFill = Annotated[Path | None, Option(help="A Canvas or Moodle sheet to fill in.")]
+Column = Annotated[str | None, Option(help="The Canvas column, if it is unclear.")]
+Lesson = Annotated[str, Argument(help="Its name or number, such as 03_movement or 3.")]
 Lessons = Annotated[
     list[str] | None, Option(help="Only this lesson, by name or number. Repeatable.")
 ]
@@ -101,7 +104,7 @@ def main() -> None:
 
 
 def command(**settings: Any) -> Callable[[Command], object]:
-    """A command gives the lines to print. An error that its user can mend is one more sentence."""
+    """Make a command of a function that gives lines to print. A UserError is one more line."""
 
     def add(function: Command) -> object:
         @functools.wraps(function)
@@ -121,25 +124,6 @@ def command(**settings: Any) -> Callable[[Command], object]:
     return add
 
 
-@contextmanager
-def _progress_bar(title: str) -> Iterator[Callable[[int, int], None]]:
-    # It appears with the first step, so that a question can be asked before.
-
-    @functools.cache
-    def bar() -> Callable[..., None]:
-        from rich.progress import MofNCompleteColumn, Progress
-
-        shown = stack.enter_context(Progress(*Progress.get_default_columns(), MofNCompleteColumn()))
-        return functools.partial(shown.update, shown.add_task(title))
-
-    try:
-        with ExitStack() as stack:
-            yield lambda done, total: bar()(completed=done, total=total)
-    except KeyboardInterrupt:
-        typer.echo(Message("stopped"), err=True)
-        raise typer.Exit(130) from None
-
-
 def _speak(asked: str | None, otherwise: str | None = None) -> None:
     speak(known_language(asked) if asked is not None else otherwise or ENGLISH)
 
@@ -149,20 +133,20 @@ def _speak_to_a_teacher(asked: str | None, course: Path | None = None) -> None:
 
 
 def _work_folder(given: Path | None, asked: str | None = None, may_be_new: bool = False) -> Path:
-    """From here on, the student is spoken to in its language."""
+    """Find the student's folder, and speak its language from here on."""
     folder = work_folder(given, SNAKE.lessons, may_be_new)
     _speak(asked, language_of(folder, SNAKE.lessons))
     return folder
 
 
 def _has_own_notebooks(settings: Path) -> bool:
-    """A quick look, to spare a student's `start` the loading of a teacher's tools."""
+    """Has the course notebooks of its own? If not, `start` need not load a teacher's tools."""
     notebooks = (settings.parent / SOLUTIONS).glob("*.ipynb")
     return any(PROOF.encode() not in path.read_bytes() for path in filter(Path.is_file, notebooks))
 
 
 def _course(given: Path | None, graded: list[str] | None = None) -> Course:
-    """With any notebooks of the teacher's own. For grading, `graded` has the lessons named."""
+    """Open and prove a course: to give out, or with the `graded` lessons named, to mark."""
     from snake_lessons.teacher.release.own_course import open_course
 
     own = open_course(SNAKE, settings_file(given, Path.cwd()))
@@ -202,7 +186,7 @@ def start(
 
 @command()
 def reset(
-    lesson: Annotated[str, Argument(help="Its name or number, such as 03_movement or 3.")],
+    lesson: Lesson,
     named: NamedFolder = None,
     folder: WorkFolder = None,
 ) -> list[str]:
@@ -215,7 +199,7 @@ def reset(
 
 @command()
 def versions(
-    lesson: Annotated[str, Argument(help="Its name or number, such as 03_movement or 3.")],
+    lesson: Lesson,
     named: NamedFolder = None,
     folder: WorkFolder = None,
     show: Annotated[int | None, Option(help="Print your cells in this version.")] = None,
@@ -282,8 +266,8 @@ def submit(
 def grade(
     paths: Submissions,
     out: Annotated[Path, Option(help="The folder for the results.")],
-    roster: Annotated[Path | None, Option(help="A Canvas or Moodle sheet to fill in.")] = None,
-    assignment: Annotated[str | None, Option(help="The Canvas column, if it is unclear.")] = None,
+    roster: RosterToFill = None,
+    assignment: Column = None,
     lesson: Lessons = None,
     course: CourseFile = None,
     merge: Annotated[
@@ -306,9 +290,8 @@ def grade(
     """For instructors: grade a class, from a platform's download as it comes."""
     from snake_lessons.teacher.grade.grade import Options, grade, last_assignment
     from snake_lessons.teacher.grade.record.assignment import settings_for
-    from snake_lessons.teacher.grade.running.consent import ask_to_go_on
     from snake_lessons.teacher.grade.running.lanes import Setup
-    from snake_lessons.teacher.grade.running.sandbox import choose_protection
+    from snake_lessons.teacher.grade.terminal import running_students_code
     from snake_lessons.teacher.kit import EXAMPLE
     from snake_lessons.teacher.release.own_course import open_course
 
@@ -322,9 +305,7 @@ def grade(
         lesson or [], roster, assignment, merge or [], encoding, zip_encoding, private_code
     )
     private = [*paths, out, roster, *options.merge, course, own.course.solutions_folder, EXAMPLE]
-    protection = choose_protection(private, sandbox, fork)
-    ask_to_go_on(protection)
-    with _progress_bar(_("Grading")) as progress:
+    with running_students_code(_("Grading"), private, sandbox, fork) as (protection, progress):
         setup = Setup(own.course, protection, seed, workers, progress)
         return grade(paths, out, own, setup, options)
 
@@ -357,8 +338,8 @@ def total(
         str | None,
         Option(help="What each folder is worth, as in 30,70.", show_default="its own points"),
     ] = None,
-    roster: Annotated[Path | None, Option(help="A Canvas or Moodle sheet to fill in.")] = None,
-    assignment: Annotated[str | None, Option(help="The Canvas column, if it is unclear.")] = None,
+    roster: RosterToFill = None,
+    assignment: Column = None,
     encoding: Encoding = None,
     language: Language = None,
 ) -> list[str]:
@@ -387,9 +368,8 @@ def arena(
     """For instructors: race every student's pilot, and write a page with replays."""
     from snake_lessons.snake.champion import make_champion
     from snake_lessons.teacher.arena.referee import Options, hold_tournament
-    from snake_lessons.teacher.grade.running.consent import ask_to_go_on
     from snake_lessons.teacher.grade.running.lanes import Setup
-    from snake_lessons.teacher.grade.running.sandbox import choose_protection
+    from snake_lessons.teacher.grade.terminal import running_students_code
 
     _speak_to_a_teacher(language)
     pacesetters: dict[str, Any] = {_("The champion"): make_champion()}
@@ -397,12 +377,9 @@ def arena(
     # A seed that could be known in advance would give away every food.
     seed = secrets.randbits(62) if seed is None else seed
     options = Options("pilot", pacesetters, games, seed, hide_names, roster, encoding, zip_encoding)
-    protection = choose_protection([*paths, out, roster], sandbox, fork)
-    ask_to_go_on(protection)
-    with _progress_bar(_("Racing")) as progress:
-        setup = Setup(
-            Course(SNAKE, takes_adapted=True), protection, workers=workers, progress=progress
-        )
+    private, course = [*paths, out, roster], Course(SNAKE, takes_adapted=True)
+    with running_students_code(_("Racing"), private, sandbox, fork) as (protection, progress):
+        setup = Setup(course, protection, workers=workers, progress=progress)
         return hold_tournament(paths, out, setup, options)
 
 

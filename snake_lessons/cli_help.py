@@ -31,7 +31,7 @@ class WithTranslatedHelp(TyperGroup):
 
 
 def _language_for(arguments: list[str]) -> str:
-    """That of the flag, or else of the folder. A mistake in either must not hide the help."""
+    """The flag's language, or else the folder's. A mistake in either must not hide the help."""
     words = [word for argument in arguments for word in argument.split("=")]
     with suppress(UserError):
         if asked := dict(pairwise(words)).get("--language"):

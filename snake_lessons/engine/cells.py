@@ -1,15 +1,20 @@
 """Reads a cell as plain Python, line for line. Importing IPython for this would take too long."""
 
+import __future__
+
 import ast
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import takewhile
+from types import CodeType
 
 _RUN_THEIR_BODY = ("%%time", "%%timeit", "%%capture", "%%prun")
 _SHELL_COMMANDS = ("pip", "pip3", "conda", "cd", "ls", "cat", "mkdir")
 _OPTIONS_OF_RUN = "nidtN:b:pD:l:rs:T:em:G"  # a colon follows each that takes a value
 
 Definition = ast.FunctionDef | ast.ClassDef
+# What a kernel adds to the built-ins, for where there is none. Each does nothing.
+KERNEL_NAMES = dict.fromkeys(["display", "get_ipython", "help"], lambda *things, **options: None)
 
 
 def as_python(source: str) -> tuple[str, ast.Module]:
@@ -114,3 +119,20 @@ def names_set_by(node: ast.AST) -> Iterator[str]:
 def first_line(statement: ast.stmt) -> int:
     """Where a statement starts, with its decorators."""
     return min(each.lineno for each in [statement, *getattr(statement, "decorator_list", [])])
+
+
+def text_of(statement: ast.stmt, python: str) -> str:
+    """The whole lines of a statement, as they were typed."""
+    return "\n".join(python.split("\n")[first_line(statement) - 1 : statement.end_lineno])
+
+
+def definitions_in(text: str) -> dict[str, Definition]:
+    """A cell's functions and classes, by name."""
+    return {each.name: each for each in parse_cell(text).body if isinstance(each, Definition)}
+
+
+def compiled(statement: ast.stmt, filename: str = "") -> CodeType:
+    """Compile one statement. Its annotations are not worked out, since one may be misspelt."""
+    flags = __future__.annotations.compiler_flag
+    code: CodeType = compile(ast.Module([statement], []), filename, "exec", flags)
+    return code

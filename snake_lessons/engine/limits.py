@@ -58,15 +58,20 @@ class Overtime(BaseException):
         # outside that `try`, so raise again there.
         meter = _meters.get(threading.get_ident())
         if meter and meter.ending:
-            sys.settrace(lambda *_: None)
-            for frame, _ in students_stack(sys._getframe()):
-                frame.f_trace = _raise_on_next_line
+            raise_on_next_line(Overtime, sys._getframe())
 
 
-def _raise_on_next_line(frame: FrameType, event: str, argument: object) -> Any:
-    if event == "line":
-        raise Overtime
-    return _raise_on_next_line
+def raise_on_next_line(error: BaseException | type[BaseException], frame: FrameType | None) -> None:
+    """Have an error raised at the next line that the student's code runs, from this frame up."""
+
+    def trace(frame: FrameType, event: str, argument: object) -> Any:
+        if event == "line":
+            raise error
+        return trace
+
+    sys.settrace(lambda *_: None)
+    for each, _ in students_stack(frame):
+        each.f_trace = trace
 
 
 def _frames(frame: FrameType | None) -> Iterator[FrameType]:

@@ -15,7 +15,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from snake_lessons.engine.cells import Definition, first_line, parse_cell
+from snake_lessons.engine.cells import Definition, first_line, parse_cell, text_of
 
 SAVED_CODE = "my_code"
 
@@ -66,8 +66,7 @@ def source_of(value: object) -> str | None:
     # inspect looks for a class in its module's file, and a notebook has none.
     if isinstance(value, type) and (found := definition_of(value)):
         filename, node = found
-        lines = linecache.getlines(filename)[first_line(node) - 1 : node.end_lineno]
-        return textwrap.dedent("".join(lines))
+        return textwrap.dedent(text_of(node, "".join(linecache.getlines(filename)))) + "\n"
     try:
         return textwrap.dedent(inspect.getsource(value))  # type: ignore[arg-type]
     except (OSError, TypeError):

@@ -1,7 +1,6 @@
 """Notices when a cell is not what Python has run: edited, failed or gone."""
 
 import ast
-import os
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from snake_lessons.engine.verdict import Rescue
 from snake_lessons.locale import Message
 from snake_lessons.notebook.cell_help import last_run
 from snake_lessons.notebook.course import given_notebook
-from snake_lessons.notebook.notebooks import Notebook, clean_copy_in, notebook_at
+from snake_lessons.notebook.notebooks import clean_copy_in, kernels_notebook, notebook_at
 from snake_lessons.notebook.saved_code import SavedCode
 
 
@@ -65,29 +64,19 @@ def lost_set_up(name: str, catalogue: Catalogue, folder: Path) -> str:
     def gives_it(source: str) -> bool:
         return not {name, "*"}.isdisjoint(names_set_by(parse_cell(source)))
 
-    saved = notebook_at(_own_notebook(folder))
-    if not saved or any(map(gives_it, _code_in(saved))):
+    saved = notebook_at(kernels_notebook(folder))
+    if not saved or any(map(gives_it, saved.code)):
         return ""
     given = saved.with_cells(clean_copy_in(saved))
     if not given.cells and saved.lesson in catalogue.lessons:
         given = given_notebook(catalogue, saved.lesson) or given
-    return next(
-        (code for code in _code_in(given) if "snake_lessons" in code and gives_it(code)), ""
-    )
-
-
-def _own_notebook(folder: Path) -> Path:
-    return folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
-
-
-def _code_in(notebook: Notebook) -> list[str]:
-    return [cell.source for cell in notebook.cells if cell.kind == "code"]
+    return next((code for code in given.code if "snake_lessons" in code and gives_it(code)), "")
 
 
 def _saved_since_it_ran(name: str, folder: Path) -> list[str]:
     """The notebook's code cells, if JupyterLab has saved it since this name's cell was run."""
-    path = _own_notebook(folder)
+    path = kernels_notebook(folder)
     if name not in last_run or not path.is_file() or path.stat().st_mtime <= last_run[name].time:
         return []
     notebook = notebook_at(path)
-    return _code_in(notebook) if notebook else []
+    return notebook.code if notebook else []

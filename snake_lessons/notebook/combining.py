@@ -4,8 +4,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.locale import languages, speaking
-from snake_lessons.notebook.course import given_notebook
+from snake_lessons.notebook.course import editions_of
 from snake_lessons.notebook.notebooks import Cell, Notebook
 from snake_lessons.notebook.rewriting import as_their_own, is_a_note, note_about_both, with_work_of
 from snake_lessons.notebook.updating import twins_of
@@ -49,7 +48,7 @@ class _Past:
         return self.went_on_from(other) or {*other.text} <= {*self.text}
 
     def is_later_than(self, other: "_Past") -> bool:
-        """The histories say, or else the clock does."""
+        """Is this the later work? The histories say, or else the clock does."""
         if self.went_on_from(other) != other.went_on_from(self):
             return self.went_on_from(other)
         return self.since > other.since
@@ -58,8 +57,8 @@ class _Past:
 def combined(
     live: Side, zipped: Side, catalogue: Catalogue, lesson: str
 ) -> tuple[Notebook, list[Cell]]:
-    """Also gives the zip's cells that were left out as older, though they are not known here."""
-    editions = _editions_of(catalogue, lesson)
+    """Join two notebooks cell by cell. Also give the zip's cells that were left out as older."""
+    editions = {cell.source for cells in editions_of(catalogue, lesson).values() for cell in cells}
     given_lines = {line for source in editions for line in source.split("\n")}
     present = {cell.source for cell in live.notebook.cells} | editions
     twins = twins_of(zipped.notebook, live.notebook, catalogue, lesson)
@@ -90,16 +89,6 @@ def combined(
     return live.notebook.with_cells([cell for group in groups for cell in group]), left_out
 
 
-def _editions_of(catalogue: Catalogue, lesson: str) -> set[str]:
-    """The text of the lesson's cells, in every language."""
-    found: set[str] = set()
-    for code in languages() if lesson in catalogue.lessons else []:
-        with speaking(code):
-            given = given_notebook(catalogue, lesson)
-        found.update(cell.source for cell in (given.cells if given else []))
-    return found
-
-
 def _set_above(spare: Cell) -> list[Cell]:
-    """Above, so that Run All leaves the other one in force."""
+    """A spare version with its note, to go above the other, which Run All then leaves in force."""
     return [note_about_both(), as_their_own(spare)._replace(id="")]

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.locale import language
+from snake_lessons.locale import language, languages, speaking
 from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.handouts import SOLUTIONS
-from snake_lessons.notebook.notebooks import Notebook, read_notebook
+from snake_lessons.notebook.notebooks import Cell, Notebook, read_notebook
 
 
 class Private(NamedTuple):
@@ -44,7 +44,7 @@ class Course(NamedTuple):
         return self.path.parent / SOLUTIONS if self.path and self.private else None
 
     def may_give(self, lesson: str) -> bool:
-        """With solutions off, a lesson that is not out could give away those of an earlier one."""
+        """May this lesson be given? With solutions off, a later one could give answers away."""
         return self.solutions or lesson in self.lessons
 
     def points_for(self, name: str) -> float:
@@ -56,7 +56,7 @@ class Course(NamedTuple):
         return self._replace(chosen=chosen or self.chosen)
 
     def for_grading(self, names: Iterable[object]) -> "Course":
-        """With the graded lessons chosen, or else those that are named."""
+        """The course with its graded lessons chosen, or else those that are named."""
         return self._replace(chosen=self.graded).with_lessons(names)
 
     def lesson_called(self, name: object) -> str:
@@ -86,9 +86,24 @@ def notebook_of(catalogue: Catalogue, lesson: str) -> bytes:
 
 
 def given_notebook(catalogue: Catalogue, lesson: str) -> Notebook | None:
-    """None for a teacher's own that has a mistake in it, and so no handout."""
+    """Read a lesson as it is given. None for a teacher's own that has a mistake, and no handout."""
     content = notebook_of(catalogue, lesson)
     return read_notebook(f"{lesson}.ipynb", content) if content else None
+
+
+def given_cells(catalogue: Catalogue, lesson: str) -> list[Cell]:
+    """The cells of a lesson as it is given. A name that is no lesson's has none."""
+    notebook = given_notebook(catalogue, lesson) if lesson in catalogue.lessons else None
+    return notebook.cells if notebook else []
+
+
+def editions_of(catalogue: Catalogue, lesson: str) -> dict[str, list[Cell]]:
+    """The cells of a lesson in each language."""
+    editions = {}
+    for code in languages():
+        with speaking(code):
+            editions[code] = given_cells(catalogue, lesson)
+    return editions
 
 
 def title_of(catalogue: Catalogue, lesson: str) -> str:

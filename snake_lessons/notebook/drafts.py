@@ -6,50 +6,41 @@ from collections.abc import Container
 from snake_lessons.engine.cells import (
     Definition,
     as_python,
-    first_line,
     names_defined,
     names_set_by,
     parse_cell,
+    text_of,
 )
-from snake_lessons.engine.source import global_names, has_no_code
+from snake_lessons.engine.source import has_no_code
 from snake_lessons.notebook.notebooks import Notebook
+from snake_lessons.notebook.packing import names_needed
 
 
 def draft_of(name: str, notebook: Notebook, exercises: Container[str]) -> str:
-    """The function, with the statements that it needs. Empty if it is not written.
+    """Take a function out of a saved notebook, with the statements that it needs.
 
-    Raises SyntaxError if Python cannot read it.
+    Empty if it is not written. Raises SyntaxError if Python cannot read it.
     """
     setters: dict[str, list[tuple[int, str]]] = {}  # each name's statements, by their order
     is_written = False
-    cells = [cell for cell in notebook.cells if cell.kind == "code"]
-    for cell in cells:
-        if name in names_defined(cell.source, variables=False):
-            as_python(cell.source)
-    statements = (
-        (node, as_python(cell.source)[0].split("\n"))
-        for cell in cells
-        for node in parse_cell(cell.source).body
-    )
-    for order, (node, lines) in enumerate(statements):
-        for part in _one_name_each(node):
-            text = "\n".join(lines[first_line(node) - 1 : node.end_lineno])
-            entry = (order, text if part is node else ast.unparse(part))
+    for cell in (cell for cell in notebook.code if name in names_defined(cell, variables=False)):
+        as_python(cell)
+    statements = ((node, cell) for cell in notebook.code for node in parse_cell(cell).body)
+    for order, (node, cell) in enumerate(statements):
+        for part in one_name_each(node):
+            text = text_of(node, as_python(cell)[0]) if part is node else ast.unparse(part)
             for each in _names_changed_by(part):
                 earlier = [] if isinstance(part, Definition) else setters.get(each, [])
-                setters[each] = [*earlier, entry]
+                setters[each] = [*earlier, (order, text)]
         if isinstance(node, Definition) and node.name == name:
             is_written = not has_no_code(node)
-    needed, wanted = set[tuple[int, str]](), [name, "*"] if is_written else []
-    for each in wanted:
-        for order, text in setters.get(each, []):
-            needed.add((order, text))
-            used = global_names(compile(text, each, "exec", dont_inherit=True))
-            wanted += [other for other in used if other not in wanted and other not in exercises]
-    return "\n".join(text for _, text in sorted(needed))
+    setters = {key: each for key, each in setters.items() if key == name or key not in exercises}
+    wanted = [name, "*"] if is_written else []
+    needed = names_needed(wanted, lambda each: (text for _, text in setters.get(each, [])))
+    return "\n".join(text for _, text in sorted({s for n in needed for s in setters.get(n, [])}))
 
 
-def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
+def one_name_each(node: ast.stmt) -> list[ast.stmt]:
     match node:
         case ast.ImportFrom(str(module), [ast.alias("*")]) if module.startswith("snake_lessons"):
             return []
@@ -61,7 +52,7 @@ def _one_name_each(node: ast.stmt) -> list[ast.stmt]:
 
 
 def _names_changed_by(node: ast.stmt) -> list[str]:
-    """`THEME["head"] = "gold"` and `SPEEDS.append(60)` change a name too."""
+    """The names that a statement sets or changes, as `SPEEDS.append(60)` does."""
     match node:
         case ast.Assign(targets=[ast.Subscript(value=ast.Name(name))]):
             return [name]

@@ -8,7 +8,7 @@ from snake_lessons.locale import Message
 
 
 class UserError(Exception):
-    """Its message says what is wrong, and what to do."""
+    """An error that a user can mend. Its sentence says how, and no traceback is shown."""
 
     def __init__(self, kind: str, /, **values: object) -> None:
         super().__init__(Message(kind, **values))
@@ -29,7 +29,7 @@ def explaining(kind: str, /, **values: object) -> Iterator[None]:
 
 
 def writing_to(out: Path, *suffixes: str) -> AbstractContextManager[None]:
-    """Around the writing of the file that was named with --out."""
+    """Check the name that was given with --out, and explain any error in writing it."""
     if suffixes and out.suffix.lower() not in suffixes:
         raise UserError("wrong_suffix", suffix=suffixes[0], name=out.name)
     return explaining("cannot_write", out=out)

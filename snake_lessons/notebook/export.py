@@ -64,7 +64,7 @@ class _Game:
         )
 
     def versions(self, name: str) -> list[_Version]:
-        """What the lesson's notebook has now, and then what last passed its check."""
+        """A function's versions: what its notebook has now, and then what last passed its check."""
         if name not in self._versions:
             programs = dict([self._draft(name), ("", self._saved(name))])
             self._versions[name] = []
@@ -85,7 +85,7 @@ class _Game:
         return brought.program
 
     def _draft(self, name: str) -> tuple[str, str]:
-        """Its notebook and its program, unless the saved function is newer."""
+        """The notebook that has a function, and its program, unless the saved one is newer."""
         lesson = self.catalogue.lesson_of[self.module.STAND_INS.get(name, name)]
         saved = self._folder / SAVED_CODE / f"{name}.py"
         since = saved.stat().st_mtime if saved.is_file() else 0
@@ -119,7 +119,7 @@ class _Game:
         return [Statement((name,), f"# {Message('borrowed_function')}\n{model}")]
 
     def needed(self) -> list[str]:
-        """In the course's order, and then the stand-ins."""
+        """The functions that the game uses, in the course's order, and then the stand-ins."""
         every = [*self.catalogue, *self.module.STAND_INS]
         names = [name for name in every if name in vars(self.module)]
         for name in names:
@@ -128,6 +128,7 @@ class _Game:
         return [name for name in every if name in names]
 
     def rules(self) -> str:
+        """Join the functions that are in use into the first part of the game's file."""
         given = [*statements_of(_CONSTANTS), Statement(("random",), "import random")]
         own_imports = [each for each in statements_of(self.own_code) if each.is_import]
         taken = [*vars(builtins), *vars(self.module), *self.catalogue]
@@ -145,7 +146,7 @@ class _Game:
 
 
 def _tried(rules: str, names: list[str], game: _Game) -> tuple[dict[str, Any], str | None]:
-    """The joined functions, and the first of these that does not work among the others."""
+    """Run the joined functions, and name the first of these that does not work among the others."""
     namespace: dict[str, Any] = {"__name__": "__main__"}
     if fault := guarded(partial(exec, remember_source(f"<{hash(rules)}>", rules), namespace)).fault:
         line = fault.lines[0].text if fault.lines else ""
@@ -186,7 +187,7 @@ def _left_to_write(names: list[str], course: Course) -> Iterator[str]:
 def export(
     module: ModuleType, saved_code: SavedCode, course: Course, folder: Path, out: Path
 ) -> tuple[list[str], Path]:
-    """Returns what to tell the student, and the file that was written."""
+    """Write the game. Returns what to tell the student, and the file that was written."""
     game = _Game(module, saved_code, folder)
     while True:
         rules = game.rules()

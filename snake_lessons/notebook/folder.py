@@ -27,7 +27,7 @@ def default_folder() -> Path:
 
 
 def work_folder(given: Path | None, lessons: Iterable[str], may_be_new: bool = False) -> Path:
-    """The one that was named, or else this one if it holds lessons, or else the usual one."""
+    """The student's folder: the named one, or this one if it has lessons, or else the usual."""
     here = Path.cwd()
     is_the_courses_own = (here.parent / "snake_lessons").is_dir()
     is_theirs = (holds_lessons(here, lessons) or handouts_in(here)) and not is_the_courses_own
@@ -38,7 +38,7 @@ def work_folder(given: Path | None, lessons: Iterable[str], may_be_new: bool = F
 
 
 def place_for(folder: Path, lesson: str) -> Path:
-    """For a lesson with no live notebook. Its name may be taken, as by a damaged file."""
+    """A path for a lesson with no live notebook. Its name may be taken, as by a damaged file."""
     path = folder / f"{lesson}.ipynb"
     return unused_name(path, "new version") if os.path.lexists(path) else path
 
@@ -57,11 +57,8 @@ def recover_deleted(folder: Path, catalogue: Catalogue) -> list[str]:
     live, news = live_notebooks(folder, catalogue.lessons), list[str]()
     for lesson in history.lessons_kept(folder):
         last = None if lesson in live else history.last_saved(folder, lesson)
-        if (
-            last
-            and last[1].is_changed
-            and (last[1].lesson == lesson or lesson in catalogue.lessons)
-        ):
+        is_known = last and (last[1].lesson == lesson or lesson in catalogue.lessons)
+        if last and is_known and last[1].is_changed:
             path, damage = _put_back(folder, lesson, last[0].read_bytes())
             news += [*damage, Message("lesson_is_back", name=path.name)]
     return news

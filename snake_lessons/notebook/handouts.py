@@ -13,7 +13,7 @@ DECLARING_IMPORT = f"from snake_lessons import _declare, {', '.join(ALWAYS_IMPOR
 
 
 def lesson_declared_by(notebook: Notebook | None) -> str:
-    """Empty unless it is a teacher's own."""
+    """The name of the teacher's own lesson that a notebook is. Empty for any other."""
     match notebook and notebook.stamp:
         case {
             "declaration": {"format": 1 | 2, "lesson": str(name), "exercises": [*_]},
@@ -24,7 +24,7 @@ def lesson_declared_by(notebook: Notebook | None) -> str:
 
 
 def handouts_in(folder: Path) -> dict[str, Notebook]:
-    """By lesson. Of several copies, the one under the lesson's own name counts."""
+    """A folder's handouts, by lesson. Of several copies, the one under the lesson's name counts."""
     found = {}
     for path in sorted(folder.glob("*.ipynb")):
         notebook = notebook_at(path)
@@ -35,7 +35,7 @@ def handouts_in(folder: Path) -> dict[str, Notebook]:
 
 
 def with_handouts(catalogue: Catalogue, *folders: Path) -> Catalogue:
-    """A later folder's copy is the newer. Last comes the kit's own, where a site puts them."""
+    """Add the handouts in these folders, and a site's. A later folder's copy is the newer."""
     from snake_lessons.notebook.history import gone_from
 
     kept = [notebook for folder in folders for notebook in gone_from(folder)]  # moved, or deleted

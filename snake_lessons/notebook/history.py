@@ -27,7 +27,7 @@ class Version(NamedTuple):
 
 
 def _place_of(folder: Path, lesson: str) -> Path:
-    """A notebook's own name stands for a lesson if it has none."""
+    """The folder of a lesson's versions. A notebook that is no lesson goes by its own name."""
     return folder / FOLDER / FORMAT / re.sub(r'^\.|[/\\:*?"<>|]', "_", lesson)
 
 
@@ -36,7 +36,7 @@ def lessons_kept(folder: Path) -> list[str]:
 
 
 def versions_of(folder: Path, lesson: str) -> list[Version]:
-    """Oldest first."""
+    """A lesson's versions, oldest first."""
     found = []
     for path in _place_of(folder, lesson).glob("*.ipynb"):
         with suppress(ValueError):  # such as a sync program's copy

@@ -27,11 +27,12 @@ from snake_lessons.notebook.handouts import with_handouts
 from snake_lessons.notebook.language import language_of
 from snake_lessons.notebook.live import last_worked_on
 from snake_lessons.notebook.settings import find_course
-from snake_lessons.notebook.storage import write_whole
+from snake_lessons.notebook.storage import read_record, write_record
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "webcolors")
 BROWSER_PARTS = ("@jupyter-widgets/jupyterlab-manager", "ipycanvas", "anywidget")
+MANAGER_VERSION = "5"  # of the first of those, whose number is not its package's
 SECONDS_TO_CONFIRM = 5
 REACH_THE_HISTORY = [  # the page may write hidden files, but they are still never listed
     "--ContentsManager.allow_hidden=True",
@@ -49,21 +50,16 @@ def verify_installation() -> None:
 
     for part in BROWSER_PARTS:
         folders = map(Path, jupyter_path("labextensions", part))
-        if not (folder := next((each for each in folders if _version_in(each)), None)):
+        versions = ((each, read_record(each / "package.json").get("version")) for each in folders)
+        folder, found = next((each for each in versions if each[1]), (None, None))
+        if not found:
             raise UserError("browser_part_missing", part=part)
-        # A widget's two halves must agree. The manager's own number is not its package's.
-        needed = ".".join(version(part).split(".")[:2]) if part in NEEDED else "5"
-        if not (found := _version_in(folder)).startswith(f"{needed}."):
+        # A widget's two halves must agree.
+        needed = ".".join(version(part).split(".")[:2]) if part in NEEDED else MANAGER_VERSION
+        if not str(found).startswith(f"{needed}."):
             raise UserError(
                 "browser_part_differs", part=part, folder=folder, found=found, needed=needed
             )
-
-
-def _version_in(folder: Path) -> str:
-    try:
-        return str(json.loads((folder / "package.json").read_bytes())["version"])
-    except (OSError, ValueError, KeyError):
-        return ""
 
 
 def refuse_busy_port(port: int) -> None:
@@ -75,12 +71,12 @@ def refuse_busy_port(port: int) -> None:
 
 
 def menus_in_this_language() -> dict[str, Any]:
-    """Even for English, or else JupyterLab would follow the system, and not the lessons."""
+    """The setting for JupyterLab's menus, which would otherwise follow the system's language."""
     return {"@jupyterlab/translation-extension:plugin": {"locale": str(Message("locale_code"))}}
 
 
 def _keep_settings_apart() -> None:
-    """From those of any other JupyterLab, so that the menus can follow the course's language."""
+    """Give the course its own copy of JupyterLab's settings, so that its language is its own."""
     from jupyter_core.paths import jupyter_config_dir
 
     config = Path(jupyter_config_dir())
@@ -103,12 +99,12 @@ def _how_to_run(command: str, folder: Path) -> list[str]:
 
 
 def use_the_courses_settings(scratch: Path, **facts: object) -> None:
-    """For the server that this process is about to become, its kernels, and its page."""
+    """Set up the server that this process is about to become, its kernels, and its page."""
     _keep_settings_apart()
-    page = {"snakeServer": json.dumps(facts)}  # of a dictionary, the page would get only the keys
-    write_whole(scratch / "labconfig/page_config.json", json.dumps(page).encode())
-    settings, menus = str(Path(__file__).parent / "jupyter"), json.dumps(menus_in_this_language())
-    write_whole(scratch / "labconfig/default_setting_overrides.json", menus.encode())
+    # As a text, since the page would get only a dictionary's keys.
+    write_record(scratch / "labconfig/page_config.json", snakeServer=json.dumps(facts))
+    write_record(scratch / "labconfig/default_setting_overrides.json", **menus_in_this_language())
+    settings = str(Path(__file__).parent / "jupyter")
     for name, ours in {
         "JUPYTER_CONFIG_PATH": [settings, str(scratch)],
         "JUPYTER_PATH": [settings],
@@ -168,7 +164,7 @@ def run_lab(
 
 
 def _stop_at_a_second_ctrl_c(server: Any, announce: Callable[[str], None]) -> None:
-    """The first may be meant to copy the address."""
+    """Stop only at a second Ctrl+C, since the first may be meant to copy the address."""
     last_time = -math.inf
 
     def pressed() -> None:
@@ -187,7 +183,7 @@ def _stop_at_a_second_ctrl_c(server: Any, announce: Callable[[str], None]) -> No
 
 @contextmanager
 def _notes_going_to(log: Path) -> Iterator[None]:
-    """The server, its kernels and the browser all write warnings that a student cannot act on."""
+    """Log the warnings of the server, its kernels and the browser, which no student can use."""
     terminal = os.dup(2)
     with log.open("w", encoding="utf-8") as file:
         os.dup2(file.fileno(), 2)
@@ -200,7 +196,7 @@ def _notes_going_to(log: Path) -> Iterator[None]:
 
 
 def _reach_kernels_by_socket_files(scratch: str) -> str:
-    """Gives the option. With ports, two students who start at once can be given the same one."""
+    """Give the option for socket files. With ports, two students may be given the same one."""
     import fcntl
 
     os.environ["JUPYTER_RUNTIME_DIR"] = scratch  # a home folder's path may be too long for a socket

@@ -1,6 +1,5 @@
 """Which language a folder is in, and which a notebook is."""
 
-import json
 import locale as system
 import os
 import warnings
@@ -10,23 +9,17 @@ from pathlib import Path
 
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.locale import ENGLISH, Message, languages, speaking
-from snake_lessons.notebook.course import given_notebook
-from snake_lessons.notebook.notebooks import Notebook, notebook_at
+from snake_lessons.notebook.course import editions_of
+from snake_lessons.notebook.notebooks import Notebook, kernels_notebook, notebook_at
 from snake_lessons.notebook.settings import language_set_in
-from snake_lessons.notebook.storage import write_whole
+from snake_lessons.notebook.storage import read_record, write_record
 
 FILE_NAME, FORMAT = ".language.json", 1  # it holds a student's own choice
 OF_THE_SITE = "SNAKE_LESSONS_LANGUAGE"  # in the environment of a browser's kernels
 
 
 def remember(folder: Path, code: str) -> None:
-    write_whole(folder / FILE_NAME, json.dumps({"format": FORMAT, "language": code}).encode())
-
-
-def _remembered(folder: Path) -> object:
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        return json.loads((folder / FILE_NAME).read_bytes())["language"]
-    return None
+    write_record(folder / FILE_NAME, format=FORMAT, language=code)
 
 
 def _stamped(path: Path) -> object:
@@ -39,10 +32,10 @@ def _first_known(codes: Iterable[object]) -> str | None:
 
 
 def language_of(folder: Path, lessons: Iterable[str], settings: Path | None = None) -> str | None:
-    """The student's choice, or the instructor's, or that of its lessons. None if nobody chose."""
+    """A folder's language: the student's choice, the instructor's, or its lessons'. Or None."""
 
     def choices() -> Iterator[object]:
-        yield _remembered(folder)
+        yield read_record(folder / FILE_NAME).get("language")
         yield language_set_in(settings, folder)
         paths = (folder / f"{lesson}.ipynb" for lesson in lessons)
         yield next(map(_stamped, filter(Path.is_file, paths)), None)
@@ -51,31 +44,23 @@ def language_of(folder: Path, lessons: Iterable[str], settings: Path | None = No
 
 
 def language_of_a_kernel(folder: Path, lessons: Iterable[str]) -> str:
-    """A site has one language. Elsewhere, a translated notebook takes its own along."""
-    own = folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
-    return (
-        _first_known([os.environ.get(OF_THE_SITE), _stamped(own)])
-        or language_of(folder, lessons)
-        or ENGLISH
-    )
+    """The language for a kernel: its site's, or its notebook's own, or else its folder's."""
+    its_own = _first_known([os.environ.get(OF_THE_SITE), _stamped(kernels_notebook(folder))])
+    return its_own or language_of(folder, lessons) or ENGLISH
 
 
 def edition_of(notebook: Notebook, catalogue: Catalogue, lesson: str) -> str:
-    """Some editors drop the metadata. Then it is the edition with which it shares most cells."""
+    """A notebook's language. With no metadata, that of the edition that shares most cells."""
     if notebook.stamp:
         return _first_known([notebook.stamp.get("language")]) or ENGLISH
     theirs = {cell.source.strip() for cell in notebook.cells}
 
-    def shared_with(code: str) -> int:
-        with speaking(code):
-            given = given_notebook(catalogue, lesson)
-        return sum(cell.source.strip() in theirs for cell in given.cells) if given else 0
-
-    return max(languages(), key=shared_with)
+    editions = editions_of(catalogue, lesson)
+    return max(editions, key=lambda code: sum(c.source.strip() in theirs for c in editions[code]))
 
 
 def offer_of_the_systems_language() -> Iterator[str]:
-    """In that language, if the course has it."""
+    """Offer the computer's own language, in that language, if the course has it."""
     with warnings.catch_warnings(action="ignore"), suppress(ValueError):
         code = (system.getdefaultlocale()[0] or "").partition("_")[0]
         if code != ENGLISH and code in languages():

@@ -22,7 +22,7 @@ def holds_lessons(folder: Path, lessons: Iterable[str]) -> bool:
 
 
 def notebooks_under(folder: Path) -> list[Path]:
-    """In subfolders too, but not in hidden ones, such as JupyterLab's checkpoints."""
+    """All of a folder's notebooks, but not those in hidden folders or in an installation."""
     found: list[Path] = []
     for place, folders, files in os.walk(folder):
         is_installed = {"pyvenv.cfg", "pyproject.toml"} & {*files} and Path(place) != folder
@@ -33,7 +33,7 @@ def notebooks_under(folder: Path) -> list[Path]:
 
 
 def _copies_in(folder: Path, lessons: Iterable[str]) -> list[tuple[str, Path, Notebook]]:
-    """Each with its lesson, oldest first. One that does not say its lesson goes by its name."""
+    """Each notebook with its lesson, oldest first. One that does not say goes by its name."""
     # Below a folder that is not yet a student's, the notebooks may be other people's.
     paths = notebooks_under(folder) if holds_lessons(folder, lessons) else folder.glob("*.ipynb")
     found = []
@@ -45,7 +45,7 @@ def _copies_in(folder: Path, lessons: Iterable[str]) -> list[tuple[str, Path, No
 
 
 def live_notebooks(folder: Path, lessons: Iterable[str]) -> dict[str, Path]:
-    """By lesson: the one under the lesson's own name, or else the one that was saved last."""
+    """Each lesson's live notebook: the one under its own name, or else the one saved last."""
     copies = [(lesson, path) for lesson, path, _ in _copies_in(folder, lessons)]
     named = {lesson: path for lesson, path in copies if path == folder / f"{lesson}.ipynb"}
     return dict(copies) | named

@@ -1,6 +1,7 @@
 """The one reader of notebooks, however an editor has reshaped the file."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message
 from snake_lessons.notebook.errors import Unreadable
-from snake_lessons.notebook.storage import decoded
+from snake_lessons.notebook.storage import checksum, decoded
 
 FORMAT = 1  # of a lesson's metadata
 MOST_TEXT = 2_000_000  # characters of code and prose; outputs do not count
@@ -46,8 +47,12 @@ class Notebook(NamedTuple):
         return self.fingerprint != self.given_as
 
     @property
+    def code(self) -> list[str]:
+        return [cell.source for cell in self.cells if cell.kind == "code"]
+
+    @property
     def lesson(self) -> str:
-        """Empty if it does not say."""
+        """The lesson that it says it is, or else nothing."""
         name = self.stamp.get("lesson")
         return name if isinstance(name, str) and Path(name).name == name else ""
 
@@ -56,26 +61,22 @@ class Notebook(NamedTuple):
 
 
 def fingerprint(sources: Iterable[str]) -> str:
-    """Empty cells do not count, since Shift+Enter adds them at the end."""
-    import hashlib
-
-    return hashlib.sha256(json.dumps(list(filter(str.strip, sources))).encode()).hexdigest()
+    """A digest of cells' texts. Empty cells do not count, since Shift+Enter adds them."""
+    return checksum(json.dumps(list(filter(str.strip, sources))).encode(), 64)
 
 
 def clean_copy_in(notebook: Notebook) -> list[Cell]:
-    """A teacher's own lesson, as it was handed out. Any other notebook has none."""
-    cells = notebook.stamp.get("cells")
-    found = cells[:MOST_CELLS] if isinstance(cells, list) else []
-    return [_cell(each) for each in found if isinstance(each, dict)]
+    """The cells of a teacher's own lesson, as handed out. Any other notebook has none."""
+    return list(map(_cell, dictionaries_in(notebook.stamp.get("cells"))[:MOST_CELLS]))
 
 
 def has_title(cell: Cell, title: str) -> bool:
-    """Question 1 is not question 10."""
+    """Does a cell hold a question's title? Question 1 is not question 10."""
     return bool(re.search(rf"{re.escape(title)}(?!\d)", cell.source))
 
 
 def read_notebook(name: str, content: bytes) -> Notebook | None:
-    """None for a file that never was a notebook, such as a picture."""
+    """Read a notebook, or raise Unreadable. None for what never was one, such as a picture."""
     for start, kind in _NOT_NOTEBOOKS.items():
         if re.match(start, content):
             raise Unreadable(Message(kind))
@@ -97,7 +98,7 @@ def read_notebook(name: str, content: bytes) -> Notebook | None:
         return None
     if len(cells) > MOST_CELLS:
         raise Unreadable(Message("too_many_cells", most=MOST_CELLS))
-    found = [_cell(each) for each in cells if isinstance(each, dict)]
+    found = list(map(_cell, dictionaries_in(cells)))
     if sum(len(cell.source) for cell in found) > MOST_TEXT:
         raise Unreadable(Message("too_much_text", most=MOST_TEXT))
     match metadata := whole.get("metadata"):
@@ -109,22 +110,33 @@ def read_notebook(name: str, content: bytes) -> Notebook | None:
 
 
 def notebook_at(path: Path) -> Notebook | None:
-    """None if it cannot be read, for whatever reason."""
+    """Read the notebook at a path. None if it cannot be read, for whatever reason."""
     try:
         return read_notebook(path.name, path.read_bytes())
     except (OSError, Unreadable):
         return None
 
 
+def kernels_notebook(folder: Path) -> Path:
+    """The path of the notebook that this kernel was started for."""
+    return folder / Path(os.environ.get("JPY_SESSION_NAME", "")).name
+
+
 def lesson_bytes(cells: list[dict[str, Any]], stamp: Mapping[str, Any]) -> bytes:
-    """A notebook as students are given it."""
+    """Write a lesson's file, as students are given it."""
     metadata = {
         "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
         "language_info": {"name": "python"},
         "snake_lessons": {"format": FORMAT, **stamp},
     }
-    whole = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    return (json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+    return notebook_bytes(cells, metadata)
+
+
+def notebook_bytes(cells: Iterable[dict[str, Any]], metadata: object) -> bytes:
+    """A notebook's file, laid out as Jupyter would."""
+    whole = {"cells": list(cells), "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    text = json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    return text.encode(errors="replace")
 
 
 def _cause(text: str, error: Exception) -> str:
@@ -132,7 +144,7 @@ def _cause(text: str, error: Exception) -> str:
         return Message("not_json")
     if not isinstance(error, json.JSONDecodeError):
         return Message("impossible_json")
-    if error.pos >= len(text.rstrip()) - 5 or error.msg.startswith("Unterminated"):
+    if error.pos >= len(text.rstrip()) - len("false") or error.msg.startswith("Unterminated"):
         return Message("truncated")
     return Message("damaged_json", line=error.lineno, cause=error.msg)
 
@@ -152,15 +164,19 @@ def joined(value: Any) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()
 
 
+def dictionaries_in(value: Any) -> list[dict[str, Any]]:
+    """The items of what should be a list of dictionaries. A damaged file may have anything."""
+    return [each for each in value if isinstance(each, dict)] if isinstance(value, list) else []
+
+
 def _cell(cell: dict[str, Any]) -> Cell:
     metadata, turn, outputs = map(cell.get, ("metadata", "execution_count", "outputs"))
     colab_id = metadata.get("id") if isinstance(metadata, dict) else None
-    streams = outputs if isinstance(outputs, list) else []
     return Cell(
         kind=str(cell.get("cell_type", "code"))[:20],
         source=joined(cell.get("source", cell.get("input"))),
         id=str(cell.get("id") or colab_id or "")[:64],
         turn=turn if isinstance(turn, int) else None,
-        printed="".join(joined(each.get("text")) for each in streams if isinstance(each, dict)),
+        printed="".join(joined(each.get("text")) for each in dictionaries_in(outputs)),
         stored=cell,
     )

@@ -5,7 +5,7 @@ import inspect
 import linecache
 import pprint
 import sys
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from types import FunctionType, ModuleType
@@ -35,33 +35,51 @@ class Package:
         return "\n" + "\n\n\n".join(filter(None, [top, *self.definitions])) + "\n"
 
 
+def is_an_import(text: str) -> bool:
+    return text.startswith(("import ", "from "))
+
+
+def names_needed(names: Iterable[str], texts_for: Callable[[str], Iterable[str]]) -> list[str]:
+    """These names and all that their statements read, each after those that it needs."""
+    seen, needed = set[str](), list[str]()
+
+    def add(name: str) -> None:
+        if name not in seen:
+            seen.add(name)
+            for text in texts_for(name):
+                for used in global_names(compile(text, name, "exec", dont_inherit=True)):
+                    add(used)
+            needed.append(name)
+
+    for name in names:
+        add(name)
+    return needed
+
+
 def pack(
     name: str, namespace: dict[str, Any], exercises: Container[str], also: Iterable[str] = ()
 ) -> Package:
-    """Other exercises are only named, since each is kept on its own. `also` are further names."""
-    package, seen = Package(), set()
+    """Write out a running function, with its constants as they are now, and the names in `also`.
 
-    def add(wanted: str) -> None:
-        if wanted in seen or wanted not in namespace or wanted.startswith("__"):
-            return
-        seen.add(wanted)
+    Other exercises are only named, since each is kept on its own.
+    """
+    package, texts = Package(), dict[str, str]()
+
+    def texts_for(wanted: str) -> list[str]:
+        if wanted not in namespace or wanted.startswith("__"):
+            return []
         value = namespace[wanted]
         if wanted in exercises and wanted != name:
             package.exercises.append(wanted)
         elif wanted in snake_lessons.__all__ and value is getattr(snake_lessons, wanted):
             package.from_the_kit.append(wanted)
-        elif isinstance(value, ModuleType):
-            alias = "" if value.__name__ == wanted else f" as {wanted}"
-            package.imports.append(f"import {value.__name__}{alias}")
         elif text := _definition(wanted, value, namespace, namespace[name]):
-            for needed in global_names(compile(text, wanted, "exec", dont_inherit=True)):
-                add(needed)
-            part = package.imports if text.startswith(("import ", "from ")) else package.definitions
-            if text not in part:
-                part.append(text)
+            return [texts.setdefault(wanted, text)]
+        return []
 
-    for each in [*also, name]:
-        add(each)
+    needed = names_needed([*also, name], texts_for)
+    for text in dict.fromkeys(texts[each] for each in needed if each in texts):
+        (package.imports if is_an_import(text) else package.definitions).append(text)
     # `import os.path` leaves only the name `os` behind.
     for node in ast.walk(ast.parse("\n".join(package.definitions))):
         if isinstance(node, ast.Attribute) and (module := ast.unparse(node)) in sys.modules:
@@ -72,7 +90,9 @@ def pack(
 
 
 def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> str | None:
-    """The running code or the present value if possible, or else the statement that made it."""
+    """The statement for a name: its running code or present value, or else what made it."""
+    if isinstance(value, ModuleType):
+        return f"import {value.__name__}" + ("" if value.__name__ == name else f" as {name}")
     function = inspect.unwrap(value) if callable(value) else value
     is_plain_def = isinstance(function, FunctionType) and function.__qualname__ == name
     if is_plain_def and function.__globals__ is namespace and (source := source_of(function)):
@@ -100,7 +120,7 @@ def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> 
 
 
 def _import_of(name: str, value: Any) -> str | None:
-    """For a name whose cell is not in the history, as when a tool runs the notebook."""
+    """The import for a name whose cell is not in the history, as when a tool runs the notebook."""
     home = getattr(value, "__module__", None)
     if home and home != "__main__" and getattr(sys.modules.get(home), name, None) is value:
         return f"from {home} import {name}"
@@ -108,7 +128,7 @@ def _import_of(name: str, value: Any) -> str | None:
 
 
 def _simple_statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
-    """Those that can be copied out alone, even from under an `if`."""
+    """The statements that can be copied out alone, even from under an `if`."""
     for statement in block:
         if isinstance(statement, ast.If | ast.Try):
             yield from _simple_statements(statement.body)

@@ -5,14 +5,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 from snake_lessons.locale import Message
-from snake_lessons.notebook.storage import read_text, set_aside, write_whole
+from snake_lessons.notebook.storage import read_text, set_aside, write_record
 
 FOLDER = ".progress"
 FORMAT = 1
 
 
 class Progress:
-    """A status is "passed" once any check has passed, "failed" before that, or "not_attempted"."""
+    """How each exercise has gone: "passed" once any check has, "failed", or "not_attempted".
+
+    Each has a file of its own, so that two notebooks never write the same one.
+    """
 
     def __init__(self, folder: Path, tell: Callable[[str], None]) -> None:
         self._folder, self._tell = folder / FOLDER, tell
@@ -29,14 +32,13 @@ class Progress:
         if self._stored(name) is None:
             return
         try:
-            content = json.dumps({"format": FORMAT, "status": status})
-            write_whole(self._folder / f"{name}.json", content.encode())
+            write_record(self._folder / f"{name}.json", format=FORMAT, status=status)
             del self._unsaved[name]
         except OSError as error:
             self._tell(Message("progress_not_saved", cause=error.strerror))
 
     def _stored(self, name: str) -> str | None:
-        """None for a file that must be left alone, such as one from a newer version."""
+        """Read a status. None for a file that must be left alone, such as a newer version's."""
         path = self._folder / f"{name}.json"
         try:
             record = json.loads(read_text(path))

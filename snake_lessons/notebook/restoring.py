@@ -2,9 +2,7 @@
 
 import os
 import tempfile
-import time
 import zipfile
-import zlib
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +10,7 @@ from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.source import SAVED_CODE
 from snake_lessons.locale import ENGLISH, Message, language, speaking
 from snake_lessons.notebook import history, progress
+from snake_lessons.notebook.archives import DAMAGE, members_of, time_of
 from snake_lessons.notebook.combining import Side, combined
 from snake_lessons.notebook.course import Course
 from snake_lessons.notebook.errors import UserError, explaining
@@ -22,7 +21,7 @@ from snake_lessons.notebook.live import holds_lessons, live_notebooks
 from snake_lessons.notebook.notebooks import Notebook, notebook_at
 from snake_lessons.notebook.rewriting import file_of, is_a_note
 from snake_lessons.notebook.settings import FILE_NAME
-from snake_lessons.notebook.storage import decoded, keep_copy, read_text, unused_name, write_whole
+from snake_lessons.notebook.storage import keep_copy, read_text, unused_name, write_whole
 from snake_lessons.notebook.updating import up_to_date
 
 MOST_BYTES, MOST_FILES = 200 * 2**20, 5000
@@ -30,7 +29,7 @@ _CLUTTER = ("__MACOSX", "__pycache__", ".ipynb_checkpoints", ".virtual_documents
 
 
 def restore(source: Path, folder: Path, course: Course) -> list[str]:
-    """Returns what to tell the student."""
+    """Add a zip's work to a folder, where it is missing or newer. Returns what to tell."""
     files, is_new = _files_in(source), not holds_lessons(folder, course.lessons)
     with explaining("cannot_save_lessons", folder=folder), tempfile.TemporaryDirectory() as scratch:
         for name, (content, modified) in files.items():
@@ -78,7 +77,7 @@ class _Restorer:
             self._choose(name, source, target)
 
     def join_histories(self) -> None:
-        """Last, since each side's own history shows which work is the later."""
+        """Copy the zip's history. This comes last, since each side's shows which work is later."""
         for lesson in history.lessons_kept(self._unpacked):
             for version in history.versions_of(self._unpacked, lesson):
                 target = self._folder / version.path.relative_to(self._unpacked)
@@ -91,7 +90,7 @@ class _Restorer:
         self.count += 1
 
     def _choose(self, name: PurePosixPath, source: Path, target: Path) -> None:
-        """Between two files that cannot be joined. This folder's settings always stay."""
+        """Settle two files of one name. Mostly the newer wins, but this folder's settings stay."""
         if name.parts[0] == progress.FOLDER:
             if b"passed" in source.read_bytes() and b"passed" not in target.read_bytes():
                 self._copy(source, target)
@@ -141,15 +140,13 @@ class _Restorer:
 
 
 def _files_in(source: Path) -> dict[PurePosixPath, tuple[bytes, float]]:
-    """Each one's content and time, without any folder that was zipped around them all."""
+    """Read a zip: each file's content and time, without any folder around them all."""
     with explaining("cannot_read_the_zip", zip=source.name):
         try:
             with zipfile.ZipFile(source) as archive:
-                members = dict(_members_of(archive, source.name))
-                files = {
-                    name: (archive.read(each), _time_of(each)) for name, each in members.items()
-                }
-        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+                members = _work_among(members_of(archive)[0], source.name)
+                files = {name: (archive.read(each), time_of(each)) for name, each in members}
+        except (*DAMAGE, RuntimeError) as error:  # the last is for a password
             raise UserError("not_a_zip_of_work", zip=source.name, cause=error) from error
     if not any(name.suffix == ".ipynb" for name in files):
         raise UserError("no_work_in_the_zip", zip=source.name)
@@ -158,23 +155,15 @@ def _files_in(source: Path) -> dict[PurePosixPath, tuple[bytes, float]]:
     return files
 
 
-def _members_of(
-    archive: zipfile.ZipFile, zip_name: str
+def _work_among(
+    members: dict[zipfile.ZipInfo, str], zip_name: str
 ) -> Iterator[tuple[PurePosixPath, zipfile.ZipInfo]]:
-    members = archive.infolist()
+    """The members that are no clutter, each under a path that is safe to write."""
     if len(members) > MOST_FILES or sum(each.file_size for each in members) > MOST_BYTES:
         raise UserError("too_much_to_restore", zip=zip_name, files=MOST_FILES, mb=MOST_BYTES >> 20)
-    for member in members:
-        # Windows's Explorer writes names in its own code page, which zipfile takes for cp437.
-        is_utf8 = member.flag_bits & 0x800
-        text = member.filename if is_utf8 else decoded(member.filename.encode("cp437"))
-        text = text.replace("\\", "/")
+    for member, text in members.items():
         name = PurePosixPath(text.replace(":", "_"))  # on Windows a colon would name a drive
         if name.is_absolute() or ".." in name.parts:
             raise UserError("zip_leaves_its_folder", zip=zip_name, name=text)
-        if name.parts and not text.endswith("/") and not {*name.parts} & {*_CLUTTER}:
+        if name.parts and not {*name.parts} & {*_CLUTTER}:
             yield name, member
-
-
-def _time_of(member: zipfile.ZipInfo) -> float:
-    return time.mktime((*member.date_time, 0, 0, -1))

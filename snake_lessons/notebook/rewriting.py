@@ -1,18 +1,17 @@
 """Makes a student's notebook out of cells that come from several, and turns it into a file."""
 
-import json
 import os
 import re
 from typing import Any
 
 from snake_lessons.locale import Message
-from snake_lessons.notebook.notebooks import Cell, Notebook
+from snake_lessons.notebook.notebooks import Cell, Notebook, notebook_bytes
 
 NOTE_ID = "both-versions"  # how the id of the note above two versions of a cell begins
 
 
 def with_work_of(other: Cell, cell: Cell) -> Cell:
-    """The cell's place in its lesson, with the other's text, results and pictures."""
+    """A lesson's cell, with the other's text, results and pictures in it."""
     pictures = (other.stored.get("attachments") or {}) | (cell.stored.get("attachments") or {})
     its_own = {"metadata": cell.stored.get("metadata"), "attachments": pictures}
     return other._replace(id=cell.id, stored=other.stored | its_own)
@@ -32,16 +31,14 @@ def is_a_note(cell: Cell) -> bool:
 
 
 def file_of(notebook: Notebook) -> bytes:
-    """A cell keeps its id, by which an open tab knows it, unless that is taken."""
+    """Write a student's notebook. A cell keeps the id by which a tab knows it, if that is free."""
     cells: dict[str, dict[str, Any]] = {}
     for cell in notebook.cells:
         name = cell.id if re.fullmatch(r"[\w-]+", cell.id, re.ASCII) else ""
         if not name or name in cells:
             name = f"{name[:40] or 'own'}-{os.urandom(4).hex()}"
         cells[name] = {"id": name, **_stored(cell)}
-    whole = {"cells": [*cells.values()], "metadata": notebook.metadata or {}}
-    whole |= {"nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(whole, indent=1, ensure_ascii=False).encode(errors="replace")
+    return notebook_bytes(cells.values(), notebook.metadata or {})
 
 
 def _stored(cell: Cell) -> dict[str, Any]:

@@ -30,6 +30,8 @@ def _is_newer(text: str) -> bool:
 
 
 class SavedCode:
+    """A student's passing functions, kept as readable Python, one file each."""
+
     def __init__(self, catalogue: Catalogue, folder: Path, tell: Callable[[str], None]) -> None:
         self.catalogue = catalogue
         self.lend: Callable[[str], Callable[..., Any]] = lambda name: self.catalogue.model(name)

@@ -26,7 +26,7 @@ Name = str | Callable[..., Any]
 
 @dataclass(eq=False, repr=False)
 class Session:
-    """All that differs between a notebook and the grader. With no screen, nothing is kept."""
+    """One open notebook, or one that is being graded. With no screen, nothing is kept."""
 
     current: ClassVar["Session | None"] = None  # the one that the lesson's functions use
 
@@ -46,7 +46,7 @@ class Session:
 
     @property
     def can_display(self) -> bool:
-        """Not in the grader, nor from inside a call that a check or a game is making."""
+        """Is there a page? Not in the grader, nor inside a call that a check or a game makes."""
         return self.screen is not None and not is_metered()
 
     def note(self, title: str, text: str = "", listing: str = "", tone: str = "note") -> None:
@@ -54,7 +54,7 @@ class Session:
             self.screen.note(title, text, listing, tone)
 
     def course(self, with_its_handouts: bool = False) -> Course:
-        """Looking for every handout in the folder takes a moment."""
+        """The instructor's settings. Looking for every handout in the folder takes a moment."""
         from snake_lessons.notebook.settings import find_course
 
         homes = self._homes()
@@ -69,7 +69,7 @@ class Session:
         return course._replace(solutions=course.solutions and self.catalogue.solutions)
 
     def given_out(self) -> Course:
-        """With the lessons that the student has, even if course.toml has moved on to others."""
+        """The course with the lessons that the student has, even if course.toml has moved on."""
         from snake_lessons.notebook.live import live_notebooks
 
         course = self.course(with_its_handouts=True)
@@ -82,7 +82,7 @@ class Session:
         return course._replace(chosen=tuple(lesson for lesson in known if lesson in had))
 
     def _homes(self) -> list[Path]:
-        """A notebook that was moved into a subfolder still belongs to the course above it."""
+        """This folder, and any student's folder above it: a notebook may have been moved down."""
         from snake_lessons.notebook import history
         from snake_lessons.notebook.live import holds_lessons
 

@@ -31,7 +31,7 @@ def settings_file(given: Path | None, *folders: Path) -> Path | None:
 def find_course(
     catalogue: Catalogue, given: Path | None, *folders: Path, is_partial: bool = False
 ) -> Course:
-    """With no file, the defaults. Of a partial catalogue, the file may name more than is known."""
+    """Read course.toml, or give the defaults. It may name what a partial catalogue lacks."""
     if not (path := settings_file(given, *folders)):
         return Course(catalogue)
     try:
@@ -44,7 +44,7 @@ def find_course(
 
 
 def language_set_in(given: Path | None, *folders: Path) -> str | None:
-    """A first look, so that all else is said in that language, even what is wrong with the file."""
+    """Read only the language, so that even what is wrong with the file is said in that."""
     with suppress(OSError, ValueError, KeyError, UserError):
         if path := settings_file(given, *folders):
             return known_language(tomllib.loads(read_text(path))["language"])
@@ -52,7 +52,7 @@ def language_set_in(given: Path | None, *folders: Path) -> str | None:
 
 
 def known_language(name: object) -> str:
-    """zh-CN and ZH are zh."""
+    """The code of a language, however it is typed: zh-CN and ZH are zh."""
     spelt = str(name).strip().replace("-", "_").lower()
     codes = {code.lower(): code for code in languages()}
     if not (code := codes.get(spelt) or codes.get(spelt.partition("_")[0])):
@@ -61,7 +61,7 @@ def known_language(name: object) -> str:
 
 
 def course_in(catalogue: Catalogue, folder: Path) -> Course:
-    """That of a student's folder, with any lessons of their teacher's own."""
+    """The course of a student's folder, with any lessons of their teacher's own."""
     return find_course(with_handouts(catalogue, folder), None, folder)
 
 
@@ -122,14 +122,14 @@ def refuse_unknown(names: Iterable[str], known: Collection[str], kind: str) -> N
 
 
 def settings_for_students(course: Course) -> bytes:
-    """With nothing about lessons that are not out, nor about anybody's extension."""
+    """The students' course.toml, with nothing on unreleased lessons or on anybody's extension."""
     if course.path and course.is_for_everyone:
         return course.path.read_bytes()
     return settings_text(course, handed_out=True, solutions=course.solutions)
 
 
 def settings_text(course: Course, **switches: bool) -> bytes:
-    """The chosen lessons, and their points."""
+    """Write a course.toml with the chosen lessons, and their points."""
 
     def line(name: str, value: object) -> str:
         key = name if name.isascii() else f'"{name}"'

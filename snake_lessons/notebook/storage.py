@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import Any
 
 RETRIES = 5
 
@@ -33,18 +34,23 @@ def write_whole(path: Path, content: bytes, modified: float | None = None) -> No
 
 
 def prepare_folder(folder: Path) -> None:
-    """Make it and try it, so that one which cannot be saved to fails before any work is done."""
+    """Make a folder and try it, so that one which cannot be saved to fails before any work."""
     import tempfile
 
     folder.mkdir(parents=True, exist_ok=True)
     tempfile.TemporaryFile(dir=folder).close()
 
 
-def stamped(header: str, text: str) -> str:
-    """The text under a first line that holds its checksum, by which an edit shows."""
+def checksum(content: bytes, length: int = 12) -> str:
+    """The start of the content's SHA-256. All 64 digits are the whole of it."""
     import hashlib
 
-    return header.format(hashlib.sha256(text.encode(errors="replace")).hexdigest()[:8]) + text
+    return hashlib.sha256(content).hexdigest()[:length]
+
+
+def stamped(header: str, text: str) -> str:
+    """The text under a first line that holds its checksum, by which an edit shows."""
+    return header.format(checksum(text.encode(errors="replace"), 8)) + text
 
 
 def is_as_stamped(header: str, text: str) -> bool:
@@ -71,13 +77,24 @@ def read_text(path: Path) -> str:
     return decoded(path.read_bytes())
 
 
+def read_record(path: Path) -> dict[str, Any]:
+    """The facts in a small JSON file. There are none if it is missing or damaged."""
+    with suppress(OSError, ValueError, TypeError):
+        return dict(json.loads(path.read_bytes()))
+    return {}
+
+
+def write_record(path: Path, **facts: object) -> None:
+    write_whole(path, json.dumps(facts).encode())
+
+
 def decoded(content: bytes) -> str:
     text = content.decode(encoding_of(content), errors="replace")
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def encoding_of(content: bytes, given: str | None = None) -> str:
-    """Unicode, where it is that. Otherwise the code page that was given, or chardet's choice."""
+    """Name the encoding: Unicode where it is that, or else the given one, or else chardet's."""
     if (declared := json.detect_encoding(content)) != "utf-8":
         return declared
     try:

@@ -1,18 +1,23 @@
 """What a teacher supplies beside the lessons: the settings, and the files/ folder."""
 
-import json
+import builtins
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import chdir, contextmanager, suppress
-from hashlib import sha256
+from contextlib import chdir, contextmanager
 from pathlib import Path
 
 from snake_lessons.locale import Message
 from snake_lessons.notebook.course import Course
 from snake_lessons.notebook.errors import UserError, explaining
 from snake_lessons.notebook.settings import FILE_NAME, settings_for_students
-from snake_lessons.notebook.storage import keep_copy, write_whole
+from snake_lessons.notebook.storage import (
+    checksum,
+    keep_copy,
+    read_record,
+    write_record,
+    write_whole,
+)
 
 FILES = "files"  # the folder, beside course.toml
 MOST_FILES, MOST_MEGABYTES = 200, 10
@@ -22,7 +27,7 @@ Files = Mapping[str, bytes]  # by their paths from a notebook
 
 
 def files_in(course_folder: Path) -> Files:
-    """Those of its files/ folder, less what editors and Python leave lying about."""
+    """Read a course's files/ folder, less what editors and Python leave lying about."""
     folder, found, size = course_folder / FILES, dict[str, Path](), 0
     for path in filter(Path.is_file, folder.rglob("*")):
         name = path.relative_to(folder)
@@ -38,7 +43,7 @@ def files_in(course_folder: Path) -> Files:
 
 
 def files_released_to(folder: Path, course: Course) -> Files:
-    """Those that the course's handouts name, where `release` or `start` has put them."""
+    """Read the files that the handouts name, where `release` or `start` has put them."""
     paths = {name: (folder / name).resolve() for name in course.catalogue.files}
     inside = {name: path for name, path in paths.items() if path.is_relative_to(folder.resolve())}
     return {name: path.read_bytes() for name, path in inside.items() if path.is_file()}
@@ -52,22 +57,28 @@ def write_files(folder: Path, files: Files) -> None:
 
 @contextmanager
 def among(files: Files) -> Iterator[Path]:
-    """Meanwhile, code finds just these files to open and to import, as in a student's folder."""
+    """Work for a while in a folder with just these files, as in a new process of a student's.
+
+    Afterwards the folder's modules are forgotten, and so is all that was added to the built-ins.
+    """
+    modules, path, built_in = dict(sys.modules), list(sys.path), set(vars(builtins))
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder, chdir(folder):
         write_files(Path(folder), files)
         sys.path.insert(0, folder)
-        modules = set(sys.modules)
         try:
             yield Path(folder)
         finally:
-            sys.path.remove(folder)
-            for name in sys.modules.keys() - modules:
+            for name in vars(builtins).keys() - built_in:
+                delattr(builtins, name)
+            for name in sys.modules.keys() - modules.keys():
                 if Path(folder).name in repr(sys.modules[name]):
                     del sys.modules[name]
+            sys.modules.update(modules)
+            sys.path[:] = path
 
 
 def supply(folder: Path, course: Course) -> list[str]:
-    """Put both into a student's folder. Returns what to tell the student."""
+    """Put the settings and the files into a student's folder. Returns what to tell the student."""
     files, news = course.files, list[str]()
     if course.path:
         news.append(Message("settings_copied", path=course.path))
@@ -79,26 +90,20 @@ def supply(folder: Path, course: Course) -> list[str]:
 
 
 def _supply_files(folder: Path, files: Files) -> Iterator[str]:
-    """A file that the student has changed stays, until the teacher changes it too."""
-    last: dict[str, str] = {}
-    with suppress(OSError, ValueError, LookupError, TypeError):
-        last = dict(json.loads((folder / RECORD).read_bytes())["files"])
-    now = {name: sha256(content).hexdigest() for name, content in files.items()}
+    """Write the teacher's files. One that the student changed stays, until the teacher does too."""
+    last = given if isinstance(given := read_record(folder / RECORD).get("files"), dict) else {}
+    now = {name: checksum(content, 64) for name, content in files.items()}
     for name, content in files.items():
-        path = folder / name
-        if (
-            not path.exists()
-            or sha256(path.read_bytes()).hexdigest() == last.get(name) != now[name]
-        ):
+        path, is_new = folder / name, now[name] != last.get(name)
+        if not path.exists() or (is_new and checksum(path.read_bytes(), 64) == last.get(name)):
             write_whole(path, content)
-        elif now[name] != last.get(name) and (kept := _replace(path, content)):
+        elif is_new and (kept := _replace(path, content)):
             yield Message("file_replaced", name=name, kept=kept.name)
-    record = {"format": RECORD_FORMAT, "files": last | now}
-    write_whole(folder / RECORD, json.dumps(record).encode())
+    write_record(folder / RECORD, format=RECORD_FORMAT, files=last | now)
 
 
 def _replace(path: Path, content: bytes) -> Path | None:
-    """Returns the copy that keeps what was there, if that was something else."""
+    """Write a file, and keep a copy of what was there, if that was something else. Returns it."""
     if path.exists() and path.read_bytes() == content:
         return None
     kept = keep_copy(path, "earlier") if path.exists() else None

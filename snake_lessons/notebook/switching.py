@@ -7,7 +7,7 @@ from snake_lessons.notebook.rewriting import with_work_of
 
 
 def in_the_other_edition(theirs: Notebook, old: Notebook, new: Notebook) -> Notebook:
-    """`theirs` was given as `old`. What they typed stays."""
+    """Turn a notebook that was given as `old` into `new`'s language. What they typed stays."""
     by_id = {cell.id: cell for cell in new.cells}
     pairs = [(cell, by_id[cell.id]) for cell in old.cells if cell.id in by_id]
     twins = {key: pair for pair in pairs for key in (pair[0].source, pair[0].id)}

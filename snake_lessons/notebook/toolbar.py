@@ -32,9 +32,10 @@ HandIn = Callable[[Path], tuple[list[str], Path | None]]
 def press(
     session: Session, game: ModuleType, hand_in: HandIn, button: str, notebook: str, value: str
 ) -> str:
-    """JSON for the page: `lines`, and any `file`. Paths start from the folder that it serves.
+    """Do what a button asks, and answer the page in JSON: `lines`, and any `file`.
 
-    `value` is the lesson, or a language's code, or what `_restore` or `_versions` takes.
+    Paths start from the folder that it serves. `value` is the lesson, or a language's code, or what
+    `_restore` or `_versions` takes.
     """
     place = PurePosixPath(notebook)
     # A notebook that was moved into a subfolder still belongs to the course above it.
@@ -67,7 +68,7 @@ def press(
 def _versions(
     catalogue: Catalogue, folder: Path, lesson: str, name: str = "", place: int | None = None
 ) -> dict[str, object]:
-    """The list. Or, with a version's name, bring that back: whole, or the cell at one place."""
+    """List the versions. Or bring back the named one: whole, or only the cell at one place."""
     versions = Versions(catalogue, folder, lesson)
     if name and place is None:
         return {"lines": [versions.bring_back(versions.called(name))]}
@@ -94,7 +95,7 @@ def _export(session: Session, game: ModuleType, folder: Path) -> tuple[list[str]
 
 
 def _restore(session: Session, upload: str, folder: Path) -> list[str]:
-    """`upload` is the zip's name, a slash, and itself in base 64."""
+    """Restore an uploaded zip. `upload` is its name, a slash, and itself in base 64."""
     name, _, content = upload.partition("/")
     with tempfile.TemporaryDirectory() as scratch:
         (source := Path(scratch, name)).write_bytes(base64.b64decode(content))
@@ -102,7 +103,7 @@ def _restore(session: Session, upload: str, folder: Path) -> list[str]:
 
 
 def hand_in_from_outside(folder: Path) -> tuple[list[str], Path | None]:
-    """In a process of its own, since the grader has no place in a student's kernel."""
+    """Run `submit` in a process of its own, since the grader has no place in a student's kernel."""
     spoken = ["--language", language()]
     done = subprocess.run(
         [sys.executable, "-P", "-m", "snake_lessons.cli", "submit", folder, *spoken],

@@ -62,20 +62,21 @@ def twins_of(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: str) ->
     return twins
 
 
-def digest(source: str) -> str:
-    """Stands for one cell's text."""
+def cell_digest(source: str) -> str:
+    """A short digest of one cell's text."""
     return fingerprint([source])[:10]
 
 
 def cells_as_given(notebook: Notebook, catalogue: Catalogue) -> set[str]:
-    """Their digests, from a handout's own clean copy, or the record of the course's editions."""
+    """The digests of the given cells, from a handout's clean copy or the record of editions."""
     if clean := clean_copy_in(notebook):
-        return {digest(cell.source) for cell in clean}
+        return {cell_digest(cell.source) for cell in clean}
     record = json.loads(catalogue.record.read_bytes()) if catalogue.record else {}
     return {*record.get(str(notebook.given_as), "").split()}
 
 
 def _carried_over(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: str) -> list[Cell]:
+    """The new lesson's cells, with the student's answers in them and their own cells between."""
     twins = twins_of(old, new, catalogue, lesson)
     latest_of = {index: new.cells[place] for index, place in twins.items()}
     answers = {index for index, cell in latest_of.items() if answered_in(cell, catalogue, lesson)}
@@ -85,13 +86,13 @@ def _carried_over(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: st
     groups: list[list[Cell]] = [[], *([cell] for cell in new.cells)]
     group = groups[0]
     for index, cell in enumerate(old.cells):
-        is_typed_in = bool(cell.source.strip()) and digest(cell.source) not in given
+        is_typed_in = bool(cell.source.strip()) and cell_digest(cell.source) not in given
         if not (latest := latest_of.get(index)):
             is_a_copy = cell.source.strip() and not _is_the_lessons(cell)
             group += [as_their_own(cell)] if is_typed_in or is_a_copy else []
             continue
         group = groups[twins[index] + 1]
-        is_as_it_was = digest(latest.source) in given or latest.source in cell.source
+        is_as_it_was = cell_digest(latest.source) in given or latest.source in cell.source
         if cell.source == latest.source or (is_typed_in and (index in answers or is_as_it_was)):
             group[0] = with_work_of(cell, latest)
         elif is_typed_in:  # and the update has changed it too
@@ -100,7 +101,7 @@ def _carried_over(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: st
 
 
 def _proved_as_given(old: Notebook, latest: dict[int, Cell], answers: Collection[int]) -> set[str]:
-    """For an edition with no record: undo the student's edits, and its fingerprint matches.
+    """Find the given cells with no record: undo edits until the fingerprint matches.
 
     That fails if the student and the update changed one cell. Then all that differs is kept.
     """
@@ -111,7 +112,7 @@ def _proved_as_given(old: Notebook, latest: dict[int, Cell], answers: Collection
         edited = {*answers} ^ {*exceptions}  # the answers alone are likeliest
         sources = [(latest[i] if i in edited else old.cells[i]).source for i in lessons]
         if fingerprint(sources) == old.given_as:
-            return set(map(digest, sources))
+            return set(map(cell_digest, sources))
     return set()
 
 

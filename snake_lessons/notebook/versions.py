@@ -16,8 +16,8 @@ from snake_lessons.notebook.rewriting import file_of, is_a_note, with_work_of
 from snake_lessons.notebook.storage import write_whole
 from snake_lessons.notebook.updating import (
     answered_in,
+    cell_digest,
     cells_as_given,
-    digest,
     twins_of,
     up_to_date,
 )
@@ -44,7 +44,7 @@ class Earlier(NamedTuple):
 
 
 class Versions:
-    """Those of one lesson, or of a notebook of the student's own. The oldest is number 1."""
+    """The earlier versions of one lesson, or of a student's own notebook. The oldest is 1."""
 
     def __init__(self, catalogue: Catalogue, folder: Path, lesson: str) -> None:
         self._catalogue, self._folder, self._lesson = catalogue, folder, lesson
@@ -53,7 +53,7 @@ class Versions:
         self.earlier = list(self._worth_listing())
 
     def _worth_listing(self) -> Iterator[Earlier]:
-        """A routine version is left out if it has no work, or repeats another or the live one."""
+        """The versions, less routine ones that have no work, or repeat another or the live one."""
         versions = history.versions_of(self._folder, self._lesson)
         readable = {each: notebook for each in versions if (notebook := notebook_at(each.path))}
         routine = [each for each in readable if each.reason in (history.WORK, "merge")]
@@ -68,7 +68,7 @@ class Versions:
     def _work_in(self, notebook: Notebook) -> Iterator[Work]:
         given = cells_as_given(notebook, self._catalogue)
         for place, cell in enumerate(notebook.cells):
-            is_ours = digest(cell.source) in given or is_a_note(cell)
+            is_ours = cell_digest(cell.source) in given or is_a_note(cell)
             if cell.source.strip() and not is_ours:
                 yield Work(place, answered_in(cell, self._catalogue, self._lesson), cell.source)
 
@@ -93,7 +93,7 @@ class Versions:
         ]
 
     def called(self, name: int | str) -> Earlier:
-        """By its number, or by its file's name."""
+        """Find a version by its number, or by its file's name."""
         for number, each in enumerate(self.earlier, 1):
             if name in (number, each.version.path.name):
                 return each

@@ -16,12 +16,8 @@ SOLVED = PACKAGE / "solutions"  # in a wheel: the built-in lessons, for a teache
 def kit_files(
     catalogue: Catalogue, codes: Collection[str], handed_out: Iterable[str] = ()
 ) -> dict[str, bytes]:
-    """By their paths in a wheel: these languages, and a teacher's lessons that are handed out."""
-    unwanted = [
-        EXAMPLE,
-        SOLVED,
-        *(HERE / code for code in {*languages()} - {*codes}),
-    ]
+    """The kit's files by their paths in a wheel, with these languages and handed-out lessons."""
+    unwanted = [EXAMPLE, SOLVED, *(HERE / code for code in {*languages()} - {*codes})]
     files = {
         f"snake_lessons/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()
         for path in sorted(PACKAGE.rglob("*"))

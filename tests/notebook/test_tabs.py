@@ -19,7 +19,7 @@ from snake_lessons.notebook.folder import copy_lessons, reset_lesson
 from snake_lessons.notebook.live import live_notebooks, notebooks_under
 from snake_lessons.notebook.notebooks import fingerprint
 from snake_lessons.notebook.restoring import restore
-from snake_lessons.notebook.updating import digest
+from snake_lessons.notebook.updating import cell_digest
 from tests.browser.conftest import require
 from tests.locale.editions import STRIPES
 from tests.teacher.grade.handins import code, markdown, write
@@ -57,7 +57,7 @@ def editions(tmp_path_factory):
             cells[2]["id"] += str(number // 2)
             sources = [cell["source"] for cell in cells]
             notebook["metadata"]["snake_lessons"]["fingerprint"] = fingerprint(sources)
-            record[fingerprint(sources)] = " ".join(map(digest, sources))
+            record[fingerprint(sources)] = " ".join(map(cell_digest, sources))
             write(root / str(number), {place + LINK: notebook | {"cells": cells}})
         places = dict.fromkeys(("notebooks", "editions"), root / str(number))
         lessons = {STRIPES: SNAKE.lessons[STRIPES]}

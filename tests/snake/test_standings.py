@@ -10,7 +10,7 @@ from tests.cells import run_cell
 
 def test_every_game_is_plotted_and_no_two_pilots_share_a_mark_or_a_colour():
     runs = [Run(Track(seed)) for seed in range(25)]
-    plot = ElementTree.fromstring(race_plot([Entrant("<lambda>", runs)] * MOST_PILOTS))
+    plot = ElementTree.fromstring(race_plot([Entrant("<lambda>", runs)] * MOST_PILOTS).svg)
     assert len(plot.findall("{*}polyline")) == (25 + 1) * MOST_PILOTS
     keys = plot.findall("{*}path")[-MOST_PILOTS:]
     assert len({key.get("fill") for key in keys}) == MOST_PILOTS

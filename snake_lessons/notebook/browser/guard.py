@@ -4,7 +4,6 @@ import sys
 from collections.abc import Callable
 from functools import lru_cache
 from types import CodeType, FrameType
-from typing import Any
 
 from snake_lessons.engine import limits
 from snake_lessons.engine.faults import loop_around
@@ -18,7 +17,7 @@ PATIENCE = 0.2  # seconds between looks at ■ and at the memory
 
 
 class Guard:
-    """One for each run of a cell. `look` is called at every glance."""
+    """Watches one run of a cell. It may wait and sleep, so its limits are not a check's."""
 
     def __init__(self, is_stop_pressed: Callable[[], bool], in_use: Callable[[int], float]) -> None:
         self._is_stop_pressed, self._in_use = is_stop_pressed, in_use
@@ -28,15 +27,13 @@ class Guard:
         self._ending: KeyboardInterrupt | None = None
 
     def look(self, frame: FrameType | None) -> None:
-        """`frame` is what was running. This raises only while some code of the student's is."""
+        """Take a sample of `frame`, and end the cell if need be, but only in a student's code."""
         now = limits.process_time()
         spent, self._last_look = now - self._last_look, now
         if not (stack := limits.students_stack(frame)):
             return
         if self._ending:  # a bare `except:` swallowed it, so raise it in that handler too
-            sys.settrace(lambda *_: None)
-            for each, _ in stack:
-                each.f_trace = self._raise_on_next_line
+            limits.raise_on_next_line(self._ending, frame)
             raise self._ending
         # One long call of the kit's, such as a race, is no runaway.
         is_theirs = frame is not None and is_students(frame.f_code)
@@ -56,11 +53,6 @@ class Guard:
     def close(self) -> None:
         if self._ending:
             sys.settrace(None)
-
-    def _raise_on_next_line(self, frame: FrameType, event: str, argument: object) -> Any:
-        if event == "line" and self._ending:
-            raise self._ending
-        return self._raise_on_next_line
 
 
 @lru_cache(maxsize=1024)

@@ -19,7 +19,7 @@ class Mirror:
         folder.mkdir(parents=True, exist_ok=True)
 
     def take(self, entries: Mapping[str, Mapping[str, Any] | None]) -> None:
-        """A file has `modified`, and `text` or `base64`. A folder is {}, and None is gone."""
+        """Copy the page's changes. A file has `text` or `base64`, a folder is {}, None is gone."""
         for name, entry in sorted(entries.items()):
             path = self.folder / name
             is_folder = entry == {}
@@ -45,7 +45,7 @@ class Mirror:
         return changes | dict.fromkeys(self._agreed.keys() - now.keys())
 
     def settle(self, name: str) -> None:
-        """The page has this file as it is here. Until then, `changes` offers it again."""
+        """Note that the page has this file as it is here. Until then, `changes` offers it again."""
         self._agreed.pop(name, None)
         if (path := self.folder / name).is_file():
             self._agreed[name] = _stamp(path.stat())

@@ -13,7 +13,7 @@ Write = Callable[[str], object]
 
 
 class Output:
-    """Between `begin` and `end`, prints wait for `send`, or for the next picture."""
+    """Rations a cell's output. Until `end`, prints wait for `send`, or for the next picture."""
 
     def __init__(self, shell: Any) -> None:
         self._is_open = False

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message, _, kind_of
-from snake_lessons.locale.code import static
 from snake_lessons.notebook.errors import UserError, writing_to
 from snake_lessons.notebook.storage import prepare_folder, write_whole
 from snake_lessons.snake.race import Entrant, Pilot, Run, Track, columns, fly, is_direction
@@ -18,11 +17,11 @@ from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.batch import collect, refuse_an_unopened_download
 from snake_lessons.teacher.grade.messages import Job, Work, words_from
 from snake_lessons.teacher.grade.results.matching import Register
-from snake_lessons.teacher.grade.results.pages import render_page
 from snake_lessons.teacher.grade.results.roster import read_roster
 from snake_lessons.teacher.grade.results.summary import about_the_names
 from snake_lessons.teacher.grade.running.lanes import MAY_BE_CHANCE, Lane, Setup, in_lanes
 from snake_lessons.teacher.grade.sheets import sheet_bytes
+from snake_lessons.teacher.slides import render_show
 
 
 class Options(NamedTuple):
@@ -37,12 +36,14 @@ class Options(NamedTuple):
 
 
 def tracks_from(seed: int, games: int) -> list[Track]:
-    """Hashed, so that what a pilot sees of one game tells it nothing of the next."""
+    """Make the games. Their seeds are hashed, so that one tells a pilot nothing of the next."""
     digests = (hashlib.sha256(f"{seed}/{game}".encode()).digest() for game in range(games))
     return [Track(int.from_bytes(digest)) for digest in digests]
 
 
 class _Referee:
+    """Keeps one pilot's real games, and makes each move that its process reports."""
+
     def __init__(self, lane: Lane, tracks: Sequence[Track]) -> None:
         self.lane, self.tracks = lane, tracks
         self.runs: list[Run] = []
@@ -76,7 +77,7 @@ class _Referee:
 
 
 def referee(lane: Lane, work: Work, pilot: str, tracks: Sequence[Track]) -> Entrant:
-    """The entrant has no name yet, and no games if the notebook holds no pilot."""
+    """Fly one notebook's pilot. The entrant has no name yet, and no games if there is no pilot."""
     games = _Referee(lane, tracks)
     tried_again = set[int]()
     job = Job(work, [pilot], games=len(tracks))
@@ -98,7 +99,7 @@ def referee(lane: Lane, work: Work, pilot: str, tracks: Sequence[Track]) -> Entr
 
 
 def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Options) -> list[str]:
-    """Returns the summary."""
+    """Race a class's pilots, and write the page. Returns the summary."""
     out = out.resolve()
     key = out.with_name(f"{out.stem} (names).csv")
     catalogue, pilot = setup.course.catalogue, options.pilot
@@ -168,7 +169,7 @@ def _without_the_lesson(files: Sequence[File], lesson: str) -> dict[str, str]:
 
 
 def _places(ranked: list[Entrant]) -> list[tuple[str, Entrant]]:
-    """Equals share a place."""
+    """Number the entrants. Equals share a place."""
     merits = [each.merit for each in ranked]
     return [(str(merits.index(each.merit) + 1), each) for each in ranked]
 
@@ -180,18 +181,11 @@ def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> by
     rows = _places(ranked)
     rows = sorted([*rows, *(("", each) for each in pacesetters)], key=lambda row: row[1].merit)
     games = [[lane_data(each.name, run) for run in each.runs] for _place, each in rows]
-    return render_page(
-        "tournament.html",
+    return render_show(
+        "tournament",
         columns=columns(),
         rows=rows,
         absent=absent,
         seed=options.seed,
         data={"track": track_data(tracks[0]), "games": games},
-        script=static(
-            "snake/static/stepper.js",
-            "teacher/static/presenter.js",
-            "snake/static/race.js",
-            "teacher/static/tournament.js",
-        ),
-        style=static("snake/static/stepper.css"),
     )

@@ -9,7 +9,7 @@ from snake_lessons.engine.pictures import Panel
 
 @dataclass(frozen=True)
 class Slide:
-    """`lit` holds the numbers, from 0, of the demo's lines of code that this step is about."""
+    """One step of a demo. `lit` numbers, from 0, the demo's lines of code that it is about."""
 
     words: str
     panels: Sequence[Panel]
@@ -19,7 +19,7 @@ class Slide:
 
 @dataclass(frozen=True)
 class Demo:
-    """Its first slide asks the class a question. A race has that slide only, and then its lanes."""
+    """Slides, of which the first asks the class a question. A race has only that one."""
 
     title: str
     slides: Sequence[Slide]

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message, language
 from snake_lessons.notebook.errors import UserError, explaining
-from snake_lessons.notebook.storage import prepare_folder
-from snake_lessons.teacher.grade.cache import Cache, checksum, kit_fingerprint
+from snake_lessons.notebook.storage import checksum, prepare_folder
+from snake_lessons.teacher.grade.cache import Cache, kit_fingerprint
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.batch import collect, refuse_an_unopened_download
 from snake_lessons.teacher.grade.messages import Work, words_as_data
@@ -58,7 +58,10 @@ def last_assignment(out: Path) -> Assignment:
 def grade(
     paths: Sequence[Path], out: Path, own: OwnCourse, setup: Setup, options: Options
 ) -> list[str]:
-    """Returns the summary. The record is closed while any student's code runs."""
+    """Read, check, record and write out a download. Returns the summary.
+
+    The record is closed while any student's code runs.
+    """
     _prepare(out := out.resolve(), paths)
     rule = late.rule_of(own.course)
     with opened(out) as database:
@@ -111,7 +114,7 @@ def _prepare(out: Path, paths: Sequence[Path]) -> None:
 
 
 def _with_the_roster(last: Assignment, options: Options) -> tuple[Roster | None, Assignment]:
-    """The one that was given, or else the folder's. Another assignment's unsays the lessons."""
+    """Take the given roster, or else the folder's. With another assignment's, ask anew."""
     if options.roster:
         roster = read_roster(options.roster.resolve(), options.encoding)
         last = last._replace(roster_checksum=checksum(roster.path.read_bytes()))
@@ -142,7 +145,7 @@ def _collect(
     roster: Roster | None,
     cache: Cache,
 ) -> tuple[list[File], Assignment]:
-    """The files, and which of their lessons count."""
+    """Read the files, and settle which of their lessons count."""
     course, encoding = own.course, options.zip_encoding or options.encoding
     teachers = [out, roster and roster.path, course.path, course.solutions_folder, *options.merge]
     leave_out = [path.resolve() for path in teachers if path]
@@ -164,6 +167,7 @@ def _collect(
 
 
 def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignment:
+    """Record the course's points and rubrics, and how this run was made."""
     course, asked = setup.course, setup.course.catalogue.questions.values()
     declared, earlier = course.private.values(), assignment.earlier_rubrics
     rubrics = {name: r for each in declared for name, r in each.declaration["rubrics"].items()}

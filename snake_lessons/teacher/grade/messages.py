@@ -61,8 +61,13 @@ class Job:
     settled: dict[str, Any] = field(default_factory=dict)  # checks that are done, and the verdict
 
 
+def job_from(sent: dict[str, Any]) -> Job:
+    facts = {name: sent[name] for name in sent.keys() - {"token", "work"}}
+    return Job(Work(**sent["work"]), **facts)
+
+
 class Ended(Exception):
-    """The process is gone. The argument is the kind of cause."""
+    """A submission's process is gone. The argument is the kind of cause."""
 
 
 def text_from(value: object, longest: int = LONGEST_TEXT) -> str:
@@ -70,7 +75,7 @@ def text_from(value: object, longest: int = LONGEST_TEXT) -> str:
 
 
 def words_as_data(text: object) -> Any:
-    """As facts where it can be, so that the grader can tell them in any language."""
+    """Turn a sentence into its facts, so that the grader can tell it in any language."""
     match text:
         case Message(kind=kind, values=values):
             return {"kind": kind, "values": {name: words_as_data(values[name]) for name in values}}
@@ -82,7 +87,7 @@ def words_as_data(text: object) -> Any:
 
 
 def words_from(data: Any, longest: int = LONGEST_TEXT, depth: int = DEEPEST_WORDS) -> str:
-    """The process names a sentence, and never supplies a pattern to fill in."""
+    """Undo `words_as_data`. A process only names a sentence, and never supplies its pattern."""
 
     def part(data: Any) -> Any:
         return data if type(data) in (int, float) else words_from(data, longest, depth - 1)
@@ -135,14 +140,14 @@ def fault_as_data(fault: Fault) -> dict[str, Any]:
 
 
 def _flat(kind: Any, data: dict[str, Any], **parts: Any) -> Any:
-    """A dataclass whose texts and numbers have the types that it declares."""
+    """Make a dataclass from data, with the types that it declares for its texts and numbers."""
     makers: dict[Any, Any] = {str: words_from, int: int, bool: bool}
     simple = [each for each in fields(kind) if each.type in makers]
     return kind(**{each.name: makers[each.type](data[each.name]) for each in simple}, **parts)
 
 
 def verdict_from(data: dict[str, Any]) -> Verdict:
-    """Raises ValueError, TypeError or KeyError for anything that is not a verdict."""
+    """Undo `verdict_as_data`. Raises ValueError, TypeError or KeyError for anything else."""
     if data["status"] not in get_args(Status):
         raise ValueError("no such status")
     texts: dict[str, Any] = {name: words_from(data[name] or "") for name in _TEXTS}
@@ -166,7 +171,7 @@ HEARTBEAT = 0.5  # seconds
 
 
 class Channel:
-    """Replies start with `token`, so that nothing a student prints can pass for one."""
+    """A process's line to the grader. Replies start with `token`, so no print passes for one."""
 
     def __init__(self, token: str, waits_to_be_ended: bool) -> None:
         self._token = token
@@ -181,7 +186,7 @@ class Channel:
         threading.Thread(target=self._beat, daemon=True).start()
 
     def _beat(self) -> None:
-        """Only a long call into C can silence it."""
+        """Keep saying that the process is alive. Only a long call into C can silence this."""
         while True:
             sleep(HEARTBEAT)
             with suppress(MemoryError):
@@ -195,7 +200,7 @@ class Channel:
         return loads(self._in.readline())
 
     def begin(self, step: str) -> None:
-        """If the process ends now, this step takes the blame."""
+        """Announce a step, which takes the blame if the process ends now."""
         self.step = step
         self.send(step=step)
 

@@ -13,6 +13,7 @@ from snake_lessons.notebook.errors import UserError, explaining
 from snake_lessons.notebook.storage import encoding_of
 
 LARGEST_SHEET = 100 * 2**20
+LAST_HEADER_ROW = 20  # there may be notes above it
 LONGEST_CELL = 30_000  # Excel's limit is a little higher
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
 _IN_THOUSANDS = re.compile(r"\d{1,3}((?P<gap>[., '])\d{3})+(?!(?P=gap))[.,]\d+")
@@ -22,7 +23,7 @@ Row = list[str]
 
 
 class Sheet(NamedTuple):
-    """Rows are as wide as the header, and each has the number that a spreadsheet shows."""
+    """A CSV file's rows, as wide as the header, each with the number that a spreadsheet shows."""
 
     header: Row
     rows: list[tuple[int, Row]]
@@ -42,7 +43,10 @@ def _titles(header: Row) -> Row:
 def read_sheet(
     path: Path, is_header: Callable[[Row, Row], bool], encoding: str | None = None
 ) -> Sheet | None:
-    """`is_header` is given a row's titles and the next row. None if no separator yields one."""
+    """Read a CSV file, with the separator that yields a header. None if none does.
+
+    `is_header` is given a row's titles and the next row.
+    """
     text, encoding = text_of_a_file(path, encoding)
     code_page = "" if encoding.startswith("utf") else encoding
     cells = re.split(r'[\r\n\t",;]', text) if code_page else []
@@ -50,7 +54,7 @@ def read_sheet(
     csv.field_size_limit(LARGEST_SHEET)
     for separator in ",;\t|":
         rows = _rows(text, separator, skip_spaces=True)
-        for index, (number, row) in enumerate(rows[:20]):
+        for index, (number, row) in enumerate(rows[:LAST_HEADER_ROW]):
             if is_header(_titles(row), rows[index + 1][1] if index + 1 < len(rows) else []):
                 # A cell keeps its spaces, unless the header shows that they only pad the file.
                 is_padded = dict(_rows(text, separator, skip_spaces=False)).get(number) != row
@@ -82,7 +86,7 @@ def text_of_a_file(path: Path, given: str | None) -> tuple[str, str]:
 
 
 def about_the_encoding(what: str, encoding: str, texts: Iterable[str], option: str) -> str:
-    """With examples, by which a person can tell at a glance."""
+    """Say which encoding was taken, with examples by which a person can tell at a glance."""
     examples = list(dict.fromkeys(text.strip()[:30] for text in texts if not text.isascii()))
     kind = "encoding_with_examples" if examples else "encoding_taken"
     return Message(
@@ -110,6 +114,7 @@ def _of_one_width(
 
 
 def number_in(text: str) -> float | None:
+    """Read a number as people type it, with a decimal comma or wide digits too."""
     text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
     text = text.replace("。", ".").replace("\u2212", "-")
     if grouped := _IN_THOUSANDS.fullmatch(text):
@@ -122,11 +127,12 @@ def number_text(number: float) -> str:
 
 
 def plain_cell(text: str) -> str:
-    """In a form that saving from a spreadsheet does not change."""
+    """A cell in a form that saving from a spreadsheet does not change."""
     return " ".join(text.split()) if (number := number_in(text)) is None else number_text(number)
 
 
 def _as_text(value: object) -> str:
+    """A value for a cell, with an apostrophe before anything that might pass for a formula."""
     if value is None:
         return ""
     if isinstance(value, int | float):
@@ -137,18 +143,18 @@ def _as_text(value: object) -> str:
 
 
 def as_typed(text: str) -> str:
-    """Without the apostrophe that kept it from being taken for a formula."""
+    """A cell without the apostrophe that kept it from being taken for a formula."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
 def sheet_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
-    """UTF-8 with a byte-order mark, which Excel needs."""
+    """Write a sheet in which text stays text. It has the byte-order mark that Excel needs."""
     text = sheet_text(([_as_text(value) for value in row] for row in rows), separator)
     return text.encode("utf-8-sig", errors="replace")
 
 
 def sheet_text(rows: Iterable[Row], separator: str = ",") -> str:
-    """The cells just as they are given."""
+    """Write cells as CSV, just as they are given."""
 
     def quoted(cell: str) -> str:
         # Excel splits at semicolons in some countries, which would expose a formula after one.

@@ -1,16 +1,17 @@
 """`snake-lessons submit`: packs a student's live notebooks, and grades that very zip."""
 
-import io
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
 
 from snake_lessons.engine.source import SAVED_CODE
 from snake_lessons.locale import Message, retold
 from snake_lessons.notebook import history
+from snake_lessons.notebook.archives import zip_of
 from snake_lessons.notebook.companions import companions, files_beside
 from snake_lessons.notebook.course import Course, title_of
 from snake_lessons.notebook.errors import UserError, explaining, writing_to
@@ -32,7 +33,7 @@ Earning = dict[str, dict[str, float]]  # by file, the points of each answer that
 
 
 def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
-    """Returns what to tell the student."""
+    """Pack a student's work, and grade the zip. Returns what to tell the student."""
     course = course._replace(files=files_released_to(folder, course))
     out, setup = out or folder / ZIP_NAME, Setup(course, choose_protection([folder]))
     with explaining("cannot_save_lessons", folder=folder):
@@ -57,11 +58,7 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     # Under the lessons' own names, which no grader can take for people's.
     notebooks = {file.name: f"{lesson}.ipynb" for lesson, file in chosen.items()}
     needed = {n: data for file in chosen.values() for n, data in _needed_by(file, folder).items()}
-    if own := [
-        name
-        for name in needed
-        if not name.startswith(f"{SAVED_CODE}/") and name not in course.files
-    ]:
+    if own := [n for n in needed if not n.startswith(f"{SAVED_CODE}/") and n not in course.files]:
         news.append(Message("packed_too", files=", ".join(own)))
     with writing_to(out, ".zip"):
         news += _write_zip(out, folder, notebooks, needed)
@@ -82,7 +79,7 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
 
 
 def _notebooks_in(folder: Path, course: Course) -> list[File]:
-    """Each as if it were the only one."""
+    """Read a folder's notebooks, each as if it were the only one."""
     return [
         replace(file, name=path.relative_to(folder).as_posix())
         for path in notebooks_under(folder)
@@ -91,7 +88,7 @@ def _notebooks_in(folder: Path, course: Course) -> list[File]:
 
 
 def _needed_by(file: File, folder: Path) -> dict[str, bytes]:
-    """A notebook that was moved may have left them behind."""
+    """The files that a notebook's code needs. If it was moved, they may have stayed behind."""
     available = files_beside(folder) | files_beside((folder / file.name).parent)
     return companions([source for _, source in file.work.code] if file.work else [], available)
 
@@ -99,7 +96,7 @@ def _needed_by(file: File, folder: Path) -> dict[str, bytes]:
 def _best(
     rivals: list[File], folder: Path, live: Path | None, setup: Setup
 ) -> tuple[File, Earning]:
-    """The live notebook, unless a copy can earn more or has more answers. Also what each earns."""
+    """Choose the live notebook, unless a copy earns or answers more. Also give what each earns."""
     if len(rivals) == 1:
         return rivals[0], {}
     apart = [
@@ -139,24 +136,20 @@ def _only_in(file: File, best: File, earning: Earning, course: Course) -> Iterat
 
 
 def _label(name: str, lesson: str, course: Course) -> str:
-    """An exercise goes by its function's name, and a written question by its title."""
+    """What a student calls an exercise: its function's name, or a written question's title."""
     return str(retold(course.catalogue.questions.get(lesson, {}).get(name, name)))
 
 
 def _write_zip(
     out: Path, folder: Path, notebooks: dict[str, str], others: dict[str, bytes]
-) -> list[str]:
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-        for path, name in notebooks.items():
-            archive.write(folder / path, name)
-        for name, data in others.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)
-    news: list[str] = []
-    if out.exists() and out.read_bytes() != content.getvalue():
-        news.append(Message("last_zip_kept", kept=keep_copy(out, "earlier").name))
-    write_whole(out, content.getvalue())
-    return news
+) -> Iterator[str]:
+    """Write the hand-in, and keep the last one. A notebook keeps its time, for `restore`."""
+    dated = partial(zipfile.ZipInfo.from_file, strict_timestamps=False)
+    work = [(dated(folder / p, name), (folder / p).read_bytes()) for p, name in notebooks.items()]
+    content = zip_of([*work, *others.items()])
+    if out.exists() and out.read_bytes() != content:
+        yield Message("last_zip_kept", kept=keep_copy(out, "earlier").name)
+    write_whole(out, content)
 
 
 def _expected_score(record: Record, course: Course) -> Iterator[str]:
@@ -186,7 +179,7 @@ def _points_by_lesson(record: Record, chosen: dict[str, File], course: Course) -
 
 
 def _passed_but_not_packed(record: Record, folder: Path, course: Course) -> Iterator[str]:
-    """A check saves its function at once, so it shows up a notebook that was not saved."""
+    """Warn of answers that have passed a check, but are in no saved notebook."""
     packed = {score.exercise for score in record.scores if score.status == "passed"}
     for lesson in course.lessons:
         names = [name for name in course.catalogue.lessons[lesson] if name not in packed]

@@ -34,7 +34,7 @@ class Part(NamedTuple):
 
 
 def add_up(folders: Sequence[Path], out: Path, options: Options) -> list[str]:
-    """Returns the summary."""
+    """Write the term's sheet, and fill in any roster. Returns the summary."""
     upload_path = out.with_name(f"{out.stem} (upload).csv")
     _refuse_slips(folders, [out, upload_path], options.roster)
     every_marks = list(map(_marks_in, folders))
@@ -80,7 +80,7 @@ def _refuse_slips(folders: Sequence[Path], written: Sequence[Path], roster: Path
 
 
 def _marks_in(folder: Path) -> Marks:
-    """With what has been typed in its sheets since its last run. The folder is not changed."""
+    """A folder's marks, with what has been typed in its sheets since. The folder is not changed."""
     with opened(folder) as database:
         if not database.read("assignment").get("is_settled"):
             raise UserError("folder_not_settled", out=folder)
@@ -100,7 +100,7 @@ def _parts(folders: Sequence[Path], marks: Sequence[Marks], weights: str | None)
 
 
 def _total_of(member: Member, parts: Sequence[Part]) -> float | None:
-    """Work that was not handed in counts 0, as a lesson does within one folder."""
+    """A student's total. Work that was not handed in counts 0, as a lesson does in one folder."""
     troubles = {member.trouble_in(index) for index in range(len(parts))}
     if not member.points or troubles - {"", "absent"}:
         return None
@@ -116,13 +116,11 @@ def _notes_on(member: Member, parts: Sequence[Part]) -> str:
 def _filled_in(
     roster: Roster, column: str | None, totals: dict[Member, float | None], most: float
 ) -> Upload:
-    upload, taken = Upload(roster, column, most), set[str]()
+    upload = Upload(roster, column, most)
     for member, total in totals.items():
-        taken |= {person.id for person in member.on_the_roster}
         upload.told["term_not_on_the_roster"] += [] if member.on_the_roster else [member.name]
         for person in member.on_the_roster:
             if total is not None:
                 upload.fill(person, total)
-    missing = (each for each in roster.people if each.is_real and each.id not in taken)
-    upload.told["missing_students"] = list(map(str, missing))
+    upload.note_the_missing({person.id for member in totals for person in member.on_the_roster})
     return upload

@@ -25,9 +25,10 @@ Try = TypeVar("Try", bound=Outcome)
 
 
 def at_the_best_moment(at_checks: Sequence[Try], later: Iterable[Try], ran_in_order: bool) -> Try:
-    """`at_checks` begins with the last. `later` tries it after its own cell, and at the end.
+    """Choose the best try: of those `at_checks`, last first, or else of those made `later`.
 
-    Cells that were not run in order may have stood in any state at the student's own check.
+    Later ones count only if the cells were not run in order, or a name was missing at the check.
+    Such cells may have stood in any state at the student's own check.
     """
     tried, waiting = list(at_checks), iter(later)
     if not (ran_in_order and tried and not tried[0].lacks_a_name):
@@ -39,9 +40,10 @@ def at_the_best_moment(at_checks: Sequence[Try], later: Iterable[Try], ran_in_or
 def with_either_helpers(
     try_lending: Callable[[list[str]], Try], helpers: dict[str, bool], ran_in_order: bool
 ) -> list[Try]:
-    """Gives the tries, the one with their own helpers first. `helpers` says if each has passed.
+    """Try an answer with its own helpers, and with right ones. `helpers` says which have passed.
 
-    One bug costs once, so right ones are lent. But their own may suit the answer better.
+    One bug costs once, so right ones are lent. But their own may suit the answer better, so that
+    try is listed first.
     """
     lent = [name for name, has_passed in helpers.items() if not (has_passed and ran_in_order)]
     ways = [lent, []] if not all(helpers.values()) else [[], lent] if lent else [[]]
@@ -54,7 +56,7 @@ def with_either_helpers(
 
 
 def may_be_lent(catalogue: Catalogue, name: str, helper: str) -> bool:
-    """An earlier exercise, or a later one whose model does not rest on this one."""
+    """May a right helper be lent? It must be an earlier exercise, or not rest on this one."""
     if helper not in catalogue or helper == name:
         return False
     return helper in catalogue.before(name) or not _rests_on(catalogue, helper, name)
@@ -66,7 +68,7 @@ def _rests_on(catalogue: Catalogue, user: str, name: str) -> bool:
 
 
 def helpers_to_lend(catalogue: Catalogue, lesson: str, name: str, answer: object) -> list[str]:
-    """Of those that it calls. A later one must be written, and must not call the answer."""
+    """The answer's helpers that may be lent. A later one must be written, and must not call it."""
     earlier, found = catalogue.before(name), []
     for helper, theirs in globals_used(answer).items():
         if not may_be_lent(catalogue, name, helper):

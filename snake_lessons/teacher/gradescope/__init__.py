@@ -1,11 +1,11 @@
 """`snake-lessons gradescope`: an autograder zip that carries the kit with it."""
 
-import io
 import stat
 import zipfile
 from pathlib import Path
 
 from snake_lessons.locale import Message, languages
+from snake_lessons.notebook.archives import zip_of
 from snake_lessons.notebook.course import Course
 from snake_lessons.notebook.errors import writing_to
 from snake_lessons.notebook.handouts import SOLUTIONS
@@ -17,10 +17,13 @@ from snake_lessons.teacher.kit import kit_files
 SCRIPTS = ("setup.sh", "run_autograder")
 
 
-def _permissions(name: str) -> int:
-    if name.startswith(f"{SOLUTIONS}/"):
-        return 0o600
-    return 0o755 if name in SCRIPTS else 0o644
+def _member(name: str) -> zipfile.ZipInfo:
+    """A place in the zip. The scripts can be run, and only their owner can read the solutions."""
+    member = zipfile.ZipInfo(name)
+    mode = 0o600 if name.startswith(f"{SOLUTIONS}/") else 0o755 if name in SCRIPTS else 0o644
+    member.create_system = 3  # Unix, so that the mode counts
+    member.external_attr = (stat.S_IFREG | mode) << 16
+    return member
 
 
 def build_autograder(out: Path, course: Course) -> list[str]:
@@ -33,15 +36,8 @@ def build_autograder(out: Path, course: Course) -> list[str]:
     for name in (*SCRIPTS, "requirements.txt"):
         # Git on Windows may have given them line ends that bash refuses.
         files[name] = Path(__file__).with_name(name).read_bytes().replace(b"\r\n", b"\n")
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, data in files.items():
-            member = zipfile.ZipInfo(name)
-            member.create_system = 3  # Unix, so that the permissions count
-            member.external_attr = (stat.S_IFREG | _permissions(name)) << 16
-            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
     with writing_to(out, ".zip"):
-        write_whole(out, content.getvalue())
+        write_whole(out, zip_of((_member(name), content) for name, content in files.items()))
     exercises = [name for lesson in course.lessons for name in course.catalogue.lessons[lesson]]
     names = [each for name in exercises for each in [name, *course.catalogue.parts(name)]]
     points = sum(map(course.points_for, names))

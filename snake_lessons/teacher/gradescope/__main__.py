@@ -20,7 +20,7 @@ from snake_lessons.teacher.release.own_course import open_course
 
 
 def _test(score: Score) -> dict[str, Any]:
-    """Without `status`, Gradescope shows any score that equals its maximum as passed."""
+    """A score as Gradescope's test. Without `status`, it would show 0 of 0 as passed."""
     failed = score.verdict if score.status != "passed" else None
     name = f"{score.lesson}: {score.exercise}"
     return {

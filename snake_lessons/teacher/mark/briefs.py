@@ -26,7 +26,7 @@ class Brief(NamedTuple):
 
 
 def briefs_of(own: OwnCourse, lesson: str) -> dict[str, Brief]:
-    """By the name of each exercise and question."""
+    """What each of a lesson's exercises and questions asks, with its model answer, by name."""
     base = own.course.catalogue.base
     if found := own.lessons.get(lesson):
         return dict(_briefs(found.cells, found.homes | found.asked))
@@ -58,7 +58,7 @@ def _briefs(cells: list[SourceCell], homes: Mapping[str, int]) -> Iterator[tuple
 
 
 def _texts_above(cells: list[SourceCell], number: int) -> Iterator[SourceCell]:
-    """Going up from an answer's cell, to its heading or to the answer before."""
+    """The text cells above an answer's cell, going up to its heading or to the answer before."""
     for cell in reversed(cells[: number - 1]):
         if cell.has_markers:
             return

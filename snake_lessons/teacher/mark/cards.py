@@ -19,7 +19,7 @@ Card = dict[str, Any]
 
 
 def id_of(what: Row | str) -> str:
-    """Of a row, or of a question's name. It shows no name in the address bar."""
+    """The id of a row's card, or of a question's. It shows no name in the address bar."""
     return digest(what)
 
 
@@ -60,7 +60,7 @@ def _questions(marks: Marks, rubrics: Mapping[str, Rubric]) -> Iterator[Card]:
 
 
 def _entry(entry: Entry) -> Card:
-    """A sheet may have had a number in any form."""
+    """An entry for the page, with a number in one form, however a sheet had it."""
     value = plain_cell(entry.value or "") if entry.column in NUMBERS else entry.value
     return {"value": value, "ticks": entry.ticks, "by": author_of(entry)}
 
@@ -131,7 +131,7 @@ def _student(marks: Marks, record: Record) -> Card:
 
 
 def _lateness(marks: Marks, record: Record) -> Iterator[Card]:
-    """Days are typed in any one row of their lesson."""
+    """A card for each lesson's days late. They are typed in any one row of that lesson."""
     delays = marks.lateness.delays.get(record.student, {})
     for lesson in record.counted:
         scores = [score for score in record.scores if score.lesson == lesson]

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from jinja2 import ChoiceLoader, PackageLoader
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
@@ -11,13 +10,13 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from snake_lessons.teacher.grade.results import pages
 from snake_lessons.teacher.grade.results.scores import Score
 from snake_lessons.teacher.mark.briefs import Brief
+from snake_lessons.teacher.slides import environment
 
 
 def _picture_as_text(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
-    """One that was handed in is shown below the text. Nothing is fetched from anywhere else."""
+    """Write a picture's tag as text, so that nothing is fetched. One handed in is shown below."""
     picture, source = tokens[index], str(tokens[index].attrs["src"])
     is_below = source.startswith(("attachment:", "..."))
     return escape(f"[{picture.content}]" if is_below else f"[{picture.content}]({source})")
@@ -32,25 +31,21 @@ for _rule in ("html_block", "html_inline", "image"):
 
 
 def _lines_of(code: str) -> list[Markup]:
-    """Pygments takes a lone carriage return for the end of a line, which the record does not."""
+    """Colour code line by line. A lone carriage return ends a line for Pygments, but not for us."""
     lexer, formatter = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
     html = highlight(code.replace("\r", "") + "\n", lexer, formatter)
     return list(map(Markup, html.split("\n")[:-1]))
 
 
 def _prose(text: str, reader: MarkdownIt = _students) -> Markup:
-    """Its headings are no part of the page's own outline."""
+    """Turn Markdown into HTML, in which its headings are no part of the page's own outline."""
     tokens = reader.parse(text)
     for token in (token for token in tokens if token.type.startswith("heading")):
         token.tag, token.attrs = "p", {"class": "heading"} if token.nesting > 0 else {}
     return Markup(reader.renderer.render(tokens, reader.options, {}))
 
 
-assert pages.environment.loader
-environment = pages.environment.overlay(
-    loader=ChoiceLoader([PackageLoader(__package__), pages.environment.loader])
-)
-environment.filters = environment.filters | {
+environment.filters |= {
     "lines": _lines_of,
     "prose": _prose,
     "teachers_prose": lambda text: _prose(text, _teachers),
@@ -68,7 +63,7 @@ def of_a_question(brief: Brief | None) -> dict[str, Any]:
 
 
 def of_an_answer(score: Score, earlier: Sequence[str]) -> dict[str, Any]:
-    """Code goes cell by cell, each line as its text and its HTML, so that it can take a comment."""
+    """An answer as HTML. Code goes line by line, so that each can take a comment."""
     cells = score.shown_answer.split("\f") if score.is_code and score.answer else []
     return {
         "code": [list(zip(cell.split("\n"), _lines_of(cell), strict=True)) for cell in cells],

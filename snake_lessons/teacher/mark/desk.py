@@ -26,10 +26,10 @@ from snake_lessons.teacher.grade.record.edits import SheetReader
 from snake_lessons.teacher.grade.record.markers import FOR_TYPING_IN, take_a_file, take_sheets
 from snake_lessons.teacher.grade.results.pages import file_name_for
 from snake_lessons.teacher.grade.results.writing import write_results
-from snake_lessons.teacher.mark import contents
 from snake_lessons.teacher.mark.history import history_of
 from snake_lessons.teacher.mark.shares import shares_of, still_to_mark
 from snake_lessons.teacher.mark.state import State
+from snake_lessons.teacher.slides import render_page
 
 ASSISTANTS = "assistants"  # the folder for their pages
 _SCRIPTS = ("dom", "store", "marks", "fields", "answer", "panel", "pages", "keys", "desk")
@@ -38,7 +38,7 @@ Reply = dict[str, Any]
 
 
 class Desk:
-    """It keeps no mark of its own. The record is opened for each change, and closed again."""
+    """Answers the page. It keeps no mark of its own: the record is opened for each change."""
 
     def __init__(self, out: Path, base: Catalogue) -> None:
         self.out, self.state, self._stamp = out, State(out, base), list[object]()
@@ -60,19 +60,19 @@ class Desk:
             self._stamp = self._stamp_now()
 
     def _stamp_now(self) -> list[object]:
-        """It changes when any other program saves the record, or a sheet that is for typing in."""
+        """Sizes and times that change when any other program saves the record or a sheet."""
         paths = filter(Path.exists, (self.out / name for name in (FILE_NAME, *FOR_TYPING_IN)))
         return [(facts.st_mtime_ns, facts.st_size) for facts in map(Path.stat, paths)]
 
     def page(self, **given: Any) -> bytes:
-        """With `given`, an assistant's copy. The desk's own asks for the rest."""
-        page = contents.environment.get_template("desk.html").render(
+        """Make the desk's page, or with `given`, an assistant's copy, which has all inside it."""
+        return render_page(
+            "desk.html",
             given=self.state.since(0) | given,
             script=static(*(f"teacher/mark/static/{name}.js" for name in _SCRIPTS)),
             style=static("teacher/mark/static/desk.css"),
             nonce=secrets.token_hex(16),
         )
-        return page.encode(errors="replace")
 
     def sync(self, since: int, actions: Sequence[Any] = ()) -> Reply:
         """Records a page's actions, and tells it all that has changed, there or elsewhere."""
@@ -85,7 +85,7 @@ class Desk:
         return {each: self.state.content_of(each) for each in ids}
 
     def history(self, student: str) -> Reply:
-        """For each of their answers, and their total."""
+        """How each of a student's marks came about, and their total."""
         state = self.state
         found = {}
         for own_id in [*state.cards[student]["answers"], student]:

@@ -13,7 +13,7 @@ from snake_lessons.teacher.grade.results.summary import author_of
 def history_of(
     score: Score, group: Row | None, entries: Sequence[Entry]
 ) -> Iterator[Mapping[str, str]]:
-    """Its own entries, its group's, and each change to a rubric's item that it has had."""
+    """Tell an answer's entries, its group's, and each change to a rubric's item that it has had."""
     entries = [each for each in entries if each.row.exercise == score.row.exercise]
     own = [each for each in entries if each.row in (score.row, group)]
     texts = {rubrics.ITEM + item.id: item.text for entry in own for item in entry.items}
@@ -38,7 +38,7 @@ def history_of(
 
 
 def _in_words(entry: Entry, texts: Mapping[str, str]) -> str:
-    """Empty for an entry that has no bearing on the mark or the feedback."""
+    """Say what an entry did. Empty if it has no bearing on the mark or the feedback."""
     value = entry.value or Message("history_cleared")
     if entry.items:
         return Message("history_ticks", value="; ".join(item.text for item in entry.items))

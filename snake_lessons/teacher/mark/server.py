@@ -41,7 +41,7 @@ class Handler(RequestHandler):
             self.set_header(name, value)
 
     def prepare(self) -> None:
-        """Another site could send a request here, or have its own name lead here."""
+        """Refuse all but our own page. Another site could send a request, or lead its name here."""
         request, ours = self.request, f"http://{self.request.host}"
         is_local = request.host_name in (LOOPBACK, "localhost")
         token = request.query_arguments.get("token", [b""])[0]
@@ -70,7 +70,7 @@ class Handler(RequestHandler):
 
 
 def serve(desk: Desk, port: int | None, opens_a_browser: bool) -> Iterator[str]:
-    """Until Ctrl+C. Then it writes the results, so that no upload.csv is left out of date."""
+    """Serve until Ctrl+C. Then write the results, so that no upload.csv is left out of date."""
     if port:
         refuse_busy_port(port)
     sockets, token = bind_sockets(port or 0, LOOPBACK), secrets.token_hex(24)

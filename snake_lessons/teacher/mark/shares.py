@@ -10,7 +10,7 @@ _FOR_THE_TEACHER: Card = {"notes": [], "lateness": [], "cells": {}, "needs": [],
 def shares_of(
     cards: Mapping[str, Card], questions: Collection[str], count: int, by: str
 ) -> list[dict[str, Card]]:
-    """The cards for each of `count` pages. `by` is "student" or "question"."""
+    """Divide the cards among `count` assistants, `by` "student" or by "question"."""
     bundles: dict[str, list[Card]] = {}
     for card in cards.values():
         if card["kind"] == "answer" and card["question"] in questions:
@@ -34,7 +34,7 @@ def _weight(answers: list[Card]) -> tuple[int, int]:
 
 
 def _with_their_cards(answers: list[Card], cards: Mapping[str, Card], by: str) -> dict[str, Card]:
-    """Only one who has the whole of a question may mark its groups."""
+    """Add the cards that go with these answers. Only a whole question's marker gets its groups."""
     share = {}
     for answer in answers:
         share[answer["id"]] = answer | {"needs": _for_an_assistant(answer)}

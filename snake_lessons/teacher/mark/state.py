@@ -21,6 +21,8 @@ from snake_lessons.teacher.release.own_course import open_course
 
 
 class State:
+    """The cards as the desk last read them, so that a page is sent only what has changed."""
+
     def __init__(self, out: Path, base: Catalogue) -> None:
         self._out, self._base = out, base
         self.cards: dict[str, Card] = {}
@@ -53,7 +55,7 @@ class State:
         }
 
     def _read_the_work(self, database: Database, assignment: Assignment) -> None:
-        """All that only `grade` changes."""
+        """Read all that only `grade` changes."""
         self._work = files, _ = files_in(database)
         self._answers = {version_of(answer): answer for answer in answers_in(database)}
         self._private, self._about_the_course = assignment.private, list[str]()
@@ -71,7 +73,7 @@ class State:
         self._briefs = briefs
 
     def since(self, revision: int) -> dict[str, Any]:
-        """A card that has gone is None."""
+        """The cards that have changed since this revision. One that has gone is None."""
         changed = (key for key, at in self._changed_at.items() if at > revision)
         cards = {key: self.cards.get(key) for key in changed}
         return {"revision": self._revision, "facts": self.facts, "cards": cards}
@@ -88,7 +90,7 @@ class State:
         return contents.of_an_answer(score, [self._answers[version] for version in earlier])
 
     def is_public(self, score: Score) -> bool:
-        """Whether it is the kit's own solution, but for names and comments."""
+        """Whether an answer is the kit's own solution, but for names and comments."""
         name = score.exercise
         brief = self._briefs.get(name) if name in self._base and name not in self._private else None
         return bool(brief and are_alike(score.answer, brief.model, name))

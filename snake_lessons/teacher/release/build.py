@@ -8,7 +8,7 @@ from typing import Any
 from snake_lessons.engine.cells import Definition
 from snake_lessons.notebook import notebooks
 from snake_lessons.notebook.errors import Unreadable, UserError
-from snake_lessons.notebook.notebooks import fingerprint, lesson_bytes
+from snake_lessons.notebook.notebooks import fingerprint, lesson_bytes, notebook_bytes
 from snake_lessons.teacher.release import source
 from snake_lessons.teacher.release.markers import AUTHOR
 from snake_lessons.teacher.release.source import Mistakes
@@ -37,7 +37,7 @@ Notebook = dict[str, Any]
 
 
 def solution_paths(root: Path) -> list[Path]:
-    """Without a teacher's own, whose solutions must not get into the kit."""
+    """The built-in lessons' solutions. A teacher's own must not get into the kit."""
     found = sorted((root / "solutions").glob("*.ipynb"))
     paths = [path for path in found if AUTHOR.encode() not in path.read_bytes()]
     if not paths:
@@ -53,7 +53,7 @@ def _read(path: Path) -> notebooks.Notebook:
 
 
 def read_notebook(path: Path) -> Notebook:
-    """As its file has it, but with each cell's source as one text."""
+    """Read a notebook as its file has it, but with each cell's source as one text."""
     cells, *_, metadata = _read(path)
     stored = [cell.stored | {"source": cell.source} for cell in cells]
     return {"cells": stored, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
@@ -61,8 +61,7 @@ def read_notebook(path: Path) -> Notebook:
 
 def notebook_text(notebook: Notebook) -> str:
     cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
-    whole = notebook | {"cells": cells}
-    return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    return notebook_bytes(cells, notebook["metadata"]).decode()
 
 
 def lesson_and_answers(path: Path) -> tuple[Notebook, dict[str, str]]:
@@ -100,7 +99,7 @@ def generated_files(root: Path) -> dict[Path, bytes]:
 
 
 def differing(files: dict[Path, bytes]) -> list[Path]:
-    """Git on Windows may have changed the line ends."""
+    """The files that are not on disk as given here. Git on Windows may have changed line ends."""
 
     def is_stored(path: Path, content: bytes) -> bool:
         return content in (stored := path.read_bytes(), stored.replace(b"\r\n", b"\n"))
@@ -109,7 +108,7 @@ def differing(files: dict[Path, bytes]) -> list[Path]:
 
 
 def write(files: dict[Path, bytes]) -> list[Path]:
-    """Only what is out of date, whose paths are returned. Nothing is ever deleted."""
+    """Write what is out of date, and return those paths. Nothing is ever deleted."""
     changed = differing(files)
     for path in changed:
         path.parent.mkdir(parents=True, exist_ok=True)

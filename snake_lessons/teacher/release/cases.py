@@ -59,7 +59,7 @@ class Part:
 
 
 class CaseReader:
-    """For one solution. `names` are its notebook's, and `others` the exercises from elsewhere."""
+    """Turns one solution's cases into data. `others` names the exercises from other notebooks."""
 
     def __init__(self, solution: Callable[..., Any], names: Data, others: Container[str]) -> None:
         self._solution, self._names, self._others = solution, names, others
@@ -103,7 +103,7 @@ class CaseReader:
 
 
 def what_shows(broken: Broken, right: Right, about: Data) -> Data:
-    """One call, with what each version gives, or else leaves in an argument."""
+    """Record a call that shows a version's bug: what it and a right one give, or leave changed."""
     data = _call(right.function, broken.shown_by, about)
     case, sides = case_from(data, "", ()), []
     case.pictures = BOARDS
@@ -121,7 +121,7 @@ def what_shows(broken: Broken, right: Right, about: Data) -> Data:
 
 
 def _call(function: Callable[..., Any], given: object, about: Data) -> Data:
-    """With its arguments under the function's own names, in its order."""
+    """A call as data, with its arguments under the function's own names, in its order."""
     signature, title = signature_of(function), ""
     try:
         if isinstance(given, tuple):

@@ -5,15 +5,22 @@ import copy
 import re
 from collections.abc import Collection
 
-from snake_lessons.engine.cells import Definition, as_python, first_line, names_set_by, parse_cell
+from snake_lessons.engine.cells import (
+    Definition,
+    as_python,
+    definitions_in,
+    names_set_by,
+    parse_cell,
+    text_of,
+)
 from snake_lessons.notebook.errors import UserError
 from snake_lessons.teacher.release.markers import placeholder_for
-from snake_lessons.teacher.release.source import SourceCell, definitions_in
+from snake_lessons.teacher.release.source import SourceCell
 from snake_lessons.teacher.release.steps import Step
 
 
 def cut(text: str, steps: list[Step], gone: Collection[Step]) -> str:
-    """`text` is the starter or the answer of the cell that has these steps."""
+    """Take the steps that are `gone` out of a cell's starter or answer."""
     if not (going := [step for step in steps if step in gone]):
         return text
     fates = {ast.dump(step.statement): step in gone for step in steps}
@@ -29,18 +36,18 @@ def cut(text: str, steps: list[Step], gone: Collection[Step]) -> str:
         return "\n".join(lines).strip("\n")
     # The comments go too, since one may tell. So do the magics, which are read as `pass`.
     kept = [each for each in kept if not isinstance(each, ast.Pass)]
-    return "\n".join(_text_of(each, as_python(text)[0]) for each in kept).rstrip()
+    return "\n".join(_without_a_comment(each, as_python(text)[0]) for each in kept).rstrip()
 
 
-def _text_of(statement: ast.stmt, python: str) -> str:
-    """A definition as it was typed. Any other line might end in a comment, or hold two."""
+def _without_a_comment(statement: ast.stmt, python: str) -> str:
+    """A statement's text. Only a definition keeps its lines: another's may end in a comment."""
     if not isinstance(statement, Definition):
         return ast.get_source_segment(python, statement) or ast.unparse(statement)
-    return "\n".join([*python.split("\n")[first_line(statement) - 1 : statement.end_lineno], ""])
+    return text_of(statement, python) + "\n"
 
 
 def with_first_lines(cell: SourceCell, names: list[str]) -> str:
-    """Where a whole definition is between the markers, students still get its first line."""
+    """A cell's starter, with the first line of each definition that is all between the markers."""
     if not cell.has_markers:
         return cell.starter
     try:

@@ -18,7 +18,10 @@ from snake_lessons.teacher.release import tasks
 
 
 def supply_the_files(shell: Any, session: Callable[[], Session]) -> None:
-    """The kernel works among copies, so that nothing which a cell writes is given out."""
+    """Let a teacher's open notebook find the course's files, as a student's will.
+
+    The kernel works among copies, so that nothing which a cell writes is given out.
+    """
     home, given = Path.cwd(), dict[str, bytes]()
     if home.name != SOLUTIONS:
         return

@@ -1,6 +1,8 @@
 """The pictures in a lesson's text. A solution's cell describes each one in its metadata."""
 
+import base64
 import io
+import re
 from typing import Any
 
 from PIL import Image, ImageDraw, ImageFont
@@ -34,22 +36,22 @@ def picture_from(description: dict[str, Any]) -> Picture:
 
 
 def figures_in_words(cell: dict[str, Any]) -> list[str]:
-    """For a screen reader, in the order in which the cell shows them."""
+    """Describe a cell's pictures for a screen reader, in the order in which it shows them."""
     figures = cell["metadata"].get("pictures", {})
     names = sorted(figures, key=lambda name: cell["source"].find(f"attachment:{name}"))
     return ["\n".join(map(panel_in_words, panels_of(figures[name]))) for name in names]
 
 
 def _font(text: str, size: float, other: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Pillow's own has few letters. `other` names a file, and then any number of a face in it."""
+    """Choose a font, since Pillow's own has few letters. `other` is "file" or "file,face"."""
     if text.isascii() or not other:
         return ImageFont.load_default(size)
     name, _, face = other.partition(",")
     return ImageFont.truetype(name, size, int(face or 0))
 
 
-def as_png(picture: Picture, font: str = "") -> bytes:
-    """JupyterLab shows no SVG attachment. This has twice the page's pixels."""
+def as_png(picture: Picture, font: str = "") -> str:
+    """Draw a picture at twice the page's pixels, in base 64. JupyterLab shows no SVG attachment."""
     scale = 6  # Pillow draws jagged edges, so draw large and shrink
     image = Image.new("RGB", (picture.width * scale, picture.height * scale))
     pen = ImageDraw.Draw(image)
@@ -64,4 +66,12 @@ def as_png(picture: Picture, font: str = "") -> bytes:
             pen.text((x, y), shape.text, shape.colour, face, anchor, stroke_width=width / 60)
     file = io.BytesIO()
     image.reduce(3).save(file, "PNG")
-    return file.getvalue()
+    return base64.b64encode(file.getvalue()).decode("ascii")
+
+
+def attach(cell: dict[str, Any], name: str, picture: Picture, png: str) -> None:
+    """Put a picture, in base 64, into a text cell, and give its tag the picture's width."""
+    cell.setdefault("attachments", {})[name] = {"image/png": png}
+    tag = f'src="attachment:{name}"'
+    with_a_width = re.escape(tag) + r'( width="\d+")?'
+    cell["source"] = re.sub(with_a_width, f'{tag} width="{picture.width}"', cell["source"])

@@ -5,12 +5,12 @@ import pprint
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from snake_lessons.engine.cells import Definition, first_line
+from snake_lessons.engine.cells import Definition, definitions_in, first_line
 from snake_lessons.engine.declared import FORMAT
 from snake_lessons.engine.source import has_no_code
 from snake_lessons.engine.transport import Data
 from snake_lessons.locale import ENGLISH, Message, language, retold
-from snake_lessons.notebook.course import Private, given_notebook
+from snake_lessons.notebook.course import Private, given_cells
 from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.handouts import DECLARING_IMPORT
 from snake_lessons.notebook.notebooks import Cell, fingerprint, has_title, lesson_bytes
@@ -19,7 +19,7 @@ from snake_lessons.teacher.release.cutting import cut, with_first_lines
 from snake_lessons.teacher.release.privacy import Privacy
 from snake_lessons.teacher.release.questions import Prompt, Question, name_for, prompt_for
 from snake_lessons.teacher.release.running import Run, Setting
-from snake_lessons.teacher.release.source import Mistakes, SourceCell, Stored, definitions_in
+from snake_lessons.teacher.release.source import Mistakes, SourceCell, Stored
 from snake_lessons.teacher.release.steps import Step
 from snake_lessons.teacher.release.tasks import Task
 
@@ -33,9 +33,10 @@ class OwnExercise(NamedTuple):
 
 
 class OwnLesson:
-    """`mistakes` keep it from being marked. `leaks` only keep it from being given out.
+    """One of a teacher's own notebooks: run, and split into a handout and what stays private.
 
-    Under a built-in lesson's name, it keeps those of that lesson's exercises that it still sets.
+    `mistakes` keep it from being marked, and `leaks` only from being given out. Under a built-in
+    lesson's name, it keeps those of that lesson's exercises that it still sets.
     """
 
     def __init__(self, name: str, notebook: list[Cell], setting: Setting, solutions: bool) -> None:
@@ -43,8 +44,7 @@ class OwnLesson:
         self.mistakes, self.leaks = Mistakes(f"{name}.ipynb"), Mistakes(f"{name}.ipynb")
         self.cells = source.source_cells(notebook, self.mistakes)
         base = setting.catalogue.base
-        built_in = given_notebook(base, name) if name in base.lessons else None
-        self._built_in_cells = built_in.cells if built_in else []
+        self._built_in_cells = given_cells(base, name)
 
         self._ran = Run(self.cells, setting, self.mistakes)
         self.exercises = dict(self._own_exercises())
@@ -82,7 +82,7 @@ class OwnLesson:
                         yield task.name, OwnExercise(task, home, step.cell.number)
 
     def _cell_that_solves(self, name: str) -> int | None:
-        """It must be defined once, and at least partly between the markers."""
+        """Find the one cell that defines an exercise, at least partly between the markers."""
         homes = [
             cell for cell in self.cells if cell.is_code and name in definitions_in(cell.answer)
         ]
@@ -138,7 +138,7 @@ class OwnLesson:
                 yield number, prompt_for(question, cell, starter, self.cells, count)
 
     def _named(self, prompts: dict[int, Prompt]) -> dict[str, int]:
-        """Marks are kept under a name, which must not pass to another when one is removed."""
+        """Name each question. Marks are kept by name, so none may pass to another question."""
         titles = self.setting.catalogue.base.questions.get(self.name, {})
         kept = {
             cell.id: name
@@ -165,14 +165,14 @@ class OwnLesson:
                 yield data | judge | self._notes_on(name, task.hints)
 
     def _refuse_a_solution_in_the_versions(self, examples: list[Data]) -> None:
-        """A student's check runs them, so their code goes out."""
+        """Stop if an example version uses a solution: a student's check runs it, so it goes out."""
         private = {name for cell in self.cells for name in source.solved_in(cell)}
         for version in (each["version"] for each in examples if "version" in each):
             for name in private & definitions_in(version["program"]).keys():
                 raise UserError("version_uses_a_secret", name=version["name"], secret=name)
 
     def _notes_on(self, name: str, hints: Sequence[str] = ()) -> Data:
-        """The starter is apart from its opening, so that only its own cell seems to define it."""
+        """An exercise's hints and starter. `def` is split off, lest this seem to define it."""
         notes = {"hints": list(hints or self._notes.get(name, {}).get("hints", []))}
         text = self.texts[self.homes[name]]
         if not (node := definitions_in(text).get(name)):
@@ -184,7 +184,7 @@ class OwnLesson:
         return notes | {"opening": opening, "starter": starter.lstrip(), "is_broken": is_broken}
 
     def _declaration(self, exercises: list[Data], asked: dict[str, int]) -> Data:
-        """What a student's kernel is told. checking/declared.py reads it."""
+        """What a student's kernel is told. engine/declared.py reads it."""
         public = [
             {key: value for key, value in data.items() if key not in _OF_THE_SOLUTION}
             | {"cases": data["cases"][: len(self.exercises[data["name"]].task.examples)]}
@@ -237,7 +237,7 @@ class OwnLesson:
 
 
 def _declaring_cell(whole: Data) -> Stored:
-    """Without the questions, since an answer is found by its question's title."""
+    """Make a handout's first cell. It has no questions, since their titles must be unique."""
     declaration = {key: value for key, value in whole.items() if key != "questions"}
     lines = [
         f"# {Message('declaring_cell')}",

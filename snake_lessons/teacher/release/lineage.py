@@ -8,7 +8,7 @@ from snake_lessons.teacher.release.steps import Step, names_read_by
 
 
 class Lineage:
-    """`answers` name what students write. The trail ends there, since theirs will be their own."""
+    """Which steps each value was made from. The trail ends at `answers`, which students write."""
 
     def __init__(self, steps: list[Step], answers: Collection[str]) -> None:
         self.answers = {step for step in steps if getattr(step.statement, "name", "") in answers}
@@ -28,7 +28,7 @@ class Lineage:
         return {step for name in names for step in self._makers_at[at].get(name, [])}
 
     def of(self, names: Iterable[str], at: Step | None, but: Collection[Step] = ()) -> set[Step]:
-        """Their makers, and all that those were made from. The trail does not go through `but`."""
+        """The steps that these names were made from, at any remove, but not by way of `but`."""
         found, waiting = set[Step](), self.makers_of(names, at).difference(but)
         while waiting:
             found.add(step := waiting.pop())
@@ -38,7 +38,7 @@ class Lineage:
         return found
 
     def needed_by_the_answers(self) -> set[Step]:
-        """Where each is first tried. A cell that uses one, and so fills a log, is not needed."""
+        """The steps that each answer needs when first tried. One that only fills a log is not."""
         read = {name for step in self.answers for name in self._reads[step]}
         uses = {s for s in self.behind if self.behind[s] & self.answers and not s.sets & read}
         uses = {step for step in uses if step.changes}
@@ -51,7 +51,7 @@ class Lineage:
         return needed | self.of(names if untried else (), None, but=uses)
 
     def _called_for(self, step: Step, at: Step | None) -> set[Step]:
-        """A function looks its names up when it is called, and not where it is defined."""
+        """The steps that a function's names stand for when it is called, and not when defined."""
         is_late = any(
             isinstance(each, Definition | ast.Lambda) for each in ast.walk(step.statement)
         )

@@ -46,7 +46,7 @@ def _looks_like_a_marker(line: str) -> bool:
 
 
 def has_a_marker(text: str) -> bool:
-    """Even one that is not quite right."""
+    """Does the text have a solution's marker, even one that is not quite right?"""
     return "BEGINSOLUTION" in "".join(text.upper().split())
 
 
@@ -77,7 +77,7 @@ def split_answer(source: str, placeholder: list[str]) -> tuple[str, str]:
 
 
 def refuse_private_marks(text: str, has_markers: bool = False) -> None:
-    """`text` is for students. A mark that is not quite ours would go out with what it hides."""
+    """Stop if text for students has another tool's mark, or a misspelt one of ours."""
     for line in unicodedata.normalize("NFKC", text).split("\n"):
         words = f"### {line.upper().strip('#*=<!->` ')}"
         is_misspelt = difflib.get_close_matches(words, [BEGIN, END], 1, NEARLY)

@@ -74,6 +74,6 @@ def survivors(
 
 
 def _only_widens_an_equality(old: ast.AST, new: ast.AST) -> bool:
-    """As `cell >= FOOD` does. Mostly no case can tell, and so a warning would be noise."""
+    """Is it like `>=` for `==`? Mostly no case can tell, and so a warning would be noise."""
     signs = [[type(sign) for sign in getattr(each, "ops", [])] for each in (old, new)]
     return tuple(signs) in [([one], [other]) for one in _WIDER for other in _WIDER[one]]

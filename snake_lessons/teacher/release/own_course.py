@@ -23,16 +23,16 @@ _SIGNS_OF_AN_AUTHOR = ("snake_lessons.author", "import author")
 
 
 class OwnCourse(NamedTuple):
+    """A course with the teacher's own notebooks, and what is wrong with any of them."""
+
     course: Course
     lessons: dict[str, OwnLesson]
     unreadable: dict[str, str]  # by lesson, the reason
-    scratch: Sequence[
-        str
-    ] = ()  # the notebooks that set no work, and that course.toml does not name
+    scratch: Sequence[str] = ()  # notebooks that set no work, and that course.toml does not name
     about_the_files: Sequence[str] = ()  # why they cannot be given out
 
     def refuse_mistakes_in(self, lessons: Iterable[str], is_giving: bool = False) -> None:
-        """A mistake stops only a command that needs that notebook."""
+        """Stop if these lessons have mistakes. A leak matters only if they are being given out."""
         lines = list(self.about_the_files if is_giving else ())
         for name in lessons:
             lines += [self.unreadable[name]] if name in self.unreadable else []
@@ -42,7 +42,7 @@ class OwnCourse(NamedTuple):
             raise UserError("own_course_has_mistakes", mistakes="\n".join(lines))
 
     def ready(self, course: Course, is_giving: bool = False) -> Course:
-        """Proves its lessons. What is already with students is marked, whatever it has leaked."""
+        """Prove a course's lessons. Work that is already out is marked, even if it leaked."""
         needed = [each for name, each in self.lessons.items() if name in course.lessons]
         prove(course, needed)
         for lesson in (each for each in needed if is_giving and not each.mistakes.by_cell):
@@ -93,7 +93,7 @@ def _with_empty(catalogue: Catalogue, lessons: Iterable[str]) -> Catalogue:
 
 
 def _files_of(folder: Path | None, are_needed: bool) -> tuple[Files, list[str]]:
-    """Where only built-in lessons are graded, a folder of that name may hold anything."""
+    """Read the course's files/. With only built-in lessons, that folder may hold anything."""
     try:
         files = files_in(folder) if folder else {}
     except UserError as error:
@@ -105,13 +105,13 @@ def _files_of(folder: Path | None, are_needed: bool) -> tuple[Files, list[str]]:
 
 
 def _may_set_work(cells: list[Cell]) -> bool:
-    """Without running it, since a scratch notebook may do anything."""
+    """Might it set work? This only looks, since a scratch notebook may do anything when run."""
     has_an_author = any(sign in cell.source for cell in cells for sign in _SIGNS_OF_AN_AUTHOR)
     return has_an_author or any(has_a_marker(c.source) for c in cells if c.kind == "markdown")
 
 
 def _notebooks_in(base: Catalogue, folder: Path) -> Iterator[tuple[str, list[Cell] | str]]:
-    """Each one's cells, or why it cannot be read. In a clone, these are the built-in lessons."""
+    """Read a teacher's notebooks, or say why not. A clone's built-in lessons are passed over."""
     for path in sorted(folder.glob("[!.]*.ipynb")):
         try:
             notebook = read_notebook(path.name, path.read_bytes())

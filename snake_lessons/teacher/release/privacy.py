@@ -21,7 +21,7 @@ _PUBLIC_OPTIONS = ("solution", "examples", "hints", "points", "judge", "pictures
 
 
 class Privacy:
-    """`gone` has the steps that students do not get, each with the names that are the reason."""
+    """Sorts a notebook's steps. `gone` has those that students do not get, with the reason."""
 
     def __init__(self, steps: list[Step], answers: Collection[str]) -> None:
         self._steps, self._lineage = steps, Lineage(steps, answers)
@@ -54,7 +54,7 @@ class Privacy:
             yield from self._lineage.of((each.function.__name__ for each in versions), step)
 
     def _behind_the_hidden_cases(self) -> Iterator[Step]:
-        """All that a call is made from, unless only its public options are. The judge goes too."""
+        """The steps behind each call of `exercise`, unless only its public options need them."""
         for step in (step for step in self._steps if step.questions):
             yield from self._lineage.behind[step]
         for step, task in self._calls.values():
@@ -91,7 +91,7 @@ class Privacy:
         return [step for step in self._steps if step in found and not step.imports_the_author]
 
     def judge_of(self, name: str) -> str:
-        """A program that sets `judge`."""
+        """Write an exercise's judge as a program that sets `judge`."""
         step, task = self._calls[name]
         if not (judge := step.options_of(task).get("judge")):
             raise UserError("judge_not_named", name=name)
@@ -101,7 +101,7 @@ class Privacy:
         )
 
     def refuse_a_secret_in_the_judge(self, name: str) -> None:
-        """It goes to students. It may share a helper with a generator, but none with a list."""
+        """Stop if a judge, which students get, uses a secret. It may share a generator's helper."""
         secret = set[Step]()
         for step, task in self._calls.values():
             generator = getattr(step.options_of(task).get("generate"), "id", "")
@@ -118,7 +118,7 @@ class Privacy:
 
 
 def _hidden_calls(tasks: list[Task]) -> set[str]:
-    """Those that are no example too."""
+    """The hidden cases that are no example too, written as calls."""
 
     def calls_in(task: Task, cases: Iterable[object]) -> set[str]:
         calls = (each.case if isinstance(each, Raises) else each for each in cases)
@@ -136,7 +136,7 @@ def _hidden_calls(tasks: list[Task]) -> set[str]:
 
 
 def _calls_made_by(step: Step, tasks: list[Task]) -> Iterator[str]:
-    """Of the solutions, with arguments that are written out: there, or in a variable or a loop."""
+    """A step's calls of the solutions whose arguments are written out, there or in a variable."""
     for node in ast.walk(step.statement):
         match node:
             case ast.Call(ast.Name(name), by_place, by_name) if any(t.name == name for t in tasks):

@@ -11,7 +11,7 @@ from snake_lessons.teacher.release.handout import OwnLesson
 
 
 def prove(course: Course, lessons: list[OwnLesson]) -> None:
-    """By the real grader, on the cells that students get. What is wrong joins their mistakes."""
+    """Have the real grader pass each solution and fail each starter, or note a mistake."""
     lessons = [lesson for lesson in lessons if lesson.private.declaration["exercises"]]
     works = [
         work_of(lesson.name, code)

@@ -23,7 +23,7 @@ class Question(NamedTuple):
 
     @property
     def most(self) -> float | None:
-        """An item of the rubric may also take points away."""
+        """Its points: as given, or else those of the rubric's items that earn any."""
         earned = sum(points for points in self.rubric.values() if points > 0)
         return (earned or None) if self.points is None else self.points
 
@@ -54,7 +54,7 @@ class Prompt(NamedTuple):
 def prompt_for(
     question: Question, cell: SourceCell, starter: str, cells: list[SourceCell], number: int
 ) -> Prompt:
-    """`number` counts the notebook's questions."""
+    """Make the cell in which a student answers. `number` counts the notebook's questions."""
     rubric = [
         Message("rubric_item", points=number_text(points), text=" ".join(text.split()))
         for text, points in (question.rubric if question.show_rubric else {}).items()

@@ -1,10 +1,7 @@
 """Runs a handout in IPython from the top, as a student's Run All does."""
 
 import atexit
-import builtins
-import sys
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -25,7 +22,7 @@ _CHANGE_THE_NAMES = ("reset", "reset_selective", "xdel", "cd", "run", "time", "t
 
 
 class _Shell(InteractiveShell):
-    """It installs nothing, and runs no program: only the magics that bear on later cells."""
+    """IPython with only the magics that bear on later cells. It installs and starts nothing."""
 
     def run_line_magic(self, name: str, line: str, _stack_depth: int = 1) -> Any:
         return name in _CHANGE_THE_NAMES and super().run_line_magic(name, line, _stack_depth + 1)
@@ -49,18 +46,11 @@ class _Solved(Session):
         return False
 
 
-@contextmanager
-def _new_shell(folder: Path) -> Iterator[_Shell]:
-    main, built_in = sys.modules["__main__"], dict(vars(builtins))
+def _new_shell(folder: Path) -> _Shell:
     config = Config(HistoryManager={"enabled": False}, InteractiveShell={"warn_venv": False})
     shell = _Shell(config=config, ipython_dir=str(folder / ".ipython"))  # type: ignore[no-untyped-call]
     atexit.unregister(shell.atexit_operations)
-    try:
-        yield shell
-    finally:
-        sys.modules["__main__"] = main
-        for name in vars(builtins).keys() - built_in.keys():
-            delattr(builtins, name)
+    return shell
 
 
 def _code_of(lesson: OwnLesson, is_solved: bool) -> list[tuple[int, str]]:
@@ -75,10 +65,8 @@ def _code_of(lesson: OwnLesson, is_solved: bool) -> list[tuple[int, str]]:
 
 def first_trouble(lesson: OwnLesson, is_solved: bool) -> tuple[int, UserError] | None:
     """Where Run All would stop, or where a solution's check would not pass."""
-    with (
-        lesson.setting.entered(_Solved if is_solved else Session) as session,
-        _new_shell(session.folder) as shell,
-    ):
+    with lesson.setting.entered(_Solved if is_solved else Session) as session:
+        shell = _new_shell(session.folder)
         for number, text in _code_of(lesson, is_solved):
             may_fail = FAILS_ON_PURPOSE in lesson.cells[number - 1].tags
             if (trouble := _trouble_in(shell, text)) and not may_fail:

@@ -24,7 +24,7 @@ MOST_NAMES = 6  # that are given as the reason for a cut
 
 
 def release(base: Catalogue, place: Path, out: Path) -> Iterator[str]:
-    """Nothing is written unless every released notebook is sound."""
+    """Prove a course and write its handouts, line by line. With any mistake, nothing is written."""
     if not place.exists():
         raise UserError("no_such_path", path=place)
     folder = place if place.is_dir() else place.parent
@@ -78,9 +78,8 @@ def _contents(lesson: OwnLesson, course: Course) -> Iterator[str]:
 
     yield f"{lesson.name}.ipynb"
     yield from ("  " + Message("exercise_kept", name=n, points=points(n)) for n in lesson.kept)
-    if dropped := [
-        n for n in course.catalogue.base.lessons.get(lesson.name, ()) if n not in lesson.kept
-    ]:
+    built_in = course.catalogue.base.lessons.get(lesson.name, ())
+    if dropped := [name for name in built_in if name not in lesson.kept]:
         yield "  " + Message("exercises_dropped", names=", ".join(dropped))
     for data in lesson.private.declaration["exercises"]:
         name, task = data["name"], lesson.exercises[data["name"]].task

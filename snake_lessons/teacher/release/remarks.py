@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from snake_lessons.engine.cells import first_line, names_set_by, parse_cell
+from snake_lessons.engine.cells import definitions_in, first_line, names_set_by, parse_cell
 from snake_lessons.engine.declared import WithOwnLessons
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.transport import Data, arguments_from, from_data
@@ -14,7 +14,6 @@ from snake_lessons.teacher.release.cases import Raises
 from snake_lessons.teacher.release.handout import OwnLesson
 from snake_lessons.teacher.release.mutants import survivors
 from snake_lessons.teacher.release.rehearsal import first_trouble
-from snake_lessons.teacher.release.source import definitions_in
 from snake_lessons.teacher.release.tasks import Task
 
 MOST_SURVIVORS = 3  # that are quoted for one exercise
@@ -24,7 +23,7 @@ Remark = tuple[int, str]  # a cell, and a sentence
 
 
 def remarks_on(lesson: OwnLesson, catalogue: WithOwnLessons) -> Iterator[str]:
-    """`catalogue` has the hidden cases too."""
+    """Warn of all that may be amiss in a lesson. `catalogue` has the hidden cases too."""
     found = [*_about_the_cells(lesson), *_about_the_cuts(lesson), *_about_leaks(lesson)]
     for name, (task, solution_cell, number) in lesson.exercises.items():
         found += [(solution_cell, text) for text in _about_the_solution(catalogue.data_of(name))]
@@ -44,7 +43,7 @@ def _squeezed(text: str) -> str:
 
 
 def _about_the_solution(data: Data) -> Iterator[str]:
-    """Beside a result, a change counts and a print does not. The teacher may expect neither."""
+    """Warn that beside a result, a change counts and a print does not."""
     compared, name = data["compared"], data["name"]
     arguments = (
         each for case in data["cases"] for each in arguments_from(case["arguments"]).items()
@@ -71,7 +70,7 @@ def _about_the_cells(lesson: OwnLesson) -> Iterator[Remark]:
 
 
 def _about_the_cuts(lesson: OwnLesson) -> Iterator[Remark]:
-    """A text may still tell students to use what they do not get."""
+    """Warn of a text that tells students to use what they do not get."""
     privacy, texts = lesson.privacy, {n: cell["source"] for n, cell in lesson.given.items()}
     steps = (step for step in privacy.gone if step.cell.number not in privacy.teachers_cells)
     cut = {name for step in steps for name in step.sets}
@@ -103,9 +102,8 @@ def _about_leaks(lesson: OwnLesson) -> Iterator[Remark]:
 
 def _body_of(source: str, name: str) -> str:
     definition = definitions_in(source)[name]
-    first = definition.body[
-        -1 if len(definition.body) == 1 else bool(ast.get_docstring(definition))
-    ]
+    has_a_docstring = len(definition.body) > 1 and bool(ast.get_docstring(definition))
+    first = definition.body[has_a_docstring]
     return "\n".join(source.split("\n")[first_line(first) - 1 : definition.end_lineno])
 
 

@@ -9,7 +9,13 @@ from typing import Any, NamedTuple
 import snake_lessons
 from snake_lessons.engine.calls import guarded
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.engine.cells import as_python, names_defined, names_set_by
+from snake_lessons.engine.cells import (
+    KERNEL_NAMES,
+    as_python,
+    compiled,
+    names_defined,
+    names_set_by,
+)
 from snake_lessons.engine.faults import Fault
 from snake_lessons.engine.source import globals_used, remember_lines
 from snake_lessons.engine.transport import Data, as_data
@@ -24,11 +30,10 @@ from snake_lessons.teacher.grade.messages import PATIENT_SHARE
 from snake_lessons.teacher.release import questions, tasks
 from snake_lessons.teacher.release.markers import FAILS_ON_PURPOSE
 from snake_lessons.teacher.release.source import Mistakes, SourceCell
-from snake_lessons.teacher.release.steps import Step, compiled, names_read_by
+from snake_lessons.teacher.release.steps import Step, names_read_by
 from snake_lessons.teacher.release.tasks import Task
 
 MOST_ITEMS = 20_000  # of a value, that are looked at for a change
-_OF_A_KERNEL = dict.fromkeys(["display", "get_ipython", "help"], lambda *things, **options: None)
 
 
 class Setting(NamedTuple):
@@ -53,12 +58,12 @@ class Setting(NamedTuple):
 
 
 def _told(value: object) -> str:
-    """With what any objects in it hold. One that cannot be looked into never seems to change."""
+    """A value as text, with what its objects hold. One that cannot be looked into never changes."""
     return repr(as_data(value))
 
 
 class Run:
-    """It goes on after a mistake, and says nothing of what only follows from one."""
+    """One run of a teacher's notebook. It goes on after a mistake, and tells only of new ones."""
 
     def __init__(self, cells: list[SourceCell], setting: Setting, mistakes: Mistakes) -> None:
         self.steps: list[Step] = []
@@ -66,7 +71,7 @@ class Run:
         self.brought: list[str] = []
         self._setting, self._mistakes = setting, mistakes
         self._names = {name: getattr(snake_lessons, name) for name in ALWAYS_IMPORTED}
-        self._names |= {"__name__": "__main__", "__builtins__": vars(builtins) | _OF_A_KERNEL}
+        self._names |= {"__name__": "__main__", "__builtins__": vars(builtins) | KERNEL_NAMES}
         self._in_doubt: set[str] = set()  # the names in statements that failed
         self._typed: set[str] = set()  # those that were to come from input()
         self._tasks: list[Task] = []
@@ -144,7 +149,7 @@ class Run:
         return fault
 
     def _values_within_reach(self, step: Step) -> Data:
-        """Copies of the data that it mentions, itself or through the notebook's functions."""
+        """Copies of the data that a step mentions, itself or through the notebook's functions."""
         values = {name: self._names.get(name) for name in names_read_by(step.statement)}
         for value in list(values.values()):
             values |= globals_used(value)
@@ -172,7 +177,7 @@ class Run:
         return UserError("not_an_exercise_yet", name=name)
 
     def _refuse(self, step: Step, fault: Fault) -> None:
-        """The tag raises-exception is no way out for a cell that sets an exercise."""
+        """Explain why a step stopped, unless that only follows from an earlier mistake."""
         read = names_read_by(step.statement)
         if fault.error == "NameError" and fault.name in self._in_doubt:
             self._in_doubt |= step.sets | read

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
-from snake_lessons.engine.cells import Definition, parse_cell
+from snake_lessons.engine.cells import definitions_in
 from snake_lessons.locale import Message
 from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.handouts import QUESTION_ID
@@ -43,7 +43,7 @@ class Mistakes:
 
 
 class SourceCell(NamedTuple):
-    """Cells are numbered from 1. Neither text has the markers."""
+    """A cell, numbered from 1, as students get it and as solved. Neither text has the markers."""
 
     number: int
     cell: Cell
@@ -86,12 +86,8 @@ def source_cells(cells: list[Cell], mistakes: Mistakes) -> list[SourceCell]:
     return found
 
 
-def definitions_in(text: str) -> dict[str, Definition]:
-    return {each.name: each for each in parse_cell(text).body if isinstance(each, Definition)}
-
-
 def solved_in(cell: SourceCell) -> list[str]:
-    """The functions and classes that are at least partly between its markers."""
+    """The functions and classes that are at least partly between a cell's markers."""
     given = {ast.dump(each) for each in definitions_in(cell.starter).values()}
     return [
         name for name, each in definitions_in(cell.answer).items() if ast.dump(each) not in given
@@ -114,7 +110,7 @@ def notes_on(cells: list[SourceCell]) -> dict[str, Stored]:
 
 
 def without_comments(markdown: str) -> str:
-    """An HTML comment is not shown, but anyone who opens the cell can read it."""
+    """Take out HTML comments. They are not shown, but anyone who opens the cell can read them."""
     return _CODE_OR_COMMENT.sub(lambda found: "" if found[2] else found[0], markdown)
 
 
@@ -125,7 +121,7 @@ def cells_for_students(
     texts: Mapping[int, str] = {},
     questions: Collection[int] = (),
 ) -> dict[int, Stored]:
-    """By number. `texts` stand in place of some cells' starters.
+    """Make the students' cells, by number. `texts` stand in place of some cells' starters.
 
     Only an id that students have met is kept, since a teacher's own may tell something.
     """
@@ -148,7 +144,7 @@ def cells_for_students(
 
 
 def new_cell(kind: str, text: str, name: str, original: SourceCell | None = None) -> Stored:
-    """With no outputs, and only the pictures that its text still shows."""
+    """Make a student's cell, with no outputs, and only the pictures that its text still shows."""
     metadata: Stored = {"deletable": False}
     stored = {"cell_type": kind, "id": name, "source": text, "metadata": metadata}
     if original and FAILS_ON_PURPOSE in original.tags:  # or Run All would stop there

@@ -47,7 +47,7 @@ def _to_adapt(base: Catalogue, lesson: str) -> Notebook:
 
 
 def solution_of(base: Catalogue, lesson: str) -> Notebook:
-    """Its solution notebook, without the outputs and the cells that are only for nbval."""
+    """A built-in lesson's solution notebook, without its outputs and its cells for nbval."""
     folder = SOLVED if SOLVED.is_dir() else base.notebooks.with_name(SOLUTIONS)
     notebook = read_notebook(folder / f"{lesson}.ipynb")
     cells = []
@@ -63,7 +63,7 @@ def solution_of(base: Catalogue, lesson: str) -> Notebook:
 
 
 def _translate(cells: list[Notebook], english: Notebook, edition: Notebook) -> None:
-    """An edition has the English lesson's cells and lines, so the solutions stay where they are."""
+    """Translate a solution in place. An edition has the same cells and lines as the English."""
     pairs = {
         one["id"]: (one, other)
         for one, other in zip(english["cells"], edition["cells"], strict=True)

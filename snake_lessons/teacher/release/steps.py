@@ -1,13 +1,11 @@
 """One statement of a teacher's notebook, with what it was seen to do."""
 
-import __future__
-
 import ast
 import dis
 from dataclasses import dataclass, field
 from itertools import takewhile
-from types import CodeType
 
+from snake_lessons.engine.cells import compiled
 from snake_lessons.engine.source import global_names
 from snake_lessons.engine.transport import Data
 from snake_lessons.teacher.release.markers import AUTHOR
@@ -20,6 +18,8 @@ _BY_POSITION = ("solution", "examples", "hidden", "hints")  # the options of `ex
 
 @dataclass(eq=False)
 class Step:
+    """One statement of a teacher's notebook, with what it was seen to do."""
+
     cell: SourceCell
     filename: str  # which its cell's code was given
     statement: ast.stmt
@@ -35,7 +35,7 @@ class Step:
 
     @property
     def checks(self) -> str | None:
-        """The exercise, if it is a call of `check`."""
+        """The exercise that it checks, if it is a call of `check`."""
         match self.statement:
             case ast.Expr(ast.Call(ast.Name("check"), [ast.Constant(str(name)) | ast.Name(name)])):
                 return name
@@ -69,7 +69,7 @@ class Step:
 
 
 def names_read_by(node: ast.stmt | ast.expr) -> set[str]:
-    """Not those that it sets first, as a loop does its variable."""
+    """The global names that code reads, less those that it sets first, as a loop does."""
     statement = node if isinstance(node, ast.stmt) else ast.copy_location(ast.Expr(node), node)
     try:
         code = compiled(statement)
@@ -80,9 +80,3 @@ def names_read_by(node: ast.stmt | ast.expr) -> set[str]:
         if each.opname in ("LOAD_NAME", "STORE_NAME"):
             first.setdefault(each.argval, each.opname)
     return {name for name in global_names(code) if first.get(name) != "STORE_NAME"}
-
-
-def compiled(statement: ast.stmt, filename: str = "") -> CodeType:
-    flags = __future__.annotations.compiler_flag
-    code: CodeType = compile(ast.Module([statement], []), filename, "exec", flags)
-    return code

@@ -83,7 +83,7 @@ def begin(session: Session, files: Iterable[str], *more: Data) -> None:
 
 
 def add(session: Session, task: Task, kit_names: Collection[str]) -> None:
-    """From here on the teacher's own `check` knows it, hidden cases and all."""
+    """Add an exercise, so that the teacher's own `check` knows it, hidden cases and all."""
     if not callable(task.solution):
         raise UserError("variables_cannot_be_set", given=written(task.solution, 60))
     name = getattr(task.solution, "__name__", "")
@@ -99,7 +99,7 @@ def add(session: Session, task: Task, kit_names: Collection[str]) -> None:
 
 
 def data_of(task: Task, catalogue: Catalogue, seed: int = 0) -> Data:
-    """The examples are the first of its `cases`. A seed adds further generated ones."""
+    """Turn an exercise into data. Examples come first, and a seed adds further generated cases."""
     _refuse_odd_options(task)
     state = random.getstate()
     with off_the_meter():
@@ -131,7 +131,7 @@ def data_of(task: Task, catalogue: Catalogue, seed: int = 0) -> Data:
 
 
 def _parameters_of(task: Task, cases: Iterable[Case]) -> list[str]:
-    """As many as an answer must take."""
+    """The parameters that an answer must take."""
     parameters = signature_of(task.solution).parameters.values()
     needed = [each.name for each in parameters if each.default is each.empty]
     return max([needed, *(list(case.arguments) for case in cases)], key=len)
@@ -188,7 +188,7 @@ def _is_a_part(part: object) -> bool:
 
 
 def _cases_of(task: Task, catalogue: Catalogue, seed: int) -> list[Data]:
-    """Each with a label that gives nothing away, and with its `part`, counted from 1, if any."""
+    """Each case as data, with a label that gives nothing away, and with its `part`, if any."""
     others = [name for name in catalogue if catalogue.lesson_of.get(name) != BEING_WRITTEN]
     reader, counts = CaseReader(task.solution, task.place.names, others), defaultdict[str, int](int)
     rights = [each for each in task.examples if isinstance(each, Right)]
@@ -216,7 +216,7 @@ def _cases_of(task: Task, catalogue: Catalogue, seed: int) -> list[Data]:
 
 
 def _among_right_ones(hidden: list[Data], right: Data, seed: int) -> list[Data]:
-    """Or else a test could catch them all by stopping at whatever comes after the examples."""
+    """Shuffle hidden versions among right ones, so that a test cannot just reject them all."""
     right = right | {"part": hidden[0].get("part", 0)}
     pairs = max(len(hidden), SHUFFLED_VERSIONS // 2)
     cases = [dict(each) for n in range(pairs) for each in (hidden[n % len(hidden)], right)]
@@ -225,7 +225,7 @@ def _among_right_ones(hidden: list[Data], right: Data, seed: int) -> list[Data]:
 
 
 def _generated(task: Task, seed: int) -> Iterator[object]:
-    """The same cases for the same seed, even if the generator uses `random` itself."""
+    """The generator's cases. A seed gives the same ones, even if it uses `random` itself."""
     for own_seed, count in {seed: FURTHER_CASES, 0: GENERATED_CASES}.items():
         chance = random.Random(own_seed)
         for _ in range(count):
@@ -238,7 +238,7 @@ def _generated(task: Task, seed: int) -> Iterator[object]:
 
 
 def _what_it_does(task: Task, case: Case, data: Data) -> Call:
-    """It is held to a student's limits, and asked twice, to show up chance."""
+    """Call the solution within a student's limits. It is asked twice, to show up chance."""
     about, calls = {"name": task.name, "case": label_of(data)}, []
     if case.may_stop:  # what must come of it is written in the case
         _refuse_a_miss(task, case, data, about)
@@ -264,7 +264,7 @@ def _what_it_does(task: Task, case: Case, data: Data) -> Call:
 
 
 def _refuse_a_miss(task: Task, case: Case, data: Data, about: Data) -> None:
-    """The solution must raise the error, or accept or catch the version."""
+    """Stop unless the solution raises the case's error, or accepts or catches its version."""
     only = {"name": task.name, "cases": [data | call_as_data(Call(None, case.arguments), case)]}
     files = getattr(case, "beside", ())
     exercise = WithOwnLessons(Catalogue(), {"": {"exercises": [only], "files": files}})[task.name]
@@ -274,7 +274,7 @@ def _refuse_a_miss(task: Task, case: Case, data: Data, about: Data) -> None:
 
 
 def _free_the_commands(cases: dict[Case, Data], calls: dict[Case, Call]) -> None:
-    """What a script calls may return anything, if it never returns a value in the solution."""
+    """Let a script's call return anything, if the solution's never returns a value."""
     scripts = {case: call for case, call in calls.items() if isinstance(case, Script)}
     asked = {_called_in(case.lines[-1]) for case in scripts if not case.may_stop}
     for case, call in scripts.items():
@@ -293,7 +293,7 @@ def _called_in(line: str) -> str:
 
 
 def _what_to_compare(task: Task, every: dict[Case, Call]) -> Data:
-    """The options of `by_what_it_does`. Prints count in a script, or with nothing else."""
+    """Choose the options of `by_what_it_does`. Prints count in a script, or with nothing else."""
     scripts = [call for case, call in every.items() if isinstance(case, Script)]
     calls = {case: call for case, call in every.items() if not isinstance(case, Script)}
     result = any(call.result is not None for call in calls.values())
@@ -321,6 +321,6 @@ def _what_to_compare(task: Task, every: dict[Case, Call]) -> Data:
 
 
 def _tolerance_for(values: Sequence[Any]) -> float | None:
-    """For a result that is zero but for rounding. Where all are tiny, this must be tinier."""
+    """How near to zero counts as zero. Where all results are tiny, this must be tinier."""
     floats = [abs(part) for part in parts_of(values) if type(part) is float]
     return 1e-12 * min(1, max(floats) or 1) if floats else None

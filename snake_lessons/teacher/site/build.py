@@ -1,6 +1,5 @@
 """Builds the site aside, and only then puts it in its place."""
 
-import json
 import shutil
 import tempfile
 from collections.abc import Callable
@@ -10,7 +9,7 @@ from pathlib import Path
 from snake_lessons.locale import Message
 from snake_lessons.notebook.course import Course
 from snake_lessons.notebook.errors import UserError, explaining
-from snake_lessons.notebook.storage import prepare_folder, write_whole
+from snake_lessons.notebook.storage import prepare_folder, read_record, write_record
 from snake_lessons.teacher.site import runtime
 from snake_lessons.teacher.site.lite import build_lite
 from snake_lessons.teacher.site.pages import checksums_in, write_pages
@@ -42,12 +41,11 @@ def build_site(course: Course, out: Path, tell: Callable[[str], None]) -> None:
 
 
 def _written_before(out: Path) -> set[str]:
-    try:
-        record = json.loads((out / RECORD).read_bytes())
-        names = record["files"] if record["format"] == FORMAT else []
-        return {name for name in names if (out / name).resolve().is_relative_to(out.resolve())}
-    except (FileNotFoundError, ValueError, LookupError, TypeError):
-        return set()
+    """The files that an earlier build has listed as its own."""
+    match read_record(out / RECORD):
+        case {"format": number, "files": [*names]} if number == FORMAT:
+            return {n for n in map(str, names) if (out / n).resolve().is_relative_to(out.resolve())}
+    return set()
 
 
 def _refuse_to_replace(out: Path, names: list[str], ours: set[str]) -> None:
@@ -62,13 +60,10 @@ def _publish(course: Course, python: Path, site: Path, out: Path, ours: set[str]
     names = list(checksums_in(site))
     _refuse_to_replace(out, names, ours)
 
-    def record(files: list[str]) -> None:
-        write_whole(out / RECORD, json.dumps({"format": FORMAT, "files": files}).encode())
-
-    record(sorted({*names, *ours}))  # in case this is cut short
+    write_record(out / RECORD, format=FORMAT, files=sorted({*names, *ours}))  # in case of a crash
     for name in sorted(names, key=lambda name: name == "service-worker.js"):  # which announces it
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(site / name, out / name)
     for name in ours.difference(names):
         (out / name).unlink(missing_ok=True)
-    record(names)
+    write_record(out / RECORD, format=FORMAT, files=names)

@@ -1,6 +1,5 @@
 """What is ours in the site's pages: the front page, the start of the lab, and the cache."""
 
-import hashlib
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
@@ -8,6 +7,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoes
 from snake_lessons.locale import Message, language_tag
 from snake_lessons.notebook.course import Course, given_notebook, title_of
 from snake_lessons.notebook.notebooks import clean_copy_in
+from snake_lessons.notebook.storage import checksum
 from snake_lessons.teacher.site.runtime import HERE
 from snake_lessons.teacher.site.tools import LITE
 
@@ -61,7 +61,7 @@ def write_pages(course: Course, site: Path) -> None:
 
 def checksums_in(site: Path) -> dict[str, str]:
     return {
-        path.relative_to(site).as_posix(): hashlib.sha256(path.read_bytes()).hexdigest()[:12]
+        path.relative_to(site).as_posix(): checksum(path.read_bytes())
         for path in sorted(site.rglob("*"))
         if path.is_file()
     }

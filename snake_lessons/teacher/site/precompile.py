@@ -31,7 +31,7 @@ def import_what_a_lesson_does() -> None:
     sys.stderr, sys.excepthook = sys.__stderr__, sys.__excepthook__  # which the kernel has taken
 
 
-def compiled(source: bytes, filename: str) -> bytes:
+def bytecode_of(source: bytes, filename: str) -> bytes:
     Path("source").write_bytes(source)
     mode = py_compile.PycInvalidationMode.UNCHECKED_HASH
     py_compile.compile("source", "code", filename, doraise=True, invalidation_mode=mode)
@@ -44,20 +44,20 @@ def precompiled(
     with zipfile.ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
     for name in [name for name in files if f"{home}/{name}" in used]:
-        code = compiled(files[name] if keeps_source else files.pop(name), f"{home}/{name}")
+        code = bytecode_of(files[name] if keeps_source else files.pop(name), f"{home}/{name}")
         files[cache_from_source(name) if keeps_source else f"{name}c"] = code
     return files
 
 
 def write_zip(path: str, files: dict[str, bytes]) -> None:
-    """With no times in it, so that a newer build changes only the archives that differ."""
+    """Write a zip with no times in it, so that a newer build changes only those that differ."""
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
 
 
 def write_tar(path: str, files: dict[str, bytes]) -> None:
-    """With xz, a third smaller than a zip. Pyodide reads that, but refuses the suffix."""
+    """Write a tar with xz, a third smaller than a zip. Pyodide reads that, but not the suffix."""
     with tarfile.open(path, "w:xz", preset=3) as archive:
         for name, content in files.items():
             member = tarfile.TarInfo(name)

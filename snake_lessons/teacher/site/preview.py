@@ -26,7 +26,7 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 128  # the page asks for many files at once
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """A page that is closed while it loads is no news."""
+        """Say nothing: a page that is closed while it loads is no news."""
 
 
 def server_for(site: Path, port: int) -> Server:

@@ -1,17 +1,17 @@
 """Python for the browser: Pyodide, with the kit and its libraries."""
 
-import hashlib
 import json
 import re
 import shutil
 import sys
 import tarfile
-import zipfile
 from importlib.metadata import distribution
 from pathlib import Path
 
 from snake_lessons.locale import ENGLISH, language
+from snake_lessons.notebook.archives import zip_of
 from snake_lessons.notebook.course import Course
+from snake_lessons.notebook.storage import checksum
 from snake_lessons.teacher.kit import kit_files
 from snake_lessons.teacher.site.tools import PYODIDE, PYTHON, run
 
@@ -59,13 +59,11 @@ def fetch_libraries(work: Path, libraries: Path) -> None:
 
 
 def _write_zip(path: Path, files: dict[str, bytes]) -> None:
-    with zipfile.ZipFile(path, "w") as archive:
-        for name in sorted(files):
-            archive.writestr(zipfile.ZipInfo(name), files[name])
+    path.write_bytes(zip_of(sorted(files.items())))
 
 
 def pack(course: Course, libraries: Path, runtime: Path) -> None:
-    """Replaces Pyodide's list of packages with ours."""
+    """Pack the kit and its libraries, and put them in place of Pyodide's own list of packages."""
     paths = {path.relative_to(libraries).as_posix(): path for path in libraries.rglob("*")}
     used = [name for name in paths if paths[name].is_file() and not _UNUSED.fullmatch(name)]
     _write_zip(runtime / "libraries.zip", {name: paths[name].read_bytes() for name in used})
@@ -80,7 +78,7 @@ def pack(course: Course, libraries: Path, runtime: Path) -> None:
             "name": name,
             "version": "0",
             "file_name": file,
-            "sha256": hashlib.sha256((runtime / file).read_bytes()).hexdigest(),
+            "sha256": checksum((runtime / file).read_bytes(), 64),
             "install_dir": "site",
             "package_type": "package",
             "depends": [],

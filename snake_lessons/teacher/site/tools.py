@@ -29,7 +29,7 @@ def require_tools() -> None:
 
 
 def run(kind: str, folder: Path, program: str, *words: object) -> None:
-    """If it fails, the error is of this kind, with the program's last words."""
+    """Run a program. If it fails, raise an error of this kind, with the program's last words."""
     done = subprocess.run(
         [shutil.which(program) or program, *map(str, words)],
         cwd=folder,

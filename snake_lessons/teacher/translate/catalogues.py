@@ -19,6 +19,8 @@ LOCALE = Path("snake_lessons/locale")
 
 
 class Catalogues:
+    """One language's .po files, beside the English that they should translate."""
+
     def __init__(self, root: Path, code: str, templates: dict[str, Catalog]) -> None:
         self.folder = root / LOCALE / code / "LC_MESSAGES"
         self._templates = templates
@@ -42,7 +44,7 @@ class Catalogues:
                 yield domain, entry
 
     def translate(self, domain: str, english: str, context: str) -> str:
-        """Whatever has no sound translation stays English."""
+        """Translate a text. Whatever has no sound translation stays English."""
         return self._usable.get((domain, context, english), english)
 
     def faults(self) -> Iterator[str]:
@@ -59,7 +61,7 @@ class Catalogues:
         ]
 
     def update(self) -> list[Path]:
-        """A text that has changed keeps its old translation, marked as fuzzy."""
+        """Rewrite those files. A text that has changed keeps its old translation, as fuzzy."""
         paths = self.out_of_step()
         for path in paths:
             catalogue, template = self._stored[path.stem], self._templates[path.stem]
@@ -74,7 +76,7 @@ class Catalogues:
         return paths
 
     def compiled(self) -> bytes:
-        """What the kit says while it runs. The same catalogues always give the same bytes."""
+        """Compile what the kit says while it runs. The same catalogues give the same bytes."""
         compiled = _WithAPlainHeader(fuzzy=False)
         for (domain, context, english), text in self._usable.items():
             if domain == "messages" or context == CONTEXT:
@@ -84,7 +86,7 @@ class Catalogues:
 
 
 class _WithAPlainHeader(Catalog):
-    """The usual one holds the time, and Babel's version."""
+    """A catalogue without the usual header, which holds the time and Babel's version."""
 
     mime_headers: Any = (("Content-Type", "text/plain; charset=utf-8"),)
 

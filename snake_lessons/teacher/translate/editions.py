@@ -12,7 +12,7 @@ from snake_lessons import locale
 from snake_lessons.locale import Message
 from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.notebooks import notebook_at
-from snake_lessons.notebook.updating import digest
+from snake_lessons.notebook.updating import cell_digest
 from snake_lessons.teacher.release import build
 from snake_lessons.teacher.translate.catalogues import LOCALE, Catalogues
 from snake_lessons.teacher.translate.extracting import GUIDE, NO_LINE, templates
@@ -52,17 +52,16 @@ def build_everything(root: Path, only_check: bool, rerun: bool, new: str | None)
 
 
 def record_of(root: Path) -> dict[Path, bytes]:
-    """The record of every lesson ever built, with today's added. An update tells by it what a
-    student typed from what they were given."""
+    """The record of every lesson ever built, by which an update tells what a student typed."""
     record = json.loads((root / RECORD).read_bytes()) if (root / RECORD).is_file() else {}
     paths = [*root.glob("lessons/*.ipynb"), *(root / LOCALE).glob("*/lessons/*.ipynb")]
     for lesson in filter(None, map(notebook_at, paths)):
-        record[lesson.fingerprint] = " ".join(digest(cell.source) for cell in lesson.cells)
+        record[lesson.fingerprint] = " ".join(cell_digest(cell.source) for cell in lesson.cells)
     return {root / RECORD: (json.dumps(record, indent=0, sort_keys=True) + "\n").encode()}
 
 
 class Editions:
-    """Those of a checkout. `new` is the code of a language to begin."""
+    """The translated files of a checkout. `new` is the code of a language to begin."""
 
     def __init__(self, root: Path, new: str | None = None) -> None:
         self._root = root
@@ -80,9 +79,8 @@ class Editions:
         }
 
     def faults(self) -> list[str]:
-        return [
-            fault for each in self._catalogues.values() for fault in each.faults()
-        ] + self._undrawn
+        faults = [fault for each in self._catalogues.values() for fault in each.faults()]
+        return [*faults, *self._undrawn]
 
     def stale_files(self) -> list[Path]:
         catalogues = [path for each in self._catalogues.values() for path in each.out_of_step()]

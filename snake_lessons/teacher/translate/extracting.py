@@ -26,7 +26,7 @@ _REFUSALS = ("not_a_function", "wrong_parameters", "wrong_init")  # which are mi
 
 
 def templates(root: Path, sources: dict[str, Source]) -> dict[str, Catalog]:
-    """By domain."""
+    """Gather the English into a template for each domain: messages, lessons and guide."""
     found = {domain: Catalog(fuzzy=False) for domain in ("messages", "lessons", "guide")}
     _add_messages(found["messages"], root / "snake_lessons")
     for name, source in sources.items():
@@ -62,11 +62,8 @@ def _add_messages(template: Catalog, package: Path) -> None:
     mistakes = [*KINDS.values(), *_REFUSALS]
     for section, kind, english, notes in _sentences(package / "locale/english.toml"):
         add(english, "snake_lessons/locale/english.toml", kind, [section, *notes])
-        if (
-            section.startswith(_SECTIONS_OF_MISTAKES)
-            and english[-1] in ".?"
-            and "{explanation}" not in english
-        ):
+        is_a_whole_sentence = english[-1] in ".?" and "{explanation}" not in english
+        if section.startswith(_SECTIONS_OF_MISTAKES) and is_a_whole_sentence:
             mistakes.append(KINDS.get(kind, kind))
     for kind in sorted(set(mistakes) - BROAD_KINDS - {""}):
         add(plain_title(kind), "snake_lessons/locale/kinds.py", notes=["The name of a mistake"])
@@ -100,7 +97,7 @@ def _help_texts(path: Path) -> Iterator[str]:
 
 
 def _sentences(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
-    """Each with its section and its kind, and any comment on the line above it."""
+    """Read english.toml: each sentence with its section, its kind and any comment above it."""
     text = path.read_text("utf-8")
     notes = {kind: [note] for note, kind in re.findall(r"(?m)^# ([^-].*)\n(\w+) = ", text)}
     for section, body in re.findall(r"(?s)# ---- (.*?) ----(.*?)(?=# ----|$)", text):

@@ -18,7 +18,7 @@ _CLOSES_NO_BOLD = re.compile(r"[^\w\s`*]\*\*\w")
 
 
 def fault_in(entry: Entry) -> str | None:
-    """The kind of sentence that says so."""
+    """Name what would make a translation crash, mislead or go unseen, as a kind of sentence."""
     english, text = str(entry.id), str(entry.string or "")
     if not text:
         return "translation_missing"
@@ -38,7 +38,7 @@ def fault_in(entry: Entry) -> str | None:
 
 
 def _placeholders(text: str) -> set[tuple[str, str | None, str]] | None:
-    """A date may be laid out in any way."""
+    """A text's placeholders with their formats. A date may be laid out in any way."""
     try:
         fields = list(string.Formatter().parse(text))
     except ValueError:
@@ -65,5 +65,5 @@ def _code(text: str) -> set[str]:
 
 
 def _bold_ends(text: str) -> list[str]:
-    """Markdown does not close bold type between a punctuation mark and a letter."""
+    """Where bold type ends. Markdown does not close it between a punctuation mark and a letter."""
     return re.findall(r"\*\*[^*\n]*?([^*\n]\*\*.?)", _CODE.sub("``", text))

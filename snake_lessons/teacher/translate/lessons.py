@@ -1,6 +1,5 @@
 """A lesson in another language. Its cells, their ids and their code are the English lesson's."""
 
-import base64
 import copy
 import json
 import re
@@ -8,7 +7,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message, language
 from snake_lessons.notebook.notebooks import fingerprint
-from snake_lessons.teacher.release.figures import as_png, figures_in_words, picture_from
+from snake_lessons.teacher.release.figures import as_png, attach, figures_in_words, picture_from
 from snake_lessons.teacher.translate.prose import PICTURE, Translate, in_code, in_markdown
 
 Stored = dict[str, Any]
@@ -21,7 +20,7 @@ class Source(NamedTuple):
 
 
 def translated_lesson(source: Source, translate: Translate) -> Stored:
-    """Its pictures are described in words and under `pictures`, but not drawn yet."""
+    """Translate a lesson. Its pictures are described in words, but not drawn yet."""
     lesson = copy.deepcopy(source.english)
     pictures = {cell["id"]: cell["metadata"].get("pictures") for cell in source.solution["cells"]}
     for cell in lesson["cells"]:
@@ -41,7 +40,7 @@ def translated_lesson(source: Source, translate: Translate) -> Stored:
 
 
 def _relabelled(description: Stored, translate: Translate) -> Stored:
-    """With its captions translated, and any word that labels a cell, as in gold:head."""
+    """Translate a picture's captions, and any word that labels a cell, as in gold:head."""
     description = copy.deepcopy(description)
     for panel in description["panels"]:
         if "caption" in panel:
@@ -52,7 +51,7 @@ def _relabelled(description: Stored, translate: Translate) -> Stored:
 
 
 def draw_pictures(lesson: Stored, last_built: list[Stored]) -> list[str]:
-    """Only those that have changed, so that most builds need no font. Returns any that lack it."""
+    """Draw only the pictures that have changed. Returns any that lack their font."""
     earlier, undrawn = {cell["id"]: cell for cell in last_built}, []
     for cell in lesson["cells"]:
         pairs = cell.pop("pictures")
@@ -71,11 +70,7 @@ def draw_pictures(lesson: Stored, last_built: list[Stored]) -> list[str]:
 def _draw(cell: Stored, name: str, description: Stored, before: Stored) -> None:
     picture, font = picture_from(description), Message("figure_font")
     drawn_from = fingerprint([json.dumps([description, font, cell["attachments"][name]])])[:12]
-    if before.get("metadata", {}).get("drawn_from", {}).get(name) == drawn_from:
-        cell["attachments"][name] = before["attachments"][name]
-    else:
-        png = as_png(picture, font)
-        cell["attachments"][name] = {"image/png": base64.b64encode(png).decode("ascii")}
+    is_drawn = before.get("metadata", {}).get("drawn_from", {}).get(name) == drawn_from
+    png = before["attachments"][name]["image/png"] if is_drawn else as_png(picture, font)
+    attach(cell, name, picture, png)
     cell["metadata"].setdefault("drawn_from", {})[name] = drawn_from
-    tag = f'src="attachment:{name}"'
-    cell["source"] = re.sub(rf'{tag} width="\d+"', f'{tag} width="{picture.width}"', cell["source"])

@@ -28,6 +28,8 @@ Names = dict[str, Any]
 
 
 class Answerer:
+    """Runs a notebook once, and then makes calls of its answers until the grader is done."""
+
     def __init__(self, catalogue: Catalogue, job: Job, channel: Channel) -> None:
         assert isinstance(catalogue, WithOwnLessons)
         self._catalogue, self._job, self._channel = catalogue, job, channel
@@ -62,7 +64,7 @@ class Answerer:
         channel.send(**order)  # which shows that nothing is left unread
 
     def _settings_of(self, name: str) -> list[tuple[bool, Names]]:
-        """What the names meant at its checks, the last first, and later, where that differs."""
+        """The moments at which an answer can be called: its checks, and then any that differ."""
         later = self._program.later_moments(name)
         if not later:
             return []
@@ -94,7 +96,7 @@ class Answerer:
             self._channel.send(fault=fault.kind, summary=fault.summary, classes=fault.classes)
 
     def _lent(self, name: str) -> Callable[..., Any]:
-        """The teacher's own function runs in a third process."""
+        """A right helper for the answer to call. A teacher's own runs in a third process."""
         if name in self._catalogue and not self._catalogue.is_private(name):
             return self._catalogue.model(name)
         remote = Remote(lambda case: self._borrow(name, case))
@@ -106,7 +108,7 @@ class Answerer:
         return stand_in_for(name, lent) if is_a_class else lent
 
     def _borrow(self, name: str, case: Case) -> Call:
-        """The files of the case in hand go there and back."""
+        """Have the grader call a teacher's helper. The case's files go there and back."""
         files = {
             k: as_it_is(v) for k, v in case.arguments.items() if type(v) is str and v in self._files
         }
@@ -127,7 +129,7 @@ class Answerer:
 
 
 def _version(lent: Names, program: str, name: str) -> Any:
-    """For a student's test. It may bring one of the teacher's earlier solutions."""
+    """Build a version for a student's test. It may bring a teacher's earlier solutions."""
     assert Session.current
     catalogue = Session.current.catalogue
     Session.current.saved_code.lend = lambda other: lent.get(other) or catalogue.model(other)

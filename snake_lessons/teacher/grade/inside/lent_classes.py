@@ -12,7 +12,10 @@ _objects: list[object] = []  # in the teacher's process, by handle
 
 
 def keeper_of(kind: type) -> Callable[..., Any]:
-    """On the teacher's side. A name with an underscore could lead to the solutions' code."""
+    """Turn a teacher's class into one function, which keeps its objects and gives out handles.
+
+    It refuses a name with an underscore, which could lead to the solutions' code.
+    """
 
     def keeper(action: str, name: str, /, *arguments: Any, **options: Any) -> Any:
         if name.startswith("_") and name not in _SPECIAL:
@@ -38,7 +41,7 @@ def keeper_of(kind: type) -> Callable[..., Any]:
 
 
 def stand_in_for(class_name: str, keeper: Callable[..., Any]) -> type:
-    """On the student's side: a class whose objects have the keeper do everything."""
+    """Make the student's side of such a class, whose objects have the keeper do everything."""
 
     def ask(*order: Any, **options: Any) -> Any:
         result = keeper(*order, **options)

@@ -66,6 +66,8 @@ class Attempt(NamedTuple):
 
 
 class Marker:
+    """Runs one notebook, and sends the grader a verdict on each of its exercises."""
+
     def __init__(self, catalogue: Catalogue, job: Job, channel: Channel) -> None:
         self._catalogue, self._job, self._channel = catalogue, job, channel
         self._namespace = new_namespace(catalogue, job.work, self._at_a_check)
@@ -104,7 +106,7 @@ class Marker:
         )
 
     def _best_attempt(self, exercise: Exercise) -> Attempt:
-        """The last version counts. It is tried at its checks, as it was written, and as left."""
+        """Judge an answer's last version: at its checks, after its own cell, and at the end."""
         name = exercise.name
         if not (moments := self._program.later_moments(name)):
             return self._why_there_is_none(exercise)
@@ -119,7 +121,10 @@ class Marker:
         return at_the_best_moment(at_checks, later, self._job.work.ran_in_order)
 
     def _attempt(self, exercise: Exercise, check: int) -> Attempt:
-        """`check` counts its checks: between two, something may change that no digest shows."""
+        """Judge an answer as things stand now, with its own helpers and with right ones.
+
+        `check` counts its checks, since between two something may change that no digest shows.
+        """
         self._restore_the_kit()
         namespace, name = self._namespace, exercise.name
         answer = namespace[name]
@@ -153,7 +158,7 @@ class Marker:
         return Attempt(verdict, version_of(answer), code, used.keys(), theirs)
 
     def _judge(self, exercise: Exercise, used: dict[str, Any]) -> Verdict:
-        """A lenient substitute helps an answer to pass. A failure is explained as at home."""
+        """Judge an answer. A failure is explained without lenient substitutes, as at home."""
         namespace, seed = self._namespace, self._job.seed
         verdict = verdict_for(exercise, namespace, seed)
         strict = {name: each.__wrapped__ for name, each in used.items() if is_lenient(each)}
@@ -164,12 +169,13 @@ class Marker:
         return at_home if at_home.status == "failed" else verdict
 
     def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
+        """Judge an answer among right helpers, whose calls do not count as borrowing."""
         verdict = judge_answer(exercise, self._namespace, self._job.seed)
         kits = borrowed_by(exercise, self._namespace) if verdict.status == "passed" else None
         return borrowed(exercise, kits) if kits and kits not in lent else verdict
 
     def _once(self, step: str, exercise: Exercise, judge: Callable[[], Verdict]) -> Verdict:
-        """The same code and data are judged once, however many processes the notebook takes."""
+        """Judge, unless an earlier process for this notebook has, or was ended by trying."""
         job, channel, name = self._job, self._channel, exercise.name
         if cause := job.lost.get(step):
             status: Status = "needs_review" if cause in ("stood_still", "too_slow") else "failed"
@@ -189,7 +195,7 @@ class Marker:
         return verdict_from(job.settled[step])
 
     def _code_of(self, answer: object, used: dict[str, object]) -> str:
-        """Whole cells, so that a message's line numbers fit: the answer's, then its helpers'."""
+        """The answer's cell and its helpers'. They are whole, so that line numbers fit."""
         helpers = [each for other, each in used.items() if other not in self._catalogue]
         cells = [
             "".join(linecache.getlines(function.__code__.co_filename)).rstrip()
@@ -217,7 +223,7 @@ class Marker:
         return Attempt(Verdict(name, "not_attempted", message, mistake=mistake))
 
     def _in_view_of_what_did_not_run(self, attempt: Attempt) -> tuple[Verdict, bool]:
-        """The verdict, and whether running more of the notebook might change it."""
+        """Soften a failure that skipped code may have caused. Also say if to run all of it."""
         verdict, fault = attempt.verdict, attempt.verdict.fault
         names = {verdict.exercise, *attempt.names, *(["*"] if attempt.lacks_a_name else [])}
         troubles = [each for each in self._program.troubles if each.names & names]
@@ -241,7 +247,7 @@ class Marker:
         return Verdict(verdict.exercise, "needs_review", message), bool(doubts)
 
     def _missing_saved_function(self, fault: Fault) -> str | None:
-        """One that the kit's stood in for, and that refused its arguments."""
+        """Name a function of theirs that the kit's stood in for, if that refused its arguments."""
         names, brought = self._namespace, self._job.work.brought
         absent = (name for name in brought if not source.functions_in(names.get(name)))
         refused = (name for name in absent if fault.summary.startswith(f"TypeError: {name}()"))
@@ -257,13 +263,13 @@ def _nonsense(*arguments: object) -> object:
 
 
 def version_of(answer: object) -> object:
-    """Two copies of one definition are one version."""
+    """A key for an answer, which two copies of one definition share."""
     found = source.definition_of(answer)
     return _dump(found[1]) if found else id(answer)
 
 
 def digest(values: dict[str, object]) -> str:
-    """The same for the same code and data, in every process: they share a hash seed."""
+    """A key for code and data. It is the same in every process, since they share a hash seed."""
     facts = {name: repr(plain(value)) for name, value in values.items()}
     for name, value in values.items():
         for code in (function.__code__ for function in source.functions_in(value)):

@@ -1,7 +1,5 @@
 """Runs a notebook's code one statement at a time, so that one failure loses nothing else."""
 
-import __future__
-
 import ast
 import sys
 from collections import defaultdict
@@ -10,7 +8,14 @@ from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import CHANGEABLE, guarded, snapshot
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.engine.cells import Definition, as_python, names_defined, names_set_by
+from snake_lessons.engine.cells import (
+    Definition,
+    as_python,
+    compiled,
+    names_defined,
+    names_set_by,
+    text_of,
+)
 from snake_lessons.engine.check import Calls, noting_calls
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.faults import Fault
@@ -30,6 +35,7 @@ from snake_lessons.teacher.grade.messages import (
 
 # After this share of the limits, or this many lost steps, only essential statements are run.
 ALL_STATEMENTS, MOST_LOST = 5, 8
+SHARE_AFTER_A_LOSS = 0.2  # of the limits, for each statement, once one has ended a process
 MOST_TROUBLES = 10
 
 
@@ -43,17 +49,19 @@ class Trouble(NamedTuple):
 
 
 def cause_to_restart(fault: Fault | None) -> str:
-    """What was stopped may still hold the memory, so the rest needs a fresh process."""
+    """Why this fault needs a fresh process, if it does: the call may still hold the memory."""
     causes = {"endless": "too_long", "stalled": "stood_still", "out_of_memory": "too_much_memory"}
     return causes.get(fault.kind, "") if fault else ""
 
 
 def needs_home(fault: Fault) -> bool:
-    """Whether it may come of lacking the student's own packages, files or keyboard."""
+    """Whether a fault may come of lacking the student's own packages, files or keyboard."""
     return fault.kind in ("no_such_module", "no_such_file", "asks_for_input")
 
 
 class Program:
+    """A submitted notebook's code, and what went wrong or was skipped when it ran."""
+
     def __init__(
         self, catalogue: Catalogue, namespace: dict[str, Any], job: Job, channel: Channel
     ) -> None:
@@ -80,7 +88,7 @@ class Program:
         return next((each for each in told if name in each.names), None)
 
     def later_moments(self, name: str) -> list[dict[str, Any]]:
-        """What the names meant after the answer's cell, and at the end. None, with no answer."""
+        """What the names meant after the answer's cell, and at the end. Empty with no answer."""
         as_written = self.as_written.get(name, {})
         is_there = self._catalogue[name].is_attempted(answer := as_written.get(name))
         return [as_written, self.namespace | {name: answer}] if is_there else []
@@ -105,14 +113,12 @@ class Program:
             self.troubles.append(Trouble(source, set(names_defined(source)), message, False))
             return
         remember_lines(f"<cell {cell}>", text)
-        lines = text.split("\n")
         for statement in tree.body:
             if not self._would_replace_an_answer(statement, cell):
-                code = "\n".join(lines[statement.lineno - 1 : statement.end_lineno])
-                self._run_or_skip(statement, cell, code)
+                self._run_or_skip(statement, cell, text_of(statement, text))
 
     def _would_replace_an_answer(self, statement: ast.stmt, cell: int) -> bool:
-        """An empty starter must not. Any other definition of an answer is noted as a version."""
+        """Is it an empty starter, below an answer? Any other definition is noted as a version."""
         if not isinstance(statement, Definition) or statement.name not in self._job.exercises:
             return False
         if has_no_code(statement) or self._catalogue[statement.name].is_starter(statement):
@@ -133,7 +139,7 @@ class Program:
             self.troubles.append(Trouble(code, set(names_set_by(statement))))
             return
         self._channel.begin(step)
-        start, share = process_time(), 0.2 if job.lost else 1
+        start, share = process_time(), SHARE_AFTER_A_LOSS if job.lost else 1
         fault = self._run(
             statement, cell, PATIENT_SHARE if job.is_patient and not is_given else share
         )
@@ -156,9 +162,7 @@ class Program:
 
     def _run(self, statement: ast.stmt, cell: int, share: float) -> Fault | None:
         def run() -> None:
-            module = ast.Module([statement], [])
-            flags = __future__.annotations.compiler_flag
-            exec(compile(module, f"<cell {cell}>", "exec", flags), self.namespace)
+            exec(compiled(statement, f"<cell {cell}>"), self.namespace)
 
         if not isinstance(statement, ast.Assign) or _is_essential(statement, is_given=False):
             return guarded(run, share, may_repeat=False).fault
@@ -167,7 +171,7 @@ class Program:
             return guarded(run, share, may_repeat=False).fault
 
     def _names_touched(self, statement: ast.stmt) -> set[str]:
-        """Those that it sets, and the lists and tables that it or its functions may fill."""
+        """The names that a statement sets, and the lists that it or its functions may fill."""
         mentioned = [node.id for node in ast.walk(statement) if isinstance(node, ast.Name)]
         values = {name: self.namespace.get(name) for name in mentioned}
         for value in list(values.values()):
@@ -179,7 +183,7 @@ class Program:
 def run_noting_checks(
     catalogue: Catalogue, job: Job, channel: Channel
 ) -> tuple[Program, dict[str, list[dict[str, Any]]]]:
-    """Judges nothing. Also gives, for each exercise, what the names meant at its last checks."""
+    """Run a notebook without judging. Also give what the names meant at each one's last checks."""
     at_checks: dict[str, list[dict[str, Any]]] = {}
 
     def note(exercise: Exercise, names: dict[str, Any]) -> Verdict:

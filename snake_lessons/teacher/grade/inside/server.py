@@ -20,7 +20,7 @@ from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.check import assess
 from snake_lessons.snake.offscreen import known_colours
 from snake_lessons.teacher.grade.inside.marker import Marker
-from snake_lessons.teacher.grade.messages import MOST_MEMORY, Channel, Job, Work
+from snake_lessons.teacher.grade.messages import MOST_MEMORY, Channel, job_from
 
 LARGEST_FILE = 16 * 2**20
 MOST_PROCESSOR_TIME = 3000  # seconds; it matters only if the grader itself was killed
@@ -48,7 +48,7 @@ def _limit_resources() -> None:
 
 
 def _read_catalogue(size: int) -> Catalogue:
-    """With the lesson's exercises, and all else that the grader worked out once for all."""
+    """Read the course from the grader, with all that it has worked out for every notebook."""
     content = b""
     while part := os.read(0, size - len(content)):  # unbuffered, to leave the job for the fork
         content += part
@@ -63,8 +63,7 @@ def _read_catalogue(size: int) -> Catalogue:
 def _do_one_job(catalogue: Catalogue, waits_to_be_ended: bool) -> NoReturn:
     try:
         sent = loads(sys.stdin.buffer.readline())
-        channel = Channel(sent.pop("token"), waits_to_be_ended)
-        job = Job(**sent | {"work": Work(**sent["work"])})
+        channel, job = Channel(sent["token"], waits_to_be_ended), job_from(sent)
         try:
             if job.games:
                 from snake_lessons.teacher.arena.entrant import fly_for_the_referee
@@ -93,7 +92,7 @@ def _has_children() -> bool:
 
 
 def _fork_for_each_job(catalogue: Catalogue, token: str, home: Path) -> None:
-    """Return when there are no more jobs, or when a submission has left something behind."""
+    """Do each job in a new copy of this process, until none comes or one leaves something."""
     import shutil  # not at the top, where it would slow every start on Windows
     import tempfile
 

@@ -13,6 +13,7 @@ from typing import Any
 
 import snake_lessons
 from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.cells import KERNEL_NAMES
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.notebook.session import Session
@@ -22,7 +23,7 @@ from snake_lessons.teacher.grade.messages import Work
 def new_namespace(
     catalogue: Catalogue, work: Work, judge: Callable[[Exercise, dict[str, Any]], Verdict]
 ) -> dict[str, Any]:
-    """The notebook's checks will call `judge`."""
+    """Give a submission what a kernel would: the kit, its files, and names. Checks call `judge`."""
     folder = Path.cwd()
     for name, content in work.files.items():
         with suppress(OSError, ValueError):  # this system may not allow the name
@@ -40,8 +41,7 @@ def new_namespace(
 
     Session.current = Session(catalogue, folder, screen=None, judge=judge)
     Session.current.saved_code.lend = lend
-    vars(builtins).update(dict.fromkeys(["display", "get_ipython", "help"], _nothing))
-    vars(builtins).update(exit=sys.exit, quit=sys.exit)
+    vars(builtins).update(KERNEL_NAMES, exit=sys.exit, quit=sys.exit)
     for name in [name for name in sys.modules if name == "json" or name.startswith("json.")]:
         del sys.modules[name]  # a submission gets its own, and so cannot change the replies
     sys.modules["__main__"] = main = ModuleType("__main__")
@@ -52,10 +52,6 @@ def new_namespace(
         vars(main).update({name: lend(name) for name in earlier}, random=random)
     random.seed(0)
     return vars(main)
-
-
-def _nothing(*arguments: Any, **options: Any) -> None:
-    pass
 
 
 def _returning_its_list(model: Callable[..., Any]) -> Callable[..., Any]:
@@ -69,12 +65,12 @@ def _returning_its_list(model: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def is_lenient(function: object) -> bool:
-    """Is it a substitute that returns its list, where the kit's own returns nothing?"""
+    """Is this a substitute that returns its list, where the kit's own returns nothing?"""
     return isinstance(function, FunctionType) and "is_lenient" in vars(function)
 
 
 def keep_the_kit() -> Callable[[], None]:
-    """Gives a way to undo whatever a submission rebinds in the kit, or among the built-ins."""
+    """Note the kit's names and the built-ins, and give a function that puts them back."""
     names = [name for name in sys.modules if name.startswith(("snake_lessons", "builtins"))]
     kept = [(vars(sys.modules[name]), dict(vars(sys.modules[name]))) for name in names]
 

@@ -14,7 +14,7 @@ from snake_lessons.teacher.grade.intake.platforms import Owner, Student
 from snake_lessons.teacher.grade.messages import Work, words_as_data, words_from
 
 SAME_MOMENT = 2  # seconds: copying a folder spreads its files' times by about this much
-SURELY_A_CLASS = 4  # differently named notebooks of one lesson
+MAYBE_A_CLASS, SURELY_A_CLASS = 2, 4  # differently named notebooks of one lesson
 # What people call their own copies. Any other word in a file's name may be somebody's name.
 _COPY_WORDS = set(
     """ipynb zip txt json copy of my snake lesson notebook untitled submission work homework week
@@ -30,13 +30,13 @@ _CONTAINER = re.compile(
 
 
 def is_a_container(name: str) -> bool:
-    """Whether it is a name for a folder of people, and for no person."""
+    """Whether this names a folder of people, such as "late" or "section 2", and no person."""
     return bool(_CONTAINER.fullmatch(name))
 
 
 @dataclass(frozen=True)
 class File:
-    """`fate` is graded, replaced, ignored, unreadable or not_a_lesson."""
+    """One file of a download. `fate` is graded, replaced, ignored, unreadable or not_a_lesson."""
 
     name: str
     fate: str
@@ -61,7 +61,7 @@ class File:
 
 
 def file_as_data(file: File) -> dict[str, Any]:
-    """What the results need of it, apart from its work."""
+    """All that the results need of a file, apart from its work, as JSON's types."""
     owner, student = file.owner, file.student
     return {
         "name": file.name,
@@ -90,7 +90,7 @@ def file_from(data: dict[str, Any], work: Work | None) -> File:
 
 
 def works_begun(files: Iterable[File]) -> list[Work]:
-    """Those that count, less the untouched starters, unless there is nothing else."""
+    """The notebooks that count, less the untouched starters, unless there is nothing else."""
     works = [file.work for file in files if file.work and file.fate == "graded"]
     return [work for work in works if work.answers_begun] or works
 
@@ -104,7 +104,7 @@ def _rivals_among(files: Iterable[File]) -> dict[tuple[Student, str], list[File]
 
 
 def with_classes_doubted(files: list[File]) -> list[File]:
-    """In a layout that is not known, a folder of several people would pass for one student."""
+    """Put a doubt on each student whose folder may really hold several people's work."""
     by_lesson: dict[Student, list[dict[tuple[str, ...], str]]] = defaultdict(list)
     unsure = (file for file in files if _begun(file) and not file.owner.is_own_zip)
     for (student, lesson), rivals in _rivals_among(unsure).items():
@@ -116,7 +116,7 @@ def with_classes_doubted(files: list[File]) -> list[File]:
         if len(names) > 1 and not student.platform:
             suspects[student] = sorted(names.values())
     # Among folders that are plainly students, one with a few copies is a student too.
-    least = 2 if len(suspects) > len(by_lesson) / 2 else SURELY_A_CLASS
+    least = MAYBE_A_CLASS if len(suspects) > len(by_lesson) / 2 else SURELY_A_CLASS
     doubts = {
         student: Message("layout_not_known", count=len(names), one=names[0], other=names[1])
         for student, names in suspects.items()
@@ -126,6 +126,7 @@ def with_classes_doubted(files: list[File]) -> list[File]:
 
 
 def _own_words(path: str, lesson: str, student: Student) -> tuple[str, ...]:
+    """The words in a file's path that may be somebody's name."""
     below = path.split(f"{student.name}/", 1)[-1].split(f"{student.name}.zip/", 1)[-1]
     words = re.findall(r"([^\W\d_]+)[ _-]?(\d*)|(\d{4,})", below.lower().replace(lesson, "/"))
     known = {*_COPY_WORDS, *re.findall(r"[^\W\d_]+", f"{lesson} {student.name}".lower())}
@@ -141,6 +142,7 @@ def _doubted(file: File, doubt: str) -> File:
 
 
 def with_the_latest_counting(files: list[File]) -> Iterator[File]:
+    """Among a student's notebooks of one lesson, mark all but the latest as replaced."""
     yield from (file for file in files if not file.work)
     for rivals in _rivals_among(files).values():
         latest = _latest(rivals)
@@ -164,7 +166,7 @@ def _begun(file: File) -> int:
 
 
 def _latest(attempts: list[File]) -> File:
-    """A starter never replaces work. Then the platform, the clock and the name decide."""
+    """Choose by the platform, then the clock, then the name. A starter never replaces work."""
 
     def rank(file: File) -> tuple[bool, float]:
         return bool(_begun(file)), file.owner.attempt

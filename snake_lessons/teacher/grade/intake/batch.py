@@ -25,6 +25,8 @@ from snake_lessons.teacher.grade.intake.reader import Reader
 _PAST_A_LIMIT = {"zip_too_large", "zip_too_many", "file_too_large"}
 _NOT_OPENED = {*_PAST_A_LIMIT, "damaged_zip", "empty_zip", "zip_with_a_password", "unusual_zip"}
 
+Placed = list[tuple[Parts, File]]  # each file, after the names of its folders and itself
+
 
 def collect(
     paths: Sequence[Path],
@@ -35,26 +37,78 @@ def collect(
     encoding: str | None = None,
     cache: Cache | None = None,
 ) -> list[File]:
-    """Every file under the paths, with its fate. With `student`, all of them are that person's."""
+    """List every file under the paths, with its owner and its fate.
+
+    With `student`, all of them are that person's. `identify` looks the owners up on a roster.
+    """
     files: list[File] = []
-    read = Reader(course, cache or Cache()).files_in
+    reader = Reader(course, cache or Cache())
     for path in dict.fromkeys(path.resolve() for path in paths):
         if not path.exists():
             raise UserError("no_such_path", path=path)
-        found = walk(path, leave_out, encoding)
-        more = list(_files_under(path, found, course, read, say_where=len(paths) > 1))
+        placed, small = _read(path, walk(path, leave_out, encoding), reader, len(paths) > 1)
+        placed = _with_companions(placed, small, _owners_of(placed, path, course))
+        owned = list(_with_owners(placed, _owners_of(placed, path, course)))
         if student:
-            files += [replace(each, owner=Owner(student)) for each in more]
+            files += [replace(each, owner=Owner(student)) for each in owned]
         else:
-            files += _under_earlier_names(with_classes_doubted(more), files)
+            files += _under_earlier_names(with_classes_doubted(owned), files)
     if identify:
         known_as = identify({file.owner for file in files if file.fate != "ignored"})
         files = [replace(file, owner=known_as.get(file.owner, file.owner)) for file in files]
     return sorted(with_the_latest_counting(files), key=lambda each: (each.student, each.name))
 
 
+def _read(
+    path: Path, everything: Iterator[Found], reader: Reader, say_where: bool
+) -> tuple[Placed, dict[Parts, bytes]]:
+    """Say what each file of one download is. Also keep the small ones that a notebook may need."""
+    placed, small = Placed(), {}
+    for found in everything:
+        name = "/".join(found.parts)
+        if say_where:  # there are several downloads
+            is_the_path = not path.is_dir() and found.parts == (name_of(path),)
+            name = f"{name_of(path.parent if is_the_path else path)}/{name}"
+        parts = (*found.parts, "") if found.is_folder else found.parts
+        if found.is_clutter or SAVED_CODE in parts:
+            files = [File(name, "ignored", Message("clutter"))]
+        else:
+            files = reader.files_in(name, found)
+        placed += [(parts, file) for file in files]
+        is_plain = not (found.is_clutter or found.problem or files[-1].work)
+        if is_plain and len(found.content) <= LARGEST_COMPANION:
+            small[parts] = found.content
+    return placed, small
+
+
+def _owners_of(placed: Placed, path: Path, course: Course) -> dict[Parts, Owner]:
+    """Work out whose each file is, from the layout of those that are not ignored."""
+    holds_files = path.is_dir() or is_zip_name(path.name)
+    real = [parts for parts, file in placed if file.fate != "ignored"]
+    ignored = [parts for parts, file in placed if file.fate == "ignored"]
+    root = name_of(path if holds_files else path.parent)
+    return Layout(real, ignored, root, course.catalogue.lessons).owners([*real, *ignored])
+
+
+def _with_owners(placed: Placed, owners: dict[Parts, Owner]) -> Iterator[File]:
+    """Give each file its owner. A student who sent only clutter gets a row that says so."""
+    present = {owners[parts].student for parts, file in placed if file.fate != "ignored"}
+    is_from_brightspace = any(student.platform == "Brightspace" for student in present)
+    for parts, file in placed:
+        student = owners[parts].student
+        is_hidden = student.name.startswith((".", "_", SAVED_CODE))
+        has_a_folder = len(parts) > 1 and student.name != parts[-1] and not is_hidden
+        would_vanish = student not in present and (student.platform or has_a_folder)
+        if is_from_brightspace and parts[-1] == "index.html" and not student.platform:
+            file = File(file.name, "ignored", Message("clutter"))
+        elif would_vanish and kind_of(file.reason) != "companion":
+            present.add(student)
+            file = File(file.name, "not_a_lesson", Message("only_clutter"))
+        yield replace(file, owner=owners[parts])
+
+
 def refuse_an_unopened_download(paths: Sequence[Path], files: Sequence[File]) -> None:
-    """A student's bad zip gets its row. The class's own is no batch at all."""
+    """Stop if the download itself cannot be read. One student's bad zip only gets its row."""
     real = [file for file in files if file.fate != "ignored"]
     if not real:
         raise UserError("nothing_to_grade", paths=", ".join(map(str, paths)))
@@ -72,85 +126,34 @@ def refuse_an_unopened_download(paths: Sequence[Path], files: Sequence[File]) ->
 
 
 def _under_earlier_names(files: list[File], earlier: list[File]) -> Iterator[File]:
-    """Between two downloads a name may change, and its id does not."""
+    """Give each student the name that their id had in an earlier download."""
     by_id = {(f.student.platform, f.student.id): f.student for f in earlier if f.student.id}
     for file in files:
         student = by_id.get((file.student.platform, file.student.id), file.student)
         yield replace(file, owner=file.owner._replace(student=student))
 
 
-def _files_under(
-    path: Path,
-    everything: Iterator[Found],
-    course: Course,
-    read: Callable[[str, Found], list[File]],
-    say_where: bool,
-) -> Iterator[File]:
-    own_name, parent = name_of(path), name_of(path.parent)
-    files: list[tuple[Parts, File]] = []
-    small: dict[Parts, bytes] = {}  # the files that a notebook might need
-    for found in everything:
-        is_the_path = not path.is_dir() and found.parts == (own_name,)
-        name = "/".join(found.parts)
-        if say_where:
-            name = f"{parent if is_the_path else own_name}/{name}"
-        parts = (*found.parts, "") if found.is_folder else found.parts
-        if found.is_clutter or SAVED_CODE in parts:
-            files.append((parts, File(name, "ignored", Message("clutter"))))
-        else:
-            for file in read(name, found):
-                files.append((parts, replace(file, name_encoding=found.name_encoding)))
-        is_readable = not (found.is_clutter or found.problem or files[-1][1].work)
-        if is_readable and len(found.content) <= LARGEST_COMPANION:
-            small[parts] = found.content
-    root = parent if not path.is_dir() and not is_zip_name(own_name) else own_name
-
-    def owners_now() -> dict[Parts, Owner]:
-        real = [parts for parts, file in files if file.fate != "ignored"]
-        ignored = [parts for parts, file in files if file.fate == "ignored"]
-        return Layout(real, ignored, root, course.catalogue.lessons).owners([*real, *ignored])
-
-    files = _with_companions(files, small, owners_now())
-    owners = owners_now()
-    present = {owners[parts].student for parts, file in files if file.fate != "ignored"}
-    has_an_index = any(student.platform == "Brightspace" for student in present)
-    for parts, file in files:
-        owner = owners[parts]
-        is_hidden = owner.student.name.startswith((".", "_", SAVED_CODE))
-        is_in_a_folder = len(parts) > 1 and owner.student.name != parts[-1]
-        is_someones = owner.student.platform or (is_in_a_folder and not is_hidden)
-        if has_an_index and parts[-1] == "index.html" and not owner.student.platform:
-            file = File(file.name, "ignored", Message("clutter"))
-        elif owner.student not in present and is_someones and kind_of(file.reason) != "companion":
-            present.add(owner.student)  # so that a student with nothing else does not vanish
-            file = File(file.name, "not_a_lesson", Message("only_clutter"))
-        yield replace(file, owner=owner)
-
-
 def _with_companions(
-    files: list[tuple[Parts, File]], small: dict[Parts, bytes], owners: dict[Parts, Owner]
-) -> list[tuple[Parts, File]]:
-    """Give each notebook the files that it needs, where its folder is one student's."""
-    students: dict[Parts, set[Student]] = defaultdict(set)
-    for parts, file in files:
+    placed: Placed, small: dict[Parts, bytes], owners: dict[Parts, Owner]
+) -> Placed:
+    """Give each notebook the files that its code needs, where its folder is one student's."""
+    students: dict[Parts, set[Student]] = defaultdict(set)  # by each folder that has a notebook
+    for parts, file in placed:
         if file.work:
             students[parts[:-1]].add(owners[parts].student)
-    below: dict[Parts, dict[str, Parts]] = defaultdict(dict)
-    for parts in small:
-        # It belongs to the nearest folder above it that holds a notebook.
-        depth = next((n for n in range(len(parts))[::-1] if parts[:n] in students), 0)
-        if len(students.get(parts[:depth], ())) == 1:
-            below[parts[:depth]]["/".join(parts[depth:])] = parts
-    result, used = [], set[Parts]()
-    for parts, file in files:
-        if file.work and (beside := below.get(parts[:-1])):
-            code = [source for _, source in file.work.code]
-            needed = companions(code, {name: small[each] for name, each in beside.items()})
-            used.update(beside[name] for name in needed)
+    beside: dict[Parts, dict[str, bytes]] = defaultdict(dict)  # by such a folder, and by path
+    for parts, content in small.items():
+        nearest = next((n for n in range(len(parts))[::-1] if parts[:n] in students), 0)
+        if len(students.get(parts[:nearest], ())) == 1:
+            beside[parts[:nearest]]["/".join(parts[nearest:])] = content
+    supplied, used = Placed(), set[Parts]()
+    for parts, file in placed:
+        if file.work and (available := beside.get(folder := parts[:-1])):
+            needed = companions([source for _, source in file.work.code], available)
+            used.update((*folder, *name.split("/")) for name in needed)
             file = replace(file, work=file.work.with_files(needed))
-        result.append((parts, file))
-    reason = Message("companion")
+        supplied.append((parts, file))
     return [
-        (parts, File(file.name, "ignored", reason) if parts in used else file)
-        for parts, file in result
+        (parts, File(file.name, "ignored", Message("companion")) if parts in used else file)
+        for parts, file in supplied
     ]

@@ -6,18 +6,16 @@ import stat
 import tempfile
 import unicodedata
 import zipfile
-import zlib
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import partial
 from pathlib import Path
 from shutil import copyfileobj
 from typing import IO, NamedTuple
 
 from snake_lessons.locale import Message
+from snake_lessons.notebook.archives import DAMAGE, decoded_names, members_of, time_of
 from snake_lessons.notebook.errors import Unreadable
-from snake_lessons.notebook.storage import encoding_of
 from snake_lessons.teacher.grade.intake.clutter import SIGNS, Parts, clutter_among, is_clutter
 
 MEGABYTE = 2**20
@@ -29,8 +27,7 @@ DEEPEST_FOLDER = 50
 DOWNLOAD_ALLOWANCE = (4096 * MEGABYTE, 50_000)
 INNER_ALLOWANCE = (500 * MEGABYTE, 5_000)
 
-_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, ValueError, NotImplementedError, OverflowError)
-_UTF8_NAME, _ENCRYPTED = 0x800, 0x1
+_ENCRYPTED = 0x1  # a member's flag
 
 
 @dataclass(frozen=True)
@@ -56,6 +53,8 @@ class _Place(NamedTuple):
 
 @dataclass
 class _Allowance:
+    """What a zip may still unpack to, in bytes and in files."""
+
     size: int
     files: int
 
@@ -89,14 +88,8 @@ def walk(
 
 
 def name_of(path: Path) -> str:
-    return _readable([os.fsencode(path.name)], None)[0][0]
-
-
-def _readable(names: list[bytes], given: str | None) -> tuple[list[str], str]:
-    """One program wrote them all, so they are read alike. Gives the encoding too."""
-    encoding = encoding_of(b"\n".join(names), given)
-    texts = (name.decode(encoding, errors="replace") for name in names)
-    return [unicodedata.normalize("NFC", text) for text in texts], encoding
+    """A path's own name, readable even if a zip left it in an old code page."""
+    return decoded_names([os.fsencode(path.name)])[0][0]
 
 
 def _folder(
@@ -114,7 +107,7 @@ def _folder(
     signs = SIGNS.intersection(child.name for child in children)
     # Linux keeps a zip's old bytes as they are, beside names that are sound.
     odd = [child for child in children if re.search("[\udc80-\udcff]", child.name)]
-    mended, taken = _readable([os.fsencode(child.name) for child in odd], encoding)
+    mended, taken = decoded_names([os.fsencode(child.name) for child in odd], encoding)
     names = dict(zip(odd, mended, strict=True))
     for child in children:
         found = Found((*parts, names.get(child) or unicodedata.normalize("NFC", child.name)))
@@ -151,6 +144,7 @@ def _on_disk(path: Path, found: Found, encoding: str | None) -> Iterator[Found]:
 def _file(
     found: Found, size: int, opener: Callable[[], IO[bytes]], place: _Place
 ) -> Iterator[Found]:
+    """Read one file, or all that is in it if it is a zip. A problem is noted, and not raised."""
     name = found.parts[-1]
     try:
         if size > _limit(name):
@@ -173,16 +167,17 @@ def _file(
         yield replace(found, problem=error.args[0])
     except OSError as error:
         yield replace(found, problem=Message("file_unreadable", cause=error.strerror or error))
-    except _DAMAGE as error:
+    except DAMAGE as error:
         yield replace(found, problem=Message("damaged_zip", cause=error))
 
 
 def _zip(found: Found, file: IO[bytes], place: _Place) -> Iterator[Found]:
+    """Read a zip's files. Its clutter is listed, and never unpacked."""
     with zipfile.ZipFile(file) as archive:
-        members = [each for each in archive.infolist() if each.filename[-1:] not in "/\\"]
-        if not members:
+        names, encoding = members_of(archive, place.encoding)
+        if not names:
             raise Unreadable(Message("empty_zip"))
-        paths, encoding = _paths_of(members, place.encoding)
+        paths = {member: _parts_of(name) for member, name in names.items()}
         if encoding != "utf-8":
             found = replace(found, name_encoding=encoding)
         clutter = clutter_among(paths.values())
@@ -195,7 +190,7 @@ def _zip(found: Found, file: IO[bytes], place: _Place) -> Iterator[Found]:
             yield Found((*found.parts, *path), is_clutter=True)
         inside = _Place(place.encoding, place.depth + 1, allowance if place.depth else None)
         for member, path in wanted.items():
-            inner = replace(found, parts=(*found.parts, *path), modified=_time_of(member))
+            inner = replace(found, parts=(*found.parts, *path), modified=time_of(member))
             opener = partial(_open_member, archive, member)
             yield from _file(inner, member.file_size, opener, inside)
 
@@ -209,23 +204,5 @@ def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]
     return archive.open(member)
 
 
-def _paths_of(
-    members: list[zipfile.ZipInfo], given: str | None
-) -> tuple[dict[zipfile.ZipInfo, Parts], str]:
-    """A name without the flag is in UTF-8 from macOS, and in a code page from Windows."""
-    unflagged = [each for each in members if not each.flag_bits & _UTF8_NAME]
-    texts, encoding = _readable([each.orig_filename.encode("cp437") for each in unflagged], given)
-    mended = dict(zip(unflagged, texts, strict=True))
-    paths = {}
-    for member in members:
-        name = mended.get(member) or unicodedata.normalize("NFC", member.filename)
-        parts = tuple(each for each in re.split(r"[/\\]", name) if each not in ("", ".", ".."))
-        paths[member] = parts or ("(no name)",)
-    return paths, encoding
-
-
-def _time_of(member: zipfile.ZipInfo) -> float:
-    try:
-        return datetime(*member.date_time).timestamp()
-    except (ValueError, OSError, OverflowError):
-        return 0
+def _parts_of(name: str) -> Parts:
+    return tuple(each for each in name.split("/") if each not in ("", ".", "..")) or ("(no name)",)

@@ -2,14 +2,35 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.cells import names_defined
 from snake_lessons.locale import ENGLISH, Message, languages, retold, speaking
-from snake_lessons.notebook.course import given_notebook
+from snake_lessons.notebook.course import given_cells
 from snake_lessons.notebook.notebooks import Cell, has_title
 from snake_lessons.teacher.grade.intake.written import gist, written_answers
 from snake_lessons.teacher.grade.messages import Work
+
+CELLS_THAT_PROVE = 3  # so many of a lesson's own cells show that it is there
+CLUES_NEEDED = 2  # one name proves nothing: many programs have a function called `step`
+
+
+class _Clues(NamedTuple):
+    """How far a notebook resembles one lesson."""
+
+    names: int  # of the lesson's exercises, that it defines or checks
+    cells: int  # of those that only this lesson has
+    hints: int  # an import of the kit, and the lesson's name in the file's
+
+    @property
+    def are_enough(self) -> bool:
+        return self.cells >= CELLS_THAT_PROVE or (self.names > 0 and sum(self) >= CLUES_NEEDED)
+
+    @property
+    def weight(self) -> int:
+        """A name counts twice."""
+        return sum(self) + self.names
 
 
 class _Edition:
@@ -17,13 +38,14 @@ class _Edition:
 
     def __init__(self, catalogue: Catalogue, code: str) -> None:
         with speaking(code):
-            notebooks = {key: given_notebook(catalogue, key) for key in catalogue.lessons}
+            self.starters = {key: given_cells(catalogue, key) for key in catalogue.lessons}
+            # The line that a set-up cell prints for each function that is the student's own.
             self.yours = {Message("yours", name=name): name for name in catalogue}
             self.titles = {
                 lesson: {name: retold(title) for name, title in titles.items()}
                 for lesson, titles in catalogue.questions.items()
             }
-        self.starters = {key: each.cells if each else [] for key, each in notebooks.items()}
+        # By lesson: the text of all its cells, and of those that no other lesson has.
         self.gists = {key: set(map(gist, cells)) for key, cells in self.starters.items()}
         count = Counter(each for gists in self.gists.values() for each in gists)
         self.own = {key: {g for g in gists if count[g] == 1} for key, gists in self.gists.items()}
@@ -35,60 +57,54 @@ class _Edition:
 
 
 class Lessons:
-    """Holds a handed-in notebook against every edition."""
+    """Compares a handed-in notebook with the course's lessons, in every language."""
 
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._editions = {code: _Edition(catalogue, code) for code in languages()}
 
     def found_in(self, cells: list[Cell], file_name: str) -> list[str]:
-        """Usually one. None if it is no lesson, and several if lessons were pasted together."""
+        """Name the lesson that a notebook is. It may be none, or several pasted together."""
         gists = set(map(gist, cells))
         code = "\n".join(cell.source for cell in cells if cell.kind == "code")
-        checks = [
-            line[6:] for line in map(str.strip, code.split("\n")) if line.startswith("check(")
-        ]
-        mentioned = {
-            *names_defined(code, variables=False),
-            *(each.strip("\"')") for each in checks),
-        }
-        likeness: Counter[str] = Counter()
-        whole = []
+        checks = (line for line in map(str.strip, code.split("\n")) if line.startswith("check("))
+        mentioned = {line.removeprefix("check(").strip("\"')") for line in checks}
+        mentioned.update(names_defined(code, variables=False))
+        whole, likely = [], Counter[str]()
         for lesson, exercises in self._catalogue.lessons.items():
-            owns = (edition.own[lesson] for edition in self._editions.values())
-            own = max(owns, key=lambda each: len(gists & each))
-            names, same = len(mentioned.intersection(exercises)), len(gists & own)
+            in_each_language = (edition.own[lesson] for edition in self._editions.values())
+            own = max(in_each_language, key=lambda each: len(gists & each))
+            names = len(mentioned.intersection(exercises))
             if not exercises:  # it has only written questions
                 titles = self._catalogue.questions.get(lesson, {}).values()
                 names = sum(any(has_title(cell, title) for cell in cells) for title in titles)
-            # One name proves nothing: many programs have a function called `step`.
-            hints = sum(["snake_lessons" in code, lesson in file_name])
-            if same >= 3 or (names and names + same + hints >= 2):
-                likeness[lesson] = same + 2 * names + hints
-            if same > len(own) / 2 and (names or same >= 3):
-                whole.append(lesson)
-        return whole or [lesson for lesson, _ in likeness.most_common(1)]
+            clues = _Clues(
+                names, len(gists & own), ("snake_lessons" in code) + (lesson in file_name)
+            )
+            if clues.are_enough:
+                likely[lesson] = clues.weight
+                whole += [lesson] if clues.cells > len(own) / 2 else []
+        return whole or [lesson for lesson, _ in likely.most_common(1)]
 
     def work_in(
         self, cells: list[Cell], lesson: str, as_given: Sequence[Cell] = (), language: str = ENGLISH
     ) -> Work:
-        """`as_given` is the notebook's own clean copy, if it has one."""
-        editions = self._editions.values()
+        """Take out of a notebook what is to be marked. `as_given` is its clean copy, if any."""
+        editions, stated = self._editions.values(), self._editions[language]
         # The cells outrank the metadata, since they may have been pasted from another edition.
-        asking = (
-            each for each in [self._editions[language], *editions] if each.asks(lesson, cells)
-        )
-        edition = next(asking, self._editions[language])
-        gists = {each for other in editions for each in other.gists[lesson]}
-        numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
-        code = {number: cell for number, cell in numbered if cell.kind == "code"}
-        given = {number for number, cell in numbered if gist(cell) in gists}
-        untouched = gists | set(map(gist, as_given))
-        theirs = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
-        defined = set(names_defined(theirs)).intersection(self._catalogue.lessons[lesson])
+        edition = next((each for each in [stated, *editions] if each.asks(lesson, cells)), stated)
         titles = edition.titles.get(lesson, {})
         answers = written_answers(cells, titles, edition.starters[lesson], as_given)
         written = {name: each.text for name, each in answers.items()}
+
+        lessons_own = {each for other in editions for each in other.gists[lesson]}
+        numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
+        code = {number: cell for number, cell in numbered if cell.kind == "code"}
+        given = {number for number, cell in numbered if gist(cell) in lessons_own}
+
+        untouched = lessons_own | set(map(gist, as_given))
+        typed = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
+        defined = set(names_defined(typed)).intersection(self._catalogue.lessons[lesson])
         printed = {line for cell in code.values() for line in cell.printed.split("\n")}
         return Work(
             lesson,

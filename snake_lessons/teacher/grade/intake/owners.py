@@ -44,7 +44,11 @@ def _names_by_folder(
 
 
 class Layout:
-    """`root` names what holds the files, and is the student if nothing else is."""
+    """How one download is arranged, and so whose each file is.
+
+    A platform's name for a file or folder decides first, and then the folder that it lies in.
+    `root` names what holds the files, and is the student if nothing else is.
+    """
 
     def __init__(
         self, files: Sequence[Parts], ignored: Sequence[Parts], root: str, lessons: Collection[str]
@@ -86,7 +90,7 @@ class Layout:
         return _with_blackboard_users(_with_numbered_groups(owners))
 
     def _zips_of_one_student(self, files: Sequence[Parts]) -> dict[Parts, bool]:
-        """Those from Hand in or Download my work, each with whether that is certain.
+        """Find the zips from Hand in or Download my work, each with whether that is certain.
 
         Saved functions alone are not: they also appear where a teacher has run a submission.
         """
@@ -97,12 +101,10 @@ class Layout:
                     members[parts[:depth], name].add(parts[depth])
         found = {}
         for (place, name), names in members.items():
-            is_certain = bool(_OWN_ZIP.fullmatch(name)) or history.FOLDER in names
+            has_our_name = bool(_OWN_ZIP.fullmatch(name))
             has_a_platform = any(_by_any_platform(each) or self._by_canvas(each) for each in names)
-            if _OWN_ZIP.fullmatch(name) or (
-                names & {SAVED_CODE, history.FOLDER} and not has_a_platform
-            ):
-                found[place] = is_certain
+            if has_our_name or (names & {SAVED_CODE, history.FOLDER} and not has_a_platform):
+                found[place] = has_our_name or history.FOLDER in names
         return found
 
     def _own_zip_of(self, parts: Parts) -> Parts | None:
@@ -144,22 +146,21 @@ class Layout:
         return ".ipynb" in name and not self._lesson_named(name)
 
     def _by_platform(self, parts: Parts) -> Owner | None:
+        """The owner by the outermost part of the path that a platform has named."""
         for depth, name in enumerate(parts):
             folder, is_a_file = parts[:depth], depth == len(parts) - 1 or is_zip_name(name)
             owner = _by_any_platform(name)
             if not owner and is_a_file and folder in self._blackboard_folders:
                 owner = by_blackboard(name, in_any_language=True)
-            if (
-                not owner
-                and is_a_file
-                and (depth <= self._skipped or folder in self._canvas_folders)
-            ):
+            may_be_canvas = depth <= self._skipped or folder in self._canvas_folders
+            if not owner and is_a_file and may_be_canvas:
                 owner = self._by_canvas(name)
             if owner:
                 return owner
         return None
 
     def _by_place(self, parts: Parts) -> Owner:
+        """The owner by the folder that holds the file, or else by its own name."""
         if len(parts) > self._skipped + 1:
             top = parts[self._skipped]
             below = tuple(map(self._named_by, parts[self._skipped + 1 :]))
@@ -182,12 +183,12 @@ class Layout:
 
 
 def _by_any_platform(name: str) -> Owner | None:
-    """The patterns that nothing fits by chance."""
+    """The owner by one of the platforms' patterns that nothing fits by chance."""
     return by_moodle(name) or by_blackboard(name) or by_brightspace(name)
 
 
 def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
-    """Its names are `assignment_user`, and either part may hold underscores of its own."""
+    """Take the assignment off Blackboard's `assignment_user`. Either may hold underscores."""
     names = {each.student.name for each in owners.values() if each.student.platform == "Blackboard"}
     columns = zip(*(name.split("_")[:-1] for name in names), strict=False)
     assignment = "_".join(each[0] for each in takewhile(lambda each: len(set(each)) == 1, columns))
@@ -195,20 +196,15 @@ def _with_blackboard_users(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
         if owner.student.platform == "Blackboard":
             name = owner.student.name
             user = name[len(assignment) + 1 :] if assignment else name.rpartition("_")[2]
-            starts = [gap.end() for gap in re.finditer("_", name) if name[gap.end() :] != user]
-            usual, *others = (
-                owner._replace(student=Student(each, "", "Blackboard"))
-                for each in [
-                    user,
-                    *(name[start:] for start in starts if name[start:].endswith(user)),
-                ]
-            )
+            endings = (name[gap.end() :] for gap in re.finditer("_", name))
+            users = [user, *(each for each in endings if each != user and each.endswith(user))]
+            usual, *others = (owner._replace(student=Student(u, "", "Blackboard")) for u in users)
             owners[parts] = usual._replace(others=tuple(others))
     return owners
 
 
 def _with_numbered_groups(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
-    """`team` with the ids 1 and 2 is likelier to be `team_1` and `team_2`. A roster may differ."""
+    """Read `team` with the ids 1 and 2 as `team_1` and `team_2`. A roster may say otherwise."""
     in_canvas = {parts: each for parts, each in owners.items() if each.student.platform == "Canvas"}
     sure = {owner.student for owner in in_canvas.values() if not owner.others}
     unsure = {owner.student for owner in in_canvas.values()} - sure

@@ -46,6 +46,8 @@ class Student:
 
 
 class Owner(NamedTuple):
+    """A student, and all else that a file's name tells of one hand-in."""
+
     student: Student
     attempt: float = 0  # a later one is higher
     late: bool = False
@@ -57,12 +59,13 @@ class Owner(NamedTuple):
 
 
 def by_moodle(name: str) -> Owner | None:
+    """Read a name such as `Ann Lee_41_assignsubmission_file_`."""
     match = _MOODLE.match(name)
     return Owner(Student(match["name"], match["id"] or "", "Moodle")) if match else None
 
 
 def by_blackboard(name: str, in_any_language: bool = False) -> Owner | None:
-    """The student's name still starts with the assignment's."""
+    """Read `Snake_alee_attempt_2026-01-31-09-00-00`. The assignment stays in the student's name."""
     match = _BLACKBOARD.match(name)
     if not match or not (in_any_language or match["word"] == "attempt"):
         return None
@@ -73,6 +76,7 @@ def by_blackboard(name: str, in_any_language: bool = False) -> Owner | None:
 
 
 def by_brightspace(name: str) -> Owner | None:
+    """Read a name such as `41-900 - Ann Lee - Jan 31, 2026 900 AM`."""
     if not (match := _BRIGHTSPACE.match(name)):
         return None
     student = Student(match["name"], match["id"], "Brightspace")
@@ -86,7 +90,7 @@ def by_brightspace(name: str) -> Owner | None:
 
 
 def by_canvas(name: str, lessons: Iterable[str]) -> Owner | None:
-    """In `team_1_41_90_a.ipynb`, the id is 1 or 41: a name may end in a number, or a file start."""
+    """Read `leeann_41_90_a.ipynb`. `team_1_41_90_a.ipynb` has two readings: the id is 1 or 41."""
     if match := _CANVAS_ANONYMOUS.match(name):
         return _canvas_owner(match, ANONYMOUS)
     if not (match := _CANVAS.match(name)):

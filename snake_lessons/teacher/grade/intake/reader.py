@@ -1,7 +1,7 @@
 """Says what one file is: the work of a lesson, something else, or unreadable."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 from snake_lessons.engine.cells import names_defined
 from snake_lessons.locale import Message
@@ -10,7 +10,8 @@ from snake_lessons.notebook.errors import Unreadable
 from snake_lessons.notebook.handouts import DECLARING_IMPORT, lesson_declared_by
 from snake_lessons.notebook.language import edition_of
 from snake_lessons.notebook.notebooks import Notebook, clean_copy_in, read_notebook
-from snake_lessons.teacher.grade.cache import Cache, checksum, digest
+from snake_lessons.notebook.storage import checksum
+from snake_lessons.teacher.grade.cache import Cache, digest
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.files import Found
 from snake_lessons.teacher.grade.intake.lessons import Lessons
@@ -18,6 +19,8 @@ from snake_lessons.teacher.grade.messages import Work, words_as_data, words_from
 
 
 class Reader:
+    """Tells what each file is. A file that an earlier run has read is not read again."""
+
     def __init__(self, course: Course, cache: Cache) -> None:
         self._catalogue, self._graded, self._cache = course.catalogue, course.lessons, cache
         handouts = {name: checksum(content) for name, content in course.catalogue.handouts.items()}
@@ -29,17 +32,15 @@ class Reader:
         return Lessons(self._catalogue)
 
     def files_in(self, name: str, found: Found) -> list[File]:
-        """Usually one. There are several if lessons were pasted together."""
+        """A file with its fate. It becomes several if lessons were pasted together."""
         if found.problem:
-            return [File(name, "unreadable", found.problem)]
+            return [File(name, "unreadable", found.problem, name_encoding=found.name_encoding)]
         readings = self._cache.get(
             lambda: [(fate, words_as_data(why), work) for fate, why, work in self._read(found)],
             *("reading", self._course, found.parts, checksum(found.content)),
         )
-        return [
-            File(name, fate, words_from(why), work and Work(*work), found.modified)
-            for fate, why, work in readings
-        ]
+        file = partial(File, name, modified=found.modified, name_encoding=found.name_encoding)
+        return [file(fate, words_from(why), work and Work(*work)) for fate, why, work in readings]
 
     def _read(self, found: Found) -> Iterator[tuple[str, str, Work | None]]:
         """Gives each fate, with its reason or its work."""
@@ -70,7 +71,7 @@ class Reader:
         return "graded", "", self._lessons.work_in(notebook.cells, lesson, as_given, edition)
 
     def _is_known(self, lesson: str, code: str) -> bool:
-        """The teacher may have renamed the notebook since, but not its exercises as well."""
+        """Is this one of the teacher's own lessons? It may have been renamed since."""
         names = names_defined(code, variables=False)
         # With its metadata stripped, its first cell still says which lesson it is.
         is_ours = (key == lesson or f"'lesson': {key!r}" in code for key in self._known)

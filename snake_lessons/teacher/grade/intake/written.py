@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from snake_lessons.notebook.handouts import QUESTION_ID
-from snake_lessons.notebook.notebooks import Cell, has_title, joined
+from snake_lessons.notebook.notebooks import Cell, dictionaries_in, has_title, joined
 from snake_lessons.notebook.rewriting import is_a_note
 
 SHORT_LINE = 30
@@ -26,13 +26,14 @@ class Written(NamedTuple):
 
 
 def gist(cell: Cell) -> str:
+    """A cell's text, in a form that no change of spacing alters."""
     return " ".join(cell.source.split())
 
 
 def written_answers(
     cells: list[Cell], titles: Mapping[str, str], starter: list[Cell], as_given: Sequence[Cell]
 ) -> dict[str, Written]:
-    """`as_given` is this student's own clean copy, which the teacher may have changed since."""
+    """Find each question's answer. `as_given` is the student's clean copy, which may be older."""
     places = {
         name: next(index for index, cell in enumerate(starter) if has_title(cell, title))
         for name, title in titles.items()
@@ -79,23 +80,14 @@ def written_answers(
 
 
 def pictures_in(cell: Cell) -> Iterator[str]:
-    """Those that its text shows, and those that its code drew when it last ran."""
+    """The pictures that a cell's text shows, and those that its code drew when it last ran."""
     yield from INLINE_PICTURE.findall(cell.source)
     attached, outputs = cell.stored.get("attachments"), cell.stored.get("outputs")
     shown = unquote(cell.source)
-    bundles = (
-        [each for name, each in attached.items() if name in shown]
-        if isinstance(attached, dict)
-        else []
-    )
-    bundles += (
-        [each.get("data") for each in outputs if isinstance(each, dict)]
-        if isinstance(outputs, list)
-        else []
-    )
-    for kind, content in (
-        each for bundle in bundles if isinstance(bundle, dict) for each in bundle.items()
-    ):
+    bundles = [each.get("data") for each in dictionaries_in(outputs)]
+    if isinstance(attached, dict):
+        bundles[:0] = [each for name, each in attached.items() if name in shown]
+    for kind, content in (each for bundle in dictionaries_in(bundles) for each in bundle.items()):
         text = joined(content)
         if kind == "image/svg+xml" and text.lstrip().startswith("<"):
             yield f"data:{kind};base64,{base64.b64encode(text.encode()).decode()}"
@@ -106,7 +98,7 @@ def pictures_in(cell: Cell) -> Iterator[str]:
 def _questions_by_id(
     prompts: Mapping[str, Cell], titles: Mapping[str, str], as_given: Sequence[Cell]
 ) -> dict[str, str]:
-    """Those that are asked in new cells go by their order, if they are still as many."""
+    """The question in each cell, by its id. Renumbered ones go by order, if they are as many."""
     by_id = {cell.id: name for name, cell in prompts.items() if cell.id}
     old = [cell for cell in as_given if cell.id.startswith(QUESTION_ID)]
     gone = [cell for cell in old if cell.id not in by_id]
@@ -118,7 +110,7 @@ def _questions_by_id(
 
 
 def _without_prompt(text: str, prompt: str) -> str:
-    """A short line of the prompt, such as a list's item, may be words of the answer too."""
+    """Take the prompt out of an answer. A short line of it may be the answer's words too."""
     given = list(dict.fromkeys(filter(str.strip, prompt.splitlines())))
     text = "\n".join(line for line in text.split("\n") if line not in given)
     for line in (line for line in given if line.startswith("*") or len(line) > SHORT_LINE):

@@ -41,18 +41,18 @@ _TICKS = rf"({_AMOUNT}( \w+)+)?"
 
 
 def step_of(key: str) -> str:
-    """A step is what one Undo takes back, such as all the actions of typing one comment."""
+    """The step that an action is part of: all that one Undo takes back, such as a typed comment."""
     return key.rpartition(" ")[0] if key.startswith(AT_THE_DESK) else ""
 
 
 def keys_taken(entries: Sequence[Entry]) -> set[str]:
-    """Where the teacher has undone the merging of a file, it can be merged again."""
+    """The keys of the actions that are in the record. An undone merge may be made again."""
     undone = undone_among(entries)
     return {each.key for each in entries if undone.get(each.number, each).marker == each.marker}
 
 
 def take_actions(database: Database, actions: Any, marker: str = "") -> None:
-    """Raises ValueError for anything that a page would not have sent."""
+    """Enter a page's new actions. Raises ValueError for anything that no page would send."""
     taken = keys_taken(database.entries())
     for action in actions:
         match action:
@@ -88,7 +88,7 @@ def _entry_for(change: Any, marker: str, key: str) -> Entry:
 
 
 def _undoing(entries: Sequence[Entry], what: list[Any], marker: str, key: str) -> Iterator[Entry]:
-    """`what` holds a step, or the numbers of entries. An assistant undoes only their own."""
+    """The entries that undo a step, or numbered entries. An assistant undoes only their own."""
     for entry in entries:
         is_meant = step_of(entry.key) in filter(None, what) or entry.number in what
         if is_meant and marker in ("", entry.marker):
@@ -96,7 +96,7 @@ def _undoing(entries: Sequence[Entry], what: list[Any], marker: str, key: str) -
 
 
 def take_saved_actions(database: Database, path: Path) -> None:
-    """From the file that a page has saved. It says whose they are, so its name does not matter."""
+    """Enter the file that an assistant's page has saved. It says itself whose it is."""
     text, _ = text_of_a_file(path, "utf-8")
     try:
         match json.loads(text):

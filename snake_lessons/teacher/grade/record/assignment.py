@@ -21,7 +21,7 @@ RUN_NAME, RUN_FORMAT = "run.json", 1
 
 
 class Assignment(NamedTuple):
-    """Plain data, as marks.db holds it. What a command line leaves out is taken from here."""
+    """An assignment as marks.db holds it. What a command line leaves out is taken from here."""
 
     lessons: Sequence[str] = ()  # those that the totals are for. With none, all that were begun
     is_settled: bool = False  # whether the totals may be uploaded
@@ -47,7 +47,7 @@ class Assignment(NamedTuple):
 
 
 def run_facts(assignment: Assignment) -> bytes:
-    """run.json, which is only for people to read."""
+    """Make run.json, which is only for people to read."""
     points = {
         name: most for key in assignment.lessons for name, most in assignment.points[key].items()
     }
@@ -66,13 +66,13 @@ def settings_for(out: Path, given: Path | None, last: Assignment) -> Path | None
 
 
 def path_from(out: Path, path: Path) -> str:
-    """Relative, so that the two can move together."""
+    """A path from the results folder, so that the two can move together."""
     path = path.resolve()
     return Path(os.path.relpath(path, out) if path.drive == out.drive else path).as_posix()
 
 
 def lessons_named(course: Course, flags: Sequence[str], last: Assignment) -> Sequence[str]:
-    """What the teacher has said. A course.toml that has moved on to other lessons unsays it."""
+    """The lessons that the teacher has named, unless course.toml has since moved on to others."""
     if flags:
         return course.with_lessons(flags).chosen
     if last.named and course.graded and list(course.graded) not in (last.listed, last.named):

@@ -34,7 +34,7 @@ _REFUSALS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN"
 
 
 class Database:
-    """Nothing that is written through it lasts, until `commit`."""
+    """An open marks.db. Nothing that is written through it lasts, until `commit`."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._connection, self.commit = connection, connection.commit
@@ -51,17 +51,13 @@ class Database:
     def write_texts(self, table: str, texts: Mapping[str, str], *, only: bool = False) -> None:
         """Adds or replaces these keys. With `only`, all others are removed."""
         old, each = self.texts(table), self._connection.executemany
-        each(
-            f"REPLACE INTO {table} VALUES (?, ?)",
-            [n for n in texts.items() if old.get(n[0]) != n[1]],
-        )
-        each(
-            f"DELETE FROM {table} WHERE key = ?",
-            [[key] for key in old if only and key not in texts],
-        )
+        changed = [(key, text) for key, text in texts.items() if old.get(key) != text]
+        each(f"REPLACE INTO {table} VALUES (?, ?)", changed)
+        if only:
+            each(f"DELETE FROM {table} WHERE key = ?", [[key] for key in old if key not in texts])
 
     def entries(self) -> list[Entry]:
-        """In order, each under its student's present name, and with its items' present points."""
+        """All entries in order, under their students' present names, with ticks added up."""
         entries = self._stored_entries()
         rubrics = rubrics_of(self.read("assignment"), entries)
         return [scored(entry, rubrics) for entry in entries]
@@ -100,7 +96,7 @@ class Database:
 
 @contextmanager
 def opened(out: Path, *, create: bool = False) -> Iterator[Database]:
-    """The folder's record, locked until the block ends. With none, an empty one in memory."""
+    """Open a folder's record, locked until the block ends. With none, an empty one in memory."""
     path = out / FILE_NAME
     try:
         if create and not path.exists():
@@ -131,7 +127,7 @@ def refuse_unless_graded(out: Path) -> None:
 
 
 def _create(path: Path) -> None:
-    """Whole or not at all, so that an empty marks.db is always a damaged one."""
+    """Make marks.db whole or not at all, so that an empty one is always a damaged one."""
     scratch = path.with_name(f".{secrets.token_hex(16)}.part")
     with explaining("cannot_write_results", out=path.parent):
         try:

@@ -22,6 +22,7 @@ from snake_lessons.teacher.grade.record.review_form import GIVEN, Layout, Line, 
 from snake_lessons.teacher.grade.sheets import number_in, number_text, plain_cell
 
 ROUNDING = 0.0051  # a spreadsheet saves a number as it shows it, often to two places
+EXACT_DIGITS = 15  # Excel rounds a longer number
 _KEY = re.compile(r"v(?P<format>\d+)-(?P<version>\w*)")
 _ODD = {"points": "entry_not_a_number", "add_points": "odd_add_points", "days_late": "odd_days"}
 
@@ -35,6 +36,8 @@ class Returned(NamedTuple):
 
 
 class SheetReader:
+    """Finds what was typed in a sheet, by comparing it with the rows that the record holds."""
+
     def __init__(self, database: Database, encoding: str | None) -> None:
         self._encoding, self._names = encoding, database.read("names")
         self._written, self._published = database.read("sheet_rows"), database.read("published")
@@ -65,7 +68,7 @@ class SheetReader:
         return SheetRow(Row(*row), *rest)
 
     def _as_written(self, line: Line, place: str, marker: str) -> tuple[str, SheetRow]:
-        """A row is known by its key, if that is ours, and else by the names in it."""
+        """Find what a row held when it was written: by its key, or else by the names in it."""
         key = _KEY.match(line.get("key", ""))
         if key and int(key["format"]) > KEY_FORMAT:
             raise UserError("review_too_new", place=place)
@@ -87,7 +90,7 @@ class SheetReader:
     def _by_name(
         self, line: Line, place: str, marker: str, version: str | None
     ) -> tuple[str, SheetRow]:
-        """`version` is from the key, if another folder wrote one. Such a row starts from blank."""
+        """Find a row without a key of ours. One with another folder's `version` starts blank."""
         lessons = (line.get("lesson") or self._lessons) if line["exercise"] == TOTAL else ""
         row = Row(self._names.get(line["student"], line["student"]), line["exercise"], lessons)
         last = self.last.get(row, SheetRow(row))
@@ -126,7 +129,7 @@ def _cells_of(
 
 
 def _as_saved(text: str, encoding: str) -> str:
-    """A spreadsheet writes ? for each letter that its code page lacks."""
+    """A text as a spreadsheet saves it, with ? for each letter that its code page lacks."""
     return text.encode(encoding, errors="replace").decode(encoding) if encoding else text
 
 
@@ -153,7 +156,9 @@ def _may_become(name: str, cell: str) -> bool:
     if re.fullmatch(r"[\d.,:/E+-]+", name, re.IGNORECASE):  # a number or a date, to Excel
         is_whole = name.isdecimal() and cell.isdecimal()
         return (
-            int(name) == int(cell) or len(name) > 15 if is_whole else bool(re.search(r"\d", cell))
+            int(name) == int(cell) or len(name) > EXACT_DIGITS
+            if is_whole
+            else bool(re.search(r"\d", cell))
         )
     pattern = ".+".join(map(re.escape, re.split("[^ -~]+", name)))
     return bool(re.fullmatch(pattern, cell, re.IGNORECASE))

@@ -21,7 +21,7 @@ AT_THE_DESK = "desk "  # begins a key. After it come the page, the step and the 
 
 
 def group_name(facts: str) -> str:
-    """For the answers of which these facts are true, such as their kind of mistake."""
+    """Name the group of answers of which these facts are true, such as their kind of mistake."""
     return f"{MISTAKE}{digest(facts)[:6]}"
 
 
@@ -64,7 +64,7 @@ class Entry(NamedTuple):
 
     @property
     def hand(self) -> str:
-        """Who is known to have seen their own earlier entries: one page, or a marker's sheet."""
+        """Who typed it, and so has seen their own earlier entries: a page, or a marker's sheet."""
         return self.key.split()[1] if self.key.startswith(AT_THE_DESK) else self.marker
 
 
@@ -117,7 +117,7 @@ class Typed:
 
     @property
     def cells(self) -> dict[str, str]:
-        """For a sheet."""
+        """The row's values, as a sheet shows them."""
         columns = (column for column in self.entries if not column.startswith("@"))
         return {column: self.text(column) for column in columns if self.entries[column]}
 
@@ -137,13 +137,13 @@ class Typed:
         return [column for column, found in made_for.items() if found.isdisjoint({*versions, ""})]
 
     def is_out_of_another(self, most: float) -> bool:
-        """A 0 is the same out of any maximum, unless a rubric has counted down to it."""
+        """Were its points given out of another maximum? A typed 0 is the same out of any."""
         entries = self.entries.get("points", []) if self.number("points") or self.ticked else []
         return bool(entries) and all(entry.most not in (None, most) for entry in entries)
 
 
 def undone_among(entries: Sequence[Entry]) -> dict[int, Entry]:
-    """By an entry's number, the one that undid it. An undoing can itself be undone."""
+    """For each entry that is undone, the one that undid it. An undoing can itself be undone."""
     undone: dict[int, Entry] = {}
     for entry in reversed(entries):
         if entry.column == UNDO and entry.value and entry.number not in undone:
@@ -152,7 +152,7 @@ def undone_among(entries: Sequence[Entry]) -> dict[int, Entry]:
 
 
 def standing(entries: Sequence[Entry]) -> list[Entry]:
-    """Without those that were undone, or that their marker has taken back."""
+    """The entries, less those that were undone, or that their marker has taken back."""
     undone, taken_back = undone_among(entries), defaultdict(list)
     entries = [each for each in entries if each.column != UNDO and each.number not in undone]
     for each in (each for each in entries if each.value is None):
@@ -165,7 +165,10 @@ def standing(entries: Sequence[Entry]) -> list[Entry]:
 
 
 def in_force(entries: Sequence[Entry]) -> dict[Row, Typed]:
-    """An entry replaces those that its row showed, and its marker's own. Others stay beside it."""
+    """What now counts in each row.
+
+    An entry replaces those that its row showed, and its marker's own. Others stay beside it.
+    """
     rows = {entry.row: Typed(last=entry.number) for entry in entries}
     for entry in standing(entries):
         cells = rows[entry.row].entries

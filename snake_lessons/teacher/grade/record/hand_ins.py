@@ -31,7 +31,7 @@ def keep_names(database: Database, files: Sequence[File]) -> None:
 
 
 def keep_files(database: Database, files: Sequence[File], verdicts: Mapping[int, str]) -> None:
-    """`verdicts` has the key for each file that is graded. A hand-in outlasts its file."""
+    """Record a run's files, with the keys of their `verdicts`. A hand-in outlasts its file."""
     known, new, rows = database.texts("hand_ins"), {}, {}
     for index, file in enumerate(files):
         row, key = file_as_data(file), file.work and digest(str(file.student), file.work)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from snake_lessons.notebook.errors import UserError
-from snake_lessons.teacher.grade.cache import checksum
+from snake_lessons.notebook.storage import checksum
 from snake_lessons.teacher.grade.record import review_form
 from snake_lessons.teacher.grade.record.actions import SUFFIXES, take_saved_actions
 from snake_lessons.teacher.grade.record.database import FILE_NAME, Database
@@ -31,6 +31,8 @@ _KINDS_OF_SHEET = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".numbers", ".db")
 
 
 class Taken(NamedTuple):
+    """What came of reading a folder's sheets."""
+
     contents: dict[str, bytes | None]  # of review.csv and mistakes.csv, as they were read
     layouts: dict[str, review_form.Layout]
     told: dict[str, list[str]]  # by the kind of sentence, what it names
@@ -94,7 +96,7 @@ def _strays(database: Database, out: Path) -> Iterator[str]:
 
 
 def _edit_of(entry: Entry) -> tuple[str, str, str]:
-    """The same in every copy of the sheet that it was typed in."""
+    """A key for an edit, which is the same in every copy of the sheet that it was typed in."""
     return entry.key, entry.column, plain_cell(entry.value or "")
 
 
@@ -103,7 +105,7 @@ def _teachers_edits(database: Database) -> set[tuple[str, str, str]]:
 
 
 def _take_own(database: Database, reader: SheetReader, sheets: Sequence[Returned]) -> list[Row]:
-    """A sheet may be an old copy, so no edit counts twice. Gives the rows where it was behind."""
+    """Enter the teacher's edits, each only once. Gives the rows where the sheet was an old copy."""
     taken = _teachers_edits(database)
     shown: dict[tuple[Row, str], str] = {}
     for sheet in sheets:
@@ -112,7 +114,7 @@ def _take_own(database: Database, reader: SheetReader, sheets: Sequence[Returned
         shown |= {place: entry.value or "" for place, entry in sheet.edits.items()}
 
     def is_behind(row: Row, column: str, now: str) -> bool:
-        """What the desk has entered since the last sheet was written is no sign of an old one."""
+        """Does the sheet lack an entry? One made at the desk since it was written is no sign."""
         written = reader.last.get(row, SheetRow(row)).cells.get(column, "")
         return plain_cell(shown.get((row, column), "")) not in map(plain_cell, (now, written))
 
@@ -125,7 +127,7 @@ def _take_own(database: Database, reader: SheetReader, sheets: Sequence[Returned
 
 
 def take_markers(database: Database, sheet: Returned, path: Path) -> list[Row]:
-    """The file replaces all that an earlier one of its name gave. Gives the rows taken back."""
+    """Enter a marker's sheet, in place of an earlier one of its name. Gives the rows taken back."""
     theirs = {(e.row, e.column): e for e in standing(database.entries()) if e.marker == path.name}
     teachers, new = _teachers_edits(database), []
     for place, edit in sheet.edits.items():

@@ -30,7 +30,7 @@ _SCORE = (
 
 
 def row_of(line: Line, students: Collection[str] = (), old: Mapping[str, Any] = {}) -> SheetRow:
-    """What its key says that it held. Under a warning, its entries were for something else."""
+    """Work out from an old key what its row held. Under a warning, entries were for other work."""
     key, lesson, exercise = _KEY.match(line["key"]), line.get("lesson", ""), line["exercise"]
     assert key
     lessons = [lesson] if exercise == TOTAL else []
@@ -51,7 +51,7 @@ def row_of(line: Line, students: Collection[str] = (), old: Mapping[str, Any] = 
 
 
 def versions_in(keys: Sequence[Sequence[str]]) -> Iterator[tuple[str, str]]:
-    """From a sheet's column of keys: the digests of whose answer each is, and of what it said."""
+    """From old keys, the digests of whose answer each is, and of what it said."""
     for key in filter(None, (_KEY.match(text) for [text] in keys)):
         yield key["who"], key["version"]
 

@@ -35,7 +35,7 @@ class Layout(NamedTuple):
 
 
 def read_review(path: Path, encoding: str | None) -> tuple[Layout, list[tuple[str, Line]]]:
-    """Each line comes with its place, for a message."""
+    """Read a sheet's lines, each with its place for a message, and how the sheet was saved."""
     needed = {"student", "exercise", "points"}
     if not (sheet := sheets.read_sheet(path, lambda titles, _: needed <= set(titles), encoding)):
         raise UserError("review_header_missing", path=path)

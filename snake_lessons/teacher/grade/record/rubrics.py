@@ -23,7 +23,7 @@ class Rubric:
 
 
 def rubrics_of(assignment: Mapping[str, Any], entries: Sequence[Entry]) -> Mapping[str, Rubric]:
-    """By exercise: the notebook's items, and over them all that was changed at the desk."""
+    """Each exercise's rubric: the notebook's items, and over them the changes made at the desk."""
     rubrics: dict[str, Rubric] = defaultdict(Rubric)
     for name, ever in assignment.get("earlier_rubrics", {}).items():
         now = assignment["rubrics"].get(name, {})
@@ -61,7 +61,7 @@ def value_to_store(entry: Entry) -> str | None:
 
 
 def scored(entry: Entry, rubrics: Mapping[str, Rubric]) -> Entry:
-    """With its ticks added up."""
+    """Give an entry that holds ticks the points that they now add up to."""
     if entry.column != "points" or not entry.value or not entry.value.startswith(_TICKS):
         return entry
     rubric, ticks = rubrics[entry.row.exercise], entry.value.removeprefix(_TICKS)

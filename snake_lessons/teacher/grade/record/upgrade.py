@@ -1,12 +1,12 @@
 """Takes in, once, a results folder from before marks.db. Its run.json was its memory."""
 
-import json
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from snake_lessons.notebook.errors import UserError
-from snake_lessons.teacher.grade.cache import checksum, digest
+from snake_lessons.notebook.storage import checksum, read_record
+from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.record import markers, old_formats, review_form
 from snake_lessons.teacher.grade.record.assignment import RUN_FORMAT, RUN_NAME, Assignment
 from snake_lessons.teacher.grade.record.database import Database
@@ -20,32 +20,20 @@ from snake_lessons.teacher.grade.record.entries import (
 )
 from snake_lessons.teacher.grade.sheets import as_typed, number_in, read_sheet
 
-_BLANK = {
-    "seed": 1,
-    "lessons": [],
-    "points": {},
-    "kit": "",
-    "files": [],
-    "sheets": {},
-    "entries": {},
-}
+_BLANK = dict(seed=1, lessons=[], points={}, kit="", files=[], sheets={}, entries={})
 _TYPED = (*MARKS, "flag")
 
 
 def _facts_in(out: Path) -> dict[str, Any]:
-    """With a blank for whatever is missing or damaged. review.csv has the entries all the same."""
-    with suppress(OSError, ValueError, TypeError):
-        facts = dict(json.loads((out / RUN_NAME).read_bytes()))
-        if facts.get("format", RUN_FORMAT) > RUN_FORMAT:
-            raise UserError("review_too_new", place=out / RUN_NAME)
-        return _BLANK | {
-            key: facts[key] for key in facts if type(facts[key]) is type(_BLANK.get(key))
-        }
-    return _BLANK
+    """Read run.json, with a blank for whatever is damaged. review.csv has the entries anyway."""
+    facts = read_record(out / RUN_NAME)
+    if isinstance(number := facts.get("format"), int) and number > RUN_FORMAT:
+        raise UserError("review_too_new", place=out / RUN_NAME)
+    return _BLANK | {key: facts[key] for key in facts if type(facts[key]) is type(_BLANK.get(key))}
 
 
 def last_assignment(database: Database, out: Path) -> Assignment:
-    """An old folder's lessons may have been the class's vote, so they are no answer."""
+    """The folder's assignment so far. An old folder's lessons were a guess, and are not settled."""
     if recorded := database.read("assignment"):
         return Assignment(**recorded)
     facts = _facts_in(out)
@@ -80,7 +68,7 @@ def take_in(database: Database, out: Path) -> None:
 
 
 def _groups_in(out: Path) -> dict[str, str]:
-    """Signs by which each group's members are known again, although their kind may have gone.
+    """Signs by which an old group's members are known again, although their kind may have gone.
 
     A group was named after its kind, which scores.csv has, or else after its wrong result.
     """

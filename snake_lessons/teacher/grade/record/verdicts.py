@@ -4,7 +4,8 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from snake_lessons.teacher.grade.cache import checksum, digest, kit_fingerprint
+from snake_lessons.notebook.storage import checksum
+from snake_lessons.teacher.grade.cache import digest, kit_fingerprint
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.messages import Work
 from snake_lessons.teacher.grade.record.database import Database
@@ -38,7 +39,7 @@ def _unchecked(marked: Mapping[str, Any]) -> list[str]:
 def still_to_check(
     files: Sequence[File], keys: Mapping[int, str], database: Database
 ) -> dict[str, Work]:
-    """What is new, and what could not be checked before, unless a person has marked it since."""
+    """The work that is new, or could not be checked before and has not been marked since."""
     marked = {row for row, typed in in_force(database.entries()).items() if typed.text("points")}
     unchecked, works = unchecked_by_key(database), {}
     for index, key in keys.items():

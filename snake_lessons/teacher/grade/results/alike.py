@@ -10,7 +10,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from snake_lessons.engine.cells import Definition, as_python, parse_cell
+from snake_lessons.engine.cells import as_python, definitions_in, parse_cell
 from snake_lessons.teacher.grade.cache import Cache, digest
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.messages import Work
@@ -21,6 +21,7 @@ SHEET, FOLDER = "similar.csv", "code"
 FEWEST_ANSWERS = 4  # among fewer, nothing is rare
 SHORTEST = 30  # nodes of syntax: shorter answers are alike by chance
 RARE_COUNT, RARE_SHARE = 5, 0.05  # a group may be as large as either
+COMMON_ONE_IN = 3  # an answer that more have is never rare, unless they are only a pair
 
 
 class Alike(NamedTuple):
@@ -43,9 +44,8 @@ def _shapes(answers: dict[str, str]) -> dict[str, str | None]:
 
 
 def _shape(code: str, exercise: str) -> str | None:
-    """The answer and its helpers, in a form that no renaming changes. None if it is short."""
-    cells = map(parse_cell, code.split("\f"))
-    found = {e.name: e for cell in cells for e in cell.body if isinstance(e, Definition)}
+    """A digest of an answer and its helpers that no renaming changes. None if it is short."""
+    found = {name: e for cell in code.split("\f") for name, e in definitions_in(cell).items()}
     helpers, shape, size = set(found), [], 0
     waiting = [found.pop(exercise)] if exercise in found else []
     for definition in waiting:
@@ -85,7 +85,7 @@ def _parts_of(node: Any) -> Iterator[Any]:
 
 
 def rarely_alike(records: Sequence[Record], cache: Cache) -> list[Alike]:
-    """Those who share the most answers come first."""
+    """Group the students who share a rare answer. Those who share the most come first."""
     by_exercise: dict[str, dict[str | None, list[Student]]] = defaultdict(lambda: defaultdict(list))
     for record in records:
         answers = {s.exercise: s.answer for s in record.scores if s.verdict and s.answer}
@@ -94,7 +94,7 @@ def rarely_alike(records: Sequence[Record], cache: Cache) -> list[Alike]:
     shared = defaultdict(list)
     for exercise, by_shape in by_exercise.items():
         count = sum(map(len, by_shape.values()))
-        most = min(max(RARE_COUNT, RARE_SHARE * count), max(2, count / 3))
+        most = min(max(RARE_COUNT, RARE_SHARE * count), max(2, count / COMMON_ONE_IN))
         for shape, students in by_shape.items():
             if shape and 1 < len(students) <= most and count >= FEWEST_ANSWERS:
                 shared[tuple(students)].append(exercise)

@@ -30,7 +30,7 @@ class Listing(NamedTuple):
 
 
 def listing_of(answer: str) -> Listing:
-    """Pygments finds the comments, since the code need not be valid."""
+    """Split code into its lines and its comments. Pygments does so, even if it is not valid."""
     from pygments.lexers.python import PythonLexer  # most runs find their listings in the cache
     from pygments.token import Comment, String, is_token_subtype
 
@@ -52,7 +52,7 @@ def listing_of(answer: str) -> Listing:
 
 
 def _stray_lines(cell: str) -> set[int]:
-    """Those of texts that stand alone, and of calls outside any function, such as a `print`."""
+    """The lines of texts that stand alone, and of calls outside any function, such as `print`."""
     tree = parse_cell(cell)
     statements = (node for node in ast.walk(tree) if isinstance(node, ast.Expr))
     stray = (each for each in statements if each in tree.body or _is_a_text(each.value))
@@ -69,7 +69,7 @@ def _words_in(*texts: str) -> frozenset[str]:
 
 
 class Anonymiser:
-    """A word is masked if it is in the name of anybody in the class, and not in the lesson."""
+    """Masks each word that is in the name of anybody in the class, and not in the lesson."""
 
     def __init__(self, marks: Marks) -> None:
         self._records = {record.total.row.student: record for record in marks.records}
@@ -104,7 +104,7 @@ class Anonymiser:
         }
 
     def mask_for(self, score: Score, listing: Listing) -> Callable[[str], str]:
-        """For this code, and for any sentence that may quote it."""
+        """A function that masks this code's names and comments, in any text that may quote it."""
         names = self.names_in(score, listing)
 
         def mask(text: str) -> str:
@@ -122,7 +122,7 @@ class Anonymiser:
 
 
 def _results_of(score: Score) -> list[str]:
-    """They may hold a name from another cell."""
+    """The texts of an answer's result and error, which may hold a name from another cell."""
     if not (verdict := score.verdict):
         return []
     return [verdict.got or "", verdict.fault.summary if verdict.fault else ""]
@@ -134,5 +134,5 @@ def _has_a_part_of(word: str, name: str) -> bool:
 
 
 def _may_be_a_variable(word: str) -> bool:
-    """Or a number. An initial, as in Ann Y. Lee, would take every y."""
+    """Is it a single letter or a short number? The initial in Ann Y. Lee would mask every y."""
     return word.isascii() and (len(word) == 1 or (word.isdigit() and len(word) <= SHORTEST_PART))

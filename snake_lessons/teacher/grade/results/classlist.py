@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from snake_lessons.teacher.grade.results.names import names_of, plain, with_these_accents
+from snake_lessons.teacher.grade.results.names import keys_of, names_of, with_these_accents
 from snake_lessons.teacher.grade.results.roster import Person, Roster
 from snake_lessons.teacher.grade.results.totals import Marks
 
@@ -22,6 +22,8 @@ class Sighting(NamedTuple):
 
 @dataclass(eq=False)
 class Member:
+    """One student, through the whole term."""
+
     person: Person
     ids: Ids
     on_the_roster: list[Person] = field(default_factory=list)  # a row for each section
@@ -42,7 +44,10 @@ class Member:
 
 
 class ClassList:
-    """An id decides. Without one, a name or a login must fit exactly one person."""
+    """Joins the students of several folders. An id decides, or else a name that fits one person.
+
+    Unlike a `Register`, it needs no roster: it grows with each student that it meets.
+    """
 
     def __init__(self, roster: Roster | None, folders: Sequence[Marks]) -> None:
         self._all: list[Member] = []
@@ -61,9 +66,8 @@ class ClassList:
 
     def _add(self, sighting: Sighting) -> Member:
         self._all.append(member := Member(sighting.person, sighting.ids))
-        aliases = [*sighting.person.aliases, *sighting.ids.values()]
-        logins = {plain(each) for alias in aliases for each in (alias, alias.partition("@")[0])}
-        for key in [*names_of(sighting.person) | logins - {""}, *_keys_of(sighting.ids)]:
+        names = keys_of(sighting.person, *sighting.ids.values())
+        for key in [*names, *_kinds_and_ids(sighting.ids)]:
             self._index[key].append(member)
         return member
 
@@ -71,7 +75,7 @@ class ClassList:
         found = self._candidates(sighting)
         if len(found) == 1 and folder not in found[0].points:
             member = found[0]
-            for key in _keys_of(sighting.ids) - _keys_of(member.ids):
+            for key in _kinds_and_ids(sighting.ids) - _kinds_and_ids(member.ids):
                 self._index[key].append(member)
             member.ids = {**member.ids, **sighting.ids}
         else:
@@ -81,7 +85,9 @@ class ClassList:
         member.points[folder] = sighting.points
 
     def _candidates(self, sighting: Sighting) -> list[Member]:
-        if by_id := {member: None for key in _keys_of(sighting.ids) for member in self._index[key]}:
+        if by_id := {
+            member: None for key in _kinds_and_ids(sighting.ids) for member in self._index[key]
+        }:
             return list(by_id)
         name = sighting.person.name
         named = {m: None for key in sorted(names_of(sighting.person)) for m in self._index[key]}
@@ -96,8 +102,8 @@ class ClassList:
         return exact or found
 
 
-def _keys_of(ids: Ids) -> set[tuple[str, str]]:
-    """One address is one person on any platform, though two platforms may have two for them."""
+def _kinds_and_ids(ids: Ids) -> set[tuple[str, str]]:
+    """Keys for a student's ids. An address is one person on any platform."""
     return {("" if "@" in value else kind, value) for kind, value in ids.items()}
 
 
@@ -108,7 +114,7 @@ def _ids_of(person: Person, platform: str) -> Ids:
 
 
 def _sightings(marks: Marks) -> Iterator[Sighting]:
-    """By the folder's own roster where that knows them, which also gives a group's members."""
+    """A folder's students, by its own roster where that knows them. A group gives its members."""
     register = marks.register
     matches = register.matches([record.student for record in marks.records]) if register else {}
     for record in marks.records:

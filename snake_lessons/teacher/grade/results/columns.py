@@ -17,6 +17,8 @@ _CANVAS_PERSON = re.compile(
 
 
 class Target(NamedTuple):
+    """Where in a roster the marks go, and what they are out of."""
+
     grade: int
     maximum: float | None  # None where the roster does not say
     comment: int | None = None
@@ -25,7 +27,7 @@ class Target(NamedTuple):
 
 
 def choose_column(roster: Roster, wanted: str | None) -> Target:
-    """A Canvas gradebook with no assignments gets a new column."""
+    """Find the place for the marks. A Canvas gradebook with no assignments gets a new column."""
     return _in_canvas(roster, wanted) if roster.platform == "Canvas" else _in_moodle(roster)
 
 
@@ -70,7 +72,7 @@ def _holds_points(row: Row) -> bool:
 
 
 def _called(wanted: str, assignments: dict[int, str]) -> list[int]:
-    """By its title, with or without its id, by its id, or by whole words of its title."""
+    """Find the columns that are meant: by their title, by their id, or by whole words."""
     wanted = wanted.strip().lower()
     parts = {index: _ASSIGNMENT.fullmatch(title) for index, title in assignments.items()}
     names = {i: match[1] if match else assignments[i] for i, match in parts.items()}
@@ -81,7 +83,7 @@ def _called(wanted: str, assignments: dict[int, str]) -> list[int]:
 
 
 def _evident(roster: Roster, assignments: dict[int, str]) -> list[int]:
-    """An empty column is no evidence: the final exam's is empty too."""
+    """The column that is plainly meant, if any. An empty one need not be: the exam's is too."""
     marks = {
         index: sum(
             person.row[index].strip().upper() not in ("", "N/A", "EX") for person in roster.people

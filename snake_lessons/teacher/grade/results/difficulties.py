@@ -14,10 +14,13 @@ from snake_lessons.teacher.grade.results.scores import Record, Score
 from snake_lessons.teacher.grade.running.private import ABOUT_A_HIDDEN_CASE
 
 KEEPING_UP = 0.7  # of the points that have been marked
+SHORT_RESULTS = 60  # characters of both, with which they fit in a title
 
 
 @dataclass
 class Difficulty:
+    """How the class has done in one exercise."""
+
     exercise: str
     lesson: str
     outcomes: Counter[str] = field(default_factory=Counter)
@@ -36,7 +39,10 @@ def hardest_first(records: Sequence[Record]) -> list[Difficulty]:
 
 
 def group_of(verdict: Verdict) -> tuple[str, str] | None:
-    """A title, and the facts that must agree. Many mistakes fail one case: that is too little."""
+    """The title of a failure's group, and the facts that its members must share.
+
+    Failing the same case is too little, since many mistakes do.
+    """
     if verdict.status != "failed" and (not verdict.mistake or verdict.status == "needs_review"):
         return None
     if verdict.mistake and verdict.mistake not in BROAD_KINDS:
@@ -48,19 +54,12 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
         facts = repr((verdict.exercise, kind if fault.endless else in_english(fault.summary)[:120]))
         return Message(kind, error=error, name=verdict.exercise), facts
     boards = [panel.grid for panel in verdict.panels]
-    facts = repr(
-        (
-            verdict.exercise,
-            verdict.call,
-            verdict.got,
-            boards,
-            verdict.kind or in_english(verdict.message),
-        )
-    )
+    told = verdict.kind or in_english(verdict.message)
+    facts = repr((verdict.exercise, verdict.call, verdict.got, boards, told))
     if verdict.kind in (*ABOUT_A_HIDDEN_CASE, "fails_an_example"):
         title = Message("group_hidden", name=verdict.exercise, case=verdict.case)
         return title, facts + in_english(verdict.case)
-    if verdict.got != verdict.expected and len(f"{verdict.got}{verdict.expected}") < 60:
+    if verdict.got != verdict.expected and len(f"{verdict.got}{verdict.expected}") < SHORT_RESULTS:
         values = {"call": verdict.call[:80], "got": verdict.got, "expected": verdict.expected}
         return Message("group_value", **values), facts
     kind = "group_result" if verdict.case else "group_not_callable"
@@ -69,7 +68,7 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
 
 @dataclass
 class SameMistake:
-    """In one exercise, so that one number of points can be given for it."""
+    """The answers to one exercise that share a mistake, and so can be given one mark."""
 
     row: Row
     title: str
@@ -79,19 +78,19 @@ class SameMistake:
 
     @property
     def members(self) -> list[Score]:
-        """Those who share its mark, since nobody has taken them out of the group."""
+        """The answers that share its mark, since nobody has taken them out of the group."""
         return [each for each in self.scores if self.row.student not in each.typed.values(APART)]
 
     @property
     def example(self) -> Score:
-        """The shortest, which is the easiest to show."""
+        """The shortest answer, which is the easiest to show."""
         return min(self.scores, key=lambda score: (not score.answer, len(score.answer)))
 
 
 def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[SameMistake]:
-    """By exercise, and then the commonest first. `names` are those given before, by sign.
+    """Group the failures, by exercise and then by size. `names` are earlier runs', by sign.
 
-    Under another seed an answer may fail another case. So it keeps its name, and lends it to
+    Under another seed an answer may fail another case. So it keeps its name, and passes it on to
     the new answers that fail as it does.
     """
     failures = [
@@ -103,9 +102,8 @@ def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[S
     earlier = {
         answer: names.get(answer) or _name_in_a_release(s, names) for s, _, answer, _ in failures
     }
-    known = {facts: earlier[answer] for _, _, answer, facts in failures if earlier[answer]} | {
-        **names
-    }
+    known = {facts: earlier[answer] for _, _, answer, facts in failures if earlier[answer]}
+    known |= names
     found: dict[Row, SameMistake] = {}
     for score, (title, about), answer, facts in failures:
         name = earlier[answer] or known.get(facts) or group_name(about)
@@ -119,7 +117,7 @@ def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[S
 
 
 def _name_in_a_release(score: Score, names: Mapping[str, str]) -> str | None:
-    """Of the group that the answer was in before marks.db, whatever its kind is now."""
+    """The name of the group that an answer was in before marks.db, whatever its kind is now."""
     assert score.verdict
     who, by_result = digest(*score.row[:2]), group_of(replace(score.verdict, mistake=""))
     unnamed = by_result and names.get(digest(score.exercise, group_name(by_result[1])))
@@ -128,7 +126,7 @@ def _name_in_a_release(score: Score, names: Mapping[str, str]) -> str | None:
 
 
 def commonest_first(mistakes: Sequence[SameMistake]) -> list[SameMistake]:
-    """Without the answers that the instructor has passed."""
+    """The mistakes to teach from, without the answers that the instructor has passed."""
     left = [replace(m, scores=[s for s in m.scores if s.outcome != "passed"]) for m in mistakes]
     # A helper's mistake has its own group, so those that it hides are nothing new to teach.
     hidden = Message("about_wrong_helper")
@@ -145,7 +143,7 @@ class Straggler(NamedTuple):
 
 
 def weakest_first(records: Sequence[Record]) -> list[Straggler]:
-    """One who has no total yet is judged on what has been marked."""
+    """The students who are not keeping up. With no total yet, what has been marked counts."""
     found = []
     for record in records:
         points, most, scores = record.total.points, record.total.max_points, record.counted_scores

@@ -15,13 +15,13 @@ from snake_lessons.notebook.settings import is_an_amount, refuse_unknown
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.record.assignment import Assignment
-from snake_lessons.teacher.grade.results.matching import Register
-from snake_lessons.teacher.grade.results.names import plain
+from snake_lessons.teacher.grade.results.matching import Match, Register, students_called
 from snake_lessons.teacher.grade.results.roster import column_of
 from snake_lessons.teacher.grade.results.scores import Record
 from snake_lessons.teacher.grade.sheets import Row, Sheet, number_text
 
 DAY = timedelta(days=1)
+LONGEST_EXTENSION = 10_000  # days, which a date can still hold
 _PERCENTS = {"percent": 0, "percent_a_day": 0, "most_percent": 100}
 _MOODLE_TIMES = ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M")
 _MOODLE_UNITS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
@@ -31,6 +31,8 @@ _MOODLE_COLUMNS = ("status", "last modified (submission)", "due date")
 
 
 class Rule(NamedTuple):
+    """The settings under [late]."""
+
     percent: float
     percent_a_day: float
     most_percent: float
@@ -53,7 +55,7 @@ class Arrival(NamedTuple):
 
 
 class Delay(NamedTuple):
-    """Of one lesson. None is not known, and late work of 0 days is excused."""
+    """How late one lesson is. None is not known, and late work of 0 days is excused."""
 
     is_late: bool | None = None
     days: float | None = None
@@ -85,7 +87,7 @@ def _rule_from(settings: Any, course: Course) -> Rule:
         **percents,
         due={course.lesson_called(name): _moment("due", each) for name, each in by_lesson.items()},
         extensions={
-            name: min(each, 10_000) if is_an_amount(each) else _moment(name, each)
+            name: min(each, LONGEST_EXTENSION) if is_an_amount(each) else _moment(name, each)
             for name, each in extensions.items()
         },
         file_times=file_times,
@@ -93,7 +95,7 @@ def _rule_from(settings: Any, course: Course) -> Rule:
 
 
 def _moment(name: str, value: object) -> str:
-    """A day alone means its end."""
+    """Read a time from course.toml. A day alone means its end."""
     if isinstance(value, str):
         with suppress(ValueError):
             value = (datetime if ":" in value else date).fromisoformat(value.strip())
@@ -113,13 +115,14 @@ class Lateness:
         rule = Rule(*assignment.late) if assignment.late else None
         self._on_the_roster = set(assignment.on_the_roster)
         self._rule, self._register = rule, register
-        self._matches = register.matches([r.student for r in records]) if rule and register else {}
+        self._matches = {record.student: Match([]) for record in records}
+        self._matches |= register.matches(self._matches) if rule and register else {}
         self._extensions: dict[Student, str | float] = {}
         self.delays: dict[Student, dict[str, Delay]] = {}  # by lesson, as the download has them
         self.open: dict[Student, list[str]] = defaultdict(list)  # lessons whose days must be typed
         self.told: dict[str, list[str]] = defaultdict(list)  # names, by the kind of sentence
         for name, extension in rule.extensions.items() if rule else ():
-            found = [each.student for each in records if self._is_called(each.student, name)]
+            found = list(students_called(name, self._matches, register))
             if len(found) > 1:
                 raise UserError(
                     "extension_fits_several", name=name, people=", ".join(map(str, found))
@@ -127,13 +130,8 @@ class Lateness:
             self._extensions |= dict.fromkeys(found, extension)
             self.told["unused_extensions"] += [] if found else [name]
 
-    def _is_called(self, student: Student, name: str) -> bool:
-        if plain(name) and plain(name) in map(plain, (student.name, student.id, str(student))):
-            return True
-        named = self._register.named(name).people if self._register else []
-        return any(person in self._matches[student].people for person in named)
-
     def apply_to(self, record: Record) -> None:
+        """Give a student their penalties, or a doubt where the days are not known."""
         if not (rule := self._rule):
             if any(each.typed.number("days_late") for each in [*record.scores, record.total]):
                 record.doubts.append(Message("days_late_without_a_rule"))
@@ -161,7 +159,7 @@ class Lateness:
                 self.told["late_but_excused"].append(str(record.student))
 
     def _delay(self, rule: Rule, record: Record, lesson: str, file: File) -> Delay:
-        """Each day that has begun counts whole."""
+        """How late a file is, after any extension. Each day that has begun counts whole."""
         arrival = self._arrival(rule, record, file)
         extension = self._extensions.get(record.student, 0)
         due = arrival.due or (
@@ -202,7 +200,7 @@ class Lateness:
 def _days_typed(
     record: Record, delays: Mapping[str, Delay], files: Mapping[str, File]
 ) -> dict[str, Delay]:
-    """In an exercise's row they are for its lesson. In the total's, for what was not on time."""
+    """The days that a marker has typed: for a row's lesson, or for all that was not on time."""
     typed = defaultdict(set)
     for score in record.counted_scores:
         if (days := score.typed.number("days_late")) is not None:
@@ -221,12 +219,12 @@ def _days_typed(
 
 
 def _hand_in_of(file: File) -> str:
-    """The notebooks in a zip from Hand in came together."""
+    """A name that the files which came together share, as those in a zip from Hand in do."""
     return file.name.rpartition(".zip/")[0] if file.owner.is_own_zip else file.name
 
 
 def _in_moodles_worksheet(sheet: Sheet, row: Row) -> Arrival:
-    """Only English is understood. An extension that Moodle knows of outranks every due date."""
+    """Read a row's times, if they are in English. Moodle's own extension outranks any due date."""
     columns = (column_of(sheet, title) for title in _MOODLE_COLUMNS)
     status, modified, own_date = (
         "" if each is None else row[each].strip("- ").lower() for each in columns

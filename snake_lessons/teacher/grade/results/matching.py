@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from snake_lessons.teacher.grade.intake.platforms import ANONYMOUS, Owner, Stude
 from snake_lessons.teacher.grade.results.names import (
     as_a_folder,
     is_called,
+    keys_of,
     names_of,
     plain,
     shares_a_word,
@@ -22,6 +23,8 @@ from snake_lessons.teacher.grade.results.roster import Person, Roster
 
 
 class Match(NamedTuple):
+    """A student's rows on the roster. A group has several."""
+
     people: list[Person]
     problem: str = ""  # why a row, or any row, is not among them
     is_a_group: bool = False
@@ -38,18 +41,15 @@ class Register:
         self._by_group: dict[str, list[Person]] = defaultdict(list)
         for person in roster.people:
             self._by_id[person.id.lstrip("0")].append(person)
-            logins = [re.sub("@.*", "", alias) for alias in person.aliases]
-            for index, names in [
-                (self._by_name, names_of(person)),
-                (self._by_alias, {*names_of(person), person.id, *person.aliases, *logins}),
-            ]:
-                for name in set(map(plain, names)) - {""}:
-                    index[name].append(person)
+            for name in names_of(person):
+                self._by_name[name].append(person)
+            for key in keys_of(person, person.id):
+                self._by_alias[key].append(person)
             for group in set(map(as_a_folder, person.groups)) - {""}:
                 self._by_group[group].append(person)
 
     def matches(self, students: Collection[Student]) -> dict[Student, Match]:
-        """No row is in two of them."""
+        """Find each student's rows. A row that two students claim goes to neither."""
         found = self._claims(students)
         claimants = defaultdict(list)
         for student in sorted(found):
@@ -65,7 +65,7 @@ class Register:
         return found
 
     def identify(self, owners: Collection[Owner]) -> dict[Owner, Owner]:
-        """Each under the roster's name. Names that lead to one person become one student."""
+        """Put each owner under the roster's name. Names of one person become one student."""
         read = {owner: self._reading_of(owner) for owner in owners}
         read |= self._people_in_folders(owners)
         claims = self._claims({owner.student for owner in read.values()})
@@ -86,7 +86,7 @@ class Register:
         return read
 
     def named(self, name: str) -> Match:
-        """An id, login, address or name must fit one person only."""
+        """Find the one person whom an id, a login, an address or a name fits."""
         people = with_these_accents(name, self._by_alias[plain(name)])
         if not people:  # such as "my snake - Ann Lee"
             for part in name.split(" - "):
@@ -96,6 +96,7 @@ class Register:
         return Match(people, "" if people else Message("name_fits_nobody"))
 
     def _claims(self, students: Collection[Student]) -> dict[Student, Match]:
+        """The rows that each student may be: by id on the roster's platform, or else by name."""
         own = [student for student in students if student.platform == self.roster.platform]
         may_be_groups = self.roster.platform == "Moodle" and self._may_be_groups(own)
         claims = {}
@@ -114,7 +115,7 @@ class Register:
         return self._by_id[student.id.lstrip("0")]
 
     def _by_its_id(self, student: Student) -> Match:
-        """A name may have changed. But it must not be somebody else's."""
+        """Find a student by id. Their name may have changed, but must not be somebody else's."""
         people, namesakes = self._with_the_id(student), self._by_name[plain(student.name)]
         if not people:
             return Match([], Message("id_fits_nobody"))
@@ -125,7 +126,7 @@ class Register:
         return Match(people)
 
     def _may_be_groups(self, students: list[Student]) -> bool:
-        """Moodle names a group's folder just as a person's, with the group's own name and id."""
+        """Might these be groups? Moodle names a group's folder just as it does a person's."""
         if self.roster.has_groups or any(self._by_group[as_a_folder(s.name)] for s in students):
             return True
         pairs = [(person, each) for each in students for person in self._with_the_id(each)]
@@ -149,7 +150,7 @@ class Register:
         return bool(self.named(student.name).people)
 
     def _reading_of(self, owner: Owner) -> Owner:
-        """Where a platform's name can be split in several ways, the roster tells which is right."""
+        """Choose, by the roster, among the ways in which a platform's name can be split."""
         if not owner.student.platform or not owner.others:
             return owner
         readings = [owner, *owner.others]
@@ -161,7 +162,7 @@ class Register:
         return owner._replace(doubt=doubt)
 
     def _people_in_folders(self, owners: Collection[Owner]) -> dict[Owner, Owner]:
-        """A folder that is nobody on the roster may hold people who are, as a section does."""
+        """Find people on the roster inside a folder that is nobody, such as a section's."""
         inside: dict[Student, dict[Owner, Owner]] = defaultdict(dict)
         for owner in owners:
             if not owner.student.platform and not self._is_anybody(owner.student):
@@ -185,7 +186,7 @@ class Register:
         return kind_of(self.named(student.name).problem) != "name_fits_nobody"
 
     def _usual_students(self, claims: dict[Student, Match]) -> dict[Student, Student]:
-        """Where two names lead to one row, as for work that was emailed, the platform's stands."""
+        """Join the names that lead to one row, as for emailed work. The platform's stands."""
         by_person = defaultdict(list)
         for student, match in claims.items():
             if match.people and not match.is_a_group:
@@ -210,6 +211,17 @@ class Register:
         person = match.people[0]
         is_shared = len({each.id for each in self._by_name[plain(person.name)]}) > 1
         return str(person) if is_shared else person.name
+
+
+def students_called(
+    name: str, matches: Mapping[Student, Match], register: Register | None
+) -> Iterator[Student]:
+    """Those whom a teacher may mean by a name: as the download has it, or as the roster does."""
+    on_the_roster = register.named(name).people if register else []
+    for student, match in matches.items():
+        own_names = {*map(plain, (student.name, student.id, str(student)))} - {""}
+        if plain(name) in own_names or any(each in match.people for each in on_the_roster):
+            yield student
 
 
 def _listing(people: list[Person]) -> str:

@@ -9,25 +9,33 @@ from snake_lessons.teacher.grade.results.roster import Person
 
 
 def spelt(name: str) -> str:
-    """Its letters and digits, with their marks: in Hindi or Japanese those make another name."""
+    """A name's letters and digits, with their marks: in Hindi or Japanese those matter."""
     letters = unicodedata.normalize("NFKD", name).casefold()
     return "".join(each for each in letters if unicodedata.category(each)[0] in "LMN")
 
 
 def plain(name: str) -> str:
-    """Without European accents, which people leave out when they type."""
+    """A name's letters without European accents, which people leave out when they type."""
     return re.sub("[\u0300-\u036f]", "", spelt(name))
 
 
 def names_of(person: Person, form: Callable[[str], str] = plain) -> set[str]:
+    """A person's name in each order in which it may be written."""
     last, _, first = person.name.partition(",")
     words = person.name.split()
     names = [person.name, first + last, "".join([*words[-1:], *words[:-1]])]
     return set(map(form, names)) - {""}
 
 
+def keys_of(person: Person, *ids: str) -> set[str]:
+    """All that may be typed to mean a person: a name, an id, a login or an address."""
+    aliases = [*person.aliases, *ids]
+    logins = (alias.partition("@")[0] for alias in aliases)
+    return names_of(person) | set(map(plain, [*aliases, *logins])) - {""}
+
+
 def with_these_accents(name: str, people: list[Person]) -> list[Person]:
-    """Thuy may be Thủy or Thúy, but neither of those is the other."""
+    """Keep the people whose accents fit. Thuy may be Thủy or Thúy, but those two differ."""
     if spelt(name) == plain(name):
         return people
     exact = [each for each in people if spelt(name) in names_of(each, spelt)]
@@ -35,7 +43,7 @@ def with_these_accents(name: str, people: list[Person]) -> list[Person]:
 
 
 def is_called(person: Person, student: Student) -> bool:
-    """Moodle may put a group or a login before the name, or hide the name."""
+    """Is this the person's name? Moodle may put a group or a login before it, or hide it."""
     return plain(student.name).endswith(tuple({*names_of(person), plain(person.title)} - {""}))
 
 
@@ -45,6 +53,6 @@ def shares_a_word(person: Person, student: Student) -> bool:
 
 
 def as_a_folder(group: str) -> str:
-    """Only what Moodle takes out of a group's name, since Group 1.1 is not Group 11."""
+    """A group's name as Moodle writes it in a folder's. Group 1.1 is still not Group 11."""
     kept = re.sub(r"""[&<>"`|':\\/*?]""", "", unicodedata.normalize("NFKC", group))
     return " ".join(kept.replace("_", " ").casefold().split())

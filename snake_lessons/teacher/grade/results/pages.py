@@ -1,23 +1,17 @@
 """The class report and the feedback pages. Each is one file that loads nothing else."""
 
-import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from typing import Any
 
-from jinja2 import ChoiceLoader, FileSystemBytecodeCache, PackageLoader
-
-from snake_lessons.engine.verdict import title_of
-from snake_lessons.locale import Joined, speaking
-from snake_lessons.notebook.html import templates
+from snake_lessons.locale import speaking
+from snake_lessons.notebook.storage import checksum
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.messages import words_from
 from snake_lessons.teacher.grade.results import difficulties
 from snake_lessons.teacher.grade.results.alike import Alike
 from snake_lessons.teacher.grade.results.summary import Summary
 from snake_lessons.teacher.grade.results.totals import Marks
-from snake_lessons.teacher.grade.sheets import number_text
+from snake_lessons.teacher.slides import environment, render_page
 
 FOLDER = "feedback"
 SYMBOLS = {"passed": "✓", "partial": "◐", "failed": "✗", "not_attempted": "…", "needs_review": "?"}
@@ -28,45 +22,19 @@ def page_of(student: Student) -> str:
 
 
 def file_name_for(student: Student) -> str:
-    """The digest keeps apart names that a file system would not, and defuses names like CON."""
+    """A safe name for a student's file. Its digest keeps apart names that Windows would not."""
     readable = re.sub(r"\W+", "-", str(student)).strip("-")[:50]
-    digest = hashlib.sha256(f"{student.platform}/{student}".encode()).hexdigest()[:8]
-    return f"{readable}-{digest}"
+    return readable + "-" + checksum(f"{student.platform}/{student}".encode(), 8)
 
 
-environment = templates.overlay(
-    loader=ChoiceLoader(
-        [
-            PackageLoader(each)
-            for each in ("snake_lessons.teacher.grade.results", "snake_lessons.notebook")
-        ]
-    )
-)
-with suppress(RuntimeError):  # its folder is somebody else's
-    environment.bytecode_cache = (
-        FileSystemBytecodeCache()
-    )  # compiling is much of a small class's rerun
-environment.filters = templates.filters | {
-    "points": lambda number: "\u2013" if number is None else number_text(number),
-    "signed": lambda number: f"{number:+g}".replace("-", "\u2212"),
-    "page": page_of,
-    "title_of": title_of,
-}
-
-
-def render_page(template: str, **values: Any) -> bytes:
-    return (
-        environment.get_template(template)
-        .render(symbols=SYMBOLS, Joined=Joined, **values)
-        .encode(errors="replace")
-    )
+environment.filters["page"] = page_of
 
 
 def feedback_pages(marks: Marks) -> Iterator[tuple[Student, bytes]]:
     titles = {name: words_from(title) for name, title in marks.assignment.questions.items()}
     for record in marks.records:
         with speaking(record.language):
-            page = render_page("student.html", record=record, questions=titles)
+            page = render_page("student.html", record=record, questions=titles, symbols=SYMBOLS)
         yield record.student, page
 
 
@@ -80,6 +48,7 @@ def class_report(
         records=sorted(records, key=lambda record: record.student.shown.casefold()),
         counted=records[0].counted,
         summary=summary,
+        symbols=SYMBOLS,
         missing=missing,
         alike=alike,
         lessons={lesson: list(marks.assignment.points[lesson]) for lesson in lessons},

@@ -45,7 +45,7 @@ def projector_page(marks: Marks, cache: Cache) -> bytes:
 
 
 def _without_echoes(marks: Marks) -> list[SameMistake]:
-    """A part that fails with its whole exercise has nothing more to teach."""
+    """The mistakes, less each part that fails with its whole exercise and so teaches no more."""
     failed = {score.row for mistake in marks.mistakes for score in mistake.scores}
 
     def is_an_echo(score: Score) -> bool:
@@ -56,7 +56,7 @@ def _without_echoes(marks: Marks) -> list[SameMistake]:
 
 
 def _can_be_shown(mistake: SameMistake) -> bool:
-    """There must be code. One that is hidden behind a helper's mistake has that one's slide."""
+    """Has it code of its own to show? A helper's mistake has the helper's slide."""
     return bool(mistake.example.answer) and mistake.example.mistake != "wrong_helper"
 
 

@@ -13,8 +13,7 @@ from pathlib import Path
 
 from snake_lessons.locale import Message
 from snake_lessons.notebook.errors import UserError, explaining
-from snake_lessons.notebook.storage import unused_name
-from snake_lessons.teacher.grade.cache import checksum
+from snake_lessons.notebook.storage import checksum, unused_name
 from snake_lessons.teacher.grade.record import review_form
 from snake_lessons.teacher.grade.record.database import Database
 from snake_lessons.teacher.grade.results import alike, pages, returning, upload
@@ -52,12 +51,8 @@ def publish(
     with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=out) as scratch:
         ours: dict[str, list[str]] = database.read("published").get("files", {})
         made, changed = _write_what_differs(Path(scratch), out, files)
-        gone = [
-            name
-            for name in ours
-            if name not in made
-            if _PAGE.fullmatch(name) or name == returning.FILE_NAME
-        ]
+        unwanted = (name for name in ours if name not in made)
+        gone = [name for name in unwanted if _PAGE.fullmatch(name) or name == returning.FILE_NAME]
         aside = dict(_to_set_aside(out, made, changed, ours))
         _refuse_files_in_use(out, [*aside, *changed, *gone])
         if saved := [name for name in as_read if content_of(out / name) != as_read[name]]:
@@ -84,7 +79,7 @@ def publish(
 def _write_what_differs(
     new: Path, out: Path, files: Iterable[tuple[str, bytes]]
 ) -> tuple[dict[str, list[str]], list[str]]:
-    """Gives every name, with a sheet's checksum, and then the names that were written."""
+    """Write the changed files aside. Gives all names, with sheets' checksums, then the changed."""
     made, changed = {}, []
     for name, content in files:
         made[name] = [checksum(content)] if name.endswith(".csv") else []
@@ -102,6 +97,7 @@ def _write_what_differs(
 def _to_set_aside(
     out: Path, made: Mapping[str, object], changed: list[str], ours: Mapping[str, list[str]]
 ) -> Iterator[tuple[str, Path]]:
+    """The files to rename and keep: an outdated upload, and any result that was edited by hand."""
     if upload.FILE_NAME not in made and (out / upload.FILE_NAME).is_file():
         yield upload.FILE_NAME, unused_name(out / upload.FILE_NAME, "out of date")
     for name in (name for name in changed if ours.get(name) and name not in _FOR_TYPING_IN):
@@ -110,7 +106,7 @@ def _to_set_aside(
 
 
 def _refuse_files_in_use(out: Path, names: list[str]) -> None:
-    """Excel lets nobody write to its file. Most other programs on Windows let nobody move it."""
+    """Stop if a file is open. Excel lets nobody write to it, and most others nobody move it."""
     causes = []
     for name in dict.fromkeys(names):
         try:
@@ -126,6 +122,7 @@ def _refuse_files_in_use(out: Path, names: list[str]) -> None:
 def _swap(
     new: Path, out: Path, changed: list[str], gone: list[str], aside: Mapping[str, Path]
 ) -> None:
+    """Put the new files in place, under a marker that stays only if this is cut short."""
     (out / MARKER).write_text(Message("unfinished_results"), encoding="utf-8")
     for name, kept in aside.items():
         (out / name).rename(kept)

@@ -6,8 +6,9 @@ import math
 import re
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
+from snake_lessons.notebook.archives import zip_of
 from snake_lessons.teacher.grade.intake.platforms import Student, by_canvas
 from snake_lessons.teacher.grade.results.matching import Register
 from snake_lessons.teacher.grade.results.pages import page_of
@@ -21,7 +22,10 @@ _KINDS = (".ipynb", ".zip", ".html", ".htm")
 def names_to_return(
     records: Sequence[Record], register: Register | None
 ) -> dict[Student, list[str]]:
-    """Moodle's come from its worksheet alone: a group's id may also be some participant's."""
+    """Name each student's page for their platform. Moodle's names come only from its worksheet.
+
+    That is because a group's id may also be some participant's.
+    """
     if register and register.roster.platform == "Moodle":
         matches = register.matches([record.student for record in records])
         return {
@@ -34,32 +38,28 @@ def names_to_return(
 def with_their_zip(
     pages: Iterable[tuple[Student, bytes]], names: Mapping[Student, list[str]]
 ) -> Iterator[tuple[str, bytes]]:
-    """Each page, and then the zip. Where no platform would take any, they keep their names."""
+    """Give each page, and then the zip. Where no platform would take any, they keep their names."""
     content, has_a_platform = io.BytesIO(), any(names.values())
     with zipfile.ZipFile(content, "w") as archive:
         for student, page in pages:
             yield page_of(student), page
-            for name in (
-                names[student] if has_a_platform else [PurePosixPath(page_of(student)).name]
-            ):
-                _add(archive, name, _as_a(PurePosixPath(name).suffix.lower(), page))
+            for name in names[student] if has_a_platform else [Path(page_of(student)).name]:
+                data = _as_a(PurePosixPath(name).suffix.lower(), page)
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
     yield FILE_NAME, content.getvalue()
 
 
 def _for_moodle(name: str, own_id: str) -> str:
-    """Moodle splits it at underscores, and takes the second part for the participant."""
+    """A page's name for Moodle, which splits it at underscores to find the participant."""
     name = re.sub(r"""[\x00-\x1f_/\\:*?"<>|]""", " ", name).strip(". ")
     return f"{name}_{own_id}_assignsubmission_file_/{PAGE}"
 
 
 def _for_canvas(record: Record) -> Iterator[str]:
-    """Canvas gives it the name of a file that was handed in, so that must be of our kinds."""
+    """A page's name for Canvas: that of a file that was handed in, if it is one of our kinds."""
     student = record.student
-    files = [
-        f
-        for f in record.files
-        if student.platform.startswith("Canvas") and 0 < f.owner.attempt < math.inf
-    ]
+    is_canvas = student.platform.startswith("Canvas")
+    files = [file for file in record.files if is_canvas and 0 < file.owner.attempt < math.inf]
     for file in sorted(files, key=lambda f: (f.fate == "graded", f.owner.attempt), reverse=True):
         ids = f"_{student.id}_{file.owner.attempt}_"
         for part in file.name.split("/"):
@@ -71,11 +71,9 @@ def _for_canvas(record: Record) -> Iterator[str]:
 
 
 def _as_a(suffix: str, page: bytes) -> bytes:
+    """Wrap a page as a file of this kind."""
     if suffix == ".zip":
-        content = io.BytesIO()
-        with zipfile.ZipFile(content, "w") as archive:
-            _add(archive, PAGE, page)
-        return content.getvalue()
+        return zip_of([(PAGE, page)])
     if suffix != ".ipynb":
         return page
     body = page.decode().partition("<body>")[2].rpartition("</body>")[0]
@@ -85,7 +83,3 @@ def _as_a(suffix: str, page: bytes) -> bytes:
     kernel = {"kernelspec": {"display_name": "Python 3", "name": "python3"}}
     whole = {"cells": [cell | folded], "metadata": kernel, "nbformat": 4, "nbformat_minor": 4}
     return json.dumps(whole).encode()
-
-
-def _add(archive: zipfile.ZipFile, name: str, data: bytes) -> None:
-    archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)

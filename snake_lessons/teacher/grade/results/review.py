@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from snake_lessons.locale import Message
-from snake_lessons.teacher.grade.cache import checksum
+from snake_lessons.notebook.storage import checksum
 from snake_lessons.teacher.grade.record import review_form as form
 from snake_lessons.teacher.grade.record.database import Database
 from snake_lessons.teacher.grade.record.entries import MISTAKE, TOTAL, SheetRow, Typed
@@ -18,7 +18,7 @@ Rows = list[tuple[SheetRow, str]]  # each with its text under `answer`
 
 
 def review_sheets(marks: Marks, database: Database, taken: Taken) -> Iterator[tuple[str, bytes]]:
-    """Gives each by name, and records what its rows hold."""
+    """Make review.csv and mistakes.csv, and record what their rows hold."""
     sheets, ours = _rows_by_sheet(marks), database.read("published").get("files", {})
     written = {row.key: row for rows in sheets.values() for row, _ in rows}
     database.write("sheet_rows", written)
@@ -33,20 +33,17 @@ def review_sheets(marks: Marks, database: Database, taken: Taken) -> Iterator[tu
 
 
 def _rows_by_sheet(marks: Marks) -> dict[str, Rows]:
-    """Written answers come first, by question."""
+    """The rows of both sheets. Written answers come first, by question."""
     scores = [score for record in marks.records for score in [*record.scores, record.total]]
     scores.sort(key=lambda s: (0, s.lesson, s.exercise) if s.is_written else (1, "", ""))
     rows = {form.FILE_NAME: [(_row_of(s), _answer_in(s)) for s in scores]}
     rows[form.MISTAKES_NAME] = list(_mistake_rows(marks))
     students = {str(record.student) for record in marks.records}
     for row, typed in marks.unused.items():
-        why = (
-            form.OTHER_LESSONS if row.exercise == TOTAL and row.student in students else form.ABSENT
-        )
-        unused = SheetRow(row, typed.cells, typed.last, row.lessons, warning=why)
-        rows[form.MISTAKES_NAME if row.student.startswith(MISTAKE) else form.FILE_NAME].append(
-            (unused, "")
-        )
+        is_here = row.exercise == TOTAL and row.student in students
+        why = form.OTHER_LESSONS if is_here else form.ABSENT
+        sheet = form.MISTAKES_NAME if row.student.startswith(MISTAKE) else form.FILE_NAME
+        rows[sheet].append((SheetRow(row, typed.cells, typed.last, row.lessons, warning=why), ""))
     return rows
 
 
@@ -89,7 +86,9 @@ def _warning(typed: Typed, most: float, has_changed: bool = False) -> str:
 
 
 def _sheet(name: str, rows: Rows, layout: form.Layout) -> bytes:
-    point = "," if layout.separator == ";" else "."
+    def local(number: str) -> str:
+        return number.replace(".", ",") if layout.separator == ";" else number
+
     lines = [
         {
             **written.cells,
@@ -97,20 +96,15 @@ def _sheet(name: str, rows: Rows, layout: form.Layout) -> bytes:
             "exercise": written.row.exercise,
             "student": written.row.student,
             "answer": answer,
-            "automatic": (written.automatic or "").replace(".", point),
-            "max_points": ""
-            if written.most is None
-            else number_text(written.most).replace(".", point),
+            "automatic": local(written.automatic or ""),
+            "max_points": "" if written.most is None else local(number_text(written.most)),
             "flag": f"{written.warning} {written.cells.get('flag', '')}".strip(),
             "key": written.key,
         }
         for written, answer in rows
     ]
-    usual = [
-        each for each in form.COLUMNS if name == form.FILE_NAME or each not in _NOT_FOR_A_MISTAKE
-    ]
-    columns = list(
-        dict.fromkeys([*usual, *layout.columns, *(c for row, _ in rows for c in row.cells)])
-    )
+    usual = [c for c in form.COLUMNS if name == form.FILE_NAME or c not in _NOT_FOR_A_MISTAKE]
+    typed_in = [column for written, _ in rows for column in written.cells]
+    columns = dict.fromkeys([*usual, *layout.columns, *typed_in])
     table = ([line.get(column) for column in columns] for line in [*lines, *layout.notes])
     return sheet_bytes([[column.strip() for column in columns], *table], layout.separator)

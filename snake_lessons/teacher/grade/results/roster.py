@@ -7,12 +7,13 @@ from typing import NamedTuple
 from snake_lessons.notebook.errors import UserError
 from snake_lessons.teacher.grade.sheets import Row, Sheet, number_in, read_sheet
 
+FEWEST_MOODLE_COLUMNS = 5
 _PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t|]*)(\d+)")  # "Participant 12", in any language
 _TEST_STUDENTS_LOGIN = re.compile(r"[0-9a-f]{40}")  # its name is translated
 
 
 class Person(NamedTuple):
-    """`row` is the very list that is in the roster's rows."""
+    """One row of a roster. `row` is the very list that is written back."""
 
     row: Row
     name: str  # empty under Moodle's blind marking
@@ -48,7 +49,7 @@ def read_roster(path: Path, encoding: str | None = None) -> Roster:
 
 
 def roster_from(path: str, header: Row, rows: list[tuple[int, Row]]) -> Roster:
-    """As the record holds it."""
+    """Make a roster again from what the record holds."""
     return _roster(Path(path), Sheet(header, rows))
 
 
@@ -63,7 +64,9 @@ def _is_canvas(titles: Row) -> bool:
 def _is_moodle(titles: Row, first_row: Row) -> bool:
     if "identifier" in titles and "grade" in titles:
         return True
-    is_a_header = sum(map(bool, titles)) > 4 and not _PARTICIPANT.fullmatch(titles[0])
+    is_a_header = sum(map(bool, titles)) >= FEWEST_MOODLE_COLUMNS and not _PARTICIPANT.fullmatch(
+        titles[0]
+    )
     return is_a_header and bool(first_row and _PARTICIPANT.fullmatch(first_row[0].strip()))
 
 
@@ -80,9 +83,7 @@ def _canvas(path: Path, sheet: Sheet) -> Roster:
                 raise UserError("rounded_id", path=path, number=number, own_id=own_id)
             name = ", ".join(filter(None, (row[index].strip() for index in name_columns)))
             aliases = [row[index].strip() for index in alias_columns]
-            filled = list(
-                filter(None, aliases)
-            )  # a real student with such a login has a number too
+            filled = list(filter(None, aliases))  # a real student has a number, as well as a login
             is_test = len(filled) == 1 and _TEST_STUDENTS_LOGIN.fullmatch(filled[0])
             is_real = not is_test and name != "Student, Test"
             people.append(Person(row, name, own_id, aliases, [], is_real=is_real))
@@ -108,7 +109,7 @@ def _moodle(path: Path, sheet: Sheet) -> Roster:
 
 
 def moodle_grade_column(sheet: Sheet, rows: list[Row]) -> int | None:
-    """Headers are translated, but the maximum is the same number in every row, after the grade."""
+    """Find the grade in any language: it comes before the maximum, which all rows share."""
     if (column := column_of(sheet, "grade")) is not None:
         return column
     columns = list(zip(*rows, strict=True))

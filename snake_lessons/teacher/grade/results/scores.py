@@ -88,7 +88,7 @@ class Score:
 
     @property
     def entered(self) -> float | None:
-        """The instructor's points. What is added follows the check, and so outlives a regrade."""
+        """The instructor's points, if any. Added points follow the check through a regrade."""
         if self.is_total:
             return None if self.is_outgrown or self.is_disputed else self.typed.number("points")
         points = self.typed.number("points", self.automatic)
@@ -98,7 +98,7 @@ class Score:
 
     @property
     def added(self) -> float:
-        """To a total. On any other row it is worked into `entered`."""
+        """The points that are added to a total. On any other row they are in `entered`."""
         return (self.is_total and self.typed.number("add_points")) or 0
 
     @property
@@ -113,7 +113,7 @@ class Score:
 
     @property
     def items(self) -> Sequence[Item]:
-        """Those of a rubric, from which its points come."""
+        """The rubric's items from which its points come."""
         entry = (self.typed if self.typed.text("points") else self.credit).ticked
         return entry.items if entry else ()
 
@@ -158,12 +158,12 @@ class Score:
 
     @property
     def outcome(self) -> str:
-        """For pages, where some of the points are no failure."""
+        """The status as pages show it, where some of the points are no failure."""
         return "partial" if self.status == "failed" and self.entered else self.status
 
     @property
     def mistake(self) -> str:
-        """Its kind, where a cause was named."""
+        """The kind of its mistake, where a cause was named."""
         return self.verdict.mistake if self.verdict else ""
 
     @property
@@ -174,7 +174,7 @@ class Score:
 
 @dataclass
 class Record:
-    """All about one student."""
+    """One student's files, scores and total."""
 
     student: Student
     files: list[File]
@@ -203,7 +203,7 @@ class Record:
         return sum(score.points or 0 for score in scores) if scores else None
 
     def add_up(self) -> None:
-        """There is no total while an answer waits for its mark, or a lesson may be unreadable."""
+        """Work out the total, unless an answer waits for its mark or a lesson may be unreadable."""
         points = {lesson: self.points_in(lesson) for lesson in self.counted}
         missing = [lesson for lesson in points if points[lesson] is None]
         may_be_unreadable = missing and any(file.fate == "unreadable" for file in self.files)
@@ -245,7 +245,7 @@ class Record:
 
 
 def language_of_most(files: Sequence[File]) -> str:
-    """Of one student's notebooks. If two are as common, that of the later lesson."""
+    """The language of most of a student's notebooks. In a tie, that of the later lesson."""
     works = [file.work for file in files if file.work and file.fate == "graded"]
     latest_first = sorted(works, key=lambda work: work.lesson, reverse=True)
     return mode(work.language for work in latest_first) if works else language()
@@ -297,6 +297,7 @@ def version_of(*answers: str) -> str:
 
 
 def _suspicions(file: File, work: Work) -> list[str]:
+    """A flag for code that reaches into the kit or into Python. It changes no mark."""
     code = "".join(f"{source}\n" for _, source in work.code)
     signs = [sign.strip("\n,") for sign in _INTERNALS if sign in code]
     return [Message("reaches_inside", file=file.name, sign=sign) for sign in signs[:1]]

@@ -39,14 +39,9 @@ class Summary:
     def name(self, kind: str, names: Iterable[object], **values: object) -> None:
         """Adds the sentence, if there is anybody to name in it."""
         if listed := list(dict.fromkeys(map(str, names))):
-            part = (
-                self.result
-                if kind in _RESULTS
-                else self.rest
-                if kind in _FOR_THE_REPORT
-                else self.to_do
-            )
-            part.append(Message(kind, count=len(listed), names=_Names(listed), **values))
+            parts = dict.fromkeys(_RESULTS, self.result) | dict.fromkeys(_FOR_THE_REPORT, self.rest)
+            sentence = Message(kind, count=len(listed), names=_Names(listed), **values)
+            parts.get(kind, self.to_do).append(sentence)
 
     def name_by_reason(self, kind: str, reasons: Iterable[tuple[object, str]]) -> None:
         by_reason = defaultdict(list)
@@ -81,6 +76,7 @@ def summary_of(
     returned: Mapping[Student, list[str]],
     totals_before: Mapping[str, float | None],
 ) -> Summary:
+    """Gather all that there is to tell about one run."""
     summary = Summary()
     _about_the_assignment(summary, marks)
     _about_missing_totals(summary, marks.records)

@@ -17,6 +17,8 @@ from snake_lessons.teacher.grade.results.scores import Record, records_of
 
 
 class Marks(NamedTuple):
+    """All that is known of one assignment, worked out."""
+
     assignment: Assignment
     files: list[File]
     records: list[Record]
@@ -27,7 +29,7 @@ class Marks(NamedTuple):
 
 
 def marks_in(database: Database, work: Graded | None = None) -> Marks:
-    """`work` saves reading the record's files again."""
+    """Work out every mark. `work` saves reading the record's files again."""
     assignment = Assignment(**database.read("assignment"))
     files, marked = work or files_in(database)
     records = records_of(files, marked, assignment.points, assignment.lessons)
@@ -63,9 +65,7 @@ def _doubts(record: Record, unused: Mapping[Row, Typed]) -> list[str]:
     if total.is_outgrown:  # it may have meant that many points, or that share
         doubts.append(Message("total_of_another_maximum"))
     for row, typed in unused.items():
-        is_related = row.student == total.row.student and {*row.lessons.split(" + ")} & {
-            *record.counted
-        }
-        if is_related and any(map(typed.text, NUMBERS)):
+        shares_a_lesson = {*row.lessons.split(" + ")} & {*record.counted}
+        if row.student == total.row.student and shares_a_lesson and any(map(typed.text, NUMBERS)):
             doubts.append(Message("total_for_other_lessons", before=row.lessons, now=total.lesson))
     return list(doubts)

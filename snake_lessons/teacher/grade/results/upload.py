@@ -3,6 +3,7 @@
 import html
 import re
 from collections import defaultdict
+from collections.abc import Collection
 
 from snake_lessons.locale import Message, speaking
 from snake_lessons.teacher.grade.record.database import Database
@@ -23,7 +24,7 @@ class Upload:
     """A roster, while its marks are filled in."""
 
     def __init__(self, roster: Roster, column: str | None, out_of: float) -> None:
-        self._sheet, self._out_of = roster.sheet, out_of
+        self._sheet, self._people, self._out_of = roster.sheet, roster.people, out_of
         self.target = target = choose_column(roster, column)
         self.platform, self.column = roster.platform, roster.sheet.header[target.grade]
         self.maximum, self.filled = target.maximum or out_of, 0
@@ -39,7 +40,7 @@ class Upload:
         return any(person.row[column].strip().lower() in _NO for column in self.target.locks)
 
     def fill(self, person: Person, points: float) -> bool:
-        """False if the row must be left alone."""
+        """Write a person's mark, scaled to the roster's maximum. False if their row is locked."""
         before = person.row[self.target.grade].strip()
         if before.upper() in ("EX", "N/A") or self._is_locked(person):
             self.told["left_alone"].append(f"{person}: {before or '-'}")
@@ -53,6 +54,11 @@ class Upload:
         self.filled += 1
         return True
 
+    def note_the_missing(self, ids: Collection[str]) -> None:
+        """Name those on the roster whose ids are not among these."""
+        missing = (each for each in self._people if each.is_real and each.id not in ids)
+        self.told["missing_students"] = list(map(str, missing))
+
     @property
     def content(self) -> bytes:
         header, rows = self._sheet.header, [row for _, row in self._sheet.rows]
@@ -62,7 +68,7 @@ class Upload:
 
 
 def fill_in(marks: Marks, database: Database) -> Upload | None:
-    """None without a roster, or until it is known which lessons count."""
+    """Fill in the assignment's roster. None without one, or until its lessons are settled."""
     if not (register := marks.register) or not marks.assignment.is_settled:
         return None
     roster, records, comments = register.roster, marks.records, _Comments(database)
@@ -81,16 +87,13 @@ def fill_in(marks: Marks, database: Database) -> Upload | None:
             is_by_id = student.platform == roster.platform and not match.is_a_group
             if is_by_id and not is_called(person, student):
                 upload.told["named_otherwise"].append(f"{student.name} \u2192 {person}")
-    taken = {person.id for match in matches.values() for person in match.people}
-    upload.told["missing_students"] = [
-        str(each) for each in roster.people if each.is_real and each.id not in taken
-    ]
+    upload.note_the_missing({person.id for match in matches.values() for person in match.people})
     database.write("published", {"comments": sorted(comments.written)})
     return upload
 
 
 class _Comments:
-    """Those that we have written for Moodle, so that one that comes back is known as ours."""
+    """The comments that we have written for Moodle, so that one that comes back is known."""
 
     def __init__(self, database: Database) -> None:
         self.written: set[str] = set(database.read("published").get("comments", []))
@@ -98,7 +101,7 @@ class _Comments:
         self._unrecorded = moodle_comment(database.entries())
 
     def put_in(self, cell: str, comment: str) -> str:
-        """In place of ours. What the instructor has written in Moodle stays."""
+        """Put a comment in place of our last. What the instructor has written in Moodle stays."""
         self.written.add(comment)
         if not cell.strip():
             return comment

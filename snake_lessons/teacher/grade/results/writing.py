@@ -24,7 +24,7 @@ from snake_lessons.teacher.grade.results.totals import Marks, marks_in
 
 
 def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> list[str]:
-    """Returns the summary."""
+    """Write all the results from the record. Returns the summary."""
     marks = marks_in(database)
     records, assignment = marks.records, marks.assignment
     filled, similar = upload.fill_in(marks, database), alike.rarely_alike(records, cache)
@@ -36,7 +36,7 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
         summary.rest.append(Message("answers_alike", count=len(similar), file=alike.SHEET))
 
     def files() -> Iterator[tuple[str, bytes]]:
-        """One at a time, so that a class's pages need not fit in memory."""
+        """Make the files one at a time, so that a class's pages need not fit in memory."""
         yield from _code_files(marks, cache)
         yield projector.FILE_NAME, projector.projector_page(marks, cache)
         database.write_texts("cache", cache.used, only=True)

@@ -37,7 +37,7 @@ class Setting(NamedTuple):
 
 
 class Notebook:
-    """Its process is started when it is needed, and again whenever a call has ended it."""
+    """A notebook whose answers can be called. Its process is started whenever one is needed."""
 
     def __init__(self, lane: Lane, job: Job, lend: Lend) -> None:
         self._lane, self._job, self._lend = lane, job, lend
@@ -53,7 +53,7 @@ class Notebook:
         return self._is_open
 
     def close(self) -> None:
-        """The worker is kept only if the process has read all that it was sent, and left."""
+        """Let the process go. Its worker is kept only if it has read all that it was sent."""
         if self._is_open:
             self._is_open, goodbye = False, {"goodbye": secrets.token_hex(8)}
             with suppress(Ended, *NONSENSE):
@@ -62,7 +62,7 @@ class Notebook:
             self._lane.close()
 
     def function(self, name: str, setting: int, lent: Sequence[str]) -> Remote:
-        """While it runs, the functions that are `lent` take the place of the notebook's own."""
+        """One of its answers. Meanwhile those that are `lent` replace the notebook's own."""
         return self._remote(
             answer=name, setting=setting, lent=list(lent), is_lent=False, version=()
         )
@@ -122,7 +122,7 @@ class Notebook:
 
 
 def _lent_call(function: Remote, arguments: dict[str, Any]) -> dict[str, Any]:
-    """An error's own words might quote the solution, so only its kind is passed on."""
+    """Call a teacher's helper. Only an error's kind is passed on: its words might quote code."""
     case = case_from({"arguments": arguments}, "", ())
     try:
         return {"call": call_as_data(function.ask(case), case)}

@@ -4,7 +4,6 @@ A notebook's process is sent arguments, and sends back values. The examples, whi
 choose the moment at which an answer is called. Only there is it given the hidden cases.
 """
 
-import hashlib
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -18,6 +17,7 @@ from snake_lessons.engine.verdict import Status
 from snake_lessons.locale import Joined, in_english
 from snake_lessons.notebook.course import Course
 from snake_lessons.notebook.handouts import DECLARING_IMPORT
+from snake_lessons.notebook.storage import checksum
 from snake_lessons.notebook.supplies import among
 from snake_lessons.teacher.grade.messages import Job, Work
 from snake_lessons.teacher.grade.running.calling import Notebook, Setting
@@ -33,7 +33,7 @@ _OF_NO_USE_FOR_A_CALL = ("cases", "judge", "compared", "hints")
 
 
 class Decision(NamedTuple):
-    """`trouble` is in the process's own words, which may quote a hidden case: never show it."""
+    """The mark for one answer. `trouble` may quote a hidden case, so never show it."""
 
     status: Status
     label: str = ""  # of the case that failed
@@ -48,8 +48,8 @@ class Decision(NamedTuple):
 
     @property
     def outcome(self) -> str:
-        """The same for answers that went wrong in the same way."""
-        return hashlib.sha256(ascii(in_english(self.trouble)).encode()).hexdigest()[:12]
+        """A key that answers share if they went wrong in the same way."""
+        return checksum(ascii(in_english(self.trouble)).encode())
 
 
 def work_of(lesson: str, code: list[tuple[int, str]]) -> Work:
@@ -58,6 +58,7 @@ def work_of(lesson: str, code: list[tuple[int, str]]) -> Work:
 
 
 def with_every_case(course: Course) -> WithOwnLessons:
+    """The catalogue with the hidden cases too. It never leaves this process."""
     declared = {lesson: each.declaration for lesson, each in course.private.items()}
     return WithOwnLessons(course.catalogue, declared)
 
@@ -74,6 +75,7 @@ def _with_no_cases(course: Course) -> WithOwnLessons:
 
 
 def decide_all(works: Sequence[Work], setup: Setup) -> list[dict[str, Decision]]:
+    """Decide each notebook's own exercises and their parts, by name."""
     course, whole = setup.course, with_every_case(setup.course)
     for_the_processes = setup._replace(course=course._replace(catalogue=_with_no_cases(course)))
     with among(course.files):  # which a teacher's judge may use
@@ -98,7 +100,7 @@ class _Deciding:
         self._decisions: dict[str, Decision] = {}  # of the exercises, and of their parts
 
     def decide(self) -> dict[str, Decision]:
-        """First in haste. Where that left out code, a failed example is tried with all of it."""
+        """Decide in haste. Where that skipped code, try a failed example again with all of it."""
         decisions, whole = self._decisions, self._whole
         names = list(filter(whole.is_private, whole.lessons[self._work.lesson]))
         with self._open:
@@ -119,7 +121,7 @@ class _Deciding:
         return decisions
 
     def _notebook(self, lane: Lane, work: Work, is_patient: bool = False) -> Notebook:
-        """A teacher's own cells may set what an answer needs, so none is passed over as given."""
+        """Make a notebook to call. No cell is skipped, since a teacher's may set what is needed."""
         # The declaring cell has the results of the examples, which a call does without.
         code = [
             (n, DECLARING_IMPORT if _only_declares(n, text, work) else text)
@@ -130,7 +132,7 @@ class _Deciding:
         return Notebook(lane, job, self._teachers_own)
 
     def _teachers_own(self, name: str, version: Sequence[str]) -> Remote:
-        """It runs in a process of its own, since it is given whatever a student likes."""
+        """A teacher's solution, in a process of its own, since a student may pass it anything."""
         lesson = self._whole.lesson_of[name]
         private = self._course.private[lesson]
         if lesson not in self._lenders:
@@ -139,7 +141,7 @@ class _Deciding:
         return self._lenders[lesson].to_lend(name, private.declaration["brought"], version)
 
     def _decisions_on(self, notebook: Notebook, name: str) -> list[Decision]:
-        """The exercise's own, and then that of each part, which stands by itself."""
+        """Decide an exercise, and then each of its parts, which stands by itself."""
         exercise, listed = self._whole[name], self._whole.data_of(name)["cases"]
         groups: list[list[Case]] = [[] for _ in [name, *self._whole.parts(name)]]
         for case, data in zip(exercise.cases, listed, strict=True):

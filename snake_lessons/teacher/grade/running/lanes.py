@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from snake_lessons.teacher.grade.running.worker import Worker
 
 MOST_PROCESSES = 40  # for one job
+MOST_FALSE_STARTS = 2  # in a row
 # The computer may be to blame for these, so a step is lost only to the second.
 MAY_BE_CHANCE = ("ended_python", "stood_still", "too_slow")
 _TOLD_FROM_INSIDE = ("too_long", "stood_still", "too_much_memory", "broke_the_check")
@@ -53,7 +54,7 @@ class Setup(NamedTuple):
 
 
 class Lane:
-    """Takes one job after another, starting a new process whenever it needs one."""
+    """One core's share of the work: a job at a time, in a new process whenever it needs one."""
 
     def __init__(
         self, setup: Setup, cases: Callable[[str], bytes], cancelled: threading.Event
@@ -77,19 +78,19 @@ class Lane:
             self._worker.send(message)
 
     def beside(self, lesson: str) -> "Lane":
-        """For a teacher's notebook. It is kept, since a fork is much quicker than a new worker."""
+        """A second lane, for a teacher's notebook. It is kept, since a fork is much quicker."""
         if lesson not in self._beside:
             self._beside[lesson] = Lane(self.setup, self._cases, self.cancelled)
         return self._beside[lesson]
 
     def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
-        """With a process that is waiting. Raises Ended if it passes a limit."""
+        """Send a waiting process a message, and get its reply. Raises Ended at a limit."""
         assert self._worker
         self._worker.send(message)
         return self._worker.reply(1, self.cancelled)
 
     def has_ended_cleanly(self) -> bool:
-        """After its last step. If so, the worker can take another job."""
+        """Wait for the process to end, and say whether its worker can take another job."""
         assert self._worker
         _, last = (self._worker.reply(1, self.cancelled) for _ in range(2))
         return bool(last.get("is_clean"))
@@ -110,7 +111,7 @@ class Lane:
             yield cause
 
     def _new_worker(self, cases: bytes) -> "Worker | SameProcess":
-        """Each imports what the other's system lacks, or has no use for."""
+        """Start a worker. Each kind imports what the other's system lacks."""
         if IN_A_BROWSER:
             from snake_lessons.teacher.grade.running.same_process import SameProcess
 
@@ -120,7 +121,7 @@ class Lane:
         return Worker(self.setup.protection, cases)
 
     def _run_one(self, job: Job, hear: Hear) -> tuple[str, str]:
-        """Returns the step that it ended in, if any, and the cause."""
+        """Run a job in one process. Returns the step that it ended in, if any, and the cause."""
         cases = self._cases(job.work.lesson)
         if not self._worker or not self._worker.is_alive or self._worker.cases is not cases:
             self.close()
@@ -151,13 +152,13 @@ class Lane:
             cause = "made_no_sense"
             worker.end()
         self._false_starts = 0 if started else self._false_starts + 1
-        if self._false_starts > 2:
+        if self._false_starts > MOST_FALSE_STARTS:
             raise UserError("process_did_not_start", cause=worker.last_words)
         return step, cause
 
 
 def _worked_cases(setup: Setup, lesson: str) -> bytes:
-    """Its exercises, with the model's results. Pickle goes only this way, to the process."""
+    """Pickle a lesson's exercises, with the model's results. No pickle ever comes back."""
     catalogue = setup.course.catalogue.for_lesson(lesson)
     names = [name for name in catalogue.lessons[lesson] if not catalogue.is_private(name)]
     exercises = [catalogue[name] for name in names]  # a teacher's own are in the catalogue
@@ -170,6 +171,7 @@ def _worked_cases(setup: Setup, lesson: str) -> bytes:
 def in_lanes(
     task: Callable[[Lane, Work], Result], works: Sequence[Work], setup: Setup
 ) -> list[Result]:
+    """Do a task for each notebook, on all cores, and give the results in order."""
     cases = cache(partial(_worked_cases, setup))
     for work in works:  # now, since a model is not to be run beside another
         cases(work.lesson)

@@ -22,6 +22,8 @@ MOST_LISTED = 20
 
 @dataclass
 class Answer:
+    """The verdict on one exercise of a notebook, with the code that was judged."""
+
     verdict: Verdict
     code: str = ""
     cells: list[int] = field(default_factory=list)  # those that define it, each differently
@@ -53,7 +55,7 @@ def marked_from(data: dict[str, Any]) -> Marked:
 
 
 def mark(lane: Lane, work: Work) -> Marked:
-    """First in haste. What that leaves in doubt is tried again, with the whole notebook run."""
+    """Check a notebook in haste. What that leaves in doubt is tried again, with all of it run."""
     names = list(lane.setup.course.catalogue.lessons[work.lesson])
     if not names:  # it has only written questions
         return Marked()

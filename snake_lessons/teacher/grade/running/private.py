@@ -31,6 +31,7 @@ class Unexplained(NamedTuple):
 
 
 def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
+    """Check each notebook. A teacher's own exercises are decided first, and explained after."""
     course = setup.course
     if not (own := [index for index, work in enumerate(works) if work.lesson in course.private]):
         return in_lanes(mark, works, setup)
@@ -55,7 +56,7 @@ def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
 
 
 def _explain(exercise: Exercise, answers: list[Answer], decisions: dict[str, Decision]) -> None:
-    """`answers` are the exercise's own, and then its parts'."""
+    """Give an exercise's `answers`, its own and then its parts', the verdicts that were decided."""
     own, *parts = answers
     told, is_a_test = own.verdict, isinstance(exercise.cases[0], Version)
     kind = "fails_a_hidden_version" if is_a_test else "fails_a_hidden_case"
@@ -68,7 +69,7 @@ def _explain(exercise: Exercise, answers: list[Answer], decisions: dict[str, Dec
 
 
 def _explained(decision: Decision, told: Verdict, about_a_hidden_case: str) -> Verdict:
-    """The second process has the last word on why, and no say in whether it passed."""
+    """Join a decision with what the second process told, which has no say in whether it passed."""
     name, fault = told.exercise, decision.fault
     if decision.status == "passed":
         return Verdict(name, "passed", Message("passed"))
@@ -90,7 +91,7 @@ def _explained(decision: Decision, told: Verdict, about_a_hidden_case: str) -> V
 
 
 def _seeing(setup: Setup, part: int) -> Setup:
-    """With the examples, and the hidden cases of each exercise's own, or of one of its parts."""
+    """The setup for a process that may see the hidden cases of this part. 0 is the exercise's."""
     course, declared = setup.course, {}
     for lesson, (whole, _) in course.private.items():
         exercises = []
@@ -105,7 +106,7 @@ def _seeing(setup: Setup, part: int) -> Setup:
 
 
 def _look_into_hidden_cases(found: list[Unexplained], works: Sequence[Work], setup: Setup) -> None:
-    """Of a process that has seen them, only the kind of mistake is taken, for the instructor."""
+    """Diagnose failed hidden cases. Only the kind of mistake is taken, for the instructor."""
     indexes = list(dict.fromkeys(each.work for each in found))
     again = dict(zip(indexes, in_lanes(mark, [works[n] for n in indexes], setup), strict=True))
     known = {*sentences(), *KINDS.values()}
@@ -120,7 +121,7 @@ def _look_into_hidden_cases(found: list[Unexplained], works: Sequence[Work], set
 
 
 def _lacked_a_helper(told: Verdict) -> bool:
-    """The mark was decided with the teacher's helpers, so their own are not why it failed."""
+    """Did it fail only for a helper? That is not why, since the teacher's were used to mark."""
     return told.mistake == "wrong_helper" or bool(
         told.fault and told.fault.error == NotLent.__name__
     )

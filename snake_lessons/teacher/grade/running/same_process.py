@@ -3,21 +3,16 @@
 It protects nothing, so it only tells a student what to expect of their own work.
 """
 
-import builtins
 import json
-import os
-import sys
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.notebook.session import Session
+from snake_lessons.notebook.supplies import among
 from snake_lessons.teacher.grade.inside.marker import Marker
 from snake_lessons.teacher.grade.inside.setting import keep_the_kit
-from snake_lessons.teacher.grade.messages import Channel, Job, Work
+from snake_lessons.teacher.grade.messages import Channel, job_from
 
 
 class _Left(BaseException):
@@ -41,29 +36,8 @@ class _Replies(Channel):
         raise _Left
 
 
-@contextmanager
-def _as_if_in_a_new_process() -> Iterator[None]:
-    """Undoes what the grader's setting changes, and forgets the notebook's own modules."""
-    modules, path, names = dict(sys.modules), list(sys.path), dict(vars(builtins))
-    session, home, restore_the_kit = Session.current, Path.cwd(), keep_the_kit()
-    with tempfile.TemporaryDirectory(prefix="snake-") as folder:
-        os.chdir(folder)
-        try:
-            yield
-        finally:
-            os.chdir(home)
-            restore_the_kit()
-            for name in vars(builtins).keys() - names.keys():
-                delattr(builtins, name)
-            for name, module in list(sys.modules.items()):
-                if name not in modules and Path(folder).name in repr(module):
-                    del sys.modules[name]
-            sys.modules.update(modules)
-            sys.path[:], Session.current = path, session
-
-
 class SameProcess:
-    """Stands where a Worker would. It does each job as it is sent."""
+    """Stands in for a Worker in a browser, and does each job as it is sent."""
 
     last_words = ""
 
@@ -72,16 +46,16 @@ class SameProcess:
         self._catalogue, self._replies = catalogue, iter(list[str]())
 
     def send(self, message: dict[str, Any]) -> None:
-        replies = _Replies()
-        sent = json.loads(json.dumps(message))
-        del sent["token"]
-        with _as_if_in_a_new_process(), suppress(_Left):
+        replies, job = _Replies(), job_from(json.loads(json.dumps(message)))
+        session, restore_the_kit = Session.current, keep_the_kit()
+        with among({}), suppress(_Left):
             try:
-                Marker(
-                    self._catalogue, Job(**sent | {"work": Work(**sent["work"])}), replies
-                ).mark()
+                Marker(self._catalogue, job, replies).mark()
             except Exception:
                 replies.leave(cause="broke_the_check")
+            finally:
+                restore_the_kit()
+                Session.current = session
             replies.leave(step="")
         self._replies = iter(replies.sent)
 

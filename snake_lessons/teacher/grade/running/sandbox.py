@@ -33,7 +33,7 @@ _START = (
 
 @dataclass(frozen=True)
 class Protection:
-    """`wrapper` is the bubblewrap command, or empty, with `why_not` giving the reason."""
+    """How a submission's process is started. Without bubblewrap's `wrapper`, `why_not` says why."""
 
     fork: bool
     wrapper: tuple[str, ...] = ()
@@ -62,7 +62,7 @@ class Protection:
         }
 
     def process_options(self, folder: str) -> dict[str, Any]:
-        """For Popen. The folder becomes the process's own."""
+        """The options for Popen. The folder becomes the process's own."""
         options = {"cwd": folder, "env": self.environment(folder)}
         if self.user is None:
             return options
@@ -87,6 +87,7 @@ def _package_folders() -> list[str]:
 
 
 def _what_python_needs() -> list[Path]:
+    """The files and folders that the sandbox may read."""
     programs = {Path(sys.executable), Path(getattr(sys, "_base_executable", sys.executable))}
     while links := {p.parent / p.readlink() for p in programs if p.is_symlink()} - programs:
         programs |= links
@@ -120,7 +121,7 @@ def _bubblewrap(program: str, private: Iterable[Path], scratch: Iterable[str]) -
 def choose_protection(
     private: Iterable[Path | None], sandbox: bool = True, fork: bool = True
 ) -> Protection:
-    """The best that this computer offers. `private` stays hidden even if it is beside Python."""
+    """Choose the best that this computer offers. `private` is hidden even beside Python."""
     is_linux = sys.platform == "linux"
     fork = fork and is_linux and hasattr(os, "fork")
     if not sandbox:
@@ -139,7 +140,7 @@ def choose_protection(
 
 
 def without_root(protection: Protection) -> tuple[Protection, str]:
-    """The same, with submissions run as the user nobody. Failing that, why not."""
+    """Have submissions run as the user nobody. Failing that, also give the reason."""
     if sys.platform == "win32" or os.geteuid() != 0:
         return protection, ""
     if protection.wrapper:

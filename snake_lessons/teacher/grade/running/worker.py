@@ -21,13 +21,17 @@ from snake_lessons.teacher.grade.messages import MOST_MEMORY, Ended
 from snake_lessons.teacher.grade.running.sandbox import SCRATCH_SIZE, Protection
 
 MOST_OUTPUT = 8 * 2**20
-GLANCE = 0.1  # seconds between looks at what the process has used
+SAMPLE_INTERVAL = 0.1  # seconds between looks at what the process has used
+IDLE_SHARE = 0.2  # of the processor: a process that uses less is only waiting
+SPARE_MEMORY = 1.1  # times the limit, so that where it can, Python refuses first
 # These are backstops: the limits inside the process act long before. The first two are shares of
-# those limits, in processor time. Glances are counted, so that a computer's nap is just one.
-LONGEST_SILENCE, LONGEST_STEP, MOST_IDLE_GLANCES = 3, 40, 600
+# those limits, in processor time. Samples are counted, so that a computer's nap is just one.
+LONGEST_SILENCE, LONGEST_STEP, MOST_IDLE_SAMPLES = 3, 40, 600
 
 
 class Worker:
+    """A process that runs submissions, with a watch on its time, memory, output and files."""
+
     def __init__(self, protection: Protection, cases: bytes) -> None:
         self.cases, self.is_alive = cases, True
         self._own_token = secrets.token_hex(16)
@@ -83,18 +87,18 @@ class Worker:
     def reply(self, patience: float, cancelled: threading.Event) -> dict[str, Any]:
         """The next message. Raises Ended, having ended the process, if a limit is passed."""
         worked = silent = 0.0
-        last_look, idle_glances, cause = None, 0, ""
+        last_sample, idle_samples, cause = None, 0, ""
         while not cause:
             try:
-                line = self._lines.get(timeout=GLANCE)
+                line = self._lines.get(timeout=SAMPLE_INTERVAL)
             except queue.Empty:
                 seconds, memory = self._usage()
-                spent = max(0, seconds - (seconds if last_look is None else last_look))
-                worked, silent, last_look = worked + spent, silent + spent, seconds
-                idle_glances = idle_glances + 1 if spent < GLANCE / 5 else 0
-                if cancelled.is_set() or idle_glances > MOST_IDLE_GLANCES:
+                spent = max(0, seconds - (seconds if last_sample is None else last_sample))
+                worked, silent, last_sample = worked + spent, silent + spent, seconds
+                idle_samples = idle_samples + 1 if spent < SAMPLE_INTERVAL * IDLE_SHARE else 0
+                if cancelled.is_set() or idle_samples > MOST_IDLE_SAMPLES:
                     cause = "stood_still"
-                elif memory > MOST_MEMORY * 1.1:  # where it can, Python refuses first
+                elif memory > MOST_MEMORY * SPARE_MEMORY:
                     cause = "too_much_memory"
                 elif _size_of(self._folder.name) > SCRATCH_SIZE:
                     cause = "too_much_output"
@@ -134,9 +138,9 @@ class Worker:
         with suppress(psutil.Error):
             self._root.suspend()
         deadline = time.monotonic() + 5
-        while (
-            living := list(filter(_is_living, self._family()[:-1]))
-        ) and time.monotonic() < deadline:
+        while time.monotonic() < deadline and (
+            living := [*filter(_is_living, self._family()[:-1])]
+        ):
             for process in living:
                 with suppress(psutil.Error):
                     process.kill()
@@ -152,7 +156,7 @@ class Worker:
 
 
 def _size_of(folder: str) -> int:
-    """An empty file or folder takes room too, which also bounds this walk."""
+    """The bytes that a folder takes. An empty file takes room too, which also bounds this walk."""
     size = 0
     for parent, folders, files in os.walk(folder):
         for name in [*folders, *files]:
