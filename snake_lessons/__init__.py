@@ -114,7 +114,7 @@ def bring(exercise: "Name") -> Callable[..., Any]:
 
 def show(*things: Any, numbers: bool = True) -> None:
     """Show a canvas; boards or striped snakes, side by side; a function, or how two differ."""
-    from snake_lessons.notebook.show import show
+    from snake_lessons.notebook.stills import show
 
     show(_session(), things, numbers)
 
@@ -124,7 +124,7 @@ def plot(
 ) -> None:
     """Draw a line for each name in `lines`, through its numbers. `across` and `up` are labels."""
     if _session().can_display:
-        from snake_lessons.notebook.show import plot
+        from snake_lessons.notebook.stills import plot
 
         plot(xs, lines, across, up)
 
@@ -197,7 +197,7 @@ def _hand_in_here(folder: Path) -> tuple[list[str], Path | None]:
     """Hand in from a browser, which can start no process, so its page starts a kernel for this."""
     from snake_lessons.notebook.folder import ZIP_NAME
     from snake_lessons.notebook.settings import course_in
-    from snake_lessons.teacher.grade.submit import submit
+    from snake_lessons.teacher.submit import submit
 
     return submit(folder, None, course_in(_session().catalogue, folder)), folder / ZIP_NAME
 

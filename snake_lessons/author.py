@@ -1,7 +1,13 @@
-"""For a teacher's own notebook. docs/your-own-course.md is its guide."""
+"""What a teacher imports to set work in their own notebook. See docs/your-own-course.md."""
 
+import atexit
+import os
+import shutil
 import sys
+import tempfile
 from collections.abc import Callable, Mapping, Sequence
+from importlib import invalidate_caches
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -11,8 +17,20 @@ from snake_lessons.engine.exercise import Problem, Trial
 from snake_lessons.engine.judges import by_changes, by_result
 from snake_lessons.engine.own_judges import in_any_order
 from snake_lessons.engine.values import File
-from snake_lessons.teacher.release import editing, questions, tasks
-from snake_lessons.teacher.release.cases import Broken, Given, Part, Raises, Right
+from snake_lessons.notebook.handouts import SOLUTIONS
+from snake_lessons.notebook.session import Session
+from snake_lessons.notebook.storage import UserError
+from snake_lessons.notebook.supplies import files_in, write_files
+from snake_lessons.teacher.release import tasks
+from snake_lessons.teacher.release.cases import (
+    Broken,
+    Given,
+    Part,
+    Question,
+    Raises,
+    Right,
+    add_question,
+)
 
 __all__ = [
     "Broken",
@@ -68,8 +86,36 @@ def question(
 
     `rubric` gives the points for each thing to look for. Students see it only with `show_rubric`.
     """
-    questions.ask(questions.Question(title, points, rubric, show_rubric))
+    add_question(Question(title, points, rubric, show_rubric))
+
+
+def _supply_the_files(shell: Any, session: Callable[[], Session]) -> None:
+    """Let a teacher's open notebook find the course's files, as a student's will.
+
+    The kernel works among copies, so that nothing which a cell writes is given out.
+    """
+    home, given = Path.cwd(), dict[str, bytes]()
+    if home.name != SOLUTIONS:
+        return
+    scratch = tempfile.mkdtemp(prefix="snake-files-")
+    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+
+    def before_cell(cell: object = None) -> None:
+        try:
+            files = files_in(home.parent)
+        except UserError as error:
+            print(error, file=sys.stderr)
+            return
+        if changed := dict(files.items() - given.items()):
+            tasks.begin(session(), files)  # before the move, so that checks keep their folder
+            os.chdir(scratch)
+            write_files(Path(scratch), changed)
+            given.update(changed)
+            invalidate_caches()
+
+    before_cell()
+    shell.events.register("pre_run_cell", before_cell)
 
 
 if snake_lessons._shell:
-    editing.supply_the_files(snake_lessons._shell, snake_lessons._session)
+    _supply_the_files(snake_lessons._shell, snake_lessons._session)

@@ -1,40 +1,74 @@
-"""The snake-lessons command.
+"""The snake-lessons command: its subcommands, their options, and their help in each language.
 
-This is a door: here the Snake course is handed to machinery that knows no course. Commands import
-their own parts, so that `start` can explain a broken installation.
+Here the Snake course is handed to code that knows no course. Each command imports its own parts, so
+that `start` can explain a broken installation.
 """
 
 import functools
 import gc
+import io
 import re
 import secrets
+import sys
 import webbrowser
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from itertools import pairwise, product
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
+from typer.core import TyperGroup
 
-from snake_lessons.cli_help import WithTranslatedHelp
 from snake_lessons.course import SNAKE
-from snake_lessons.locale import ENGLISH, Message, _, speak
+from snake_lessons.locale import ENGLISH, Message, _, speak, speaking, translated
 from snake_lessons.notebook import lab
-from snake_lessons.notebook.course import Course
-from snake_lessons.notebook.errors import UserError, explaining, writing_to
 from snake_lessons.notebook.folder import copy_lessons, default_folder, reset_lesson, work_folder
 from snake_lessons.notebook.handouts import PROOF, SOLUTIONS, with_handouts
+from snake_lessons.notebook.history import last_worked_on
 from snake_lessons.notebook.language import language_of, offer_of_the_systems_language, remember
-from snake_lessons.notebook.live import last_worked_on
 from snake_lessons.notebook.settings import (
+    Course,
     course_in,
     find_course,
     known_language,
     language_set_in,
     settings_file,
 )
-from snake_lessons.notebook.storage import write_whole
+from snake_lessons.notebook.storage import UserError, explaining, write_whole, writing_to
+
+
+class WithTranslatedHelp(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        # A legacy code page cannot print every language, nor every folder name.
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
+        if (not args or "--help" in args) and (code := _language_for(args)) != ENGLISH:
+            with speaking(code):
+                for command in (self, *self.commands.values()):
+                    _translate(command)
+            args = args or ["--help"]  # or else Typer would leave it to Rich to print
+        return super().parse_args(ctx, args)
+
+
+def _language_for(arguments: list[str]) -> str:
+    """The flag's language, or else the folder's. A mistake in either must not hide the help."""
+    words = [word for argument in arguments for word in argument.split("=")]
+    with suppress(UserError):
+        if asked := dict(pairwise(words)).get("--language"):
+            return known_language(asked)
+        folder = work_folder(None, SNAKE.lessons, may_be_new=True)
+        return language_of(folder, SNAKE.lessons, settings_file(None, Path.cwd())) or ENGLISH
+    return ENGLISH
+
+
+def _translate(command: Any) -> None:
+    command.rich_markup_mode = None  # Rich breaks lines only at spaces, and cuts off the rest
+    for described, name in product([command, *command.params], ["help", "show_default"]):
+        if isinstance(english := getattr(described, name, None), str):
+            setattr(described, name, translated(english))
+
 
 app = typer.Typer(
     cls=WithTranslatedHelp,
@@ -220,7 +254,7 @@ def restore(
     folder: WorkFolder = None,
 ) -> list[str]:
     """Add the work in a zip to your folder, where it is missing or newer."""
-    from snake_lessons.notebook.restoring import restore
+    from snake_lessons.notebook.restorer import restore
 
     folder = _work_folder(folder or named, may_be_new=True)
     return [
@@ -256,7 +290,7 @@ def submit(
     language: Annotated[str | None, Option(hidden=True)] = None,  # from the Hand in button
 ) -> list[str]:
     """Pack your notebooks into one zip to hand in, and see the score to expect."""
-    from snake_lessons.teacher.grade.submit import submit
+    from snake_lessons.teacher.submit import submit
 
     folder = _work_folder(folder or named, language)
     return submit(folder, out, course_in(SNAKE, folder).with_lessons(lesson or []))
@@ -288,12 +322,12 @@ def grade(
     language: Language = None,
 ) -> list[str]:
     """For instructors: grade a class, from a platform's download as it comes."""
-    from snake_lessons.teacher.grade.grade import Options, grade, last_assignment
+    from snake_lessons.teacher.grade.grader import Options, grade, last_assignment
     from snake_lessons.teacher.grade.record.assignment import settings_for
-    from snake_lessons.teacher.grade.running.lanes import Setup
-    from snake_lessons.teacher.grade.terminal import running_students_code
+    from snake_lessons.teacher.grade.running import Setup
     from snake_lessons.teacher.kit import EXAMPLE
     from snake_lessons.teacher.release.own_course import open_course
+    from snake_lessons.teacher.terminal import running_students_code
 
     _speak_to_a_teacher(language, course)
     gc.set_threshold(50_000)  # a class makes many small values, and next to no garbage
@@ -320,8 +354,8 @@ def mark(
     ] = None,
 ) -> Iterator[str]:
     """For instructors: mark what needs a person, in your browser."""
-    from snake_lessons.teacher.grade.grade import last_assignment
-    from snake_lessons.teacher.mark.desk import Desk
+    from snake_lessons.teacher.grade.grader import last_assignment
+    from snake_lessons.teacher.mark import Desk
     from snake_lessons.teacher.mark.server import serve
 
     results = results.expanduser().resolve()
@@ -344,7 +378,7 @@ def total(
     language: Language = None,
 ) -> list[str]:
     """For instructors: add up the assignments of a term."""
-    from snake_lessons.teacher.grade.term import Options, add_up
+    from snake_lessons.teacher.total import Options, add_up
 
     _speak_to_a_teacher(language)
     return add_up(results, out, Options(weights, roster, assignment, encoding))
@@ -367,9 +401,9 @@ def arena(
 ) -> list[str]:
     """For instructors: race every student's pilot, and write a page with replays."""
     from snake_lessons.snake.champion import make_champion
-    from snake_lessons.teacher.arena.referee import Options, hold_tournament
-    from snake_lessons.teacher.grade.running.lanes import Setup
-    from snake_lessons.teacher.grade.terminal import running_students_code
+    from snake_lessons.teacher.arena import Options, hold_tournament
+    from snake_lessons.teacher.grade.running import Setup
+    from snake_lessons.teacher.terminal import running_students_code
 
     _speak_to_a_teacher(language)
     pacesetters: dict[str, Any] = {_("The champion"): make_champion()}
@@ -391,7 +425,7 @@ def demo(
     language: Language = None,
 ) -> Iterator[str]:
     """For teachers: open the demos for a projector."""
-    from snake_lessons.teacher.demo.page import demo_page
+    from snake_lessons.teacher.demo import demo_page
 
     _speak_to_a_teacher(language)
     # Not a temporary folder, which Ubuntu's browsers may not read.
@@ -414,8 +448,7 @@ def site(
     language: Language = None,
 ) -> Iterator[str]:
     """For teachers: build the course as a web site, so that students install nothing."""
-    from snake_lessons.teacher.site.build import build_site
-    from snake_lessons.teacher.site.preview import server_for
+    from snake_lessons.teacher.site import build_site, server_for
 
     _speak_to_a_teacher(language, course)
     out, settings = out.expanduser().absolute(), _course(course)
@@ -459,7 +492,7 @@ def new(
     language: Language = None,
 ) -> list[str]:
     """For teachers: start a course of your own, from a working example."""
-    from snake_lessons.teacher.release.starting import new_course
+    from snake_lessons.teacher.new import new_course
 
     _speak_to_a_teacher(language, course.expanduser())
     return new_course(SNAKE, course.expanduser(), built_in)
@@ -484,7 +517,7 @@ def release(
     language: Language = None,
 ) -> Iterator[str]:
     """For teachers: prove your own exercises, and write them out without their solutions."""
-    from snake_lessons.teacher.release.release import release
+    from snake_lessons.teacher.release.releaser import release
 
     _speak_to_a_teacher(language, course.expanduser())
     return release(SNAKE, course.expanduser(), out.expanduser())
@@ -497,7 +530,7 @@ def build(
     language: Annotated[str | None, Option(help="Begin the catalogues of a new one.")] = None,
 ) -> Iterator[str]:
     """For authors: generate lessons/, the kit's answers and the translated editions."""
-    from snake_lessons.teacher.translate.editions import build_everything
+    from snake_lessons.teacher.translate import build_everything
 
     return build_everything(Path.cwd(), check, run, language)
 

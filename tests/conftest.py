@@ -8,11 +8,11 @@ from hypothesis import settings
 
 from snake_lessons.engine import diagnosis, limits
 from snake_lessons.engine.repair.evaluator import OutOfWork
-from snake_lessons.notebook import course
+from snake_lessons.notebook import settings as course
 from snake_lessons.notebook.session import Session
-from snake_lessons.teacher.grade import grade
-from snake_lessons.teacher.grade.results import scores
-from snake_lessons.teacher.grade.running.private import mark_all
+from snake_lessons.teacher.grade import grader as grade
+from snake_lessons.teacher.grade import results
+from snake_lessons.teacher.grade.running.answers import mark_all
 from tests.cells import ROOT, open_notebook
 
 settings.register_profile("quick", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -72,7 +72,7 @@ def each_notebook_once(monkeypatch):
             _marked.update(zip(new, mark_all(list(new.values()), setup), strict=True))
         return [copy.deepcopy(_marked[key]) for key in keys]
 
-    monkeypatch.setattr(scores, "mark_all", remembered)
+    monkeypatch.setattr(results, "mark_all", remembered)
     monkeypatch.setattr(grade, "mark_all", remembered)
 
 

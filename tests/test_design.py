@@ -3,22 +3,28 @@
 import ast
 import json
 import pickle
+import re
 import string
 import subprocess
 import sys
+from collections import Counter
+from pathlib import Path
 
 import pytest
 
+from snake_lessons import snake
+from snake_lessons.course import SNAKE
 from snake_lessons.locale import Message, sentences
-from snake_lessons.notebook.course import Course
-from snake_lessons.teacher.grade.grade import Options, grade
-from snake_lessons.teacher.grade.running.lanes import Setup
+from snake_lessons.notebook.settings import Course
+from snake_lessons.teacher.grade.grader import Options, grade
+from snake_lessons.teacher.grade.running import Setup
 from snake_lessons.teacher.grade.running.sandbox import choose_protection
 from snake_lessons.teacher.release.own_course import OwnCourse
 from tests.cells import ROOT, open_notebook, run_cell
 from tests.teacher.grade.handins import code, markdown, rows_of, starter, write
 from tests.tiny_course import WORDS
 
+PACKAGE = ROOT / "snake_lessons"
 REPORT = """
 import json, sys
 from snake_lessons.notebook.session import Session
@@ -37,10 +43,31 @@ def set_up_cell(lesson):
     return next("".join(c["source"]) for c in starter(lesson)["cells"] if c["cell_type"] == "code")
 
 
-def test_the_first_set_up_cell_loads_little_and_makes_no_session(tmp_path):
-    kit, _, has_a_session = loaded_by(set_up_cell("01_border"), tmp_path)
-    assert sum(len((ROOT / file).read_bytes().splitlines()) for file in kit.values()) <= 4500
-    assert not has_a_session
+def lines_in(files):
+    return sum(len(Path(file).read_bytes().splitlines()) for file in files)
+
+
+IN_A_KERNEL = "from IPython import InteractiveShell; InteractiveShell.instance()\n"
+
+
+@pytest.mark.parametrize("lesson", SNAKE.lessons)
+def test_a_set_up_cell_loads_little(lesson, tmp_path):
+    kit, _, has_a_session = loaded_by(IN_A_KERNEL + set_up_cell(lesson), tmp_path)
+    assert lines_in(kit.values()) <= 4500
+    assert has_a_session == ("bring(" in set_up_cell(lesson))
+
+
+def test_the_support_package_is_small_and_its_map_names_every_module():
+    modules = [path for path in (PACKAGE / "snake").glob("*.py") if path.stem != "__init__"]
+    assert lines_in([PACKAGE / "board.py", *(PACKAGE / "snake").glob("*.py")]) <= 3000
+    assert {path.stem for path in modules} <= {*re.findall(r"\w+", snake.__doc__)}
+
+
+def test_the_package_has_few_files_and_no_name_is_used_twice():
+    paths = list(PACKAGE.rglob("*.py"))
+    names = Counter(path.stem for path in paths if not path.stem.startswith("__"))
+    assert len(paths) <= 190
+    assert [name for name in names if names[name] > 1] == []
 
 
 def test_a_check_loads_no_other_lesson_and_nothing_of_a_teachers(tmp_path):

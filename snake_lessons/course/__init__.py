@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 from snake_lessons import reference
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.engine.cells import names_defined
+from snake_lessons.engine.source import names_defined
 from snake_lessons.locale import _, language, languages
 from snake_lessons.snake.grids import BOARDS
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, FOOD
-from snake_lessons.course.random_food import food_anywhere_free, with_their_food
+from snake_lessons.course.food import food_anywhere_free, with_their_food
 from snake_lessons.course.scenes import (
     FOOD_BEHIND,
     GENERATED,

@@ -5,7 +5,9 @@ one in DIAGNOSES, at the end of this file.
 """
 
 import ast
+from functools import wraps
 from itertools import takewhile
+from typing import Any
 
 from snake_lessons.board import (
     DIRECTIONS,
@@ -18,11 +20,138 @@ from snake_lessons.board import (
     neighbour,
     snake_positions,
 )
-from snake_lessons.course import xy_mistakes
 from snake_lessons.engine.diagnosis.evidence import Additions, Evidence
-from snake_lessons.engine.pictures import differing_cells
+from snake_lessons.engine.exercise import Case
+from snake_lessons.engine.pictures import differing_cells, is_grid
+from snake_lessons.engine.repair.draft import Draft, Guesses, Worded
+from snake_lessons.engine.repair.program import changed, expression, names_in
+from snake_lessons.engine.repair.search import MadeUpCase
 from snake_lessons.locale import Message
 from snake_lessons.snake.grids import is_blocks
+
+_OTHER_SIDE = {"width": "height", "height": "width"}
+_ABOUT_PLACES = {"board", "before", "position", "width", "cells", "blocks"}
+
+
+def up_adds_to_y(evidence: Evidence) -> Message | None:
+    """The answer is right for a board on which y grows upwards."""
+    names = list(evidence.case.arguments)
+    if evidence.failure.fault or evidence.case.arguments.get("direction") not in ("up", "down"):
+        return None
+    vertical = [c for c in evidence.cases if c.arguments["direction"] in ("up", "down")]
+    for mix_up in ({"up": "down", "down": "up"}, {"up": "down"}):
+
+        @wraps(evidence.exercise.model)
+        def upside_down(*values: Any, mix_up: dict[str, str] = mix_up) -> Any:
+            arguments = dict(zip(names, values, strict=True))
+            arguments["direction"] = mix_up.get(arguments["direction"], arguments["direction"])
+            return evidence.exercise.model(**arguments)
+
+        if evidence.passes([evidence.whole_case, *vertical], model=upside_down):
+            return Message("up_adds_to_y")
+    return None
+
+
+def _squared(case: Case) -> Case:
+    """The same case, with its boards padded out to squares."""
+    squares = {}
+    for name, board in case.arguments.items():
+        if is_grid(board):
+            side, filler = max(len(board), len(board[0])), WALL if board[0][0] == WALL else EMPTY
+            rows: list[list[int]] = [*board, *[[]] * (side - len(board))]
+            squares[name] = [row + [filler] * (side - len(row)) for row in rows]
+    return MadeUpCase(case, squares)
+
+
+def _passes_on_squares(evidence: Evidence) -> bool:
+    exercise, case = evidence.exercise, evidence.whole_case
+    # Padding can change the question, as when it matters which row is the last.
+    results = [exercise.expect(each).result for each in (case, _squared(case))]
+    is_the_same_question = not isinstance(results[0], str | bool) or results[0] == results[1]
+    return is_the_same_question and evidence.passes(map(_squared, [case, *evidence.cases]))
+
+
+def square_boards_only(evidence: Evidence) -> Message | None:
+    """The answer fails here, but passes once every board is padded out to a square."""
+    has_a_board = evidence.case.has_pictures and any(map(is_grid, evidence.case.arguments.values()))
+    if has_a_board and _passes_on_squares(evidence):
+        return Message("square_boards_only")
+    return None
+
+
+def _edge_of_the_failure(evidence: Evidence) -> str | None:
+    """The edge past which an index went, or along which the wrong cells lie."""
+    problem, watch = evidence.failure.problem, evidence.draft.watch
+    board = problem.expected_grid or evidence.case.arguments.get("board")
+    if owner := problem.fault and board and getattr(watch.culprit, "value", None):
+        is_a_row = watch.holds_a_grid(getattr(owner, "value", owner))
+        return "bottom" if watch.holds_a_grid(owner) else "right" if is_a_row else None
+    if not board or not problem.got_grid:
+        return None
+    cells = differing_cells(board, problem.got_grid)
+    distances = {
+        "bottom": [len(board) - 1 - y for _, y in cells],
+        "right": [len(board[0]) - 1 - x for x, _ in cells],
+        "top": [y for _, y in cells],
+        "left": [x for x, _ in cells],
+    }
+    near = [edge for edge, each in distances.items() if each and min(each) <= 0 and max(each) <= 1]
+    return min(near, key=lambda edge: max(distances[edge]), default=None)
+
+
+def _mirror(node: Any, draft: Draft) -> tuple[ast.expr, ast.expr, ast.AST] | None:
+    """What stands for across in it, what stands for down, and the node with the two exchanged."""
+    arguments = draft.case.arguments
+    match node:
+        case ast.Subscript(ast.Subscript(board, down) as row, across):
+            is_a_cell = not isinstance(across, ast.Slice) and not isinstance(down, ast.Slice)
+            if is_a_cell and draft.watch.holds_a_grid(board):
+                return across, down, changed(node, value=changed(row, slice=across), slice=down)
+        case ast.Tuple([across, down]) if arguments.keys() & _ABOUT_PLACES or not arguments:
+            if isinstance(node.ctx, ast.Store) or draft.watch.holds(across, int):
+                return across, down, changed(node, elts=[down, across])
+        case ast.Call(ast.Attribute(attr="fill_rect"), [across, down, *rest]):
+            return across, down, changed(node, args=[down, across, *rest])
+    return None
+
+
+def x_and_y_swapped(node: Any, draft: Draft) -> Guesses:
+    """Exchange x and y where the student's own names give the mistake away.
+
+    Two swaps undo each other, so this is tried before `mirrored`.
+    """
+    match _mirror(node, draft):
+        case across, _, swapped if any(name.endswith(("y", "row")) for name in names_in(across)):
+            yield swapped
+
+
+def mirrored(node: Any, draft: Draft) -> Guesses:
+    """Exchange x and y anywhere."""
+    if found := _mirror(node, draft):
+        yield Worded(found[2], "x_and_y_swapped")
+
+
+def sides_swapped(node: Any, draft: Draft) -> Guesses:
+    """Use the height for the width, or the width for the height."""
+    named = names_in(draft.program.statement_of[node], ast.Store)
+    match node:
+        case ast.Name("width" | "height" as side, ast.Load()):
+            if _OTHER_SIDE[side] in draft.program.variables(node):
+                yield changed(node, id=_OTHER_SIDE[side])
+        case ast.Attribute(_, "width" | "height" as side, ast.Load()):
+            yield changed(node, attr=_OTHER_SIDE[side])
+        case ast.Call(ast.Name("len"), [board]) if draft.watch.holds_a_grid(board):
+            if named not in (["height"], ["rows"], ["h"]):  # then it is right as it reads
+                yield Worded(expression("len(_0[0])", board), "wrong_side")
+        case ast.Call(ast.Name("len"), [ast.Subscript(board)]) if draft.watch.holds_a_grid(board):
+            if named not in (["width"], ["columns"], ["cols"], ["w"]):
+                yield Worded(changed(node, args=[board]), "wrong_side")
+
+
+def at_an_edge(evidence: Evidence, sentence: Message) -> Message:
+    """Add to a sentence the edge of the board at which its mistake shows, if there is one."""
+    edge = _edge_of_the_failure(evidence)
+    return Message("at_an_edge", explanation=sentence, edge=Message(edge)) if edge else sentence
 
 
 def _boards(evidence: Evidence) -> tuple[Board, Board] | None:
@@ -145,8 +274,8 @@ def two_quick_keys(evidence: Evidence) -> Message | None:
 
 
 DIAGNOSES = Additions(
-    plain=[xy_mistakes.up_adds_to_y],
-    edits=[xy_mistakes.x_and_y_swapped, xy_mistakes.mirrored, xy_mistakes.sides_swapped],
+    plain=[up_adds_to_y],
+    edits=[x_and_y_swapped, mirrored, sides_swapped],
     of_its_tasks=[
         endless_search,
         renumbered_scenery,
@@ -155,7 +284,7 @@ DIAGNOSES = Additions(
         changes_then_crashes,
         two_quick_keys,
     ],
-    telling_edits=[xy_mistakes.x_and_y_swapped],
-    late=[xy_mistakes.square_boards_only],
-    locate=xy_mistakes.at_an_edge,
+    telling_edits=[x_and_y_swapped],
+    late=[square_boards_only],
+    locate=at_an_edge,
 )

@@ -20,8 +20,8 @@ from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
 from snake_lessons.engine.judges import by_changes, named, nothing_returned, unwanted
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
-from snake_lessons.snake.colours import rgb
 from snake_lessons.snake.grids import Paint
+from snake_lessons.snake.look import rgb
 from snake_lessons.snake.offscreen import RecordingCanvas, painted_cells
 
 

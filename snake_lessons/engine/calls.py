@@ -3,22 +3,47 @@
 import builtins
 import copy
 import io
+import math
 import random
 import sys
+import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from time import monotonic
 from typing import Any, NamedTuple, NoReturn
 
 from snake_lessons.engine.faults import Fault, fault_from_error, fault_from_samples
-from snake_lessons.engine.limits import Meter, charged_sleep, real_sleep
+from snake_lessons.engine.limits import Meter, charged_sleep, is_metered, real_sleep
 from snake_lessons.engine.source import globals_used
-from snake_lessons.engine.waits import let_waits_be_ended
 from snake_lessons.locale import Message
 
+SPELL = 0.1  # seconds
 PRINT_LIMIT = 2000  # characters that are kept, where they are only shown
 COMPARED_PRINT_LIMIT = 500_000
 CHANGEABLE = (list, dict, set, deque, random.Random)
+
+
+class _LightSleeper:
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self.release = self._lock.release
+
+    def acquire(self, blocking: bool = True, timeout: float = -1) -> bool:
+        if not blocking:
+            return self._lock.acquire(False)
+        deadline = math.inf if timeout < 0 else monotonic() + timeout
+        while (left := deadline - monotonic()) > SPELL:
+            if self._lock.acquire(timeout=SPELL):
+                return True
+        return self._lock.acquire(timeout=max(0, left))
+
+
+def let_waits_be_ended() -> None:
+    vars(threading)["_allocate_lock"] = lambda: (
+        _LightSleeper() if is_metered() else threading.Lock()
+    )
+
 
 if sys.platform == "win32":
     let_waits_be_ended()

@@ -16,7 +16,7 @@ from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.exercise import Case, Exercise, Judge, Problem, Trial
 from snake_lessons.engine.faults import fault_from_error
 from snake_lessons.engine.judges import difference
-from snake_lessons.engine.own_cases import Version, case_from
+from snake_lessons.engine.own_cases import Data, Version, call_from, case_from
 from snake_lessons.engine.own_judges import (
     by_its_error,
     by_what_it_catches,
@@ -24,7 +24,6 @@ from snake_lessons.engine.own_judges import (
     judges_tools,
 )
 from snake_lessons.engine.pictures import Pictures
-from snake_lessons.engine.transport import Data, call_from
 from snake_lessons.locale import Message
 
 FORMAT = 2

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import PRINT_LIMIT, Stopped, finished
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.engine.cells import parse_cell
 from snake_lessons.engine.faults import Fault
 from snake_lessons.engine.pictures import NO_PICTURES, Grid, Pictures, is_grid
-from snake_lessons.engine.source import definition_of, is_unwritten
+from snake_lessons.engine.source import definition_of, is_unwritten, parse_cell
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import WORDING, Phrase
 

@@ -15,9 +15,8 @@ from itertools import islice
 from types import TracebackType
 from typing import Any
 
-from snake_lessons.engine.cells import names_set_by
 from snake_lessons.engine.name_clashes import replacement_behind
-from snake_lessons.engine.source import signature_of, syntax_tree
+from snake_lessons.engine.source import names_set_by, signature_of, syntax_tree
 from snake_lessons.engine.values import is_a_function, noun_for, shown
 from snake_lessons.locale import Message, kind_of
 

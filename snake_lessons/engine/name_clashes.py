@@ -8,8 +8,7 @@ from collections.abc import Iterator
 from types import FrameType, ModuleType
 from typing import TYPE_CHECKING, Any
 
-from snake_lessons.engine.cells import Definition, names_set_by, parse_cell
-from snake_lessons.engine.source import syntax_tree
+from snake_lessons.engine.source import Definition, names_set_by, parse_cell, syntax_tree
 from snake_lessons.locale import Message, kind_of
 
 if TYPE_CHECKING:

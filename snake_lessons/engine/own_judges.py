@@ -8,11 +8,10 @@ from typing import Any
 
 from snake_lessons.engine.exercise import Case, Problem, Trial, ask
 from snake_lessons.engine.judges import by_changes, by_result, difference, named, wrong_arguments
-from snake_lessons.engine.own_cases import Version
+from snake_lessons.engine.own_cases import Version, from_data
 from snake_lessons.engine.pictures import Pictures
 from snake_lessons.engine.runner import problem_from
 from snake_lessons.engine.scripts import Script, by_each_line
-from snake_lessons.engine.transport import from_data
 from snake_lessons.engine.values import File, same, written
 from snake_lessons.locale import Message, _
 

@@ -14,10 +14,9 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import guarded
-from snake_lessons.engine.cells import parse_cell
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.runner import judge_answer, problem_from
-from snake_lessons.engine.source import remember_lines
+from snake_lessons.engine.source import parse_cell, remember_lines
 from snake_lessons.engine.syntax_errors import causes_of
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Joined, Message

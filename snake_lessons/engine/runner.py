@@ -5,12 +5,17 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import PRINT_LIMIT, Stopped, guarded, isolated
-from snake_lessons.engine.cells import parse_cell
 from snake_lessons.engine.exercise import Case, Exercise, Problem, Trial, ask
 from snake_lessons.engine.faults import Fault, fault_from_error
 from snake_lessons.engine.name_clashes import replacement_of
 from snake_lessons.engine.pictures import Panel, differing_cells
-from snake_lessons.engine.source import definition_of, gaps_in, has_no_code, signature_of
+from snake_lessons.engine.source import (
+    definition_of,
+    gaps_in,
+    has_no_code,
+    parse_cell,
+    signature_of,
+)
 from snake_lessons.engine.values import written
 from snake_lessons.engine.verdict import Status, Verdict
 from snake_lessons.locale import Message, _

@@ -10,9 +10,8 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from snake_lessons.engine.cells import names_set_by
 from snake_lessons.engine.exercise import Case, Problem, Trial
-from snake_lessons.engine.source import functions_in, remember_source
+from snake_lessons.engine.source import functions_in, names_set_by, remember_source
 from snake_lessons.engine.values import plain, same, written
 from snake_lessons.locale import Message
 

@@ -7,7 +7,7 @@ import tokenize
 import unicodedata
 from contextlib import suppress
 
-from snake_lessons.engine.cells import as_python
+from snake_lessons.engine.source import as_python
 from snake_lessons.locale import Message
 
 _SIGNS = {"||": "or", "&&": "and", "else if": "elif", "++": "+= 1", "--": "-= 1", "!": "not"}

@@ -1,11 +1,14 @@
 """The result of a check, as plain data that a notebook or a report can display, and as text."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from snake_lessons.engine.faults import Fault
 from snake_lessons.engine.pictures import Panel
 from snake_lessons.locale import Message, _, in_english, kind_of
+
+if TYPE_CHECKING:
+    from snake_lessons.engine.faults import Fault
+
 
 Status = Literal["passed", "failed", "not_attempted", "needs_review"]
 
@@ -22,7 +25,7 @@ class Verdict:
     panels: tuple[Panel, ...] = ()
     expected: str | None = None
     got: str | None = None
-    fault: Fault | None = None
+    fault: "Fault | None" = None
     printed: str = ""
     mistake: str = ""  # the kind, for counting across a class
     diagnosis: str = ""  # what the student is told about it

@@ -5,16 +5,24 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.engine.cells import Definition, names_defined, names_set_by, parse_cell
 from snake_lessons.engine.check import misspelling
 from snake_lessons.engine.exercise import Exercise
-from snake_lessons.engine.source import defined_in, definition_of, is_unwritten, source_of
+from snake_lessons.engine.source import (
+    Definition,
+    defined_in,
+    definition_of,
+    is_unwritten,
+    names_defined,
+    names_set_by,
+    parse_cell,
+    source_of,
+)
 from snake_lessons.engine.verdict import Rescue
 from snake_lessons.locale import Message
 from snake_lessons.notebook.cell_help import last_run
-from snake_lessons.notebook.course import given_notebook
+from snake_lessons.notebook.handouts import given_notebook
 from snake_lessons.notebook.notebooks import clean_copy_in, kernels_notebook, notebook_at
-from snake_lessons.notebook.saved_code import SavedCode
+from snake_lessons.notebook.saved_work import SavedCode
 
 
 def stale_code(

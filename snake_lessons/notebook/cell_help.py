@@ -10,7 +10,7 @@ from itertools import takewhile
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from snake_lessons.engine.cells import names_defined
+from snake_lessons.engine.source import names_defined
 
 if TYPE_CHECKING:
     from snake_lessons.notebook.session import Session

@@ -1,20 +1,22 @@
 """The functions that a lesson calls for an exercise: check, hint, puzzle, solution and ready."""
 
+import ast
 import inspect
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.check import assess, is_the_kits, verdict_for
 from snake_lessons.engine.limits import is_metered
-from snake_lessons.engine.source import defined_in, globals_used
+from snake_lessons.engine.source import defined_in, globals_used, parse_cell
 from snake_lessons.locale import Joined, Message
 from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.notebook.answer_cell import rescue_for, stale_code
-from snake_lessons.notebook.course import title_of
+from snake_lessons.notebook.handouts import given_cells, title_of
 from snake_lessons.notebook.session import Name, Session
-from snake_lessons.notebook.withholding import is_the_kits_answer, withheld_in
+from snake_lessons.notebook.settings import Course
 
 
 def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
@@ -134,7 +136,7 @@ def puzzle(session: Session, wanted: Name) -> None:
         session.note(Message("try_a_hint", name=name), advice)
         return
     from snake_lessons.engine.puzzles import puzzle_for, verdict_on_pieces
-    from snake_lessons.notebook.puzzle import show_puzzle
+    from snake_lessons.notebook.puzzle_box import show_puzzle
 
     exercise = session.catalogue[name]
     judge = partial(verdict_on_pieces, exercise, judge=assess)
@@ -144,3 +146,27 @@ def puzzle(session: Session, wanted: Name) -> None:
 def ready(session: Session, namespace: dict[str, Any], wanted: Iterable[Name]) -> bool:
     names = map(session.name_of, wanted)
     return not session.is_waiting_for({name: namespace.get(name) for name in names})
+
+
+def withheld_in(course: Course) -> set[str]:
+    """The exercises whose solutions may not be shown."""
+    if course.solutions:
+        return set()
+    shown = {name for lesson in course.lessons for name in _shown_by(lesson, course)}
+    return {*course.catalogue} - shown
+
+
+def is_the_kits_answer(thing: object, catalogue: Catalogue) -> bool:
+    """Is this one of the kit's solutions, or a part of one, such as a method?"""
+    home = inspect.getmodule(inspect.unwrap(thing) if callable(thing) else thing)
+    return home is not None and home is catalogue.base.models
+
+
+def _shown_by(lesson: str, course: Course) -> Iterator[str]:
+    """The functions from other lessons that a lesson lists or replays, as for a student to copy."""
+    code = (cell.source for cell in given_cells(course.catalogue, lesson) if cell.kind == "code")
+    for node in (node for text in code for node in ast.walk(parse_cell(text))):
+        match node:
+            case ast.Call(ast.Name("show" | "replay"), arguments):
+                names = (each.id for each in arguments if isinstance(each, ast.Name))
+                yield from (name for name in names if name not in course.catalogue.lessons[lesson])

@@ -7,16 +7,20 @@ from pathlib import Path
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.locale import Message, language
 from snake_lessons.notebook import history
-from snake_lessons.notebook.course import Course, given_notebook, notebook_of
-from snake_lessons.notebook.errors import UserError, explaining
-from snake_lessons.notebook.handouts import handouts_in
+from snake_lessons.notebook.handouts import given_notebook, handouts_in, notebook_of
+from snake_lessons.notebook.history import holds_lessons, live_notebooks
 from snake_lessons.notebook.language import edition_of
-from snake_lessons.notebook.live import holds_lessons, live_notebooks
 from snake_lessons.notebook.notebooks import notebook_at
-from snake_lessons.notebook.rewriting import file_of
-from snake_lessons.notebook.storage import prepare_folder, unused_name, write_whole
+from snake_lessons.notebook.settings import Course
+from snake_lessons.notebook.storage import (
+    UserError,
+    explaining,
+    prepare_folder,
+    unused_name,
+    write_whole,
+)
 from snake_lessons.notebook.supplies import supply
-from snake_lessons.notebook.updating import up_to_date
+from snake_lessons.notebook.updates import file_of, up_to_date
 
 ZIP_NAME = "snake-submission.zip"
 

@@ -16,8 +16,8 @@ from snake_lessons.snake.display import passing_line, show_image, show_live
 from snake_lessons.snake.game import LONGEST_DELAY, SHORTEST_DELAY, Rules
 from snake_lessons.snake.look import theme_from
 from snake_lessons.snake.player import Player
+from snake_lessons.snake.plots import race_data, race_plot, seeds_text
 from snake_lessons.snake.race import Entrant, Pilot, Track, columns, fly
-from snake_lessons.snake.standings import race_data, race_plot, seeds_text
 from snake_lessons.snake.svg import picture_of
 
 USUAL_DELAY = 500

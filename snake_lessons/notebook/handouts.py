@@ -1,15 +1,66 @@
-"""Finds a teacher's own lessons among notebooks. Each carries a clean copy of itself."""
+"""The lessons as students are given them: built in, translated, or a teacher's own.
+
+A teacher's own carries a clean copy of itself, and so can be found among a folder's notebooks.
+"""
 
 from pathlib import Path
 
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.notebook.notebooks import Notebook, lesson_bytes, notebook_at
+from snake_lessons.locale import language, languages, speaking
+from snake_lessons.notebook.notebooks import (
+    Cell,
+    Notebook,
+    lesson_bytes,
+    notebook_at,
+    read_notebook,
+)
+from snake_lessons.notebook.storage import UserError
 
 SOLUTIONS = "solutions"  # the folder of a teacher's own notebooks, beside their course.toml
 PROOF = "proof.begin()"  # which is in the solutions of the built-in lessons, and nowhere else
 QUESTION_ID = "question-"  # how the id of a written question's cell begins
 ALWAYS_IMPORTED = ("check", "hint", "replay")
 DECLARING_IMPORT = f"from snake_lessons import _declare, {', '.join(ALWAYS_IMPORTED)}"
+
+
+def notebook_of(catalogue: Catalogue, lesson: str) -> bytes:
+    """The lesson as students are given it, in the language that is spoken."""
+    if lesson in catalogue.handouts:
+        return catalogue.handouts[lesson]
+    path = catalogue.notebook_in(language(), lesson)
+    if not path.is_file():
+        raise UserError("notebooks_missing")
+    return path.read_bytes()
+
+
+def given_notebook(catalogue: Catalogue, lesson: str) -> Notebook | None:
+    """Read a lesson as it is given. None for a teacher's own that has a mistake, and no handout."""
+    content = notebook_of(catalogue, lesson)
+    return read_notebook(f"{lesson}.ipynb", content) if content else None
+
+
+def given_cells(catalogue: Catalogue, lesson: str) -> list[Cell]:
+    """The cells of a lesson as it is given. A name that is no lesson's has none."""
+    notebook = given_notebook(catalogue, lesson) if lesson in catalogue.lessons else None
+    return notebook.cells if notebook else []
+
+
+def editions_of(catalogue: Catalogue, lesson: str) -> dict[str, list[Cell]]:
+    """The cells of a lesson in each language."""
+    editions = {}
+    for code in languages():
+        with speaking(code):
+            editions[code] = given_cells(catalogue, lesson)
+    return editions
+
+
+def title_of(catalogue: Catalogue, lesson: str) -> str:
+    """The heading that a lesson begins with, or else its name."""
+    is_given = lesson in catalogue.handouts or catalogue.notebook_in(language(), lesson).is_file()
+    notebook = given_notebook(catalogue, lesson) if is_given else None
+    texts = [cell.source for cell in notebook.cells if cell.kind != "code"] if notebook else []
+    headings = (text.partition("\n")[0].strip("# ") for text in texts[:1] if text[:1] == "#")
+    return next(headings, lesson)
 
 
 def lesson_declared_by(notebook: Notebook | None) -> str:

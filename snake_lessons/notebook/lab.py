@@ -21,13 +21,12 @@ from urllib.parse import quote
 
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.locale import ENGLISH, Message, speak
-from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.folder import copy_lessons, default_folder
 from snake_lessons.notebook.handouts import with_handouts
+from snake_lessons.notebook.history import last_worked_on
 from snake_lessons.notebook.language import language_of
-from snake_lessons.notebook.live import last_worked_on
 from snake_lessons.notebook.settings import find_course
-from snake_lessons.notebook.storage import read_record, write_record
+from snake_lessons.notebook.storage import UserError, read_record, write_record
 
 LOOPBACK = "127.0.0.1"
 NEEDED = ("jupyterlab.labapp", "ipykernel", "ipywidgets", "ipycanvas", "anywidget", "webcolors")

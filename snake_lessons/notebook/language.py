@@ -9,7 +9,7 @@ from pathlib import Path
 
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.locale import ENGLISH, Message, languages, speaking
-from snake_lessons.notebook.course import editions_of
+from snake_lessons.notebook.handouts import editions_of
 from snake_lessons.notebook.notebooks import Notebook, kernels_notebook, notebook_at
 from snake_lessons.notebook.settings import language_set_in
 from snake_lessons.notebook.storage import read_record, write_record

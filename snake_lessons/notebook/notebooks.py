@@ -1,4 +1,4 @@
-"""The one reader of notebooks, however an editor has reshaped the file."""
+"""Reads a notebook, however an editor has reshaped the file, and writes one."""
 
 import json
 import os
@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message
-from snake_lessons.notebook.errors import Unreadable
-from snake_lessons.notebook.storage import checksum, decoded
+from snake_lessons.notebook.storage import Unreadable, checksum, decoded
 
 FORMAT = 1  # of a lesson's metadata
 MOST_TEXT = 2_000_000  # characters of code and prose; outputs do not count

@@ -1,23 +1,21 @@
-"""Puts verdicts, notes, code and pictures under a cell, each with a plain-text twin."""
+"""Puts verdicts, notes and code under a cell, each with a plain-text twin."""
 
 import ast
 import difflib
 import inspect
 from collections.abc import Sequence
 from itertools import zip_longest
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from snake_lessons.engine.exercise import Exercise
-from snake_lessons.engine.faults import Fault
-from snake_lessons.engine.pictures import MAX_SIDE, Panel, is_grid
-from snake_lessons.engine.values import plain, written
 from snake_lessons.engine.verdict import Rescue, Verdict, title_of, verdict_text
 from snake_lessons.locale import Message, kind_of
 from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.notebook.html import render
-from snake_lessons.snake.display import show_html, show_image
-from snake_lessons.snake.grids import as_grids, grid_text
-from snake_lessons.snake.svg import picture_of
+from snake_lessons.snake.display import show_html
+
+if TYPE_CHECKING:
+    from snake_lessons.engine.exercise import Exercise
+    from snake_lessons.engine.faults import Fault
 
 
 class Help(NamedTuple):
@@ -29,7 +27,7 @@ class Help(NamedTuple):
     ends_in_a_puzzle: bool = False
 
 
-def _help_with(verdict: Verdict, exercise: Exercise, instead_of_a_solution: str | None) -> Help:
+def _help_with(verdict: Verdict, exercise: "Exercise", instead_of_a_solution: str | None) -> Help:
     hints = dict(enumerate(exercise.hints, 1))
     rules = [each for each in exercise.rules if each.kind == kind_of(verdict.rule)]
     fitting = [(Message("hint_for_the_rule"), hints[each.hint]) for each in rules if hints]
@@ -53,7 +51,7 @@ class Screen:
     def verdict(
         self,
         verdict: Verdict,
-        exercise: Exercise,
+        exercise: "Exercise",
         note: str,
         instead_of_a_solution: str | None,
         rescue: Rescue | None = None,
@@ -71,7 +69,7 @@ class Screen:
         facts = {"exercise": exercise.name, "status": verdict.status}
         show_html(html, text, **facts, rescue=spare and spare._asdict())
 
-    def fault(self, title: str, fault: Fault) -> None:
+    def fault(self, title: str, fault: "Fault") -> None:
         show_html(render("stopped", title, fault), f"{title}\n{fault.summary}")
 
     def table(self, columns: list[str], rows: list[list[str]]) -> None:
@@ -92,17 +90,6 @@ class Screen:
             (lesson, titles[lesson], list(each.items())) for lesson, each in statuses.items()
         ]
         show_html(render("progress", title, lessons, next_step), f"{title}\n{next_step}")
-
-    def grids(self, things: Sequence[Any], numbers: bool) -> None:
-        values, panels = [plain(thing) for thing in things], []
-        for value, grid in zip(values, as_grids(*values), strict=True):
-            if grid is None:
-                text = Message("what_show_needs", most=MAX_SIDE)
-                self.note(Message("cannot_be_shown"), text, written(value), tone="failed")
-                return
-            panels.append(Panel(grid))
-        picture = picture_of(panels, numbers=numbers and all(map(is_grid, values)))
-        show_image(picture.image, "\n\n".join(grid_text(panel.grid) for panel in panels))
 
     def comparison(self, sources: list[tuple[str, str]]) -> None:
         """Two functions side by side, level with each other, with their differences marked."""

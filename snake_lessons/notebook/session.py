@@ -7,18 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from snake_lessons.engine.catalogue import Catalogue, nearest
-from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.limits import is_metered, off_the_meter
 from snake_lessons.engine.source import SAVED_CODE, globals_used, is_unwritten
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Message
-from snake_lessons.notebook.course import Course
-from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.handouts import with_handouts
-from snake_lessons.notebook.progress import Progress
-from snake_lessons.notebook.saved_code import SavedCode
+from snake_lessons.notebook.saved_work import Progress, SavedCode
+from snake_lessons.notebook.settings import Course, find_course
+from snake_lessons.notebook.storage import UserError
 
 if TYPE_CHECKING:
+    from snake_lessons.engine.exercise import Exercise
     from snake_lessons.notebook.screen import Screen
 
 Name = str | Callable[..., Any]
@@ -33,7 +32,7 @@ class Session:
     catalogue: Catalogue
     folder: Path
     screen: "Screen | None" = None
-    judge: Callable[[Exercise, dict[str, Any]], Verdict] | None = None  # in place of the usual
+    judge: Callable[["Exercise", dict[str, Any]], Verdict] | None = None  # in place of the usual
     on_verdict: Callable[[Verdict], None] = lambda verdict: None
 
     def __post_init__(self) -> None:
@@ -55,8 +54,6 @@ class Session:
 
     def course(self, with_its_handouts: bool = False) -> Course:
         """The instructor's settings. Looking for every handout in the folder takes a moment."""
-        from snake_lessons.notebook.settings import find_course
-
         homes = self._homes()
         catalogue = (
             with_handouts(self.catalogue, *homes[::-1]) if with_its_handouts else self.catalogue
@@ -70,7 +67,7 @@ class Session:
 
     def given_out(self) -> Course:
         """The course with the lessons that the student has, even if course.toml has moved on."""
-        from snake_lessons.notebook.live import live_notebooks
+        from snake_lessons.notebook.history import live_notebooks
 
         course = self.course(with_its_handouts=True)
         known = course.catalogue.lessons
@@ -83,10 +80,9 @@ class Session:
 
     def _homes(self) -> list[Path]:
         """This folder, and any student's folder above it: a notebook may have been moved down."""
-        from snake_lessons.notebook import history
-        from snake_lessons.notebook.live import holds_lessons
+        from snake_lessons.notebook.history import FOLDER, holds_lessons
 
-        if (self.folder / history.FOLDER).is_dir():
+        if (self.folder / FOLDER).is_dir():
             return [self.folder]
         above = (
             each for each in self.folder.parents if holds_lessons(each, self.catalogue.lessons)

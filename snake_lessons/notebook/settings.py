@@ -1,24 +1,89 @@
-"""Reads and writes course.toml."""
+"""An instructor's choice of lessons and points, and the course.toml that holds it."""
 
 import json
 import math
 import tomllib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.engine.catalogue import Catalogue, nearest
 from snake_lessons.locale import languages
-from snake_lessons.notebook.course import Course, lesson_called
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.notebook.handouts import with_handouts
-from snake_lessons.notebook.storage import read_text
+from snake_lessons.notebook.handouts import (
+    SOLUTIONS,
+    with_handouts,
+)
+from snake_lessons.notebook.storage import UserError, read_text
 
 FILE_NAME = "course.toml"
 FORMAT = 1
 _FOR_EVERYONE = ("format", "lessons", "solutions", "points", "handed_out", "language")
 _FOR_THE_INSTRUCTOR = ("released", "graded", "show_hidden", "late")
+
+
+class Private(NamedTuple):
+    """What students are not given of a teacher's own lesson."""
+
+    declaration: dict[str, Any]  # with the hidden cases after the examples
+    solved: list[tuple[int, str]]  # the handout's code, with the solutions in it
+
+
+class Course(NamedTuple):
+    """A catalogue, with the instructor's settings."""
+
+    catalogue: Catalogue
+    chosen: tuple[str, ...] = ()  # the released lessons; empty if nobody has chosen
+    points: Mapping[str, float] = {}
+    solutions: bool = True
+    path: Path | None = None
+    graded: tuple[str, ...] = ()
+    show_hidden: bool = False
+    late: Any = None  # as it was written: only the grader reads it
+    private: Mapping[str, Private] = {}  # by lesson
+    is_for_everyone: bool = True  # whether students may have the file as it is
+    language: str | None = None
+    files: Mapping[str, bytes] = {}  # for everyone, by their paths from a notebook
+    takes_adapted: bool = False  # whether any teacher's version of a built-in lesson counts as that
+
+    @property
+    def lessons(self) -> tuple[str, ...]:
+        return self.chosen or tuple(self.catalogue.lessons)
+
+    @property
+    def solutions_folder(self) -> Path | None:
+        return self.path.parent / SOLUTIONS if self.path and self.private else None
+
+    def may_give(self, lesson: str) -> bool:
+        """May this lesson be given? With solutions off, a later one could give answers away."""
+        return self.solutions or lesson in self.lessons
+
+    def points_for(self, name: str) -> float:
+        usual = self.catalogue.points.get(name, self.points.get("default", 1))
+        return self.points.get(name, usual)
+
+    def with_lessons(self, names: Iterable[object]) -> "Course":
+        chosen = tuple(sorted(set(map(self.lesson_called, names))))
+        return self._replace(chosen=chosen or self.chosen)
+
+    def for_grading(self, names: Iterable[object]) -> "Course":
+        """The course with its graded lessons chosen, or else those that are named."""
+        return self._replace(chosen=self.graded).with_lessons(names)
+
+    def lesson_called(self, name: object) -> str:
+        if lesson := lesson_called(self.catalogue, name):
+            return lesson
+        raise UserError("no_such_lesson", name=name, names=", ".join(self.catalogue.lessons))
+
+
+def lesson_called(catalogue: Catalogue, name: object) -> str | None:
+    wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
+    names = {lesson.lower(): lesson for lesson in catalogue.lessons}
+    for own_name, lesson in list(names.items()):
+        number, _, topic = own_name.partition("_")
+        for short in (number, number.removeprefix("0"), topic) if number.isdigit() else ():
+            names.setdefault(short, lesson)
+    return names.get(wanted)
 
 
 def settings_file(given: Path | None, *folders: Path) -> Path | None:

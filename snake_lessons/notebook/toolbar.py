@@ -13,17 +13,15 @@ from types import ModuleType
 
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.locale import language, speak
-from snake_lessons.notebook.course import Course, title_of
-from snake_lessons.notebook.errors import UserError, explaining
 from snake_lessons.notebook.export import FILE_NAME, export
 from snake_lessons.notebook.folder import ZIP_NAME, copy_lessons, reset_lesson, update_lesson
-from snake_lessons.notebook.handouts import with_handouts
-from snake_lessons.notebook.history import lessons_kept
+from snake_lessons.notebook.handouts import title_of, with_handouts
+from snake_lessons.notebook.history import holds_lessons, lessons_kept
 from snake_lessons.notebook.language import remember
-from snake_lessons.notebook.live import holds_lessons
-from snake_lessons.notebook.restoring import restore
+from snake_lessons.notebook.restorer import restore
 from snake_lessons.notebook.session import Session
-from snake_lessons.notebook.settings import course_in, known_language
+from snake_lessons.notebook.settings import Course, course_in, known_language
+from snake_lessons.notebook.storage import UserError, explaining
 from snake_lessons.notebook.versions import Versions
 
 HandIn = Callable[[Path], tuple[list[str], Path | None]]

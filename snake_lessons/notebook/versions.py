@@ -7,19 +7,21 @@ from typing import Any, NamedTuple
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.locale import Message, sentences
 from snake_lessons.notebook import history
-from snake_lessons.notebook.course import Course, title_of
-from snake_lessons.notebook.errors import UserError, explaining
 from snake_lessons.notebook.folder import place_for
-from snake_lessons.notebook.live import live_notebooks
+from snake_lessons.notebook.handouts import title_of
+from snake_lessons.notebook.history import live_notebooks
 from snake_lessons.notebook.notebooks import Notebook, notebook_at
-from snake_lessons.notebook.rewriting import file_of, is_a_note, with_work_of
-from snake_lessons.notebook.storage import write_whole
-from snake_lessons.notebook.updating import (
+from snake_lessons.notebook.settings import Course
+from snake_lessons.notebook.storage import UserError, explaining, write_whole
+from snake_lessons.notebook.updates import (
     answered_in,
     cell_digest,
     cells_as_given,
+    file_of,
+    is_a_note,
     twins_of,
     up_to_date,
+    with_work_of,
 )
 
 

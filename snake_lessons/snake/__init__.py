@@ -3,7 +3,6 @@
 A board is a list of rows of numbers, which ../board.py defines. In reading order:
 
     grids       what can be pictured: a board, even a wrong one, or a list of blocks
-    colours     reads a colour's name
     look        what each cell looks like. Change the snake's colours or shape here
     svg         still pictures, and the same in words; `plots` draws line plots
 
@@ -13,7 +12,7 @@ A board is a list of rows of numbers, which ../board.py defines. In reading orde
     game        one game in progress, driven by a student's functions
     player      the loop that ticks a game; `painter` draws it, `controls` are its buttons
 
-    race        the race's rules; `standings` has its plot and its replay
+    race        the race's rules, and its standings
     champion    the pilot to beat
 
 static/ holds the scripts that run in the page, such as the one that reads the keyboard.

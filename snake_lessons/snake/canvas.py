@@ -19,10 +19,9 @@ from traitlets import CInt
 
 from snake_lessons.board import Position
 from snake_lessons.locale import Message
-from snake_lessons.snake.colours import rgb
 from snake_lessons.snake.controls import CanvasKeeper, styled
 from snake_lessons.snake.display import on_kernel_loop, show_live
-from snake_lessons.snake.look import Shape
+from snake_lessons.snake.look import Shape, rgb
 from snake_lessons.snake.svg import Picture, drawing_in_words
 
 

@@ -7,8 +7,8 @@ from numbers import Real
 from typing import Any
 
 from snake_lessons.locale import Message
-from snake_lessons.snake.colours import rgb
 from snake_lessons.snake.grids import Paint
+from snake_lessons.snake.look import rgb
 
 SHORTEST_WAIT = 10
 

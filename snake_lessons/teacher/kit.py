@@ -6,7 +6,7 @@ from pathlib import Path
 import snake_lessons
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.locale import ENGLISH, HERE, languages, speaking
-from snake_lessons.notebook.course import notebook_of
+from snake_lessons.notebook.handouts import notebook_of
 
 PACKAGE = Path(snake_lessons.__file__).parent
 EXAMPLE = PACKAGE / "teacher/release/example"  # a course, whose solutions a teacher may keep

@@ -12,7 +12,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from snake_lessons.locale import Message
-from snake_lessons.teacher.site.preview import Handler, Server
+from snake_lessons.teacher.site import Handler, Server
 from tests.browser.lab import (
     BROWSER_FLAGS,
     SMALL_LAPTOP,

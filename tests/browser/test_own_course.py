@@ -5,7 +5,7 @@ import sys
 import tarfile
 from pathlib import Path
 
-from snake_lessons.engine.cells import names_defined
+from snake_lessons.engine.source import names_defined
 from tests.browser.conftest import require
 from tests.browser.lab import SMALL_LAPTOP, Lab, free_port, serving, wait_for
 from tests.browser.site import PLACE, Host, Site, build, profile

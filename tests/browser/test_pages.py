@@ -2,12 +2,12 @@
 
 import pytest
 
-from snake_lessons.teacher.demo.page import DEMOS, demo_page
+from snake_lessons.teacher.demo import DEMOS, demo_page
 from tests.browser.lab import wait_for
+from tests.teacher.arena.test_tournament import LESSON, flying, tournament
 from tests.teacher.grade.handins import grade, run, solved
 from tests.teacher.grade.messy import renumber_that
 from tests.teacher.grade.stored import FOUR
-from tests.teacher.test_tournament import LESSON, flying, tournament
 
 # Whatever sticks out of the window or of its own box, and the smallest text in the demo itself.
 MEASURE = """() => {

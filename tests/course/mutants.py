@@ -15,7 +15,7 @@ from snake_lessons.engine.repair.program import Program
 from snake_lessons.engine.runner import judge_answer
 from snake_lessons.snake.offscreen import RecordingCanvas
 from snake_lessons.snake.race import Track
-from snake_lessons.teacher.release.mutants import mutations
+from snake_lessons.teacher.release.remarks import mutations
 from tests.cells import EXERCISES, run_cell
 from tests.snake.test_race import flown
 

@@ -4,7 +4,7 @@
 
 import pytest
 
-from snake_lessons.engine.cells import as_python
+from snake_lessons.engine.source import as_python
 from snake_lessons.engine.syntax_errors import causes_of
 
 

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from snake_lessons.engine import limits, waits
+from snake_lessons.engine import calls, limits
 from snake_lessons.engine.calls import guarded
 from tests.cells import run_cell
 
@@ -16,7 +16,7 @@ from tests.cells import run_cell
 def as_on_windows(monkeypatch):
     monkeypatch.delattr(signal, "pthread_kill", raising=False)
     monkeypatch.setattr(threading, "_allocate_lock", threading._allocate_lock)  # to put it back
-    waits.let_waits_be_ended()
+    calls.let_waits_be_ended()
 
 
 @pytest.mark.parametrize("wait", ["Queue().get(timeout=30)", "Event().wait(30)"])
@@ -30,9 +30,9 @@ def test_a_call_that_waits_is_ended_and_its_line_named(monkeypatch, wait):
 
 def test_a_wait_still_gets_its_answer_or_runs_out():
     line = queue.Queue()
-    threading.Timer(3 * waits.SPELL, line.put, ["here"]).start()
+    threading.Timer(3 * calls.SPELL, line.put, ["here"]).start()
     assert guarded(line.get).result == "here"
-    for seconds in (0, 0.01, 2.5 * waits.SPELL):
+    for seconds in (0, 0.01, 2.5 * calls.SPELL):
         assert guarded(lambda seconds=seconds: threading.Event().wait(seconds)).result is False
 
 

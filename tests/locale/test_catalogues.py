@@ -14,8 +14,9 @@ from babel.messages.pofile import read_po, write_po
 from snake_lessons.course import SNAKE
 from snake_lessons.locale import languages, retold, speaking
 from snake_lessons.locale.code import with_prose_replaced
-from snake_lessons.teacher.translate.editions import Editions
-from snake_lessons.teacher.translate.faults import FORMATTED, fault_in
+from snake_lessons.teacher.translate import Editions
+from snake_lessons.teacher.translate.catalogues import fault_in
+from snake_lessons.teacher.translate.texts import FORMATTED
 from tests.cells import EXERCISES, ROOT
 from tests.locale.editions import english_in, given, has_chinese
 from tests.teacher.grade.handins import run

@@ -14,6 +14,7 @@ import types
 import pyte
 import pytest
 
+from snake_lessons.notebook.export import Merger, statements_of
 from tests.cells import run_cell, solution_with
 from tests.teacher.grade.handins import code, run, write
 from tests.wording import says
@@ -297,3 +298,49 @@ def test_a_delay_that_does_not_work_is_left_out_by_name(work, body):
     game, told = with_a_notebook(work, "SLOW = nothing", f"def my_delay(length):\n    {body}")
     assert says(told, "stand_in_fails", name="my_delay")
     assert game["my_delay"](4) == 150
+
+
+@pytest.mark.parametrize(
+    "helper",
+    [
+        "def helper(size):\n    return size\nresult = helper(size=size)",
+        "def helper(*, size=size):\n    return size\nresult = helper(size=helper())",
+        "result = (lambda size: size)(size=size)",
+        "class Box:\n    size = size\n    twice = size * 2\nresult = Box.twice - Box().size",
+        "from dataclasses import dataclass\n@dataclass\nclass Box:\n    size: int = 0\n"
+        "result = Box(size=size).size",
+        "def helper():\n    def size():\n        return 7\n    return size()\n"
+        "result = helper() + size - 7",
+        "def helper():\n    import math\n    return math.floor(size)\nresult = helper()",
+        "def helper():\n    global size\n    size += 0\n    return int(f'{size}')\n"
+        "result = helper()",
+        "result = [size for size in [size]][0] * len([size for _ in 'a'])",
+    ],
+)
+def test_a_name_that_two_functions_use_differently_is_renamed_only_where_it_is_global(helper):
+    merger = Merger([], [])
+    statements = merger.add("one", list(statements_of("size = 1")))
+    statements += merger.add("result", list(statements_of(f"size = 7\n{helper}")))
+    exec("\n".join(each.text for each in statements), names := {})
+    assert (names["size"], names["result"]) == (1, 7)
+
+
+def test_a_helper_that_is_called_by_keyword_is_exported(work):
+    mine = """
+STEP = 10
+def steps(length, STEP):
+    return (length > STEP) + (length > 2 * STEP) + (length > 4 * STEP)
+def delay_for(length):
+    return [150, 100, 50, 10][steps(length, STEP=STEP)]
+check("delay_for")
+STEP = "!"
+def screen_text(state, score):
+    return "" if state == "playing" else f"{state} {score}{STEP}"
+check("screen_text")
+def add_score(score, outcome, worth):
+    return score + worth * len(STEP) if outcome == "ate" else score
+check("add_score")
+"""
+    program, said = exported(work, mine)
+    assert "STEP=STEP_for_delay_for" in program.read_text("utf-8"), said
+    assert runpy.run_path(program)["delay_for"](21) == 50

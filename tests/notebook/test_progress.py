@@ -1,7 +1,7 @@
 import pytest
 
 from snake_lessons.locale import Message
-from snake_lessons.notebook.progress import Progress
+from snake_lessons.notebook.saved_work import Progress
 from tests.cells import EXERCISES, LESSONS, run_cell, solution_with
 
 

@@ -9,8 +9,8 @@ import time
 import pytest
 
 from snake_lessons.course import SNAKE
-from snake_lessons.notebook import history, restoring
-from snake_lessons.notebook.browser.mirror import Mirror
+from snake_lessons.notebook import history, restorer
+from snake_lessons.notebook.mirror import Mirror
 from tests.cells import run_cell
 from tests.notebook.test_updates import kept, sources
 from tests.teacher.grade.handins import as_bytes, model, run, solved, starter, write, zipped
@@ -182,7 +182,7 @@ def test_an_answer_that_was_changed_back_stays_so(tmp_path):
     ids=range(6),
 )
 def test_a_bad_zip_is_refused_whole(tmp_path, monkeypatch, content, kind):
-    monkeypatch.setattr(restoring, "MOST_BYTES", 9000)
+    monkeypatch.setattr(restorer, "MOST_BYTES", 9000)
     result = restore(tmp_path, content)
     assert result.exit_code == 1 and says(result.output, kind)
     assert not (tmp_path / "desk").exists()

@@ -14,12 +14,12 @@ import pytest
 from snake_lessons.course import SNAKE
 from snake_lessons.locale import speaking
 from snake_lessons.notebook import history
-from snake_lessons.notebook.course import Course
 from snake_lessons.notebook.folder import copy_lessons, reset_lesson
-from snake_lessons.notebook.live import live_notebooks, notebooks_under
+from snake_lessons.notebook.history import live_notebooks, notebooks_under
 from snake_lessons.notebook.notebooks import fingerprint
-from snake_lessons.notebook.restoring import restore
-from snake_lessons.notebook.updating import cell_digest
+from snake_lessons.notebook.restorer import restore
+from snake_lessons.notebook.settings import Course
+from snake_lessons.notebook.updates import cell_digest
 from tests.browser.conftest import require
 from tests.locale.editions import STRIPES
 from tests.teacher.grade.handins import code, markdown, write

@@ -13,8 +13,7 @@ from typer.testing import CliRunner
 
 from snake_lessons.cli import app
 from snake_lessons.course import SNAKE
-from snake_lessons.notebook.history import versions_of
-from snake_lessons.notebook.live import last_worked_on
+from snake_lessons.notebook.history import last_worked_on, versions_of
 from snake_lessons.notebook.notebooks import fingerprint
 from tests.cells import ROOT
 from tests.teacher.grade.handins import code, markdown, model, starter

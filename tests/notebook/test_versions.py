@@ -7,7 +7,7 @@ import pytest
 
 from snake_lessons.course import SNAKE
 from snake_lessons.notebook import history
-from snake_lessons.notebook.live import last_worked_on
+from snake_lessons.notebook.history import last_worked_on
 from tests.locale.editions import has_chinese
 from tests.notebook.test_restoring import LESSON, WRONG, live, work_in
 from tests.notebook.test_updates import kept, sources

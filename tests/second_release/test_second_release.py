@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from snake_lessons.teacher.grade import grade
-from snake_lessons.teacher.site import build
+from snake_lessons.teacher import site
+from snake_lessons.teacher.grade import grader
 from tests.first_release.test_first_release import command, contents, python, sheet
 from tests.locale.editions import has_chinese
 from tests.teacher.grade.desk import type_in
@@ -67,8 +67,8 @@ def test_a_mistakes_credit_stays_with_its_students_when_its_kind_has_gone(old, m
                 answer.verdict = replace(answer.verdict, mistake=["", "swapped"][number % 2])
         return marked
 
-    mark_all = grade.mark_all
-    monkeypatch.setattr(grade, "mark_all", of_other_kinds)
+    mark_all = grader.mark_all
+    monkeypatch.setattr(grader, "mark_all", of_other_kinds)
     for _ in range(2):
         result = run(
             "grade", "submissions.zip", "--out", "results", "--roster", "grades.csv", *COURSE
@@ -201,4 +201,4 @@ def test_a_teachers_course_is_released_again_and_its_old_handouts_earn_nothing(o
 
 
 def test_a_sites_record_still_says_which_files_a_build_may_replace(old):
-    assert {"index.html", "files/quiz.ipynb"} <= build._written_before(old / "site")
+    assert {"index.html", "files/quiz.ipynb"} <= site._written_before(old / "site")

@@ -11,8 +11,7 @@ from snake_lessons import Canvas, reference
 from snake_lessons.board import DIRECTIONS
 from snake_lessons.course.scenes import long_snake, random_board
 from snake_lessons.snake import canvas as canvas_module
-from snake_lessons.snake.colours import rgb
-from snake_lessons.snake.look import Theme
+from snake_lessons.snake.look import Theme, rgb
 from snake_lessons.snake.painter import Painter
 
 

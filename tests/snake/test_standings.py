@@ -3,8 +3,8 @@ from xml.etree import ElementTree
 import pytest
 
 from snake_lessons.notebook.games import MOST_PILOTS
+from snake_lessons.snake.plots import race_plot, seeds_text
 from snake_lessons.snake.race import Entrant, Run, Track
-from snake_lessons.snake.standings import race_plot, seeds_text
 from tests.cells import run_cell
 
 

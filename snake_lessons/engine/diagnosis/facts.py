@@ -5,12 +5,12 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from snake_lessons.engine.cells import names_set_by, parse_cell
 from snake_lessons.engine.diagnosis import repairs
 from snake_lessons.engine.diagnosis.evidence import Evidence
 from snake_lessons.engine.repair import MISPLACED
 from snake_lessons.engine.repair.constants import SMALLEST_SIZE
 from snake_lessons.engine.repair.program import LOOPS, Program, names_in, quoted
+from snake_lessons.engine.source import names_set_by, parse_cell
 from snake_lessons.engine.values import plain, same
 from snake_lessons.locale import Message
 

@@ -4,8 +4,7 @@ import ast
 
 from snake_lessons.engine import repair as edits
 from snake_lessons.engine.diagnosis.evidence import Evidence
-from snake_lessons.engine.repair.constants import fixed_value
-from snake_lessons.engine.repair.counts import limit_itself, off_by_one
+from snake_lessons.engine.repair.constants import fixed_value, limit_itself, off_by_one
 from snake_lessons.engine.repair.draft import Edit
 from snake_lessons.engine.repair.operators import never_equal, wrong_comparison
 from snake_lessons.engine.repair.program import names_in

@@ -5,7 +5,8 @@ the answer's syntax tree, and yields what might have been meant there. If the ed
 passes, the sentence of that name in locale/english.toml is told. Nothing here decides a verdict.
 """
 
-from snake_lessons.engine.repair import constants, counts, operators, statements, uses
+from snake_lessons.engine.repair import constants, operators, statements, uses
+from snake_lessons.engine.repair.constants import limit_itself, off_by_one
 from snake_lessons.engine.repair.draft import Edit
 
 # Such code is suspect, so it is enough that the edit brings the failing case nearer to right.
@@ -41,8 +42,8 @@ COMMON: list[Edit] = [
     uses.overwritten,
     statements.wrong_order,
     uses.wrong_direction,
-    counts.limit_itself,
-    counts.off_by_one,
+    limit_itself,
+    off_by_one,
     operators.wrong_comparison,
     operators.and_for_or,
     statements.missing_step,

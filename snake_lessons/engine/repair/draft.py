@@ -9,7 +9,6 @@ from functools import cached_property
 from types import CodeType
 from typing import Any, NamedTuple
 
-from snake_lessons.engine.cells import parse_cell
 from snake_lessons.engine.exercise import Case
 from snake_lessons.engine.pictures import is_grid
 from snake_lessons.engine.repair.evaluator import Evaluator, Overrun, size_of
@@ -22,7 +21,7 @@ from snake_lessons.engine.repair.program import (
     names_in,
     statement,
 )
-from snake_lessons.engine.source import global_names
+from snake_lessons.engine.source import global_names, parse_cell
 
 ROUNDS_FOR_A_CASE, ROUNDS_FOR_AN_ITEM = 2000, 50  # enough for any sensible answer
 ENDLESS = 10  # times enough

@@ -8,8 +8,7 @@ from functools import cached_property, lru_cache
 from itertools import takewhile
 from typing import Any
 
-from snake_lessons.engine.cells import as_python
-from snake_lessons.engine.source import defined_in, definition_of, globals_used
+from snake_lessons.engine.source import as_python, defined_in, definition_of, globals_used
 from snake_lessons.locale import Message
 
 _ANNOTATIONS = {"returns", "annotation"}

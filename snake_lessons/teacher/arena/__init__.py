@@ -1,1 +1,193 @@
-"""`snake-lessons arena`: a tournament of a class's pilots."""
+"""`snake-lessons arena`: races a class's pilots, believing nothing but their moves.
+
+Each pilot flies in a sandbox, in ../grade/inside/pilot.py. The real games are kept here.
+"""
+
+import hashlib
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from snake_lessons.locale import Message, _, kind_of
+from snake_lessons.notebook.storage import UserError, prepare_folder, write_whole, writing_to
+from snake_lessons.snake.plots import lane_data, track_data
+from snake_lessons.snake.race import Entrant, Pilot, Run, Track, columns, fly, is_direction
+from snake_lessons.teacher.grade.intake import collect, refuse_an_unopened_download
+from snake_lessons.teacher.grade.intake.attempts import File
+from snake_lessons.teacher.grade.messages import Job, Work, words_from
+from snake_lessons.teacher.grade.results.register import Register
+from snake_lessons.teacher.grade.results.roster import read_roster
+from snake_lessons.teacher.grade.results.summary import about_the_names
+from snake_lessons.teacher.grade.running import MAY_BE_CHANCE, Lane, Setup, in_lanes
+from snake_lessons.teacher.pages import render_show
+from snake_lessons.teacher.sheets import sheet_bytes
+
+
+class Options(NamedTuple):
+    pilot: str  # the exercise that races
+    pacesetters: Mapping[str, Pilot]
+    games: int
+    seed: int
+    hide_names: bool
+    roster: Path | None = None
+    encoding: str | None = None
+    zip_encoding: str | None = None
+
+
+def tracks_from(seed: int, games: int) -> list[Track]:
+    """Make the games. Their seeds are hashed, so that one tells a pilot nothing of the next."""
+    digests = (hashlib.sha256(f"{seed}/{game}".encode()).digest() for game in range(games))
+    return [Track(int.from_bytes(digest)) for digest in digests]
+
+
+class _Referee:
+    """Keeps one pilot's real games, and makes each move that its process reports."""
+
+    def __init__(self, lane: Lane, tracks: Sequence[Track]) -> None:
+        self.lane, self.tracks = lane, tracks
+        self.runs: list[Run] = []
+        self.troubles: list[str] = []
+        self.has_a_pilot = True
+
+    def hear(self, reply: dict[str, Any]) -> None:
+        match reply:
+            case {"no_pilot": reason} if not self.runs:
+                self.has_a_pilot, self.troubles = False, [words_from(reason, 300)]
+            case {"new_game": True}:
+                self.stop_the_game(Message("gave_up"))
+                self.runs.append(Run(self.tracks[len(self.runs)]))
+            case {"moves": [*moves]}:
+                self._make(moves)
+            case {"stopped": reason}:
+                self.stop_the_game(words_from(reason, 300))
+
+    def _make(self, moves: list[Any]) -> None:
+        run = self.runs[-1]
+        for direction in moves:
+            if run.ending or not is_direction(direction):
+                raise ValueError("no such move")
+            run.move(direction)
+        self.lane.tell(food=run.food)
+
+    def stop_the_game(self, reason: str) -> None:
+        if self.runs and not self.runs[-1].ending:
+            self.runs[-1].ending = "stopped"
+            self.troubles.append(reason)
+
+
+def referee(lane: Lane, work: Work, pilot: str, tracks: Sequence[Track]) -> Entrant:
+    """Fly one notebook's pilot. The entrant has no name yet, and no games if there is no pilot."""
+    games = _Referee(lane, tracks)
+    tried_again = set[int]()
+    job = Job(work, [pilot], games=len(tracks))
+    runs = games.runs
+    for cause in lane.run(job, games.hear):
+        is_cut_short = runs and not runs[-1].ending and cause in MAY_BE_CHANCE
+        if is_cut_short and len(runs) not in tried_again:
+            tried_again.add(len(runs))
+            runs.pop()
+        games.stop_the_game(Message(cause))
+        lane.close()  # a message that it never read must not reach the next student's process
+        job.games = len(tracks) - len(runs)
+        if not job.games or not games.has_a_pilot:
+            break
+    for track in tracks[len(runs) :] if runs else []:
+        runs.append(Run(track))
+        games.stop_the_game(Message("ended_python"))
+    return Entrant("", runs, games.troubles[0] if games.troubles else "")
+
+
+def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Options) -> list[str]:
+    """Race a class's pilots, and write the page. Returns the summary."""
+    out = out.resolve()
+    key = out.with_name(f"{out.stem} (names).csv")
+    catalogue, pilot = setup.course.catalogue, options.pilot
+    lesson = catalogue.lesson_of[pilot]
+    with writing_to(out, ".html", ".htm"):
+        prepare_folder(out.parent)
+    register = Register(read_roster(options.roster, options.encoding)) if options.roster else None
+    files = collect(
+        paths,
+        setup.course.with_lessons([lesson]),
+        leave_out=[path.resolve() for path in (out, key, options.roster) if path],
+        identify=register.identify if register else None,
+        encoding=options.zip_encoding or options.encoding,
+    )
+    refuse_an_unopened_download(paths, files)
+    graded = [(file, file.work) for file in files if file.work and file.fate == "graded"]
+    entries = [(file, work) for file, work in graded if not file.owner.doubt]
+    if not graded:
+        raise UserError("no_pilots", lesson=lesson, pilot=pilot)
+    tracks = tracks_from(options.seed, options.games)
+    works = [work for _file, work in entries]
+    flown = in_lanes(partial(referee, pilot=pilot, tracks=tracks), works, setup)
+    names = [file.student.shown for file, _work in entries]
+    named = [replace(each, name=name) for each, name in zip(flown, names, strict=True)]
+    ranked = sorted((each for each in named if each.runs), key=lambda each: each.merit)
+    absent = {each.name: each.trouble for each in named if not each.runs}
+    absent |= {file.student.shown: file.owner.doubt for file, _work in graded if file.owner.doubt}
+    absent |= _without_the_lesson(files, lesson)
+
+    shown = ranked
+    if options.hide_names:
+        # A message may quote their code, and code may hold a name.
+        # The numbers are drawn by lot, or else Pilot 1 would always win.
+        numbers = random.Random(options.seed).sample(range(1, len(ranked) + 1), len(ranked))
+        aliases = (_("Pilot {number}").format(number=number) for number in numbers)
+        shown = [Entrant(alias, each.runs) for alias, each in zip(aliases, ranked, strict=True)]
+    with writing_to(out):
+        if options.hide_names:
+            pairs = [[alias.name, each.name] for alias, each in zip(shown, ranked, strict=True)]
+            write_whole(key, sheet_bytes([["pilot", "student"], *pairs]))
+        write_whole(out, _page(shown, {} if options.hide_names else absent, options))
+    leaders = [(place, filter(None, each.row[:3])) for place, each in _places(ranked)[:3]]
+    return [
+        Message("pilots_raced", pilots=len(ranked), games=len(tracks)),
+        *([f"   {' | '.join(columns()[:3])}"] if leaders else []),
+        *(f"{place}. {' | '.join(row)}" for place, row in leaders),
+        *(Message("not_raced", name=name, why=reason) for name, reason in absent.items()),
+        *(register.roster.sheet.news if register else []),
+        *about_the_names(files),
+        *([Message("may_race_twice")] if len(paths) > 1 and not register else []),
+        Message("to_repeat_the_games", seed=options.seed, protection=setup.protection),
+        *([Message("who_is_who", path=key)] if options.hide_names else []),
+        Message("open", path=out),
+    ]
+
+
+def _without_the_lesson(files: Sequence[File], lesson: str) -> dict[str, str]:
+    entered = {file.student for file in files if file.fate == "graded"}
+    others = [file for file in files if file.student not in entered and file.fate != "ignored"]
+    others.sort(key=lambda file: file.fate == "unreadable")  # that reason is the one to keep
+    return {
+        file.student.shown: Message("not_handed_in", lessons=lesson)
+        if kind_of(file.reason) == "lesson_not_graded"
+        else f"{file.name}: {file.reason}"
+        for file in others
+    }
+
+
+def _places(ranked: list[Entrant]) -> list[tuple[str, Entrant]]:
+    """Number the entrants. Equals share a place."""
+    merits = [each.merit for each in ranked]
+    return [(str(merits.index(each.merit) + 1), each) for each in ranked]
+
+
+def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> bytes:
+    tracks = tracks_from(options.seed, options.games)
+    pilots = options.pacesetters
+    pacesetters = [Entrant(name, fly(pilots[name], tracks)[0]) for name in pilots]
+    rows = _places(ranked)
+    rows = sorted([*rows, *(("", each) for each in pacesetters)], key=lambda row: row[1].merit)
+    games = [[lane_data(each.name, run) for run in each.runs] for _place, each in rows]
+    return render_show(
+        "tournament",
+        columns=columns(),
+        rows=rows,
+        absent=absent,
+        seed=options.seed,
+        data={"track": track_data(tracks[0]), "games": games},
+    )

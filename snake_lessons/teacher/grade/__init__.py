@@ -1,1 +1,8 @@
-"""Submissions in, scores and reports out."""
+"""`snake-lessons grade`: submissions in, marks and reports out. Start with `grader`.
+
+intake/   finds the notebooks in a download, and whose they are
+running/  starts and watches a process for each, and gets its verdicts
+inside/   what runs in that process; `messages` and `tries` are shared with it
+record/   marks.db, which holds the hand-ins, the verdicts and what people have typed
+results/  works out the marks from the record, and writes the sheets and pages
+"""

@@ -1,6 +1,10 @@
 """The ways in which an answer is tried, for every kind of exercise. A pass in any of them counts.
 
-They differ in whose helpers it calls, and in the moment of the notebook at which it is called.
+They differ in the *moment*, a place in the notebook whose variables the answer sees, and in whose
+helpers it calls. To *lend* a helper is to put the model's in place of the student's.
+
+A built-in answer is tried beside its model (inside/marker.py), which is three times as quick. A
+teacher's own is tried from outside (running/decisions.py), so that no hidden result is in reach.
 """
 
 from collections.abc import Callable, Iterable, Sequence

@@ -6,11 +6,9 @@ from pathlib import Path
 
 from snake_lessons.locale import Message, languages
 from snake_lessons.notebook.archives import zip_of
-from snake_lessons.notebook.course import Course
-from snake_lessons.notebook.errors import writing_to
 from snake_lessons.notebook.handouts import SOLUTIONS
-from snake_lessons.notebook.settings import FILE_NAME, settings_text
-from snake_lessons.notebook.storage import write_whole
+from snake_lessons.notebook.settings import FILE_NAME, Course, settings_text
+from snake_lessons.notebook.storage import write_whole, writing_to
 from snake_lessons.notebook.supplies import FILES
 from snake_lessons.teacher.kit import kit_files
 

@@ -11,10 +11,10 @@ from snake_lessons.engine.verdict import verdict_text
 from snake_lessons.locale import ENGLISH, Message, speak
 from snake_lessons.notebook.settings import settings_file
 from snake_lessons.notebook.storage import write_whole
-from snake_lessons.teacher.grade.intake.batch import collect
+from snake_lessons.teacher.grade.intake import collect
 from snake_lessons.teacher.grade.intake.platforms import Student
-from snake_lessons.teacher.grade.results.scores import Score, assess_files, language_of_most
-from snake_lessons.teacher.grade.running.lanes import Setup
+from snake_lessons.teacher.grade.results import Score, assess_files, language_of_most
+from snake_lessons.teacher.grade.running import Setup
 from snake_lessons.teacher.grade.running.sandbox import choose_protection, without_root
 from snake_lessons.teacher.release.own_course import open_course
 

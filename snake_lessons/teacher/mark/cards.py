@@ -1,21 +1,23 @@
-"""The marks as the page needs them: a small card for each question, answer, group and student."""
+"""The marks as the page needs them: a small card for each question, answer, group and student.
 
-from collections.abc import Iterator, Mapping
+An assistant's page holds a share of the cards.
+"""
+
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from snake_lessons.locale import Message
 from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.messages import words_from
-from snake_lessons.teacher.grade.record.entries import NUMBERS, Entry, Row, Typed
-from snake_lessons.teacher.grade.record.rubrics import Rubric
-from snake_lessons.teacher.grade.results.difficulties import SameMistake
+from snake_lessons.teacher.grade.record import NUMBERS, Entry, Row, Rubric, Typed
+from snake_lessons.teacher.grade.results import Record, Score
 from snake_lessons.teacher.grade.results.late import Delay
-from snake_lessons.teacher.grade.results.scores import Record, Score
 from snake_lessons.teacher.grade.results.summary import author_of
-from snake_lessons.teacher.grade.results.totals import Marks
-from snake_lessons.teacher.grade.sheets import plain_cell
+from snake_lessons.teacher.grade.results.totals import Marks, SameMistake
+from snake_lessons.teacher.sheets import plain_cell
 
 Card = dict[str, Any]
+_FOR_THE_TEACHER: Card = {"notes": [], "lateness": [], "cells": {}, "needs": [], "points": None}
 
 
 def id_of(what: Row | str) -> str:
@@ -153,3 +155,43 @@ def _in_words(delay: Delay) -> str:
     if not delay.days:
         return Message("came_late" if delay.days is None else "came_excused")
     return Message("came_days_late", days=delay.days)
+
+
+def shares_of(
+    cards: Mapping[str, Card], questions: Collection[str], count: int, by: str
+) -> list[dict[str, Card]]:
+    """Divide the cards among `count` assistants, `by` "student" or by "question"."""
+    bundles: dict[str, list[Card]] = {}
+    for card in cards.values():
+        if card["kind"] == "answer" and card["question"] in questions:
+            bundles.setdefault(card[by], []).append(card)
+    shares: list[list[Card]] = [[] for _ in range(count)]
+    for bundle in sorted(bundles.values(), key=_weight, reverse=True):
+        min(shares, key=_weight).extend(bundle)
+    return [_with_their_cards(answers, cards, by) for answers in shares]
+
+
+def still_to_mark(cards: Collection[Card]) -> int:
+    return sum(bool(_for_an_assistant(card)) for card in cards)
+
+
+def _for_an_assistant(card: Card) -> list[str]:
+    return [need for need in card["needs"] if need not in ("late", "conflict")]
+
+
+def _weight(answers: list[Card]) -> tuple[int, int]:
+    return still_to_mark(answers), len(answers)
+
+
+def _with_their_cards(answers: list[Card], cards: Mapping[str, Card], by: str) -> dict[str, Card]:
+    """Add the cards that go with these answers. Only a whole question's marker gets its groups."""
+    share = {}
+    for answer in answers:
+        share[answer["id"]] = answer | {"needs": _for_an_assistant(answer)}
+        share[answer["question"]] = cards[answer["question"]]
+        share[answer["student"]] = cards[answer["student"]] | _FOR_THE_TEACHER
+        if group := answer["group"]:
+            share[group] = (
+                cards[group] | {"needs": []} | ({} if by == "question" else {"answers": []})
+            )
+    return share

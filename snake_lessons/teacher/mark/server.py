@@ -17,11 +17,11 @@ from tornado.netutil import bind_sockets
 from tornado.web import Application, Finish, HTTPError, RequestHandler
 
 from snake_lessons.locale import Message
-from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.lab import LOOPBACK, refuse_busy_port
+from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.grade.record.database import FILE_NAME
-from snake_lessons.teacher.grade.results.publish import ENDING_SIGNALS
-from snake_lessons.teacher.mark.desk import Desk
+from snake_lessons.teacher.grade.results.publisher import ENDING_SIGNALS
+from snake_lessons.teacher.mark import Desk
 
 _REQUESTS = "sync|contents|history|write|merge|share"  # each is a method of the Desk
 _HEADERS = {

@@ -1,23 +1,32 @@
-"""The kinds of case that a teacher can write, and the data that each becomes."""
+"""What a teacher can set, and the data that each becomes: the kinds of case, and questions."""
 
+import math
+import re
 import textwrap
-from collections.abc import Callable, Container, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from inspect import isclass
 from pathlib import PureWindowsPath
-from typing import Any
+from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import Stopped
 from snake_lessons.engine.exercise import Case, ask
-from snake_lessons.engine.own_cases import case_from
+from snake_lessons.engine.own_cases import Data, arguments_as_data, as_data, case_from
 from snake_lessons.engine.scripts import Script
 from snake_lessons.engine.source import defined_in, signature_of, source_of
-from snake_lessons.engine.transport import Data, arguments_as_data, as_data
 from snake_lessons.engine.values import File, Other, plain, same, written
-from snake_lessons.locale import in_english
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.notebook.packing import Package, pack
+from snake_lessons.locale import Message, in_english
+from snake_lessons.notebook.excerpts import Package, pack
+from snake_lessons.notebook.settings import is_an_amount
+from snake_lessons.notebook.storage import UserError
 from snake_lessons.snake.grids import BOARDS
+from snake_lessons.teacher.release import (
+    SourceCell,
+    placeholder_for,
+    split_answer,
+    without_comments,
+)
+from snake_lessons.teacher.sheets import number_text
 
 Arguments = tuple[Any, ...] | Case
 
@@ -168,3 +177,73 @@ def parts_of(value: Any) -> Iterator[Any]:
     if type(value) in (list, tuple, set, frozenset, dict):
         for part in value.items() if type(value) is dict else value:
             yield from parts_of(part)
+
+
+class Question(NamedTuple):
+    """The arguments of `question`. A written one needs no such call."""
+
+    title: Any = ""
+    points: Any = None
+    rubric: Any = {}  # noqa: RUF012 - never changed
+    show_rubric: bool = False
+
+    @property
+    def most(self) -> float | None:
+        """Its points: as given, or else those of the rubric's items that earn any."""
+        earned = sum(points for points in self.rubric.values() if points > 0)
+        return (earned or None) if self.points is None else self.points
+
+
+asked: list[Question] = []  # since the runner of the notebook last looked
+
+
+def add_question(question: Question) -> None:
+    items = question.rubric.items() if isinstance(question.rubric, Mapping) else [(None, None)]
+    is_sound = all(isinstance(text, str) and _is_a_number(points) for text, points in items)
+    if not is_sound or not isinstance(question.title, str):
+        raise UserError("odd_question")
+    if question.points is not None and not is_an_amount(question.points):
+        raise UserError("points_not_a_number", name=question.title, value=question.points)
+    asked.append(question._replace(title=" ".join(question.title.split())))
+
+
+def _is_a_number(value: Any) -> bool:
+    return type(value) in (int, float) and math.isfinite(value)
+
+
+class Prompt(NamedTuple):
+    title: str  # by which the grader finds the answer, so no other cell may have it
+    text: str
+    words: str  # to name it by; empty if it has none of its own
+
+
+def prompt_for(
+    question: Question, cell: SourceCell, starter: str, cells: list[SourceCell], number: int
+) -> Prompt:
+    """Make the cell in which a student answers. `number` counts the notebook's questions."""
+    rubric = [
+        Message("rubric_item", points=number_text(points), text=" ".join(text.split()))
+        for text, points in (question.rubric if question.show_rubric else {}).items()
+    ]
+    rubric = [Message("rubric_heading"), *rubric] if rubric else []
+    if cell.is_code:
+        if not question.title:
+            raise UserError("question_needs_a_title")
+        title = str(Message("your_code_for", title=question.title))
+        heading = "\n".join(f"# {line}" for line in [title, *rubric])
+        # At the margin, the three dots would be shown as the cell's result.
+        starter = starter.replace("\n".join(placeholder_for("code")), f"# {Message('write_here')}")
+        return Prompt(title, f"{heading}\n\n{starter}", question.title)
+    prompt = without_comments(split_answer(cell.cell.source, [])[0]).strip()
+    title = words = prompt.partition("\n")[0].strip("#*_: ")
+    is_unique = sum(title in each.starter for each in cells) == 1
+    if len(title) < len("Question") or not is_unique:
+        title, words = str(Message("your_answer_to", number=number)), ""
+        prompt = f"{prompt}\n\n**{title}:**".strip()
+    parts = [prompt, "\n".join(rubric), *placeholder_for("markdown")]
+    return Prompt(title, "\n\n".join(filter(None, parts)), question.title or words)
+
+
+def name_for(lesson: str, words: str) -> str:
+    first = re.findall(r"\w+", words.lower())[:5] if words else ["question"]
+    return re.sub(r"\W+", "_", "_".join([lesson, *first]))[:60]

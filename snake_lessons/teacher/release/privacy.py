@@ -1,23 +1,84 @@
-"""Decides which statements of a teacher's own notebook are made for marking.
+"""Decides which statements of a teacher's notebook are made for marking, and cuts them out.
 
 Those are the ones that hidden cases are made from, and the ones that use them. The exception is
-what the solutions need, since a student's answer needs it too.
+what the solutions need, since a student's answer needs it too. Unlike notebook/excerpts.py, this
+goes by a recorded run: a value that is changed in place, unseen in the text, must not leak.
 """
 
 import ast
+import copy
+import re
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice, product
 from typing import Any
 
-from snake_lessons.engine.cells import Definition, parse_cell
-from snake_lessons.notebook.errors import UserError
+from snake_lessons.engine.source import (
+    Definition,
+    as_python,
+    definitions_in,
+    names_set_by,
+    parse_cell,
+    text_of,
+)
+from snake_lessons.notebook.storage import UserError
+from snake_lessons.teacher.release import SourceCell, placeholder_for
 from snake_lessons.teacher.release.cases import Broken, Raises, Right
-from snake_lessons.teacher.release.lineage import Lineage
 from snake_lessons.teacher.release.steps import Step, names_read_by
 from snake_lessons.teacher.release.tasks import MOST_CASES, Task
 
 _PUBLIC_OPTIONS = ("solution", "examples", "hints", "points", "judge", "pictures")
+
+
+class Lineage:
+    """Which steps each value was made from. The trail ends at `answers`, which students write."""
+
+    def __init__(self, steps: list[Step], answers: Collection[str]) -> None:
+        self.answers = {step for step in steps if getattr(step.statement, "name", "") in answers}
+        self._reads = {step: names_read_by(step.statement) for step in steps}
+        self.behind: dict[Step, set[Step]] = {}
+        self._makers_at: dict[Step | None, dict[str, list[Step]]] = {}  # None is the end
+        makers: dict[str, list[Step]] = {}
+        for step in steps:
+            self._makers_at[step] = makers
+            self.behind[step] = self.of(self._reads[step], step)
+            changed = {name: [*makers.get(name, []), step] for name in step.changes}
+            makers = makers | changed | {name: [step] for name in step.sets}
+        self._makers_at[None] = makers
+
+    def makers_of(self, names: Iterable[str], at: Step | None) -> set[Step]:
+        """The step that last set each name before that one, and any that changed its value."""
+        return {step for name in names for step in self._makers_at[at].get(name, [])}
+
+    def of(self, names: Iterable[str], at: Step | None, but: Collection[Step] = ()) -> set[Step]:
+        """The steps that these names were made from, at any remove, but not by way of `but`."""
+        found, waiting = set[Step](), self.makers_of(names, at).difference(but)
+        while waiting:
+            found.add(step := waiting.pop())
+            if step not in self.answers:
+                used = self.makers_of(self._reads[step], step) | self._called_for(step, at)
+                waiting |= used.difference(found, but)
+        return found
+
+    def needed_by_the_answers(self) -> set[Step]:
+        """The steps that each answer needs when first tried. One that only fills a log is not."""
+        read = {name for step in self.answers for name in self._reads[step]}
+        uses = {s for s in self.behind if self.behind[s] & self.answers and not s.sets & read}
+        uses = {step for step in uses if step.changes}
+        needed, names, untried = set[Step](), set[str](), set[str]()
+        for step in self.behind:
+            if step in self.answers:
+                names, untried = names | self._reads[step], untried | step.sets
+            if tried := untried & {step.checks, *(task.name for task in step.tasks)}:
+                needed, untried = needed | self.of(names, step, but=uses), untried - tried
+        return needed | self.of(names if untried else (), None, but=uses)
+
+    def _called_for(self, step: Step, at: Step | None) -> set[Step]:
+        """The steps that a function's names stand for when it is called, and not when defined."""
+        is_late = any(
+            isinstance(each, Definition | ast.Lambda) for each in ast.walk(step.statement)
+        )
+        return self.makers_of(self._reads[step], at) if is_late else set()
 
 
 class Privacy:
@@ -154,3 +215,52 @@ def _values_of(argument: ast.expr, step: Step, may_loop: bool = True) -> list[An
             lists = _values_of(node.iter, step, may_loop=False)
             return [item for each in lists if isinstance(each, list | tuple) for item in each]
     return [step.values[name]] if name in step.values else []
+
+
+def cut(text: str, steps: list[Step], gone: Collection[Step]) -> str:
+    """Take the steps that are `gone` out of a cell's starter or answer."""
+    if not (going := [step for step in steps if step in gone]):
+        return text
+    fates = {ast.dump(step.statement): step in gone for step in steps}
+    names = {name for step in going for name in step.sets}
+    statements = parse_cell(text).body
+    # A statement with markers in it is not as it ran, and so is known by what it sets.
+    kept = [s for s in statements if not fates.get(ast.dump(s), names & {*names_set_by(s)})]
+    if all(step.imports_the_author for step in going):
+        lines = text.split("\n")
+        for each in reversed([each for each in statements if each not in kept]):
+            place = slice(each.lineno - 1, each.end_lineno)
+            lines[place] = [ast.unparse(other) for other in kept if other.lineno == each.lineno]
+        return "\n".join(lines).strip("\n")
+    # The comments go too, since one may tell. So do the magics, which are read as `pass`.
+    kept = [each for each in kept if not isinstance(each, ast.Pass)]
+    return "\n".join(_without_a_comment(each, as_python(text)[0]) for each in kept).rstrip()
+
+
+def _without_a_comment(statement: ast.stmt, python: str) -> str:
+    """A statement's text. Only a definition keeps its lines: another's may end in a comment."""
+    if not isinstance(statement, Definition):
+        return ast.get_source_segment(python, statement) or ast.unparse(statement)
+    return text_of(statement, python) + "\n"
+
+
+def with_first_lines(cell: SourceCell, names: list[str]) -> str:
+    """A cell's starter, with the first line of each definition that is all between the markers."""
+    if not cell.has_markers:
+        return cell.starter
+    try:
+        as_python(cell.starter)
+    except SyntaxError as error:
+        raise UserError("starter_is_not_python", error=error.msg) from error
+    placeholder, whole = placeholder_for("code"), definitions_in(cell.answer)
+    missing = [name for name in names if name not in definitions_in(cell.starter)]
+    if not (stubs := ["\n    ".join([_first_line(whole[name]), *placeholder]) for name in missing]):
+        return cell.starter
+    before, *after = re.split("(?m)^" + re.escape("\n".join(placeholder)), cell.starter)
+    return "".join([before, "\n\n\n".join(stubs), *after]).rstrip()
+
+
+def _first_line(definition: Definition) -> str:
+    bare = copy.copy(definition)
+    bare.decorator_list, bare.body = [], [ast.Pass()]
+    return ast.unparse(bare).partition("\n")[0]

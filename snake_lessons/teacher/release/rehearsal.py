@@ -11,11 +11,11 @@ from traitlets.config import Config
 
 from snake_lessons.engine.calls import guarded
 from snake_lessons.engine.faults import fault_from_error
-from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.handouts import ALWAYS_IMPORTED
 from snake_lessons.notebook.session import Session
-from snake_lessons.teacher.release.handout import OwnLesson
-from snake_lessons.teacher.release.markers import FAILS_ON_PURPOSE
+from snake_lessons.notebook.storage import UserError
+from snake_lessons.teacher.release import FAILS_ON_PURPOSE
+from snake_lessons.teacher.release.own_lesson import OwnLesson
 
 CELL_SHARE = 100  # of the limits: a cell may hold several checks
 _CHANGE_THE_NAMES = ("reset", "reset_selective", "xdel", "cd", "run", "time", "timeit", "capture")

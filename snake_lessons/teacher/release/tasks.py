@@ -13,15 +13,15 @@ from snake_lessons.engine.catalogue import Catalogue, nearest
 from snake_lessons.engine.declared import WithOwnLessons, label_of, own_case
 from snake_lessons.engine.exercise import FURTHER_CASES, GENERATED_CASES, Call, Case, ask
 from snake_lessons.engine.limits import off_the_meter
+from snake_lessons.engine.own_cases import Data, call_as_data
 from snake_lessons.engine.runner import try_cases
 from snake_lessons.engine.scripts import Script
 from snake_lessons.engine.source import functions_in, globals_used, signature_of
-from snake_lessons.engine.transport import Data, call_as_data
 from snake_lessons.engine.values import Other, same, written
 from snake_lessons.locale import Message, in_english
-from snake_lessons.notebook.errors import UserError
 from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.settings import is_an_amount
+from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.release.cases import (
     Broken,
     CaseReader,

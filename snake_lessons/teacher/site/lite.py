@@ -1,19 +1,28 @@
-"""JupyterLite itself, with the course's lessons, settings and extensions."""
+"""Builds JupyterLite with the course's lessons and settings, and adds our own pages to it."""
 
 import json
 import sys
 from pathlib import Path
 
-from snake_lessons.locale import ENGLISH, language
-from snake_lessons.notebook.course import Course, notebook_of
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
+
+from snake_lessons.locale import ENGLISH, Message, language, language_tag
+from snake_lessons.notebook.handouts import given_notebook, notebook_of, title_of
 from snake_lessons.notebook.lab import menus_in_this_language
 from snake_lessons.notebook.language import OF_THE_SITE
-from snake_lessons.notebook.settings import FILE_NAME, settings_for_students
-from snake_lessons.notebook.storage import decoded
+from snake_lessons.notebook.notebooks import clean_copy_in
+from snake_lessons.notebook.settings import FILE_NAME, Course, settings_for_students
+from snake_lessons.notebook.storage import checksum, decoded
 from snake_lessons.notebook.supplies import write_files
 from snake_lessons.teacher.kit import PACKAGE
-from snake_lessons.teacher.site.runtime import PACKAGES, SITE_PACKAGES, kernel_extension
-from snake_lessons.teacher.site.tools import run
+from snake_lessons.teacher.site.runtime import (
+    HERE,
+    LITE,
+    PACKAGES,
+    SITE_PACKAGES,
+    kernel_extension,
+    run,
+)
 
 _JUPYTER = PACKAGE / "notebook/jupyter"
 _WIDGETS = ("@jupyter-widgets/jupyterlab-manager", "anywidget", "ipycanvas")
@@ -33,10 +42,17 @@ _SETTINGS = {
         "toolbar": [{"name": name, "disabled": True} for name in ("cut", "copy", "paste")]
     },
 }
+_templates = Environment(
+    loader=FileSystemLoader(HERE / "static"),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+    keep_trailing_newline=True,
+)
+_templates.globals.update(say=Message, language_tag=language_tag)
 
 
 def _config() -> dict[str, object]:
-    startup = f"{SITE_PACKAGES}/snake_lessons/notebook/browser/startup.py"
+    startup = f"{SITE_PACKAGES}/snake_lessons/notebook/jupyter/startup.py"
     environment = {"PYTHONSTARTUP": startup, OF_THE_SITE: language()}
     kernel = {
         "pyodideUrl": "./python/pyodide.mjs",
@@ -79,3 +95,50 @@ def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
     }.items():
         (lite / name).write_text(json.dumps(content), encoding="utf-8")
     run("site_failed", lite, sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build")
+
+
+def _write(site: Path, name: str, **values: object) -> None:
+    (site / name).write_bytes(_templates.get_template(name).render(values).encode())
+
+
+def _change(path: Path, changes: dict[str, str]) -> None:
+    text = path.read_text(encoding="utf-8")
+    for old, new in changes.items():
+        assert old in text, old
+        text = text.replace(old, new, 1)
+    path.write_bytes(text.encode())
+
+
+def write_pages(course: Course, site: Path) -> None:
+    found = {name: given_notebook(course.catalogue, name) for name in course.lessons}
+    lessons = {name: notebook for name, notebook in found.items() if notebook}
+    _write(site, "index.html", titles={name: title_of(course.catalogue, name) for name in lessons})
+    fingerprints = {name: each.fingerprint for name, each in lessons.items()}
+    own = {
+        name: "".join(cell.source for cell in clean_copy_in(each) if cell.id != "declaration")
+        for name, each in lessons.items()
+    }
+    version = LITE["jupyterlite-core"]
+    _write(site, "boot.js", fingerprints=fingerprints, own_lessons=own, lite_version=version)
+    _change(
+        site / "lab/index.html",
+        {
+            "await import(": "await (await import('../boot.js')).prepare();\n        await import(",
+            'rel="preload"': "",  # nothing may be fetched before the cache is in charge
+            'rel="manifest" href="../manifest.webmanifest"': 'rel="icon" href="data:,"',
+            "<title>JupyterLite": "<title>snake-lessons",
+        },
+    )
+    naming = "config.contentsStorageName = snakeSite.database;"
+    _change(site / "config-utils.js", {"// rewrite the config": naming})
+    (site / ".nojekyll").touch()  # or GitHub Pages leaves some files out
+    (site / "service-worker.js").rename(site / "lite-service-worker.js")
+    _write(site, "service-worker.js", checksums=checksums_in(site))
+
+
+def checksums_in(site: Path) -> dict[str, str]:
+    return {
+        path.relative_to(site).as_posix(): checksum(path.read_bytes())
+        for path in sorted(site.rglob("*"))
+        if path.is_file()
+    }

@@ -16,7 +16,7 @@ from importlib.util import cache_from_source
 from pathlib import Path
 
 PACKAGES = site.getsitepackages()[0]
-_NOT_FOR_A_LESSON = ("teacher", "cli", "__main__", "notebook.lab", "notebook.browser.startup")
+_NOT_FOR_A_LESSON = ("teacher", "cli", "__main__", "notebook.lab")
 
 
 def import_what_a_lesson_does() -> None:

@@ -1,20 +1,23 @@
-"""Python for the browser: Pyodide, with the kit and its libraries."""
+"""Fetches and packs Python for the browser: Pyodide, with the kit and its libraries."""
 
 import json
 import re
 import shutil
+import subprocess
 import sys
 import tarfile
-from importlib.metadata import distribution
+from importlib.metadata import PackageNotFoundError, distribution, version
 from pathlib import Path
 
 from snake_lessons.locale import ENGLISH, language
 from snake_lessons.notebook.archives import zip_of
-from snake_lessons.notebook.course import Course
-from snake_lessons.notebook.storage import checksum
+from snake_lessons.notebook.settings import Course
+from snake_lessons.notebook.storage import UserError, checksum
 from snake_lessons.teacher.kit import kit_files
-from snake_lessons.teacher.site.tools import PYODIDE, PYTHON, run
 
+# The `site` extra. Each release of the kernel is made for one Pyodide.
+LITE = {"jupyterlite-core": "0.8.8", "jupyterlite-pyodide-kernel": "0.8.8"}
+PYODIDE, PYTHON = "pyodide@314.0.8", "3.14"
 HERE = Path(__file__).parent
 SITE_PACKAGES = f"/lib/python{PYTHON}/site-packages"
 LOCK = "pyodide-lock.json"
@@ -28,6 +31,36 @@ _UNUSED = re.compile(
     r"|.*\.(so|pyd|pyi|c|map)|.*\.dist-info/RECORD"
     r"|pygments/lexers/(?!(__init__|_mapping|python|special|shell|diff)\.py).*"
 )
+
+
+def _installed(name: str) -> str:
+    try:
+        return version(name)
+    except PackageNotFoundError:
+        return ""
+
+
+def require_tools() -> None:
+    if any(_installed(name) != LITE[name] for name in LITE):
+        packages = " ".join(f"{name}=={LITE[name]}" for name in LITE)
+        raise UserError("site_needs_its_extra", python=sys.executable, packages=packages)
+    if not (shutil.which("npm") and shutil.which("node")):
+        raise UserError("site_needs_node")
+
+
+def run(kind: str, folder: Path, program: str, *words: object) -> None:
+    """Run a program. If it fails, raise an error of this kind, with the program's last words."""
+    done = subprocess.run(
+        [shutil.which(program) or program, *map(str, words)],
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        capture_output=True,
+        encoding="utf-8",
+        errors="replace",
+    )
+    if done.returncode:
+        last_words = (done.stderr.strip() or done.stdout.strip()).splitlines()[-8:]
+        raise UserError(kind, cause="\n".join(last_words))
 
 
 def kernel_extension() -> Path:

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from snake_lessons.course import SNAKE
 from snake_lessons.engine.calls import swapped
-from snake_lessons.engine.cells import names_defined
 from snake_lessons.engine.check import assess
+from snake_lessons.engine.source import names_defined
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.notebook.session import Session
 from tests.cells import ROOT, run_cell

@@ -8,13 +8,12 @@ from functools import cache
 from pathlib import Path
 
 from snake_lessons.course import SNAKE
-from snake_lessons.notebook.course import Course
 from snake_lessons.notebook.notebooks import read_notebook
+from snake_lessons.notebook.settings import Course
 from snake_lessons.teacher.grade.cache import digest
-from snake_lessons.teacher.grade.intake.lessons import Lessons
-from snake_lessons.teacher.grade.running.lanes import Setup
-from snake_lessons.teacher.grade.running.marking import marked_as_data, marked_from
-from snake_lessons.teacher.grade.running.private import mark_all
+from snake_lessons.teacher.grade.intake.reader import Lessons
+from snake_lessons.teacher.grade.running import Setup
+from snake_lessons.teacher.grade.running.answers import mark_all, marked_as_data, marked_from
 from snake_lessons.teacher.grade.running.sandbox import choose_protection
 from tests.cells import solution_with
 from tests.teacher.grade.handins import as_bytes, solved

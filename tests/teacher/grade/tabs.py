@@ -5,7 +5,7 @@ import json
 from itertools import count
 
 from snake_lessons.course import SNAKE
-from snake_lessons.teacher.mark.desk import Desk
+from snake_lessons.teacher.mark import Desk
 
 _pages = count(1)
 

@@ -11,12 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snake_lessons.course import QUESTIONS, SNAKE
-from snake_lessons.notebook.course import Course
-from snake_lessons.notebook.errors import Unreadable
 from snake_lessons.notebook.notebooks import read_notebook
-from snake_lessons.teacher.grade.intake import files as limits
-from snake_lessons.teacher.grade.intake.batch import collect
-from snake_lessons.teacher.grade.intake.lessons import Lessons
+from snake_lessons.notebook.settings import Course
+from snake_lessons.notebook.storage import Unreadable
+from snake_lessons.teacher.grade.intake import collect, downloads
+from snake_lessons.teacher.grade.intake.reader import Lessons
 from tests.teacher.grade.handins import NAMES, as_bytes, code, markdown, run, solved, write, zipped
 from tests.wording import says
 
@@ -155,8 +154,8 @@ def with_bzip2():
 
 
 def test_what_is_past_a_limit_is_refused_and_the_rest_goes_on(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "LARGEST_FILE", limits.MEGABYTE)
-    monkeypatch.setattr(limits, "INNER_ALLOWANCE", (2 * limits.MEGABYTE, 10))
+    monkeypatch.setattr(downloads, "LARGEST_FILE", downloads.MEGABYTE)
+    monkeypatch.setattr(downloads, "INNER_ALLOWANCE", (2 * downloads.MEGABYTE, 10))
     handed_in = {
         "larger than the limit of 1 MB": zipped({"a.ipynb": b" " * 2**21}),
         "unpacks to more than 2 MB": zipped({f"{n}.ipynb": b" " * 2**20 for n in range(3)}),

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 from snake_lessons.locale import sentences
-from snake_lessons.teacher.grade import grade
+from snake_lessons.teacher.grade import grader
 from tests.teacher.grade.desk import FOUR, PAIR, edit, row_of, type_in
 from tests.teacher.grade.handins import rows_of, run, write
 from tests.teacher.grade.stored import OTHER_FOUR, THREE, verdicts_on
@@ -51,7 +51,7 @@ def test_credit_survives_a_seed_that_finds_another_failing_case(desk, monkeypatc
             answer.verdict = replace(answer.verdict, mistake="", call=f"case({setup.seed})")
         return marked
 
-    monkeypatch.setattr(grade, "mark_all", by_seed)
+    monkeypatch.setattr(grader, "mark_all", by_seed)
     desk.grade({"ann.ipynb": FOUR})
     desk.edit(lambda rows: rows[0].update(points="0.5"), "mistakes.csv")
     for seed in (2, 3, 1):

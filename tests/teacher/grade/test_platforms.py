@@ -4,7 +4,7 @@
 
 import pytest
 
-from snake_lessons.teacher.grade.intake import files as limits
+from snake_lessons.teacher.grade.intake import downloads
 from tests.cells import ROOT
 from tests.teacher.grade.desk import ANN, BO, CY, FIVE, FOUR, PAIR, gradebook
 from tests.teacher.grade.handins import rows_of, solved, zipped
@@ -174,7 +174,7 @@ def test_moodle_keeps_what_was_added_to_our_comment(desk):
 @pytest.mark.parametrize(("allowance", "why"), [((10_000, 50), "zip_too_large"), ((2**30, 1), "zip_too_many")])  # fmt: skip
 def test_a_download_past_a_limit_fails_and_changes_nothing(desk, monkeypatch, allowance, why):
     desk.grade()
-    monkeypatch.setattr(limits, "DOWNLOAD_ALLOWANCE", allowance)
+    monkeypatch.setattr(downloads, "DOWNLOAD_ALLOWANCE", allowance)
     assert says(desk.refusal({"a.txt": "a" * 9000, "b.txt": "b" * 9000}), why)
 
 
@@ -184,7 +184,7 @@ def test_a_damaged_download_fails(desk):
 
 @pytest.mark.parametrize("inside", [".venv/a", "env/Lib/a", "conda/lib/python3/site-packages"])
 def test_an_environment_does_not_count_against_a_students_zip(desk, monkeypatch, inside):
-    monkeypatch.setattr(limits, "INNER_ALLOWANCE", (2**20, 10))
+    monkeypatch.setattr(downloads, "INNER_ALLOWANCE", (2**20, 10))
     files = {f"snake/{inside}/{number}.py": b"#" * 2**17 for number in range(20)}
     files |= {"snake/env/pyvenv.cfg": "", "snake/03_movement.ipynb": FIVE}
     desk.grade({"leeann_41_901_snake.zip": zipped(files)})

@@ -8,8 +8,8 @@ import zipfile
 import pytest
 
 from tests.teacher.grade.handins import grade, markdown, rows_of, run, solved, write
-from tests.teacher.grade.test_gradescope import results, unpacked
 from tests.teacher.grade.test_safety import every_way, needs_bubblewrap
+from tests.teacher.gradescope.test_gradescope import results, unpacked
 from tests.teacher.release.courses import IMPORT, ONLY_O, RIGHT, WORDS, Course, function, question
 from tests.wording import says
 

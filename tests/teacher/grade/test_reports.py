@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from snake_lessons.notebook.html import render
-from snake_lessons.teacher.grade.sheets import _as_text, as_typed
+from snake_lessons.teacher.sheets import _as_text, as_typed
 from tests.cells import solution_with, verdict_on
 from tests.teacher.grade.desk import ANN, BO, CY, FOUR, PAIR, gradebook
 from tests.teacher.grade.handins import NAMES, grade, rows_of, run, solved, write, zipped

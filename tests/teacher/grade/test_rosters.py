@@ -7,9 +7,9 @@ import io
 
 import pytest
 
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.teacher.grade.results.columns import choose_column
+from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.grade.results.roster import read_roster
+from snake_lessons.teacher.grade.results.upload import choose_column
 from tests.teacher.grade.handins import NAMES, rows_of, run, solved, write, zipped
 from tests.teacher.grade.messy import MESSY
 from tests.wording import says

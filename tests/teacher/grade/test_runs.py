@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from snake_lessons.teacher.grade import grade
-from snake_lessons.teacher.grade.record import database, verdicts
-from snake_lessons.teacher.grade.results import publish, tables
+from snake_lessons.teacher.grade import grader
+from snake_lessons.teacher.grade.record import database
+from snake_lessons.teacher.grade.results import publisher, tables
 from tests.cells import ROOT
 from tests.teacher.grade.desk import ANN, BO, FIVE, FOUR, PAIR, gradebook
 from tests.teacher.grade.handins import consent, write
@@ -34,7 +34,7 @@ def test_only_what_is_new_is_checked(desk, checked, monkeypatch):
     )
     assert [count(PAIR | {"parkbo_42_903_a.ipynb": THREE}), count()] == [1, 0]
     assert [count(PAIR, None, "--seed", seed) for seed in (2, 1)] == [2, 0]
-    monkeypatch.setattr(verdicts, "kit_fingerprint", lambda: "another")
+    monkeypatch.setattr(grader, "kit_fingerprint", lambda: "another")
     assert count() == 2
 
 
@@ -81,7 +81,7 @@ def test_other_settings_or_another_kit_are_pointed_out(desk, monkeypatch):
     assert says(output, "changed_totals", count=1, names="leeann (41): 5 \u2192 7")
     assert says(desk.grade(PAIR, None, "--lesson", 3, "--lesson", 4), "other_lessons")
     assert says(desk.grade(PAIR, None, "--seed", 2), "other_seed", before=1, now=2)
-    monkeypatch.setattr(grade, "kit_fingerprint", lambda: "another")
+    monkeypatch.setattr(grader, "kit_fingerprint", lambda: "another")
     assert says(desk.grade(), "other_kit")
 
 
@@ -223,7 +223,7 @@ def test_a_kill_at_any_rename_leaves_no_mixture_and_every_entry(desk, monkeypatc
         left = {path: folder / path.relative_to(desk.out) for path in results}
         ages = [copy.read_bytes() == old[path] for path, copy in left.items() if copy.exists()]
         assert len(set(ages)) <= 1
-        assert len(ages) == len(results) or (folder / publish.MARKER).exists()
+        assert len(ages) == len(results) or (folder / publisher.MARKER).exists()
         assert len(ages) == len(results) or not (folder / "upload.csv").exists()
         assert b"Neat." in (folder / "review.csv").read_bytes()
     for folder in moments:

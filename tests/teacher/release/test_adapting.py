@@ -9,8 +9,8 @@ from snake_lessons.course import SNAKE
 from tests.cells import open_notebook, run_cell
 from tests.locale.editions import has_chinese
 from tests.teacher.grade.handins import code, grade, model, rows_of, run, solved, starter, write
-from tests.teacher.grade.test_gradescope import results, unpacked
 from tests.teacher.grade.test_private import marks
+from tests.teacher.gradescope.test_gradescope import results, unpacked
 from tests.teacher.release.courses import EVERYTHING, IMPORT, Course, function
 from tests.teacher.release.test_handouts import run_all
 from tests.wording import says

@@ -5,9 +5,9 @@ import pytest
 from typer.testing import CliRunner
 
 from snake_lessons.cli import app
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.teacher.release.build import stale_files
-from snake_lessons.teacher.release.markers import split_answer
+from snake_lessons.notebook.storage import UserError
+from snake_lessons.teacher.release import split_answer
+from snake_lessons.teacher.release.built_in import stale_lessons
 from tests.cells import ROOT
 from tests.wording import says
 
@@ -21,7 +21,7 @@ def checkout(tmp_path, monkeypatch):
 
 
 def test_lessons_and_the_reference_are_up_to_date():
-    assert stale_files(ROOT) == [], "Run: snake-lessons build"
+    assert stale_lessons(ROOT) == [], "Run: snake-lessons build"
 
 
 @pytest.mark.parametrize(
@@ -38,7 +38,7 @@ def test_an_edit_makes_the_build_stale_until_it_is_run(checkout, old, new, stale
     assert refusal.exit_code == 1
     assert stale in refusal.output
     assert CliRunner().invoke(app, ["build"]).exit_code == 0
-    assert stale_files(checkout) == []
+    assert stale_lessons(checkout) == []
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -48,7 +48,7 @@ def test_a_solution_saved_on_windows_builds_the_same(checkout, encoding):
     for cell in notebook["cells"]:
         cell["source"] = "".join(cell["source"]).replace("\n", "\r\n")
     path.write_text(json.dumps(notebook, indent=4), encoding=encoding, newline="\r\n")
-    assert stale_files(checkout) == []
+    assert stale_lessons(checkout) == []
 
 
 def test_a_damaged_solution_is_named_and_nothing_is_written(checkout):

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from snake_lessons.engine.transport import as_data, from_data
+from snake_lessons.engine.own_cases import as_data, from_data
 from snake_lessons.engine.values import plain, same
 from snake_lessons.engine.verdict import verdict_text
 from snake_lessons.notebook.session import Session

@@ -1,10 +1,12 @@
 """Makes the calls that the grader asks for, and sends back plain values. It judges nothing.
 
-The grader chooses an answer and its setting, and then sends cases until it has had enough.
+The grader chooses an answer and a moment, and then sends cases until it has had enough. A teacher's
+helper stays in a process of its own. If it is a class, so do its objects.
 """
 
 import builtins
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import partial
 from typing import Any
 
 from snake_lessons.engine.calls import Stopped, isolated, swapped
@@ -12,19 +14,27 @@ from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.declared import WithOwnLessons, own_case
 from snake_lessons.engine.exercise import Call, Case, Remote, ask
 from snake_lessons.engine.limits import off_the_meter
-from snake_lessons.engine.own_cases import as_it_is, built, write
+from snake_lessons.engine.own_cases import (
+    Data,
+    arguments_as_data,
+    as_it_is,
+    built,
+    call_as_data,
+    call_from,
+    write,
+)
 from snake_lessons.engine.source import globals_used
-from snake_lessons.engine.transport import Data, arguments_as_data, call_as_data, call_from
-from snake_lessons.engine.values import File
+from snake_lessons.engine.values import File, Other
 from snake_lessons.notebook.session import Session
-from snake_lessons.teacher.grade.inside.lent_classes import keeper_of, stand_in_for
+from snake_lessons.teacher.grade.inside import keep_the_kit, run_noting_checks
 from snake_lessons.teacher.grade.inside.marker import digest, version_of
-from snake_lessons.teacher.grade.inside.program import run_noting_checks
-from snake_lessons.teacher.grade.inside.setting import keep_the_kit
 from snake_lessons.teacher.grade.messages import VERSION, Channel, Job
 from snake_lessons.teacher.grade.tries import helpers_to_lend
 
 Names = dict[str, Any]
+_SPECIAL = ("__len__", "__iter__", "__contains__", "__getitem__", "__str__", "__repr__")
+_METHOD = "a method"
+_objects: list[object] = []  # in the teacher's process, by handle
 
 
 class Answerer:
@@ -134,3 +144,68 @@ def _version(lent: Names, program: str, name: str) -> Any:
     catalogue = Session.current.catalogue
     Session.current.saved_code.lend = lambda other: lent.get(other) or catalogue.model(other)
     return built(program, name)
+
+
+def keeper_of(kind: type) -> Callable[..., Any]:
+    """Turn a teacher's class into one function, which keeps its objects and gives out handles.
+
+    It refuses a name with an underscore, which could lead to the solutions' code.
+    """
+
+    def keeper(action: str, name: str, /, *arguments: Any, **options: Any) -> Any:
+        if name.startswith("_") and name not in _SPECIAL:
+            raise AttributeError(name)
+        values = [
+            _objects[each.contents["_handle"]] if isinstance(each, Other) else each
+            for each in arguments
+        ]
+        if action == "make":
+            result = kind(*values, **options)
+        elif action == "set":
+            return setattr(values[0], name, values[1])
+        elif action == "call":
+            result = getattr(values[0], name)(*values[1:], **options)
+        elif callable(result := getattr(values[0], name)):
+            return Other(_METHOD)
+        if isinstance(result, kind):
+            _objects.append(result)
+            return Other(kind.__name__, {"_handle": len(_objects) - 1})
+        return list(result) if isinstance(result, Iterator) else result
+
+    return keeper
+
+
+def stand_in_for(class_name: str, keeper: Callable[..., Any]) -> type:
+    """Make the student's side of such a class, whose objects have the keeper do everything."""
+
+    def ask(*order: Any, **options: Any) -> Any:
+        result = keeper(*order, **options)
+        if not (isinstance(result, Other) and result.description == class_name):
+            return result
+        vars(other := object.__new__(StandIn)).update(result.contents)
+        return other
+
+    class StandIn:
+        def __init__(self, *arguments: Any, **options: Any) -> None:
+            vars(self).update(vars(ask("make", "", *arguments, **options)))
+
+        def __getattr__(self, name: str) -> Any:
+            value = ask("get", name, self)
+            is_a_method = isinstance(value, Other) and value.description == _METHOD
+            return partial(ask, "call", name, self) if is_a_method else value
+
+        def __setattr__(self, name: str, value: object) -> None:
+            ask("set", name, self, value)
+
+        def __iter__(self) -> Iterator[Any]:
+            yield from ask("call", "__iter__", self)
+
+        def __bool__(self) -> bool:
+            try:
+                return bool(ask("call", "__len__", self))
+            except AttributeError:
+                return True
+
+    for special in (name for name in _SPECIAL if name not in vars(StandIn)):
+        setattr(StandIn, special, lambda *given, name=special: ask("call", name, *given))
+    return StandIn

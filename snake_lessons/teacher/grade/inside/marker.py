@@ -11,7 +11,6 @@ from typing import Any, NamedTuple
 from snake_lessons.engine import source
 from snake_lessons.engine.calls import swapped
 from snake_lessons.engine.catalogue import Catalogue
-from snake_lessons.engine.cells import names_defined
 from snake_lessons.engine.check import (
     borrowed,
     borrowed_by,
@@ -25,11 +24,18 @@ from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.faults import Fault
 from snake_lessons.engine.limits import off_the_meter
 from snake_lessons.engine.runner import first_failure, judge_answer, refusal
+from snake_lessons.engine.source import names_defined
 from snake_lessons.engine.values import plain
 from snake_lessons.engine.verdict import Status, Verdict
 from snake_lessons.locale import Message
-from snake_lessons.teacher.grade.inside.program import Program, cause_to_restart, needs_home
-from snake_lessons.teacher.grade.inside.setting import is_lenient, keep_the_kit, new_namespace
+from snake_lessons.teacher.grade.inside import (
+    Program,
+    cause_to_restart,
+    is_lenient,
+    keep_the_kit,
+    needs_home,
+    new_namespace,
+)
 from snake_lessons.teacher.grade.messages import (
     LONGEST_CODE,
     Channel,

@@ -8,7 +8,7 @@ from datetime import datetime
 from typing import Any
 
 from snake_lessons.locale import Message
-from snake_lessons.notebook.live import is_a_backup
+from snake_lessons.notebook.history import is_a_backup
 from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.intake.platforms import Owner, Student
 from snake_lessons.teacher.grade.messages import Work, words_as_data, words_from

@@ -1,21 +1,26 @@
-"""Says what one file is: the work of a lesson, something else, or unreadable."""
+"""Says what one file is: the work of a lesson, known by what its cells say, or something else."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
-from snake_lessons.engine.cells import names_defined
-from snake_lessons.locale import Message
-from snake_lessons.notebook.course import Course
-from snake_lessons.notebook.errors import Unreadable
-from snake_lessons.notebook.handouts import DECLARING_IMPORT, lesson_declared_by
+from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.source import names_defined
+from snake_lessons.locale import ENGLISH, Message, languages, retold, speaking
+from snake_lessons.notebook.handouts import DECLARING_IMPORT, given_cells, lesson_declared_by
 from snake_lessons.notebook.language import edition_of
-from snake_lessons.notebook.notebooks import Notebook, clean_copy_in, read_notebook
-from snake_lessons.notebook.storage import checksum
+from snake_lessons.notebook.notebooks import Cell, Notebook, clean_copy_in, has_title, read_notebook
+from snake_lessons.notebook.settings import Course
+from snake_lessons.notebook.storage import Unreadable, checksum
 from snake_lessons.teacher.grade.cache import Cache, digest
 from snake_lessons.teacher.grade.intake.attempts import File
-from snake_lessons.teacher.grade.intake.files import Found
-from snake_lessons.teacher.grade.intake.lessons import Lessons
+from snake_lessons.teacher.grade.intake.downloads import Found
+from snake_lessons.teacher.grade.intake.written_answers import gist, written_answers
 from snake_lessons.teacher.grade.messages import Work, words_as_data, words_from
+
+CELLS_THAT_PROVE = 3  # so many of a lesson's own cells show that it is there
+CLUES_NEEDED = 2  # one name proves nothing: many programs have a function called `step`
 
 
 class Reader:
@@ -28,7 +33,7 @@ class Reader:
         self._course = digest(self._graded, handouts)
 
     @cached_property
-    def _lessons(self) -> Lessons:
+    def _lessons(self) -> "Lessons":
         return Lessons(self._catalogue)
 
     def files_in(self, name: str, found: Found) -> list[File]:
@@ -76,3 +81,112 @@ class Reader:
         # With its metadata stripped, its first cell still says which lesson it is.
         is_ours = (key == lesson or f"'lesson': {key!r}" in code for key in self._known)
         return any(is_ours) or any(map(self._catalogue.is_private, names))
+
+
+class _Clues(NamedTuple):
+    """How far a notebook resembles one lesson."""
+
+    names: int  # of the lesson's exercises, that it defines or checks
+    cells: int  # of those that only this lesson has
+    hints: int  # an import of the kit, and the lesson's name in the file's
+
+    @property
+    def are_enough(self) -> bool:
+        return self.cells >= CELLS_THAT_PROVE or (self.names > 0 and sum(self) >= CLUES_NEEDED)
+
+    @property
+    def weight(self) -> int:
+        """A name counts twice."""
+        return sum(self) + self.names
+
+
+class _Edition:
+    """A course's notebooks as they are given out in one language."""
+
+    def __init__(self, catalogue: Catalogue, code: str) -> None:
+        with speaking(code):
+            self.starters = {key: given_cells(catalogue, key) for key in catalogue.lessons}
+            # The line that a set-up cell prints for each function that is the student's own.
+            self.yours = {Message("yours", name=name): name for name in catalogue}
+            self.titles = {
+                lesson: {name: retold(title) for name, title in titles.items()}
+                for lesson, titles in catalogue.questions.items()
+            }
+        # By lesson: the text of all its cells, and of those that no other lesson has.
+        self.gists = {key: set(map(gist, cells)) for key, cells in self.starters.items()}
+        count = Counter(each for gists in self.gists.values() for each in gists)
+        self.own = {key: {g for g in gists if count[g] == 1} for key, gists in self.gists.items()}
+
+    def asks(self, lesson: str, cells: list[Cell]) -> bool:
+        """Whether a written question is there in this edition's words."""
+        titles = self.titles.get(lesson, {}).values()
+        return any(has_title(cell, title) for title in titles for cell in cells)
+
+
+class Lessons:
+    """Compares a handed-in notebook with the course's lessons, in every language."""
+
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._catalogue = catalogue
+        self._editions = {code: _Edition(catalogue, code) for code in languages()}
+
+    def found_in(self, cells: list[Cell], file_name: str) -> list[str]:
+        """Name the lesson that a notebook is. It may be none, or several pasted together."""
+        gists = set(map(gist, cells))
+        code = "\n".join(cell.source for cell in cells if cell.kind == "code")
+        checks = (line for line in map(str.strip, code.split("\n")) if line.startswith("check("))
+        mentioned = {line.removeprefix("check(").strip("\"')") for line in checks}
+        mentioned.update(names_defined(code, variables=False))
+        whole, likely = [], Counter[str]()
+        for lesson, exercises in self._catalogue.lessons.items():
+            in_each_language = (edition.own[lesson] for edition in self._editions.values())
+            own = max(in_each_language, key=lambda each: len(gists & each))
+            names = len(mentioned.intersection(exercises))
+            if not exercises:  # it has only written questions
+                titles = self._catalogue.questions.get(lesson, {}).values()
+                names = sum(any(has_title(cell, title) for cell in cells) for title in titles)
+            clues = _Clues(
+                names, len(gists & own), ("snake_lessons" in code) + (lesson in file_name)
+            )
+            if clues.are_enough:
+                likely[lesson] = clues.weight
+                whole += [lesson] if clues.cells > len(own) / 2 else []
+        return whole or [lesson for lesson, _ in likely.most_common(1)]
+
+    def work_in(
+        self, cells: list[Cell], lesson: str, as_given: Sequence[Cell] = (), language: str = ENGLISH
+    ) -> Work:
+        """Take out of a notebook what is to be marked. `as_given` is its clean copy, if any."""
+        editions, stated = self._editions.values(), self._editions[language]
+        # The cells outrank the metadata, since they may have been pasted from another edition.
+        edition = next((each for each in [stated, *editions] if each.asks(lesson, cells)), stated)
+        titles = edition.titles.get(lesson, {})
+        answers = written_answers(cells, titles, edition.starters[lesson], as_given)
+        written = {name: each.text for name, each in answers.items()}
+
+        lessons_own = {each for other in editions for each in other.gists[lesson]}
+        numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
+        code = {number: cell for number, cell in numbered if cell.kind == "code"}
+        given = {number for number, cell in numbered if gist(cell) in lessons_own}
+
+        untouched = lessons_own | set(map(gist, as_given))
+        typed = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
+        defined = set(names_defined(typed)).intersection(self._catalogue.lessons[lesson])
+        printed = {line for cell in code.values() for line in cell.printed.split("\n")}
+        return Work(
+            lesson,
+            code=[(number, cell.source) for number, cell in code.items()],
+            code_in_prose=[
+                (n, cell.source) for n, cell in numbered if n not in given and n not in code
+            ],
+            written=written,
+            answers_begun=len(defined) + sum(map(bool, written.values())),
+            given=sorted(given),
+            ran_in_order=all(cell.turn == turn for turn, cell in enumerate(code.values(), 1)),
+            brought=[
+                name for each in editions for line, name in each.yours.items() if line in printed
+            ],
+            language=language,
+            pictures={name: each.pictures for name, each in answers.items() if each.pictures},
+            in_code=[name for name, each in answers.items() if each.is_code],
+        )

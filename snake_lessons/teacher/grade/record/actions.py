@@ -10,19 +10,23 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.teacher.grade.record import rubrics
-from snake_lessons.teacher.grade.record.database import Database
-from snake_lessons.teacher.grade.record.entries import (
+from snake_lessons.notebook.storage import UserError
+from snake_lessons.teacher.grade.record import (
     APART,
     AT_THE_DESK,
+    COUNTS_DOWN,
     LINE,
+    REMOVED,
+    RUBRIC,
+    TEXT,
     UNDO,
+    WORTH,
     Entry,
     Row,
     undone_among,
 )
-from snake_lessons.teacher.grade.sheets import text_of_a_file
+from snake_lessons.teacher.grade.record.database import Database
+from snake_lessons.teacher.sheets import text_of_a_file
 
 FORMAT = 1  # of the file that a page saves
 SUFFIXES = (".json", ".html")  # the page itself may be sent back, by mistake
@@ -34,8 +38,8 @@ _COLUMNS = {
     rf"comment|{APART}|{LINE}\d{{1,9}} .*": _WORDS,
 }
 _COLUMNS_OF_A_RUBRIC = {
-    rubrics.WORTH: f"-?{_AMOUNT}",
-    f"{rubrics.TEXT}|{rubrics.REMOVED}|{rubrics.COUNTS_DOWN}": _WORDS,
+    WORTH: f"-?{_AMOUNT}",
+    f"{TEXT}|{REMOVED}|{COUNTS_DOWN}": _WORDS,
 }
 _TICKS = rf"({_AMOUNT}( \w+)+)?"
 
@@ -77,7 +81,7 @@ def _entry_for(change: Any, marker: str, key: str) -> Entry:
             "version": str(version),
             "most": int() | float() as most,
         }:
-            columns = _COLUMNS_OF_A_RUBRIC if row[2] == rubrics.RUBRIC else _COLUMNS
+            columns = _COLUMNS_OF_A_RUBRIC if row[2] == RUBRIC else _COLUMNS
             forms = [form for names, form in columns.items() if re.fullmatch(names, column)]
             ticks_fit = re.fullmatch(_TICKS if column == "points" else "", ticks)
             if forms and re.fullmatch(forms[0], value) and ticks_fit:

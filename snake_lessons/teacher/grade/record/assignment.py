@@ -10,12 +10,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message, kind_of
-from snake_lessons.notebook.course import Course
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.notebook.settings import settings_file
+from snake_lessons.notebook.settings import Course, settings_file
+from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.intake.attempts import File, works_begun
-from snake_lessons.teacher.grade.terminal import ask, tell
+from snake_lessons.teacher.terminal import ask, tell
 
 RUN_NAME, RUN_FORMAT = "run.json", 1
 

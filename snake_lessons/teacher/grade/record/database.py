@@ -3,14 +3,25 @@
 import json
 import secrets
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.notebook.errors import UserError, explaining
-from snake_lessons.teacher.grade.record.entries import Entry, Row
-from snake_lessons.teacher.grade.record.rubrics import Rubric, rubrics_of, scored, value_to_store
+from snake_lessons.notebook.storage import UserError, explaining
+from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade.intake.attempts import File, file_as_data, file_from
+from snake_lessons.teacher.grade.messages import Work
+from snake_lessons.teacher.grade.record import (
+    Entry,
+    Row,
+    Rubric,
+    rubrics_of,
+    scored,
+    value_to_store,
+)
+from snake_lessons.teacher.grade.running.answers import Marked, marked_from
 
 FILE_NAME = "marks.db"
 FORMAT = 1
@@ -31,6 +42,7 @@ _SCHEMA = f"""
     COMMIT;
 """
 _REFUSALS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+Graded = tuple[list[File], dict[int, Marked]]  # the verdicts are by the index of their file
 
 
 class Database:
@@ -149,3 +161,58 @@ def _refuse_unless_sound(connection: sqlite3.Connection, path: Path) -> None:
         raise UserError("record_damaged", path=path, cause="application_id")
     if (result := pragma("integrity_check(1)")) != "ok":
         raise UserError("record_damaged", path=path, cause=" ".join(result.split()))
+
+
+def keep_names(database: Database, files: Sequence[File]) -> None:
+    """Records whom each earlier name stands for. A name may change, but its id does not."""
+    present = {str(file.student): file.student for file in files if file.fate != "ignored"}
+    names = database.read("names")
+    earlier = {*names, *(name for student in present.values() for name in student.other_names)}
+    moved: dict[str, str] = {}
+    for name in earlier - present.keys():
+        heirs = [
+            now
+            for now, s in present.items()
+            if name in s.other_names or (s.id and name.endswith(f"({s.id})"))
+        ]
+        moved |= {name: heirs[0]} if len(heirs) == 1 else {}
+    names = {name: moved.get(now, now) for name, now in names.items()}
+    database.write("names", names | moved | {name: name for name in present})
+
+
+def keep_files(database: Database, files: Sequence[File], verdicts: Mapping[int, str]) -> None:
+    """Record a run's files, with the keys of their `verdicts`. A hand-in outlasts its file."""
+    known, new, rows = database.texts("hand_ins"), {}, {}
+    for index, file in enumerate(files):
+        row, key = file_as_data(file), file.work and digest(str(file.student), file.work)
+        if file.work and key and key not in known:
+            new[key] = {
+                "file": row,
+                "first_seen": str(datetime.now()),
+                "work": file.work.with_files({}),
+            }
+        rows[str(index)] = [row, key, verdicts.get(index)]
+    database.write("hand_ins", new)
+    database.write("files", rows, only=True)
+    database.write("published", {"graded": str(datetime.now())})
+
+
+def answers_in(database: Database) -> Iterator[str]:
+    """The text of every answer that was ever graded here."""
+    for hand_in in database.read("hand_ins").values():
+        yield from Work(*hand_in["work"]).written.values()
+    for verdicts in database.read("verdicts").values():
+        yield from (code for _, code, *_ in verdicts["answers"].values())
+
+
+def files_in(database: Database) -> Graded:
+    rows, hand_ins, verdicts = map(database.read, ("files", "hand_ins", "verdicts"))
+    files, marked = [], dict[int, Marked]()
+    for index in range(len(rows)):
+        row, hand_in, verdict = rows[str(index)]
+        files.append(file_from(row, hand_in and Work(*hand_ins[hand_in]["work"])))
+        try:
+            marked |= {index: marked_from(verdicts[verdict])} if verdict else {}
+        except KeyError as error:  # a field or a sentence that only another version has
+            raise UserError("checked_by_another_version") from error
+    return files, marked

@@ -4,21 +4,21 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.notebook.storage import checksum, read_record
+from snake_lessons.notebook.storage import UserError, checksum, read_record
 from snake_lessons.teacher.grade.cache import digest
-from snake_lessons.teacher.grade.record import markers, old_formats, review_form
-from snake_lessons.teacher.grade.record.assignment import RUN_FORMAT, RUN_NAME, Assignment
-from snake_lessons.teacher.grade.record.database import Database
-from snake_lessons.teacher.grade.record.edits import SheetReader
-from snake_lessons.teacher.grade.record.entries import (
+from snake_lessons.teacher.grade.record import (
     MARKS,
     NUMBERS,
     SheetRow,
     group_name,
     in_force,
+    review_form,
 )
-from snake_lessons.teacher.grade.sheets import as_typed, number_in, read_sheet
+from snake_lessons.teacher.grade.record.assignment import RUN_FORMAT, RUN_NAME, Assignment
+from snake_lessons.teacher.grade.record.database import Database
+from snake_lessons.teacher.grade.record.edits import SheetReader, take_markers
+from snake_lessons.teacher.grade.record.review_form import row_of, versions_in
+from snake_lessons.teacher.sheets import as_typed, number_in, read_sheet
 
 _BLANK = dict(seed=1, lessons=[], points={}, kit="", files=[], sheets={}, entries={})
 _TYPED = (*MARKS, "flag")
@@ -54,7 +54,7 @@ def take_in(database: Database, out: Path) -> None:
         "points": {digest(*row[:2]): row[2] for row in scores},
     }
     # With review.csv moved away, those releases began the marking afresh.
-    memory = facts["entries"] if (out / review_form.FILE_NAME).exists() else {}
+    memory = facts["entries"] if (out / review_form.REVIEW_NAME).exists() else {}
     files: dict[str, list[str]] = {str(name): [] for name in facts["files"]}
     files |= {name: [written] for name, written in facts["sheets"].items()}
     database.write("mistakes", _groups_in(out))
@@ -63,7 +63,7 @@ def take_in(database: Database, out: Path) -> None:
     for name, merged in memory.get("merged", {}).items():
         with suppress(OSError, UserError):  # its entries are among the rows below in any case
             if checksum((path := out / name).read_bytes()) == merged["checksum"]:
-                markers.take_markers(database, SheetReader(database, None).read(path, name), path)
+                take_markers(database, SheetReader(database, None).read(path, name), path)
     _take_rows(database, memory.get("rows", []))
 
 
@@ -74,7 +74,7 @@ def _groups_in(out: Path) -> dict[str, str]:
     """
     sheet = out / review_form.MISTAKES_NAME
     groups = _cells(sheet, "exercise", "student")
-    versions = dict(old_formats.versions_in(_cells(out / review_form.FILE_NAME, "key")))
+    versions = dict(versions_in(_cells(out / review_form.REVIEW_NAME, "key")))
     signs = {digest(exercise, name): name for exercise, name in groups}
     for exercise, name, text in _cells(sheet, "exercise", "student", "answer"):
         signs[digest(exercise, text.partition("\n\n")[2].split())] = name  # its example's code
@@ -95,7 +95,7 @@ def _cells(path: Path, *titles: str) -> list[list[str]]:
 def _take_rows(database: Database, lines: list[review_form.Line]) -> None:
     """Makes the record say what these rows did, over all that the markers' copies have given."""
     merged, seen = in_force(database.entries()), len(database.entries())
-    rows = {line["key"]: old_formats.row_of(line) for line in lines}
+    rows = {line["key"]: row_of(line) for line in lines}
     for line in lines:
         cells = line | {"flag": line["flag"].replace(rows[line["key"]].warning, "")}
         rows[line["key"]] = rows[line["key"]]._replace(cells={c: cells[c].strip() for c in _TYPED})
@@ -109,6 +109,6 @@ def _take_rows(database: Database, lines: list[review_form.Line]) -> None:
     # What is typed in such a row from now on is for the work and the maximum that its key has.
     seen = len(database.entries())
     for line in lines:
-        now, then = old_formats.row_of(line | {"flag": ""}), rows[line["key"]]
+        now, then = row_of(line | {"flag": ""}), rows[line["key"]]
         rows[line["key"]] = now._replace(cells=then.cells, seen=seen, warning=then.warning)
     database.write("sheet_rows", rows)

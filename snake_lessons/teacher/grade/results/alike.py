@@ -10,12 +10,12 @@ from contextlib import suppress
 from functools import partial
 from typing import Any, NamedTuple
 
-from snake_lessons.engine.cells import as_python, definitions_in, parse_cell
+from snake_lessons.engine.source import as_python, definitions_in, parse_cell
 from snake_lessons.teacher.grade.cache import Cache, digest
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.messages import Work
-from snake_lessons.teacher.grade.results.scores import Record
-from snake_lessons.teacher.grade.sheets import sheet_bytes
+from snake_lessons.teacher.grade.results import Record
+from snake_lessons.teacher.sheets import sheet_bytes
 
 SHEET, FOLDER = "similar.csv", "code"
 FEWEST_ANSWERS = 4  # among fewer, nothing is rare

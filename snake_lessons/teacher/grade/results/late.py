@@ -9,16 +9,15 @@ from datetime import date, datetime, time, timedelta
 from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message
-from snake_lessons.notebook.course import Course
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.notebook.settings import is_an_amount, refuse_unknown
+from snake_lessons.notebook.settings import Course, is_an_amount, refuse_unknown
+from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.record.assignment import Assignment
-from snake_lessons.teacher.grade.results.matching import Match, Register, students_called
+from snake_lessons.teacher.grade.results import Record
+from snake_lessons.teacher.grade.results.register import Match, Register, students_called
 from snake_lessons.teacher.grade.results.roster import column_of
-from snake_lessons.teacher.grade.results.scores import Record
-from snake_lessons.teacher.grade.sheets import Row, Sheet, number_text
+from snake_lessons.teacher.sheets import Row, Sheet, number_text
 
 DAY = timedelta(days=1)
 LONGEST_EXTENSION = 10_000  # days, which a date can still hold

@@ -1,11 +1,14 @@
-"""Reads the people in an instructor's Canvas gradebook or Moodle grading worksheet."""
+"""Reads the people in a Canvas gradebook or a Moodle worksheet, and compares their names."""
 
 import re
+import unicodedata
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from snake_lessons.notebook.errors import UserError
-from snake_lessons.teacher.grade.sheets import Row, Sheet, number_in, read_sheet
+from snake_lessons.notebook.storage import UserError
+from snake_lessons.teacher.grade.intake.platforms import Student
+from snake_lessons.teacher.sheets import Row, Sheet, number_in, read_sheet
 
 FEWEST_MOODLE_COLUMNS = 5
 _PARTICIPANT = re.compile(r"([^\W\d][^\d,;\t|]*)(\d+)")  # "Participant 12", in any language
@@ -120,3 +123,53 @@ def moodle_grade_column(sheet: Sheet, rows: list[Row]) -> int | None:
         if all(not cell.strip() or number_in(cell) is not None for cell in columns[index - 1])
     ]
     return max(candidates, default=None)
+
+
+def spelt(name: str) -> str:
+    """A name's letters and digits, with their marks: in Hindi or Japanese those matter."""
+    letters = unicodedata.normalize("NFKD", name).casefold()
+    return "".join(each for each in letters if unicodedata.category(each)[0] in "LMN")
+
+
+def plain(name: str) -> str:
+    """A name's letters without European accents, which people leave out when they type."""
+    return re.sub("[\u0300-\u036f]", "", spelt(name))
+
+
+def names_of(person: Person, form: Callable[[str], str] = plain) -> set[str]:
+    """A person's name in each order in which it may be written."""
+    last, _, first = person.name.partition(",")
+    words = person.name.split()
+    names = [person.name, first + last, "".join([*words[-1:], *words[:-1]])]
+    return set(map(form, names)) - {""}
+
+
+def keys_of(person: Person, *ids: str) -> set[str]:
+    """All that may be typed to mean a person: a name, an id, a login or an address."""
+    aliases = [*person.aliases, *ids]
+    logins = (alias.partition("@")[0] for alias in aliases)
+    return names_of(person) | set(map(plain, [*aliases, *logins])) - {""}
+
+
+def with_these_accents(name: str, people: list[Person]) -> list[Person]:
+    """Keep the people whose accents fit. Thuy may be Thủy or Thúy, but those two differ."""
+    if spelt(name) == plain(name):
+        return people
+    exact = [each for each in people if spelt(name) in names_of(each, spelt)]
+    return exact or [each for each in people if plain(name) in names_of(each, spelt)]
+
+
+def is_called(person: Person, student: Student) -> bool:
+    """Is this the person's name? Moodle may put a group or a login before it, or hide it."""
+    return plain(student.name).endswith(tuple({*names_of(person), plain(person.title)} - {""}))
+
+
+def shares_a_word(person: Person, student: Student) -> bool:
+    theirs, ours = (set(map(plain, each.name.split())) for each in (person, student))
+    return is_called(person, student) or bool(theirs & ours)
+
+
+def as_a_folder(group: str) -> str:
+    """A group's name as Moodle writes it in a folder's. Group 1.1 is still not Group 11."""
+    kept = re.sub(r"""[&<>"`|':\\/*?]""", "", unicodedata.normalize("NFKC", group))
+    return " ".join(kept.replace("_", " ").casefold().split())

@@ -8,17 +8,17 @@ from statistics import fmean
 
 from snake_lessons.locale import Message, kind_of
 from snake_lessons.teacher.grade.intake.attempts import File, works_begun
-from snake_lessons.teacher.grade.intake.owners import UNNAMED
+from snake_lessons.teacher.grade.intake.layout import UNNAMED
 from snake_lessons.teacher.grade.intake.platforms import ANONYMOUS, Student
+from snake_lessons.teacher.grade.record import AT_THE_DESK, MISTAKE, NUMBERS, Entry
 from snake_lessons.teacher.grade.record.assignment import unknown_handouts
-from snake_lessons.teacher.grade.record.entries import AT_THE_DESK, MISTAKE, NUMBERS, Entry
-from snake_lessons.teacher.grade.record.markers import Taken
-from snake_lessons.teacher.grade.record.review_form import FILE_NAME
-from snake_lessons.teacher.grade.results.scores import Record
+from snake_lessons.teacher.grade.record.edits import Taken
+from snake_lessons.teacher.grade.record.review_form import REVIEW_NAME
+from snake_lessons.teacher.grade.record.review_form import REVIEW_NAME as UPLOAD
+from snake_lessons.teacher.grade.results import Record
 from snake_lessons.teacher.grade.results.totals import Marks
-from snake_lessons.teacher.grade.results.upload import FILE_NAME as UPLOAD
 from snake_lessons.teacher.grade.results.upload import Upload
-from snake_lessons.teacher.grade.sheets import about_the_encoding, number_text
+from snake_lessons.teacher.sheets import about_the_encoding, number_text
 
 MOST_NAMES = 10  # in a line of the terminal. The report has them all
 _FATES = ("graded", "replaced", "unreadable", "not_a_lesson", "ignored")
@@ -177,7 +177,7 @@ def _about_the_entries(summary: Summary, marks: Marks) -> None:
 
 def author_of(entry: Entry) -> str:
     is_at_the_desk = entry.key.startswith(AT_THE_DESK)
-    return entry.marker or (Message("you_at_the_desk") if is_at_the_desk else FILE_NAME)
+    return entry.marker or (Message("you_at_the_desk") if is_at_the_desk else REVIEW_NAME)
 
 
 def about_the_names(files: Sequence[File]) -> Iterator[str]:

@@ -10,8 +10,8 @@ from typing import Any, NoReturn
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.supplies import among
+from snake_lessons.teacher.grade.inside import keep_the_kit
 from snake_lessons.teacher.grade.inside.marker import Marker
-from snake_lessons.teacher.grade.inside.setting import keep_the_kit
 from snake_lessons.teacher.grade.messages import Channel, job_from
 
 

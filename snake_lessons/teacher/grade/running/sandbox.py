@@ -27,7 +27,7 @@ _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib
 _START = (
     "import json, sys; settings = json.loads(sys.argv.pop());"
     "sys.path[:] = [*settings['first'], *sys.path, *settings['last']];"
-    "from snake_lessons.teacher.grade.inside.server import main; main(settings)"
+    "from snake_lessons.teacher.grade.inside.process import main; main(settings)"
 )
 
 

@@ -1,0 +1,122 @@
+"""Limits an ordinary cell in a browser, where nothing else can: its time, memory and output."""
+
+import sys
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import groupby
+from types import CodeType, FrameType
+from typing import Any
+
+from snake_lessons.engine import limits
+from snake_lessons.engine.faults import loop_around
+from snake_lessons.engine.source import is_students
+from snake_lessons.locale import Message
+
+MOST_SECONDS = 15  # for the loops of one cell
+MOST_MEGABYTES = 500
+SPARE_MEGABYTES = 50  # for a cell that finds the memory already filled by an earlier one
+PATIENCE = 0.2  # seconds between looks at ■ and at the memory
+MOST_LINES, MOST_CHARACTERS, MOST_PICTURES = 10_000, 1_000_000, 200
+
+Write = Callable[[str], object]
+
+
+class Guard:
+    """Watches one run of a cell. It may wait and sleep, so its limits are not a check's."""
+
+    def __init__(self, is_stop_pressed: Callable[[], bool], in_use: Callable[[int], float]) -> None:
+        self._is_stop_pressed, self._in_use = is_stop_pressed, in_use
+        self._most_memory = max(MOST_MEGABYTES, in_use(MOST_MEGABYTES) + SPARE_MEGABYTES)
+        self._worked = 0.0
+        self._last_look = self._last_asked = limits.process_time()
+        self._ending: KeyboardInterrupt | None = None
+
+    def look(self, frame: FrameType | None) -> None:
+        """Take a sample of `frame`, and end the cell if need be, but only in a student's code."""
+        now = limits.process_time()
+        spent, self._last_look = now - self._last_look, now
+        if not (stack := limits.students_stack(frame)):
+            return
+        if self._ending:  # a bare `except:` swallowed it, so raise it in that handler too
+            limits.raise_on_next_line(self._ending, frame)
+            raise self._ending
+        # One long call of the kit's, such as a race, is no runaway.
+        is_theirs = frame is not None and is_students(frame.f_code)
+        is_looping = any(_is_in_a_loop(each.f_code, line) for each, line in stack)
+        if (is_theirs or is_looping) and not limits.is_metered():
+            self._worked += spent
+        if self._worked > MOST_SECONDS:
+            self._ending = KeyboardInterrupt(Message("cell_ran_too_long", seconds=MOST_SECONDS))
+        elif now - self._last_asked > PATIENCE:
+            self._last_asked = now
+            self._ending = KeyboardInterrupt() if self._is_stop_pressed() else None
+            if not self._ending and self._in_use(MOST_MEGABYTES) > self._most_memory:
+                raise MemoryError  # while there is still room to explain it
+        if self._ending:
+            raise self._ending
+
+    def close(self) -> None:
+        if self._ending:
+            sys.settrace(None)
+
+
+@lru_cache(maxsize=1024)
+def _is_in_a_loop(code: CodeType, line: int) -> bool:
+    return loop_around(code, {line}) is not None
+
+
+class Output:
+    """Rations a cell's output. Until `end`, prints wait for `send`, or for the next picture."""
+
+    def __init__(self, shell: Any) -> None:
+        self._is_open = False
+        self._lines = self._characters = self._pictures = 0
+        self._unsent: list[tuple[Write, str]] = []
+        kernel = sys.modules["pyodide_kernel"]  # whose streams are not yet in `sys`
+        for stream in (kernel.stdout_stream, kernel.stderr_stream):
+            vars(stream)["write"] = self._collecting(stream.write)
+        shell.display_pub.publish = self._in_turn(shell.display_pub.publish)
+        shell.display_pub.clear_output = self._in_turn(shell.display_pub.clear_output)
+        shell.displayhook.finish_displayhook = self._in_turn(shell.displayhook.finish_displayhook)
+
+    def begin(self) -> None:
+        self._is_open = True
+        self._lines = self._characters = self._pictures = 0
+
+    def end(self) -> None:
+        self.send()
+        was_full, self._is_open = self._is_full, False
+        if was_full:
+            print(f"\n{Message('output_cut_short')}", file=sys.stderr)
+
+    def send(self) -> None:
+        unsent, self._unsent = self._unsent, []
+        for write, parts in groupby(unsent, key=lambda part: part[0]):
+            write("".join(text for _, text in parts))
+
+    @property
+    def _is_full(self) -> bool:
+        is_too_long = self._lines > MOST_LINES or self._characters > MOST_CHARACTERS
+        return self._is_open and (is_too_long or self._pictures > MOST_PICTURES)
+
+    def _collecting(self, write: Write) -> Write:
+        def collect(text: str) -> int:
+            if not self._is_open:
+                write(text)
+            elif not self._is_full:
+                self._unsent.append((write, text[:MOST_CHARACTERS]))
+                self._lines += text.count("\n")
+                self._characters += len(text)
+            return len(text)
+
+        return collect
+
+    def _in_turn(self, show: Callable[..., None]) -> Callable[..., None]:
+        def after_the_prints(*arguments: Any, **options: Any) -> None:
+            self.send()
+            if not options.get("update"):
+                self._pictures += 1
+            if not self._is_full:
+                show(*arguments, **options)
+
+        return after_the_prints

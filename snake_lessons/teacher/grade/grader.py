@@ -1,0 +1,221 @@
+"""One run of `grade`: a download goes into the folder's record, and the results come out."""
+
+import sys
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from snake_lessons.locale import Message, language
+from snake_lessons.notebook.storage import UserError, checksum, explaining, prepare_folder
+from snake_lessons.teacher.grade.cache import Cache, digest, kit_fingerprint
+from snake_lessons.teacher.grade.intake import collect, refuse_an_unopened_download
+from snake_lessons.teacher.grade.intake.attempts import File
+from snake_lessons.teacher.grade.messages import Work, words_as_data
+from snake_lessons.teacher.grade.record import Row, in_force, upgrade
+from snake_lessons.teacher.grade.record.assignment import (
+    Assignment,
+    differences,
+    lessons_named,
+    path_from,
+    settle,
+    unknown_handouts,
+)
+from snake_lessons.teacher.grade.record.database import Database, keep_files, keep_names, opened
+from snake_lessons.teacher.grade.record.edits import Taken, take_sheets
+from snake_lessons.teacher.grade.results import alike, late, points_of
+from snake_lessons.teacher.grade.results.feedback import FEEDBACK_FOLDER
+from snake_lessons.teacher.grade.results.publisher import write_results
+from snake_lessons.teacher.grade.results.register import Register
+from snake_lessons.teacher.grade.results.roster import Roster, read_roster, roster_from
+from snake_lessons.teacher.grade.results.upload import choose_column
+from snake_lessons.teacher.grade.running import Setup
+from snake_lessons.teacher.grade.running.answers import mark_all, marked_as_data
+from snake_lessons.teacher.release.own_course import OwnCourse
+from snake_lessons.teacher.sheets import content_of
+
+
+class Options(NamedTuple):
+    lessons: Sequence[str] = ()
+    roster: Path | None = None
+    column: str | None = None
+    merge: Sequence[Path] = ()
+    encoding: str | None = None
+    zip_encoding: str | None = None
+    shows_private_code: bool = False
+
+
+def last_assignment(out: Path) -> Assignment:
+    with opened(out) as database:
+        return upgrade.last_assignment(database, out)
+
+
+def grade(
+    paths: Sequence[Path], out: Path, own: OwnCourse, setup: Setup, options: Options
+) -> list[str]:
+    """Read, check, record and write out a download. Returns the summary.
+
+    The record is closed while any student's code runs.
+    """
+    _prepare(out := out.resolve(), paths)
+    rule = late.rule_of(own.course)
+    with opened(out) as database:
+        last, unchecked = upgrade.last_assignment(database, out), unchecked_by_key(database)
+        cache = Cache(database.texts("cache"), kit_fingerprint())
+    roster, assignment = _with_the_roster(last, options)
+    files, assignment = _collect(paths, out, own, options, assignment, roster, cache)
+    assignment = _with_the_course(assignment, setup, out)
+    assignment = assignment._replace(late=rule, paths=[path_from(out, path) for path in paths])
+    assignment = assignment._replace(shows_private_code=options.shows_private_code)
+    if options.roster:
+        assignment = assignment._replace(on_the_roster=[file.hand_in for file in files])
+    keys, works = verdict_keys(files, setup), {}
+
+    def take_in(database: Database) -> Taken:
+        if not database.read("assignment"):
+            upgrade.take_in(database, out)
+        database.write("assignment", assignment._asdict())
+        keep_names(database, files)
+        return take_sheets(database, out, options.merge, options.encoding)
+
+    if any(unchecked.get(key, True) for key in keys.values()):
+        with opened(out) as database:
+            take_in(database)  # a trial, so that a slip in a sheet is told before the wait
+            works = still_to_check(files, keys, database)
+    verdicts = _check(works, own, setup) if works else {}
+    with opened(out, create=True) as database:
+        taken = take_in(database)
+        database.write("verdicts", verdicts)
+        keep_files(database, files, keys)
+        taken.news.extend(roster.sheet.news if roster else [])
+        if changes := " ".join(differences(last, assignment)):
+            taken.news.append(Message("run_differs", differences=changes))
+        summary = write_results(database, out, taken, cache)
+    return [*summary, Message("start_with", path=out / "report.html"), Message("to_mark", out=out)]
+
+
+def _check(works: Mapping[str, Work], own: OwnCourse, setup: Setup) -> dict[str, Any]:
+    own.ready(own.course.with_lessons({work.lesson for work in works.values()}))
+    marked = mark_all(list(works.values()), setup)
+    return dict(zip(works, map(marked_as_data, marked), strict=True))
+
+
+def _prepare(out: Path, paths: Sequence[Path]) -> None:
+    for path in (path.resolve() for path in paths):
+        if path == out or any(
+            map(path.is_relative_to, [out / FEEDBACK_FOLDER, out / alike.FOLDER])
+        ):
+            raise UserError("out_holds_submissions", out=out)
+    with explaining("cannot_write_results", out=out):
+        prepare_folder(out)
+
+
+def _with_the_roster(last: Assignment, options: Options) -> tuple[Roster | None, Assignment]:
+    """Take the given roster, or else the folder's. With another assignment's, ask anew."""
+    if options.roster:
+        roster = read_roster(options.roster.resolve(), options.encoding)
+        last = last._replace(roster_checksum=checksum(roster.path.read_bytes()))
+    elif last.roster:
+        roster = roster_from(*last.roster)
+        if (content := content_of(roster.path)) and checksum(content) != last.roster_checksum:
+            raise UserError("roster_has_changed", path=roster.path)
+    else:
+        return None, last
+    target = choose_column(roster, options.column or last.column)
+    column = roster.sheet.header[target.grade] if roster.platform == "Canvas" else None
+    if last.roster:
+        # Moodle gives each assignment ids of its own, and Canvas a column.
+        ids = {person.id for person in roster_from(*last.roster).people}
+        is_the_same = any(person.id in ids for person in roster.people)
+        if not is_the_same or not (column or "").startswith(last.column or ""):
+            last = last._replace(named=(), listed=())
+    held = [str(roster.path), roster.sheet.header, roster.sheet.rows]
+    return roster, last._replace(roster=held, column=column)
+
+
+def _collect(
+    paths: Sequence[Path],
+    out: Path,
+    own: OwnCourse,
+    options: Options,
+    last: Assignment,
+    roster: Roster | None,
+    cache: Cache,
+) -> tuple[list[File], Assignment]:
+    """Read the files, and settle which of their lessons count."""
+    course, encoding = own.course, options.zip_encoding or options.encoding
+    teachers = [out, roster and roster.path, course.path, course.solutions_folder, *options.merge]
+    leave_out = [path.resolve() for path in teachers if path]
+    identify = Register(roster).identify if roster else None
+
+    def files_of(lessons: Sequence[str]) -> list[File]:
+        only = course._replace(chosen=tuple(lessons))
+        own.refuse_mistakes_in(only.lessons)
+        return collect(paths, only, leave_out, identify=identify, encoding=encoding, cache=cache)
+
+    files = files_of(named := lessons_named(course, options.lessons, last))
+    refuse_an_unopened_download(paths, files)
+    if named and unknown_handouts(files) and not (options.lessons or last.named):
+        files = files_of(named := ())  # the course.toml that named them may be the wrong one
+    assignment = settle(course, named, files, last)
+    if not named and assignment.named and assignment.is_settled:
+        files = files_of(assignment.named)
+    return files, assignment
+
+
+def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignment:
+    """Record the course's points and rubrics, and how this run was made."""
+    course, asked = setup.course, setup.course.catalogue.questions.values()
+    declared, earlier = course.private.values(), assignment.earlier_rubrics
+    rubrics = {name: r for each in declared for name, r in each.declaration["rubrics"].items()}
+    return assignment._replace(
+        points=points_of(course),
+        questions={name: words_as_data(each[name]) for each in asked for name in each},
+        rubrics=rubrics,
+        earlier_rubrics={
+            name: {**earlier.get(name, {}), **rubrics.get(name, {})}
+            for name in {**earlier, **rubrics}
+        },
+        private=list(filter(course.catalogue.is_private, course.catalogue)),
+        course=path_from(out, course.path) if course.path else "",
+        seed=setup.seed,
+        kit=kit_fingerprint(),
+        protection=str(setup.protection),
+        language=language(),
+    )
+
+
+def verdict_keys(files: Sequence[File], setup: Setup) -> dict[int, str]:
+    """For each file that is graded, a digest of all that its verdicts depend on."""
+    course, is_sandboxed = setup.course, bool(setup.protection.wrapper)
+    supplied = {name: checksum(content) for name, content in course.files.items()}
+    kit = digest(kit_fingerprint(), sys.version_info[:2], setup.seed, is_sandboxed, supplied)
+    own_cases = digest(course.private, course.show_hidden)
+    return {
+        index: digest(file.work, kit, file.work.lesson in course.private and own_cases)
+        for index, file in enumerate(files)
+        if file.work and file.fate == "graded"
+    }
+
+
+def unchecked_by_key(database: Database) -> dict[str, list[str]]:
+    """For each notebook that has its verdicts, the answers that could not be checked."""
+    return {key: _unchecked(marked) for key, marked in database.read("verdicts").items()}
+
+
+def _unchecked(marked: Mapping[str, Any]) -> list[str]:
+    statuses = {name: verdict["status"] for name, (verdict, *_) in marked["answers"].items()}
+    return [name for name in statuses if statuses[name] == "needs_review"]
+
+
+def still_to_check(
+    files: Sequence[File], keys: Mapping[int, str], database: Database
+) -> dict[str, Work]:
+    """The work that is new, or could not be checked before and has not been marked since."""
+    marked = {row for row, typed in in_force(database.entries()).items() if typed.text("points")}
+    unchecked, works = unchecked_by_key(database), {}
+    for index, key in keys.items():
+        student, work = str(files[index].student), files[index].work
+        waiting = {Row(student, name) for name in unchecked.get(key, [])} - marked
+        if work and (key not in unchecked or waiting):
+            works[key] = work
+    return works

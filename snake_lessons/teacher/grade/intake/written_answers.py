@@ -1,0 +1,118 @@
+"""Finds the answer to each question, in its own cell or in new ones just below."""
+
+import base64
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from snake_lessons.notebook.handouts import QUESTION_ID
+from snake_lessons.notebook.notebooks import Cell, dictionaries_in, has_title, joined
+from snake_lessons.notebook.updates import is_a_note
+
+SHORT_LINE = 30
+_DROPPED = "?"  # stands for the name of a question that is no longer asked
+_PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+# Colab, for one, pastes a picture into the text itself.
+INLINE_PICTURE = re.compile(rf"data:(?:{'|'.join(_PICTURES)});base64,[A-Za-z0-9+/=]+")
+
+
+class Written(NamedTuple):
+    text: str
+    pictures: list[str]  # as data: addresses
+    is_code: bool
+
+
+def gist(cell: Cell) -> str:
+    """A cell's text, in a form that no change of spacing alters."""
+    return " ".join(cell.source.split())
+
+
+def written_answers(
+    cells: list[Cell], titles: Mapping[str, str], starter: list[Cell], as_given: Sequence[Cell]
+) -> dict[str, Written]:
+    """Find each question's answer. `as_given` is the student's clean copy, which may be older."""
+    places = {
+        name: next(index for index, cell in enumerate(starter) if has_title(cell, title))
+        for name, title in titles.items()
+    }
+    prompts = {name: starter[place] for name, place in places.items()}
+    by_id = _questions_by_id(prompts, titles, as_given)
+    given_ids = {cell.id for cell in [*starter, *as_given]} - {""}
+    given_texts = set(map(gist, [*starter, *as_given]))
+
+    def asked_in(cell: Cell) -> str | None:
+        by_title = (name for name, title in titles.items() if has_title(cell, title))
+        return by_id.get(cell.id) or next(by_title, None)
+
+    def is_theirs(is_code: bool, cell: Cell) -> bool:
+        lines = filter(None, cell.source.split("\n"))
+        is_prose = cell.kind != "code" or all(line.startswith("#") for line in lines)
+        is_given = gist(cell) in given_texts or cell.id in given_ids or is_a_note(cell)
+        return (is_code or is_prose) and not is_given and not asked_in(cell)
+
+    answers = {}
+    for name, place in places.items():
+        # Where its own cell was deleted, the answer follows the cell before.
+        before = gist(starter[place - 1]) if place and place - 1 not in places.values() else None
+        theirs, is_code = list[Cell](), prompts[name].kind == "code"
+        for index, cell in enumerate(cells):
+            if asked_in(cell) == name:
+                theirs.append(cell)
+            if asked_in(cell) == name or gist(cell) == before:
+                theirs += takewhile(partial(is_theirs, is_code), cells[index + 1 :])
+        versions = [prompts[name], *(cell for cell in as_given if by_id.get(cell.id) == name)]
+        prompt = "\n".join(cell.source for cell in versions)
+        if is_code:  # which is read whole, with what was given
+            untouched = set(map(gist, versions))
+            texts = [cell.source.strip("\n") for cell in theirs if gist(cell) not in untouched]
+        else:
+            texts = [_without_prompt(cell.source, prompt) for cell in theirs]
+        text = "\n\n".join(dict.fromkeys(filter(str.strip, texts)))
+        given = {picture for cell in versions for picture in pictures_in(cell)}
+        found = (
+            picture for cell in theirs for picture in pictures_in(cell) if picture not in given
+        )
+        answers[name] = Written(text, list(dict.fromkeys(found)) if text else [], is_code)
+    return answers
+
+
+def pictures_in(cell: Cell) -> Iterator[str]:
+    """The pictures that a cell's text shows, and those that its code drew when it last ran."""
+    yield from INLINE_PICTURE.findall(cell.source)
+    attached, outputs = cell.stored.get("attachments"), cell.stored.get("outputs")
+    shown = unquote(cell.source)
+    bundles = [each.get("data") for each in dictionaries_in(outputs)]
+    if isinstance(attached, dict):
+        bundles[:0] = [each for name, each in attached.items() if name in shown]
+    for kind, content in (each for bundle in dictionaries_in(bundles) for each in bundle.items()):
+        text = joined(content)
+        if kind == "image/svg+xml" and text.lstrip().startswith("<"):
+            yield f"data:{kind};base64,{base64.b64encode(text.encode()).decode()}"
+        elif kind in _PICTURES:
+            yield from INLINE_PICTURE.findall(f"data:{kind};base64,{''.join(text.split())}")[:1]
+
+
+def _questions_by_id(
+    prompts: Mapping[str, Cell], titles: Mapping[str, str], as_given: Sequence[Cell]
+) -> dict[str, str]:
+    """The question in each cell, by its id. Renumbered ones go by order, if they are as many."""
+    by_id = {cell.id: name for name, cell in prompts.items() if cell.id}
+    old = [cell for cell in as_given if cell.id.startswith(QUESTION_ID)]
+    gone = [cell for cell in old if cell.id not in by_id]
+    new = [name for name, cell in prompts.items() if cell.id not in [each.id for each in old]]
+    for index, cell in enumerate(gone):
+        same = (name for name in new if has_title(cell, titles[name]))
+        by_id[cell.id] = next(same, new[index] if len(new) == len(gone) else _DROPPED)
+    return by_id
+
+
+def _without_prompt(text: str, prompt: str) -> str:
+    """Take the prompt out of an answer. A short line of it may be the answer's words too."""
+    given = list(dict.fromkeys(filter(str.strip, prompt.splitlines())))
+    text = "\n".join(line for line in text.split("\n") if line not in given)
+    for line in (line for line in given if line.startswith("*") or len(line) > SHORT_LINE):
+        text = text.replace(line, "", 1).replace(line.strip("*"), "", 1)
+    return text.strip() if text.strip("* \n") else ""

@@ -1,0 +1,201 @@
+"""Writes a results folder from its record. However a run ends, it never holds files of two."""
+
+import os
+import re
+import shutil
+import signal
+import tempfile
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from datetime import datetime
+from functools import partial
+from pathlib import Path
+
+from snake_lessons.locale import Message
+from snake_lessons.notebook.storage import UserError, checksum, explaining, unused_name
+from snake_lessons.teacher.grade.cache import Cache
+from snake_lessons.teacher.grade.record import review_form
+from snake_lessons.teacher.grade.record.assignment import RUN_NAME, run_facts
+from snake_lessons.teacher.grade.record.database import Database
+from snake_lessons.teacher.grade.record.edits import Taken
+from snake_lessons.teacher.grade.results import alike, projector, tables, upload
+from snake_lessons.teacher.grade.results.feedback import (
+    FEEDBACK_FOLDER,
+    FEEDBACK_ZIP,
+    class_report,
+    feedback_pages,
+    file_name_for,
+    names_to_return,
+    with_their_zip,
+)
+from snake_lessons.teacher.grade.results.summary import summary_of
+from snake_lessons.teacher.grade.results.tables import review_sheets
+from snake_lessons.teacher.grade.results.totals import Marks, marks_in
+from snake_lessons.teacher.sheets import content_of
+
+MARKER = "UNFINISHED - run grade again.txt"
+_SCRATCH = ".new-"
+_PAGE = re.compile(rf"{FEEDBACK_FOLDER}/[\w-]+\.html|{alike.FOLDER}/[\w-]+/[^/\\]+\.py")
+# Each is replaced in one step, and never removed.
+_FOR_TYPING_IN = (review_form.BACKUP_NAME, review_form.MISTAKES_NAME, review_form.REVIEW_NAME)
+ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
+
+
+def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> list[str]:
+    """Write all the results from the record. Returns the summary."""
+    marks = marks_in(database)
+    records, assignment = marks.records, marks.assignment
+    filled, similar = upload.fill_in(marks, database), alike.rarely_alike(records, cache)
+    returned = names_to_return(records, marks.register)
+    names, totals = database.read("names"), database.read("published").get("totals", {})
+    totals_before = {names.get(name, name): total for name, total in totals.items()}
+    summary = summary_of(marks, taken, filled, returned, totals_before)
+    if similar:
+        summary.rest.append(Message("answers_alike", count=len(similar), file=alike.SHEET))
+
+    def files() -> Iterator[tuple[str, bytes]]:
+        """Make the files one at a time, so that a class's pages need not fit in memory."""
+        yield from _code_files(marks, cache)
+        yield projector.FILE_NAME, projector.projector_page(marks, cache)
+        database.write_texts("cache", cache.used, only=True)
+        yield from review_sheets(marks, database, taken)
+        yield alike.SHEET, alike.alike_sheet(similar)
+        yield RUN_NAME, run_facts(assignment)
+        yield "files.csv", tables.files_sheet(marks.files, records)
+        yield "scores.csv", tables.scores_sheet(records)
+        yield "gradebook.csv", tables.gradebook_sheet(records)
+        missing = filled.told["missing_students"] if filled else []
+        yield "report.html", class_report(marks, summary, missing, similar)
+        for name, content in with_their_zip(feedback_pages(marks), returned):
+            if assignment.is_settled or name != FEEDBACK_ZIP:
+                yield name, content
+        if filled:
+            yield upload.FILE_NAME, filled.content
+
+    signs = {sign: mistake.row.student for mistake in marks.mistakes for sign in mistake.signs}
+    database.write("mistakes", signs | database.read("mistakes"))
+    database.write("published", {"totals": {str(r.student): r.total.points for r in records}})
+    database.write("published", {"entries": len(database.entries())})
+    summary.to_do += publish(out, files(), database, taken.contents)
+    return summary.printed()
+
+
+def _code_files(marks: Marks, cache: Cache) -> Iterator[tuple[str, bytes]]:
+    for file in marks.files:
+        work = file.work if file.fate == "graded" else None
+        if work and (code := cache.get(partial(alike.code_of, work), "code", work)):
+            folder = f"{alike.FOLDER}/{file_name_for(file.student)}"
+            yield f"{folder}/{work.lesson}.py", code.encode(errors="replace")
+
+
+@contextmanager
+def _uninterrupted() -> Iterator[None]:
+    is_main = threading.current_thread() is threading.main_thread()
+    handlers = {each: signal.signal(each, signal.SIG_IGN) for each in ENDING_SIGNALS if is_main}
+    try:
+        yield
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def publish(
+    out: Path,
+    files: Iterable[tuple[str, bytes]],
+    database: Database,
+    as_read: Mapping[str, bytes | None],
+) -> list[str]:
+    """Commits the record, and only then replaces the sheets that its entries were read from.
+
+    Returns what was set aside. Of the files there, only an earlier run's own are removed.
+    """
+    with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=out) as scratch:
+        ours: dict[str, list[str]] = database.read("published").get("files", {})
+        made, changed = _write_what_differs(Path(scratch), out, files)
+        unwanted = (name for name in ours if name not in made)
+        gone = [name for name in unwanted if _PAGE.fullmatch(name) or name == FEEDBACK_ZIP]
+        aside = dict(_to_set_aside(out, made, changed, ours))
+        _refuse_files_in_use(out, [*aside, *changed, *gone])
+        if saved := [name for name in as_read if content_of(out / name) != as_read[name]]:
+            raise UserError("saved_meanwhile", name=saved[0])
+        checksums = {name: sorted({*ours.get(name, []), *made[name]}) for name in made}
+        checksums |= {
+            kept.name: [checksum((out / name).read_bytes())] for name, kept in aside.items()
+        }
+        database.write("published", {"files": ours | checksums, "time": str(datetime.now())})
+        with _uninterrupted():
+            database.commit()
+            with explaining("results_unfinished", out=out):
+                _swap(Path(scratch), out, changed, gone, aside)
+    for leftover in out.glob(f"{_SCRATCH}????????"):
+        shutil.rmtree(leftover, ignore_errors=True)
+    return [
+        Message(
+            "edited_sheet_kept" if name in made else "upload_out_of_date", name=name, kept=kept.name
+        )
+        for name, kept in aside.items()
+    ]
+
+
+def _write_what_differs(
+    new: Path, out: Path, files: Iterable[tuple[str, bytes]]
+) -> tuple[dict[str, list[str]], list[str]]:
+    """Write the changed files aside. Gives all names, with sheets' checksums, then the changed."""
+    made, changed = {}, []
+    for name, content in files:
+        made[name] = [checksum(content)] if name.endswith(".csv") else []
+        if content != content_of(out / name):
+            changed.append(name)
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            with (new / name).open("wb") as file:
+                file.write(content)
+                if name in _FOR_TYPING_IN:
+                    file.flush()
+                    os.fsync(file.fileno())
+    return made, changed
+
+
+def _to_set_aside(
+    out: Path, made: Mapping[str, object], changed: list[str], ours: Mapping[str, list[str]]
+) -> Iterator[tuple[str, Path]]:
+    """The files to rename and keep: an outdated upload, and any result that was edited by hand."""
+    if upload.FILE_NAME not in made and (out / upload.FILE_NAME).is_file():
+        yield upload.FILE_NAME, unused_name(out / upload.FILE_NAME, "out of date")
+    for name in (name for name in changed if ours.get(name) and name not in _FOR_TYPING_IN):
+        if (content := content_of(out / name)) and checksum(content) not in ours[name]:
+            yield name, unused_name(out / name, "edited")
+
+
+def _refuse_files_in_use(out: Path, names: list[str]) -> None:
+    """Stop if a file is open. Excel lets nobody write to it, and most others nobody move it."""
+    causes = []
+    for name in dict.fromkeys(names):
+        try:
+            with suppress(FileNotFoundError):
+                (out / name).open("r+b").close()
+                (out / name).rename(out / name)
+        except OSError as error:
+            causes.append(f"{name} ({error.strerror})")
+    if causes:
+        raise UserError("cannot_write_results", out=out, cause=", ".join(causes[:5]))
+
+
+def _swap(
+    new: Path, out: Path, changed: list[str], gone: list[str], aside: Mapping[str, Path]
+) -> None:
+    """Put the new files in place, under a marker that stays only if this is cut short."""
+    (out / MARKER).write_text(Message("unfinished_results"), encoding="utf-8")
+    for name, kept in aside.items():
+        (out / name).rename(kept)
+    others = [name for name in changed if name not in _FOR_TYPING_IN]
+    # What is uploaded goes first and comes back last, so it is never beside another run's files.
+    for name in [*reversed(others), *gone]:
+        (out / name).unlink(missing_ok=True)
+    for folder in {(out / name).parent for name in gone if name.startswith(alike.FOLDER)}:
+        with suppress(OSError):  # a student who has gone
+            folder.rmdir()
+    for name in [*filter(changed.__contains__, _FOR_TYPING_IN), *others]:
+        (out / name).parent.mkdir(parents=True, exist_ok=True)
+        (new / name).replace(out / name)
+    (out / MARKER).unlink()

@@ -1,0 +1,162 @@
+"""Reads CSV as spreadsheets really save it, and writes it so that text stays text."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from snake_lessons.locale import Message
+from snake_lessons.notebook.storage import UserError, encoding_of, explaining
+
+LARGEST_SHEET = 100 * 2**20
+LAST_HEADER_ROW = 20  # there may be notes above it
+LONGEST_CELL = 30_000  # Excel's limit is a little higher
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
+_IN_THOUSANDS = re.compile(r"\d{1,3}((?P<gap>[., '])\d{3})+(?!(?P=gap))[.,]\d+")
+_FORMULA = re.compile(r"[\s']*[-+=@\uff0b\uff0d\uff1d\uff20]|'*[\t\r]")
+
+Row = list[str]
+
+
+class Sheet(NamedTuple):
+    """A CSV file's rows, as wide as the header, each with the number that a spreadsheet shows."""
+
+    header: Row
+    rows: list[tuple[int, Row]]
+    separator: str = ","
+    news: Sequence[str] = ()  # which encoding was taken, unless it is UTF-8
+    code_page: str = ""  # that encoding, unless it is Unicode
+
+    @property
+    def titles(self) -> Row:
+        return _titles(self.header)
+
+
+def _titles(header: Row) -> Row:
+    return [name.strip().lower() for name in header]
+
+
+def read_sheet(
+    path: Path, is_header: Callable[[Row, Row], bool], encoding: str | None = None
+) -> Sheet | None:
+    """Read a CSV file, with the separator that yields a header. None if none does.
+
+    `is_header` is given a row's titles and the next row.
+    """
+    text, encoding = text_of_a_file(path, encoding)
+    code_page = "" if encoding.startswith("utf") else encoding
+    cells = re.split(r'[\r\n\t",;]', text) if code_page else []
+    news = [about_the_encoding(path.name, encoding, cells, "--encoding")] if code_page else []
+    csv.field_size_limit(LARGEST_SHEET)
+    for separator in ",;\t|":
+        rows = _rows(text, separator, skip_spaces=True)
+        for index, (number, row) in enumerate(rows[:LAST_HEADER_ROW]):
+            if is_header(_titles(row), rows[index + 1][1] if index + 1 < len(rows) else []):
+                # A cell keeps its spaces, unless the header shows that they only pad the file.
+                is_padded = dict(_rows(text, separator, skip_spaces=False)).get(number) != row
+                *rows, (last, end) = _rows(f"{text}\nend", separator, is_padded)
+                if end != ["end"]:  # a quote has swallowed every row after it
+                    raise UserError("open_quote", path=path, number=last)
+                return Sheet(
+                    *_of_one_width(path, row, rows[index + 1 :]), separator, news, code_page
+                )
+    return None
+
+
+def content_of(path: Path) -> bytes | None:
+    return path.read_bytes() if path.is_file() else None
+
+
+def text_of_a_file(path: Path, given: str | None) -> tuple[str, str]:
+    with explaining("sheet_unreadable", path=path):
+        if path.stat().st_size > LARGEST_SHEET:
+            raise UserError("sheet_too_large", path=path, most=LARGEST_SHEET // 2**20)
+        content = path.read_bytes()
+    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        raise UserError("workbook", path=path)
+    encoding = encoding_of(content, given)
+    try:
+        return content.decode(encoding).lstrip("\ufeff").rstrip("\0\x1a"), encoding
+    except UnicodeError as error:
+        raise UserError("wrong_encoding", path=path, encoding=encoding) from error
+
+
+def about_the_encoding(what: str, encoding: str, texts: Iterable[str], option: str) -> str:
+    """Say which encoding was taken, with examples by which a person can tell at a glance."""
+    examples = list(dict.fromkeys(text.strip()[:30] for text in texts if not text.isascii()))
+    kind = "encoding_with_examples" if examples else "encoding_taken"
+    return Message(
+        kind, what=what, encoding=encoding, examples="; ".join(examples[:3]), option=option
+    )
+
+
+def _rows(text: str, separator: str, skip_spaces: bool) -> list[tuple[int, Row]]:
+    file = io.StringIO(text, newline="")
+    reader = csv.reader(file, delimiter=separator, skipinitialspace=skip_spaces)
+    return [(number, row) for number, row in enumerate(reader, 1) if "".join(row).strip()]
+
+
+def _of_one_width(
+    path: Path, header: Row, rows: list[tuple[int, Row]]
+) -> tuple[Row, list[tuple[int, Row]]]:
+    def width_of(row: Row) -> int:
+        return max(index + 1 for index, cell in enumerate(row) if cell.strip())
+
+    width = max(map(width_of, [header, *(row for _, row in rows)]))
+    for number, row in rows:
+        if width_of(row) > len(header):
+            raise UserError("row_too_long", path=path, number=number)
+    return header[:width], [(number, (row + [""] * width)[:width]) for number, row in rows]
+
+
+def number_in(text: str) -> float | None:
+    """Read a number as people type it, with a decimal comma or wide digits too."""
+    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
+    text = text.replace("。", ".").replace("\u2212", "-")
+    if grouped := _IN_THOUSANDS.fullmatch(text):
+        text = text.replace(grouped["gap"], "")
+    return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+
+
+def number_text(number: float) -> str:
+    return f"{number:.4f}".rstrip("0").rstrip(".")
+
+
+def plain_cell(text: str) -> str:
+    """A cell in a form that saving from a spreadsheet does not change."""
+    return " ".join(text.split()) if (number := number_in(text)) is None else number_text(number)
+
+
+def _as_text(value: object) -> str:
+    """A value for a cell, with an apostrophe before anything that might pass for a formula."""
+    if value is None:
+        return ""
+    if isinstance(value, int | float):
+        return number_text(value)
+    text = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", str(value))[:LONGEST_CELL]
+    is_harmless = text == "-" or _NUMBER.fullmatch(text)
+    return f"'{text}" if _FORMULA.match(text) and not is_harmless else text
+
+
+def as_typed(text: str) -> str:
+    """A cell without the apostrophe that kept it from being taken for a formula."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def sheet_bytes(rows: Iterable[Sequence[object]], separator: str = ",") -> bytes:
+    """Write a sheet in which text stays text. It has the byte-order mark that Excel needs."""
+    text = sheet_text(([_as_text(value) for value in row] for row in rows), separator)
+    return text.encode("utf-8-sig", errors="replace")
+
+
+def sheet_text(rows: Iterable[Row], separator: str = ",") -> str:
+    """Write cells as CSV, just as they are given."""
+
+    def quoted(cell: str) -> str:
+        # Excel splits at semicolons in some countries, which would expose a formula after one.
+        return '"' + cell.replace('"', '""') + '"' if re.search('[",;\t|\r\n]', cell) else cell
+
+    return "".join(separator.join(map(quoted, row)) + "\r\n" for row in rows)
