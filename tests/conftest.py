@@ -8,10 +8,9 @@ from hypothesis import settings
 
 from snake_lessons.engine import diagnosis, limits
 from snake_lessons.engine.repair.evaluator import OutOfWork
-from snake_lessons.notebook import settings as course
+from snake_lessons.notebook import handouts
 from snake_lessons.notebook.session import Session
-from snake_lessons.teacher.grade import grader as grade
-from snake_lessons.teacher.grade import results
+from snake_lessons.teacher.grade import grader, results
 from snake_lessons.teacher.grade.running.answers import mark_all
 from tests.cells import ROOT, open_notebook
 
@@ -48,7 +47,7 @@ def pytest_collection_finish():
 def lessons_read_once():
     """Every run of the grader reads each lesson in each language. Its bytes are the key."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(course, "read_notebook", cache(course.read_notebook))
+        patch.setattr(handouts, "read_notebook", cache(handouts.read_notebook))
         yield
 
 
@@ -73,7 +72,7 @@ def each_notebook_once(monkeypatch):
         return [copy.deepcopy(_marked[key]) for key in keys]
 
     monkeypatch.setattr(results, "mark_all", remembered)
-    monkeypatch.setattr(grade, "mark_all", remembered)
+    monkeypatch.setattr(grader, "mark_all", remembered)
 
 
 @pytest.fixture

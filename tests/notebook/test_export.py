@@ -328,19 +328,16 @@ def test_a_name_that_two_functions_use_differently_is_renamed_only_where_it_is_g
 def test_a_helper_that_is_called_by_keyword_is_exported(work):
     mine = """
 STEP = 10
-def steps(length, STEP):
-    return (length > STEP) + (length > 2 * STEP) + (length > 4 * STEP)
 def delay_for(length):
-    return [150, 100, 50, 10][steps(length, STEP=STEP)]
+    return [150, 100, 50, 10][(length > STEP) + (length > 2 * STEP) + (length > 4 * STEP)]
 check("delay_for")
 STEP = "!"
+def shout(words, STEP):
+    return words + STEP
 def screen_text(state, score):
-    return "" if state == "playing" else f"{state} {score}{STEP}"
+    return "" if state == "playing" else shout(f"{state} {score}", STEP=STEP)
 check("screen_text")
-def add_score(score, outcome, worth):
-    return score + worth * len(STEP) if outcome == "ate" else score
-check("add_score")
 """
     program, said = exported(work, mine)
-    assert "STEP=STEP_for_delay_for" in program.read_text("utf-8"), said
-    assert runpy.run_path(program)["delay_for"](21) == 50
+    game = runpy.run_path(program)
+    assert (game["delay_for"](21), game["screen_text"]("paused", 3)) == (50, "paused 3!"), said

@@ -279,7 +279,7 @@ def test_the_stop_button_gives_up_the_explanation_and_keeps_the_verdict(monkeypa
     def stop(evidence):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(diagnosis, "OBSERVED", [stop, repairs.any_repair])
+    monkeypatch.setattr(diagnosis, "_causes", lambda evidence: [stop, repairs.any_repair])
     verdict = verdict_for("def total(numbers):\n    return sum(numbers) + 1")
     assert (verdict.status, verdict.diagnosis) == ("failed", "")
 

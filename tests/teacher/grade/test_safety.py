@@ -15,7 +15,7 @@ import psutil
 import pytest
 
 from snake_lessons.locale import Message
-from snake_lessons.teacher.grade.results import feedback
+from snake_lessons.teacher.grade.results import publisher
 from snake_lessons.teacher.grade.running import sandbox, worker
 from tests.cells import ROOT
 from tests.teacher.grade.desk import PAIR
@@ -189,12 +189,12 @@ def test_an_interruption_while_pages_are_written_changes_nothing(tmp_path, monke
     grade(tmp_path, {"a.ipynb": solved()})
     before = contents(write(tmp_path, {"in/b.ipynb": solved()}))
 
-    usual = feedback.feedback_pages
+    usual = publisher.feedback_pages
 
     def interrupted(*arguments):
         yield from islice(usual(*arguments), 1)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("snake_lessons.teacher.grade.results.feedback.feedback_pages", interrupted)
+    monkeypatch.setattr(publisher, "feedback_pages", interrupted)
     assert run("grade", tmp_path / "in", "--out", tmp_path / "out").exit_code == 130
     assert contents(tmp_path) == before
