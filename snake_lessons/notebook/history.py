@@ -1,7 +1,7 @@
 """Where a lesson's work is: its live notebook, and its earlier versions in a hidden folder.
 
-A notebook says itself which lesson it is, so a rename does not matter. A version is `.snake-
-history/v1/LESSON/TIME REASON.ipynb`, which the page writes too (`history.js`).
+A notebook says itself which lesson it is, so a rename does not matter. A version is the file
+`.snake-history/v1/LESSON/TIME REASON.ipynb`, which the page writes too (`history.js`).
 """
 
 import os

@@ -1,4 +1,4 @@
-"""Finds each student again in the results of several assignments."""
+"""`snake-lessons total`: finds each student again in several assignments, and adds up the marks."""
 
 import re
 from collections import defaultdict

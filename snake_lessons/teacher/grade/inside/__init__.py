@@ -2,7 +2,7 @@
 
 This folder is the part of the grader that shares a process with a submission. `process` starts it,
 and then the `marker` judges built-in exercises, the `answerer` makes calls for a teacher's own, or
-the `pilot` flies in a tournament. In a browser, `same_process` stands in.
+the `pilot` flies in a tournament.
 """
 
 import ast

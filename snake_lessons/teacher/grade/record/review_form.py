@@ -18,7 +18,7 @@ COLUMNS = [
     "points", "comment", "flag", "key", "add_points", "days_late",
 ]  # fmt: skip
 GIVEN = ("lesson", "exercise", "student", "answer", "automatic", "max_points", "key")
-# Under `flag`. Earlier releases wrote the same, and old_formats.py knows them by these words.
+# Under `flag`. Earlier releases wrote the same, and their sheets are read by these words.
 CHANGED = "The answer has changed since this entry. Look again, then clear this cell."
 NEW_MAXIMUM = "The maximum has changed since this entry. Check the points, then clear this cell."
 ABSENT = "This entry is kept, but not used: its answer is not among the files."

@@ -1,5 +1,5 @@
 // The student's folder, as the page sees it: its notebooks, and which is each lesson's live one.
-// `notebook/live.py` has the same rule.
+// `notebook/history.py` has the same rule.
 
 import { History } from "./history.js";
 

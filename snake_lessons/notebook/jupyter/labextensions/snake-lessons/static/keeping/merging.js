@@ -1,6 +1,6 @@
 // Joins a tab's cells with those of a file that has changed since. `base` is what both began from.
 
-const NOTE_ID = "both-versions"; // as in rewriting.py
+const NOTE_ID = "both-versions"; // as in notebook/updates.py
 
 const newId = (start) => `${start}-${Math.random().toString(16).slice(2, 10)}`;
 const byId = (cells) => new Map(cells.map((cell) => [cell.id, cell]));

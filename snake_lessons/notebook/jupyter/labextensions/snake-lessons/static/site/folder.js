@@ -33,7 +33,7 @@ export class Folder {
     files.onHistoryChanged = note;
   }
 
-  // These paths and all that is inside them, in the form that `browser/mirror.py` takes.
+  // These paths and all that is inside them, in the form that `notebook/mirror.py` takes.
   async read(paths, isWanted = () => true, entries = {}) {
     const readOne = async (path) => {
       const model = await this.contents.get(path, { content: true }).catch((error) => {

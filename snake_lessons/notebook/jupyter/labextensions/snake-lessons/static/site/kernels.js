@@ -1,4 +1,4 @@
-// The page's end of its line to each kernel. `browser/link.js`, in the kit, is the other.
+// The page's end of its line to each kernel. `notebook/static/link.js`, in the kit, is the other.
 
 import { presses } from "../buttons.js";
 import { FOLDER as HISTORY } from "../keeping/history.js";
