@@ -1,4 +1,11 @@
-"""Cell values, directions, and boards written as small text pictures."""
+"""What a board is: a list of rows of numbers, so the cell at position (x, y) is `board[y][x]`.
+
+The snake's head is 2, the cell behind it 3, and so on. Here is a snake going left, at its food:
+
+    # # # # # #
+    # * 2 3 4 #
+    # # # # # #
+"""
 
 from typing import Any
 

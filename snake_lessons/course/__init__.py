@@ -1,6 +1,11 @@
 """The Snake course, as data. Each lesson's exercises are in a file that is named after it.
 
-`scenes` has the boards that they share, and `mistakes` the diagnoses about Snake. Their model
+A lesson's file ends with its `EXERCISES`. Each has a model solution, the `cases` to try, a function
+to `generate` more, and the `rules` of its task, to tell a student who fails. Above them are any
+judges. A judge gets a `Trial`, which holds one case's arguments (`before`), and what the student's
+answer (`got`) and the model (`expected`) did. It returns a `Problem`, or None if all is well.
+
+`scenes` has the boards that lessons share, and `mistakes` the diagnoses about Snake. The model
 solutions are in ../reference, which is generated from the notebooks in solutions/.
 """
 
@@ -35,17 +40,20 @@ def _notes_in(notebook: Any) -> Any:
 
 
 def _load(lesson: str) -> Iterator["Exercise"]:
-    # The lesson's own notebook has the cells, the hints, and any broken code to mend.
+    """Load a lesson's exercises. Its notebook has their cells, hints and any code to mend."""
     notebook = _notebook(language(), lesson)
     notes = _notes_in(notebook)
-    if any("starter" in each for each in notes.values()):
-        for edition in (_notes_in(_notebook(code, lesson)) for code in languages()):
-            for name in (name for name in edition if "starter" in edition[name]):
-                others = notes.setdefault(name, {}).setdefault("other_starters", [])
-                others.append(edition[name]["starter"])
+    # Broken code that is still as it was given must be known, in whichever language it came.
+    if any("starter" in note for note in notes.values()):
+        for other_language in languages():
+            for name, note in _notes_in(_notebook(other_language, lesson)).items():
+                if "starter" in note:
+                    others = notes.setdefault(name, {}).setdefault("other_starters", [])
+                    others.append(note["starter"])
     code = ["".join(cell["source"]) for cell in notebook["cells"] if cell["cell_type"] == "code"]
     cells = {name: source for source in code for name in names_defined(source, variables=False)}
-    for exercise in import_module(f"{__name__}.{lesson.partition('_')[2]}").EXERCISES:
+    topic = lesson.partition("_")[2]  # "03_movement" is in movement.py
+    for exercise in import_module(f"{__name__}.{topic}").EXERCISES:
         name = exercise.name
         yield replace(exercise, cell=cells.get(name, ""), **notes.get(name, {}))
 

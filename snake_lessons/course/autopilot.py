@@ -1,4 +1,7 @@
-"""10_autopilot: three pilots, and the parts that they are made of."""
+"""10_autopilot: three pilots, and the parts that they are made of.
+
+A pilot is a function from a board to a direction. A tour is a closed route through every cell.
+"""
 
 from dataclasses import replace
 from random import Random
@@ -8,6 +11,7 @@ from snake_lessons.board import EMPTY, FOOD, HEAD, Board, cells_holding, neighbo
 from snake_lessons.course.scenes import (
     CURLED_UP,
     FOOD_AHEAD,
+    FOOD_BEHIND,
     FULL,
     GENERATED,
     IN_THE_CORNER,
@@ -25,8 +29,14 @@ from snake_lessons.locale import Joined, Message, _
 from snake_lessons.snake.champion import Champion
 from snake_lessons.snake.race import SIDE, Run, Track, is_direction
 
-MOST_MOVES = 1900  # on the race's board, where the zigzag takes about 2,328
-TRACKS = [Track(1, 6, 6), Track(2, 9, 6), Track(3, 6, 8), Track(6, 8, 8), Track(10)]
+MOST_MOVES = 1900  # to win on the race's board, where the zigzag takes about 2,328
+TRACKS = [  # the whole games that the last pilot must win
+    Track(seed=1, width=6, height=6),
+    Track(seed=2, width=9, height=6),
+    Track(seed=3, width=6, height=8),
+    Track(seed=6, width=8, height=8),
+    Track(seed=10),
+]
 
 
 def safe_and_nearest(trial: Trial) -> Problem | None:
@@ -38,15 +48,16 @@ def safe_and_nearest(trial: Trial) -> Problem | None:
     [head] = cells_holding(board, HEAD)
     [(food_x, food_y)] = cells_holding(board, FOOD)
     places = {way: neighbour(head, way) for way in reference.safe_directions(board)}
-    away = {way: abs(x - food_x) + abs(y - food_y) for way, (x, y) in places.items()}
-    best = [way for way in away if away[way] == min(away.values())]
+    distance = {way: abs(x - food_x) + abs(y - food_y) for way, (x, y) in places.items()}
+    best = [way for way in distance if distance[way] == min(distance.values())]
     if not best or got in best:
         return wrong_arguments(trial)
-    message = Message("not_the_nearest") if got in away else Message("unsafe_way")
+    message = Message("not_the_nearest") if got in distance else Message("unsafe_way")
     return unwanted(message, Joined(*map(written, best), between=_(" or ")), got)
 
 
 def a_start(track: Track) -> Case:
+    """Make the case for one whole game, which holds just its first board."""
     title = Message("case_whole_game", width=track.width, height=track.height)
     return Case(title, board=Run(track).board())
 
@@ -54,7 +65,7 @@ def a_start(track: Track) -> Case:
 def wins_quickly(trial: Trial) -> Problem | None:
     """Judge a pilot by a whole game. A failure is shown on the board where it happened."""
     board = trial.before["board"]
-    track = next((each for each in TRACKS if Run(each).board() == board), None)
+    track = next((track for track in TRACKS if Run(track).board() == board), None)
     if problem := wrong_arguments(trial):
         return problem
     if not track:  # a board from the middle of a game, which a diagnosis is trying again
@@ -84,12 +95,13 @@ def _midway(run: Run) -> Case:
     return Case(Message("case_midway", foods=run.foods), board=run.board())
 
 
-def even_size(random: Random) -> tuple[int, int]:
+def size_with_a_tour(random: Random) -> tuple[int, int]:
+    """A width and a height. The zigzag's tour needs an even number of rows."""
     return random.randint(5, 13), random.randrange(4, 13, 2)
 
 
 def any_place(random: Random) -> Case:
-    width, height = even_size(random)
+    width, height = size_with_a_tour(random)
     position = random.randint(1, width - 2), random.randint(1, height - 2)
     return Case(GENERATED, position=position, width=width, height=height)
 
@@ -104,13 +116,20 @@ def head_at(position: tuple[int, int], width: int, height: int) -> Board:
 
 
 def any_size_of_tour(random: Random) -> Case:
-    width, height = even_size(random)
+    width, height = size_with_a_tour(random)
     return Case(GENERATED, width=width, height=height)
 
 
 def any_stretch(random: Random) -> Case:
     tour = reference.make_tour(random.randint(5, 6), random.choice([4, 6]))
     return Case(GENERATED, tour=tour, start=random.choice(tour), end=random.choice(tour))
+
+
+def far_from_its_food() -> Board:
+    """A long corridor, for a pilot that begins with too small a "best distance so far"."""
+    board = arena(64, 3, [(2, 1), (3, 1)])
+    board[1][-2] = FOOD
+    return board
 
 
 SMALL_TOUR = [(1, 1), (2, 1), (3, 1), (3, 2), (2, 2), (1, 2)]
@@ -127,22 +146,22 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=in_any_order,
-        rules=[Rule("rule_safe_directions", 2)],
+        rules=[Rule("rule_safe_directions", hint=2)],
     ),
     Exercise(
         reference.greedy_pilot,
         cases=[
             Case("Food just ahead", board=FOOD_AHEAD),
             Case("No way out", board="# # # # # #\n# 2 3 4 * #\n# # # # # #"),
-            Case("The food is behind it", board="# # # # # #\n# . 2 3 * #\n# # # # # #"),
-            Case(
-                "The food is far away",
-                board="#" + " #" * 63 + "\n# . 2 3" + " ." * 58 + " * #\n#" + " #" * 63,
-            ),
+            Case("The food is behind it", board=FOOD_BEHIND),
+            Case("The food is far away", board=far_from_its_food()),
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=safe_and_nearest,
-        rules=[Rule("rule_no_way_out", 3, case="No way out"), Rule("rule_greedy_pilot", 2)],
+        rules=[
+            Rule("rule_no_way_out", hint=3, case="No way out"),
+            Rule("rule_greedy_pilot", hint=2),
+        ],
     ),
     Exercise(
         reference.zigzag_pilot,
@@ -153,17 +172,17 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=head_at(**any_place(random).arguments)),
         rules=[
-            Rule("rule_way_home", 1, result="up"),
-            Rule("rule_odd_rows", 2, result="right"),
-            Rule("rule_even_rows", 2, result="left"),
-            Rule("rule_next_row", 2),
+            Rule("rule_way_home", hint=1, result="up"),
+            Rule("rule_odd_rows", hint=2, result="right"),
+            Rule("rule_even_rows", hint=2, result="left"),
+            Rule("rule_next_row", hint=2),
         ],
     ),
     Exercise(
         reference.make_tour,
         cases=[Case("Two rows", width=5, height=4), Case("The picture", width=8, height=6)],
         generate=any_size_of_tour,
-        rules=[Rule("rule_make_tour", 2)],
+        rules=[Rule("rule_make_tour", hint=2)],
     ),
     Exercise(
         reference.steps_along,
@@ -173,13 +192,13 @@ EXERCISES = [
             Case("There already", tour=SMALL_TOUR, start=(3, 1), end=(3, 1)),
         ],
         generate=any_stretch,
-        rules=[Rule("rule_steps_along", 2)],
+        rules=[Rule("rule_steps_along", hint=2)],
     ),
     Exercise(
         reference.pilot,
         cases=list(map(a_start, TRACKS)),
         judge=wins_quickly,
-        twins=[Champion],
-        rules=[Rule("rule_pilot", 3)],
+        twins=[Champion],  # the kit's own pilot, which an answer may not call
+        rules=[Rule("rule_pilot", hint=3)],
     ),
 ]

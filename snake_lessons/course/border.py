@@ -22,7 +22,7 @@ def a_new_board_with_its_own_rows(trial: Trial) -> Problem | None:
     clean = trial.expected.result
 
     def build_walls(make_board: Any) -> tuple[int, Board, Board] | None:
-        """The first row whose wall shows elsewhere too, with the right board and the real one."""
+        """Put a wall in each row in turn, and stop if it shows up in another row too."""
         board = make_board(*trial.before.values())
         expected = plain(board)
         for y in range(min(len(clean), len(board))):
@@ -40,6 +40,7 @@ def a_new_board_with_its_own_rows(trial: Trial) -> Problem | None:
 
 
 def the_same_text(trial: Trial) -> Problem | None:
+    """Judge `board_to_text`. A newline at the very end is allowed."""
     expected, got = trial.expected.result, trial.got.result
     if not isinstance(got, str) or not same(trial.before, trial.got.after):
         return by_result(trial)
@@ -49,6 +50,7 @@ def the_same_text(trial: Trial) -> Problem | None:
 
 
 def only_walls_painted(trial: Trial) -> Problem | None:
+    """Judge `draw_walls`: the same squares as the model's, in any colour."""
     board, size = trial.before["board"], trial.before["size"]
 
     def in_gray(canvas: RecordingCanvas) -> Grid:
@@ -89,7 +91,7 @@ EXERCISES = [
         ],
         generate=any_size,
         judge=a_new_board_with_its_own_rows,
-        rules=[Rule("rule_make_board", 2)],
+        rules=[Rule("rule_make_board", hint=2)],
     ),
     Exercise(
         reference.add_border,
@@ -115,7 +117,7 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=empty_board(random)),
         judge=by_changes,
-        rules=[Rule("rule_add_border", 2)],
+        rules=[Rule("rule_add_border", hint=2)],
     ),
     Exercise(
         reference.board_to_text,
@@ -126,7 +128,7 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=scattered_walls(random)),
         judge=the_same_text,
-        rules=[Rule("rule_board_to_text", 2)],
+        rules=[Rule("rule_board_to_text", hint=2)],
     ),
     Exercise(
         reference.draw_walls,
@@ -142,6 +144,6 @@ EXERCISES = [
         ],
         generate=lambda random: any_drawing(random, board=scattered_walls(random)),
         judge=only_walls_painted,
-        rules=[Rule("rule_draw_walls", 2)],
+        rules=[Rule("rule_draw_walls", hint=2)],
     ),
 ]

@@ -11,6 +11,7 @@ from snake_lessons.course.scenes import GENERATED, Case, arena, long_snake, rand
 from snake_lessons.engine.exercise import Exercise, Rule
 from snake_lessons.engine.judges import by_changes
 
+# The earlier exercises, by name. A bug hunt takes over one's cases and judge.
 SOUND = {exercise.name: exercise for exercise in [*food.EXERCISES, *INPUT]}
 
 
@@ -22,7 +23,7 @@ def any_script(random: Random) -> Case:
 def any_ending(random: Random) -> Case:
     width, height = scenes.random_size(random)
     cells = scenes.zigzag(width, height)
-    free = random.choice([0, 0, 1, 2, 9])
+    free = random.choice([0, 0, 1, 2, 9])  # a full board is the likeliest
     board = arena(width, height, cells[free:])
     if free:
         board[1][1] = FOOD
@@ -53,7 +54,7 @@ EXERCISES = [
             ),
         ],
         generate=any_script,
-        rules=[Rule("rule_ghost_game", 2)],
+        rules=[Rule("rule_ghost_game", hint=2)],
     ),
     replace(SOUND["new_game"], model=reference.boring_game),
     Exercise(
@@ -61,7 +62,7 @@ EXERCISES = [
         cases=stripes.MOVES,
         generate=stripes.any_move,
         judge=by_changes,
-        rules=[Rule("rule_lumpy_grow", 2)],
+        rules=[Rule("rule_lumpy_grow", hint=2)],
     ),
     Exercise(
         reference.is_victory,
@@ -75,6 +76,6 @@ EXERCISES = [
             ),
         ],
         generate=any_ending,
-        rules=[Rule("rule_is_victory", 2)],
+        rules=[Rule("rule_is_victory", hint=2)],
     ),
 ]

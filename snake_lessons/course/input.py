@@ -23,12 +23,13 @@ from snake_lessons.locale import Message, _
 
 ARROW_KEYS = ["ArrowUp", "ArrowLeft", "ArrowDown", "ArrowRight"]
 GAME_KEYS = [*"wasdWASD", *ARROW_KEYS]
-NEW_GAMES = 500  # food lands where the snake will be in only one game of 81
+NEW_GAMES = 500  # to judge. Food that is placed before the snake is lost in only one game of 81
 FEW_PLACES = 3  # food that lands on no more in all those games is not random
 OTHER_KEYS = ["x", "Q", "7", " ", "Shift", "Enter", "Delete", "PageUp"]
 
 
 def new_food_after_eating(trial: Trial) -> Problem | None:
+    """Judge one tick with a meal. The new food may be on any free cell."""
     problem = by_result(with_their_food(trial))
     if problem and problem.expected_grid != problem.got_grid:
         return replace(problem, message=Message("wrong_meal"))
@@ -36,6 +37,7 @@ def new_food_after_eating(trial: Trial) -> Problem | None:
 
 
 def one_whole_tick(trial: Trial) -> Problem | None:
+    """Judge `tick`. A meal is tried many times, since the new food is placed at random."""
     if trial.expected.result == "ate":
         return food_anywhere_free(new_food_after_eating, trial)
     return by_result(trial)
@@ -58,7 +60,8 @@ def the_classic_start(trial: Trial) -> Problem | None:
         return named(Problem(Message("same_board_again")))
     boards = []
     for _turn in range(NEW_GAMES):
-        boards.append(board := trial.again().got.result)
+        board = trial.again().got.result
+        boards.append(board)
         if not any(FOOD in row for row in board):
             return named(Problem(Message("sometimes_no_food"), got_grid=board))
     if len(set(map(repr, boards))) <= FEW_PLACES:
@@ -79,9 +82,9 @@ EXERCISES = [
             GENERATED, key=random.choice("bcefghijklmnopqrtuvxyz"), current=random_direction(random)
         ),
         rules=[
-            Rule("rule_arrow_keys", 1, key=ARROW_KEYS),
-            Rule("rule_letter_keys", 1, case="A steering key"),
-            Rule("rule_other_keys", 2),
+            Rule("rule_arrow_keys", hint=1, key=ARROW_KEYS),
+            Rule("rule_letter_keys", hint=1, case="A steering key"),
+            Rule("rule_other_keys", hint=2),
         ],
     ),
     Exercise(
@@ -93,7 +96,7 @@ EXERCISES = [
             for current in DIRECTIONS
             for wanted in DIRECTIONS
         ],
-        rules=[Rule("rule_safe_turn", 2)],
+        rules=[Rule("rule_safe_turn", hint=2)],
     ),
     Exercise(
         reference.steer,
@@ -111,13 +114,13 @@ EXERCISES = [
             last_move=random_direction(random),
             keys=random.choices([*GAME_KEYS, "x", "Shift"], k=random.randint(2, 5)),
         ),
-        rules=[Rule("rule_no_key", 3, case="No key was pressed"), Rule("rule_steer", 2)],
+        rules=[Rule("rule_no_key", hint=3, case="No key was pressed"), Rule("rule_steer", hint=2)],
     ),
     Exercise(
         reference.new_game,
         cases=[Case("A new game")],
         judge=the_classic_start,
-        rules=[Rule("rule_new_game", 2)],
+        rules=[Rule("rule_new_game", hint=2)],
     ),
     Exercise(
         reference.tick,
@@ -132,9 +135,9 @@ EXERCISES = [
         generate=lambda random: Case(GENERATED, **random_move(random, chance_of_food_ahead=0.5)),
         judge=one_whole_tick,
         rules=[
-            Rule("rule_won", 2, result="won"),
-            Rule("rule_tick_with_a_meal", 2, result="ate"),
-            Rule("rule_tick_without_a_meal", 3),
+            Rule("rule_won", hint=2, result="won"),
+            Rule("rule_tick_with_a_meal", hint=2, result="ate"),
+            Rule("rule_tick_without_a_meal", hint=3),
         ],
     ),
 ]

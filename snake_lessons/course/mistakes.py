@@ -1,10 +1,13 @@
-"""The diagnoses that are about Snake. Each states only what the boards show.
+"""The diagnoses that are about Snake: each explains one way to fail a check.
 
-A diagnosis returns its sentence, from locale/english.toml, or None if it does not fit. List a new
-one in DIAGNOSES, at the end of this file.
+Most take the `Evidence` about a failure, and return their sentence from locale/english.toml, or
+None if they do not fit. Three are edits, which yield what the student might have meant at one node
+of their code's syntax tree. An edit's sentence is told if the edited answer passes.
+List a new one in DIAGNOSES, at the end of this file.
 """
 
 import ast
+from collections.abc import Callable
 from functools import wraps
 from itertools import takewhile
 from typing import Any
@@ -34,22 +37,27 @@ _ABOUT_PLACES = {"board", "before", "position", "width", "cells", "blocks"}
 
 
 def up_adds_to_y(evidence: Evidence) -> Message | None:
-    """The answer is right for a board on which y grows upwards."""
-    names = list(evidence.case.arguments)
+    """The answer goes down for "up": it agrees with a model that is given the wrong direction."""
     if evidence.failure.fault or evidence.case.arguments.get("direction") not in ("up", "down"):
         return None
-    vertical = [c for c in evidence.cases if c.arguments["direction"] in ("up", "down")]
-    for mix_up in ({"up": "down", "down": "up"}, {"up": "down"}):
-
-        @wraps(evidence.exercise.model)
-        def upside_down(*values: Any, mix_up: dict[str, str] = mix_up) -> Any:
-            arguments = dict(zip(names, values, strict=True))
-            arguments["direction"] = mix_up.get(arguments["direction"], arguments["direction"])
-            return evidence.exercise.model(**arguments)
-
-        if evidence.passes([evidence.whole_case, *vertical], model=upside_down):
+    vertical = [case for case in evidence.cases if case.arguments["direction"] in ("up", "down")]
+    exchanged, always_down = {"up": "down", "down": "up"}, {"up": "down"}
+    for mix_up in (exchanged, always_down):
+        if evidence.passes([evidence.whole_case, *vertical], model=_misled(evidence, mix_up)):
             return Message("up_adds_to_y")
     return None
+
+
+def _misled(evidence: Evidence, mix_up: dict[str, str]) -> Callable[..., Any]:
+    """Make a copy of the model that takes one direction for another."""
+
+    @wraps(evidence.exercise.model)  # to keep its name and parameters
+    def model(*values: Any) -> Any:
+        arguments = dict(zip(evidence.case.arguments, values, strict=True))
+        arguments["direction"] = mix_up.get(arguments["direction"], arguments["direction"])
+        return evidence.exercise.model(**arguments)
+
+    return model
 
 
 def _squared(case: Case) -> Case:
@@ -57,8 +65,9 @@ def _squared(case: Case) -> Case:
     squares = {}
     for name, board in case.arguments.items():
         if is_grid(board):
-            side, filler = max(len(board), len(board[0])), WALL if board[0][0] == WALL else EMPTY
-            rows: list[list[int]] = [*board, *[[]] * (side - len(board))]
+            side = max(len(board), len(board[0]))
+            filler = WALL if board[0][0] == WALL else EMPTY
+            rows = [board[y] if y < len(board) else [] for y in range(side)]
             squares[name] = [row + [filler] * (side - len(row)) for row in rows]
     return MadeUpCase(case, squares)
 
@@ -83,9 +92,12 @@ def _edge_of_the_failure(evidence: Evidence) -> str | None:
     """The edge past which an index went, or along which the wrong cells lie."""
     problem, watch = evidence.failure.problem, evidence.draft.watch
     board = problem.expected_grid or evidence.case.arguments.get("board")
-    if owner := problem.fault and board and getattr(watch.culprit, "value", None):
-        is_a_row = watch.holds_a_grid(getattr(owner, "value", owner))
-        return "bottom" if watch.holds_a_grid(owner) else "right" if is_a_row else None
+    # If `board[y][x]` raised the error, then `board[y]` is what was indexed.
+    if indexed := problem.fault and board and getattr(watch.culprit, "value", None):
+        if watch.holds_a_grid(indexed):
+            return "bottom"
+        is_a_row = watch.holds_a_grid(getattr(indexed, "value", indexed))
+        return "right" if is_a_row else None
     if not board or not problem.got_grid:
         return None
     cells = differing_cells(board, problem.got_grid)
@@ -95,12 +107,13 @@ def _edge_of_the_failure(evidence: Evidence) -> str | None:
         "top": [y for _, y in cells],
         "left": [x for x, _ in cells],
     }
-    near = [edge for edge, each in distances.items() if each and min(each) <= 0 and max(each) <= 1]
+    # Some wrong cell must be on that edge, and none further in than the next row or column.
+    near = [edge for edge, away in distances.items() if away and min(away) <= 0 and max(away) <= 1]
     return min(near, key=lambda edge: max(distances[edge]), default=None)
 
 
 def _mirror(node: Any, draft: Draft) -> tuple[ast.expr, ast.expr, ast.AST] | None:
-    """What stands for across in it, what stands for down, and the node with the two exchanged."""
+    """In `board[y][x]`, `(x, y)` or `fill_rect(x, y, ...)`: find x and y, and swap them."""
     arguments = draft.case.arguments
     match node:
         case ast.Subscript(ast.Subscript(board, down) as row, across):
@@ -204,6 +217,7 @@ def wrong_length(evidence: Evidence) -> Message | None:
         )
     else:
         return None
+    # Each is now a snake's cells, head first.
     if len(expected) == len(before) and expected != before and got == [*expected, before[-1]]:
         return Message("tail_kept", before=len(before), got=len(got))
     if len(expected) > len(before) and got == expected[:-1]:
@@ -233,12 +247,9 @@ def changes_then_crashes(evidence: Evidence) -> Message | None:
 def misplaced_food(evidence: Evidence) -> Message | None:
     """The food was put in the wall, or on the snake."""
     boards, model = _boards(evidence), evidence.exercise.model
-    if (
-        not boards
-        or isinstance(model, type)
-        or not {"place_food", "random"} & {*model.__code__.co_names}
-    ):
-        return None
+    names_in_the_model = () if isinstance(model, type) else model.__code__.co_names
+    if not boards or {"place_food", "random"}.isdisjoint(names_in_the_model):
+        return None  # this exercise places no food
     expected, got = boards
     wrong = [(x, y) for x, y in differing_cells(expected, got) if expected[y][x] != FOOD]
     if len(wrong) != 1 or wrong[0] not in cells_holding(got, FOOD):
@@ -268,7 +279,8 @@ def two_quick_keys(evidence: Evidence) -> Message | None:
     trial = evidence.failure.trial
     if not trial or len(trial.before.get("keys", [])) < 2 or trial.got.result not in [*DIRECTIONS]:
         return None
-    if neighbour(neighbour((0, 0), trial.before["last_move"]), trial.got.result) == (0, 0):
+    there = neighbour((0, 0), trial.before["last_move"])
+    if neighbour(there, trial.got.result) == (0, 0):  # and back again
         return Message("two_quick_keys")
     return None
 

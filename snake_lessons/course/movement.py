@@ -1,6 +1,7 @@
 """03_movement: look ahead, move the numbers, and do it again."""
 
 import inspect
+from functools import cache
 from itertools import groupby
 from random import Random
 
@@ -30,50 +31,57 @@ def every_move_is_shown(trial: Trial) -> Problem | None:
     """Judge `crawl`: the canvas must show the board after each move, long enough to be seen."""
     if problem := by_result(trial):
         return problem
-    board, size = plain(trial.before["board"]), trial.before["size"]
-    canvas, models = trial.got.after["canvas"], trial.expected.after["canvas"]
-    if (canvas.frames, canvas.painted) == (models.frames, models.painted):
+    canvas, model_canvas = trial.got.after["canvas"], trial.expected.after["canvas"]
+    if (canvas.frames, canvas.painted) == (model_canvas.frames, model_canvas.painted):
         return None  # the usual right answer
-    draw_board = inspect.unwrap(trial.namespace.get("draw_board", reference.draw_board))
-
-    def drawn_now(_: object) -> None:
-        draw_board(ours, board, size)
-        ours.sleep(SHORTEST_WAIT)
-        ours.clear()
-
-    ours = RecordingCanvas()
-    trial.probe(drawn_now)
-    if draw_board is reference.draw_board:
-        ours.frames += models.frames
-    else:
-        while reference.move_snake(board, trial.before["direction"]) == "moved":
-            trial.probe(drawn_now)
+    board, size = trial.before["board"], trial.before["size"]
+    wanted = _frames_wanted(trial)
+    moves = len(wanted) - 1
 
     def picture(frame: Frame) -> Grid:
         return painted_cells(frame, len(board[0]), len(board), size)
 
+    wanted_pictures = cache(lambda: list(map(picture, wanted)))  # slow, and seldom needed
+
     def move_shown(frame: Frame) -> int | Grid:
-        """After which move the board looks like this, or else the picture itself."""
-        on_top = frame[-len(ours.frames[0]) :]  # a whole board covers what was not cleared
-        if on_top in ours.frames:
-            return ours.frames.index(on_top)
-        pictures[:] = pictures or map(picture, ours.frames)
-        return pictures.index(theirs) if (theirs := picture(frame)) in pictures else theirs
+        """Say after which move the board looks like this. If it never does, give the picture."""
+        on_top = frame[-len(wanted[0]) :]  # a whole board covers what was not cleared
+        if on_top in wanted:
+            return wanted.index(on_top)
+        got = picture(frame)
+        return wanted_pictures().index(got) if got in wanted_pictures() else got
 
     # The start may be shown or not, a picture may be shown twice, and the last needs no wait.
-    pictures, moves = list[Grid](), len(ours.frames) - 1
     drawn = [move_shown(frame) for frame in [*canvas.frames, canvas.painted] if frame]
-    shown = [each for each, _ in groupby(drawn) if each != 0]
+    shown = [move for move, _ in groupby(drawn) if move != 0]
     if moves > 1 and not canvas.frames:
         return named(Problem(Message("too_fast_to_see")))
     if len(shown) != moves:
         return Problem(Message("wrong_number_of_pictures", moves=moves, pictures=len(shown)))
-    for number, each in enumerate(shown, 1):
-        if each != number:
-            theirs = picture(ours.frames[each]) if isinstance(each, int) else each
+    for number, move in enumerate(shown, 1):
+        if move != number:
+            got = picture(wanted[move]) if isinstance(move, int) else move
             message = Message("wrong_picture_after_a_move", number=number)
-            return Problem(message, picture(ours.frames[number]), theirs)
+            return Problem(message, picture(wanted[number]), got)
     return None
+
+
+def _frames_wanted(trial: Trial) -> list[Frame]:
+    """Draw the board at the start and after each move, with the student's own `draw_board`."""
+    board, canvas = plain(trial.before["board"]), RecordingCanvas()
+    draw_board = inspect.unwrap(trial.namespace.get("draw_board", reference.draw_board))
+
+    def draw(_: object) -> None:
+        draw_board(canvas, board, trial.before["size"])
+        canvas.sleep(SHORTEST_WAIT)
+        canvas.clear()
+
+    trial.probe(draw)  # that is, within the limits
+    if draw_board is reference.draw_board:
+        return [*canvas.frames, *trial.expected.after["canvas"].frames]
+    while reference.move_snake(board, trial.before["direction"]) == "moved":
+        trial.probe(draw)
+    return canvas.frames
 
 
 def any_cell(random: Random) -> Case:
@@ -103,15 +111,15 @@ EXERCISES = [
                 for way in DIRECTIONS
             ),
         ],
-        twins=[neighbour],
+        twins=[neighbour],  # the kit's function for the same job, which an answer may not call
         generate=lambda random: Case(
             GENERATED,
             position=(random.randint(3, 18), random.randint(3, 18)),
             direction=scenes.random_direction(random),
         ),
         rules=[
-            Rule("rule_up_and_down", 2, direction=["up", "down"]),
-            Rule("rule_left_and_right", 2),
+            Rule("rule_up_and_down", hint=2, direction=["up", "down"]),
+            Rule("rule_left_and_right", hint=2),
         ],
     ),
     Exercise(
@@ -126,7 +134,7 @@ EXERCISES = [
             Case("The tail of a very long snake", board=long_snake(free=3), position=(1, 1)),
         ],
         generate=any_cell,
-        rules=[Rule("rule_blocked", 2, result=True), Rule("rule_not_blocked", 2)],
+        rules=[Rule("rule_blocked", hint=2, result=True), Rule("rule_not_blocked", hint=2)],
     ),
     Exercise(
         reference.renumber,
@@ -137,7 +145,7 @@ EXERCISES = [
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, food=True)),
         judge=by_changes,
-        rules=[Rule("rule_renumber", 2)],
+        rules=[Rule("rule_renumber", hint=2)],
     ),
     Exercise(
         reference.move_snake,
@@ -168,8 +176,8 @@ EXERCISES = [
         generate=any_crawl,
         judge=every_move_is_shown,
         rules=[
-            Rule("rule_moves_counted", 2, problem=["wrong_result", "returned_none"]),
-            Rule("rule_crawl", 3),
+            Rule("rule_moves_counted", hint=2, problem=["wrong_result", "returned_none"]),
+            Rule("rule_crawl", hint=3),
         ],
     ),
 ]

@@ -1,4 +1,8 @@
-"""08_objects: the game again, as classes, and three ways to store a body."""
+"""08_objects: the game again, as classes, and three ways to store a body.
+
+A class is tried with a `Script`, which is a few lines of Python. The value of each line is compared
+with the model's, unless the line ends with a semicolon.
+"""
 
 from collections import deque
 from collections.abc import Callable
@@ -8,13 +12,12 @@ from typing import Any
 
 from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, neighbour
-from snake_lessons.course.scenes import GENERATED, Script, any_cells, random_size, random_snake
+from snake_lessons.course.scenes import GENERATED, Script, random_cells, random_size, random_snake
 from snake_lessons.engine.exercise import Exercise, Problem, Rule
 from snake_lessons.engine.judges import named
 from snake_lessons.engine.scripts import by_each_line
 from snake_lessons.locale import Message, _
 
-# A line that ends with a semicolon may return anything.
 SHORT, CURLED = "[(2, 1), (1, 1)]", "[(1, 1), (1, 2), (2, 2), (2, 1)]"
 
 
@@ -49,7 +52,8 @@ def body_cases(name: str) -> list[Script]:
 
 
 def any_journey(name: str, questions: str, random: Random) -> Script:
-    cells = any_cells(random)[:8]
+    """Make a script of three moves or meals. `questions` are lines to add, about one cell."""
+    cells = random_cells(random)[:8]
     lines = [f"snake = {name}({cells[3:]})"]
     for cell in cells[2::-1]:
         lines += [f"snake.{random.choice(['move', 'grow'])}({cell});", "snake.cells()"]
@@ -78,6 +82,7 @@ def keeps_only_links(answer: Callable[..., Any]) -> Problem | None:
 
 
 def a_game(title: str, cells: str, food: str, *lines: str, size: str = "6, 5") -> Script:
+    """Make a script that sets up a game with this snake and food, and then runs the lines."""
     opening = [f"game = Game({size}, {cells})", f"game.food.position = {food}"]
     return Script(title, "\n".join([*opening, *lines]), "Game")
 
@@ -93,14 +98,14 @@ def any_game(random: Random) -> Script:
     return a_game(GENERATED, str(cells), str(food), *lines, size=f"{width}, {height}")
 
 
-LOOK = ("game.snake.cells()", "game.food.position")
+HOW_IT_STANDS = ("game.snake.cells()", "game.food.position")
 BODY_RULES = [
-    Rule("rule_head", 1, line="snake.head"),
-    Rule("rule_covers", 2, line="snake.covers"),
-    Rule("rule_copy_of_cells", 2, line="cells"),
-    Rule("rule_first_cells", 1, case=["A new snake", "Two snakes"]),
-    Rule("rule_into_the_tail", 2, case="A move into the cell that the tail leaves"),
-    Rule("rule_grow_and_move", 3),
+    Rule("rule_head", hint=1, line="snake.head"),
+    Rule("rule_covers", hint=2, line="snake.covers"),
+    Rule("rule_copy_of_cells", hint=2, line="cells"),
+    Rule("rule_first_cells", hint=1, case=["A new snake", "Two snakes"]),
+    Rule("rule_into_the_tail", hint=2, case="A move into the cell that the tail leaves"),
+    Rule("rule_grow_and_move", hint=3),
 ]
 THREE = "[(1, 1), (2, 1), (3, 1)]"
 
@@ -130,8 +135,8 @@ EXERCISES = [
         generate=any_wall,
         judge=by_each_line,
         rules=[
-            Rule("rule_wall_edges", 2, line=["wall.blocks", "one.blocks"]),
-            Rule("rule_wall_size", 1),
+            Rule("rule_wall_edges", hint=2, line=["wall.blocks", "one.blocks"]),
+            Rule("rule_wall_size", hint=1),
         ],
     ),
     Exercise(
@@ -168,7 +173,7 @@ EXERCISES = [
             GENERATED, f"food = Food([{random_size(random)}])\nfood.position", "Food"
         ),
         judge=by_each_line,
-        rules=[Rule("rule_no_choices", 2, case="No room"), Rule("rule_food_choice", 2)],
+        rules=[Rule("rule_no_choices", hint=2, case="No room"), Rule("rule_food_choice", hint=2)],
     ),
     Exercise(
         reference.Game,
@@ -176,24 +181,36 @@ EXERCISES = [
             Script(
                 "A new game with one free cell",
                 f"game = Game(5, 3, {SHORT})\ngame.wall.width\ngame.wall.height\n"
-                + "\n".join(LOOK),
+                + "\n".join(HOW_IT_STANDS),
                 "Game",
             ),
-            a_game("One move", SHORT, "(4, 3)", 'game.tick("down")', *LOOK),
-            a_game("Into the wall", SHORT, "(4, 3)", 'game.tick("up")', *LOOK),
-            a_game("Into its own tail", CURLED, "(4, 3)", 'game.tick("right")', *LOOK),
+            a_game("One move", SHORT, "(4, 3)", 'game.tick("down")', *HOW_IT_STANDS),
+            a_game("Into the wall", SHORT, "(4, 3)", 'game.tick("up")', *HOW_IT_STANDS),
+            a_game("Into its own tail", CURLED, "(4, 3)", 'game.tick("right")', *HOW_IT_STANDS),
             a_game(
-                "A meal brings new food", SHORT, "(3, 1)", 'game.tick("right")', *LOOK, size="6, 3"
+                "A meal brings new food",
+                SHORT,
+                "(3, 1)",
+                'game.tick("right")',
+                *HOW_IT_STANDS,
+                size="6, 3",
             ),
             a_game(
                 "A big board",
                 "[(37, 38), (36, 38)]",
                 "(4, 3)",
                 'game.tick("right")',
-                *LOOK,
+                *HOW_IT_STANDS,
                 size="40, 40",
             ),
-            a_game("The last food", SHORT, "(3, 1)", 'game.tick("right")', LOOK[0], size="5, 3"),
+            a_game(
+                "The last food",
+                SHORT,
+                "(3, 1)",
+                'game.tick("right")',
+                HOW_IT_STANDS[0],
+                size="5, 3",
+            ),
             Script(
                 "200 games are made, to see that the food can be on any free cell",
                 f"sorted({{Game(5, 4, {SHORT}).food.position for n in range(200)}})",
@@ -203,10 +220,10 @@ EXERCISES = [
         generate=any_game,
         judge=by_each_line,
         rules=[
-            Rule("rule_game_crash", 2, case=["Into the wall", "Into its own tail"]),
-            Rule("rule_game_meal", 3, case=["A meal brings new food", "The last food"]),
-            Rule("rule_game_parts", 1, case="A new game with one free cell"),
-            Rule("rule_game_tick", 2),
+            Rule("rule_game_crash", hint=2, case=["Into the wall", "Into its own tail"]),
+            Rule("rule_game_meal", hint=3, case=["A meal brings new food", "The last food"]),
+            Rule("rule_game_parts", hint=1, case="A new game with one free cell"),
+            Rule("rule_game_tick", hint=2),
         ],
     ),
     Exercise(
@@ -215,7 +232,7 @@ EXERCISES = [
         generate=partial(any_journey, "DequeSnake", ""),
         judge=by_each_line,
         review=keeps_a_deque,
-        rules=BODY_RULES[2:],
+        rules=BODY_RULES[2:],  # it has no `head` or `covers`
     ),
     Exercise(
         reference.LinkedSnake,
@@ -223,6 +240,6 @@ EXERCISES = [
         generate=partial(any_journey, "LinkedSnake", ""),
         judge=by_each_line,
         review=keeps_only_links,
-        rules=[Rule("rule_links", 2)],
+        rules=[Rule("rule_links", hint=2)],
     ),
 ]

@@ -1,4 +1,8 @@
-"""What several lessons' cases are made of: boards drawn by hand, big ones, and random ones."""
+"""What several lessons' cases are made of: boards drawn by hand, big ones, and random ones.
+
+In a drawing, `#` is a wall, `*` food and `.` an empty cell. The snake's head is 2, and its neck 3.
+Here and in the lessons' files, a function called `any_...` makes one `Case` at random.
+"""
 
 from random import Random
 from typing import Any
@@ -50,10 +54,12 @@ def zigzag(width: int, height: int) -> list[Position]:
 
 
 def long_snake(free: int, food: bool = False) -> Board:
-    """A 20x20 board with `free` cells left, in a row to the left of the head."""
-    board = arena(20, 20, zigzag(20, 20)[::-1][free:])
+    """A 20x20 board that the snake fills, but for `free` cells to the left of its head."""
+    from_the_bottom = zigzag(20, 20)[::-1]
+    board = arena(20, 20, from_the_bottom[free:])
     if food:
-        board[18][free] = FOOD
+        x, y = from_the_bottom[free - 1]
+        board[y][x] = FOOD
     return board
 
 
@@ -68,6 +74,7 @@ def random_size(random: Random) -> tuple[int, int]:
 
 
 def random_snake(random: Random, width: int, height: int) -> list[Position]:
+    """The cells of a snake that wanders inside the border, head first."""
     free = set(zigzag(width, height))
     snake = [random.choice(sorted(free))]
     for _turn in range(random.randint(1, len(free) // 2)):
@@ -93,7 +100,7 @@ def random_direction(random: Random) -> str:
 
 
 def random_move(random: Random, chance_of_food_ahead: float) -> dict[str, Any]:
-    """A board with one food, and a direction. Any of them may lead to a crash."""
+    """A board with one food, and a direction, which may well lead to a crash."""
     board = random_board(random, food=True)
     direction = random_direction(random)
     x, y = neighbour(cells_holding(board, HEAD)[0], direction)
@@ -174,12 +181,14 @@ def any_drawing(random: Random, board: Board) -> Case:
     return Case(GENERATED, canvas=RecordingCanvas, board=board, size=random.randint(10, 40))
 
 
-def any_cells(random: Random) -> list[Position]:
-    while len(cells := random_snake(random, 9, 7)) < 6:
-        pass
-    return cells
+def random_cells(random: Random, fewest: int = 6) -> list[Position]:
+    """The cells of a snake that is not too short, on a small board."""
+    while True:
+        cells = random_snake(random, width=9, height=7)
+        if len(cells) >= fewest:
+            return cells
 
 
-CRASH_RULE = Rule("rule_crash", 3, result="crashed")
-MOVE_RULE = Rule("rule_move", 3)
-MEAL_RULE = Rule("rule_meal", 3, result="ate")
+CRASH_RULE = Rule("rule_crash", hint=3, result="crashed")
+MOVE_RULE = Rule("rule_move", hint=3)
+MEAL_RULE = Rule("rule_meal", hint=3, result="ate")

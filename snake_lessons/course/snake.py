@@ -35,12 +35,12 @@ def a_colour_of_its_own(trial: Trial) -> Problem | None:
     is_body = HEAD < value < FOOD
     for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:
         try:
-            theirs = plain(trial.answer(other))
+            other_colour = plain(trial.answer(other))
         except Stopped as stop:
             if stop.fault.error:
                 continue  # the other value's own case will show that error
             raise
-        if rgb(theirs) == rgb(colour):
+        if rgb(other_colour) == rgb(colour):
             return named(
                 Problem(Message("same_colour", value=value, other=other, colour=written(colour)))
             )
@@ -48,6 +48,7 @@ def a_colour_of_its_own(trial: Trial) -> Problem | None:
 
 
 def painted_by_cell_colour(trial: Trial) -> Problem | None:
+    """Judge `draw_board`: each cell has the colour that the student's own `cell_colour` gives."""
     board, size = trial.before["board"], trial.before["size"]
     cell_colour = trial.namespace.get("cell_colour", reference.cell_colour)
     colours = trial.probe(lambda _: [[str(cell_colour(value)) for value in row] for row in board])
@@ -80,7 +81,7 @@ EXERCISES = [
         ],
         generate=any_snake,
         judge=by_changes,
-        rules=[Rule("rule_place_snake", 2)],
+        rules=[Rule("rule_place_snake", hint=2)],
     ),
     Exercise(
         reference.find_cell,
@@ -94,7 +95,7 @@ EXERCISES = [
             Case("Far away on a big board", board=scenes.big_board(), value=37),
         ],
         generate=any_search,
-        rules=[Rule("rule_not_found", 2, result=None), Rule("rule_find_cell", 1)],
+        rules=[Rule("rule_not_found", hint=2, result=None), Rule("rule_find_cell", hint=1)],
     ),
     Exercise(
         reference.snake_length,
@@ -106,7 +107,7 @@ EXERCISES = [
             Case("A long snake on a big board", board=scenes.big_board()),
         ],
         generate=lambda random: Case(GENERATED, board=random_board(random, random.random() < 0.5)),
-        rules=[Rule("rule_snake_length", 2)],
+        rules=[Rule("rule_snake_length", hint=2)],
     ),
     Exercise(
         reference.cell_colour,
@@ -121,8 +122,8 @@ EXERCISES = [
         generate=lambda random: Case("Part of the body", value=random.randint(4, 325)),
         judge=a_colour_of_its_own,
         rules=[
-            Rule("rule_own_colours", 2, value=[EMPTY, WALL, HEAD, FOOD]),
-            Rule("rule_body_colour", 2),
+            Rule("rule_own_colours", hint=2, value=[EMPTY, WALL, HEAD, FOOD]),
+            Rule("rule_body_colour", hint=2),
         ],
     ),
     Exercise(
@@ -133,6 +134,6 @@ EXERCISES = [
         ],
         generate=lambda random: any_drawing(random, board=random_board(random, food=True)),
         judge=painted_by_cell_colour,
-        rules=[Rule("rule_draw_board", 2)],
+        rules=[Rule("rule_draw_board", hint=2)],
     ),
 ]

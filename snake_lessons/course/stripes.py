@@ -5,7 +5,7 @@ from random import Random
 
 from snake_lessons import reference
 from snake_lessons.board import Block, Position
-from snake_lessons.course.scenes import GENERATED, Case, any_cells, zigzag
+from snake_lessons.course.scenes import GENERATED, Case, random_cells, zigzag
 from snake_lessons.engine.exercise import Exercise, Rule
 from snake_lessons.engine.judges import by_changes
 
@@ -21,7 +21,7 @@ def blocks(colours: str, cells: Sequence[Position] = ()) -> list[Block]:
 
 
 def any_move(random: Random) -> Case:
-    new_head, *cells = any_cells(random)
+    new_head, *cells = random_cells(random)
     colours = random.choice(["RW", "WR"]) * len(cells)
     return Case(GENERATED, blocks=blocks(colours, cells), new_head=new_head)
 
@@ -44,7 +44,7 @@ EXERCISES = [
             Case("The block after that", index=2),
         ],
         generate=lambda random: Case(GENERATED, index=random.randint(3, 323)),
-        rules=[Rule("rule_stripe_colour", 2)],
+        rules=[Rule("rule_stripe_colour", hint=2)],
     ),
     Exercise(
         reference.make_stripes,
@@ -52,28 +52,28 @@ EXERCISES = [
             Case("Three blocks", cells=[(3, 1), (2, 1), (1, 1)]),
             Case("Four blocks, with a bend", cells=[(3, 2), (3, 1), (2, 1), (1, 1)]),
         ],
-        generate=lambda random: Case(GENERATED, cells=any_cells(random)),
-        rules=[Rule("rule_make_stripes", 3)],
+        generate=lambda random: Case(GENERATED, cells=random_cells(random)),
+        rules=[Rule("rule_make_stripes", hint=3)],
     ),
     Exercise(
         reference.follow_the_leader,
         cases=MOVES,
         generate=any_move,
         judge=by_changes,
-        rules=[Rule("rule_follow_the_leader", 1)],
+        rules=[Rule("rule_follow_the_leader", hint=1)],
     ),
     Exercise(
         reference.jump_tail,
         cases=MOVES,
         generate=any_move,
         judge=by_changes,
-        rules=[Rule("rule_jump_tail", 2)],
+        rules=[Rule("rule_jump_tail", hint=2)],
     ),
     Exercise(
         reference.jump_and_repaint,
         cases=MOVES,
         generate=any_move,
         judge=by_changes,
-        rules=[Rule("rule_jump_and_repaint", 2)],
+        rules=[Rule("rule_jump_and_repaint", hint=2)],
     ),
 ]

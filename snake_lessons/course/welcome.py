@@ -9,7 +9,7 @@ EXERCISES = [
         reference.length_after,
         cases=[Case("Nothing eaten yet", foods=0), Case("Three foods eaten", foods=3)],
         generate=lambda random: Case(GENERATED, foods=random.randint(4, 320)),
-        rules=[Rule("rule_length_after", 2)],
+        rules=[Rule("rule_length_after", hint=2)],
     ),
     Exercise(
         reference.room_inside,
@@ -19,7 +19,7 @@ EXERCISES = [
             Case("The classic board", width=20, height=20),
         ],
         generate=any_size,
-        rules=[Rule("rule_room_inside", 2)],
+        rules=[Rule("rule_room_inside", hint=2)],
     ),
     Exercise(
         reference.foods_to_win,
@@ -28,6 +28,6 @@ EXERCISES = [
             Case("The classic board", width=20, height=20),
         ],
         generate=any_size,
-        rules=[Rule("rule_foods_to_win", 2)],
+        rules=[Rule("rule_foods_to_win", hint=2)],
     ),
 ]

@@ -64,7 +64,8 @@ def race(session: Session, pilots: Sequence[Pilot], games: int, seed: int) -> No
         for name, pilot in zip(names, pilots, strict=True):
             runs, fault = fly(pilot, tracks, partial(_say_how_far, say, name, games))
             entrants.append(Entrant(name, runs))
-            faults += [(name, fault)] if fault else []
+            if fault:
+                faults.append((name, fault))
     assert session.screen
     session.screen.table(
         columns(), [each.row for each in sorted(entrants, key=lambda each: each.merit)]

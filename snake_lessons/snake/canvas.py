@@ -1,6 +1,8 @@
 """The canvas that students draw on. It is crisp, survives a reload, and breaks no other canvas.
 
-Only this module touches ipycanvas's private names.
+It is the ipycanvas library's canvas, which sends each drawing command to the page. Students get
+`Canvas`, near the end of this file. All that comes before it works around that library, and only
+this module touches the library's private names.
 """
 
 import json
@@ -38,7 +40,8 @@ def _pack(value: Any, values: list[Any], buffers: list[Any]) -> None:
     buffers.append(memoryview(array("d", value)))
 
 
-# ipycanvas imports NumPy and Pillow, which a browser lacks. Drawing needs only `_pack` of them.
+# ipycanvas imports NumPy and Pillow, which Python in a browser lacks. So empty modules stand in
+# while it is imported, and `_pack` replaces the one function that needs NumPy.
 _absent = [name for name in ("numpy", "PIL") if not find_spec(name)]
 for _name in _absent:
     sys.modules[_name] = ModuleType(_name)
@@ -54,14 +57,14 @@ if "numpy" in _absent:
 
 COMMANDS = ipycanvas.canvas.COMMANDS
 SHARPNESS = 2  # the canvas's pixels for each pixel of the page
-MAX_SIDE = 2000
+MOST_PIXELS = 2000  # on each side
 MAX_COMMANDS = 300_000
 _TAKE_TEXT = {
     COMMANDS[name]
     for name in ("set", "fill", "fillPath", "strokePath", "fillText", "strokeText", "drawImage")
 }
 
-Command = tuple[list[Any], list[Any]]
+Command = tuple[list[Any], list[Any]]  # its number with its arguments, and any lists as bytes
 
 
 class _Manager(ipycanvas.canvas._CanvasManager):  # type: ignore[misc]
@@ -90,7 +93,7 @@ class _Manager(ipycanvas.canvas._CanvasManager):  # type: ignore[misc]
 
 def _doubled() -> Any:
     """A width or a height in the page's pixels, of which the browser is told twice as many."""
-    return CInt(400, min=1, max=MAX_SIDE).tag(
+    return CInt(400, min=1, max=MOST_PIXELS).tag(
         sync=True,
         to_json=lambda pixels, _: pixels * SHARPNESS,
         from_json=lambda pixels, _: pixels // SHARPNESS,
@@ -156,6 +159,7 @@ class Canvas(BatchedCanvas):
         self.on_client_ready(lambda: self._later(self._draw_everything))
 
     def _collect(self, command: Command) -> None:
+        """Check a command, keep it for a page that reloads, and send it when the cell has ended."""
         name, values = command[0][:2]
         values[:] = [_checked(value, name in _TAKE_TEXT) for value in values]
         if len(self._history) >= MAX_COMMANDS:
@@ -172,7 +176,7 @@ class Canvas(BatchedCanvas):
         self.flush()
 
     def still(self) -> Picture:
-        """How the drawing ends, as far as rectangles, circles and text can show it."""
+        """Picture how the drawing ends. Only plain rectangles, circles and text are shown."""
         # Of the shapes that were painted in one place, only the last can be seen.
         on_top = dict[Shape, Shape]()
         for shape in reversed(self._last_frame()):
@@ -182,6 +186,7 @@ class Canvas(BatchedCanvas):
         return Picture(shapes, self.width, self.height, drawing_in_words(shapes))
 
     def _last_frame(self) -> list[Shape]:
+        """Go through the commands, and list the shapes that were drawn since the last `clear`."""
         shapes: list[Shape] = []
         colour = its_name = "black"
         font_size = 12.0

@@ -1,13 +1,20 @@
 """The champion: a pilot that takes short routes to the food, and still always wins.
 
+This is the hardest file in the folder, and nothing else depends on how it works.
+
 A snake is safe while its body lies along a *tour*: a closed route through every cell. So the
 champion takes a route to the food only if, once it has eaten, its body will lie along some tour.
 Only one food exists at a time, so it knows exactly which cells its tail will have left by then.
 
 It tries routes from the shortest upwards. For each it keeps a set of loops that cover the board and
 contain the route so far, bending them a step at a time. At the food it splices the loops into one.
+A cell is *settled* once the body or the route runs into it: the step into it may no longer change.
 
-Cells are numbered `y * width + x`, and a set of cells is a whole number with one bit for each.
+A snake is a list of cells, tail first, and cells are numbered `y * width + x`. For speed, a set of
+cells is a whole number with one bit for each:
+
+    1 << cell          the set of just that cell      a | b    the cells in either set
+    cells >> cell & 1  whether the cell is in it      a & ~b   those in a, but not in b
 """
 
 from collections import deque
@@ -21,7 +28,7 @@ from snake_lessons.locale import Message
 STEPS_PER_LENGTH, STEPS_PER_MOVE = 80, 400
 
 
-class Grid:
+class Floor:
     """The cells inside the border."""
 
     def __init__(self, width: int, height: int) -> None:
@@ -37,6 +44,7 @@ class Grid:
         }
 
     def spread(self, cells: int) -> int:
+        """Add to a set of cells all their neighbours."""
         return cells | cells << 1 | cells >> 1 | cells << self.width | cells >> self.width
 
     def reach(self, start: int, room: int) -> int:
@@ -47,27 +55,28 @@ class Grid:
 
 
 def bits(cells: Sequence[int]) -> int:
+    """Turn a list of cells into a set."""
     return sum(1 << cell for cell in cells)
 
 
 class Loops:
     """Closed loops that together visit every cell once. `after[cell]` is the next on its loop."""
 
-    def __init__(self, grid: Grid, after: list[int], before: list[int]) -> None:
-        self.grid, self.after, self.before = grid, after, before
+    def __init__(self, floor: Floor, after: list[int], before: list[int]) -> None:
+        self.floor, self.after, self.before = floor, after, before
 
     @classmethod
-    def pairs(cls, grid: Grid) -> "Loops":
+    def pairs(cls, floor: Floor) -> "Loops":
         """The simplest kind: each cell goes to a neighbour and back."""
-        after = [0] * (grid.width * grid.height)
-        for cell in grid.cells:
-            y, x = divmod(cell, grid.width)
-            place, step = (y, grid.width) if grid.width % 2 else (x, 1)
+        after = [0] * (floor.width * floor.height)
+        for cell in floor.cells:
+            y, x = divmod(cell, floor.width)
+            place, step = (y, floor.width) if floor.width % 2 else (x, 1)
             after[cell] = cell + step if place % 2 else cell - step
-        return cls(grid, after, after[:])
+        return cls(floor, after, after[:])
 
     def copy(self) -> "Loops":
-        return Loops(self.grid, self.after[:], self.before[:])
+        return Loops(self.floor, self.after[:], self.before[:])
 
     def _link(self, cell: int, target: int) -> None:
         self.after[cell], self.before[target] = target, cell
@@ -76,7 +85,7 @@ class Loops:
         """Make `cell` lead to `target`, without changing what leads to the `settled` cells.
 
         Whatever led to `target` must take another neighbour, which displaces a third cell, and so
-        on, until one takes the neighbour that `cell` gave up. (This is an augmenting path.)
+        on, until one takes the neighbour that `cell` gave up. Returns whether that was possible.
         """
         given_up = self.after[cell]
         if given_up == target:
@@ -84,7 +93,7 @@ class Loops:
         taken_by, displaced = {target: cell}, deque([self.before[target]])
         while displaced:
             seeker = displaced.popleft()
-            for other in self.grid.around[seeker]:
+            for other in self.floor.around[seeker]:
                 if other in taken_by or settled >> other & 1:
                     continue
                 taken_by[other] = seeker
@@ -99,6 +108,15 @@ class Loops:
                 displaced.append(self.before[other])
         return False
 
+    def lay_along(self, body: list[int]) -> bool:
+        """Bend the loops until one of them runs along this body. Returns whether one can."""
+        settled = 0
+        for cell, target in pairwise(body):
+            if not self.bend(cell, target, settled):
+                return False
+            settled |= 1 << target
+        return True
+
     def _loop_of(self, cell: int) -> list[int]:
         loop = [cell]
         while (following := self.after[loop[-1]]) != cell:
@@ -109,7 +127,7 @@ class Loops:
         """Join all loops into one tour. Two can be joined wherever they run side by side."""
         loose: list[list[int]] = []
         seen: set[int] = set()
-        for cell in self.grid.cells:
+        for cell in self.floor.cells:
             if cell not in seen:
                 loose.append(self._loop_of(cell))
                 seen.update(loose[-1])
@@ -129,7 +147,7 @@ class Loops:
         """Make another loop go round this one too. Returns a cell of that other loop."""
         inside = set(loop)
         for entry in loop:
-            for cell in self.grid.around[entry]:
+            for cell in self.floor.around[entry]:
                 following = self.after[cell]
                 way_out = entry + following - cell
                 if cell in inside or settled >> following & 1:
@@ -148,32 +166,32 @@ class Loops:
 class Search:
     """Looks for a safe route of exactly `length` moves. `snake` is tail first."""
 
-    def __init__(self, grid: Grid, snake: list[int], food: int, length: int) -> None:
-        self.grid, self.snake, self.food, self.length = grid, snake, food, length
+    def __init__(self, floor: Floor, snake: list[int], food: int, length: int) -> None:
+        self.floor, self.snake, self.food, self.length = floor, snake, food, length
         self.steps_left = STEPS_PER_LENGTH
         self._kept = snake[length - 1 :]  # the part of today's body that is there after the meal
         # within[n] holds the cells from which the food is at most n moves away.
         self._within = [1 << food]
         for move in range(length - 1, -1, -1):
-            room = grid.everything & ~bits(snake[max(0, move - 1) :])
+            room = floor.everything & ~bits(snake[max(0, move - 1) :])
             if move == 0:
                 room |= 1 << snake[-1]
-            self._within.append(grid.spread(self._within[-1]) & room)
+            self._within.append(floor.spread(self._within[-1]) & room)
 
     def run(self, loops: Loops) -> tuple[list[int], Loops] | None:
+        """Return the route, with a tour that the snake will lie along after it, or None."""
         if not self._within[-1] >> self.snake[-1] & 1:
             return None
-        loops, settled = loops.copy(), 0
-        for cell, target in pairwise(self._kept):
-            if not loops.bend(cell, target, settled):
-                return None
-            settled |= 1 << target
-        return next(self._routes([self.snake[-1]], loops, settled, bits(self._kept)), None)
+        loops = loops.copy()
+        if not loops.lay_along(self._kept):
+            return None
+        routes = self._routes([self.snake[-1]], loops, bits(self._kept[1:]), bits(self._kept))
+        return next(routes, None)
 
     def _routes(
         self, route: list[int], loops: Loops, settled: int, body: int
     ) -> Iterator[tuple[list[int], Loops]]:
-        """`body` is what is known so far of the snake after its meal."""
+        """Extend a route in every safe way. `body` is what is known of the snake once it eats."""
         head, moves_left = route[-1], self.length + 1 - len(route)
         if moves_left == 0:
             if (tour := loops.copy()).splice(settled):
@@ -182,9 +200,9 @@ class Search:
         possible = self._within[moves_left - 1] & ~body
         if moves_left > 1:
             possible &= ~(1 << self.food)
-        choices = [cell for cell in self.grid.around[head] if possible >> cell & 1]
+        choices = [cell for cell in self.floor.around[head] if possible >> cell & 1]
         # Keeping to walls and to the body leaves the rest of the board in one piece.
-        choices.sort(key=lambda cell: (self.grid.spread(1 << cell) & self._room(body)).bit_count())
+        choices.sort(key=lambda cell: (self.floor.spread(1 << cell) & self._room(body)).bit_count())
         for cell in choices:
             if cell in route or self.steps_left <= 0:
                 continue
@@ -201,15 +219,16 @@ class Search:
                 yield from self._routes([*route, cell], bent, settled | 1 << cell, longer)
 
     def _room(self, body: int) -> int:
-        return self.grid.everything & ~body
+        return self.floor.everything & ~body
 
     def _may_be_toured(self, body: int, ends: int) -> bool:
         """Two quick tests: each free cell has a way in and a way out, and none is cut off."""
-        room, width = self._room(body), self.grid.width
+        room, width = self._room(body), self.floor.width
         ways = room | ends
         left, right, above, below = ways << 1, ways >> 1, ways << width, ways >> width
-        has_two_ways = left & right | above & below | (left | right) & (above | below)
-        return not room & ~has_two_ways and self.grid.reach(room & -room, room) == room
+        has_two_ways = (left & right) | (above & below) | ((left | right) & (above | below))
+        first_free_cell = room & -room
+        return not room & ~has_two_ways and self.floor.reach(first_free_cell, room) == room
 
 
 class Champion:
@@ -237,36 +256,35 @@ class Champion:
         target = self._route.pop(0) if self._route else self._most_room(snake)
         self._hopeless = {length - 1 for length in self._hopeless}
         self._expected = [*snake, target] if target == food else [*snake[1:], target]
-        return self._grid.steps[target - snake[-1]]
+        return self._floor.steps[target - snake[-1]]
 
     def _begin(self, board: Board, cells: list[int], snake: list[int]) -> None:
         self._size = len(board[0]), len(board)
-        self._grid = grid = Grid(*self._size)
-        if HEAD not in cells or grid.cells != [n for n, value in enumerate(cells) if value != WALL]:
+        self._floor = floor = Floor(*self._size)
+        if HEAD not in cells or floor.cells != [
+            n for n, value in enumerate(cells) if value != WALL
+        ]:
             raise ValueError(Message("champion_needs_a_plain_board"))
-        self._loops, self._route = Loops.pairs(grid), list[int]()
+        self._loops, self._route = Loops.pairs(floor), list[int]()
 
     def _plan_along_the_tour(self, snake: list[int], food: int | None) -> None:
         """The slow, safe way, if the body lies along a tour, as it does after every meal."""
         self._route, self._food, self._hopeless = [], food, set()
-        loops, settled = self._loops.copy(), 0
-        for cell, target in pairwise(snake):
-            if not loops.bend(cell, target, settled):
-                return
-            settled |= 1 << target
-        if loops.splice(settled):
+        loops = self._loops.copy()
+        if loops.lay_along(snake) and loops.splice(settled=bits(snake[1:])):
             self._loops, self._route = loops, [loops.after[snake[-1]]]
             while self._route[-1] not in (food, snake[0]):
                 self._route.append(loops.after[self._route[-1]])
 
     def _shorten(self, snake: list[int], food: int) -> None:
-        (y, x), (food_y, food_x) = (divmod(cell, self._grid.width) for cell in (snake[-1], food))
-        longest = len(self._route) or len(self._grid.cells)
+        """Look for a shorter safe route than the one that is planned, within this move's steps."""
+        (y, x), (food_y, food_x) = (divmod(cell, self._floor.width) for cell in (snake[-1], food))
+        longest = len(self._route) or len(self._floor.cells)
         steps_left = STEPS_PER_MOVE
         for length in range(abs(x - food_x) + abs(y - food_y), longest, 2):
             if length in self._hopeless:
                 continue
-            search = Search(self._grid, snake, food, length)
+            search = Search(self._floor, snake, food, length)
             if found := search.run(self._loops):
                 self._route, self._loops = found
                 return
@@ -278,10 +296,10 @@ class Champion:
 
     def _most_room(self, snake: list[int]) -> int:
         """For a snake that was handed over in a tangle: stay alive until a safe route appears."""
-        grid, room = self._grid, self._grid.everything & ~bits(snake)
+        floor, room = self._floor, self._floor.everything & ~bits(snake)
         return max(
-            grid.around[snake[-1]],
-            key=lambda cell: grid.reach(1 << cell & room, room | 1 << snake[0]).bit_count(),
+            floor.around[snake[-1]],
+            key=lambda cell: floor.reach(1 << cell & room, room | 1 << snake[0]).bit_count(),
         )
 
 

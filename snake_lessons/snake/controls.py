@@ -9,16 +9,18 @@ from traitlets import Dict, Unicode
 from snake_lessons.locale import Message, _
 from snake_lessons.locale.code import static
 
-DELAYS = (1000, 500, 350, 250, 150, 100, 50, 10)
+DELAYS = (1000, 500, 350, 250, 150, 100, 50, 10)  # the speed slider's milliseconds
 
 
 def styled(widget: Any, *classes: str) -> Any:
+    """Give a widget classes from static/style.css."""
     for name in classes:
         widget.add_class(name)
     return widget
 
 
 def close_all(widget: Any) -> None:
+    """Close a widget and all its parts, which would otherwise stay in memory."""
     for child in getattr(widget, "children", ()):
         close_all(child)
     for part in ("layout", "style"):
@@ -28,6 +30,8 @@ def close_all(widget: Any) -> None:
 
 
 class Controls:
+    """The buttons, sliders and texts beside a live game. `panel` holds them all."""
+
     def __init__(self, delay: float, numbers: bool) -> None:
         self.score = styled(widgets.HTML(), "snake-score")
         self.status = styled(widgets.HTML(), "snake-status")
@@ -84,7 +88,7 @@ class Controls:
 
 
 class CanvasKeeper(AnyWidget):
-    """Brings a canvas into view, labels it, stops it swallowing keys, and hides its still twin."""
+    """A script that brings a canvas into view, labels it, and hides the still picture below it."""
 
     _esm = static("snake/static/canvas.js")
     _css = static("snake/static/style.css")

@@ -1,4 +1,7 @@
-"""Puts pictures and widgets under a cell, and lets a widget use the kernel's event loop."""
+"""Puts pictures and widgets under a cell, and lets a widget use the kernel's event loop.
+
+Every output also has a plain-text form. That is what nbval compares, when it tests the lessons.
+"""
 
 import asyncio
 import os
@@ -14,11 +17,12 @@ from snake_lessons.locale import Message
 
 Action = Callable[[], object]
 
+# By cell: the id of its last run, and how to close the widgets which that run showed.
 _shown: dict[str, tuple[str, list[Action]]] = {}
 
 
 def on_kernel_loop() -> Callable[[Action], object]:
-    """A way to run something later on this loop. Widget handlers may come on another thread."""
+    """Return a function that schedules an action on the kernel's loop, from any thread."""
     try:
         return asyncio.get_running_loop().call_soon_threadsafe
     except RuntimeError:
@@ -26,12 +30,12 @@ def on_kernel_loop() -> Callable[[Action], object]:
 
 
 def show_html(html: str, text: str, **facts: object) -> None:
-    """Show HTML, with a plain twin for nbval. `facts` are for the course's JupyterLab extension."""
+    """Show HTML. `facts` go into its metadata, for the course's JupyterLab extension."""
     publish_display_data({"text/html": html, "text/plain": text}, {"snake_lessons": facts})
 
 
 def show_image(image: Image, text: str) -> None:
-    """Show an image. Its plain twin is for nbval, and for a screen reader if it has no words."""
+    """Show an image. A screen reader gets its words, or else the text."""
     data = {"image/svg+xml": image.svg, "text/plain": text}
     publish_display_data(data, {"image/svg+xml": {"alt": image.words or text}})
 
@@ -67,7 +71,9 @@ def show_widget(widget: Any, on_rerun: Action | None) -> None:
 
 
 def _when_this_cell_runs_again(action: Action) -> None:
+    """Keep an action for the cell's next run, and do those that its last run left."""
     shell: Any = get_ipython()
+    # The page's request to run the cell names both the cell and the run.
     request = shell.kernel.get_parent() if hasattr(shell, "kernel") else {}
     cell = request.get("metadata", {}).get("cellId", "")
     run = request.get("header", {}).get("msg_id", "")

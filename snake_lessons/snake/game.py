@@ -7,6 +7,7 @@ import math
 from collections import deque
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
+from itertools import chain, cycle
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -30,11 +31,11 @@ from snake_lessons.locale import Message
 POINTS_PER_FOOD = 10
 RESULTS = ("moved", "ate", "crashed", "won")
 STATES = ("start", "playing", "paused", "crashed", "won", "quit")
-PRINTED_LINES = 6
-MAX_KEYS = 32
+PRINTED_LINES = 6  # the latest ones are shown beside the board
+MAX_KEYS = 32  # between two moves
 REWIND_MOVES = 50
-SHORTEST_DELAY, LONGEST_DELAY = 10, 10_000
-_BODY_NUMBERS = FOOD - HEAD - 1  # a longer snake starts again at 3, for its picture only
+SHORTEST_DELAY, LONGEST_DELAY = 10, 10_000  # milliseconds between moves
+LONGEST_TEXT, LARGEST_NUMBER = 500, 10**15
 
 
 class Rules(NamedTuple):
@@ -44,14 +45,14 @@ class Rules(NamedTuple):
     """
 
     new_game: Callable[[], Any]
-    steer: Callable[[str, list[str]], str]
-    tick: Callable[[Any, str], str]
-    score: Callable[[int, str, int], int] | None = None
-    worth: Callable[[], int] | None = None
-    delay: Callable[[int], float] | None = None
-    screen: Callable[[str, int], str] | None = None
-    control: Callable[[str, str], str] | None = None
-    changed: Callable[[Board, Board], list[Position]] | None = None
+    steer: Callable[[str, list[str]], str]  # from the last move and the keys, the next move
+    tick: Callable[[Any, str], str]  # makes that move, and gives one of RESULTS
+    score: Callable[[int, str, int], int] | None = None  # from the score, result and food's worth
+    worth: Callable[[], int] | None = None  # the points for a new food
+    delay: Callable[[int], float] | None = None  # from the snake's length
+    screen: Callable[[str, int], str] | None = None  # the text over the board, by state and score
+    control: Callable[[str, str], str] | None = None  # from one of STATES and a key, the next state
+    changed: Callable[[Board, Board], list[Position]] | None = None  # the cells to repaint
 
 
 class Turn(NamedTuple):
@@ -64,6 +65,8 @@ class Turn(NamedTuple):
 
 @dataclass(frozen=True)
 class _Now:
+    """How things stand after one move. The next move makes a new one, or else changes nothing."""
+
     board: Board
     direction: str = "up"
     result: str = "moved"
@@ -74,7 +77,7 @@ class _Now:
 
 
 class Game:
-    """The state of one game. After a fault the board stays as it was, to be looked at."""
+    """The state of one game. After an error or an endless loop, the board stays as it was."""
 
     def __init__(self, rules: Rules) -> None:
         self.rules = rules
@@ -107,6 +110,7 @@ class Game:
         self.now = replace(self.now, result="quit")
 
     def advance(self) -> None:
+        """Make one move, with the keys that have been pressed since the last."""
         self.fault = None
         if after := self._run(self._next):
             self.history.append(Turn(self.board, list(self.keys), after.direction))
@@ -122,6 +126,7 @@ class Game:
         return self._run(lambda: _ask_for_one_of(STATES, self.rules.control, state, key)) or state
 
     def _run(self, call: Callable[[], Any]) -> Any:
+        """Run the student's code within the limits. After a fault, keep that and return None."""
         outcome = guarded(call, may_repeat=not self.objects)  # a board is ticked on a copy
         self.printed.extend(outcome.printed.splitlines())
         self.fault = outcome.fault or self.fault
@@ -145,6 +150,7 @@ class Game:
         return self._with_extras(after, has_new_food=result == "ate")
 
     def _with_extras(self, now: _Now, has_new_food: bool) -> _Now:
+        """Add what new food is worth, and the delay, if the game has functions for those."""
         if self.rules.worth and has_new_food:
             now = replace(now, worth=_ask_for_number(self.rules.worth))
         if self.rules.delay:
@@ -177,11 +183,13 @@ def _ask_for_one_of(choices: Collection[str], function: Any, *arguments: Any) ->
 
 def _ask_for_text(function: Any, *arguments: Any) -> str:
     wanted = Message("wanted_a_text")
-    return str(_asked(function, arguments, lambda value: isinstance(value, str), wanted))[:500]
+    return str(_asked(function, arguments, lambda value: isinstance(value, str), wanted))[
+        :LONGEST_TEXT
+    ]
 
 
 def _is_number(value: Any) -> bool:
-    return type(value) in (int, float) and abs(value) < 10**15 and math.isfinite(value)
+    return type(value) in (int, float) and abs(value) < LARGEST_NUMBER and math.isfinite(value)
 
 
 def _ask_for_number(function: Any, *arguments: Any) -> Any:
@@ -213,16 +221,17 @@ def _ask_for_positions(function: Any, before: Board, after: Board) -> list[Posit
 
 
 def is_an_object(game: Any) -> bool:
+    """Is it one of lesson 8's games, and not a board?"""
     return hasattr(game, "__dict__") and not isinstance(game, list)
 
 
 def board_from(game: Any, function: str) -> Board:
     """The board of a game that `function` has just made or changed, if it can be drawn."""
-    board = _picture_of(game) if is_an_object(game) else game
+    board = _objects_as_a_board(game) if is_an_object(game) else game
     if not is_grid(board) or len({len(row) for row in board}) != 1:
         wanted = Message("what_a_board_is", most=MAX_SIDE)
         raise unplayable(Message("no_board", function=function), wanted)
-    if all({int}.issuperset(map(type, row)) for row in board):
+    if all({int}.issuperset(map(type, row)) for row in board):  # the quick way, for every move
         return list(board)
     for y, row in enumerate(plain(board)):
         for x, cell in enumerate(row):
@@ -234,7 +243,7 @@ def board_from(game: Any, function: str) -> Board:
     return list(plain(board))
 
 
-def _picture_of(game: Any) -> Board:
+def _objects_as_a_board(game: Any) -> Board:
     """Draw lesson 8's game of objects as a board."""
     wall, cells, food = game.wall, game.snake.cells(), game.food.position
     if not 0 < wall.width <= MAX_SIDE or not 0 < wall.height <= MAX_SIDE:
@@ -245,6 +254,8 @@ def _picture_of(game: Any) -> Board:
         raise unplayable(Message("cannot_be_drawn"), Message("what_can_be_drawn"))
     if food:
         board[food[1]][food[0]] = FOOD
-    for index, (x, y) in enumerate(cells):
-        board[y][x] = HEAD + 1 + (index - 1) % _BODY_NUMBERS if index else HEAD
+    # 1000 means food, so the numbers of a very long snake start again: 998, 999, 3, 4.
+    numbers = chain([HEAD], cycle(range(HEAD + 1, FOOD)))
+    for (x, y), number in zip(cells, numbers, strict=False):
+        board[y][x] = number
     return board

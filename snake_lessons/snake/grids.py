@@ -1,4 +1,8 @@
-"""What can be pictured cell by cell: a board, even one that is wrong, or a list of blocks."""
+"""Turns a student's values into grids, which are rows of cells that can be drawn.
+
+A board is a grid already, even a wrong one. Lesson 6's list of blocks becomes a grid of `Paint`.
+The checker knows nothing of Snake, so it is given `BOARDS`, and asks that for its pictures.
+"""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -32,7 +36,7 @@ def _is_block(block: object) -> bool:
 
 
 def as_grids(*values: Any) -> list[Grid | None]:
-    """Picture each value, or give None. Block snakes share a size, so that they compare."""
+    """Make a grid of each value, or None. Lists of blocks get one size, to compare side by side."""
     places = [block["position"] for value in values if is_blocks(value) for block in value]
     width = max((x for x, _ in places), default=0) + 2
     height = max((y for _, y in places), default=0) + 2
@@ -65,7 +69,7 @@ def _word(cell: object) -> str:
 
 
 class BoardPictures(Pictures):
-    """How the checker and the replay picture Snake's values: boards, and lists of blocks."""
+    """Snake's answers to the questions that `Pictures`, in ../engine/pictures.py, asks a course."""
 
     subject = "board"
 
@@ -76,11 +80,12 @@ class BoardPictures(Pictures):
         return as_grids(*values)
 
     def grids_for_a_script(self, expected: Any, got: Any) -> list[Grid | None]:
-        """Here a list of positions is drawn too, as a plain green snake."""
+        """Picture what a method gave. A list of positions is drawn as a plain green snake."""
         wanted = _as_a_picture(expected)
         return as_grids(wanted, wanted and _as_a_picture(got))
 
     def marks(self, arguments: Mapping[str, Any]) -> list[Position]:
+        """Point out the cell that an argument called `position` names."""
         match arguments.get("position"):
             case (int(x), int(y)):
                 return [(x, y)]

@@ -1,8 +1,12 @@
-"""What each cell looks like: its colours, and the shapes that pictures and the live game paint."""
+"""What each cell looks like: its colours, and the shapes that pictures and the live game paint.
+
+`look_at` turns a cell into a `Look`, and `shapes_of` turns that into rectangles and circles.
+A race's replay is drawn in the page, with the same `Theme` but its own shapes: see static/race.js.
+"""
 
 import colorsys
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -12,60 +16,24 @@ from snake_lessons.engine.pictures import Grid
 from snake_lessons.locale import Message
 from snake_lessons.snake.grids import Paint
 
+# Sizes are shares of one cell, whose centre is at 0.5.
+BODY_WIDTH, HEAD_RADIUS = 0.75, 0.48
+EYE_RADIUS, EYE_FORWARD, EYE_ASIDE = 0.09, 0.15, 0.21
+LABELLED_EYE_RADIUS, LABELLED_EYE_FORWARD = 0.06, 0.29  # these leave room for the head's number
+FOOD_RADIUS, LABELLED_FOOD_RADIUS = 0.37, 0.44
+WALL_GAP, WALL_SIDE = 0.045, 0.91
+LABEL_SIZES, SMALLEST_LABEL = {1: 0.52, 2: 0.5, 3: 0.42}, 0.34  # by the number of characters
+
+FLOOR_TINT, FLOOR_INK = 0.05, 0.45  # how far these stand out from the floor, from 0 to 1
+STALK_COLOUR = "#b7f7c8"
+INVALID_CELL_COLOUR = "#8b5cf6"
 LIGHT = 130  # the brightness above which black ink reads better
-
-Rgb = tuple[int, int, int]
-
-_WHOLE, _DECIMAL = r"\s*(\d+)", r"\s*(\d+\.?\d*)"
-UNKNOWN = "#8b5cf6"
-_PARTS = {EMPTY: "floor", WALL: "wall", FOOD: "food"}
-
-
-def rgb(colour: object) -> Rgb | None:
-    """The red, green and blue of a colour that a canvas accepts, or None."""
-    if not isinstance(colour, str) or len(colour) > 100:
-        return None
-    if not (parts := _parts_of(colour.lower())):
-        return None
-    red, green, blue = (min(int(part + 0.5), 255) for part in parts)
-    return red, green, blue
-
-
-@lru_cache(maxsize=512)
-def _parts_of(colour: str) -> list[float]:
-    """The red, green and blue of a colour in lower case, without transparency. Empty if unknown."""
-    if re.fullmatch(r"#[0-9a-f]{3,4}", colour):
-        return [int(digit * 2, 16) for digit in colour[1:4]]
-    if re.fullmatch(r"#[0-9a-f]{6}([0-9a-f]{2})?", colour):
-        return list(bytes.fromhex(colour[1:7]))
-    opaque = re.sub(r"^(rgb|hsl)a(\(.*),[^,]*\)$", r"\1\2)", colour)
-    if found := re.fullmatch(rf"rgb\({_WHOLE}\s*,{_WHOLE}\s*,{_WHOLE}\s*\)", opaque):
-        return [int(each) for each in found.groups()]
-    if found := re.fullmatch(rf"rgb\({_WHOLE}%\s*,{_WHOLE}%\s*,{_WHOLE}%\s*\)", opaque):
-        return [int(each) * 255 / 100 for each in found.groups()]
-    if found := re.fullmatch(rf"hsl\({_DECIMAL}\s*,{_DECIMAL}%\s*,{_DECIMAL}%\s*\)", opaque):
-        hue, saturation, lightness = map(float, found.groups())
-        shares = colorsys.hls_to_rgb(hue / 360, min(lightness / 100, 1), min(saturation / 100, 1))
-        return [share * 255 for share in shares]
-    import webcolors  # slow to load, and most checks draw nothing
-
-    return list(webcolors.name_to_rgb(colour)) if colour in webcolors.names() else []
-
-
-def ink_on(colour: str) -> str:
-    """Black or white, whichever reads better on this colour."""
-    return "#000000" if brightness(colour) > LIGHT else "#ffffff"
-
-
-def brightness(colour: str) -> float:
-    """How bright the eye finds a colour, from 0 to 255."""
-    red, green, blue = rgb(colour) or (0, 0, 0)
-    return 0.299 * red + 0.587 * green + 0.114 * blue
+_SCENERY = {EMPTY: "floor", WALL: "wall", FOOD: "food"}
 
 
 @dataclass(frozen=True)
 class Theme:
-    """The colours. Parts differ in brightness and in shape, so none depends on colour vision."""
+    """The colours. The parts also differ in shape, so that none depends on colour vision."""
 
     floor: str = "#111c2e"
     wall: str = "#52627a"
@@ -90,10 +58,10 @@ def theme_from(colours: Mapping[str, str] | None) -> Theme:
 class Look(NamedTuple):
     """All that decides a cell's appearance. Equal looks need no repainting."""
 
-    part: str
+    part: str  # a field of Theme, or "paint" for a square of `colour`
     label: str = ""
-    ahead: Position | None = None  # the way to the next cell of the snake, on each side
-    behind: Position | None = None
+    ahead: Position | None = None  # the step to the snake's next cell towards its head
+    behind: Position | None = None  # and towards its tail
     colour: str = ""
 
 
@@ -113,68 +81,137 @@ class Shape(NamedTuple):
 
 
 def look_at(grid: Grid, x: int, y: int, numbers: bool) -> Look:
-    """How one cell looks. That depends only on its own value, and on its four neighbours."""
+    """Decide how one cell looks, from its own value and those of its four neighbours."""
     cell = grid[y][x]
     if cell is None:
         return Look("floor")
     if isinstance(cell, Paint):
-        known = rgb(cell.colour)
-        return Look("paint", cell.label if known else "?", colour=cell.colour if known else UNKNOWN)
+        if rgb(cell.colour):
+            return Look("paint", cell.label, colour=cell.colour)
+        return Look("paint", "?", colour=INVALID_CELL_COLOUR)
     if type(cell) is not int or not EMPTY <= cell <= FOOD:
-        return Look("paint", repr(cell)[:5], colour=UNKNOWN)
+        return Look("paint", repr(cell)[:5], colour=INVALID_CELL_COLOUR)
     label = str(cell) if numbers else ""
-    if cell in _PARTS:
-        return Look(_PARTS[cell], label)
-    way_to = {
-        grid[y + down][x + across]: (across, down)
-        for across, down in DIRECTIONS.values()
-        if 0 <= y + down < len(grid) and 0 <= x + across < len(grid[y + down])
-        if type(grid[y + down][x + across]) is int and grid[y + down][x + across] not in _PARTS
-    }
-    part = "head" if cell == HEAD else "body"
-    # The picture of a very long snake of objects counts 998, 999, 3, 4.
-    ahead = way_to.get(cell - 1) or (way_to.get(FOOD - 1) if cell == HEAD + 1 else None)
-    return Look(part, label, ahead, way_to.get(cell + 1 if cell < FOOD - 1 else HEAD + 1))
+    if cell in _SCENERY:
+        return Look(_SCENERY[cell], label)
+    step_to = _snake_beside(grid, x, y)
+    ahead, behind = step_to.get(cell - 1), step_to.get(cell + 1)
+    # 1000 means food, so the numbers of a very long snake start again: 998, 999, 3, 4.
+    if cell == FOOD - 1:
+        behind = step_to.get(HEAD + 1)
+    elif cell == HEAD + 1:
+        ahead = ahead or step_to.get(FOOD - 1)
+    return Look("head" if cell == HEAD else "body", label, ahead, behind)
+
+
+def _snake_beside(grid: Grid, x: int, y: int) -> dict[int, Position]:
+    """Find the snake's numbers next to a cell, each with the step that leads to it."""
+    step_to = {}
+    for across, down in DIRECTIONS.values():
+        if 0 <= y + down < len(grid) and 0 <= x + across < len(grid[y + down]):
+            value = grid[y + down][x + across]
+            if type(value) is int and value not in _SCENERY:
+                step_to[value] = across, down
+    return step_to
 
 
 @lru_cache(maxsize=2048)
 def shapes_of(look: Look, shaded: bool, theme: Theme) -> tuple[Shape, ...]:
-    """The shapes of one cell, bottom first and measured in cells. They cover just that cell."""
-    floor = _blend(theme.floor, ink_on(theme.floor), 0.05 if shaded else 0)
+    """List one cell's shapes, bottom first. Every other cell is `shaded`, as on a chessboard."""
+    floor = _blend(theme.floor, ink_on(theme.floor), FLOOR_TINT if shaded else 0)
     shapes = [Shape("rectangle", floor, 0, 0, 1, 1)]
-    colour = _blend(look.colour or getattr(theme, look.part), "black", 0)
+    colour = _as_hex(look.colour or getattr(theme, look.part))
     if look.part in ("wall", "paint"):
-        shapes.append(Shape("rectangle", colour, 0.045, 0.045, 0.91, 0.91))
+        shapes.append(Shape("rectangle", colour, WALL_GAP, WALL_GAP, WALL_SIDE, WALL_SIDE))
     elif look.part == "food":
-        shapes.append(Shape("circle", colour, 0.5, 0.54, 0.44 if look.label else 0.37))
-        shapes.append(Shape("rectangle", "#b7f7c8", 0.46, 0.04, 0.1, 0.24))
-    elif look.part != "floor":
-        shapes += _segment(look, colour, _blend(theme.body, "black", 0))
+        radius = LABELLED_FOOD_RADIUS if look.label else FOOD_RADIUS
+        shapes.append(Shape("circle", colour, x=0.5, y=0.54, width=radius))
+        shapes.append(Shape("rectangle", STALK_COLOUR, x=0.46, y=0.04, width=0.1, height=0.24))
+    elif look.part == "body":
+        shapes += [*_joints(look, theme), Shape("circle", colour, 0.5, 0.5, BODY_WIDTH / 2)]
+    elif look.part == "head":
+        shapes += [*_joints(look, theme), Shape("circle", colour, 0.5, 0.5, HEAD_RADIUS)]
+        shapes += _eyes(look, ink_on(colour))
     if look.label:
-        ink = _blend(floor, ink_on(floor), 0.45) if look.part == "floor" else ink_on(colour)
-        size = {1: 0.52, 2: 0.5, 3: 0.42}.get(len(look.label), 0.34)
-        shapes.append(Shape("text", ink, 0.5, 0.53, size, text=look.label))
+        ink = _blend(floor, ink_on(floor), FLOOR_INK) if look.part == "floor" else ink_on(colour)
+        size = LABEL_SIZES.get(len(look.label), SMALLEST_LABEL)
+        shapes.append(Shape("text", ink, x=0.5, y=0.53, width=size, text=look.label))
     return tuple(shapes)
 
 
-def _segment(look: Look, colour: str, body: str) -> list[Shape]:
-    """One cell of the snake: bars towards its neighbours, a disc, and on the head two eyes."""
-    shapes = []
+def _joints(look: Look, theme: Theme) -> Iterator[Shape]:
+    """Join a cell of the snake to the next on each side, by a bar from its centre to its edge."""
+    margin = (1 - BODY_WIDTH) / 2
     for across, down in filter(None, (look.ahead, look.behind)):
-        x, width = (0.25 + across / 4, 0.5) if across else (0.125, 0.75)
-        y, height = (0.25 + down / 4, 0.5) if down else (0.125, 0.75)
-        shapes.append(Shape("rectangle", body, x, y, width, height))
-    shapes.append(Shape("circle", colour, 0.5, 0.5, 0.48 if look.part == "head" else 0.375))
-    if look.part == "head":
-        across, down = look.behind or (0, 1)
-        forward, radius = (0.29, 0.06) if look.label else (0.15, 0.09)
-        for side in (-0.21, 0.21):
-            x, y = 0.5 - across * forward + down * side, 0.5 - down * forward + across * side
-            shapes.append(Shape("circle", ink_on(colour), x, y, radius))
-    return shapes
+        x, width = (max(across, 0) / 2, 0.5) if across else (margin, BODY_WIDTH)
+        y, height = (max(down, 0) / 2, 0.5) if down else (margin, BODY_WIDTH)
+        yield Shape("rectangle", _as_hex(theme.body), x, y, width, height)
 
 
-def _blend(colour: str, other: str, amount: float) -> str:
-    """A colour that is moved towards another by that share, written like #ff8800."""
+def _eyes(look: Look, colour: str) -> Iterator[Shape]:
+    """Put two eyes on the head, on the side that is away from the neck."""
+    across, down = look.behind or DIRECTIONS["down"]
+    forward = LABELLED_EYE_FORWARD if look.label else EYE_FORWARD
+    radius = LABELLED_EYE_RADIUS if look.label else EYE_RADIUS
+    for aside in (-EYE_ASIDE, EYE_ASIDE):
+        x, y = 0.5 - across * forward + down * aside, 0.5 - down * forward + across * aside
+        yield Shape("circle", colour, x, y, radius)
+
+
+# ---- Colours ----
+
+Rgb = tuple[int, int, int]
+LONGEST_COLOUR = 100  # characters
+_WHOLE, _DECIMAL = r"\s*(\d+)", r"\s*(\d+\.?\d*)"
+
+
+def rgb(colour: object) -> Rgb | None:
+    """Read "teal", "#f80", "rgb(255, 128, 0)" or "hsl(30, 100%, 50%)". None if it is no colour."""
+    if not isinstance(colour, str) or len(colour) > LONGEST_COLOUR:
+        return None
+    if not (parts := _parts_of(colour.lower())):
+        return None
+    red, green, blue = (min(int(part + 0.5), 255) for part in parts)
+    return red, green, blue
+
+
+@lru_cache(maxsize=512)
+def _parts_of(colour: str) -> list[float]:
+    """The red, green and blue of a colour in lower case, without transparency. Empty if unknown."""
+    if re.fullmatch(r"#[0-9a-f]{3,4}", colour):
+        return [int(digit * 2, 16) for digit in colour[1:4]]
+    if re.fullmatch(r"#[0-9a-f]{6}([0-9a-f]{2})?", colour):
+        return list(bytes.fromhex(colour[1:7]))
+    opaque = re.sub(r"^(rgb|hsl)a(\(.*),[^,]*\)$", r"\1\2)", colour)  # rgba as rgb
+    if found := re.fullmatch(rf"rgb\({_WHOLE}\s*,{_WHOLE}\s*,{_WHOLE}\s*\)", opaque):
+        return [int(each) for each in found.groups()]
+    if found := re.fullmatch(rf"rgb\({_WHOLE}%\s*,{_WHOLE}%\s*,{_WHOLE}%\s*\)", opaque):
+        return [int(each) * 255 / 100 for each in found.groups()]
+    if found := re.fullmatch(rf"hsl\({_DECIMAL}\s*,{_DECIMAL}%\s*,{_DECIMAL}%\s*\)", opaque):
+        hue, saturation, lightness = map(float, found.groups())
+        shares = colorsys.hls_to_rgb(hue / 360, min(lightness / 100, 1), min(saturation / 100, 1))
+        return [share * 255 for share in shares]
+    import webcolors  # slow to load, and most checks draw nothing
+
+    return list(webcolors.name_to_rgb(colour)) if colour in webcolors.names() else []
+
+
+def ink_on(colour: str) -> str:
+    """Black or white, whichever reads better on this colour."""
+    return "#000000" if brightness(colour) > LIGHT else "#ffffff"
+
+
+def brightness(colour: str) -> float:
+    """How bright the eye finds a colour, from 0 to 255."""
+    red, green, blue = rgb(colour) or (0, 0, 0)
+    return 0.299 * red + 0.587 * green + 0.114 * blue
+
+
+def _as_hex(colour: str) -> str:
+    return "#" + bytes(rgb(colour) or (0, 0, 0)).hex()
+
+
+def _blend(colour: str, other: str, share: float) -> str:
+    """Move a colour towards another by that share, and write it like #ff8800."""
     pairs = zip(rgb(colour) or (0, 0, 0), rgb(other) or (0, 0, 0), strict=True)
-    return "#" + "".join(f"{round(one + (two - one) * amount):02x}" for one, two in pairs)
+    return "#" + bytes(round(one + (two - one) * share) for one, two in pairs).hex()

@@ -10,20 +10,23 @@ from snake_lessons.locale import Message
 from snake_lessons.snake.grids import Paint
 from snake_lessons.snake.look import rgb
 
-SHORTEST_WAIT = 10
+SHORTEST_WAIT = 10  # milliseconds. A shorter `sleep` shows no frame
+RIM = 0.25  # the share of a cell, on each side, that need not be painted
+MOST_CELLS = 40  # across and down. Paint that lies further out is left out of the picture
 
 # Left, top, right, bottom, and the colour, which is None where the canvas was wiped.
 Rectangle = tuple[float, float, float, float, str | None]
 Frame = list[Rectangle]
 
-known_colours = {"black"}  # those that have been looked up, which is half of a drawing's cost
+known_colours = {"black"}  # a cache: looking colours up is half of a drawing's cost
 
 
 class RecordingCanvas:
     """Records rectangles and waits. Outlines, circles and text count as decoration."""
 
     width = height = 10_000
-    _when_it_lacks = "unknown_to_the_canvas"  # what a student is told: a real one may well have it
+    # The sentence for a method that is missing here, which a real canvas may well have.
+    _when_it_lacks = "unknown_to_the_canvas"
 
     def __init__(self) -> None:
         self._colour = "black"
@@ -141,5 +144,5 @@ def painted_cells(frame: Frame, width: int, height: int, size: int) -> list[list
 @lru_cache(maxsize=1024)
 def _touched(start: float, end: float) -> list[tuple[int, bool]]:
     """The cells that a span reaches into, and whether it covers the middle half of each."""
-    cells = range(max(0, math.floor(start + 0.25)), min(40, math.ceil(end - 0.25)))
-    return [(cell, start <= cell + 0.25 and cell + 0.75 <= end) for cell in cells]
+    cells = range(max(0, math.floor(start + RIM)), min(MOST_CELLS, math.ceil(end - RIM)))
+    return [(cell, start <= cell + RIM and cell + (1 - RIM) <= end) for cell in cells]

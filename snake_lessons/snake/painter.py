@@ -4,10 +4,12 @@ from snake_lessons.board import DIRECTIONS, FOOD, HEAD, Board, Position, cells_h
 from snake_lessons.snake.canvas import BatchedCanvas
 from snake_lessons.snake.look import Look, Theme, look_at, shapes_of
 
-BOARD_PIXELS = 440
+BOARD_PIXELS, LARGEST_CELL_PIXELS = 440, 40
 
 
 class Painter:
+    """A canvas, and the board that it shows just now."""
+
     def __init__(self, theme: Theme) -> None:
         self.canvas = BatchedCanvas(BOARD_PIXELS, BOARD_PIXELS)
         self._theme = theme
@@ -25,7 +27,8 @@ class Painter:
         width, height = len(board[0]), len(board)
         if self._layout == (width, height, numbers):
             changed = [] if board == self._shown else _changed_cells(self._shown, board, numbers)
-            changed += cells_holding(board, FOOD) if food_label != self._food_label else []
+            if food_label != self._food_label:
+                changed += cells_holding(board, FOOD)
         else:
             self._resize(width, height)
             changed = [(x, y) for y in range(height) for x in range(width)]
@@ -62,13 +65,14 @@ class Painter:
 
     def _resize(self, width: int, height: int) -> None:
         canvas = self.canvas
-        self._cell = min(40, BOARD_PIXELS // max(width, height))
+        self._cell = min(LARGEST_CELL_PIXELS, BOARD_PIXELS // max(width, height))
         canvas.width, canvas.height = width * self._cell, height * self._cell
         canvas.fit()
         canvas.text_align, canvas.text_baseline = "center", "middle"
 
     def _paint(self, place: Position, look: Look) -> None:
-        self.canvas.paint_cell(shapes_of(look, sum(place) % 2 == 1, self._theme), place, self._cell)
+        is_shaded = sum(place) % 2 == 1
+        self.canvas.paint_cell(shapes_of(look, is_shaded, self._theme), place, self._cell)
 
 
 def _changed_cells(before: Board, after: Board, numbers: bool) -> list[Position]:

@@ -1,4 +1,7 @@
-"""The live game: one asyncio task that ticks a game and paints it."""
+"""The live game: one asyncio task that makes a move, has it painted, and waits for the next.
+
+Its status is "ready", "running" or "paused", and at the end "crashed", "won" or "quit".
+"""
 
 import asyncio
 import time
@@ -21,11 +24,12 @@ from snake_lessons.snake.look import Theme
 from snake_lessons.snake.painter import Painter
 from snake_lessons.snake.svg import panel_in_words, picture_of, surroundings
 
-STATE_OF = {"ready": "start", "running": "playing"}  # as lesson 7 names them
+STATE_OF = {"ready": "start", "running": "playing"}  # lesson 7's names for two statuses
 SHORTEST_WIPING_DELAY = 50  # any faster, and a wiped frame's messages pass the server's limit
 UNATTENDED_SECONDS = 15  # a page that is silent for this long has gone
-# Milliseconds of play for each question. An answer can take 50, so quick moves share one.
+# The page's reply can take 50 ms, so it is asked for only once in this many milliseconds of play.
 ROUND = 100
+SHORTEST_WAIT = 0.25  # as a share of the delay, when a game has fallen behind
 
 
 class Player:
@@ -61,6 +65,7 @@ class Player:
         self._refresh_controls()
 
     def _connect(self) -> None:
+        """Tell each button, and the keyboard, which method to call."""
         later, controls = on_kernel_loop(), self.controls
 
         def handler(action: Callable[[], None]) -> Callable[..., object]:
@@ -99,15 +104,19 @@ class Player:
                     self.pause()
                 self._is_watched = True
                 self.redraw()
-                self.pacer.ask()  # it may have missed the last question
+                self.pacer.ask()  # it may have missed the last request
 
     def press(self, key: str, may_start: bool = True) -> None:
-        """Pass a key on to the game. With lesson 7's `control`, it may start, pause or quit."""
-        if not self.game.rules.control or not may_start:
+        """Pass a key on to the game. The first one starts it."""
+        if self.game.rules.control and may_start:
+            self._press_with_control(key)
+        else:
             self.game.keys.append(key)
             if may_start and not self._begun:
                 self.start()
-            return
+
+    def _press_with_control(self, key: str) -> None:
+        """Let the student's function from lesson 7 say whether a key starts, pauses or quits."""
         before = STATE_OF.get(self.status, self.status)
         state = self.game.state_after(before, key)
         if state == "playing" and not self.game.fault:
@@ -120,7 +129,7 @@ class Player:
             elif state == "start":
                 self.restart()
         elif state == "paused":
-            self.game.keys.append(key)  # for Step
+            self.game.keys.append(key)  # for the Step button
         self._refresh_controls()
 
     def start(self) -> None:
@@ -149,6 +158,7 @@ class Player:
             self._advance()
 
     def _advance(self) -> None:
+        """Make one move. If lesson 7 has chosen the cells to repaint, paint just those."""
         self.game.advance()
         if not self.game.fault and (self._wipe or self.game.rules.changed):
             now, numbers = self.game.now, self.controls.numbers.value
@@ -179,7 +189,8 @@ class Player:
                 delay = max(wanted, SHORTEST_WIPING_DELAY) if self._wipe else wanted
                 await self.pacer.before_a_move(delay)
                 # Keep to the timetable, but never rush through moves after a hold-up.
-                due = max(due + delay / 1000, time.monotonic() + delay / 4000)
+                seconds = delay / 1000
+                due = max(due + seconds, time.monotonic() + seconds * SHORTEST_WAIT)
                 await asyncio.sleep(due - time.monotonic())
                 self._advance()
                 self.pacer.after_a_move()
@@ -205,6 +216,7 @@ class Player:
         return f"{self.game.now.worth:g}" if self.game.rules.worth else ""
 
     def _rewound_turn(self) -> Turn | None:
+        """The earlier move that the Rewind slider has gone back to, once the game is over."""
         moves_back = self.controls.rewind.value
         return self.game.history[moves_back] if self.game.over and moves_back else None
 
@@ -217,7 +229,10 @@ class Player:
     def _refresh_controls(self) -> None:
         """Bring the texts beside the board up to date. A widget sends only what has changed."""
         game, controls = self.game, self.controls
-        (self.widget.add_class if self._task else self.widget.remove_class)("snake-running")
+        if self._task:
+            self.widget.add_class("snake-running")
+        else:
+            self.widget.remove_class("snake-running")
         controls.score.value = Message(
             "score" if game.rules.score else "no_score", score=game.now.score
         )
@@ -237,7 +252,8 @@ class Player:
             board = turn.board if turn else game.board
             controls.surroundings.value = escape(surroundings(board))
             controls.board.value = escape(panel_in_words(Panel(board)))
-        if self._screen_is_for != (facts := (self.status, game.now.score, turn)):
+        facts = self.status, game.now.score, turn
+        if facts != self._screen_is_for:  # or else the student's function need not be called again
             text = "" if turn else game.screen_for(STATE_OF.get(self.status, self.status))
             controls.screen.value = self._render("screen", text) if text else ""
             self._screen_is_for = facts
@@ -257,7 +273,7 @@ class Pacer:
     def __init__(self) -> None:
         self.counter = widgets.IntText()  # never shown: keyboard.js watches it
         self._answered = asyncio.Event()
-        self._played = 0.0  # since the last question
+        self._played = 0.0  # milliseconds, since the page was last asked
 
     def ask(self) -> None:
         self._answered.clear()

@@ -13,7 +13,8 @@ from snake_lessons.snake.race import Entrant, Run, Track, ending_in_words
 from snake_lessons.snake.svg import BACKDROP, FAINT_INK, INK, element_of, svg_of, text_width
 
 WIDTH, HEIGHT = 760, 320
-LEFT, TOP, BOTTOM = 72, 16, 266
+LEFT, TOP, BOTTOM = 72, 16, 266  # the edges of the area between the axes, in pixels
+MOST_TICKS = 6  # roughly, on each axis
 LONGEST_NAME = 30
 CROSS = "M-4-4L4 4M-4 4L4-4"
 
@@ -52,7 +53,7 @@ class _Axis:
 
     def __init__(self, values: Sequence[float], start: float, end: float) -> None:
         least, most = min([0, *values]), max([0, *values])
-        rough = (most - least or 1) / 6
+        rough = (most - least or 1) / MOST_TICKS
         power = 10.0 ** math.floor(math.log10(rough))
         step = next(each * power for each in (1, 2, 5, 10) if each * power >= rough)
         first = math.floor(least / step)
@@ -66,6 +67,7 @@ class _Axis:
 
 
 def _drawn(points: Sequence[Point], marked: Sequence[Point], style: Style) -> Iterator[str]:
+    """Draw one line and its marks as SVG elements. The points are in pixels."""
     path = " ".join(f"{x:g},{y:g}" for x, y in points)
     stroke = f'stroke="{style.colour}" stroke-width="1.6"'
     yield f'<polyline points="{path}" fill="none" {stroke} stroke-dasharray="{style.dashes}"/>'
@@ -108,9 +110,13 @@ def plot_of(lines: Sequence[Line], across: str, up: str) -> Image:
 def seeds_text(seeds: Sequence[int]) -> str:
     """Write a list of seeds briefly, as in "2, 5 to 9, 14"."""
     parts: list[str] = []
+    # In a run of seeds, each is the same distance from its index.
     for _, pairs in groupby(enumerate(seeds), key=lambda pair: pair[1] - pair[0]):
         run = [seed for _, seed in pairs]
-        parts += [Message("seed_range", first=run[0], last=run[-1])] if run[2:] else map(str, run)
+        if len(run) > 2:
+            parts.append(Message("seed_range", first=run[0], last=run[-1]))
+        else:
+            parts += map(str, run)
     return ", ".join(parts)
 
 
@@ -141,7 +147,8 @@ def race_plot(entrants: Sequence[Entrant]) -> Image:
     lines = []
     for index, entrant in enumerate(entrants):
         # Two pilots may have one name, and each needs a style of its own.
-        name = entrant.name + " " * [each.name for each in entrants[:index]].count(entrant.name)
+        namesakes = sum(other.name == entrant.name for other in entrants[:index])
+        name = entrant.name + " " * namesakes
         for run in entrant.runs:
             end = len(run.moves), run.foods
             points = [(move, foods) for foods, move in enumerate([0, *run.meals])]

@@ -1,4 +1,7 @@
-"""The race's rules and standings. The referee keeps the real game: a pilot sees only copies."""
+"""The race's rules and standings. A pilot is a function from a board to a direction.
+
+The real game is kept here, in a `Run`. A pilot sees only copies of the board, so it cannot cheat.
+"""
 
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -35,7 +38,8 @@ class Run:
         self.moves: list[str] = []
         self.meals: list[int] = []  # after how many moves each food was eaten
         self.every_food: list[Position] = []
-        self.snake = deque((x, 1) for x in range(min(START_LENGTH, track.width - 2), 0, -1))
+        length = min(START_LENGTH, track.width - 2)
+        self.snake = deque((x, 1) for x in range(length, 0, -1))  # head first
         self._inside = [
             (x, y) for y in range(1, track.height - 1) for x in range(1, track.width - 1)
         ]
@@ -61,6 +65,7 @@ class Run:
         return board
 
     def move(self, direction: str) -> None:
+        """Make one move: crash, eat and grow, or move on."""
         self.moves.append(direction)
         ahead = neighbour(self.snake[0], direction)
         if ahead not in self._free:

@@ -1,4 +1,7 @@
-"""Still pictures, as SVG, and the same in words for a screen reader. They need no kernel."""
+"""Still pictures, as SVG, and the same in words for a screen reader. They need no kernel.
+
+A `Panel` is one grid, with its caption and the cells to point out. A picture is a row of panels.
+"""
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +17,9 @@ from snake_lessons.snake.grids import Paint
 from snake_lessons.snake.look import Shape, Theme, look_at, shapes_of
 
 BACKDROP, INK, FAINT_INK, MARK = "#1e293b", "#f1f5f9", "#a8b5c8", "#ff9f1a"
-MARGIN, AXIS, CAPTION = 10, 18, 24
+MARGIN, AXIS, CAPTION = 10, 18, 24  # the pixels that each takes
+CAPTION_SIZE, SMALLEST_CELL = 14, 8  # in pixels
+MARK_FRAMES = [("#000000", 0.12), (MARK, 0.085)]  # the colour and thickness of each, in cells
 DEFAULT_THEME = Theme()
 _KINDS = {EMPTY: "cell_empty", WALL: "cell_wall", HEAD: "cell_head", FOOD: "cell_food"}
 
@@ -42,7 +47,9 @@ def svg_of(elements: Iterable[str], width: int, height: int) -> str:
 
 
 def element_of(shape: Shape) -> str:
-    x, y, width, height = (f"{round(number, 1):g}" for number in shape[2:6])
+    """Write one shape as an SVG element."""
+    measures = shape.x, shape.y, shape.width, shape.height
+    x, y, width, height = (f"{round(number, 1):g}" for number in measures)
     fill = f'fill="{escape(shape.colour)}"'
     if shape.kind == "rectangle":
         return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" {fill}/>'
@@ -69,7 +76,7 @@ def _cells(panel: Panel, numbers: bool, theme: Theme) -> Iterator[Shape]:
                 yield shape._replace(x=x + shape.x, y=y + shape.y)
     for x, y in panel.marks:
         if y < len(rows) and x < max(map(len, rows)):
-            for colour, thickness in [("#000000", 0.12), (MARK, 0.085)]:
+            for colour, thickness in MARK_FRAMES:
                 for far in (0, 1 - thickness):
                     yield Shape("rectangle", colour, x + far, y, thickness, 1)
                     yield Shape("rectangle", colour, x, y + far, 1, thickness)
@@ -93,9 +100,9 @@ def picture_of(
     room: int = 420,
     largest_cell: int = 34,
 ) -> Picture:
-    """The panels side by side. `room` is how many pixels the longest side of a grid may take."""
+    """Draw grids side by side. `room` is how many pixels the longest side of one may take."""
     longest = max(max(len(panel.grid), *map(len, panel.grid)) for panel in panels)
-    cell = max(8, min(largest_cell, room // longest))
+    cell = max(SMALLEST_CELL, min(largest_cell, room // longest))
     inset = MARGIN + AXIS if axes else MARGIN
     shapes: list[Shape] = []
     width = height = 0
@@ -103,18 +110,18 @@ def picture_of(
         columns, rows = max(map(len, panel.grid)), len(panel.grid)
         left, top = width + inset, inset + CAPTION if panel.caption else inset
         if panel.caption:
-            shapes.append(Shape("caption", INK, left, MARGIN + 8, 14, text=panel.caption))
+            shapes.append(Shape("caption", INK, left, MARGIN + 8, CAPTION_SIZE, text=panel.caption))
         parts = [*_cells(panel, numbers, theme), *(_axes(columns, rows, cell) if axes else [])]
         for kind, colour, x, y, across, down, text in parts:
             place = left + x * cell, top + y * cell, across * cell, down * cell
             shapes.append(Shape(kind, colour, *place, text))
-        width = left + max(columns * cell, text_width(panel.caption, 14)) + MARGIN
+        width = left + max(columns * cell, text_width(panel.caption, CAPTION_SIZE)) + MARGIN
         height = max(height, top + rows * cell + MARGIN)
     backdrop = Shape("rectangle", BACKDROP, 0, 0, width, height)
     return Picture([backdrop, *shapes], width, height, "\n".join(map(panel_in_words, panels)))
 
 
-def _cell(cell: object) -> str:
+def _cell_in_words(cell: object) -> str:
     if isinstance(cell, Paint):
         return f"{cell.colour} {cell.label}".strip()
     if cell is None:
@@ -129,7 +136,7 @@ def panel_in_words(panel: Panel) -> str:
     size = Message("grid_size", width=max(map(len, panel.grid)), height=len(panel.grid))
     lines = [f"{panel.caption} {size}".strip()]
     for y, row in enumerate(panel.grid):
-        runs = [(words, len(list(run))) for words, run in groupby(map(_cell, row))]
+        runs = [(words, len(list(run))) for words, run in groupby(map(_cell_in_words, row))]
         cells = [
             Message("cell_repeated", cell=words, count=count) if count > 1 else words
             for words, count in runs
@@ -160,12 +167,12 @@ def drawing_in_words(shapes: Iterable[Shape]) -> str:
 
 def surroundings(board: Board) -> str:
     """Say what is around the head, and where the food is: all that a player needs for a move."""
-    for head in cells_holding(board, HEAD)[:1]:
-        around = {}
-        for way in DIRECTIONS:
-            x, y = neighbour(head, way)
-            is_on_it = 0 <= y < len(board) and 0 <= x < len(board[y])
-            around[way] = _cell(board[y][x] if is_on_it else WALL)
-        food = ", ".join(map(str, cells_holding(board, FOOD))) or Message("nowhere")
-        return Message("surroundings", head=head, food=food, **around)
-    return ""
+    if not (heads := cells_holding(board, HEAD)):
+        return ""
+    around = {}
+    for way in DIRECTIONS:
+        x, y = neighbour(heads[0], way)
+        is_on_the_board = 0 <= y < len(board) and 0 <= x < len(board[y])
+        around[way] = _cell_in_words(board[y][x] if is_on_the_board else WALL)
+    food = ", ".join(map(str, cells_holding(board, FOOD))) or Message("nowhere")
+    return Message("surroundings", head=heads[0], food=food, **around)

@@ -19,6 +19,7 @@ function unroll(lane, start) {
   });
 }
 
+// Its sizes are those of look.py, which draws every other board.
 function paintBoard(canvas, { width, height, theme }, { cells, food }) {
   const pen = canvas.getContext("2d");
   const side = canvas.width / width;
