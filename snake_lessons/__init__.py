@@ -46,7 +46,7 @@ __all__ = [
 ]
 
 
-_THE_KITS: Any = "the kit's"
+_THE_KITS: Any = "the kit's"  # as a default of `play`: use the kit's own function
 
 
 def _session() -> "Session":

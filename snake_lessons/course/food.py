@@ -137,7 +137,7 @@ def _repeated_lines(eating: list[Place], moving: list[Place]) -> list[tuple[Plac
 
 
 def _shape(place: Place) -> str | None:
-    """Blank out a line's variables, so that `grid[y][x] = HEAD` is `_[_][_] = 2`. None if trivial."""
+    """Blank out a line's variables: `grid[y][x] = HEAD` is `_[_][_] = 2`. None if trivial."""
     code, number = place
     statements = (
         node

@@ -67,7 +67,7 @@ def _squared(case: Case) -> Case:
         if is_grid(board):
             side = max(len(board), len(board[0]))
             filler = WALL if board[0][0] == WALL else EMPTY
-            rows = [board[y] if y < len(board) else [] for y in range(side)]
+            rows: Board = [board[y] if y < len(board) else [] for y in range(side)]
             squares[name] = [row + [filler] * (side - len(row)) for row in rows]
     return MadeUpCase(case, squares)
 

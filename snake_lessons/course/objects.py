@@ -98,7 +98,7 @@ def any_game(random: Random) -> Script:
     return a_game(GENERATED, str(cells), str(food), *lines, size=f"{width}, {height}")
 
 
-HOW_IT_STANDS = ("game.snake.cells()", "game.food.position")
+STATE = ("game.snake.cells()", "game.food.position")  # lines that show how a game stands
 BODY_RULES = [
     Rule("rule_head", hint=1, line="snake.head"),
     Rule("rule_covers", hint=2, line="snake.covers"),
@@ -181,18 +181,18 @@ EXERCISES = [
             Script(
                 "A new game with one free cell",
                 f"game = Game(5, 3, {SHORT})\ngame.wall.width\ngame.wall.height\n"
-                + "\n".join(HOW_IT_STANDS),
+                + "\n".join(STATE),
                 "Game",
             ),
-            a_game("One move", SHORT, "(4, 3)", 'game.tick("down")', *HOW_IT_STANDS),
-            a_game("Into the wall", SHORT, "(4, 3)", 'game.tick("up")', *HOW_IT_STANDS),
-            a_game("Into its own tail", CURLED, "(4, 3)", 'game.tick("right")', *HOW_IT_STANDS),
+            a_game("One move", SHORT, "(4, 3)", 'game.tick("down")', *STATE),
+            a_game("Into the wall", SHORT, "(4, 3)", 'game.tick("up")', *STATE),
+            a_game("Into its own tail", CURLED, "(4, 3)", 'game.tick("right")', *STATE),
             a_game(
                 "A meal brings new food",
                 SHORT,
                 "(3, 1)",
                 'game.tick("right")',
-                *HOW_IT_STANDS,
+                *STATE,
                 size="6, 3",
             ),
             a_game(
@@ -200,7 +200,7 @@ EXERCISES = [
                 "[(37, 38), (36, 38)]",
                 "(4, 3)",
                 'game.tick("right")',
-                *HOW_IT_STANDS,
+                *STATE,
                 size="40, 40",
             ),
             a_game(
@@ -208,7 +208,7 @@ EXERCISES = [
                 SHORT,
                 "(3, 1)",
                 'game.tick("right")',
-                HOW_IT_STANDS[0],
+                STATE[0],
                 size="5, 3",
             ),
             Script(

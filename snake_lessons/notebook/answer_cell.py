@@ -1,4 +1,7 @@
-"""Notices when a cell is not what Python has run: edited, failed or gone."""
+"""Notices when the code that Python knows is not what the student sees in their cell.
+
+The cell may have been edited and not run again, have failed, or have been deleted.
+"""
 
 import ast
 from pathlib import Path
@@ -28,7 +31,7 @@ from snake_lessons.notebook.saved_work import SavedCode
 def stale_code(
     exercise: Exercise, namespace: dict[str, Any], folder: Path
 ) -> tuple[str, str] | None:
-    """The mistake and its explanation, if Python knows other code than the student thinks."""
+    """Name and explain the trouble, if the answer's cell failed, is misspelt, or was not rerun."""
     name, answer = exercise.name, namespace.get(exercise.name)
     opening = f"{exercise.keyword} {name}"
     if name in last_run and last_run[name].failed:
@@ -49,7 +52,7 @@ def stale_code(
 def rescue_for(
     exercise: Exercise, namespace: dict[str, Any], folder: Path, saved_code: SavedCode
 ) -> Rescue | None:
-    """What to put back if the cell is gone: the starter, and what is left of their own code."""
+    """Offer code to paste back if the answer's cell is gone: the starter, and their own."""
     name, answer = exercise.name, namespace.get(exercise.name)
     if not exercise.cell or (callable(answer) and not defined_in(namespace, answer)):
         return None
@@ -58,16 +61,19 @@ def rescue_for(
         cells = _saved_since_it_ran(name, folder)
         is_needed = bool(cells) and name not in names_defined("\n".join(cells))
         advice = Message("cell_is_gone", opening=opening)
-        kind, theirs = "code_last_run", None if is_unwritten(answer) else source_of(answer)
+        kind = "code_last_run"
+        own_code = None if is_unwritten(answer) else source_of(answer)
     else:
         is_needed, advice = True, Message("put_back_the_starter", opening=opening)
-        kind, theirs = "code_last_passed", saved_code.as_last_passed(name)
+        kind, own_code = "code_last_passed", saved_code.as_last_passed(name)
     offers: list[tuple[str, str]] = [(advice, exercise.cell)]
-    return Rescue(name, offers + ([(Message(kind), theirs.rstrip())] if theirs else []), is_needed)
+    if own_code:
+        offers.append((Message(kind), own_code.rstrip()))
+    return Rescue(name, offers, is_needed)
 
 
 def lost_set_up(name: str, catalogue: Catalogue, folder: Path) -> str:
-    """The lesson's set-up cell, if it gives this name and the saved notebook no longer does."""
+    """Return the lesson's set-up cell, if that defines this name and the student has lost it."""
 
     def gives_it(source: str) -> bool:
         return not {name, "*"}.isdisjoint(names_set_by(parse_cell(source)))

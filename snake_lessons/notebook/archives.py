@@ -24,7 +24,7 @@ def decoded_names(names: list[bytes], given: str | None = None) -> tuple[list[st
 def members_of(archive: ZipFile, given: str | None = None) -> tuple[dict[ZipInfo, str], str]:
     """Each file in a zip with its path, and the encoding in which the paths were read.
 
-    A name without the flag is in UTF-8 from macOS, and in a code page from Windows.
+    A name that is not flagged as UTF-8 may still be that (macOS), or be in a code page (Windows).
     """
     members = [each for each in archive.infolist() if each.filename[-1:] not in "/\\"]
     unflagged = [each for each in members if not each.flag_bits & _UTF8_NAME]
@@ -35,6 +35,7 @@ def members_of(archive: ZipFile, given: str | None = None) -> tuple[dict[ZipInfo
 
 
 def time_of(member: ZipInfo) -> float:
+    """When a member was last changed, in seconds. 0 if the zip gives an impossible date."""
     try:
         return datetime(*member.date_time).timestamp()
     except (ValueError, OSError, OverflowError):

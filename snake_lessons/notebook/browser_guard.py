@@ -1,4 +1,8 @@
-"""Limits an ordinary cell in a browser, where nothing else can: its time, memory and output."""
+"""Limits an ordinary cell on the web site, where nothing else can: its time, memory and output.
+
+Python in a browser cannot be interrupted from outside. So a timer calls `Guard.sample` many times
+a second, and that raises an error in the running cell when it has to stop.
+"""
 
 import sys
 from collections.abc import Callable
@@ -15,7 +19,7 @@ from snake_lessons.locale import Message
 MOST_SECONDS = 15  # for the loops of one cell
 MOST_MEGABYTES = 500
 SPARE_MEGABYTES = 50  # for a cell that finds the memory already filled by an earlier one
-PATIENCE = 0.2  # seconds between looks at ■ and at the memory
+ASKING_INTERVAL = 0.2  # seconds between checks of the stop button and of the memory
 MOST_LINES, MOST_CHARACTERS, MOST_PICTURES = 10_000, 1_000_000, 200
 
 Write = Callable[[str], object]
@@ -28,26 +32,26 @@ class Guard:
         self._is_stop_pressed, self._in_use = is_stop_pressed, in_use
         self._most_memory = max(MOST_MEGABYTES, in_use(MOST_MEGABYTES) + SPARE_MEGABYTES)
         self._worked = 0.0
-        self._last_look = self._last_asked = limits.process_time()
+        self._last_sample = self._last_asked = limits.process_time()
         self._ending: KeyboardInterrupt | None = None
 
-    def look(self, frame: FrameType | None) -> None:
-        """Take a sample of `frame`, and end the cell if need be, but only in a student's code."""
+    def sample(self, frame: FrameType | None) -> None:
+        """Look at the running `frame`. If that is a student's code, end the cell if need be."""
         now = limits.process_time()
-        spent, self._last_look = now - self._last_look, now
+        spent, self._last_sample = now - self._last_sample, now
         if not (stack := limits.students_stack(frame)):
             return
         if self._ending:  # a bare `except:` swallowed it, so raise it in that handler too
             limits.raise_on_next_line(self._ending, frame)
             raise self._ending
         # One long call of the kit's, such as a race, is no runaway.
-        is_theirs = frame is not None and is_students(frame.f_code)
+        is_in_their_code = frame is not None and is_students(frame.f_code)
         is_looping = any(_is_in_a_loop(each.f_code, line) for each, line in stack)
-        if (is_theirs or is_looping) and not limits.is_metered():
+        if (is_in_their_code or is_looping) and not limits.is_metered():
             self._worked += spent
         if self._worked > MOST_SECONDS:
             self._ending = KeyboardInterrupt(Message("cell_ran_too_long", seconds=MOST_SECONDS))
-        elif now - self._last_asked > PATIENCE:
+        elif now - self._last_asked > ASKING_INTERVAL:
             self._last_asked = now
             self._ending = KeyboardInterrupt() if self._is_stop_pressed() else None
             if not self._ending and self._in_use(MOST_MEGABYTES) > self._most_memory:
@@ -66,7 +70,7 @@ def _is_in_a_loop(code: CodeType, line: int) -> bool:
 
 
 class Output:
-    """Rations a cell's output. Until `end`, prints wait for `send`, or for the next picture."""
+    """Sends a cell's prints to the page in batches, and cuts them off when there are too many."""
 
     def __init__(self, shell: Any) -> None:
         self._is_open = False

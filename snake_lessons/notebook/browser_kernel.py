@@ -1,4 +1,8 @@
-"""Joins JupyterLite's kernel to the course's page. Around each cell, they trade changed files."""
+"""Joins the web site's Python kernel to the course's page, which holds the student's files.
+
+Before each cell the kernel fetches the files that have changed, and afterwards it sends its own
+changes back. Each cell also runs under the limits of `browser_guard`.
+"""
 
 import builtins
 import json
@@ -22,6 +26,8 @@ FOLDER = Path("/my-snake")
 
 
 class Kernel:
+    """Wraps the running of cells in JupyterLite's kernel. static/link.js carries its messages."""
+
     def __init__(self, shell: Any) -> None:
         script = (Path(__file__).parent / "static/link.js").read_text(encoding="utf-8")
         self._link = run_js(script)(pyodide_js)
@@ -34,13 +40,14 @@ class Kernel:
         shell.ask_exit = sys.exit  # for exit(), which this kernel forgot
         shell.events.register("pre_run_cell", self._begin)
         shell.events.callbacks["post_run_cell"].insert(0, self._end)  # before any help is shown
-        browser_timer.watchers.append(self._look)
+        browser_timer.watchers.append(self._sample)
 
     async def _ask(self, kind: str, facts: object) -> Any:
         session = self._shell.kernel.get_parent()["header"]["session"]
         return json.loads(await self._link.ask(session, kind, json.dumps(facts)))
 
     async def _run_with_files(self, code: str) -> Any:
+        """Run one cell, in its notebook's folder, with the files exchanged before and after."""
         news = await self._ask("news", self._news.get("seen"))
         if files := news.pop("files"):
             self._mirror.take(files)
@@ -72,15 +79,17 @@ class Kernel:
             if self._shell._last_traceback:
                 self._link.holdUntilTheError()
 
-    def _look(self, frame: FrameType | None) -> None:
+    def _sample(self, frame: FrameType | None) -> None:
         if self._guard:
-            self._guard.look(frame)
+            self._guard.sample(frame)
 
     def _is_stop_pressed(self) -> bool:
         self._output.send()
         return bool(self._link.isWithdrawn(self._news["until_stopped"]))
 
     def _after_the_prints(self, ask: Callable[[str], str]) -> Callable[..., str]:
+        """Wrap `input`, so that all that was printed appears before its prompt."""
+
         def input(prompt: object = "") -> str:
             if not self._news["takes_input"]:
                 raise EOFError(Message("no_input_here"))

@@ -61,13 +61,13 @@ def _show_their_lines(shell: Any, kind: type, error: BaseException, *_: Any, **_
     """Show a traceback with only the student's own lines in it."""
     from snake_lessons.engine.faults import students_places
 
-    theirs = None
+    lines = None
     for place in reversed(students_places(error)):
-        theirs = TracebackType(theirs, place.tb_frame, place.tb_lasti, place.tb_lineno)
-    # An error that the kit or a library met on the way is not theirs either.
+        lines = TracebackType(lines, place.tb_frame, place.tb_lasti, place.tb_lineno)
+    # An error that the kit or a library met on the way is not lines either.
     if (earlier := error.__cause__ or error.__context__) and not students_places(earlier):
         error.__cause__ = error.__context__ = None
-    shell.showtraceback((kind, error, theirs), tb_offset=0, running_compiled_code=bool(theirs))
+    shell.showtraceback((kind, error, lines), tb_offset=0, running_compiled_code=bool(lines))
 
 
 def _explain(

@@ -34,8 +34,8 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
         return
 
     note = ""
-    is_theirs = defined_in(namespace, answer)
-    if verdict.status == "passed" and is_theirs:
+    is_their_own = defined_in(namespace, answer)
+    if verdict.status == "passed" and is_their_own:
         note = session.saved_code.save(name, namespace)
     elif verdict.status == "passed" and is_the_kits(exercise, answer):
         note = Message("the_kits_own")
@@ -43,7 +43,7 @@ def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
         code_now = [answer, *filter(callable, globals_used(answer).values())]
         note = Message("same_code") if session.last_failed.get(name) == code_now else ""
         session.last_failed[name] = code_now
-    if is_theirs and verdict.status in ("passed", "failed"):
+    if is_their_own and verdict.status in ("passed", "failed"):
         session.progress.record(name, verdict.status)
     elif verdict.is_unfinished:
         session.progress.record(name, "failed")  # which is shown as tried
@@ -79,7 +79,7 @@ def _instead_of_a_solution(session: Session, name: str) -> Message | None:
 
 
 def is_withholding(session: Session, things: Iterable[object]) -> bool:
-    """Is one of these a solution that may not be shown? If so, the student is told."""
+    """Refuse, with a note, to show any of these that is a solution which is switched off."""
     for thing in (each for each in things if is_the_kits_answer(each, session.catalogue)):
         course, name = session.given_out(), getattr(thing, "__name__", "")
         if not course.solutions and name not in {*course.catalogue} - withheld_in(course):

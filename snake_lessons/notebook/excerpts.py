@@ -33,6 +33,8 @@ from snake_lessons.notebook.notebooks import Notebook
 
 @dataclass(eq=False, repr=False)
 class Package:
+    """A function with all that it needs, sorted into the parts of a program."""
+
     imports: list[str] = field(default_factory=list)
     from_the_kit: list[str] = field(default_factory=list)
     exercises: list[str] = field(default_factory=list)
@@ -55,7 +57,7 @@ def is_an_import(text: str) -> bool:
 
 
 def names_needed(names: Iterable[str], texts_for: Callable[[str], Iterable[str]]) -> list[str]:
-    """These names and all that their statements read, each after those that it needs."""
+    """List these names and all that they need in turn. `texts_for` gives a name's statements."""
     seen, needed = set[str](), list[str]()
 
     def add(name: str) -> None:
@@ -105,7 +107,7 @@ def pack(
 
 
 def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> str | None:
-    """The statement for a name: its running code or present value, or else what made it."""
+    """Write a statement that defines a name: its source, its present value, or what once set it."""
     if isinstance(value, ModuleType):
         return f"import {value.__name__}" + ("" if value.__name__ == name else f" as {name}")
     function = inspect.unwrap(value) if callable(value) else value
@@ -118,6 +120,11 @@ def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> 
         text = pprint.pformat(value, width=max(40, 90 - len(name)), sort_dicts=False, compact=True)
         if type(ast.literal_eval(text)) is type(value):
             return f"{name} = " + text.replace("\n", "\n" + " " * (len(name) + 3))
+    return _statement_that_set(name, namespace, root) or _import_of(name, value)
+
+
+def _statement_that_set(name: str, namespace: dict[str, Any], root: Any) -> str | None:
+    """Search the cells that have been run, last first, and then the cell of the function `root`."""
     code = getattr(inspect.unwrap(root), "__code__", None)
     own_cell = "".join(linecache.getlines(code.co_filename)) if code else ""
     for cell in reversed([own_cell, *namespace.get("In", [])]):
@@ -131,7 +138,7 @@ def _definition(name: str, value: Any, namespace: dict[str, Any], root: Any) -> 
                         return f"from {module} import {name}"
             elif name in names_set_by(statement):
                 return ast.unparse(statement)
-    return _import_of(name, value)
+    return None
 
 
 def _import_of(name: str, value: Any) -> str | None:
@@ -156,26 +163,30 @@ def draft_of(name: str, notebook: Notebook, exercises: Container[str]) -> str:
 
     Empty if it is not written. Raises SyntaxError if Python cannot read it.
     """
-    setters: dict[str, list[tuple[int, str]]] = {}  # each name's statements, by their order
+    setters: dict[str, list[tuple[int, str]]] = {}  # each name's statements, numbered in order
     is_written = False
-    for cell in (cell for cell in notebook.code if name in names_defined(cell, variables=False)):
-        as_python(cell)
+    for cell in notebook.code:
+        if name in names_defined(cell, variables=False):
+            as_python(cell)  # to raise its SyntaxError, which `parse_cell` would pass over
     statements = ((node, cell) for cell in notebook.code for node in parse_cell(cell).body)
     for order, (node, cell) in enumerate(statements):
         for part in one_name_each(node):
             text = text_of(node, as_python(cell)[0]) if part is node else ast.unparse(part)
-            for each in _names_changed_by(part):
-                earlier = [] if isinstance(part, Definition) else setters.get(each, [])
-                setters[each] = [*earlier, (order, text)]
+            for changed in _names_changed_by(part):
+                if changed == name or changed not in exercises:
+                    earlier = [] if isinstance(part, Definition) else setters.get(changed, [])
+                    setters[changed] = [*earlier, (order, text)]
         if isinstance(node, Definition) and node.name == name:
             is_written = not has_no_code(node)
-    setters = {key: each for key, each in setters.items() if key == name or key not in exercises}
-    wanted = [name, "*"] if is_written else []
-    needed = names_needed(wanted, lambda each: (text for _, text in setters.get(each, [])))
-    return "\n".join(text for _, text in sorted({s for n in needed for s in setters.get(n, [])}))
+    if not is_written:
+        return ""
+    needed = names_needed([name, "*"], lambda each: (text for _, text in setters.get(each, [])))
+    in_order = sorted({statement for each in needed for statement in setters.get(each, [])})
+    return "\n".join(text for _, text in in_order)
 
 
 def one_name_each(node: ast.stmt) -> list[ast.stmt]:
+    """Split an import of several names into one import for each. Other statements stay whole."""
     match node:
         case ast.ImportFrom(str(module), [ast.alias("*")]) if module.startswith("snake_lessons"):
             return []

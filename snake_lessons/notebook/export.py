@@ -1,4 +1,9 @@
-"""Joins a student's own functions into the game's file, borrowing any that are missing."""
+"""Writes my_snake.py: a game for the terminal, made of the student's own functions.
+
+The rest of that file is the text of course/terminal_game.py. Each function is tried among the
+others. One that fails gives way to an earlier version, and at last to the kit's own. A *stand-in*
+is a function that a student may write to replace one in the game, such as `my_delay`.
+"""
 
 import ast
 import builtins
@@ -102,7 +107,7 @@ def _renamed(statement: Statement, new: dict[str, str]) -> Statement:
 
 
 def _global_places(code: CodeType, is_outermost: bool = True) -> Iterator[tuple[Any, ...]]:
-    """Each use of a global name, with its line and column. Python's compiler has decided which."""
+    """List each use of a global name, with its line and column, as Python's compiler sees it."""
     of_a_class = set()
     for step in dis.get_instructions(code):
         if step.opname == "STORE_NAME" and not is_outermost:
@@ -197,6 +202,7 @@ class _Game:
         return "", ""
 
     def give_up_on(self, name: str) -> None:
+        """Drop the version of a function that is in use, and note why, for the student."""
         notebook = self.versions(name).pop(0).notebook
         if name not in self.catalogue:
             kind = "stand_in_fails"
@@ -207,6 +213,7 @@ class _Game:
         self.news.append(Message(kind, name=name, file=notebook))
 
     def statements(self, name: str) -> list[Statement]:
+        """The code to export for a function: the student's, or else the kit's."""
         if versions := self.versions(name):
             return versions[0].statements
         if name not in self.catalogue:
@@ -264,6 +271,7 @@ def _gives_a_number(trial: Trial) -> Problem | None:
 
 
 def _colour_table(own_colours: Iterable[str]) -> str:
+    """Write the game's table of colour names, since it must run without the kit."""
     names = sorted({*webcolors.names(), *map(str.lower, own_colours)})
     codes = [bytes(rgb(name) or ()).hex() for name in names]
     pairs = [f'"{name}": "#{code}",' for name, code in zip(names, codes, strict=True)]
@@ -287,12 +295,12 @@ def export(
     game = _Game(module, saved_code, folder)
     while True:
         rules = game.rules()
-        theirs = [name for name in game.needed() if game.versions(name)]
-        namespace, failing = _tried(rules, theirs, game)
+        written = [name for name in game.needed() if game.versions(name)]
+        namespace, failing = _tried(rules, written, game)
         if not failing:
             break
         game.give_up_on(failing)
-    borrowed = [name for name in game.needed() if name in game.catalogue and name not in theirs]
+    borrowed = [name for name in game.needed() if name in game.catalogue and name not in written]
     if left := list(filter(withheld_in(course).__contains__, borrowed)):
         lines = [*_left_to_write(left, course), *dict.fromkeys(game.news)]
         raise UserError("export_needs_more", lessons="\n".join(lines))
@@ -305,7 +313,7 @@ def export(
             out = storage.unused_name(out, "new version")
         storage.write_whole(out, storage.stamped(HEADER, text).encode(errors="replace"))
     lines = [
-        Message("export_yours" if theirs else "export_none_yours", names=", ".join(theirs)),
+        Message("export_yours" if written else "export_none_yours", names=", ".join(written)),
         *([Message("export_borrowed", names=", ".join(borrowed))] if borrowed else []),
         *dict.fromkeys(game.news),
         Message("how_to_play_the_export"),

@@ -1,4 +1,7 @@
-"""Copies, updates and resets the lessons in a student's folder, without losing any work."""
+"""Copies, updates and resets the lessons in a student's folder, without losing any work.
+
+A lesson's *live* notebook is the one that the student works in. `history` keeps its old versions.
+"""
 
 import os
 from collections.abc import Iterable
@@ -34,8 +37,8 @@ def work_folder(given: Path | None, lessons: Iterable[str], may_be_new: bool = F
     """The student's folder: the named one, or this one if it has lessons, or else the usual."""
     here = Path.cwd()
     is_the_courses_own = (here.parent / "snake_lessons").is_dir()
-    is_theirs = (holds_lessons(here, lessons) or handouts_in(here)) and not is_the_courses_own
-    folder = given or (here if is_theirs else default_folder())
+    has_lessons = (holds_lessons(here, lessons) or handouts_in(here)) and not is_the_courses_own
+    folder = given or (here if has_lessons else default_folder())
     if not may_be_new and not folder.expanduser().is_dir():
         raise UserError("no_such_folder", folder=folder)
     return folder.expanduser()
@@ -60,10 +63,11 @@ def recover_deleted(folder: Path, catalogue: Catalogue) -> list[str]:
     """Bring back each lesson that has gone, as it was last saved. Returns what to tell."""
     live, news = live_notebooks(folder, catalogue.lessons), list[str]()
     for lesson in history.lessons_kept(folder):
-        last = None if lesson in live else history.last_saved(folder, lesson)
-        is_known = last and (last[1].lesson == lesson or lesson in catalogue.lessons)
-        if last and is_known and last[1].is_changed:
-            path, damage = _put_back(folder, lesson, last[0].read_bytes())
+        if lesson in live or not (last := history.last_saved(folder, lesson)):
+            continue
+        version, notebook = last
+        if notebook.is_changed and (notebook.lesson == lesson or lesson in catalogue.lessons):
+            path, damage = _put_back(folder, lesson, version.read_bytes())
             news += [*damage, Message("lesson_is_back", name=path.name)]
     return news
 
@@ -112,9 +116,9 @@ def reset_lesson(course: Course, name: str, folder: Path, path: Path | None = No
     lesson = course.lesson_called(name)
     content = notebook_of(course.catalogue, lesson)
     path = path or live_notebooks(folder, course.catalogue.lessons).get(lesson)
-    if not path and not course.may_give(lesson):
-        raise UserError("lesson_is_not_out", lesson=lesson)
     if not path:
+        if not course.may_give(lesson):
+            raise UserError("lesson_is_not_out", lesson=lesson)
         usual = folder / f"{lesson}.ipynb"
         path = place_for(folder, lesson) if notebook_at(usual) else usual  # it may be damaged
     with explaining("cannot_reset", target=path):

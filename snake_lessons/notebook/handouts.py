@@ -1,6 +1,7 @@
 """The lessons as students are given them: built in, translated, or a teacher's own.
 
-A teacher's own carries a clean copy of itself, and so can be found among a folder's notebooks.
+A *handout* is the students' copy of a teacher's own lesson. Its metadata declares its exercises,
+and holds a clean copy of its cells. So it is known wherever it lies, and can be reset.
 """
 
 from pathlib import Path
@@ -24,7 +25,7 @@ DECLARING_IMPORT = f"from snake_lessons import _declare, {', '.join(ALWAYS_IMPOR
 
 
 def notebook_of(catalogue: Catalogue, lesson: str) -> bytes:
-    """The lesson as students are given it, in the language that is spoken."""
+    """The lesson's file as students are given it, in the current language."""
     if lesson in catalogue.handouts:
         return catalogue.handouts[lesson]
     path = catalogue.notebook_in(language(), lesson)
@@ -34,7 +35,7 @@ def notebook_of(catalogue: Catalogue, lesson: str) -> bytes:
 
 
 def given_notebook(catalogue: Catalogue, lesson: str) -> Notebook | None:
-    """Read a lesson as it is given. None for a teacher's own that has a mistake, and no handout."""
+    """Read a lesson as it is given. None for a teacher's own that could not be made a handout."""
     content = notebook_of(catalogue, lesson)
     return read_notebook(f"{lesson}.ipynb", content) if content else None
 
@@ -59,8 +60,9 @@ def title_of(catalogue: Catalogue, lesson: str) -> str:
     is_given = lesson in catalogue.handouts or catalogue.notebook_in(language(), lesson).is_file()
     notebook = given_notebook(catalogue, lesson) if is_given else None
     texts = [cell.source for cell in notebook.cells if cell.kind != "code"] if notebook else []
-    headings = (text.partition("\n")[0].strip("# ") for text in texts[:1] if text[:1] == "#")
-    return next(headings, lesson)
+    if texts and texts[0].startswith("#"):
+        return texts[0].partition("\n")[0].strip("# ")
+    return lesson
 
 
 def lesson_declared_by(notebook: Notebook | None) -> str:
@@ -86,7 +88,7 @@ def handouts_in(folder: Path) -> dict[str, Notebook]:
 
 
 def with_handouts(catalogue: Catalogue, *folders: Path) -> Catalogue:
-    """Add the handouts in these folders, and a site's. A later folder's copy is the newer."""
+    """Extend a catalogue with the handouts in these folders. A later folder's copy wins."""
     from snake_lessons.notebook.history import gone_from
 
     kept = [notebook for folder in folders for notebook in gone_from(folder)]  # moved, or deleted

@@ -1,6 +1,7 @@
 """Where a lesson's work is: its live notebook, and its earlier versions in a hidden folder.
 
-A notebook says itself which lesson it is, so a rename does not matter. A version is the file
+The live notebook is the one that the student works in. Its metadata names its lesson, so a rename
+does not matter. A version is kept for a reason, such as "work" or "reset". It is the file
 `.snake-history/v1/LESSON/TIME REASON.ipynb`, which the page writes too (`history.js`).
 """
 
@@ -59,10 +60,10 @@ def last_saved(folder: Path, lesson: str) -> tuple[Path, Notebook] | None:
 
 
 def gone_from(folder: Path) -> list[Notebook]:
-    """The last saved work of each lesson that no file is named after any more."""
+    """Find the last saved work of each lesson whose file has been deleted, renamed or moved."""
     gone = [name for name in lessons_kept(folder) if not (folder / f"{name}.ipynb").exists()]
     found = (last_saved(folder, name) for name in gone)
-    return [last[1] for last in found if last and last[1].is_changed]
+    return [notebook for _, notebook in filter(None, found) if notebook.is_changed]
 
 
 def keep(folder: Path, lesson: str, content: bytes, reason: str) -> Path:
@@ -72,9 +73,9 @@ def keep(folder: Path, lesson: str, content: bytes, reason: str) -> Path:
     time = max([datetime.now(UTC), *(each.time + timedelta(milliseconds=1) for each in versions)])
     path = _place_of(folder, lesson) / f"{time:{_TIME}} {reason}.ipynb"
     write_whole(path, content)
-    for last in [each.path for each in versions if each.reason == reason][-1:]:
-        if last.read_bytes() == content:
-            last.unlink()
+    alike = [version.path for version in versions if version.reason == reason]
+    if alike and alike[-1].read_bytes() == content:
+        alike[-1].unlink()
     prune(folder, lesson)
     return path
 
@@ -88,7 +89,7 @@ def prune(folder: Path, lesson: str) -> None:
 
 
 def keep_file(folder: Path, lesson: str, path: Path, reason: str) -> None:
-    """Keep what is about to be replaced, unless it is a lesson as it was given."""
+    """Add a file to the history before it is replaced, unless it holds no work."""
     notebook = notebook_at(path)
     if not notebook or notebook.is_changed:
         keep(folder, lesson, path.read_bytes(), reason)
@@ -148,4 +149,4 @@ def last_worked_on(folder: Path, lessons: Sequence[str]) -> str:
         if lesson in lessons and (notebook.is_changed or any(cell.turn for cell in notebook.cells))
     ]
     first = live_notebooks(folder, lessons).get(lessons[0], folder / f"{lessons[0]}.ipynb")
-    return [first, *worked_on][-1].relative_to(folder).as_posix()
+    return (worked_on[-1] if worked_on else first).relative_to(folder).as_posix()

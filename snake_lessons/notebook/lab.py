@@ -40,6 +40,7 @@ REACH_THE_HISTORY = [  # the page may write hidden files, but they are still nev
 
 
 def verify_installation() -> None:
+    """Refuse to start, and say why, if a package or its part for the browser is broken."""
     for name in NEEDED:
         try:
             import_module(name)
@@ -49,9 +50,10 @@ def verify_installation() -> None:
 
     for part in BROWSER_PARTS:
         folders = map(Path, jupyter_path("labextensions", part))
-        versions = ((each, read_record(each / "package.json").get("version")) for each in folders)
-        folder, found = next((each for each in versions if each[1]), (None, None))
-        if not found:
+        for folder in folders:  # JupyterLab loads the first that it finds
+            if found := read_record(folder / "package.json").get("version"):
+                break
+        else:
             raise UserError("browser_part_missing", part=part)
         # A widget's two halves must agree.
         needed = ".".join(version(part).split(".")[:2]) if part in NEEDED else MANAGER_VERSION
@@ -204,6 +206,7 @@ def _reach_kernels_by_socket_files(scratch: str) -> str:
 
 
 def serve_for_the_hub(catalogue: Catalogue, course_file: Path | None, options: list[str]) -> None:
+    """Bring a student's folder up to date, and then become their server on a JupyterHub."""
     try:
         from jupyterhub.singleuser import main
     except ImportError as error:

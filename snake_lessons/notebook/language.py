@@ -1,4 +1,7 @@
-"""Which language a folder is in, and which a notebook is."""
+"""Decides which language a folder, a notebook or a kernel is in.
+
+A lesson in one language is called an *edition* of it.
+"""
 
 import locale as system
 import os
@@ -22,7 +25,8 @@ def remember(folder: Path, code: str) -> None:
     write_record(folder / FILE_NAME, format=FORMAT, language=code)
 
 
-def _stamped(path: Path) -> object:
+def _stated_in(path: Path) -> object:
+    """The language that a notebook's metadata gives, if any."""
     notebook = notebook_at(path)
     return notebook and notebook.stamp.get("language")
 
@@ -38,14 +42,14 @@ def language_of(folder: Path, lessons: Iterable[str], settings: Path | None = No
         yield read_record(folder / FILE_NAME).get("language")
         yield language_set_in(settings, folder)
         paths = (folder / f"{lesson}.ipynb" for lesson in lessons)
-        yield next(map(_stamped, filter(Path.is_file, paths)), None)
+        yield next(map(_stated_in, filter(Path.is_file, paths)), None)
 
     return _first_known(choices())
 
 
 def language_of_a_kernel(folder: Path, lessons: Iterable[str]) -> str:
     """The language for a kernel: its site's, or its notebook's own, or else its folder's."""
-    its_own = _first_known([os.environ.get(OF_THE_SITE), _stamped(kernels_notebook(folder))])
+    its_own = _first_known([os.environ.get(OF_THE_SITE), _stated_in(kernels_notebook(folder))])
     return its_own or language_of(folder, lessons) or ENGLISH
 
 
@@ -53,10 +57,9 @@ def edition_of(notebook: Notebook, catalogue: Catalogue, lesson: str) -> str:
     """A notebook's language. With no metadata, that of the edition that shares most cells."""
     if notebook.stamp:
         return _first_known([notebook.stamp.get("language")]) or ENGLISH
-    theirs = {cell.source.strip() for cell in notebook.cells}
-
+    texts = {cell.source.strip() for cell in notebook.cells}
     editions = editions_of(catalogue, lesson)
-    return max(editions, key=lambda code: sum(c.source.strip() in theirs for c in editions[code]))
+    return max(editions, key=lambda code: sum(c.source.strip() in texts for c in editions[code]))
 
 
 def offer_of_the_systems_language() -> Iterator[str]:

@@ -1,4 +1,4 @@
-"""A browser kernel's copy of the student's folder. The page keeps the real one."""
+"""The web site's kernel works on a copy of the student's folder. This keeps the two in step."""
 
 import base64
 import os
@@ -35,9 +35,10 @@ class Mirror:
                 self.settle(name)
 
     def changes(self) -> dict[str, str | None]:
-        """What Python has written (in base 64, the history first), and then what it removed."""
+        """List the files that Python has written, in base 64. One that it removed is None."""
         now = dict(self._stamps_in(""))
         written = [name for name in now if now[name] != self._agreed.get(name)]
+        # The history goes first, so that an old version is safe before its file is replaced.
         changes: dict[str, str | None] = {
             name: base64.b64encode((self.folder / name).read_bytes()).decode()
             for name in sorted(written, key=lambda name: (not name.startswith(HISTORY), now[name]))

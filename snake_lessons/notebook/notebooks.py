@@ -1,4 +1,8 @@
-"""Reads a notebook, however an editor has reshaped the file, and writes one."""
+"""Reads a notebook, however an editor has reshaped the file, and writes one.
+
+A *fingerprint* is a checksum of a notebook's cells. A lesson's *stamp*, which is the kit's part of
+its metadata, holds the fingerprint that it was given out with. So any change to it can be seen.
+"""
 
 import json
 import os
@@ -25,7 +29,7 @@ class Cell(NamedTuple):
     kind: str
     source: str
     id: str = ""
-    turn: int | None = None  # the number beside a cell that has been run
+    turn: int | None = None  # the [number] beside a cell that has been run
     printed: str = ""
     stored: dict[str, Any] = {}  # noqa: RUF012 - the cell as its file has it; never changed
 
@@ -33,8 +37,8 @@ class Cell(NamedTuple):
 class Notebook(NamedTuple):
     cells: list[Cell]
     given_as: str | None  # the fingerprint of the cells that the student was given
-    is_newer: bool = False  # than this version of the course knows
-    stamp: Mapping[str, Any] = {}  # the kit's part of its metadata
+    is_newer: bool = False  # it was made by a newer version of the kit
+    stamp: Mapping[str, Any] = {}
     metadata: Any = None
 
     @property
@@ -139,6 +143,7 @@ def notebook_bytes(cells: Iterable[dict[str, Any]], metadata: object) -> bytes:
 
 
 def _cause(text: str, error: Exception) -> str:
+    """Say why a file is not valid JSON. An error in its last word means that it was cut short."""
     if not text.lstrip().startswith(("{", "[")):
         return Message("not_json")
     if not isinstance(error, json.JSONDecodeError):
@@ -158,6 +163,7 @@ def _cells_in(notebook: Any) -> list[Any] | None:
 
 
 def joined(value: Any) -> str:
+    """Make one clean text of what a notebook stores as a text, or as a list of lines."""
     lines = value if isinstance(value, list) else [value]
     text = "".join(line for line in lines if isinstance(line, str))
     return text.replace("\r\n", "\n").replace("\r", "\n").encode(errors="replace").decode()

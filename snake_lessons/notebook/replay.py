@@ -10,7 +10,7 @@ import ipywidgets as widgets
 
 from snake_lessons.engine.calls import isolated
 from snake_lessons.engine.diagnosis import clearest
-from snake_lessons.engine.exercise import Exercise
+from snake_lessons.engine.exercise import Case, Exercise
 from snake_lessons.engine.pictures import NO_PICTURES, Panel, differing_cells
 from snake_lessons.engine.runner import first_failure, refusal
 from snake_lessons.engine.source import functions_in, signature_of
@@ -38,15 +38,8 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
         return
     cases = session.catalogue[name].cases if name in session.catalogue else []
     if cases and not arguments and callable(answer):
-        exercise = replace(session.catalogue[name], starter="")  # broken code can be watched too
-        exercise.expected = session.catalogue[name].expected
-        home = next((each.__globals__ for each in functions_in(answer)), {name: answer})
-        failure = None if refusal(exercise, home) else first_failure(exercise, home, seed=0)
-        if failure and failure.case:
-            failure = clearest(exercise, home, failure)
-        case = failure.case if failure and failure.case else exercise.cases[0]
-        answer = case.for_replay(answer)
-        arguments = tuple(case.fresh_arguments().values())
+        case = _case_to_show(session.catalogue[name], answer)
+        answer, arguments = case.for_replay(answer), tuple(case.fresh_arguments().values())
     if not callable(answer) or not isinstance(inspect.unwrap(answer), FunctionType):
         raise TypeError(Message("replay_needs_a_function"))
     copies = [
@@ -63,6 +56,17 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
     Replay(recording).show()
 
 
+def _case_to_show(given: Exercise, answer: Any) -> Case:
+    """Find the failing case that a check would show. If none fails, take the first."""
+    exercise = replace(given, starter="")  # so that broken code is not refused, and can be watched
+    exercise.expected = given.expected
+    namespace = next((each.__globals__ for each in functions_in(answer)), {given.name: answer})
+    failure = None if refusal(exercise, namespace) else first_failure(exercise, namespace, seed=0)
+    if failure and failure.case:
+        failure = clearest(exercise, namespace, failure)
+    return failure.case if failure and failure.case else exercise.cases[0]
+
+
 def _is_about_pictures(exercise: Exercise) -> bool:
     """Do its cases have pictures? If not, a list of pairs that the answer makes is not drawn."""
     case = exercise.cases[0]
@@ -71,6 +75,8 @@ def _is_about_pictures(exercise: Exercise) -> bool:
 
 
 class Replay:
+    """The widget. Each position of its slider is a `Moment`: how things stood after one line."""
+
     def __init__(self, recording: Recording) -> None:
         self._recording = recording
         self._last = len(recording.moments) - 1
@@ -107,6 +113,7 @@ class Replay:
         return next((at for at in later if (panel := self._panel(at)) and panel.marks), self._last)
 
     def _panel(self, index: int) -> Panel | None:
+        """Picture one moment, and mark the cells that have changed since the one before."""
         moments, pictures = self._recording.moments, self._recording.pictures
         values = map(self._pictured, [moments[max(0, index - 1)], moments[index]])
         before, now = pictures.grids(*values)
@@ -115,6 +122,7 @@ class Replay:
         return Panel(now, "", differing_cells(before, now) if before else [], pictures)
 
     def _draw(self) -> None:
+        """Show the slider's moment: code, picture and variables, with the changes marked."""
         index, recording = self.slider.value, self._recording
         moment, previous = recording.moments[index], recording.moments[max(0, index - 1)]
         code, number = moment.place

@@ -1,4 +1,8 @@
-"""Puts a zip of a student's work into their folder. In each cell, the later work wins."""
+"""Puts a zip of a student's work into their folder. In each cell, the later work wins.
+
+A student may have worked on two computers, so both copies of a lesson may have changed. They are
+joined cell by cell. Where each side has lines that the other has never held, both versions stay.
+"""
 
 import os
 import tempfile
@@ -45,12 +49,12 @@ Typed = tuple[str, ...]  # a cell's lines, less the lesson's own in any language
 
 
 class Side(NamedTuple):
-    """A notebook when it was last saved, and its history, oldest first. Times are in seconds."""
+    """One copy of a lesson, the folder's or the zip's, with its history. Times are in seconds."""
 
     notebook: Notebook
     modified: float
-    earlier: list[tuple[float, Notebook]]
-    passing: str  # the saved functions of its folder
+    earlier: list[tuple[float, Notebook]]  # oldest first
+    passing: str  # the text of all the functions that have passed their checks there
 
 
 class _Past:
@@ -73,10 +77,11 @@ class _Past:
         self.since = min([side.modified, *(time for time, _ in unchanged)])
 
     def went_on_from(self, other: "_Past") -> bool:
+        """Did this cell once hold what the other holds now, and has it been changed since?"""
         return any(text == other.text and time >= other.since for time, text in self._held)
 
     def replaces(self, other: "_Past") -> bool:
-        """Whether the other can go without loss."""
+        """Can the other side's cell be dropped for this one, with no line lost?"""
         return self.went_on_from(other) or {*other.text} <= {*self.text}
 
     def is_later_than(self, other: "_Past") -> bool:
@@ -94,10 +99,12 @@ def combined(
     given_lines = {line for source in editions for line in source.split("\n")}
     present = {cell.source for cell in live.notebook.cells} | editions
     twins = twins_of(zipped.notebook, live.notebook, catalogue, lesson)
+    # Each live cell, with any cells to add beside it. The first group goes above them all.
     groups: list[list[Cell]] = [[], *([cell] for cell in live.notebook.cells)]
     group, left_out = groups[0], []
     for index, cell in enumerate(zipped.notebook.cells):
-        group = groups[twins[index] + 1] if index in twins else group
+        if index in twins:
+            group = groups[twins[index] + 1]
         is_here = index in twins if is_a_note(cell) else cell.source in present
         if is_here or not cell.source.strip():
             continue
@@ -110,7 +117,7 @@ def combined(
         is_later = there.is_later_than(here)
         if is_blank or (is_later and there.replaces(here)):
             group[:] = [with_work_of(cell, own)]
-        elif is_later and there.has_passed >= here.has_passed:
+        elif is_later and (there.has_passed or not here.has_passed):
             group[:] = [*_set_above(own), with_work_of(cell, own)]
         elif here.replaces(there):
             continue
@@ -158,6 +165,7 @@ class _Restorer:
         self._lesson_of = {path: lesson for lesson, path in zipped.items()}
 
     def bring_in(self, name: PurePosixPath) -> None:
+        """Take in one of the zip's files: join it to the folder's, copy it, or choose one."""
         source, target = self._unpacked / name, self._folder / name
         if name.parts[0] == history.FOLDER:
             return
@@ -168,8 +176,8 @@ class _Restorer:
                 is_free = not os.path.lexists(target)
                 self._copy(source, target if is_free else place_for(self._folder, lesson))
         elif not target.exists():
-            is_damaged = name.suffix == ".ipynb" and not notebook_at(source)
-            self.news += [Message("damaged_in_the_zip", name=name)] if is_damaged else []
+            if name.suffix == ".ipynb" and not notebook_at(source):
+                self.news.append(Message("damaged_in_the_zip", name=name))
             self._copy(source, target)
         elif target.read_bytes() != source.read_bytes():
             self._choose(name, source, target)
@@ -209,26 +217,27 @@ class _Restorer:
             self.news.append(Message("newer_file_stays", name=name))
 
     def _join(self, lesson: str, source: Path, zipped: Notebook, path: Path | None = None) -> None:
+        """Join the zip's notebook of a lesson to the folder's, and keep what is replaced."""
         path = path or self._live[lesson]
         live = notebook_at(path)
         if not live or not zipped.is_changed or live.fingerprint == zipped.fingerprint:
             return
         if not live.is_changed:
-            return self._copy(source, path)
-        ours = self._side(self._folder, lesson, path, live)
-        theirs = self._side(self._unpacked, lesson, source, zipped)
-        joined, left_out = combined(ours, theirs, self._catalogue, lesson)
+            self._copy(source, path)
+            return
+        here = self._side(self._folder, lesson, path, live)
+        there = self._side(self._unpacked, lesson, source, zipped)
+        joined, left_out = combined(here, there, self._catalogue, lesson)
         if left_out:
             history.keep(self._folder, lesson, source.read_bytes(), "zip")
             self.news.append(Message("newer_answers_stay", name=path.name))
-        if joined.fingerprint != ours.notebook.fingerprint:
+        if joined.fingerprint != here.notebook.fingerprint:
             history.keep_file(self._folder, lesson, path, "restore")
             write_whole(path, file_of(joined))
             has_both = any(map(is_a_note, joined.cells))
             kind = "work_joined_with_both" if has_both else "work_joined"
             self.news.append(Message(kind, name=path.name))
             self.count += 1
-        return None
 
     def _side(self, folder: Path, lesson: str, path: Path, notebook: Notebook) -> Side:
         kept = [v for v in history.versions_of(folder, lesson) if v.reason not in history.FOREIGN]

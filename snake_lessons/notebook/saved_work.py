@@ -1,4 +1,7 @@
-"""What a check keeps in a student's folder: each passing function, and how each exercise went."""
+"""What a check keeps in a student's folder: each passing function, and how each exercise went.
+
+A later lesson *brings* a function back. If it is missing or fails, the kit's own is *borrowed*.
+"""
 
 import json
 import re
@@ -37,7 +40,7 @@ class SavedCode:
         self.catalogue = catalogue
         self.lend: Callable[[str], Callable[..., Any]] = lambda name: self.catalogue.model(name)
         self._folder, self._tell = folder / SAVED_CODE, tell
-        self.loading: list[str] = []
+        self.loading: list[str] = []  # the saved programs that are being run, outermost first
         self._helpers: dict[str, Brought] = {}  # those of the programs being loaded
         self._known_to_pass: set[tuple[str, str]] = set()
 
@@ -129,9 +132,8 @@ class SavedCode:
         if fault or not defined_in(namespace, namespace.get(name)):
             return None
         # A shared helper is checked once. The function that was asked for is always checked.
-        if self.catalogue[name].cases and not (
-            self.loading and (name, text) in self._known_to_pass
-        ):
+        is_a_checked_helper = self.loading and (name, text) in self._known_to_pass
+        if self.catalogue[name].cases and not is_a_checked_helper:
             # It passed once, so a check that cannot finish is not held against it.
             if judge_answer(self.catalogue[name], namespace).status in ("failed", "not_attempted"):
                 return None
@@ -153,6 +155,7 @@ class Progress:
         return self._unsaved.get(name) or self._stored(name) or "not_attempted"
 
     def record(self, name: str, status: str) -> None:
+        """Save a check's status, or else remember it. A pass is never taken back."""
         if self.status(name) in ("passed", status) and name not in self._unsaved:
             return
         status = "passed" if self.status(name) == "passed" else status

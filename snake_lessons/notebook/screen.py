@@ -1,4 +1,4 @@
-"""Puts verdicts, notes and code under a cell, each with a plain-text twin."""
+"""Puts verdicts, notes and code under a cell, each as HTML and as plain text."""
 
 import ast
 import difflib
@@ -19,26 +19,25 @@ if TYPE_CHECKING:
 
 
 class Help(NamedTuple):
-    """What is offered under a check that has not passed. A fold is a summary and its text."""
+    """What is offered under a check that has not passed. A hint is a title and a folded text."""
 
-    offers: Sequence[str] = ()  # "replay" and "puzzle"
+    offers: Sequence[str] = ()  # buttons: "replay" and "puzzle"
     fitting: Sequence[tuple[str, str]] = ()  # the hint for the rule that was told
-    steps: Sequence[tuple[str, str]] = ()
+    steps: Sequence[tuple[str, str]] = ()  # all the hints, and then what to do if still stuck
     ends_in_a_puzzle: bool = False
 
 
 def _help_with(verdict: Verdict, exercise: "Exercise", instead_of_a_solution: str | None) -> Help:
     hints = dict(enumerate(exercise.hints, 1))
-    rules = [each for each in exercise.rules if each.kind == kind_of(verdict.rule)]
-    fitting = [(Message("hint_for_the_rule"), hints[each.hint]) for each in rules if hints]
+    rules = [rule for rule in exercise.rules if rule.kind == kind_of(verdict.rule)]
+    fitting = [(Message("hint_for_the_rule"), hints[rule.hint]) for rule in rules if hints]
     steps = [(Message("hint", number=number), text) for number, text in hints.items()]
     last = instead_of_a_solution or Message("puzzle_then_solution", name=exercise.name)
     offers = ["replay"] if verdict.call else []
-    is_begun = verdict.status == "failed" or verdict.is_unfinished
-    offers += ["puzzle"] if is_begun and not instead_of_a_solution else []
-    return Help(
-        offers, fitting, [*steps, (Message("still_stuck"), last)], not instead_of_a_solution
-    )
+    has_a_puzzle = not instead_of_a_solution
+    if has_a_puzzle and (verdict.status == "failed" or verdict.is_unfinished):
+        offers.append("puzzle")
+    return Help(offers, fitting, [*steps, (Message("still_stuck"), last)], has_a_puzzle)
 
 
 class Screen:
@@ -56,15 +55,19 @@ class Screen:
         instead_of_a_solution: str | None,
         rescue: Rescue | None = None,
     ) -> None:
-        model, notes, help = "", [note] if note else [], Help()
+        """Show a check's result: with help if it failed, and with the solution if it passed."""
+        model, help = "", Help()
+        notes = [note] if note else []
         if verdict.status != "passed":
             help = _help_with(verdict, exercise, instead_of_a_solution)
         elif not instead_of_a_solution:
             model = code_in_this_language(inspect.getsource(exercise.model).rstrip())
+        # The code of a lost cell is shown now, or else the page keeps it in case the cell goes.
         shown, spare = (rescue, None) if rescue and rescue.is_needed else (None, rescue)
         html = render("verdict", verdict, title_of(verdict), notes, help, model, shown)
         notes += [Message(f"see_{tool}", name=exercise.name) for tool in help.offers]
-        notes += [part for offer in shown.offers for part in offer] if shown else []
+        if shown:
+            notes += [part for offer in shown.offers for part in offer]
         text = "\n".join([verdict_text(verdict), *notes])
         facts = {"exercise": exercise.name, "status": verdict.status}
         show_html(html, text, **facts, rescue=spare and spare._asdict())

@@ -93,6 +93,7 @@ class Session:
         self.catalogue = self.saved_code.catalogue = catalogue
 
     def name_of(self, exercise: Name) -> str:
+        """Name the exercise that a text or a function stands for, even a teacher's own."""
         name = str(getattr(exercise, "__name__", exercise))
         if name not in self.catalogue:  # the cell that declares it may not have been run
             self.use(with_handouts(self.catalogue, self.folder))

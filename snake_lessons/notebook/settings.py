@@ -10,10 +10,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.engine.catalogue import Catalogue, nearest
 from snake_lessons.locale import languages
-from snake_lessons.notebook.handouts import (
-    SOLUTIONS,
-    with_handouts,
-)
+from snake_lessons.notebook.handouts import SOLUTIONS, with_handouts
 from snake_lessons.notebook.storage import UserError, read_text
 
 FILE_NAME = "course.toml"
@@ -77,12 +74,14 @@ class Course(NamedTuple):
 
 
 def lesson_called(catalogue: Catalogue, name: object) -> str | None:
+    """Find a lesson by its name, number or topic: "03_movement", "03", "3" or "movement"."""
     wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
     names = {lesson.lower(): lesson for lesson in catalogue.lessons}
     for own_name, lesson in list(names.items()):
         number, _, topic = own_name.partition("_")
-        for short in (number, number.removeprefix("0"), topic) if number.isdigit() else ():
-            names.setdefault(short, lesson)
+        if number.isdigit():
+            for short in (number, number.removeprefix("0"), topic):
+                names.setdefault(short, lesson)
     return names.get(wanted)
 
 
@@ -96,7 +95,7 @@ def settings_file(given: Path | None, *folders: Path) -> Path | None:
 def find_course(
     catalogue: Catalogue, given: Path | None, *folders: Path, is_partial: bool = False
 ) -> Course:
-    """Read course.toml, or give the defaults. It may name what a partial catalogue lacks."""
+    """Read course.toml, or give the defaults. If `is_partial`, it may name unknown exercises."""
     if not (path := settings_file(given, *folders)):
         return Course(catalogue)
     try:
@@ -131,6 +130,7 @@ def course_in(catalogue: Catalogue, folder: Path) -> Course:
 
 
 def _course_from(catalogue: Catalogue, settings: dict[str, Any], is_partial: bool) -> Course:
+    """Check each setting of a course.toml, and make a Course of them."""
     if settings.get("format", FORMAT) != FORMAT:
         raise UserError("settings_too_new", format=FORMAT)
     refuse_unknown(settings, (*_FOR_EVERYONE, *_FOR_THE_INSTRUCTOR), "unknown_setting")

@@ -19,6 +19,7 @@ from snake_lessons.snake.grids import as_grids, grid_text
 
 
 def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
+    """Show one function's code, how two functions differ, canvases, or else boards."""
     if is_metered():
         _print_grids(things)
         return
@@ -41,6 +42,7 @@ def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
 
 
 def plot(xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str, up: str) -> None:
+    """Draw a student's numbers as a line plot, or say what `plot` needs."""
     from snake_lessons.snake.display import show_image
     from snake_lessons.snake.plots import STYLES, Line, plot_of
 

@@ -1,4 +1,4 @@
-"""Reads and writes files safely, and turns a refusal into a sentence that a user can act on."""
+"""Reads and writes files safely. Also `UserError`, for any trouble that a user can mend."""
 
 import json
 import os
@@ -11,7 +11,7 @@ from typing import Any
 
 from snake_lessons.locale import Message
 
-RETRIES = 5
+RETRIES, RETRY_SECONDS = 5, 0.05
 
 
 class UserError(Exception):
@@ -28,7 +28,7 @@ class Unreadable(Exception):
 
 @contextmanager
 def explaining(kind: str, /, **values: object) -> Iterator[None]:
-    """Turns the system's refusal into a UserError of this kind, with its `cause`."""
+    """Turn an OSError into a UserError of this kind, with the system's words as its `cause`."""
     try:
         yield
     except OSError as error:
@@ -43,6 +43,7 @@ def writing_to(out: Path, *suffixes: str) -> AbstractContextManager[None]:
 
 
 def write_whole(path: Path, content: bytes, modified: float | None = None) -> None:
+    """Write a temporary file and then rename it, so that a crash never leaves half a file."""
     path.parent.mkdir(parents=True, exist_ok=True)
     # A name of its own, so that two notebooks never share one. The dot hides a leftover.
     scratch = path.with_name(f".{os.urandom(16).hex()}.part")
@@ -57,7 +58,7 @@ def write_whole(path: Path, content: bytes, modified: float | None = None) -> No
             with suppress(PermissionError):  # Windows refuses while another program is reading
                 scratch.replace(path)
                 return
-            time.sleep(0.05)
+            time.sleep(RETRY_SECONDS)
         scratch.replace(path)
     finally:
         with suppress(OSError):
@@ -73,14 +74,14 @@ def prepare_folder(folder: Path) -> None:
 
 
 def checksum(content: bytes, length: int = 12) -> str:
-    """The start of the content's SHA-256. All 64 digits are the whole of it."""
+    """The first `length` of the 64 hexadecimal digits of the content's SHA-256."""
     import hashlib
 
     return hashlib.sha256(content).hexdigest()[:length]
 
 
 def stamped(header: str, text: str) -> str:
-    """The text under a first line that holds its checksum, by which an edit shows."""
+    """Put a header line above a text, with the text's checksum in its `{}`, so that edits show."""
     return header.format(checksum(text.encode(errors="replace"), 8)) + text
 
 
@@ -125,8 +126,8 @@ def decoded(content: bytes) -> str:
 
 
 def encoding_of(content: bytes, given: str | None = None) -> str:
-    """Name the encoding: Unicode where it is that, or else the given one, or else chardet's."""
-    if (declared := json.detect_encoding(content)) != "utf-8":
+    """Name a file's encoding: Unicode if it is valid, or else the `given` one, or else a guess."""
+    if (declared := json.detect_encoding(content)) != "utf-8":  # by a byte order mark, or by zeros
         return declared
     try:
         text = content.decode()
@@ -134,7 +135,8 @@ def encoding_of(content: bytes, given: str | None = None) -> str:
         import chardet  # it takes a tenth of a second, which a student's kernel is spared
 
         return given or chardet.detect(content, prefer_superset=True)["encoding"] or "ascii"
-    # A few Chinese names in GBK are valid UTF-8 too. Real UTF-8, misread, only grows longer.
+    # A few Chinese names in GBK are valid UTF-8 too. Real UTF-8 has 3 bytes for a character where
+    # GBK has 2, so it would come out longer if it were read as GBK.
     if given and not text.isascii() and len(content.decode(given, errors="replace")) <= len(text):
         return given
     return "utf-8"

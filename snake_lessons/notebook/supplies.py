@@ -1,4 +1,7 @@
-"""The files beside a notebook: those that a teacher supplies, and those that its code needs."""
+"""The files beside a notebook: those that a teacher supplies, and those that its code needs.
+
+The second kind are its *companions*, such as a student's own module. They are handed in with it.
+"""
 
 import ast
 import builtins
@@ -28,7 +31,7 @@ MOST_FILES, MOST_MEGABYTES = 200, 10
 RECORD, RECORD_FORMAT = ".supplied.json", 1  # in a student's folder: each file as it was last given
 
 Files = Mapping[str, bytes]  # by their paths from a notebook
-LARGEST_COMPANION = 2**18
+LARGEST_COMPANION = 2**18  # bytes
 MOST_COMPANIONS, MOST_LOOKED_AT = 200, 2000
 
 
@@ -97,13 +100,18 @@ def supply(folder: Path, course: Course) -> list[str]:
 
 def _supply_files(folder: Path, files: Files) -> Iterator[str]:
     """Write the teacher's files. One that the student changed stays, until the teacher does too."""
-    last = given if isinstance(given := read_record(folder / RECORD).get("files"), dict) else {}
+    recorded = read_record(folder / RECORD).get("files")
+    last = recorded if isinstance(recorded, dict) else {}
     now = {name: checksum(content, 64) for name, content in files.items()}
     for name, content in files.items():
-        path, is_new = folder / name, now[name] != last.get(name)
-        if not path.exists() or (is_new and checksum(path.read_bytes(), 64) == last.get(name)):
+        path = folder / name
+        if not path.exists():
             write_whole(path, content)
-        elif is_new and (kept := _replace(path, content)):
+        elif now[name] == last.get(name):
+            continue  # the teacher has not changed it
+        elif checksum(path.read_bytes(), 64) == last.get(name):  # the student has not changed it
+            write_whole(path, content)
+        elif kept := _replace(path, content):
             yield Message("file_replaced", name=name, kept=kept.name)
     write_record(folder / RECORD, format=RECORD_FORMAT, files=last | now)
 
@@ -120,7 +128,7 @@ def _replace(path: Path, content: bytes) -> Path | None:
 def files_beside(folder: Path) -> dict[str, bytes]:
     """The small files of a student's folder, other than hidden ones and notebooks, by path."""
     found: dict[str, bytes] = {}
-    for pattern in ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*"):
+    for pattern in ("[!.]*", "[!.]*/[!.]*", "[!.]*/[!.]*/[!.]*"):  # three levels, none hidden
         for path in islice(folder.glob(pattern), MOST_LOOKED_AT):
             with suppress(OSError):
                 is_small = path.is_file() and path.stat().st_size <= LARGEST_COMPANION
@@ -130,7 +138,7 @@ def files_beside(folder: Path) -> dict[str, bytes]:
 
 
 def companions(code: Iterable[str], available: Mapping[str, bytes]) -> dict[str, bytes]:
-    """Saved functions, and each file that the code imports or names, or that those do."""
+    """Pick the saved functions, and each file that the code imports or names, and so on in turn."""
     found: dict[str, bytes] = {}
     paths = [PurePosixPath(name) for name in sorted(available)]
     waiting = [*code, f"import {SAVED_CODE}"] if paths else []
@@ -141,12 +149,13 @@ def companions(code: Iterable[str], available: Mapping[str, bytes]) -> dict[str,
             names = {*path.with_suffix("").parts, path.name} if is_python else {path.name}
             if names & named and str(path) not in found and len(found) < MOST_COMPANIONS:
                 found[str(path)] = available[str(path)]
-                waiting += [decoded(found[str(path)])] if is_python else []
+                if is_python:
+                    waiting.append(decoded(found[str(path)]))
     return found
 
 
 def _named_in(source: str) -> set[str]:
-    """The parts of the names of its imports, and the last part of each text, as of a path."""
+    """List what code may use as a file: "tools" for `import tools`, "a.txt" for "data/a.txt"."""
     named: set[str] = set()
     for node in ast.walk(parse_cell(source)):
         match node:

@@ -32,8 +32,8 @@ def press(
 ) -> str:
     """Do what a button asks, and answer the page in JSON: `lines`, and any `file`.
 
-    Paths start from the folder that it serves. `value` is the lesson, or a language's code, or what
-    `_restore` or `_versions` takes.
+    `notebook` and `file` are paths from the folder that JupyterLab serves. `value` is the lesson,
+    or a language's code, or what `_restore` or `_versions` takes.
     """
     place = PurePosixPath(notebook)
     # A notebook that was moved into a subfolder still belongs to the course above it.
@@ -41,7 +41,8 @@ def press(
     lessons = with_handouts(session.catalogue, session.folder).lessons
     homes = [key for key, each in folders.items() if holds_lessons(each, lessons)]
     home = homes[-1] if homes else place.parent
-    folder, path, file = folders[home], session.folder / place.name, None
+    folder, path = folders[home], session.folder / place.name
+    file = None
     catalogue = with_handouts(session.catalogue, folder, session.folder)
     try:
         if button == "versions":

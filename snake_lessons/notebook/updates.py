@@ -1,4 +1,15 @@
-"""Carries a student's work into the latest lesson, or into another language's edition of it."""
+"""Carries a student's work into the latest lesson, or into another language's edition of it.
+
+A cell is *as given* if the student has not changed it. Two cells are *twins* if they are the same
+cell in two notebooks. Only cells that are as given are ever replaced or dropped:
+
+    The student has     The update has       The result has
+    not changed it      anything             the new cell
+    changed an answer   anything             their answer
+    changed other text  left it alone        their text
+    changed other text  changed it too       the new cell, and theirs below it
+    added a cell                             that cell, after the same cell as before
+"""
 
 import json
 import os
@@ -21,26 +32,31 @@ from snake_lessons.notebook.notebooks import (
     notebook_bytes,
 )
 
-MOST_TRIES = 2000
+MOST_TRIES = 2000  # guesses at which cells were edited, where there is no record
 NOTE_ID = "both-versions"  # how the id of the note above two versions of a cell begins
 
 
 def up_to_date(old: Notebook, catalogue: Catalogue, lesson: str) -> Notebook:
-    """The latest lesson, in the language that is spoken, with the student's work in it."""
+    """Return the latest lesson, in the current language, with the student's work in it."""
     latest = given_notebook(catalogue, lesson) if lesson in catalogue.lessons else None
     if not latest or old.is_newer or old.given_as == latest.fingerprint:
         return old
+    # First it is updated in its own language, and then it is translated.
     edition = language() if lesson in catalogue.handouts else edition_of(old, catalogue, lesson)
     with speaking(edition):
-        given = given_notebook(catalogue, lesson) or latest
-        if old.given_as != given.fingerprint:
-            old = given.with_cells(_carried_over(old, given, catalogue, lesson))
+        untranslated = given_notebook(catalogue, lesson) or latest
+        updated = old
+        if old.given_as != untranslated.fingerprint:
+            updated = untranslated.with_cells(_carried_over(old, untranslated, catalogue, lesson))
         note = note_about_both()
     if edition == language():
-        return old
-    translated = note._replace(source=note_about_both().source)
+        return updated
+    # A note that a restore has left is no cell of the lesson, but is to be translated too.
+    translated_note = note._replace(source=note_about_both().source)
     return in_the_other_edition(
-        old, given.with_cells([*given.cells, note]), latest.with_cells([*latest.cells, translated])
+        updated,
+        untranslated.with_cells([*untranslated.cells, note]),
+        latest.with_cells([*latest.cells, translated_note]),
     )
 
 
@@ -54,11 +70,11 @@ def answered_in(cell: Cell, catalogue: Catalogue, lesson: str) -> list[str]:
 
 
 def twins_of(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: str) -> dict[int, int]:
-    """For a cell of one notebook, its place in the other: by id, then text, then exercise."""
+    """Match each cell's index in `old` to its twin's in `new`: by id, then text, then exercise."""
     twins: dict[int, int] = {}
     for key in (
         lambda cell: cell.id,
-        lambda cell: not is_a_note(cell) and cell.source,  # which all notes share
+        lambda cell: "" if is_a_note(cell) else cell.source,  # all notes have the same text
         lambda cell: answered_in(cell, catalogue, lesson),
     ):
         taken = {*twins.values()}
@@ -77,7 +93,7 @@ def cell_digest(source: str) -> str:
 
 
 def cells_as_given(notebook: Notebook, catalogue: Catalogue) -> set[str]:
-    """The digests of the given cells, from a handout's clean copy or the record of editions."""
+    """Look up the digests of the cells that this notebook had when it was given out."""
     if clean := clean_copy_in(notebook):
         return {cell_digest(cell.source) for cell in clean}
     record = json.loads(catalogue.record.read_bytes()) if catalogue.record else {}
@@ -95,14 +111,15 @@ def _carried_over(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: st
     groups: list[list[Cell]] = [[], *([cell] for cell in new.cells)]
     group = groups[0]
     for index, cell in enumerate(old.cells):
-        is_typed_in = bool(cell.source.strip()) and cell_digest(cell.source) not in given
-        if not (latest := latest_of.get(index)):
-            is_a_copy = cell.source.strip() and not _is_the_lessons(cell)
-            group += [as_their_own(cell)] if is_typed_in or is_a_copy else []
+        has_text = bool(cell.source.strip())
+        is_typed_in = has_text and cell_digest(cell.source) not in given
+        if index not in twins:  # the student added it, or the update has dropped it
+            if is_typed_in or (has_text and not _belongs_to_the_lesson(cell)):
+                group.append(as_their_own(cell))
             continue
-        group = groups[twins[index] + 1]
-        is_as_it_was = cell_digest(latest.source) in given or latest.source in cell.source
-        if cell.source == latest.source or (is_typed_in and (index in answers or is_as_it_was)):
+        latest, group = latest_of[index], groups[twins[index] + 1]
+        is_left_alone = cell_digest(latest.source) in given or latest.source in cell.source
+        if cell.source == latest.source or (is_typed_in and (index in answers or is_left_alone)):
             group[0] = with_work_of(cell, latest)
         elif is_typed_in:  # and the update has changed it too
             group.append(as_their_own(cell))
@@ -110,28 +127,32 @@ def _carried_over(old: Notebook, new: Notebook, catalogue: Catalogue, lesson: st
 
 
 def _proved_as_given(old: Notebook, latest: dict[int, Cell], answers: Collection[int]) -> set[str]:
-    """Find the given cells with no record: undo edits until the fingerprint matches.
+    """Work out the given cells' digests for a notebook of which there is no record.
 
+    Its metadata has the fingerprint of all those cells together. So guess which cells the student
+    edited, put the latest text in their place, and see whether the fingerprint then matches.
     That fails if the student and the update changed one cell. Then all that differs is kept.
     """
-    lessons = [i for i, cell in enumerate(old.cells) if i in latest or _is_the_lessons(cell)]
+    indexes = [i for i, cell in enumerate(old.cells) if i in latest or _belongs_to_the_lesson(cell)]
     differing = [i for i in latest if latest[i].source != old.cells[i].source]
+    # The first guess is just the answers. Then one cell more or fewer, then two, and so on.
     tries = (each for count in range(len(differing) + 1) for each in combinations(differing, count))
     for exceptions in islice(tries, MOST_TRIES):
-        edited = {*answers} ^ {*exceptions}  # the answers alone are likeliest
-        sources = [(latest[i] if i in edited else old.cells[i]).source for i in lessons]
+        edited = set(answers).symmetric_difference(exceptions)
+        sources = [(latest[i] if i in edited else old.cells[i]).source for i in indexes]
         if fingerprint(sources) == old.given_as:
             return set(map(cell_digest, sources))
     return set()
 
 
-def _is_the_lessons(cell: Cell) -> bool:
+def _belongs_to_the_lesson(cell: Cell) -> bool:
+    """Was the cell given with the lesson? Those are marked so that they cannot be deleted."""
     metadata = cell.stored.get("metadata")
     return isinstance(metadata, dict) and metadata.get("deletable") is False
 
 
-def in_the_other_edition(theirs: Notebook, old: Notebook, new: Notebook) -> Notebook:
-    """Turn a notebook that was given as `old` into `new`'s language. What they typed stays."""
+def in_the_other_edition(notebook: Notebook, old: Notebook, new: Notebook) -> Notebook:
+    """Translate each line that is still as in the edition `old`, to that line of `new`."""
     by_id = {cell.id: cell for cell in new.cells}
     pairs = [(cell, by_id[cell.id]) for cell in old.cells if cell.id in by_id]
     twins = {key: pair for pair in pairs for key in (pair[0].source, pair[0].id)}
@@ -148,10 +169,11 @@ def in_the_other_edition(theirs: Notebook, old: Notebook, new: Notebook) -> Note
         has_pictures = "attachments" in latest.stored and cell.kind == latest.kind
         return with_work_of(cell, latest)._replace(id=cell.id) if has_pictures else cell
 
-    return new.with_cells(list(map(changed, theirs.cells)))
+    return new.with_cells(list(map(changed, notebook.cells)))
 
 
 def _lines_of(pairs: Iterable[tuple[Cell, Cell]]) -> dict[str, str]:
+    """Map each line of the first cells to the same line of the second."""
     return {
         line: other
         for old, new in pairs
@@ -161,7 +183,7 @@ def _lines_of(pairs: Iterable[tuple[Cell, Cell]]) -> dict[str, str]:
 
 
 def with_work_of(other: Cell, cell: Cell) -> Cell:
-    """A lesson's cell, with the other's text, results and pictures in it."""
+    """Copy the student's text, results and pictures from `other` into the lesson's `cell`."""
     pictures = (other.stored.get("attachments") or {}) | (cell.stored.get("attachments") or {})
     its_own = {"metadata": cell.stored.get("metadata"), "attachments": pictures}
     return other._replace(id=cell.id, stored=other.stored | its_own)
@@ -181,7 +203,7 @@ def is_a_note(cell: Cell) -> bool:
 
 
 def file_of(notebook: Notebook) -> bytes:
-    """Write a student's notebook. A cell keeps the id by which a tab knows it, if that is free."""
+    """Write a student's notebook. A cell keeps its id if it can, since open pages go by that."""
     cells: dict[str, dict[str, Any]] = {}
     for cell in notebook.cells:
         name = cell.id if re.fullmatch(r"[\w-]+", cell.id, re.ASCII) else ""

@@ -28,12 +28,14 @@ from snake_lessons.notebook.updates import (
 class Work(NamedTuple):
     """A cell that the student has typed in."""
 
-    place: int
-    names: list[str]  # of what it answers. None, for a cell of their own
+    place: int  # its index in the notebook
+    names: list[str]  # the exercises or questions that it answers, if any
     source: str
 
 
 class Earlier(NamedTuple):
+    """One earlier version, brought up to date with the lesson, and the student's cells in it."""
+
     version: history.Version
     notebook: Notebook
     work: list[Work]
@@ -55,12 +57,13 @@ class Versions:
         self.earlier = list(self._worth_listing())
 
     def _worth_listing(self) -> Iterator[Earlier]:
-        """The versions, less routine ones that have no work, or repeat another or the live one."""
+        """List the versions, but skip an ordinary save that has no work, or repeats another."""
         versions = history.versions_of(self._folder, self._lesson)
         readable = {each: notebook for each in versions if (notebook := notebook_at(each.path))}
         routine = [each for each in readable if each.reason in (history.WORK, "merge")]
         seen = {readable[each].fingerprint for each in readable if each not in routine}
-        seen |= {self._live.fingerprint} if self._live else set()
+        if self._live:
+            seen.add(self._live.fingerprint)
         for version, notebook in readable.items():
             if version not in routine or (notebook.is_changed and notebook.fingerprint not in seen):
                 seen.add(notebook.fingerprint)
@@ -70,8 +73,8 @@ class Versions:
     def _work_in(self, notebook: Notebook) -> Iterator[Work]:
         given = cells_as_given(notebook, self._catalogue)
         for place, cell in enumerate(notebook.cells):
-            is_ours = cell_digest(cell.source) in given or is_a_note(cell)
-            if cell.source.strip() and not is_ours:
+            is_the_kits = cell_digest(cell.source) in given or is_a_note(cell)
+            if cell.source.strip() and not is_the_kits:
                 yield Work(place, answered_in(cell, self._catalogue, self._lesson), cell.source)
 
     def listing(self) -> list[str]:
@@ -105,7 +108,7 @@ class Versions:
         return Message("version_is_back", name=self._write(earlier.notebook))
 
     def take(self, earlier: Earlier, place: int) -> str:
-        """Put one of its cells into the live notebook: over its twin, or else where it stood."""
+        """Put one earlier cell into the live notebook: over its match, or else where it stood."""
         if not self._live:
             return self.bring_back(earlier)
         live = up_to_date(self._live, self._catalogue, self._lesson)

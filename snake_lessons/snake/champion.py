@@ -261,9 +261,8 @@ class Champion:
     def _begin(self, board: Board, cells: list[int], snake: list[int]) -> None:
         self._size = len(board[0]), len(board)
         self._floor = floor = Floor(*self._size)
-        if HEAD not in cells or floor.cells != [
-            n for n, value in enumerate(cells) if value != WALL
-        ]:
+        open_cells = [cell for cell, value in enumerate(cells) if value != WALL]
+        if HEAD not in cells or open_cells != floor.cells:
             raise ValueError(Message("champion_needs_a_plain_board"))
         self._loops, self._route = Loops.pairs(floor), list[int]()
 

@@ -183,9 +183,8 @@ def _ask_for_one_of(choices: Collection[str], function: Any, *arguments: Any) ->
 
 def _ask_for_text(function: Any, *arguments: Any) -> str:
     wanted = Message("wanted_a_text")
-    return str(_asked(function, arguments, lambda value: isinstance(value, str), wanted))[
-        :LONGEST_TEXT
-    ]
+    text = _asked(function, arguments, lambda value: isinstance(value, str), wanted)
+    return str(text)[:LONGEST_TEXT]
 
 
 def _is_number(value: Any) -> bool:
