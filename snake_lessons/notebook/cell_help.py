@@ -64,7 +64,7 @@ def _show_their_lines(shell: Any, kind: type, error: BaseException, *_: Any, **_
     lines = None
     for place in reversed(students_places(error)):
         lines = TracebackType(lines, place.tb_frame, place.tb_lasti, place.tb_lineno)
-    # An error that the kit or a library met on the way is not lines either.
+    # An error that the kit or a library met on the way is not shown either.
     if (earlier := error.__cause__ or error.__context__) and not students_places(earlier):
         error.__cause__ = error.__context__ = None
     shell.showtraceback((kind, error, lines), tb_offset=0, running_compiled_code=bool(lines))
