@@ -8,5 +8,6 @@
     diagnosis   names the mistake behind a failure, helped by a search for a `repair`
     declared    a teacher's own exercises, made from data
 
-A model is an exercise's own solution, an answer is the student's, and the kit is this package.
+The model is an exercise's solution, and the answer is the student's. A case is one call to try,
+and a judge compares the model with the answer in one case. The kit is this package.
 """

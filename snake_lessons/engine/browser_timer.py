@@ -1,7 +1,8 @@
-"""A timer for Python in a browser, which has no threads, no signals and no processor clock.
+"""Lets `limits` stop an endless loop in a browser, where Python has no threads and no signals.
 
-Every few steps, Pyodide reads an "interrupt buffer" to see whether a signal has come. Ours is no
-buffer but a getter, which gives a signal whenever a sample is due.
+Every few steps, Pyodide (the browser's Python) reads item 0 of an "interrupt buffer" to see whether
+a signal has come. It is given a JavaScript object instead, whose item 0 is a signal whenever the
+running code is due to be sampled.
 """
 
 import signal
@@ -12,11 +13,11 @@ from types import FrameType
 import pyodide_js
 from pyodide.code import run_js
 
-_TIMER = """(signal, interval) => {
+_TIMER_IN_JAVASCRIPT = """(signal, interval) => {
   let [last, due, worked] = [0, 0, 0];
   function clock() {
     const now = performance.now() / 1000;
-    worked += Math.min(now - last, 1); // a computer's nap is no work
+    worked += Math.min(now - last, 1); // a longer gap means that the computer was suspended
     last = now;
     return worked;
   }
@@ -31,13 +32,14 @@ _TIMER = """(signal, interval) => {
   };
 }"""
 
-watchers: list[Callable[[FrameType | None], None]] = []  # told what is running; they may raise
+# Each is called with the running frame at every signal, and may raise to stop that code.
+watchers: list[Callable[[FrameType | None], None]] = []
 
 
 def _on_signal(number: int, frame: FrameType | None) -> None:
     outer = frame
     while outer:
-        if outer.f_code is _on_signal.__code__:  # the last one is still going on
+        if outer.f_code is _on_signal.__code__:  # the previous signal is still being handled
             return
         outer = outer.f_back
     for watcher in watchers:
@@ -54,8 +56,8 @@ def _sleep(seconds: float) -> None:
 
 
 def start(interval: float) -> Callable[[], float]:
-    """Send a signal every `interval` seconds. Returns a clock of how long Python has worked."""
-    timer = run_js(_TIMER)(int(signal.SIGALRM), interval)
+    """Signal every `interval` seconds, and replace `time.sleep`. Return a clock of work done."""
+    timer = run_js(_TIMER_IN_JAVASCRIPT)(int(signal.SIGALRM), interval)
     signal.signal(signal.SIGALRM, _on_signal)
     time.sleep = _sleep  # type: ignore[assignment]
     pyodide_js.setInterruptBuffer(timer)

@@ -1,4 +1,8 @@
-"""The one way to call a student's code: within limits, and leaving their notebook as it was."""
+"""The one way to call a student's code: within limits, and leaving their notebook as it was.
+
+`guarded` applies the limits, and reports an error or an endless loop as a `Fault`. `isolated`
+protects the namespace, which holds the notebook's global variables.
+"""
 
 import builtins
 import copy
@@ -18,13 +22,16 @@ from snake_lessons.engine.limits import Meter, charged_sleep, is_metered, real_s
 from snake_lessons.engine.source import globals_used
 from snake_lessons.locale import Message
 
-SPELL = 0.1  # seconds
-PRINT_LIMIT = 2000  # characters that are kept, where they are only shown
-COMPARED_PRINT_LIMIT = 500_000
+LONGEST_WAIT = 0.1  # seconds that a lock is waited for at a time, on Windows
+PRINT_LIMIT = 2000  # printed characters that are kept, where they are only shown
+COMPARED_PRINT_LIMIT = 500_000  # and where they are compared with the model's
+RECURSION_LIMIT = 3000  # at least this, since kernels differ
 CHANGEABLE = (list, dict, set, deque, random.Random)
 
 
-class _LightSleeper:
+class _InterruptibleLock:
+    """A lock that waits in short spells, because on Windows no signal can end a long wait."""
+
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self.release = self._lock.release
@@ -33,15 +40,16 @@ class _LightSleeper:
         if not blocking:
             return self._lock.acquire(False)
         deadline = math.inf if timeout < 0 else monotonic() + timeout
-        while (left := deadline - monotonic()) > SPELL:
-            if self._lock.acquire(timeout=SPELL):
+        while (left := deadline - monotonic()) > LONGEST_WAIT:
+            if self._lock.acquire(timeout=LONGEST_WAIT):
                 return True
         return self._lock.acquire(timeout=max(0, left))
 
 
 def let_waits_be_ended() -> None:
+    """Make the queues and events in a student's call wait on locks that can be interrupted."""
     vars(threading)["_allocate_lock"] = lambda: (
-        _LightSleeper() if is_metered() else threading.Lock()
+        _InterruptibleLock() if is_metered() else threading.Lock()
     )
 
 
@@ -65,6 +73,8 @@ class Stopped(Exception):
 
 
 class _LimitedText(io.StringIO):
+    """Collects what is printed, and drops whatever comes after the first `limit` characters."""
+
     limit = PRINT_LIMIT
 
     def write(self, text: str) -> int:
@@ -81,9 +91,11 @@ def guarded(
 ) -> Outcome:
     """Make a call within the limits, and catch its prints and errors.
 
-    `share` scales the limits. A call that stalled is tried once more, if `may_repeat`.
+    `share` scales the limits, and `prints` is how many printed characters are kept. A call that
+    stalled (it waited, and did no work) is tried once more, if `may_repeat`.
     """
-    meter, printed = Meter(share), _LimitedText()
+    meter = Meter(share)
+    printed = _LimitedText()
     printed.limit = prints
     result = fault = None
     usual = builtins.input, sys.stdout, sys.stderr
@@ -97,7 +109,7 @@ def guarded(
     finally:
         builtins.input, sys.stdout, sys.stderr = usual
     if meter.ending == "stalled" and may_repeat:
-        return guarded(call, share, False, prints)
+        return guarded(call, share, may_repeat=False, prints=prints)
     if meter.ending:
         fault = fault_from_samples(meter.ending, meter.samples)
     return Outcome(result, "" if printed.closed else printed.getvalue(), fault)
@@ -113,7 +125,8 @@ def finished(call: Callable[[], Any], share: float = 1, prints: int = PRINT_LIMI
 
 def snapshot(namespace: dict[str, Any], answer: object) -> dict[str, Any]:
     """The names as they are now, with copies of the data that the answer can reach."""
-    names, memo = dict(namespace), dict[int, Any]()
+    names = dict(namespace)
+    memo: dict[int, Any] = {}  # shared, so that two names for one list get the same copy
     for name, value in globals_used(answer).items():
         if isinstance(value, CHANGEABLE) and namespace.get(name) is value:
             with suppress(Exception):  # a list of widgets, say, cannot be copied
@@ -139,7 +152,7 @@ def swapped(namespace: dict[str, Any], names: dict[str, Any]) -> Iterator[None]:
 
 
 def _open_by_name(file: Any, *options: Any, **more: Any) -> Any:
-    """`open`, but it refuses a number. Python would take that for a connection, and close it."""
+    """Like `open`, but refuse a number: Python would take it as a file descriptor, and close it."""
     if isinstance(file, int):
         raise TypeError(Message("open_needs_a_name", number=file))
     return open(file, *options, **more)  # noqa: PTH123
@@ -148,14 +161,15 @@ def _open_by_name(file: Any, *options: Any, **more: Any) -> Any:
 @contextmanager
 def isolated(namespace: dict[str, Any], answer: object) -> Iterator[None]:
     """Let the answer see copies of the notebook's data, and repeatable random numbers."""
-    names, random_state = snapshot(namespace, answer), random.getstate()
+    names = snapshot(namespace, answer)
+    random_state = random.getstate()
     names |= {name: charged_sleep for name, value in names.items() if value is real_sleep}
     # In a notebook, exit() shuts the kernel down instead of raising.
     names.update(exit=sys.exit, quit=sys.exit)
     if getattr(names.get("open", open), "__name__", "") == "open":  # IPython has one of its own
         names["open"] = _open_by_name
     random.seed(0)
-    sys.setrecursionlimit(max(sys.getrecursionlimit(), 3000))  # as some kernels do, and some not
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     try:
         with swapped(namespace, names):
             yield

@@ -1,4 +1,7 @@
-"""A course as one value, which is handed to code that knows no course."""
+"""A course as one value: its lessons, exercises and pictures. The engine knows nothing else.
+
+A model is an exercise's solution. `declared.WithOwnLessons` adds a teacher's lessons to a course.
+"""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -21,25 +24,25 @@ class Catalogue:
     load: Callable[[str], Iterable["Exercise"]] = lambda lesson: ()
     pictures: Pictures = NO_PICTURES
     diagnoses: Callable[[], "Additions"] | None = None  # called only once a check has failed
-    models: object = None  # a module of model answers, to lend without loading their lessons
-    # Answers in words, which an instructor marks: by lesson and name, the title in their cell.
+    models: object = None  # a module with every model, so that one can be had without its lesson
+    # Questions that are answered in words, and marked by hand: {lesson: {name: title}}.
     questions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
     notebooks: Path = Path()  # the folder that holds LESSON.ipynb for each lesson
     address: str = ""  # "module:name", by which the grader's processes find this catalogue
     handouts: Mapping[str, bytes] = field(default_factory=dict)  # a teacher's own notebooks
-    points: Mapping[str, float] = field(default_factory=dict)  # where an exercise names its own
+    points: Mapping[str, float] = field(default_factory=dict)  # by exercise, if a teacher set them
     loaded: dict[str, "Exercise"] = field(default_factory=dict)
     editions: Path | None = None  # the folder that holds LANGUAGE/lessons/LESSON.ipynb
-    record: Path | None = None  # for each lesson that was ever built, the digests of its cells
-    files: Sequence[str] = ()  # those that a teacher puts beside every notebook
+    record: Path | None = None  # a file with checksums of the cells of every version of each lesson
+    files: Sequence[str] = ()  # the files that a teacher puts beside every notebook
     solutions: bool = True  # false if a teacher's own lesson switches them off
 
     def __post_init__(self) -> None:
         self.base: Catalogue = self  # without any lessons of a teacher's own
-        self.lesson_of = {name: key for key, names in self.lessons.items() for name in names}
+        self.lesson_of = {name: lesson for lesson, names in self.lessons.items() for name in names}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _find, tuple(self.address.split(":"))
+        return _find, tuple(self.address.split(":"))  # it is pickled as its address alone
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.lesson_of)
@@ -49,8 +52,8 @@ class Catalogue:
 
     def __getitem__(self, name: str) -> "Exercise":
         if name not in self.loaded:
-            for each in self.load(self.lesson_of[name]):
-                self.loaded.setdefault(each.name, replace(each, catalogue=self))
+            for exercise in self.load(self.lesson_of[name]):
+                self.loaded.setdefault(exercise.name, replace(exercise, catalogue=self))
         return self.loaded[name]
 
     def notebook_in(self, language: str, lesson: str) -> Path:
@@ -65,7 +68,7 @@ class Catalogue:
         return getattr(self.models, name)  # type: ignore[no-any-return]
 
     def is_private(self, name: str) -> bool:
-        """Is its solution kept from students? Then its model only says so."""
+        """Is this exercise's solution kept from students? Then its model only raises an error."""
         return False
 
     def for_lesson(self, lesson: str) -> "Catalogue":
@@ -86,9 +89,10 @@ class Catalogue:
         return []
 
     def uses(self, name: str) -> list[str]:
-        """The other exercises that its model calls."""
+        """List the other exercises that this exercise's model calls."""
         code = getattr(self.model(name), "__code__", None)
-        return [each for each in (code.co_names if code else ()) if each in self and each != name]
+        mentioned = code.co_names if code else ()
+        return [other for other in mentioned if other in self and other != name]
 
 
 def _find(module: str, name: str) -> Any:

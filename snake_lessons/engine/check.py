@@ -1,4 +1,8 @@
-"""One check, from top to bottom: try the answer, and if it fails, find out why."""
+"""One check, from top to bottom: try the student's answer, and if it fails, find out why.
+
+The model is the exercise's solution, which is part of the kit (this package). A helper is another
+exercise that the answer calls. The namespace holds the notebook's global variables.
+"""
 
 import inspect
 import sys
@@ -17,8 +21,9 @@ from snake_lessons.engine.source import defined_in, globals_used, is_unwritten
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Message, in_english
 
-LIKENESS = 0.85  # from 0 to 1, of an exercise's name and its misspelling
-WATCHED_CASES, MOST_EVENTS = 3, 50_000
+LIKENESS = 0.85  # how alike, from 0 to 1, an exercise's name and a misspelling of it must be
+WATCHED_CASES = 3  # in so many cases, a passing answer is watched for calls of the model
+MOST_EVENTS = 50_000  # calls and returns that are watched
 Calls = set[tuple[str, str]]  # the module and the name of each function or class
 
 
@@ -46,20 +51,25 @@ def assess(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -> Verd
             message = Message("helper_not_written", helper=helper)
             return Verdict(exercise.name, "failed", message, mistake="wrong_helper")
     if blamed := _helper_to_blame(exercise, namespace, helpers, failure, failure.case):
-        # With no model to put in its place, it is not known that the helper matters here.
+        # A private helper has no model to swap in, so it may not be what matters in this case.
         kind = "helper_fails_too" if exercise.catalogue.is_private(blamed) else "wrong_helper"
         diagnosis = Message(kind, helper=blamed, name=exercise.name)
         return replace(verdict, mistake="wrong_helper", diagnosis=diagnosis)
     from snake_lessons.engine.diagnosis import diagnose  # much to load, and a pass needs none
 
-    found = diagnose(exercise, namespace, failure)
-    verdict = replace(verdict_on(exercise, found.failure), status="failed")
+    mistake = diagnose(exercise, namespace, failure)
+    verdict = verdict_on(exercise, mistake.failure)
     if fault := verdict.fault:
-        # The general advice on an error would only compete with what is now known.
-        fault = replace(fault, advice=found.explanation or fault.advice, origins=found.origins)
-    rule = "" if found.is_a_cause else rule_behind(exercise, found.failure)
-    mistake = found.kind or verdict.mistake
-    return replace(verdict, mistake=mistake, diagnosis=found.explanation, fault=fault, rule=rule)
+        # A diagnosis replaces the general advice on an error, which would only compete with it.
+        fault = replace(fault, advice=mistake.explanation or fault.advice, origins=mistake.origins)
+    return replace(
+        verdict,
+        status="failed",
+        mistake=mistake.kind or verdict.mistake,
+        diagnosis=mistake.explanation,
+        fault=fault,
+        rule="" if mistake.is_a_cause else rule_behind(exercise, mistake.failure),
+    )
 
 
 def own_helpers(exercise: Exercise, namespace: dict[str, Any]) -> list[str]:
@@ -72,7 +82,7 @@ def own_helpers(exercise: Exercise, namespace: dict[str, Any]) -> list[str]:
 def _helper_to_blame(
     exercise: Exercise, namespace: dict[str, Any], helpers: list[str], failure: Failure, case: Case
 ) -> str | None:
-    """The earliest helper that matters in this case, and is wrong."""
+    """Return the first helper that fails its check, and whose model would change this verdict."""
     if failure.fault and failure.fault.endless:
         looping = [line.function.split(".")[0] for line in failure.fault.lines]
         return next((name for name in helpers if name in looping), None)
@@ -83,10 +93,10 @@ def _helper_to_blame(
         with swapped(namespace, namespace | models), isolated(namespace, namespace[exercise.name]):
             return verdict_on(exercise, try_cases(exercise, namespace, cases))
 
-    with_their_own = verdict_with() if helpers else None
+    original_verdict = verdict_with() if helpers else None
     for name in helpers:
         helper = exercise.catalogue[name]
-        if verdict_with(**{name: helper.model}) != with_their_own:
+        if verdict_with(**{name: helper.model}) != original_verdict:
             with isolated(namespace, namespace[name]):
                 if refusal(helper, namespace) or try_cases(helper, namespace, helper.cases_for(0)):
                     return name
@@ -95,7 +105,7 @@ def _helper_to_blame(
 
 @contextmanager
 def noting_calls() -> Iterator[Calls]:
-    """Gives a set that fills with all that is called meanwhile."""
+    """Yield a set that collects the functions which are called inside the `with` block."""
     calls: Calls = set()
     events = count()
 
@@ -114,19 +124,22 @@ def noting_calls() -> Iterator[Calls]:
 
 
 def off_limits(exercise: Exercise, calls: Calls) -> str | None:
-    """The first of the calls that an answer may not make: its model, a twin or a later model."""
+    """Return the name of the first forbidden function among the calls.
+
+    An answer may not call its model, a later exercise's model, or a twin that does the same job.
+    """
     catalogue = exercise.catalogue
     if exercise.name not in catalogue:
         return None
-    own_and_later = list(catalogue)[len(catalogue.before(exercise.name)) :]
-    models = [*map(catalogue.model, own_and_later), *exercise.twins]
-    return next(
-        (each.__name__ for each in models if (each.__module__, each.__name__) in calls), None
-    )
+    this_and_later = list(catalogue)[len(catalogue.before(exercise.name)) :]
+    for model in [*map(catalogue.model, this_and_later), *exercise.twins]:
+        if (model.__module__, model.__name__) in calls:
+            return model.__name__
+    return None
 
 
 def borrowed_by(exercise: Exercise, namespace: dict[str, Any]) -> str | None:
-    """The kit's solution that the answer calls in its first few cases, if it calls one."""
+    """Name the kit's solution that the answer calls in its first few cases, if it calls one."""
     answer, cases = namespace[exercise.name], exercise.cases_for(0)
     with isolated(namespace, answer), noting_calls() as calls:
         for case in cases[:WATCHED_CASES]:
@@ -136,7 +149,7 @@ def borrowed_by(exercise: Exercise, namespace: dict[str, Any]) -> str | None:
 
 
 def is_the_kits(exercise: Exercise, answer: Any) -> bool:
-    """Is it the model itself, as `bring` lends it?"""
+    """Is the answer the model itself? `bring` supplies that for an exercise that was skipped."""
     return inspect.unwrap(answer) is exercise.model
 
 
@@ -144,14 +157,14 @@ def misspelling(exercise: Exercise, namespace: dict[str, Any]) -> Message | None
     """Notice an answer that is there, but under nearly the right name."""
     import difflib
 
-    name, taken = exercise.name, exercise.catalogue
-    written = {
-        other.lower(): other
-        for other, value in namespace.items()
-        if other not in taken and defined_in(namespace, value) and not is_unwritten(value)
+    defined = {
+        name.lower(): name
+        for name, value in namespace.items()
+        if name not in exercise.catalogue
+        if defined_in(namespace, value) and not is_unwritten(value)
     }
-    for near in difflib.get_close_matches(name, written, 1, LIKENESS):
-        return Message("misspelt_name", written=written[near], name=name)
+    if near := difflib.get_close_matches(exercise.name, defined, n=1, cutoff=LIKENESS):
+        return Message("misspelt_name", written=defined[near[0]], name=exercise.name)
     return None
 
 

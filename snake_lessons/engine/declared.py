@@ -1,8 +1,9 @@
-"""A teacher's own exercises, made from the data that their notebook declares. None has a model.
+"""Makes a teacher's own exercises from their declaration, which is the JSON data in a handout.
 
-A declaration names its `lesson`, and lists its `exercises`, each with cases and their results.
-It may add `questions`, the course's `files`, and the lesson of each function that is `brought`.
-If it adapts a built-in lesson, it has the notes on the exercises that are `kept`, and the `order`.
+Their solutions are private, so each case comes with its result, and the model is only a stand-in.
+A declaration names its `lesson`, and lists its `exercises`. It may add `questions`, the course's
+`files`, and the lesson of each function that is `brought` from an earlier one. If it adapts a
+built-in lesson, it has the hints and starters of the exercises that are `kept`, and their `order`.
 """
 
 import inspect
@@ -26,11 +27,11 @@ from snake_lessons.engine.own_judges import (
 from snake_lessons.engine.pictures import Pictures
 from snake_lessons.locale import Message
 
-FORMAT = 2
+FORMAT = 2  # the version of a declaration
 
 
 class NotLent(Exception):
-    """A private solution was called, where there is none."""
+    """Raised when a student's code calls a private solution, which is not on their computer."""
 
 
 class WithOwnLessons(Catalogue):
@@ -43,8 +44,8 @@ class WithOwnLessons(Catalogue):
             declared, handouts = {**base.declared, **declared}, {**base.handouts, **handouts}
             base = base.base
         self.declared: Mapping[str, Data] = declared
-        self._own: dict[str, Data] = {}
-        self._kept: dict[str, Data] = {}
+        self._own: dict[str, Data] = {}  # the teacher's exercises, by name
+        self._kept: dict[str, Data] = {}  # the built-in exercises that an adapted lesson keeps
         lessons, questions = dict(base.lessons), dict(base.questions)
         for lesson, declaration in declared.items():
             for name, home in declaration.get("brought", {}).items():
@@ -57,10 +58,10 @@ class WithOwnLessons(Catalogue):
                 lessons[lesson] = declaration.get("order", list(exercises))
                 questions[lesson] = declaration.get("questions", {})
         points = {name: each["points"] for name, each in self._own.items() if "points" in each}
-        points |= {name: most for each in self._own.values() for name, most in parts_of(each)}
-        points |= {
-            key: n for each in declared.values() for key, n in each.get("points", {}).items()
-        }
+        for exercise in self._own.values():
+            points.update(parts_of(exercise))
+        for declaration in declared.values():
+            points.update(declaration.get("points", {}))
         super().__init__(
             lessons, questions=questions, notebooks=base.notebooks, handouts=handouts, points=points
         )
@@ -68,7 +69,7 @@ class WithOwnLessons(Catalogue):
         self.pictures, self.diagnoses = base.pictures, base.diagnoses
         self.files = sorted({name for each in declared.values() for name in each.get("files", [])})
         self.solutions = all(each.get("solutions", True) for each in declared.values())
-        self.lesson_of = base.lesson_of | self.lesson_of  # one that was dropped can be brought
+        self.lesson_of = base.lesson_of | self.lesson_of  # a dropped exercise can be brought
 
     def __reduce__(self) -> tuple[Any, ...]:
         return WithOwnLessons, (self.base, self.declared)
@@ -85,7 +86,7 @@ class WithOwnLessons(Catalogue):
         if name in self._own:
             return self.loaded.setdefault(name, exercise_from(self._own[name], self))
         if name in self._kept:
-            kept = replace(self.base[name], catalogue=self, **_notes_from(self._kept[name]))
+            kept = replace(self.base[name], catalogue=self, **_hints_and_starter(self._kept[name]))
             return self.loaded.setdefault(name, kept)
         return self.base[name]
 
@@ -116,36 +117,40 @@ def parts_of(data: Data) -> list[tuple[str, float]]:
 
 
 def exercise_from(data: Data, catalogue: Catalogue) -> Exercise:
-    """Make an exercise from its data. One that is only brought has just a name and a lesson."""
-    cases = {own_case(each, data, catalogue): each for each in data.get("cases", [])}
-    errors = {case: each["raises"] for case, each in cases.items() if "raises" in each}
+    """Make an exercise from its data. For one from an earlier lesson, that is just its name."""
+    cases = {own_case(entry, data, catalogue): entry for entry in data.get("cases", [])}
+    errors = {case: entry["raises"] for case, entry in cases.items() if "raises" in entry}
     exercise = Exercise(
         _in_place_of_a_model(data),
         list(cases),
         judge=partial(_by_its_kind, errors, _judge_from(data, catalogue.pictures)),
         catalogue=catalogue,
-        **_notes_from(data),
+        **_hints_and_starter(data),
     )
-    exercise.expected.update({case: call_from(each, case) for case, each in cases.items()})
+    exercise.expected.update({case: call_from(entry, case) for case, entry in cases.items()})
     return exercise
 
 
 def own_case(data: Data, exercise: Data, catalogue: Catalogue) -> Case:
     """Make one of a declared exercise's cases, with that exercise's settings."""
     case = case_from(data, exercise["name"], catalogue.files, _title_of(data))
-    # A notebook's metadata does not keep their order.
+    # A notebook's metadata does not keep the order of the arguments, so restore it.
     in_order = [name for name in exercise.get("parameters", []) if name in case.arguments]
     case.arguments = {name: case.arguments[name] for name in [*in_order, *case.arguments]}
-    case.pictures, case.has_pictures = catalogue.pictures, bool(exercise.get("pictures"))
+    case.pictures = catalogue.pictures
+    case.has_pictures = bool(exercise.get("pictures"))
     case.tolerance = exercise.get("compared", {}).get("tolerance")
     case.may_stop |= "raises" in data
-    if exercise.get("prints_count"):  # in format 1, they were cut short on both sides
+    if exercise.get("prints_count"):  # absent in format 1, which cut all prints short
         case.print_limit = COMPARED_PRINT_LIMIT
     return case
 
 
-def _notes_from(data: Data) -> Data:
-    """An exercise's hints and starter. The data splits off `def`, lest it seem to define it."""
+def _hints_and_starter(data: Data) -> Data:
+    """Return an exercise's hints and starter, as arguments for `Exercise`.
+
+    The starter is stored without `def`, or the handout's first cell would seem to define it.
+    """
     starter = f"{data.get('opening', 'def')} {data['starter']}" if "starter" in data else ""
     broken = starter if data.get("is_broken") else ""
     return {"hints": data.get("hints", ()), "starter": broken, "cell": starter}
@@ -178,40 +183,41 @@ def _in_place_of_a_model(data: Data) -> Callable[..., Any]:
 
 
 def _by_its_kind(errors: Mapping[Case, str], usual: Judge, trial: Trial) -> Problem | None:
+    """Choose the judge for a case: a student's test, a call that must raise, or a usual call."""
     if isinstance(trial.case, Version):
         return by_what_it_catches(trial)
     return by_its_error(trial, errors[trial.case]) if trial.case in errors else usual(trial)
 
 
 def _judge_from(data: Data, pictures: Pictures) -> Judge:
-    """The exercise's judge. A teacher's own is a program that sets `judge`, or the function."""
+    """Make the exercise's judge. A teacher may supply a function, or code that sets `judge`."""
     if not (judge := data.get("judge")):
-        options = {
-            key: each for key, each in data.get("compared", {}).items() if key != "tolerance"
-        }
+        options = dict(data.get("compared", {}))
+        options.pop("tolerance", None)  # each case carries that
         return partial(by_what_it_does, **options)
-    # It is not run before it is needed, since it may import one of the course's files.
-    return partial(_as_a_problem, cache(partial(_judge_in, judge, pictures)))
+    # The code is not run before it is needed, since it may import one of the course's files.
+    return partial(_by_teachers_judge, cache(partial(_load_judge, judge, pictures)))
 
 
-def _judge_in(program: Any, pictures: Pictures) -> Any:
+def _load_judge(program: Any, pictures: Pictures) -> Any:
     if callable(program):
         return program
-    exec(program, names := judges_tools(pictures))
+    names = judges_tools(pictures)
+    exec(program, names)
     return names["judge"]
 
 
-def _as_a_problem(judge: Callable[[], Any], trial: Trial) -> Problem | None:
+def _by_teachers_judge(load_judge: Callable[[], Any], trial: Trial) -> Problem | None:
     """Ask a teacher's judge, which may simply say True or False, or what is wrong."""
     try:
-        said = judge()(trial)
-    except (Stopped, ImportError):  # which are the answer's own fault, or nobody's
+        reply = load_judge()(trial)
+    except (Stopped, ImportError):  # the answer crashed, or a module is missing: no bug of a judge
         raise
     except Exception as error:
         return Problem(Message("judge_tripped", error=fault_from_error(error).summary))
-    if isinstance(said, Problem):
-        return said
-    if said is None or (said and not isinstance(said, str)):
+    if isinstance(reply, Problem):
+        return reply
+    if reply is None or (reply and not isinstance(reply, str)):
         return None
-    message = str(said) if said else Message("wrong_result")
+    message = str(reply) if reply else Message("wrong_result")
     return difference(trial, message, trial.expected.result, trial.got.result)

@@ -1,4 +1,9 @@
-"""What an exercise is made of."""
+"""What an exercise is made of: a model solution, the cases to try, and a judge.
+
+A `Case` is one call. A `Trial` holds what the model and the student's answer each did in that case.
+A judge looks at the trial, and returns a `Problem` if the answer is wrong. A `share` scales the
+limits on a call's work: 0.5 allows half as much as usual.
+"""
 
 import ast
 import random
@@ -16,32 +21,33 @@ from snake_lessons.engine.source import definition_of, is_unwritten, parse_cell
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import WORDING, Phrase
 
-GENERATED_CASES = 40
-FURTHER_CASES = 20
+GENERATED_CASES = 40  # random cases in a notebook's check
+FURTHER_CASES = 20  # more random cases, which only the grader tries
+LONGEST_ARGUMENT = 160  # characters, where a call is shown
 
 
-def call_text(name: str, arguments: dict[str, Any], pictures: Pictures) -> str:
+def call_text(function: str, arguments: dict[str, Any], pictures: Pictures) -> str:
     """Write a call as Python. An argument that has a picture is only named."""
     shown = (
-        parameter if callable(value) or pictures.can_show(value) else written(value, 160)
-        for parameter, value in arguments.items()
+        name if callable(value) or pictures.can_show(value) else written(value, LONGEST_ARGUMENT)
+        for name, value in arguments.items()
     )
-    return f"{name}({', '.join(shown)})"
+    return f"{function}({', '.join(shown)})"
 
 
 class Case:
     """One call to try: a title, and the arguments in order.
 
-    The course's subject may be drawn as text. An argument that is a class or a function is
-    called, to make a fresh value each time.
+    The argument that `pictures.subject` names may be given as a drawing in text. An argument
+    that is a class or a function is called, to make a fresh value each time.
     """
 
     pictures = NO_PICTURES  # a course sets its own in a subclass
     has_pictures = True  # a teacher may switch them off for one exercise
-    may_stop = False  # whether an error is for the judge to weigh
-    needs: Collection[str] = ()  # the names of the notebook that it may use
+    may_stop = False  # if true, an error goes to the judge, since it may be the right outcome
+    needs: Collection[str] = ()  # the notebook's global names that the case may use
     print_limit = PRINT_LIMIT
-    tolerance: float | None = None  # near zero, where floats need not be exact
+    tolerance: float | None = None  # `abs_tol` for `math.isclose`; None if floats must be exact
 
     def __init__(self, title: str, **arguments: Any) -> None:
         if isinstance(drawing := arguments.get(self.pictures.subject), str):
@@ -53,7 +59,7 @@ class Case:
         return {name: self._fresh(name, value) for name, value in self.arguments.items()}
 
     def _fresh(self, name: str, value: Any) -> Any:
-        if name == self.pictures.subject and is_grid(value):  # the commonest, so be quick
+        if name == self.pictures.subject and is_grid(value):  # a shortcut, for speed only
             return [row[:] for row in value]
         return value() if callable(value) else plain(value)
 
@@ -76,7 +82,7 @@ class Case:
         return function
 
     def size(self) -> tuple[int, int]:
-        """Orders cases from the easiest to read: by the grids' area, then by the rest."""
+        """A key that sorts easy cases first: by the grids' area, then by the other arguments."""
         area = rest = 0
         for value in self.arguments.values():
             if is_grid(value):
@@ -87,6 +93,7 @@ class Case:
 
 
 def _amount(value: object) -> int:
+    """How big a value looks: the length of a collection, or the size of a number."""
     if isinstance(value, tuple):
         return sum(map(_amount, value))
     if isinstance(value, list | set | frozenset | dict):
@@ -115,12 +122,12 @@ def call(function: Callable[..., Any], case: Case) -> Call:
 
 
 class Remote(NamedTuple):
-    """A function in another process, which applies the limits. `ask` may raise Stopped."""
+    """A student's function that runs in another process. Its `ask` may raise Stopped."""
 
     ask: Callable[[Case], Call]
 
     def __call__(self, *arguments: Any, **options: Any) -> Any:
-        """Call it as if it were here: what it changes in a list changes in the caller's."""
+        """Call it like a local function: a change that it makes to a list reaches the caller."""
         case = Case("")
         case.arguments = {f"{index}": value for index, value in enumerate(arguments)}
         case.arguments |= {f"{name}=": value for name, value in options.items()}
@@ -131,7 +138,7 @@ class Remote(NamedTuple):
 
 
 def _make_like(value: Any, other: Any) -> None:
-    """Change a value in place to match the other. A caller may hold one of a grid's rows."""
+    """Change `value` in place to equal `other`. A grid keeps its rows, which a caller may hold."""
     if is_grid(value) and is_grid(other) and len(value) == len(other):
         for row, new_row in zip(value, other, strict=True):
             row[:] = new_row
@@ -143,7 +150,7 @@ def _make_like(value: Any, other: Any) -> None:
 
 
 def ask(answer: Callable[..., Any], case: Case, share: float = 1) -> Call:
-    """Make one call of a student's answer. Raises Stopped if it does not come back."""
+    """Call a student's answer in one case. Raises Stopped if it crashes or never ends."""
     try:
         if isinstance(answer, Remote):
             return answer.ask(case)
@@ -175,7 +182,7 @@ class Trial:
         return replace(self, got=ask(self.function, self.case, self.share))
 
     def probe(self, action: Callable[[Any], Any]) -> Any:
-        """Do something with the answer, as one call, and get its result as plain data."""
+        """Run `action(answer)` within the limits of one call, and return a copy of its result."""
         return self._within_the_limits(lambda: plain(action(self.function)))
 
     def answer(self, *arguments: Any, **options: Any) -> Any:
@@ -198,38 +205,44 @@ class Problem:
     kind: str = ""  # set by a judge that has already named the mistake in its message
     case: Case | None = None  # a smaller case than the one tried, which shows it better
     fault: Fault | None = None  # an error in one of the judge's own calls, on that case
-    captions: tuple[str, str] | None = None  # of the grids, if the second is not the student's
+    captions: tuple[str, str] | None = None  # for the grids, in place of "Expected" and "Yours"
 
 
 Judge = Callable[[Trial], Problem | None]
 
 
 def _by_result(trial: Trial) -> Problem | None:
-    from snake_lessons.engine.judges import by_result  # which needs this module
+    from snake_lessons.engine.judges import by_result  # late, since it imports this module
 
     return by_result(trial)
 
 
 class Rule:
-    """The kind of one sentence of a task, and the number of the hint that is about it.
+    """One rule of a task, which a student is reminded of when a case that tests it fails.
 
-    `when` says which cases test it: by an argument, the expected `result`, the `case`'s title,
-    the kind of `problem`, or the last `line` of a script. A list holds several choices.
+    In `Rule("rule_not_found", hint=2, result=None)`, the first is the sentence in english.toml,
+    and hint number 2 is offered with it. The rest says which cases test the rule: by an argument,
+    the expected `result`, the `case`'s title, the kind of `problem`, or the last `line` of a
+    script. A list means any one of its values.
     """
 
     def __init__(self, kind: str, hint: int, **when: Any) -> None:
         self.kind, self.hint, self.when = kind, hint, when
 
     def fits(self, facts: dict[str, Any]) -> bool:
-        choices = {name: each if type(each) is list else [each] for name, each in self.when.items()}
-        return all(name in facts and facts[name] in choices[name] for name in choices)
+        for name, wanted in self.when.items():
+            choices = wanted if type(wanted) is list else [wanted]
+            if name not in facts or facts[name] not in choices:
+                return False
+        return True
 
 
 @dataclass(eq=False)
 class Exercise:
     """One task: its model solution, and the cases in which an answer must do the same.
 
-    `judge` decides each case. `review` looks at an answer that has passed them all.
+    `generate` makes a random case, and `judge` decides each case. `review` takes a last look at an
+    answer that has passed every case.
     """
 
     model: Callable[..., Any]
@@ -238,10 +251,10 @@ class Exercise:
     judge: Judge = _by_result
     hints: Sequence[str] = ()
     review: Callable[[Callable[..., Any]], Problem | None] | None = None
-    starter: str = ""  # where the student is given broken code to mend, and not `...`
+    starter: str = ""  # the code that students start from, where that is more than `...`
     cell: str = ""  # its whole cell, as students are given it
     twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
-    other_starters: Sequence[str] = field(default=(), kw_only=True)  # as each language has it
+    other_starters: Sequence[str] = field(default=(), kw_only=True)  # its translations
     rules: Sequence[Rule] = field(default=(), kw_only=True)
     catalogue: Catalogue = field(default_factory=Catalogue, repr=False)
     # Worked out once: the cases of each seed, and what the model does in each case.
@@ -279,22 +292,23 @@ class Exercise:
         return found is not None and self.is_starter(found[1])
 
     def is_attempted(self, answer: object) -> bool:
-        """Has the student written any of it? In a class's known starter, any change counts."""
+        """Has the student written any of it? In a class with a starter, any change counts."""
         is_empty = is_unwritten(answer) and not (self.starter and self.keyword == "class")
         return callable(answer) and not is_empty and not self.is_still_broken(answer)
 
     def cases_for(self, seed: int) -> list[Case]:
-        """The cases, smallest first. Seed 0 gives a notebook's, and any other further ones."""
+        """The cases, smallest first. Seed 0 gives a notebook's; other seeds give a grader's."""
         if seed not in self.cases_by_seed:
-            cases, chance = [] if seed else list(self.cases), random.Random(seed)
+            cases = [] if seed else list(self.cases)
             if self.generate:
+                chance = random.Random(seed)
                 count = FURTHER_CASES if seed else GENERATED_CASES
                 cases += [self.generate(chance) for _ in range(count)]
             self.cases_by_seed[seed] = sorted(cases, key=Case.size)
         return self.cases_by_seed[seed]
 
     def expect(self, case: Case) -> Call:
-        """What the model does. It leaves `random` as it was, so the answer's luck is its own."""
+        """Return what the model does in a case, without disturbing the state of `random`."""
         if case not in self.expected:
             state = random.getstate()
             random.seed(0)

@@ -1,6 +1,8 @@
-"""Explains an error by the values on its line, wherever the student's code was run.
+"""Explains an error by the values on its line, in a check or in any other code of a student's.
 
-A sentence is said only if those values bear it out.
+`Crash` finds the node of the syntax tree at which the error was raised, and evaluates the
+expressions there again. Each `_about_...` function returns a sentence from english.toml if those
+values prove it, and otherwise None.
 """
 
 import ast
@@ -20,8 +22,8 @@ from snake_lessons.engine.source import names_set_by, signature_of, syntax_tree
 from snake_lessons.engine.values import is_a_function, noun_for, shown
 from snake_lessons.locale import Message, kind_of
 
-LIKENESS = 0.8  # from 0 to 1, of a name and its misspelling
-UNKNOWN = object()  # the value of what cannot be worked out again
+LIKENESS = 0.8  # how alike, from 0 to 1, a name and a misspelling of it must be
+UNKNOWN = object()  # stands for the value of an expression that cannot safely be evaluated again
 _HARMLESS_CALLS = ("len", "range")
 _NOT_REPEATABLE = (ast.comprehension, ast.NamedExpr, ast.Lambda, ast.Await, ast.Yield)
 _SEQUENCES = (list, tuple, str, deque, range)
@@ -38,10 +40,11 @@ class Crash:
     def __init__(self, error: BaseException, place: TracebackType) -> None:
         self.error, self.frame = error, place.tb_frame
         self.tree = syntax_tree(self.frame.f_code.co_filename)
-        span = next(islice(self.frame.f_code.co_positions(), place.tb_lasti // 2, None), None)
-        there = [node for node in ast.walk(self.tree) if _span(node) == span]
-        self.node: Any = there[-1] if there else None
-        self.is_in_a_callee = place.tb_next is not None
+        instruction = place.tb_lasti // 2  # each takes two bytes
+        span = next(islice(self.frame.f_code.co_positions(), instruction, None), None)
+        nodes = [node for node in ast.walk(self.tree) if _span(node) == span]
+        self.node: Any = nodes[-1] if nodes else None
+        self.is_in_a_callee = place.tb_next is not None  # raised inside a library that it called
 
     def around(self) -> Iterator[Any]:
         """The node's parent, and so on outwards."""
@@ -51,7 +54,7 @@ class Crash:
             yield node
 
     def value(self, node: Any) -> Any:
-        """Works an expression out again, if that can change nothing."""
+        """Evaluate an expression again, or return UNKNOWN if that could have side effects."""
         # From Python 3.12, a comprehension's variables are gone by the time that it has failed.
         loops = [loop for each in self.around() for loop in getattr(each, "generators", [])]
         gone = {each.id for loop in loops for each in ast.walk(loop.target) if hasattr(each, "id")}
@@ -65,7 +68,7 @@ class Crash:
             return UNKNOWN
 
     def say(self, kind: str, about: Any, /, **values: Any) -> Message:
-        """A sentence about one expression on the failing line."""
+        """Make a sentence about one expression. It may quote its code, its type and its value."""
         value = self.value(about)
         facts = {"code": ast.unparse(about).replace("'", '"'), "noun": noun_for(value)}
         return Message(kind, **facts, value=shown(value), **values)
@@ -84,7 +87,7 @@ def explanation(crash: Crash) -> Message | None:
         return Message("raised_on_purpose")
     if replaced := replacement_behind(crash):
         return replaced
-    if node is None or (error.args and kind_of(error.args[0])):  # the kit has explained its own
+    if node is None or (error.args and kind_of(error.args[0])):  # our errors explain themselves
         return None
     if isinstance(error, NameError) and not crash.is_in_a_callee:
         return _about_a_name(crash, getattr(node, "target", node))
@@ -102,8 +105,9 @@ def _nearest(name: str, known: Iterable[Any]) -> str | None:
         is_the_plural = f"{other}s" == name or other == f"{name}s"
         return is_the_plural or other.replace("x", "y") == name.replace("x", "y")
 
-    by_lower = {e.lower(): e for e in known if isinstance(e, str) and not is_another_thing(e)}
-    near = difflib.get_close_matches(name.lower(), by_lower, 1, LIKENESS)
+    texts = [other for other in known if isinstance(other, str)]
+    by_lower = {other.lower(): other for other in texts if not is_another_thing(other)}
+    near = difflib.get_close_matches(name.lower(), by_lower, n=1, cutoff=LIKENESS)
     return by_lower[near[0]] if near else None
 
 
@@ -111,25 +115,26 @@ def _about_a_name(crash: Crash, node: Any) -> Message | None:
     """Explain a name that has no value."""
     if not isinstance(node, ast.Name):
         return None
-    name, frame, parent = node.id, crash.frame, next(crash.around())
+    name, frame = node.id, crash.frame
+    parent = next(crash.around())
     is_called = getattr(parent, "func", None) is node
-    own = getattr(frame.f_locals.get("self"), name, UNKNOWN)
-    if own is not UNKNOWN and callable(own) is is_called:
+    attribute = getattr(frame.f_locals.get("self"), name, UNKNOWN)
+    if attribute is not UNKNOWN and callable(attribute) is is_called:
         return Message("needs_self", name=name)
     if name in _WORDS_OF_C:
         return Message("word_of_c", name=name, meant=_WORDS_OF_C[name])
     if isinstance(crash.error, UnboundLocalError):
         if setter := _first_setter(crash, name):
-            is_passed = any(setter in _block_of(crash, line) for line in crash.around())
-            is_a_loop = isinstance(setter, ast.For) and setter.lineno < node.lineno and is_passed
-            kind = "set_by_an_empty_loop" if is_a_loop else "not_set_yet"
+            is_reached = any(setter in _block_of(crash, line) for line in crash.around())
+            is_an_earlier_loop = isinstance(setter, ast.For) and setter.lineno < node.lineno
+            kind = "set_by_an_empty_loop" if is_an_earlier_loop and is_reached else "not_set_yet"
             return Message(kind, name=name, setter=setter.lineno)
         if name in frame.f_globals:
             return Message("changes_a_global", name=name)
     if name in _USUAL_MODULES and hasattr(import_module(name), getattr(parent, "attr", "")):
         return Message("not_imported", name=name)
-    for module in (each for each in _USUAL_MODULES if each in frame.f_globals and is_called):
-        if hasattr(frame.f_globals[module], name):
+    for module in _USUAL_MODULES:  # as in `randint(1, 6)` for `random.randint(1, 6)`
+        if is_called and module in frame.f_globals and hasattr(frame.f_globals[module], name):
             return Message("needs_its_module", name=name, module=module)
     names = vars(builtins) | frame.f_globals
     alike = [each for each in names if callable(names[each]) is is_called and each[0] != "_"]
@@ -143,6 +148,7 @@ def _about_a_name(crash: Crash, node: Any) -> Message | None:
 
 
 def _block_of(crash: Crash, line: ast.AST) -> list[Any]:
+    """Return the list of statements that holds this line, which is the failing one or around it."""
     blocks = (getattr(each, part, []) for each in crash.around() for part in ("body", "orelse"))
     return next((block for block in blocks if isinstance(block, list) and line in block), [])
 
@@ -150,12 +156,15 @@ def _block_of(crash: Crash, line: ast.AST) -> list[Any]:
 def _first_setter(crash: Crash, name: str) -> Any:
     """The first line of the function that sets the name without building on an earlier value."""
     function = next((each for each in crash.around() if isinstance(each, ast.FunctionDef)), None)
+    if function is None:
+        return None
     setters: list[ast.stmt] = []
-    for line in ast.walk(function) if function else []:
+    for line in ast.walk(function):
         match line:
             case ast.For(target, value) | ast.Assign([target], value):
                 reads = [getattr(each, "id", "") for each in ast.walk(value)]
-                setters += [line] if name in names_set_by(target) and name not in reads else []
+                if name in names_set_by(target) and name not in reads:
+                    setters.append(line)
     return min(setters, key=lambda each: each.lineno, default=None)
 
 
@@ -184,7 +193,10 @@ def _about_an_item(crash: Crash) -> Message | None:
 
 
 def _operands(crash: Crash) -> list[Any]:
-    """The expressions that the failing step was working on. Pythons differ on a loop's place."""
+    """List the expressions that the failing step was working on.
+
+    Versions of Python differ on which node of a loop they blame, so each is allowed for.
+    """
     match crash.node, next(crash.around()):
         case ast.Tuple(ctx=ast.Store()) | ast.List(ctx=ast.Store()), parent:
             return [parent.value] if isinstance(parent, ast.Assign) else []
@@ -199,13 +211,14 @@ def _operands(crash: Crash) -> list[Any]:
 
 def _about_an_operand(crash: Crash) -> Message | None:
     """Explain a value on the line whose type the error's own text names."""
-    text, called = str(crash.error), getattr(crash.node, "func", None)
-    operands = {each: crash.value(each) for each in _operands(crash)}
-    is_about_its_items = called and ("operand" in text or "between" in text)
+    text = str(crash.error)
+    called = getattr(crash.node, "func", None)
+    operands = {operand: crash.value(operand) for operand in _operands(crash)}
+    is_about_its_items = called and ("operand" in text or "between" in text)  # as in `sum([None])`
     if "NoneType" in text and not crash.is_in_a_callee and not is_about_its_items:
-        suspects = [each for each in operands if operands[each] is None] or [
-            each for each in operands if operands[each] is UNKNOWN and isinstance(each, ast.Call)
-        ]
+        nones = [operand for operand, value in operands.items() if value is None]
+        unknown = [operand for operand, value in operands.items() if value is UNKNOWN]
+        suspects = nones or [operand for operand in unknown if isinstance(operand, ast.Call)]
         return crash.say("none_here", suspects[0]) if len(suspects) == 1 else None
     for operand, value in operands.items():
         if operand is not called and type(value).__name__ in text:
@@ -214,8 +227,8 @@ def _about_an_operand(crash: Crash) -> Message | None:
                 return crash.say("holds_a_function" if is_a_variable else "is_a_function", operand)
             if type(value) is float and ("non-int" in text or "an integer" in text):
                 return crash.say("needs_a_whole_number", operand)
-            is_whole = isinstance(value, Iterable) or isinstance(crash.node, ast.Tuple | ast.List)
-            if "iterable" in text and not is_whole and not crash.is_in_a_callee:
+            has_items = isinstance(value, Iterable) or isinstance(crash.node, ast.Tuple | ast.List)
+            if "iterable" in text and not has_items and not crash.is_in_a_callee:
                 is_added = isinstance(crash.node, ast.AugAssign)
                 return crash.say("adds_no_list" if is_added else "has_no_items", operand)
     return None
@@ -238,11 +251,11 @@ def _about_a_step(crash: Crash) -> Message | None:
             typed, meant = ("|", "or") if isinstance(sign, ast.BitOr) else ("&", "and")
             return Message("sign_of_c", line=crash.node.lineno, typed=typed, meant=meant)
         case ast.BinOp() | ast.AugAssign() | ast.Compare(), _:
-            sides = {each: crash.value(each) for each in _operands(crash)}
-            named = {type(value): each for each, value in sides.items() if value is not UNKNOWN}
-            named = {kind: named[kind] for kind in named if kind.__name__ in str(crash.error)}
-            if len(named) == 2:
-                one, other = named.values()
+            sides = {side: crash.value(side) for side in _operands(crash)}
+            by_type = {type(value): side for side, value in sides.items() if value is not UNKNOWN}
+            blamed = [side for kind, side in by_type.items() if kind.__name__ in str(crash.error)]
+            if len(blamed) == 2:  # the error names both types, as in `"age" + 1`
+                one, other = blamed
                 facts = {"other": ast.unparse(other), "other_noun": noun_for(sides[other])}
                 return crash.say("mixed_types", one, **facts)
     return None
@@ -254,7 +267,7 @@ def _about_an_attribute(crash: Crash, owner: ast.expr, name: str) -> Message | N
         return None
     if near := _nearest(name, [each for each in dir(value) if each[0] != "_"]):
         return crash.say("misspelt_attribute", owner, name=name, near=near)
-    if kind := getattr(type(value), "_when_it_lacks", None):  # a stand-in for something bigger
+    if kind := getattr(type(value), "_when_it_lacks", None):  # a stand-in has a sentence for this
         return Message(kind)
     is_called = getattr(next(crash.around()), "func", None) is crash.node
     is_a_value = ast.unparse(owner) == "self" and not is_called
@@ -281,22 +294,24 @@ def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> 
     if crash.is_in_a_callee:
         return None
     if function is not UNKNOWN and not callable(function):
-        return crash.say(_kind_of_false_call(crash, function, values), called)
+        return crash.say(_why_it_was_called(crash, function, values), called)
     if "positional argument" in text or "exactly one argument" in text:
         return _about_a_count(crash, called, function)
     if name.endswith((".remove", ".index")) and "not in" in text and values[0] is not UNKNOWN:
         return crash.say("not_in_the_list", arguments[0], items=name.rpartition(".")[0])
     if "empty" in text and len(arguments) == 1:
         return crash.say("nothing_in_it", arguments[0])
-    refused = [n for n in arguments if f"'{type(crash.value(n)).__name__}'" in text]
+    refused = [node for node in arguments if f"'{type(crash.value(node)).__name__}'" in text]
     is_known = len(refused) == 1 and crash.value(refused[0]) is not UNKNOWN
-    kind = "wrong_argument_place" if arguments[1:] else "wrong_argument_type"
+    kind = "wrong_argument_place" if len(arguments) > 1 else "wrong_argument_type"
     return crash.say(kind, refused[0], name=name) if is_known else None
 
 
 def _about_a_count(crash: Crash, called: ast.expr, function: Any) -> Message:
     """Explain a call with too many values, or too few."""
-    name, parent, given = ast.unparse(called), next(crash.around()), len(crash.node.args)
+    name = ast.unparse(called)
+    parent = next(crash.around())
+    given = len(crash.node.args)
     if isinstance(parent, ast.keyword) and not given and inspect.isfunction(function):
         return Message("called_too_soon", option=parent.arg, name=name)
     if name.endswith(".append") and given > 1:
@@ -310,8 +325,8 @@ def _about_a_count(crash: Crash, called: ast.expr, function: Any) -> Message:
     return Message("wrong_count", name=name)
 
 
-def _kind_of_false_call(crash: Crash, called: Any, values: list[Any]) -> str:
-    """What the round brackets after a value were meant to do."""
+def _why_it_was_called(crash: Crash, called: Any, values: list[Any]) -> str:
+    """Choose the sentence for a call of something that is no function, such as `items(0)`."""
     match called, values:
         case _, [value, *_] if is_a_function(value):
             return "function_inside_the_brackets"

@@ -1,4 +1,8 @@
-"""Turns an exception or an endless loop into the student's own line and a plain explanation."""
+"""Turns an exception or an endless loop into a `Fault`: the student's line, and an explanation.
+
+A kind is the name of a sentence in english.toml. A sample is a snapshot of the call stack, which
+`limits` takes many times a second while a student's code runs.
+"""
 
 import ast
 import linecache
@@ -13,7 +17,9 @@ from snake_lessons.engine.limits import Stack
 from snake_lessons.engine.source import SAVED_CODE, is_students, syntax_tree
 from snake_lessons.locale import Joined, Message, kind_of
 
-# For the general advice on an error, where its values tell no more.
+MOST_LINES_SHOWN = 3  # of a traceback
+LONGEST_ERROR_TEXT = 300  # characters
+# The kind of the general advice on each error, which is given if nothing more exact is known.
 KINDS_BY_CLASS: dict[type, str] = {
     AssertionError: "assertion",
     AttributeError: "no_such_attribute",
@@ -55,7 +61,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Fault:
-    """Why a call did not come back. The line to look at is the last one."""
+    """Why a call did not return: an error, or an endless loop. The last of `lines` is to blame."""
 
     summary: str
     advice: str = ""
@@ -64,12 +70,12 @@ class Fault:
     kind: str = ""
     error: str = ""  # the exception's class
     name: str = ""  # the name or the module that Python could not find
-    classes: str = ""  # the exception's class, and those that it comes from, with spaces between
+    classes: str = ""  # that class and its base classes, as in "KeyError LookupError ..."
     origins: str = ""  # the values on the failing line, and where each came from
 
     @property
     def is_no_verdict(self) -> bool:
-        """Whether it says nothing about the answer."""
+        """Whether the call was stalled or interrupted, which says nothing about the answer."""
         return self.kind in ("stalled", "interrupted")
 
 
@@ -81,7 +87,7 @@ def line_of(code: CodeType, number: int) -> Line:
 
 
 def students_places(error: BaseException) -> list[TracebackType]:
-    """The steps of its traceback that are in the student's own code, outermost first."""
+    """List the steps of an error's traceback that are in the student's code, outermost first."""
     places, place = [], error.__traceback__
     while place:
         if is_students(place.tb_frame.f_code):
@@ -94,18 +100,18 @@ def fault_from_error(error: BaseException) -> Fault:
     """Describe an exception by the student's last lines in it, with advice."""
     places = students_places(error)
     lines = [line_of(place.tb_frame.f_code, place.tb_lineno) for place in places]
-    is_the_kits = len(error.args) == 1 and kind_of(error.args[0])
-    detail = error.args[0] if is_the_kits else str(error)[:300]
+    is_our_message = len(error.args) == 1 and kind_of(error.args[0])
+    detail = error.args[0] if is_our_message else str(error)[:LONGEST_ERROR_TEXT]
     summary = Joined(type(error).__name__, detail, between=": ")
     kind = next((KINDS_BY_CLASS[each] for each in type(error).mro() if each in KINDS_BY_CLASS), "")
-    if isinstance(detail, Message):  # the kit's own error may name better advice
+    if isinstance(detail, Message):  # an error that this package raised may name better advice
         kind = detail.values.get("advice", kind)
     advice = _explanation(error, places) or (kind and Message(kind))
     is_missing = isinstance(error, NameError | ImportError)
     return Fault(
         summary,
         advice,
-        tuple(dict.fromkeys(lines))[-3:],
+        tuple(dict.fromkeys(lines))[-MOST_LINES_SHOWN:],
         kind=kind,
         error=type(error).__name__,
         name=str(getattr(error, "name", None) or "") if is_missing else "",
@@ -116,7 +122,7 @@ def fault_from_error(error: BaseException) -> Fault:
 def _explanation(error: BaseException, places: list[TracebackType]) -> Message | None:
     from snake_lessons.engine.explanations import Crash, explanation
 
-    if "__init__() should return None" in str(error):  # which is raised after it has returned
+    if "__init__() should return None" in str(error):  # it has no line of the student's
         return Message("init_returns")
     with suppress(Exception):  # a student's value may do anything when it is looked at
         return explanation(Crash(error, places[-1])) if places else None
@@ -143,6 +149,7 @@ def fault_from_samples(kind: str, samples: Iterable[Stack]) -> Fault:
     if that call was sure to end, the helper which took most of the time is too slow.
     """
     stacks = list(filter(None, samples))
+    # For each call that is in every sample, outermost first: its frame and line in each sample.
     stuck = [
         level
         for level in zip(*stacks, strict=False)
@@ -151,26 +158,28 @@ def fault_from_samples(kind: str, samples: Iterable[Stack]) -> Fault:
     lines: tuple[Line, ...] = ()
     advice = Message("stalled_advice" if kind == "stalled" else "endless_advice")
     if stuck:
-        code = stuck[-1][0][0].f_code
+        deepest_frame, _ = stuck[-1][0]
+        code = deepest_frame.f_code
         visited = {number for _, number in stuck[-1] if number} or {code.co_firstlineno}
         loop = None if kind == "stalled" else loop_around(code, visited)
-        lines = (line_of(code, loop.lineno if loop else max(visited)),)
-        if not _may_never_end(loop) and (slow := _busiest_line(stacks, len(stuck))):
-            advice = Message("slow_helper", helper=slow.function, caller=lines[0].function)
-            lines = (slow,)
+        blamed = line_of(code, loop.lineno if loop else max(visited))
+        if not _may_never_end(loop) and (slow := _slow_line(stacks, len(stuck), blamed.function)):
+            advice = Message("slow_helper", helper=slow.function, caller=blamed.function)
+            blamed = slow
+        lines = (blamed,)
     return Fault(Message(kind), advice, lines, endless=kind == "endless", kind=kind)
 
 
-def _busiest_line(stacks: list[Stack], depth: int) -> Line | None:
-    """The hottest line of the function, called from that depth, that had most of the samples."""
-    inner = [[line_of(frame.f_code, number) for frame, number in stack[depth:]] for stack in stacks]
-    caller = line_of(stacks[0][depth - 1][0].f_code, 0).function
-    seen = [next((line for line in lines if line.function != caller), None) for lines in inner]
-    for function, count in Counter(line.function for line in seen if line).most_common(1):
+def _slow_line(stacks: list[Stack], depth: int, caller: str) -> Line | None:
+    """If one helper of the caller is in over half of the samples, return its commonest line."""
+    sampled = []
+    for stack in stacks:
+        deeper = [line_of(frame.f_code, number) for frame, number in stack[depth:]]
+        if in_helpers := [line for line in deeper if line.function != caller]:
+            sampled.append(in_helpers[0])
+    for helper, count in Counter(line.function for line in sampled).items():
         if count > len(stacks) / 2:
-            return max(
-                (line for line in seen if line and line.function == function), key=seen.count
-            )
+            return max((line for line in sampled if line.function == helper), key=sampled.count)
     return None
 
 

@@ -1,6 +1,7 @@
 """The usual judges. A judge looks at one `Trial`, and returns a `Problem`, or None if all is well.
 
-An exercise with many right results brings its own.
+A trial holds the arguments `before` the call, and the model's call (`expected`) beside the
+student's (`got`). An exercise that has many right results brings a judge of its own.
 """
 
 from collections.abc import Iterable
@@ -14,9 +15,9 @@ from snake_lessons.locale import Message, kind_of
 
 
 def difference(trial: Trial, message: str, expected: Any, got: Any) -> Problem:
-    """Set two values side by side, as pictures where the course can picture them."""
+    """Make a problem that shows two values side by side, as pictures where the course has them."""
     expected_grid, got_grid = trial.case.pictures.grids(expected, got)
-    if not expected_grid:  # then what came only looks like a picture, as a list of pairs does
+    if not expected_grid:  # then `got` only looks like a grid, as a list of pairs may
         got_grid = None
     if got_grid and is_grid(expected) and is_grid(got):  # the pictures show all that there is
         return Problem(message, expected_grid, got_grid)
@@ -24,22 +25,22 @@ def difference(trial: Trial, message: str, expected: Any, got: Any) -> Problem:
 
 
 def unwanted(message: str, wanted: str, got: Any) -> Problem:
-    """A problem that sets words for what is wanted beside the value that came."""
+    """Make a problem that describes the right result in words, such as "an even number"."""
     return Problem(message, expected_text=wanted, got_text=written(got))
 
 
 def nothing_returned(wanted: str) -> Problem:
-    """The problem when no result came, and many would have been right."""
+    """Make the problem for an answer that returned None. `wanted` describes a right result."""
     return unwanted(Message("returned_none"), wanted, None)
 
 
 def named(problem: Problem) -> Problem:
-    """Count a problem as a kind of mistake, since its own sentence tells the cause."""
+    """Mark a problem as already diagnosed, because its message tells the cause."""
     return replace(problem, kind=kind_of(problem.message))
 
 
-def wrong_result(trial: Trial) -> Problem | None:
-    """Compare what the answer and the model returned."""
+def _problem_with_result(trial: Trial) -> Problem | None:
+    """Return a problem if the answer's result is not the model's, and otherwise None."""
     expected, got = trial.expected.result, trial.got.result
     if same(expected, got):
         return None
@@ -50,11 +51,10 @@ def wrong_result(trial: Trial) -> Problem | None:
 
 
 def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem | None:
-    """Compare the lists that were passed in, as the answer and the model left them."""
+    """Return a problem if a list argument was not left as the model leaves it, or else None."""
     for name in trial.before if names is None else names:
-        before, expected, got = (
-            each[name] for each in (trial.before, trial.expected.after, trial.got.after)
-        )
+        before = trial.before[name]
+        expected, got = trial.expected.after[name], trial.got.after[name]
         if not isinstance(before, list | dict | set) or same(expected, got):
             continue
         if same(before, expected):
@@ -74,20 +74,23 @@ def by_changes(trial: Trial) -> Problem | None:
 
 
 def by_result(trial: Trial) -> Problem | None:
-    """The usual judge: the right result, and the course's subject left as the model leaves it."""
+    """The usual judge: the right result, and the pictured argument left as the model leaves it."""
     subject = trial.case.pictures.subject
-    change, result = wrong_arguments(trial, trial.before.keys() & {subject}), wrong_result(trial)
-    if change and result and change.got_text is None:
-        return replace(change, expected_text=result.expected_text, got_text=result.got_text)
-    if result and not change and not same(trial.before, trial.expected.after):
-        after = trial.expected.after.get(subject)
-        return replace(result, expected_grid=after, got_grid=after)
-    return change or result
+    bad_change = wrong_arguments(trial, trial.before.keys() & {subject})
+    bad_result = _problem_with_result(trial)
+    if bad_change and bad_result and bad_change.got_text is None:  # there is room to show both
+        return replace(
+            bad_change, expected_text=bad_result.expected_text, got_text=bad_result.got_text
+        )
+    if bad_result and not bad_change and not same(trial.before, trial.expected.after):
+        after = trial.expected.after.get(subject)  # show that the change itself was right
+        return replace(bad_result, expected_grid=after, got_grid=after)
+    return bad_change or bad_result
 
 
 def in_any_order(trial: Trial) -> Problem | None:
     """Judge a function that returns a list whose order is free."""
     expected, got = trial.expected.result, trial.got.result
     if isinstance(got, list) and same(sorted(expected, key=repr), sorted(got, key=repr)):
-        return wrong_arguments(trial)
+        return wrong_arguments(trial)  # the result is right, so only an argument can be wrong
     return by_result(trial)

@@ -1,9 +1,10 @@
-"""Stops a call that has done too much work, and notes where it was stuck.
+"""Stops a student's call that has done too much work, and notes where it was stuck.
 
-A watchdog samples each running call. The call runs at full speed until it has used part of its
-allowance. From then on its steps are counted, and the count ends it. Work inside C makes no
-steps, so processor time ends that. The allowance is scaled to this computer's speed. Real time
-only notices a call that waits and does nothing.
+A `Meter` belongs to one call, and a watchdog thread samples it many times a second. The call
+runs at full speed until an alarm rings, when it has used part of its processor time. From then on
+a trace function counts its steps, and too many end it. Work inside C makes no steps, so processor
+time ends that. The time allowed is scaled to this computer's speed. A call that only waits, and
+uses no processor time, is ended as "stalled".
 """
 
 import _signal  # type: ignore[import-not-found]  # signal's wrappers cost more than most calls
@@ -22,14 +23,16 @@ from typing import Any
 
 from snake_lessons.engine.source import is_students
 
-MOST_ROUNDS = 25_000_000  # of the loop in `_seconds_a_round`: what one call may cost
-ALARM = 0.4  # the part of that which runs at full speed
+MOST_ROUNDS = 25_000_000  # a call may take as long as so many rounds of `_seconds_a_round`
+ALARM = 0.4  # the alarm rings when this fraction of that time has gone
 MOST_STEPS = 2_000_000  # after the alarm
 LONGEST_SLEEP = 10  # seconds that one call may ask for
 SAMPLE_INTERVAL = 0.02  # seconds between samples of a running call
-MOST_IDLE_SAMPLES = 150  # counted, not timed, so that a computer's nap is one sample
+MOST_IDLE_SAMPLES = 150  # counted, not timed, so that a suspended computer loses only one
 IDLE_SHARE = 0.05  # of the processor: a call that uses less is only waiting
-ALWAYS_ALLOWED = 0.3  # seconds, which spares quick calls the measuring of this computer
+ALWAYS_ALLOWED = 0.3  # seconds; for quicker calls, this computer's speed is never measured
+TIMING_SECONDS = 0.03  # to measure that speed: two ticks of Windows's clock
+KEPT_SAMPLES = 25  # the latest ones, which show where a call was stuck
 IN_A_BROWSER = sys.platform == "emscripten"
 
 if IN_A_BROWSER:
@@ -40,9 +43,9 @@ else:
     process_time, thread_time = time.process_time, time.thread_time
 real_sleep = time.sleep
 
-Stack = list[tuple[FrameType, int]]
+Stack = list[tuple[FrameType, int]]  # each frame with its line's number, outermost first
 
-_meters: dict[int, "Meter"] = {}  # each thread's innermost
+_meters: dict[int, "Meter"] = {}  # by thread, the meter of the innermost running call
 _lock = threading.RLock()
 if hasattr(os, "fork"):  # a fork must not inherit the lock from the watchdog
     os.register_at_fork(
@@ -69,9 +72,9 @@ def raise_on_next_line(error: BaseException | type[BaseException], frame: FrameT
             raise error
         return trace
 
-    sys.settrace(lambda *_: None)
-    for each, _ in students_stack(frame):
-        each.f_trace = trace
+    sys.settrace(lambda *_: None)  # a frame's `f_trace` works only while tracing is on
+    for students_frame, _ in students_stack(frame):
+        students_frame.f_trace = trace
 
 
 def _frames(frame: FrameType | None) -> Iterator[FrameType]:
@@ -97,9 +100,9 @@ def _is_loading_a_library(frame: FrameType | None) -> bool:
 
 @cache
 def _seconds_a_round() -> float:
-    """Measure this computer's speed, on a small loop."""
+    """Measure this computer's speed, as the seconds that one round of a small loop takes."""
     start, rounds, row = thread_time(), 0, [0] * 8
-    while thread_time() - start < 0.03:  # two ticks of Windows's clock
+    while thread_time() - start < TIMING_SECONDS:
         for number in range(10_000):
             row[number % 8] = abs(number)
         rounds += 10_000
@@ -116,7 +119,7 @@ def is_metered() -> bool:
 
 
 def charged_sleep(seconds: float) -> None:
-    """Stands in for `time.sleep`. A student's sleep costs what it asks for, and nobody waits."""
+    """Replaces `time.sleep` during a call. A student's sleep is added up, and returns at once."""
     meter = _meters.get(threading.get_ident())
     if meter and is_students(sys._getframe(1).f_code) and seconds >= 0:
         meter.sleep(seconds)
@@ -126,7 +129,7 @@ def charged_sleep(seconds: float) -> None:
 
 @contextmanager
 def off_the_meter() -> Iterator[None]:
-    """Stop charging the running call, while the kit does work that it asked for."""
+    """Pause the running call's meter, while this package does work on the call's behalf."""
     thread = threading.get_ident()
     tracer = sys.gettrace()
     start = process_time()
@@ -140,7 +143,7 @@ def off_the_meter() -> Iterator[None]:
         if meter:
             with _lock:
                 _meters[thread] = meter
-                # Short spells are charged, so that an endless loop of them still ends.
+                # Short pauses are charged, so that an endless loop of them still ends.
                 if (spent := process_time() - start) > SAMPLE_INTERVAL:
                     meter.counted_until += spent
             sys.settrace(tracer)
@@ -160,7 +163,7 @@ def no_collection() -> Iterator[None]:
 
 @cache
 def _watchdog(process: int) -> threading.Event:
-    """Start the process's watchdog thread. It sleeps until the event that it returns is set."""
+    """Start a watchdog thread, once for each process id. Return the event that wakes it."""
     needed = threading.Event()
 
     def keep_watch() -> None:
@@ -187,14 +190,14 @@ def _watchdog(process: int) -> threading.Event:
 
 
 class Meter:
-    """Watches one call. Afterwards `ending` is empty, "endless" or "stalled"."""
+    """Applies the limits to one call. Afterwards `ending` is "", "endless" or "stalled"."""
 
     def __init__(self, share: float) -> None:
         self.ending = ""
-        self.samples: deque[Stack] = deque(maxlen=25)
-        self.counted_until = process_time()
+        self.samples: deque[Stack] = deque(maxlen=KEPT_SAMPLES)
+        self.counted_until = process_time()  # work before this time has been charged
         self._share, self._thread = share, threading.get_ident()
-        self._worked = self._slept = self._idle_work = 0.0
+        self._worked = self._slept = self._idle_work = 0.0  # seconds
         self._steps = self._idle_samples = 0
         self._has_rung = self._is_ringing = False
         # Only the main thread gets signals, and only a signal ends a wait.
@@ -204,6 +207,7 @@ class Meter:
         )
 
     def run(self, call: Callable[[], Any]) -> Any:
+        """Make the call and return its result, or None if it had to be ended."""
         tracer = sys.gettrace()
         outer = _meters.get(self._thread)
         sleep = time.sleep
@@ -217,9 +221,9 @@ class Meter:
                     needed.set()
                 return call()
             finally:
-                self._hand_back(outer)
+                self._restore_outer_meter(outer)
         except Overtime:
-            self._hand_back(outer)  # it may have come in the middle of the first try
+            self._restore_outer_meter(outer)  # again, since Overtime may have interrupted the first
             return None
         finally:
             time.sleep = sleep
@@ -231,7 +235,7 @@ class Meter:
             if is_too_much(self._worked + process_time() - self.counted_until, self._share):
                 self.ending = "endless"
 
-    def _hand_back(self, outer: "Meter | None") -> None:
+    def _restore_outer_meter(self, outer: "Meter | None") -> None:
         with _lock:
             _meters.pop(self._thread, None)
             if outer:
@@ -250,9 +254,11 @@ class Meter:
             self._interrupt()
             return
         frame, now = sys._current_frames().get(self._thread), process_time()
-        spent, self.counted_until = now - self.counted_until, now
+        spent = now - self.counted_until
+        self.counted_until = now
         # Added up, since Windows's clock charges even an idle process a whole tick now and then.
-        self._idle_samples, self._idle_work = self._idle_samples + 1, self._idle_work + spent
+        self._idle_work += spent
+        self._idle_samples += 1
         if self._idle_work > MOST_IDLE_SAMPLES * SAMPLE_INTERVAL * IDLE_SHARE:
             self._idle_samples, self._idle_work = 0, 0.0
         if not _is_loading_a_library(frame):
@@ -269,7 +275,7 @@ class Meter:
 
     def _interrupt(self) -> None:
         """Get the running call's attention, in whichever way this system and thread allow."""
-        if IN_A_BROWSER:  # where a sample is a signal already
+        if IN_A_BROWSER:  # where samples are taken inside a signal handler already
             self._on_signal(signal.SIGINT, sys._getframe())
         elif not self._by_signal:
             import ctypes
@@ -282,6 +288,7 @@ class Meter:
             signal.raise_signal(signal.SIGINT)
 
     def _on_signal(self, number: int, frame: FrameType | None) -> None:
+        """Handle SIGINT: end the call, start counting its steps, or pass on a user's interrupt."""
         is_running = _meters.get(self._thread) is self
         if not self.ending and not self._is_ringing:
             # An idle kernel ignores Interrupt, so this also makes the stop button work in a widget.
@@ -290,14 +297,14 @@ class Meter:
         if is_running and self.ending:
             raise Overtime
         if is_running and not sys.gettrace():
-            sys.settrace(self._count)
+            sys.settrace(self._count_step)
             for each in _frames(frame):
-                each.f_trace = self._count
+                each.f_trace = self._count_step
 
-    def _count(self, frame: FrameType, event: str, argument: object) -> Any:
+    def _count_step(self, frame: FrameType, event: str, argument: object) -> Any:
         self._steps += 1
         if self._steps > MOST_STEPS * self._share and _meters.get(self._thread) is self:
             self.samples.append(students_stack(frame))  # one sample alone would blame a helper
             self.ending = "endless"
             raise Overtime
-        return self._count
+        return self._count_step

@@ -21,7 +21,7 @@ def replacement_behind(crash: "Crash") -> Message | None:
     match crash.node, error:
         case ast.Call(func=ast.Name(name)), TypeError() if "not callable" in str(error):
             names = [name]
-        case ast.Call() as call, _ if error.args and kind_of(error.args[0]):  # the kit refused it
+        case ast.Call() as call, _ if error.args and kind_of(error.args[0]):  # raised by our code
             given = [*call.args, *(keyword.value for keyword in call.keywords)]
             names = [each.id for each in given if isinstance(each, ast.Name)]
         case ast.Attribute(value=ast.Name(name)), AttributeError() if name in sys.modules:
@@ -32,34 +32,36 @@ def replacement_behind(crash: "Crash") -> Message | None:
             names = []
     for name in names:
         is_local = name in (*frame.f_code.co_varnames, *frame.f_code.co_cellvars)
-        if found := _hidden(name, frame) if is_local else replacement_of(name, frame.f_globals):
-            return found
+        message = _hidden(name, frame) if is_local else replacement_of(name, frame.f_globals)
+        if message:
+            return message
     return None
 
 
 def replacement_of(name: str, namespace: dict[str, Any]) -> Message | None:
-    """Say which line took a function's name, and how to get it back. `In` holds the cells run."""
-    if name not in namespace or _is_a_tool(namespace[name]):
+    """Say which line reused a function's or a module's name, and how to get the original back."""
+    if name not in namespace or _is_a_function_or_module(namespace[name]):
         return None
-    way_back = "replaced_builtin" if callable(getattr(builtins, name, None)) else ""
-    origin = culprit = ""
-    for cell in namespace.get("In", []):
+    kind = "replaced_builtin" if callable(getattr(builtins, name, None)) else ""
+    origin = culprit = ""  # the line that last defined the name, and the first that then took it
+    for cell in namespace.get("In", []):  # IPython's list of the cells that have been run
         for statement in _statements(parse_cell(cell)):
             line = ast.unparse(statement).partition("\n")[0]
             if _provides(statement, name):
-                way_back = "replaced_module" if name in sys.modules else "replaced_function"
-                origin, culprit = line.partition("(")[0] if line.endswith(":") else line, ""
+                kind = "replaced_module" if name in sys.modules else "replaced_function"
+                origin = line.partition("(")[0] if line.endswith(":") else line
+                culprit = ""
             elif _sets(statement, name):
                 culprit = culprit or line
-    if not way_back or not culprit:
+    if not kind or not culprit:
         return None
-    return Message(way_back, name=name, line=culprit, origin=origin)
+    return Message(kind, name=name, line=culprit, origin=origin)
 
 
 def _hidden(name: str, frame: FrameType) -> Message | None:
     """Say which line of a function made a variable that hides a function of the same name."""
     code = frame.f_code
-    if not _is_a_tool(frame.f_globals.get(name, getattr(builtins, name, None))):
+    if not _is_a_function_or_module(frame.f_globals.get(name, getattr(builtins, name, None))):
         return None
     last = max(line or 0 for _, _, line in code.co_lines())
     numbers = [
@@ -74,7 +76,7 @@ def _hidden(name: str, frame: FrameType) -> Message | None:
     return Message("hidden_function", name=name, line=line, function=code.co_name)
 
 
-def _is_a_tool(value: object) -> bool:
+def _is_a_function_or_module(value: object) -> bool:
     return callable(value) or isinstance(value, ModuleType)
 
 
@@ -94,10 +96,10 @@ def _sets(statement: ast.stmt, name: str) -> bool:
 
 
 def _provides(statement: ast.stmt, name: str) -> bool:
-    """Does it make the name a function or a module?"""
+    """Does the statement define or import the name, as a function, a class or a module?"""
     match statement:
         case ast.ImportFrom(module=str(module)) if {name, "*"} & {*names_set_by(statement)}:
-            return _is_a_tool(getattr(sys.modules.get(module), name, None))
+            return _is_a_function_or_module(getattr(sys.modules.get(module), name, None))
         case ast.FunctionDef() | ast.ClassDef() | ast.Import():
             return name in names_set_by(statement)
         case ast.Assign(value=ast.Call(func=ast.Name("bring")) | ast.Lambda()):

@@ -1,4 +1,8 @@
-"""The cases of a teacher's own exercises, and their values as JSON, for a notebook or a process."""
+"""The cases of a teacher's own exercises, and their conversion to JSON and back.
+
+A case is a call (`OwnCall`), a few lines that try a class (`Script`), or a `Version` of a function
+for a student's test to accept or reject. The JSON goes into a handout, or to a grader's process.
+"""
 
 import io
 import math
@@ -24,7 +28,7 @@ from snake_lessons.locale import Message
 Data = dict[str, Any]
 
 _COLLECTIONS = (tuple, set, frozenset, deque, bytes, bytearray)
-# JSON has lists. Any other collection is {its type: its parts}.
+# A type that JSON lacks is stored as {type: parts}. For example, (1, 2) is {"tuple": [1, 2]}.
 _MAKERS: dict[str, Callable[[list[Any]], Any]] = {
     **{kind.__name__: kind for kind in (*_COLLECTIONS, dict)},
     "float": lambda parts: float(*parts),
@@ -61,7 +65,7 @@ def as_data(value: Any) -> Any:
 
 
 def from_data(data: Any) -> Any:
-    """Undo `as_data`. Raises ValueError, TypeError or LookupError for what it cannot have made."""
+    """Undo `as_data`. Raises ValueError, TypeError or LookupError if the data is malformed."""
     if isinstance(data, dict):
         [(kind, parts)] = data.items()
         return _MAKERS[kind](list(map(from_data, parts)))
@@ -92,7 +96,7 @@ def call_from(data: Data, case: Case) -> Call:
 class OwnCall(Case):
     """One call of a teacher's function. A `File` among its arguments becomes a real file.
 
-    An argument whose name ends in = is passed by that name.
+    An argument whose name ends in "=", such as "reverse=", is passed as a keyword argument.
     """
 
     beside: Sequence[str] = ()  # the course's files, which an answer may open too
@@ -113,7 +117,7 @@ class OwnCall(Case):
         return "\n\n".join([super().text(name), *map(_listing, files)])
 
     def explained(self, fault: Fault) -> Fault:
-        """Correct the advice on a missing file, which in a fresh folder was not left at home."""
+        """Correct the advice on a missing file: the case ran in a temporary folder, not at home."""
         has_files = any(isinstance(each, File) for each in self.arguments.values())
         if not has_files or fault.kind != "no_such_file":
             return fault
@@ -125,7 +129,7 @@ class OwnCall(Case):
         def with_its_files(*values: Any) -> Any:
             return self.apply(function, dict(zip(self.arguments, values, strict=True)))
 
-        vars(with_its_files)["__wrapped__"] = function
+        vars(with_its_files)["__wrapped__"] = function  # so the replay shows the student's lines
         return with_its_files
 
 
@@ -154,15 +158,16 @@ def write(file: File) -> None:
 
 
 def as_it_is(name: str) -> File:
+    """Read a file as the call has left it."""
     path = Path(name)
     return File(name, path.read_text("utf-8", "replace") if path.is_file() else None)
 
 
 def _listing(file: File) -> str:
-    kind = (
-        "file_is_missing" if file.text is None else "file_holds" if file.text else "file_is_empty"
-    )
-    return f"# {Message(kind, name=file.name)}\n{(file.text or '')[:PRINT_LIMIT]}".rstrip()
+    if file.text:
+        return f"# {Message('file_holds', name=file.name)}\n{file.text[:PRINT_LIMIT]}".rstrip()
+    kind = "file_is_missing" if file.text is None else "file_is_empty"
+    return f"# {Message(kind, name=file.name)}".rstrip()
 
 
 class Version(Case):
@@ -172,7 +177,7 @@ class Version(Case):
 
     def __init__(self, title: str, parameter: str, data: Data) -> None:
         super().__init__(title, **{parameter: partial(built, data["program"], data["name"])})
-        self.data = data  # it may add `is_broken`, its `source`, and a call that `shows` its bug
+        self.data = data  # may also hold `is_broken`, `source`, and a call that `shows` the bug
 
     def size(self) -> tuple[int, int]:
         return 0, 0  # they stay in their order
@@ -193,7 +198,7 @@ def built(program: str, name: str) -> Any:
 
 
 def case_as_data(case: Case) -> Data:
-    """What it takes to make the call. Nothing in it tells what should come of it."""
+    """Serialise what is needed to make the call. The expected result is left out: it is secret."""
     if isinstance(case, Script):
         return {"script": "\n".join(case.lines), "arguments": {}}
     if isinstance(case, Version):

@@ -1,4 +1,8 @@
-"""The judges of a teacher's own exercises, whose tasks are known only by what a solution does."""
+"""The judges of a teacher's own exercises, which compare an answer with the solution's results.
+
+A judge looks at one `Trial` (what was `expected`, and what the answer `got`). It returns a
+`Problem`, or None if all is well.
+"""
 
 import math
 from collections.abc import Collection, Iterable
@@ -7,15 +11,23 @@ from itertools import zip_longest
 from typing import Any
 
 from snake_lessons.engine.exercise import Case, Problem, Trial, ask
-from snake_lessons.engine.judges import by_changes, by_result, difference, named, wrong_arguments
+from snake_lessons.engine.judges import (
+    by_changes,
+    by_result,
+    difference,
+    named,
+    unwanted,
+    wrong_arguments,
+)
 from snake_lessons.engine.own_cases import Version, from_data
 from snake_lessons.engine.pictures import Pictures
 from snake_lessons.engine.runner import problem_from
 from snake_lessons.engine.scripts import Script, by_each_line
-from snake_lessons.engine.values import File, same, written
+from snake_lessons.engine.values import File, same
 from snake_lessons.locale import Message, _
 
 LINES_SHOWN, WIDTH_SHOWN = 12, 120  # of two texts that differ
+LARGEST_FLOAT = 1e308  # a larger whole number cannot be turned into a float
 
 
 def by_what_it_does(
@@ -27,7 +39,8 @@ def by_what_it_does(
 ) -> Problem | None:
     """Compare what the solution was seen to do: its result, changed arguments, files and prints.
 
-    The arguments in `keeps` must stay as they were. By default that is the course's subject.
+    The arguments named in `changes` must end as the solution leaves them. Those in `keeps` must
+    stay as they were; by default, that is the argument which the course draws.
     """
     trial = _with_rounding_forgiven(trial)
     expected, got = trial.expected, trial.got
@@ -62,9 +75,10 @@ def by_its_error(trial: Trial, kind: str) -> Problem | None:
             return named(Problem(Message("error_is_returned", error=kind)))
         result = got.result[-1] if isinstance(case, Script) else got.result
         wanted = Message("the_error", error=kind)
-        return Problem(Message("no_error", error=kind), None, None, wanted, written(result))
-    if isinstance(case, Script) and case.lines[1:]:
-        ask(trial.function, case.up_to(len(case.lines) - 2), trial.share)  # these must not stop
+        return unwanted(Message("no_error", error=kind), wanted, result)
+    if isinstance(case, Script) and len(case.lines) > 1:
+        # Only the last line may raise. If an earlier one does, `ask` raises Stopped.
+        ask(trial.function, case.with_lines(case.lines[:-1]), trial.share)
     if kind in got.fault.classes.split():
         return None
     if not got.fault.classes:  # it did not finish
@@ -76,12 +90,13 @@ def by_what_it_catches(trial: Trial) -> Problem | None:
     """Judge a student's test. It rejects a version by raising, or by returning False."""
     assert isinstance(trial.case, Version)
     version, fault = trial.case.data, trial.got.fault
-    if bool(fault or trial.got.result is False) == version.get("is_broken", False):
+    is_rejected = bool(fault) or trial.got.result is False
+    if is_rejected == version.get("is_broken", False):
         return None
     if fault and fault.kind != "assertion":
         return problem_from(fault)
     if not version.get("is_broken"):
-        fault = fault and replace(fault, advice="")  # which would say that it has caught a bug
+        fault = fault and replace(fault, advice="")  # the advice would say that it caught a bug
         return named(Problem(Message("right_version_rejected"), fault=fault))
     if not (shows := version.get("shows")):
         return named(Problem(Message("bug_got_through")))
@@ -112,26 +127,26 @@ def _lines(text: str) -> list[str]:
 
 def _first_difference(kind: str, expected: str, got: str, **values: str) -> Problem:
     """Set two texts side by side. Of long ones, show the part around the first difference."""
-    sides = _lines(expected), _lines(got)
-    row, pair = next((n, p) for n, p in enumerate(zip_longest(*sides)) if p[0] != p[1])
-    letters = enumerate(zip_longest(*(line or "" for line in pair)))
-    column = next((n for n, (one, other) in letters if one != other), 0)
-    ours, theirs = (
-        "\n".join(
-            "".join(_around(line, column, WIDTH_SHOWN)) for line in _around(side, row, LINES_SHOWN)
-        )
-        for side in sides
-    )
-    return Problem(Message(kind, line=row + 1, **values), None, None, ours, theirs)
+    pairs = list(zip_longest(_lines(expected), _lines(got)))
+    row = next(index for index, (one, other) in enumerate(pairs) if one != other)
+    expected_line, got_line = pairs[row]
+    letters = enumerate(zip_longest(expected_line or "", got_line or ""))
+    column = next((index for index, (one, other) in letters if one != other), 0)
+
+    def excerpt(text: str) -> str:
+        lines = _around(_lines(text), row, LINES_SHOWN)
+        return "\n".join("".join(_around(line, column, WIDTH_SHOWN)) for line in lines)
+
+    message = Message(kind, line=row + 1, **values)
+    return Problem(message, expected_text=excerpt(expected), got_text=excerpt(got))
 
 
 def _around(items: Any, index: int, most: int) -> list[str]:
+    """Keep `most` lines or letters around an index, with "..." where some were cut off."""
     start = 0 if index < most else index - most // 4
-    return (
-        ["..."] * bool(start)
-        + [*items[start : start + most]]
-        + ["..."] * bool(items[start + most :])
-    )
+    before = ["..."] if start > 0 else []
+    after = ["..."] if len(items) > start + most else []
+    return [*before, *items[start : start + most], *after]
 
 
 def _with_rounding_forgiven(trial: Trial) -> Trial:
@@ -145,8 +160,9 @@ def _with_rounding_forgiven(trial: Trial) -> Trial:
 
 
 def _rounded_to(expected: Any, got: Any, tolerance: float) -> Any:
+    """Return `got`, with each number that is close to the expected one replaced by that one."""
     if {type(expected), type(got)} in ({float}, {int, float}):
-        is_in_range = max(abs(expected), abs(got)) < 1e308  # a whole number may be far beyond
+        is_in_range = max(abs(expected), abs(got)) < LARGEST_FLOAT
         return expected if is_in_range and math.isclose(expected, got, abs_tol=tolerance) else got
     if type(expected) is type(got) and type(got) in (list, tuple) and len(expected) == len(got):
         pairs = zip(expected, got, strict=True)
@@ -161,22 +177,21 @@ def _rounded_to(expected: Any, got: Any, tolerance: float) -> Any:
 
 
 def _are_paired(expected: Iterable[Any], got: Iterable[Any], tolerance: float | None) -> bool:
-    """Does each item have its like? Sorted, that is mostly the first one that is tried."""
-    left = sorted(got, key=_roughly)
-    for one in sorted(expected, key=_roughly):
-        rounded = (
-            each if tolerance is None else _rounded_to(one, each, tolerance) for each in left
-        )
-        index = next((n for n, each in enumerate(rounded) if same(one, each)), None)
-        if index is None:
+    """Do both hold the same items, in any order? Sorting only makes each match quick to find."""
+    unmatched = sorted(got, key=_roughly)
+    for wanted in sorted(expected, key=_roughly):
+        for index, item in enumerate(unmatched):
+            if same(wanted, item if tolerance is None else _rounded_to(wanted, item, tolerance)):
+                del unmatched[index]
+                break
+        else:
             return False
-        del left[index]
-    return not left
+    return not unmatched
 
 
 def _roughly(value: Any) -> str:
     """A key to sort by, in which nearly equal floats are equal."""
-    if type(value) in (int, float) and abs(value) < 1e308:
+    if type(value) in (int, float) and abs(value) < LARGEST_FLOAT:
         return f"{value:.6g}"
     if type(value) in (dict, set, frozenset):
         return str(sorted(map(_roughly, value.items() if type(value) is dict else value)))
@@ -184,7 +199,7 @@ def _roughly(value: Any) -> str:
 
 
 def judges_tools(pictures: Pictures) -> dict[str, Any]:
-    """What `snake_lessons.author` offers a judge, which therefore needs no import in a handout."""
+    """The names from `snake_lessons.author` that a teacher's judge may use without an import."""
     tools = (Problem, Trial, by_changes, by_result, in_any_order)
     pictured_case = type("Case", (Case,), {"pictures": pictures})
     return {each.__name__: each for each in (pictured_case, *tools)}

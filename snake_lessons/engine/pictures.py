@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-MAX_SIDE = 100
+MAX_SIDE = 100  # the most rows or columns that a picture may have
 
 Grid = Sequence[Sequence[Any]]
 Cell = tuple[int, int]  # its column, and its row
@@ -26,9 +26,10 @@ class Image(NamedTuple):
 
 
 class Pictures:
-    """What a course knows about its own values. A course overrides these, which picture none."""
+    """How a course draws its values. A course overrides these methods, which draw nothing."""
 
-    # The parameter that a case may draw as text. A call must leave it as the model does.
+    # The name of the main parameter, such as "bars". A case may give that argument as a drawing
+    # in text, and an answer must leave it as the model solution does.
     subject = ""
 
     def read(self, text: str) -> Any:
@@ -36,11 +37,11 @@ class Pictures:
         raise NotImplementedError
 
     def grids(self, *values: Any) -> list[Grid | None]:
-        """Picture each value, or give None for it. They will be shown side by side."""
+        """Turn values that are shown side by side into grids. Give None for one with no picture."""
         return [None for _ in values]
 
     def grids_for_a_script(self, expected: Any, got: Any) -> list[Grid | None]:
-        """Picture the two values of a script's line."""
+        """Like `grids`, for the expected and the actual value of one line that tests a class."""
         return self.grids(expected, got)
 
     def marks(self, arguments: Mapping[str, Any]) -> list[Cell]:
@@ -94,9 +95,7 @@ def is_grid(value: object) -> bool:
 
 
 def differing_cells(first: Grid, second: Grid) -> list[Cell]:
-    """Cells that differ in value or type, or that only one grid has."""
-    ours, theirs = (
-        {(x, y): cell for y, row in enumerate(grid) for x, cell in enumerate(row)}
-        for grid in (first, second)
-    )
-    return sorted(at for at in ours | theirs if repr(ours.get(at)) != repr(theirs.get(at)))
+    """List the cells that differ in value or type, or that only one grid has."""
+    one = {(x, y): value for y, row in enumerate(first) for x, value in enumerate(row)}
+    other = {(x, y): value for y, row in enumerate(second) for x, value in enumerate(row)}
+    return sorted(cell for cell in one | other if repr(one.get(cell)) != repr(other.get(cell)))

@@ -1,4 +1,8 @@
-"""Tries an answer on an exercise's cases, smallest first, and stops at the first failure."""
+"""Tries an answer on an exercise's cases, smallest first, and stops at the first failure.
+
+The namespace holds the notebook's global variables, with the student's answer among them. A
+fault is an error or an endless loop. A review is a last look at an answer that passes every case.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -20,11 +24,11 @@ from snake_lessons.engine.values import written
 from snake_lessons.engine.verdict import Status, Verdict
 from snake_lessons.locale import Message, _
 
-REVIEW_SHARE = 10  # of the limits: a review makes several calls, and may trace them
+REVIEW_SHARE = 10  # times the usual limits: a review makes several calls, and may trace them
 
 
 class Failure(NamedTuple):
-    """The first thing that went wrong. A fault has no trial, and a review has no case."""
+    """The first thing that went wrong. A crash leaves no `trial`, and a review has no `case`."""
 
     case: Case | None
     trial: Trial | None
@@ -44,8 +48,9 @@ def judge_answer(exercise: Exercise, namespace: dict[str, Any], seed: int = 0) -
 
 
 def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
-    """Why the answer cannot even be tried, if it cannot."""
-    name, opening = exercise.name, f"{exercise.keyword} {exercise.name}"
+    """Return a verdict if the answer is missing, is unwritten or has the wrong parameters."""
+    name = exercise.name
+    opening = f"{exercise.keyword} {name}"
     if name not in namespace:
         return Verdict(name, "not_attempted", Message("not_defined", name=name, opening=opening))
     answer = namespace[name]
@@ -54,8 +59,8 @@ def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
         return Verdict(name, "failed", replacement_of(name, namespace) or message)
     if (found := definition_of(answer)) and has_no_code(found[1]):
         if gaps := gaps_in(found[1]):
-            given = [gap for each in parse_cell(exercise.cell).body for gap in gaps_in(each)]
-            kind = "methods_left" if len(gaps) < len(given) else "methods_not_written"
+            at_first = [gap for line in parse_cell(exercise.cell).body for gap in gaps_in(line)]
+            kind = "methods_left" if len(gaps) < len(at_first) else "methods_not_written"
             message = Message(kind, methods=", ".join(gaps))
             return Verdict(name, "not_attempted", message)
         return Verdict(name, "not_attempted", Message("not_written"))
@@ -79,7 +84,7 @@ def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
 def first_failure(exercise: Exercise, namespace: dict[str, Any], seed: int) -> Failure | None:
     """Find the first case that the answer fails, leaving the notebook as it was.
 
-    Further cases come last, so that a grader first finds whatever the notebook found.
+    The seed's extra cases come last, so that a grader first finds whatever the notebook found.
     """
     answer = namespace[exercise.name]
     with isolated(namespace, answer):
@@ -160,7 +165,7 @@ def verdict_on(exercise: Exercise, failure: Failure | None) -> Verdict:
 
 
 def _panels(case: Case, problem: Problem) -> Iterator[Panel]:
-    """The pictures of a failure: the arguments, then what was expected, then what came."""
+    """Yield the pictures of a failure: the arguments, the expected grid, and the student's."""
     pictures, arguments = case.pictures, case.pictured()
     pairs = zip(arguments, pictures.grids(*arguments.values()), strict=True)
     grids = {name: grid for name, grid in pairs if grid}

@@ -1,4 +1,7 @@
-"""A case that is a few lines of Python, for a class: one call cannot show that it remembers."""
+"""Tests a class with a script of a few lines, since one call cannot show what an object keeps.
+
+A line that is an expression, such as `stack.pop()`, is a question: its value must be the model's.
+"""
 
 import ast
 import builtins
@@ -15,22 +18,24 @@ from snake_lessons.engine.source import functions_in, names_set_by, remember_sou
 from snake_lessons.engine.values import plain, same, written
 from snake_lessons.locale import Message
 
-_OURS = str(Path(__file__).with_name("example"))  # so that no error is blamed on these lines
+# Scripts are compiled as a file of this package, so that no error is blamed on their lines.
+_SCRIPT_FILE = str(Path(__file__).with_name("example"))
 
 
 @cache
 def _compiled(line: str) -> CodeType:
-    return compile(line, _OURS, "eval" if Script.is_a_question(line) else "exec")
+    return compile(line, _SCRIPT_FILE, "eval" if Script.is_a_question(line) else "exec")
 
 
 def _statements_in(program: str) -> list[str]:
     """A script's statements, without comments. Each keeps any semicolon that follows it."""
     lines = program.encode().split(b"\n")  # a node's columns count bytes
-    return [
-        (ast.get_source_segment(program, each) or "")
-        + ";" * lines[(each.end_lineno or 1) - 1][each.end_col_offset :].lstrip().startswith(b";")
-        for each in ast.parse(program).body
-    ]
+    statements = []
+    for node in ast.parse(program).body:
+        text = ast.get_source_segment(program, node) or ""
+        rest_of_line = lines[(node.end_lineno or 1) - 1][node.end_col_offset :]
+        statements.append(f"{text};" if rest_of_line.lstrip().startswith(b";") else text)
+    return statements
 
 
 class Script(Case):
@@ -42,18 +47,21 @@ class Script(Case):
     def __init__(self, title: str, program: str, name: str = "") -> None:
         super().__init__(title)
         self.name = name
-        self.lines = _statements_in(program := textwrap.dedent(program).strip())
+        program = textwrap.dedent(program).strip()
+        self.lines = _statements_in(program)
         tree = ast.parse(program)
         mentioned = {each.id for each in ast.walk(tree) if isinstance(each, ast.Name)}
         self.needs = sorted(mentioned - {*names_set_by(tree), *vars(builtins)})
 
     def size(self) -> tuple[int, int]:
-        return 0, 0  # the written ones go from simple to hard, and come before generated ones
+        return 0, 0  # so scripts stay in the order in which they were written
 
     def _names(self, function: Callable[..., Any]) -> dict[str, Any]:
         """The names that the lines may use. A notebook's variable called `list` is left out."""
-        home = next((each.__globals__ for each in functions_in(function)), {})
-        return {name: home[name] for name in self.needs if name in home} | {self.name: function}
+        notebook = next((each.__globals__ for each in functions_in(function)), {})
+        return {name: notebook[name] for name in self.needs if name in notebook} | {
+            self.name: function
+        }
 
     def apply(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         names = self._names(function)
@@ -68,7 +76,8 @@ class Script(Case):
 
     def with_lines(self, lines: list[str]) -> "Script":
         shorter = copy.copy(self)
-        shorter.lines, shorter.may_stop = lines, False
+        shorter.lines = lines
+        shorter.may_stop = False
         return shorter
 
     def up_to(self, index: int) -> "Script":
@@ -79,7 +88,7 @@ class Script(Case):
         lines.append(f"return {last}" if isinstance(ast.parse(last).body[0], ast.Expr) else last)
         text = "def example():\n" + textwrap.indent("\n".join(lines), "    ") + "\n"
         names = self._names(function)
-        exec(remember_source(f"{_OURS}-{hash(text)}", text), names)
+        exec(remember_source(f"{_SCRIPT_FILE}-{hash(text)}", text), names)
         return names["example"]  # type: ignore[no-any-return]
 
 
@@ -89,9 +98,9 @@ def by_each_line(trial: Trial) -> Problem | None:
     pairs = zip(trial.expected.result, trial.got.result, strict=True)
     for index, (expected, got) in enumerate(pairs):
         if not same(expected, got):
-            message = Message("wrong_last_line")
-            ours, theirs = trial.case.pictures.grids_for_a_script(expected, got)
-            return Problem(
-                message, ours, theirs, written(expected), written(got), case=trial.case.up_to(index)
-            )
+            expected_grid, got_grid = trial.case.pictures.grids_for_a_script(expected, got)
+            problem = Problem(Message("wrong_last_line"), expected_grid, got_grid)
+            problem.expected_text, problem.got_text = written(expected), written(got)
+            problem.case = trial.case.up_to(index)
+            return problem
     return None

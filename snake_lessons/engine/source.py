@@ -1,6 +1,7 @@
 """Reads a student's code: a cell's text as plain Python, and a running function's source.
 
-Magics are taken out here, line for line, since importing IPython for that would take too long.
+A magic is a line that only IPython knows, such as `%time` or `!pip`. Magics are replaced here,
+line for line, since importing IPython to do that would take too long.
 """
 
 import __future__
@@ -21,28 +22,29 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-_RUN_THEIR_BODY = ("%%time", "%%timeit", "%%capture", "%%prun")
+_MAGICS_THAT_RUN_THE_CELL = ("%%time", "%%timeit", "%%capture", "%%prun")
 _SHELL_COMMANDS = ("pip", "pip3", "conda", "cd", "ls", "cat", "mkdir")
 _OPTIONS_OF_RUN = "nidtN:b:pD:l:rs:T:em:G"  # a colon follows each that takes a value
 
 Definition = ast.FunctionDef | ast.ClassDef
-# What a kernel adds to the built-ins, for where there is none. Each does nothing.
+# Stand-ins that do nothing, for the built-in names that a Jupyter kernel provides.
 KERNEL_NAMES = dict.fromkeys(["display", "get_ipython", "help"], lambda *things, **options: None)
-SAVED_CODE = "my_code"
+SAVED_CODE = "my_code"  # the folder in which a student's passing functions are saved
 
 # Homebrew's Python reports one folder for its library and loads it from another, so ask a module.
 _LIBRARIES = [
     Path(__file__).parents[1],
     Path(os.__file__).parent,
     Path(ast.__file__).parent,  # in a browser, that is a zip
-    *map(Path, filter(None, [site.getusersitepackages()])),
     *(Path(each) for each in [*site.getsitepackages(), *sys.path] if each.endswith("-packages")),
 ]
+if _user_packages := site.getusersitepackages():
+    _LIBRARIES.append(Path(_user_packages))
 _NOT_THE_STUDENTS = (
     "<frozen",
     *(f"{each}{os.sep}" for folder in _LIBRARIES for each in (folder, folder.resolve())),
 )
-_LOADS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
+_GLOBAL_READS = ("LOAD_GLOBAL", "LOAD_NAME", "LOAD_FROM_DICT_OR_GLOBALS")
 
 
 def as_python(source: str) -> tuple[str, ast.Module]:
@@ -56,7 +58,7 @@ def as_python(source: str) -> tuple[str, ast.Module]:
             # Only a line that Python refuses is changed, so `% 2` on a continued line is safe.
             index = min(error.lineno or 1, len(lines)) - 1
             code = lines[index].lstrip()
-            if (python := _in_place_of(code)) is None:
+            if (python := _python_for_magic(code)) is None:
                 raise
             indent = lines[index].removesuffix(code)
             while python == "pass" and lines[index].endswith("\\") and index + 1 < len(lines):
@@ -66,10 +68,10 @@ def as_python(source: str) -> tuple[str, ast.Module]:
 
 
 def _as_ipython_reads_them(lines: list[str]) -> list[str]:
-    """Take off a cell magic, or the prompt or indent that the first line shows."""
+    """Remove a `%%` magic, pasted `>>>` prompts or a shared indent, as the first line suggests."""
     first = next(filter(str.strip, lines), "")
     if first.lstrip().startswith("%%"):
-        if first.split()[0] not in _RUN_THEIR_BODY:
+        if first.split()[0] not in _MAGICS_THAT_RUN_THE_CELL:
             return []
         return _as_ipython_reads_them(["" if line == first else line for line in lines])
     if first.startswith(">>> "):
@@ -78,24 +80,25 @@ def _as_ipython_reads_them(lines: list[str]) -> list[str]:
     return [line.removeprefix(indent) for line in lines]
 
 
-def _in_place_of(code: str) -> str | None:
+def _python_for_magic(code: str) -> str | None:
     """The Python for a line that only IPython knows, or None if it is simply wrong."""
     command, _, rest = code.partition(" ")
     target, _, value = (part.strip() for part in code.partition("="))
     if command == "%time":
         return rest.lstrip()
     if command == "%run" and rest.strip():
-        return _in_place_of_run(rest)
-    if value.startswith(("%", "!")) and all(
-        map(str.isidentifier, target.replace(",", " ").split())
-    ):
-        return f"{target} = {value[6:]}" if value.startswith("%time ") else "pass"
+        return _python_for_run(rest)
+    sets_names = all(name.isidentifier() for name in target.replace(",", " ").split())
+    if sets_names and value.startswith("%time "):
+        return f"{target} = {value.removeprefix('%time ')}"
+    if sets_names and value.startswith(("%", "!")):  # as in `files = !ls`
+        return "pass"
     asks_for_help = code.rstrip().endswith("?") and code.strip("? ").replace(".", "").isidentifier()
     is_a_command = command in _SHELL_COMMANDS and rest.strip()[:1] not in ("", "=", "(")
     return "pass" if code.startswith(("%", "!", "?")) or asks_for_help or is_a_command else None
 
 
-def _in_place_of_run(command: str) -> str:
+def _python_for_run(command: str) -> str:
     """The Python for `%run OPTIONS FILE ARGUMENTS`, which gives the file its `sys.argv`."""
     import getopt
     import shlex
@@ -121,7 +124,7 @@ def parse_cell(text: str) -> ast.Module:
 
 
 def names_defined(text: str, variables: bool = True) -> Iterator[str]:
-    """What a text seems to define, by the look of its lines, since it may not be Python."""
+    """Guess the names that a text defines from the look of its lines, since it may not parse."""
     for line in text.split("\n"):
         keyword, _, rest = line.lstrip(" \t>`\u00a0\u3000").partition(" ")
         if keyword in ("def", "class"):
@@ -131,7 +134,7 @@ def names_defined(text: str, variables: bool = True) -> Iterator[str]:
 
 
 def names_set_by(node: ast.AST) -> Iterator[str]:
-    """The global names that a statement may set. A star stands for whatever it imports."""
+    """Yield the global names that a statement may set. `from x import *` yields "*"."""
     match node:
         case ast.FunctionDef(name=name) | ast.ClassDef(name=name) | ast.Name(name, ast.Store()):
             yield name
@@ -160,7 +163,7 @@ def definitions_in(text: str) -> dict[str, Definition]:
 
 
 def compiled(statement: ast.stmt, filename: str = "") -> CodeType:
-    """Compile one statement. Its annotations are not worked out, since one may be misspelt."""
+    """Compile one statement. Its annotations are not evaluated, since one may be misspelt."""
     flags = __future__.annotations.compiler_flag
     code: CodeType = compile(ast.Module([statement], []), filename, "exec", flags)
     return code
@@ -184,9 +187,9 @@ def syntax_tree(filename: str) -> ast.Module:
 
 
 def definition_of(value: object) -> tuple[str, Definition] | None:
-    """A student's function or class, as its cell's name and its statement there."""
+    """Find a student's function or class. Return its cell's file name, and its syntax tree."""
     for code in (function.__code__ for function in functions_in(value)):
-        for node in ast.walk(syntax_tree(code.co_filename)):  # which takes the top level first
+        for node in ast.walk(syntax_tree(code.co_filename)):  # top-level statements come first
             if not isinstance(node, Definition) or node.name != getattr(value, "__name__", ""):
                 continue
             if first_line(node) <= code.co_firstlineno <= (node.end_lineno or 0):
@@ -233,19 +236,19 @@ def globals_used(answer: object) -> dict[str, object]:
 
     A built-in name, or one that is not defined, has the value None.
     """
-    found: dict[str, object] = {}
+    used: dict[str, object] = {}
     waiting = [answer]
     while waiting:
-        for each in functions_in(waiting.pop()):
-            for name in global_names(each.__code__):
-                if name not in found:
-                    found[name] = each.__globals__.get(name)
-                    waiting.append(found[name])
-    return found
+        for function in functions_in(waiting.pop()):
+            for name in global_names(function.__code__):
+                if name not in used:
+                    used[name] = function.__globals__.get(name)
+                    waiting.append(used[name])
+    return used
 
 
 def functions_in(value: object) -> list[FunctionType]:
-    """The student's own functions in a value: itself, or the methods of a class."""
+    """List the functions that a student wrote in a value: the value itself, or its methods."""
     if not callable(value):
         return []
     parts = list(vars(value).values()) if isinstance(value, type) else [value]
@@ -256,7 +259,7 @@ def functions_in(value: object) -> list[FunctionType]:
 @lru_cache(maxsize=512)
 def global_names(code: CodeType) -> tuple[str, ...]:
     """The global names that compiled code reads, also in the functions inside it."""
-    names = [each.argval for each in dis.get_instructions(code) if each.opname in _LOADS]
+    names = [each.argval for each in dis.get_instructions(code) if each.opname in _GLOBAL_READS]
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
             names += global_names(constant)

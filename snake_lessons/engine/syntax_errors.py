@@ -1,4 +1,7 @@
-"""Explains a cell that Python cannot read: another keyboard, a habit from C, or a capital."""
+"""Explains a SyntaxError that comes of a habit from C, a capital letter, or another keyboard.
+
+A lookalike is a character that only resembles one of Python's, such as a curly quote.
+"""
 
 import io
 import keyword
@@ -10,13 +13,13 @@ from contextlib import suppress
 from snake_lessons.engine.source import as_python
 from snake_lessons.locale import Message
 
-_SIGNS = {"||": "or", "&&": "and", "else if": "elif", "++": "+= 1", "--": "-= 1", "!": "not"}
-_SIGNS |= {"->": ".", "?": "a if question else b", "switch": "if"}
-_TYPES = ("int", "float", "double", "char", "bool", "void", "long", "string", "const")
-_BEFORE_A_QUESTION = ("if", "elif", "else if", "while", "return", "and", "or", "&&", "||", "(")
-_JOINING = ("and", "or", "if", "else", "in", "is", "for", "not")
+_C_SIGNS = {"||": "or", "&&": "and", "else if": "elif", "++": "+= 1", "--": "-= 1", "!": "not"}
+_C_SIGNS |= {"->": ".", "?": "a if question else b", "switch": "if"}
+_C_TYPES = ("int", "float", "double", "char", "bool", "void", "long", "string", "const")
+_BEFORE_A_CONDITION = ("if", "elif", "else if", "while", "return", "and", "or", "&&", "||", "(")
+_JOINING_WORDS = ("and", "or", "if", "else", "in", "is", "for", "not")
 _OPENINGS = ("if", "elif", "else", "else if", "for", "while", "def", "class", "do", "switch", "try")
-MOST_FOUND = 5
+MOST_LOOKALIKES = 5  # that are reported at once
 _LOOKALIKES = dict(zip("“”‘’、。【】「」《》—–−×÷·", "\"\"'',.[][]<>---*/.", strict=True))  # noqa: RUF001
 
 
@@ -29,37 +32,37 @@ def causes_of(error: SyntaxError, source: str) -> list[Message]:
         return [Message("comment_of_c", line=number)]
     if lookalikes:
         return [explain(character, place) for character, place in lookalikes]
-    if "unterminated" in error.msg:  # what follows a lost quote is their own words
+    if "unterminated" in error.msg:  # after a missing quote, the rest is prose and not code
         return []
     if not words:
         return [Message("braces_of_c", line=number)] if "unmatched '}'" in error.msg else []
     if words[:2] == ["for", "("] and ";" in words[:-1]:
         return [Message("loop_of_c", line=number)]
-    found = [
+    causes = [
         Message("sign_of_c", line=number, typed=typed, meant=meant)
-        for typed, meant in _SIGNS.items()
+        for typed, meant in _C_SIGNS.items()
         if typed in words and _is_as_in_c(typed, words)
     ]
-    if words[0] in _TYPES and words[1:] and words[1].isidentifier():
-        found.append(Message("type_of_c", line=number, typed=words[0]))
-    if words[0].lower() in {*keyword.kwlist} - {words[0]} and "=" not in words[1:2]:
-        found.append(
-            Message("capital_keyword", line=number, typed=words[0], meant=words[0].lower())
-        )
+    first = words[0]
+    second = words[1] if len(words) > 1 else ""
+    if first in _C_TYPES and second.isidentifier():  # as in `int total = 0`
+        causes.append(Message("type_of_c", line=number, typed=first))
+    if first != first.lower() and keyword.iskeyword(first.lower()) and second != "=":
+        causes.append(Message("capital_keyword", line=number, typed=first, meant=first.lower()))
     has_a_brace = ("{" in words and ";" in words) or "{" in (words[-1], below.strip())
-    if (words[0] in _OPENINGS and has_a_brace) or words == ["{"]:
-        found.append(Message("braces_of_c", line=number))
-    return found
+    if (first in _OPENINGS and has_a_brace) or words == ["{"]:
+        causes.append(Message("braces_of_c", line=number))
+    return causes
 
 
 def _words_of(line: str) -> list[str]:
     """A line's names, numbers, texts and signs, as far as they can be read, without its comment."""
     words: list[str] = []
     end = None
-    line = re.sub(r"(?<=\w\w)'(?=\w)", "", line)  # in "don't", it opens no text
+    line = re.sub(r"(?<=\w\w)'(?=\w)", "", line)  # the apostrophe in "don't" opens no string
     with suppress(tokenize.TokenError, SyntaxError):
         for token in tokenize.generate_tokens(io.StringIO(line.strip().lstrip("}")).readline):
-            if words and token.start == end and words[-1] + token.string in (*_SIGNS, "/*"):
+            if words and token.start == end and words[-1] + token.string in (*_C_SIGNS, "/*"):
                 words[-1] += token.string  # Python reads `&&` as two signs
             elif words[-1:] == ["else"] and token.string == "if":
                 words[-1] = "else if"
@@ -71,10 +74,12 @@ def _words_of(line: str) -> list[str]:
 
 def _is_as_in_c(typed: str, words: list[str]) -> bool:
     """Is the sign used as C uses it? A few are also Python, or punctuation in an unquoted text."""
-    before, after = ["", *words][words.index(typed)], words[words.index(typed) + 1 :]
+    index = words.index(typed)
+    before = words[index - 1] if index else ""
+    after = words[index + 1 :]
     match typed:
         case "!":
-            return before in _BEFORE_A_QUESTION or (before == "=" and words[0] not in _OPENINGS)
+            return before in _BEFORE_A_CONDITION or (before == "=" and words[0] not in _OPENINGS)
         case "->":
             return words[0] != "def"
         case "?":
@@ -88,21 +93,25 @@ def _has_a_comment_of_c(words: list[str]) -> bool:
         return "/*" in words
     before, after = words[: words.index("//")], words[words.index("//") + 1 :]
     # Two words in a row are prose.
-    is_prose = all(word not in _JOINING and word.isidentifier() for word in after[:2])
+    is_prose = all(word not in _JOINING_WORDS and word.isidentifier() for word in after[:2])
     if not before or before[-1] in ":;{," or not "".join(after[:1]).isascii():
         return True
     return is_prose and len(after) != 1
 
 
 def intended(character: str) -> str:
-    """The plain character that was probably meant: itself, another, or nothing."""
-    if unicodedata.category(character) == "Cf":
+    """Return the ASCII character that a lookalike stands for, or "" for an invisible one.
+
+    Any other character is returned as it is.
+    """
+    if unicodedata.category(character) == "Cf":  # a format character, such as a zero-width space
         return ""
     simple = _LOOKALIKES.get(character) or unicodedata.normalize("NFKC", character)
     return simple if simple.isascii() else character
 
 
 def explain(character: str, line: int) -> Message:
+    """Make the sentence that tells a student about one lookalike."""
     meant, code = intended(character), f"U+{ord(character):04X}"
     if meant == "":
         return Message("invisible_character", line=line, code=code)
@@ -112,9 +121,9 @@ def explain(character: str, line: int) -> Message:
 
 
 def lookalikes_in(source: str) -> list[tuple[str, int]]:
-    """The first few characters that Python refuses and that look like its own, with their lines."""
-    found: list[tuple[str, int]] = []
-    while len(found) < MOST_FOUND:
+    """List the first few lookalikes that Python refuses, each with its line's number."""
+    lookalikes: list[tuple[str, int]] = []
+    while len(lookalikes) < MOST_LOOKALIKES:
         try:
             as_python(source)
         except SyntaxError as error:
@@ -124,7 +133,7 @@ def lookalikes_in(source: str) -> list[tuple[str, int]]:
                 lines, number = source.split("\n"), error.lineno or 1
                 lines[number - 1] = lines[number - 1].replace(character, intended(character))
                 source = "\n".join(lines)
-                found.append((character, number))
+                lookalikes.append((character, number))
                 continue
         break
-    return list(dict.fromkeys(found))
+    return list(dict.fromkeys(lookalikes))

@@ -1,4 +1,4 @@
-"""Records the lines that one call runs, and how things stood after each, for a replay.
+"""Records the lines that one call runs, and the variables after each, for a step-by-step replay.
 
 It traces the real function. The diagnoses record differently (`repair.draft.Watch`), since they
 need the value of every expression, which a tracer cannot see.
@@ -22,11 +22,12 @@ from snake_lessons.engine.source import is_students, syntax_tree
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
 
-MAX_LINES = 1000
-MOST_ITEMS_SHOWN = 2000
-TRACING_SHARE = 3  # of the limits: copying every variable at every line is the kit's work
+MAX_LINES = 1000  # steps in one replay
+MOST_ITEMS_SHOWN = 2000  # of one variable
+LONGEST_RESULT = 120  # characters
+TRACING_SHARE = 3  # times the usual limits, since every variable is copied at every line
 
-Place = tuple[CodeType, int]
+Place = tuple[CodeType, int]  # a function's code, and a line's number
 
 
 class TooManyLines(BaseException):
@@ -34,7 +35,7 @@ class TooManyLines(BaseException):
 
 
 class Moment(NamedTuple):
-    """A line that ran, and the watched value and that function's variables once it had."""
+    """One step of a replay: the line that ran, then the pictured argument and the variables."""
 
     place: Place
     watched: Any
@@ -44,9 +45,8 @@ class Moment(NamedTuple):
 def _variables(frame: FrameType) -> dict[str, Any]:
     """Copies of a frame's variables. In a method, the object's attributes are added."""
     values = dict(frame.f_locals)
-    values |= {
-        f"self.{name}": each for name, each in getattr(values.get("self"), "__dict__", {}).items()
-    }
+    attributes = getattr(values.get("self"), "__dict__", {})
+    values |= {f"self.{name}": value for name, value in attributes.items()}
     return {name: plain(value, MOST_ITEMS_SHOWN) for name, value in values.items()}
 
 
@@ -54,8 +54,8 @@ def _variables(frame: FrameType) -> dict[str, Any]:
 def following_lines(
     after_each: Callable[[Place, FrameType], None], follows: Callable[[CodeType], bool]
 ) -> Iterator[None]:
-    """Tell `after_each` of every line that has run, in the functions that `follows` chooses."""
-    running: dict[FrameType, int] = {}
+    """Call `after_each` after every line that runs, in the functions that `follows` chooses."""
+    running: dict[FrameType, int] = {}  # the line that each frame has begun
 
     def note(frame: FrameType, event: str, argument: object) -> Any:
         if event == "call":
@@ -112,17 +112,18 @@ def record(
     pictures: Pictures = NO_PICTURES,
 ) -> Recording:
     """Run a call and record it. The arguments are used as they are, so pass copies."""
-    own = inspect.unwrap(function).__code__
+    main_code = inspect.unwrap(function).__code__
     watched = next(filter(pictures.can_show, arguments.values()), None)
-    title = call_text(own.co_name, arguments, pictures)
+    title = call_text(main_code.co_name, arguments, pictures)
     before = {name: plain(value) for name, value in arguments.items()}
-    moments = [Moment((own, own.co_firstlineno), plain(watched), before)]
+    moments = [Moment((main_code, main_code.co_firstlineno), plain(watched), before)]
 
     def follows(code: CodeType) -> bool:
         is_helper = is_students(code) and code.co_qualname.split(".")[0] not in stepped_over
-        is_named = is_helper and not code.co_name.startswith("<")
-        # The methods that a dataclass is given have no lines to show.
-        return code is own or (is_named and bool(linecache.getlines(code.co_filename)))
+        if is_helper and not code.co_name.startswith("<"):  # not a <lambda> or a <listcomp>
+            # The methods that a dataclass is given have no lines to show.
+            return code is main_code or bool(linecache.getlines(code.co_filename))
+        return code is main_code
 
     def keep(place: Place, frame: FrameType) -> None:
         moments.append(Moment(place, plain(watched), _variables(frame)))
@@ -135,7 +136,7 @@ def record(
                 result = function(*arguments.values())
         except TooManyLines:
             return Message("replay_too_long", most=MAX_LINES)
-        return Message("replay_returned", result=written(plain(result), 120))
+        return Message("replay_returned", result=written(plain(result), LONGEST_RESULT))
 
     outcome = guarded(run, TRACING_SHARE, may_repeat=False)
     ending = outcome.result or Message("replay_stopped")

@@ -15,7 +15,7 @@ Status = Literal["passed", "failed", "not_attempted", "needs_review"]
 
 @dataclass(frozen=True)
 class Verdict:
-    """All that is said of one answer. `needs_review` means that it could not be checked."""
+    """The result of checking one answer. `needs_review` means that it could not be checked."""
 
     exercise: str
     status: Status
@@ -29,8 +29,8 @@ class Verdict:
     printed: str = ""
     mistake: str = ""  # the kind, for counting across a class
     diagnosis: str = ""  # what the student is told about it
-    rule: str = ""  # of the task, which the case tests. It is told where no cause is
-    kind: str = ""  # of the message
+    rule: str = ""  # the task's rule that the case tests; given only if no cause was found
+    kind: str = ""  # the name of the message in english.toml
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "kind", kind_of(self.message) or self.kind)
@@ -49,7 +49,7 @@ class Rescue(NamedTuple):
     is_needed: bool  # if not, the page shows it only on finding that the cell is gone
 
 
-_COMPARED = {
+_COMPARED = {  # by the kind of message: what was compared, if that was not the result
     **dict.fromkeys(["argument_changed", "argument_unchanged", "wrong_argument"], "afterwards"),
     **dict.fromkeys(["wrong_print", "printed_nothing"], "print"),
     **dict.fromkeys(["wrong_file", "file_unchanged"], "file"),
@@ -62,9 +62,10 @@ def title_of(verdict: Verdict) -> Message:
 
 
 def labels_of(verdict: Verdict) -> tuple[str, str]:
-    """The labels for what was expected and what came. Beside pictures of both, they are results."""
+    """The labels for the expected text and the student's, which say what was compared."""
     captions = {in_english(panel.caption) for panel in verdict.panels}
-    what = "result" if {"Expected", "Yours"} <= captions else _COMPARED.get(verdict.kind, "result")
+    is_pictured = {"Expected", "Yours"} <= captions  # then the texts are the results
+    what = "result" if is_pictured else _COMPARED.get(verdict.kind, "result")
     if verdict.mistake == "bug_got_through":
         return _("Right"), _("With the bug")
     return Message(f"expected_{what}"), Message(f"got_{what}")
@@ -72,16 +73,16 @@ def labels_of(verdict: Verdict) -> tuple[str, str]:
 
 def verdict_text(verdict: Verdict) -> str:
     parts = [title_of(verdict), verdict.message, verdict.diagnosis]
-    parts += [verdict.rule and Message("the_rule", rule=verdict.rule), verdict.call]
+    if verdict.rule:
+        parts.append(Message("the_rule", rule=verdict.rule))
+    parts.append(verdict.call)
     parts += [f"{panel.caption}:\n{panel.text}" for panel in verdict.panels]
     if verdict.expected is not None:
-        ours, theirs = labels_of(verdict)
-        parts += [f"{ours}: {verdict.expected}", f"{theirs}: {verdict.got}"]
+        expected_label, got_label = labels_of(verdict)
+        parts += [f"{expected_label}: {verdict.expected}", f"{got_label}: {verdict.got}"]
     if fault := verdict.fault:
         parts += [f"{line.place} {line.text}" for line in fault.lines]
-        parts += [
-            fault.summary,
-            fault.origins,
-            "" if fault.advice == verdict.diagnosis else fault.advice,
-        ]
+        parts += [fault.summary, fault.origins]
+        if fault.advice != verdict.diagnosis:
+            parts.append(fault.advice)
     return "\n".join(filter(None, parts))

@@ -1,6 +1,7 @@
 """The package's sentences, in the language that is spoken just now.
 
-english.toml has each sentence under a name, its kind. Code looks at kinds, and people at words.
+english.toml has each sentence under a name, its kind: `Message("yours", name="f")` fills one in.
+Code tests the kind, never the words. A catalogue is one language's gettext translations.
 """
 
 from __future__ import annotations
@@ -19,10 +20,10 @@ ENGLISH = "en"
 HERE = Path(__file__).parent
 COMPILED = "LC_MESSAGES/snake_lessons.mo"  # in each language's folder
 
-known: dict[str, str] = {}  # the grader hands these to its processes, to spare each the reading
+known: dict[str, str] = {}  # a cache of english.toml, which the grader hands to its processes
 catalogues: dict[str, NullTranslations] = {}
-_usual = ENGLISH
-_for_a_while = ContextVar("language", default="")  # each thread has its own
+_default_language = ENGLISH
+_temporary_language = ContextVar("language", default="")  # each thread has its own
 
 
 def sentences() -> dict[str, str]:
@@ -39,23 +40,23 @@ def languages() -> list[str]:
 
 
 def language() -> str:
-    return _for_a_while.get() or _usual
+    return _temporary_language.get() or _default_language
 
 
 def speak(code: str) -> None:
     """Choose the language from now on."""
-    global _usual
-    _usual = code
+    global _default_language
+    _default_language = code
 
 
 @contextmanager
 def speaking(code: str) -> Iterator[None]:
     """Choose the language for a while, in this thread."""
-    before = _for_a_while.set(code)
+    before = _temporary_language.set(code)
     try:
         yield
     finally:
-        _for_a_while.reset(before)
+        _temporary_language.reset(before)
 
 
 def _catalogue_of(code: str) -> NullTranslations:
@@ -76,7 +77,7 @@ def translated(english: str, context: str = "") -> str:
 
 
 class Message(str):
-    """A whole sentence that still knows the facts that it was made from."""
+    """A sentence from english.toml. It keeps its kind and values, so it can be translated later."""
 
     kind: str
     values: dict[str, Any]
@@ -92,7 +93,7 @@ class Message(str):
 
 
 class Phrase(str):
-    """A label or a title, whose English stands where it is used, since no code asks its kind."""
+    """A short label or title, written in the code as `_("Before")`. It has no kind."""
 
     english: str
 
@@ -109,7 +110,7 @@ _ = Phrase  # the name that Babel looks for
 
 
 class Joined(str):
-    """Texts in a row, each of which can still be retold. Empty ones are left out."""
+    """Several texts as one, which can still be translated later. Empty ones are left out."""
 
     parts: tuple[str, ...]
     between: str
@@ -127,10 +128,10 @@ WORDING = (Message, Phrase, Joined)
 
 
 def retold(value: Any) -> Any:
-    """The same facts, in the language that is spoken now. A plain text stays as it is."""
+    """Make a Message, Phrase or Joined again in the current language. Leave anything else."""
     if not isinstance(value, WORDING):
         return value
-    arguments, options = value.__getnewargs_ex__()
+    arguments, options = value.__getnewargs_ex__()  # what it was made from, as pickle asks for it
     return type(value)(*arguments, **options)
 
 

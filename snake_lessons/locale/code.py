@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterator
 
 from snake_lessons.locale import ENGLISH, HERE, Phrase, language, translated
 
-CONTEXT = "code"  # of these entries in a catalogue
-_QUOTED = re.compile(r"""(?s)f?("{3}|")(.*)\1""")
+CONTEXT = "code"  # the gettext context of these translations
+_QUOTED = re.compile(r"""(?s)f?("{3}|")(.*)\1""")  # "text", f"text" or a docstring
+_MARKED = re.compile(r'\b_\(\s*("[^"]*"),?\s*\)')  # _("text"), in JavaScript
 _WORD = re.compile("[A-Za-z]{2}")
-_SEVERAL_WORDS = re.compile("[A-Za-z]{2}:? | [A-Za-z]{2}")
-_NOT_WORDS = re.compile(r"\{.*?\}|.*\dpx .*")  # a value that is filled in, or a canvas's font
+_SEVERAL_WORDS = re.compile("[A-Za-z]{2}:? | [A-Za-z]{2}")  # a word beside a space: "Score: "
+_NOT_WORDS = re.compile(r"\{.*?\}|.*\dpx .*")  # "{score}", or a font such as "16px serif"
 
 
 def code_in_this_language(source: str) -> str:
@@ -23,7 +24,7 @@ def code_in_this_language(source: str) -> str:
 
 
 def with_prose_replaced(source: str, replace: Callable[[str], str]) -> str:
-    """`replace` is given each text as it is typed, without its quotes or its #."""
+    """Replace each comment and text by `replace(text)`, which gets it without quotes or #."""
     done, pieces = 0, []
     for start, end in sorted([*_comments(source), *_texts(source)]):
         pieces += [source[done:start], replace(source[start:end])]
@@ -39,7 +40,7 @@ def _comments(source: str) -> Iterator[tuple[int, int]]:
 
 
 def _texts(source: str) -> Iterator[tuple[int, int]]:
-    """One word, such as "up", is a value and must stay, unless it is only shown."""
+    """Yield where each text starts and ends. One word, such as "up", counts only if shown."""
     for node, is_shown in _literals(ast.parse(source)):
         typed = ast.get_source_segment(source, node) or ""
         quoted = _QUOTED.fullmatch(typed)
@@ -51,6 +52,7 @@ def _texts(source: str) -> Iterator[tuple[int, int]]:
 
 
 def _literals(parent: ast.AST) -> Iterator[tuple[ast.expr, bool]]:
+    """Yield each literal, and whether it is only shown: printed, or in a dict with f-strings."""
     is_printing = isinstance(parent, ast.Call) and ast.unparse(parent.func) == "print"
     values = parent.values if isinstance(parent, ast.Dict) else []
     is_a_table_of_texts = any(isinstance(each, ast.JoinedStr) for each in values)
@@ -70,6 +72,4 @@ def static(*paths: str) -> str:
     from jinja2.utils import htmlsafe_json_dumps
 
     text = "\n".join((HERE.parent / path).read_text(encoding="utf-8") for path in paths)
-    return re.sub(
-        r'\b_\(\s*("[^"]*"),?\s*\)', lambda m: htmlsafe_json_dumps(Phrase(json.loads(m[1]))), text
-    )
+    return _MARKED.sub(lambda match: htmlsafe_json_dumps(Phrase(json.loads(match[1]))), text)

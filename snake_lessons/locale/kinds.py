@@ -1,8 +1,8 @@
-"""A mistake's kind, by which a class's mistakes are counted, from the sentence that tells of it."""
+"""Groups the diagnoses' sentences into kinds of mistake, by which a class's are counted."""
 
 from snake_lessons.locale import Message
 
-# Most kinds are named like their sentence. These have others too.
+# Most kinds have one sentence, of the same name. Each of these covers the listed sentences too.
 _SENTENCES = {
     "swapped": "x_and_y_swapped sides_swapped wrong_side square_boards_only",
     "returns_nothing": """prints_its_answer prints_the_result no_return has_no_return none_for_false
@@ -64,5 +64,6 @@ def plain_title(kind: str) -> str:
 
 
 def kind_of_mistake(explanation: Message) -> str:
+    # "One of two mistakes" wraps another sentence, which is the one that counts.
     explanation = explanation.values.get("explanation", explanation)
     return KINDS.get(explanation.kind, explanation.kind)

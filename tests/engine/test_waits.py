@@ -30,9 +30,9 @@ def test_a_call_that_waits_is_ended_and_its_line_named(monkeypatch, wait):
 
 def test_a_wait_still_gets_its_answer_or_runs_out():
     line = queue.Queue()
-    threading.Timer(3 * calls.SPELL, line.put, ["here"]).start()
+    threading.Timer(3 * calls.LONGEST_WAIT, line.put, ["here"]).start()
     assert guarded(line.get).result == "here"
-    for seconds in (0, 0.01, 2.5 * calls.SPELL):
+    for seconds in (0, 0.01, 2.5 * calls.LONGEST_WAIT):
         assert guarded(lambda seconds=seconds: threading.Event().wait(seconds)).result is False
 
 

@@ -2,7 +2,8 @@
 
 A diagnosis is a function that looks at the `Evidence`, and returns a sentence if it fits. They
 are asked in the order of this file, and the first that fits is told. To change one's words, see
-locale/english.toml. A course adds its own, as course/mistakes.py does.
+locale/english.toml. A course adds its own, as course/mistakes.py does. An edit is a small change
+to a copy of the student's answer, and a repair is an edit after which every case passes.
 """
 
 import warnings
@@ -13,7 +14,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import isolated
 from snake_lessons.engine.diagnosis import crashes, facts, flow, patterns, repairs, slips
-from snake_lessons.engine.diagnosis.evidence import Evidence, Mistake, has_an_empty_argument
+from snake_lessons.engine.diagnosis.evidence import Evidence, Mistake, empty_arguments
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.limits import no_collection
 from snake_lessons.engine.own_cases import in_a_fresh_folder
@@ -22,15 +23,18 @@ from snake_lessons.engine.scripts import Script
 from snake_lessons.locale import Message
 from snake_lessons.locale.kinds import kind_of_mistake
 
-SEARCH_BUDGET, OBSERVING_BUDGET = 1_500_000, 500_000  # in rounds of a loop
+# How much work each stage may do, counted in rounds of a loop (see repair/evaluator.py).
+SEARCH_BUDGET = 1_500_000
+OBSERVING_BUDGET = 500_000
 # A diagnosis that runs out of work, or trips over an odd answer, stays silent.
 SILENCED: type[Exception] = Exception
-# The grader looks further into a missing name or file, so such a fault must not be brought in.
-_OWN_ERRORS = ("IndexError", "KeyError", "TypeError", "ValueError", "AttributeError")
+# Only these may be shown in place of another failure. The grader treats a missing name or file
+# specially, so swapping such an error in or out could change a mark.
+_ORDINARY_ERRORS = ("IndexError", "KeyError", "TypeError", "ValueError", "AttributeError")
 
 
 def _causes(evidence: Evidence) -> list[Mistake]:
-    """The causes that are plain to see, then those of the course's tasks, then any one edit."""
+    """The first diagnoses to ask: obvious causes, then the course's, then a repair by one edit."""
     added = evidence.additions
     return [
         crashes.name_reused,
@@ -56,7 +60,7 @@ def _causes(evidence: Evidence) -> list[Mistake]:
 
 
 def _deeper_causes(evidence: Evidence) -> list[Mistake]:
-    """What is certain without a repair of one edit, and last the long search for two."""
+    """The diagnoses to ask if no single edit repairs the answer. The slowest comes last."""
     return [
         crashes.object_lacks,
         facts.idle_change,
@@ -72,16 +76,18 @@ def _deeper_causes(evidence: Evidence) -> list[Mistake]:
     ]
 
 
-# These are true, but name no cause. So the task's rule is told beside them.
+# These describe what happens, but name no cause. So the task's rule is told beside them.
 OBSERVED: list[Mistake] = [
     crashes.any_error,
     flow.no_return,
     flow.one_sided_question,
     facts.unused_value,
     patterns.same_result_always,
+    patterns.returns_what_it_was_given,
     patterns.always_off_by,
     patterns.wrong_items,
 ]
+# For a case in which an error may be the right outcome, so that no result is compared.
 WITHOUT_A_RESULT: list[Mistake] = [
     crashes.name_reused,
     crashes.missing_name,
@@ -97,8 +103,8 @@ class Diagnosis(NamedTuple):
     failure: Failure  # the one that the student is to see
     kind: str = ""
     explanation: str = ""
-    is_a_cause: bool = False
-    origins: str = ""
+    is_a_cause: bool = False  # false if the explanation only describes what happens
+    origins: str = ""  # the values on a failing line, and where each came from
 
 
 @contextmanager
@@ -108,7 +114,7 @@ def _experimenting(exercise: Exercise, namespace: dict[str, Any]) -> Iterator[No
         # A teacher's exercise may be about files, and an edited answer may write anywhere.
         in_a_fresh_folder(exercise.catalogue.files) if exercise.is_private else nullcontext(),
         isolated(namespace, namespace[exercise.name]),
-        no_collection(),  # one sweep of a big notebook can take longer than a guess may
+        no_collection(),  # in a big notebook, one collection can use up an edit's time limit
         redirect_stdout(StringIO()),  # a class may print as it is made
         warnings.catch_warnings(action="ignore"),  # about edits that the student never made
         suppress(SILENCED, KeyboardInterrupt),  # after the stop button, the verdict still stands
@@ -117,28 +123,29 @@ def _experimenting(exercise: Exercise, namespace: dict[str, Any]) -> Iterator[No
 
 
 def clearest(exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> Failure:
-    """The failure to show and to replay, in place of the first."""
+    """Choose the failure to show and to replay, which may be easier to follow than the first."""
     with _experimenting(exercise, namespace):
         evidence = Evidence(exercise, namespace, failure)
-        evidence.evaluator.left = OBSERVING_BUDGET
+        evidence.evaluator.budget = OBSERVING_BUDGET
         return ordinary_failure(evidence) or shortened(exercise, namespace, failure)
     return failure
 
 
 def diagnose(exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> Diagnosis:
     """Choose the failing case to show, and explain it if any diagnosis fits."""
-    found = Diagnosis(failure := clearest(exercise, namespace, failure))
+    failure = clearest(exercise, namespace, failure)
+    origins = ""
     with _experimenting(exercise, namespace):
         evidence = Evidence(exercise, namespace, failure)
-        found = found._replace(origins=crashes.origins(evidence) if failure.fault else "")
+        if failure.fault:
+            origins = crashes.origins(evidence)
         for mistake, explanation in _explanations(evidence):
-            is_the_courses = mistake in evidence.additions.of_its_tasks
-            has_no_kind = not isinstance(explanation, Message)
-            kind = (
-                mistake.__name__ if is_the_courses or has_no_kind else kind_of_mistake(explanation)
-            )
-            return Diagnosis(failure, kind, explanation, mistake not in OBSERVED, found.origins)
-    return found
+            if isinstance(explanation, Message) and mistake not in evidence.additions.of_its_tasks:
+                kind = kind_of_mistake(explanation)
+            else:
+                kind = mistake.__name__
+            return Diagnosis(failure, kind, explanation, mistake not in OBSERVED, origins)
+    return Diagnosis(failure, origins=origins)
 
 
 def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
@@ -151,10 +158,10 @@ def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
             (first, SEARCH_BUDGET),
             ([facts.idle_change, facts.unused_value], OBSERVING_BUDGET),
         ]
-    if evidence.whole_case.may_stop:  # no result is compared, and an error may be the right thing
+    if evidence.whole_case.may_stop:
         stages = [(WITHOUT_A_RESULT, SEARCH_BUDGET)]
     for mistakes, budget in stages:
-        evidence.evaluator.left = budget
+        evidence.evaluator.budget = budget
         for mistake in mistakes:
             explanation = None
             with suppress(SILENCED):
@@ -164,38 +171,44 @@ def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
 
 
 def ordinary_failure(evidence: Evidence) -> Failure | None:
-    """A failing case to show in place of an empty list, if at least half of the others fail too."""
-    if not has_an_empty_argument(evidence.case) or evidence.whole_case.may_stop:
+    """Find a case to show in place of one with an empty list, if half of the others fail too."""
+    if not empty_arguments(evidence.case) or evidence.whole_case.may_stop:
         return None
-    if (fault := evidence.failure.fault) and fault.error not in (*_OWN_ERRORS, "UnboundLocalError"):
+    fault = evidence.failure.fault
+    if fault and fault.error not in (*_ORDINARY_ERRORS, "UnboundLocalError"):
         return None
-    ordinary = [case for case in evidence.cases if not has_an_empty_argument(case)]
-    failures = list(filter(None, map(evidence.outcomes.get, ordinary)))
-    if 2 * len(failures) < len(ordinary):
+    ordinary = [case for case in evidence.cases if not empty_arguments(case)]
+    failures = [failure for case in ordinary if (failure := evidence.outcomes[case])]
+    if len(failures) < len(ordinary) / 2:
         return None
-    usable = [each for each in failures if not each.fault or each.fault.error in _OWN_ERRORS]
-    cases = [each.case for each in usable[:1] if each.case]
-    failure = try_cases(evidence.exercise, evidence.namespace, cases)
+    usable = [each for each in failures if not each.fault or each.fault.error in _ORDINARY_ERRORS]
+    if not usable or not usable[0].case:
+        return None
+    # Run the real answer again, since the outcomes came from a copy, whose errors have no lines.
+    failure = try_cases(evidence.exercise, evidence.namespace, [usable[0].case])
     return None if failure and failure.fault and failure.fault.is_no_verdict else failure
 
 
 def shortened(exercise: Exercise, namespace: dict[str, Any], failure: Failure) -> Failure:
-    """The failure of a class's script, without the lines that it does not need."""
+    """If the case is a script that tests a class, drop the lines that its failure does not need."""
     script = failure.case
     if not isinstance(script, Script) or (failure.fault and not failure.fault.error):
         return failure
 
     def fails_alike(lines: list[str]) -> Failure | None:
-        with suppress(Exception):  # the model cannot do without those lines, or is private
-            found = try_cases(exercise, namespace, [script.with_lines(lines)])
-            is_whole = found and getattr(found.case, "lines", []) == lines
-            return found if found and is_whole and _error_of(found) == _error_of(failure) else None
+        with suppress(Exception):  # the model cannot do without the dropped lines, or is private
+            new = try_cases(exercise, namespace, [script.with_lines(lines)])
+            is_at_the_end = new and getattr(new.case, "lines", []) == lines
+            return new if new and is_at_the_end and _error_of(new) == _error_of(failure) else None
         return None
 
-    # Only its end is cut, since a move that is left out would make the later ones jump.
-    lines, last = script.lines, [] if failure.fault else script.lines[-1:]
-    tries = ([*lines[:count], *last] for count in range(1, len(lines) - len(last)))
-    failure = next(filter(None, map(fails_alike, tries)), failure)
+    # Find the shortest beginning that still fails. A gap would change what the later lines do.
+    wrong_line = [] if failure.fault else script.lines[-1:]
+    for count in range(1, len(script.lines) - len(wrong_line)):
+        if shorter := fails_alike([*script.lines[:count], *wrong_line]):
+            failure = shorter
+            break
+    # Then drop the earlier lines that only ask for a value.
     assert isinstance(failure.case, Script)
     lines = failure.case.lines
     needed = [line for line in lines[:-1] if not Script.is_a_question(line)]

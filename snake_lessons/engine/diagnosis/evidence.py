@@ -1,4 +1,8 @@
-"""What a diagnosis may look at. Each part is worked out only if one asks for it."""
+"""What a diagnosis may look at. Each part is worked out only when a diagnosis asks for it.
+
+The `program` is the student's answer as a syntax tree, and the `draft` adds what it did in the
+failing case. The `search` tries edits: small changes to a copy, which may repair it.
+"""
 
 import ast
 import sys
@@ -8,7 +12,7 @@ from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import guarded
-from snake_lessons.engine.exercise import Case, Exercise, call
+from snake_lessons.engine.exercise import Call, Case, Exercise, call
 from snake_lessons.engine.own_cases import Version
 from snake_lessons.engine.pictures import is_grid
 from snake_lessons.engine.repair.draft import Draft, Edit, Watch
@@ -20,11 +24,13 @@ from snake_lessons.engine.scripts import Script
 from snake_lessons.engine.values import plain, same, written
 from snake_lessons.locale import Message
 
-MANY_CASES = 15
+MANY_CASES = 15  # with fewer, a wrong edit passes them all too often by luck
+CASES_TO_A_SAMPLE = 5  # `depends_on` tries one case in so many
 
 
-def has_an_empty_argument(case: Case) -> bool:
-    return any(each in ([], (), "") for each in case.arguments.values())
+def empty_arguments(case: Case) -> list[str]:
+    """Name the arguments that are an empty list, tuple or text."""
+    return [name for name, value in case.arguments.items() if value in ([], (), "")]
 
 
 Mistake = Callable[["Evidence"], str | None]  # a diagnosis: its sentence, if it fits
@@ -36,13 +42,15 @@ class Additions(NamedTuple):
     plain: Sequence[Mistake] = ()  # causes that are plain to see
     edits: Sequence[Edit] = ()  # likely repairs
     of_its_tasks: Sequence[Mistake] = ()  # for its own exercises, and not for a teacher's
-    telling_edits: Sequence[Edit] = ()  # those that count if they only help in the failing case
+    telling_edits: Sequence[Edit] = ()  # edits that are told even if they only help a little
     late: Sequence[Mistake] = ()  # for when no one edit is a repair
-    # Adds to a sentence about a number that is off by one where in the picture that shows.
+    # Extends a sentence about an off-by-one mistake, to say where it shows in the picture.
     locate: Callable[["Evidence", Message], Message] = lambda evidence, sentence: sentence
 
 
 class Comparison(NamedTuple):
+    """The two values that differed: the results, or one argument after the call."""
+
     expected: Any = None
     got: Any = None
     parameter: str = ""  # empty for a result
@@ -59,29 +67,29 @@ class Evidence:
         self.additions = (exercise.catalogue.diagnoses or Additions)()
         self.evaluator = Evaluator(exercise, namespace)
         self.program = Program.of(exercise.name, namespace, exercise.catalogue)
-        # A judge may have cut the case short, and a grader has further cases.
+        # A judge may show a shorter case than the one that it tried.
         self.whole_case = failure.trial.case if failure.trial else case
-        # A missing `raise` is another mistake, which need not be mended for this one to be.
-        cases = (
-            each
-            for each in exercise.cases_for(0)
-            if self.whole_case.may_stop
-            or not each.may_stop
-            or not try_cases(exercise, namespace, [each])
-        )
-        self.cases = list(dict.fromkeys([*cases, self.whole_case]))
+        cases = [other for other in exercise.cases_for(0) if not self._lacks_a_raise(other)]
+        self.cases = list(dict.fromkeys([*cases, self.whole_case]))  # a grader's may be new
+
+    def _lacks_a_raise(self, case: Case) -> bool:
+        """Does the answer also fail this case, which expects an error? That is another mistake."""
+        if self.whole_case.may_stop or not case.may_stop:
+            return False
+        return bool(try_cases(self.exercise, self.namespace, [case]))
 
     @cached_property
     def draft(self) -> Draft:
         """The answer as it stands, watched in the case that it fails."""
-        left, self.evaluator.left = self.evaluator.left, sys.maxsize  # it costs what the check did
+        budget = self.evaluator.budget
+        self.evaluator.budget = sys.maxsize  # free, since it is only the check's own call again
         draft = Draft(self.evaluator, self.program, self.namespace, self.whole_case)
-        self.evaluator.left = left
+        self.evaluator.budget = budget
         return draft
 
     @cached_property
     def compared(self) -> Comparison:
-        """What the judge set side by side. Both are None if that was no result and no argument."""
+        """The values that the judge showed side by side, or Nones if it showed something else."""
         trial, problem = self.failure.trial, self.failure.problem
         if not trial or problem.fault:
             return Comparison()
@@ -89,17 +97,14 @@ class Evidence:
             lines = map(Comparison, trial.expected.result or [], trial.got.result or [])
             return next((each for each in lines if not same(each.expected, each.got)), Comparison())
         candidates = [Comparison(trial.expected.result, trial.got.result)]
-        candidates += [
-            Comparison(trial.expected.after[n], trial.got.after[n], n) for n in trial.before
-        ]
-        for each in candidates:
-            is_in_words = problem.got_text is not None and problem.got_text in (
-                written(each.got),
-                each.got,
-            )
-            is_pictured = is_grid(each.got) and problem.got_grid == each.got
-            if (is_in_words or is_pictured) and not same(each.expected, each.got):
-                return each
+        for name in trial.before:
+            candidates.append(Comparison(trial.expected.after[name], trial.got.after[name], name))
+        text = problem.got_text
+        for pair in candidates:
+            is_in_words = text is not None and text in (written(pair.got), pair.got)
+            is_pictured = is_grid(pair.got) and problem.got_grid == pair.got
+            if (is_in_words or is_pictured) and not same(pair.expected, pair.got):
+                return pair
         return Comparison()
 
     @cached_property
@@ -123,7 +128,7 @@ class Evidence:
 
     @cached_property
     def outcomes(self) -> dict[Case, Failure | None]:
-        """What the answer does in every case."""
+        """The answer's failure in each case, or None where it passes."""
         return self._outcomes_in(self.cases)
 
     @cached_property
@@ -131,14 +136,14 @@ class Evidence:
         return self.outcomes | self._outcomes_in(self.further_cases)
 
     def _outcomes_in(self, cases: Sequence[Case]) -> dict[Case, Failure | None]:
-        found = {}
+        outcomes = {}
         for case, failure in zip(cases, self.evaluator.run(self.program.tree, cases), strict=True):
-            self.evaluator.charge(0)
-            found[case] = failure
-        return found
+            self.evaluator.charge(0)  # raises if the budget is spent
+            outcomes[case] = failure
+        return outcomes
 
     @cached_property
-    def watch_of_all(self) -> Watch:
+    def watch_of_all_cases(self) -> Watch:
         return Watch(self.evaluator, self.program, [*self.cases, *self.further_cases])
 
     def passes(
@@ -156,7 +161,8 @@ class Evidence:
         """Did this line run in the failing case? An edited copy of a line has its number."""
         return any(each.lineno == line.lineno for each in self.draft.watch.ran)
 
-    def their_name_for(self, parameter: str) -> str:
+    def students_name_for(self, parameter: str) -> str:
+        """What the student calls one of the model's parameters."""
         names = zip(self.case.arguments, self.program.parameters(self.program.answer), strict=False)
         return dict(names).get(parameter, parameter)
 
@@ -166,20 +172,20 @@ class Evidence:
         if isinstance(case, Version) or callable(case.arguments[parameter]):  # it is made afresh
             return True
 
-        def effects(each: Any) -> Any:
-            return plain([each.result, each.after | {parameter: None}])
+        def effects(made: Call) -> Any:
+            return plain([made.result, made.after | {parameter: None}])
 
-        for other in self.cases[::5]:
+        for other in self.cases[::CASES_TO_A_SAMPLE]:
             varied = MadeUpCase(case, {parameter: other.arguments.get(parameter)})
             outcome = guarded(partial(call, exercise.model, varied), BACKSTOP)
-            if not outcome.fault and not same(
-                effects(exercise.expect(case)), effects(outcome.result)
-            ):
+            if outcome.fault:
+                continue
+            if not same(effects(exercise.expect(case)), effects(outcome.result)):
                 return True
         return False
 
     def model_method_uses(self, method: ast.FunctionDef, parameter: str) -> bool:
-        """Is it a method that has run, and whose model takes this parameter too?"""
+        """Did this method run, and does the model's method of that name take this parameter?"""
         code = getattr(getattr(self.exercise.model, method.name, None), "__code__", None)
         is_taken = code and parameter in code.co_varnames[: code.co_argcount]
         return bool(is_taken) and self.has_run(method.body[0])

@@ -1,4 +1,8 @@
-"""Diagnoses about an answer's values: unused, left over, fixed, shared, or changed in vain."""
+"""Diagnoses about an answer's values: unused, left over, fixed, shared, or changed in vain.
+
+Each looks at the `Evidence` about a failed answer, and returns a sentence, or None. The `program`
+is the answer's syntax tree, and `draft.watch` has each expression's values in the failing case.
+"""
 
 import ast
 from collections import deque
@@ -18,9 +22,9 @@ Facts = Callable[[Program, Evidence], Iterator[Message]]
 
 
 def plain_fact(evidence: Evidence) -> Message | None:
-    """A notebook's variable, an unused parameter or a fixed list, where cases differ.
+    """The answer reads a notebook's variable, ignores a parameter, or has a list from an example.
 
-    Such a fact may do no harm. So it is not told if one edit repairs the answer and leaves it.
+    That may do no harm, so it is not told if it is still true after an edit repairs the answer.
     """
     for facts in (_notebook_variables, _unused_parameters, _fixed_lists):
         for fact in facts(evidence.program, evidence):
@@ -30,32 +34,34 @@ def plain_fact(evidence: Evidence) -> Message | None:
 
 
 def _is_harmless(fact: Message, facts: Facts, evidence: Evidence) -> bool:
-    repair = repairs.whole_repair(evidence)
-    remaining = facts(Program(repair.tree), evidence) if repair else iter(())
+    if not (repair := repairs.whole_repair(evidence)):
+        return False
+    remaining = facts(Program(repair.tree), evidence)
     return any(each.values["name"] == fact.values["name"] for each in remaining)
 
 
 def _unused_parameters(program: Program, evidence: Evidence) -> Iterator[Message]:
     """The parameters that are never read, although the right result depends on them."""
     for function in program.all_of(ast.FunctionDef):
-        ours = dict(zip(program.parameters(function), evidence.case.arguments, strict=False))
-        for name in program.parameters(function):
-            uses = [n for n in program.all_of(ast.Name) if n.id == name]
-            uses = [each for each in uses if function in program.around(each)]
+        parameters = program.parameters(function)
+        model_name_of = dict(zip(parameters, evidence.case.arguments, strict=False))
+        for name in parameters:
+            mentions = [node for node in program.all_of(ast.Name) if node.id == name]
+            uses = [node for node in mentions if function in program.around(node)]
             line = program.statement_of[uses[0]] if uses else None
             if line and not (line in function.body and _replaces(line, name)):
-                continue
-            if function is program.answer and name in ours and evidence.depends_on(ours[name]):
+                continue  # the parameter is read
+            is_an_argument = function is program.answer and name in model_name_of
+            if is_an_argument and evidence.depends_on(model_name_of[name]):
                 kind = "parameter_overwritten" if line else "unused_parameter"
                 yield program.point_at(line or function, kind, name=name)
             elif evidence.model_method_uses(function, name):
-                yield program.point_at(
-                    function, "unused_in_a_method", name=name, method=function.name
-                )
+                kind = "unused_in_a_method"
+                yield program.point_at(function, kind, name=name, method=function.name)
 
 
 def _replaces(line: Any, name: str) -> bool:
-    """Does it set the name without reading it?"""
+    """Does the line set the name without reading it, as `total = 0` does?"""
     match line:
         case ast.Assign([target], value) | ast.For(target, value):
             return name in names_in(target, ast.Store) and name not in names_in(value)
@@ -63,36 +69,39 @@ def _replaces(line: Any, name: str) -> bool:
 
 
 def _notebook_variables(program: Program, evidence: Evidence) -> Iterator[Message]:
-    """The notebook's variables that it reads. A table, or its own cell's constant, may be meant."""
-    lacks_a_parameter = any(_unused_parameters(program, evidence))
+    """The notebook's variables that the answer reads, where that is unlikely to be meant."""
+    ignores_a_parameter = any(_unused_parameters(program, evidence))
+    draft = evidence.draft
     for node in program.all_of(ast.Name):
-        value, draft = evidence.namespace.get(node.id), evidence.draft
+        value = evidence.namespace.get(node.id)
         is_local = any(node.id in program.variables(each) for each in program.around(node))
         is_data = type(value) in (int, str, tuple, list) and not node.id.isupper()
         if is_data and not is_local and draft.watch.values(node) and not draft.is_given(node):
             is_from_its_cell = node.id in names_set_by(parse_cell(b"\n".join(node.cell).decode()))
-            is_a_table = type(value) in (list, tuple) and {*map(type, value or ())} == {str}
+            is_a_word_list = type(value) in (list, tuple) and {*map(type, value or ())} == {str}
             may_be_the_tasks = not draft.knows_the_model or node.id in draft.model_names
-            if lacks_a_parameter or not (is_from_its_cell or is_a_table or may_be_the_tasks):
+            if ignores_a_parameter or not (is_from_its_cell or is_a_word_list or may_be_the_tasks):
                 yield program.point_at(node, "leftover_variable", name=node.id)
 
 
 def _fixed_lists(program: Program, evidence: Evidence) -> Iterator[Message]:
     """The lists of numbers that the task does not have, as when one is copied from an example."""
     draft = evidence.draft
-    for node in filter(draft.is_fixed, program.all_of(ast.List)) if draft.knows_the_model else []:
+    if not draft.knows_the_model:
+        return
+    for node in filter(draft.is_fixed, program.all_of(ast.List)):
         values = {each.value for each in ast.walk(node) if isinstance(each, ast.Constant)}
         sizes = {each for each in values if type(each) is not int or each > SMALLEST_SIZE}
-        is_foreign = {*map(type, sizes)} == {int} and sizes.isdisjoint(draft.numbers_of_the_task)
-        if is_foreign and evidence.case.arguments and evidence.has_run(program.statement_of[node]):
+        is_made_up = {*map(type, sizes)} == {int} and sizes.isdisjoint(draft.numbers_of_the_task)
+        if is_made_up and evidence.case.arguments and evidence.has_run(program.statement_of[node]):
             yield program.point_at(node, "fixed_list", name=quoted(node))
 
 
 def idle_change(evidence: Evidence) -> Message | None:
-    """A variable gets a second value that nothing reads, as if that changed something else."""
+    """A variable is changed and never read again, as if that changed the list that it came from."""
     program = evidence.program
     for line, name in _never_read(evidence):
-        first = program.statement_of[program.twins_of(name)[0]]
+        first = program.statement_of[program.occurrences_of(name)[0]]
         match first:
             case ast.For(ast.Name(name.id), items) if evidence.draft.watch.holds(items, list):
                 return program.point_at(line, "changes_the_loop_variable", name=name.id)
@@ -132,14 +141,16 @@ def _never_read(evidence: Evidence) -> Iterator[tuple[Any, ast.Name]]:
 
 
 def _lines_after(line: ast.stmt, name: ast.Name, program: Program) -> Iterator[ast.AST]:
-    """The lines that may see what this one stores, including its loop's next round."""
+    """Yield the code that may read what this line stores, including its loop's next round."""
     for outer in program.around(line):
         if isinstance(outer, ast.FunctionDef):
             inner = (each for part in outer.body for each in ast.walk(part))
             yield from (each for each in inner if isinstance(each, ast.FunctionDef))
             return
         if isinstance(outer, LOOPS):
-            first = next(each for each in program.twins_of(name) if outer in program.around(each))
+            first = next(
+                each for each in program.occurrences_of(name) if outer in program.around(each)
+            )
             if not _replaces(program.statement_of[first], name.id):
                 yield outer
             yield getattr(outer, "test", ast.Pass())
@@ -169,21 +180,21 @@ def not_in_place(evidence: Evidence) -> Message | None:
     trial, program = evidence.failure.trial, evidence.program
     if not trial or not (name := evidence.compared.parameter) or not program.answer:
         return None
-    expected, theirs = trial.expected.after[name], evidence.their_name_for(name)
-    if same(trial.before[name], expected):
+    before, expected = trial.before[name], trial.expected.after[name]
+    students_name = evidence.students_name_for(name)
+    if same(before, expected):
         return None
-    made = [trial.got.result, *evidence.draft.last_values.values()]
-    for line in filter(evidence.draft.has_run, program.all_of(ast.Assign)):
-        is_replaced = getattr(line.targets[0], "id", "") == theirs
-        for new in evidence.draft.watch.values(line.value)[-1:] if is_replaced else []:
-            # A new list of the same items still reaches those items.
-            is_untouched = type(new) is type(expected) and same(
-                trial.before[name], trial.got.after[name]
-            )
+    draft = evidence.draft
+    for line in filter(draft.has_run, program.all_of(ast.Assign)):
+        if getattr(line.targets[0], "id", "") == students_name and draft.watch.values(line.value):
+            new = draft.watch.last_value(line.value)
+            # If the argument did change, the new list may hold the same rows, and so be harmless.
+            is_untouched = type(new) is type(expected) and same(before, trial.got.after[name])
             if is_untouched or same(expected, plain(new)):
-                return program.point_at(line, "not_in_place", name=theirs)
-    is_made = any(same(expected, plain(each)) for each in made)
-    return Message("builds_a_copy", name=theirs) if is_made else None
+                return program.point_at(line, "not_in_place", name=students_name)
+    made = [trial.got.result, *draft.last_values.values()]
+    is_made = any(same(expected, plain(value)) for value in made)
+    return Message("builds_a_copy", name=students_name) if is_made else None
 
 
 def made_only_once(evidence: Evidence) -> Message | None:
@@ -192,7 +203,7 @@ def made_only_once(evidence: Evidence) -> Message | None:
     for node in program.all_of(ast.Name):
         before = None if node.id in program.variables(node) else evidence.namespace.get(node.id)
         is_a_collection = before is not None and watch.holds(node, list, dict, set)
-        if is_a_collection and not same(*map(plain, [watch.values(node)[-1], before])):
+        if is_a_collection and not same(plain(watch.last_value(node)), plain(before)):
             return program.point_at(node, "made_only_once")
     return None
 
@@ -210,7 +221,9 @@ def shared_by_all_objects(evidence: Evidence) -> Message | None:
 
 def hides_a_method(evidence: Evidence) -> Message | None:
     """An attribute has been given the name of a method."""
-    for node in evidence.program.nodes if evidence.failure.fault else []:
+    if not evidence.failure.fault:
+        return None
+    for node in evidence.program.nodes:
         match node:
             case ast.Attribute(ast.Name("self"), name, ast.Store()):
                 if callable(getattr(evidence.answer, name, None)) and evidence.draft.has_run(node):

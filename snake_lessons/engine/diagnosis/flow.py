@@ -1,18 +1,23 @@
-"""Diagnoses about the path taken: loops that run never, once or for ever, and missing returns."""
+"""Diagnoses about the path taken: loops that run never, once or for ever, and missing returns.
+
+Each looks at the `Evidence` about a failed answer, and returns a sentence, or None. Its `draft`
+has a `watch`: the statements that ran in the failing case, and each expression's values.
+"""
 
 import ast
 from collections.abc import Sized
 from typing import Any
 
-from snake_lessons.engine.diagnosis.evidence import Evidence
+from snake_lessons.engine.diagnosis.evidence import Evidence, empty_arguments
 from snake_lessons.engine.judges import by_changes
 from snake_lessons.engine.repair.program import LOOPS, contains, expression, names_in, quoted
 from snake_lessons.engine.repair.search import distance
 from snake_lessons.engine.values import shown
 from snake_lessons.locale import Message
 
-FEW_ROUNDS, FEW_ANSWERS = 10, 3  # so many can be alike by chance
-STEADY_ROUNDS = 100
+ALIKE_BY_CHANCE_IN_A_LOOP = 10  # it takes more equal values than this to show that a loop is stuck
+ALIKE_BY_CHANCE_IN_AN_IF = 3  # and more equal outcomes than this to show that an `if` is one-sided
+RECENT_STEPS = 100  # how far back to look in a loop that never ended
 
 
 def _always_leaves(block: list[ast.stmt]) -> bool:
@@ -30,9 +35,11 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
 def loop_runs_once(evidence: Evidence) -> Message | None:
     """Every way through the loop leaves it in its first round."""
     draft = evidence.draft
-    for loop in evidence.program.all_of(ast.For) if not evidence.failure.fault else []:
+    if evidence.failure.fault:
+        return None
+    for loop in evidence.program.all_of(ast.For):
         if _always_leaves(loop.body) and draft.has_run(loop.body[0]):
-            items = draft.watch.values(loop.iter)[-1]
+            items = draft.watch.values(loop.iter)[-1]  # an iterator has lost its first item
             has_more = len(items) > 1 if isinstance(items, Sized) else any(True for _ in items)
             if has_more:
                 return evidence.program.point_at(loop, "loop_runs_once")
@@ -40,34 +47,33 @@ def loop_runs_once(evidence: Evidence) -> Message | None:
 
 
 def loop_never_runs(evidence: Evidence) -> Message | None:
-    """A `range` that was meant to count down."""
+    """A `range` was meant to count down, but lacks its step, as in `range(10, 0)`."""
     for loop in evidence.program.all_of(ast.For):
-        for items in evidence.draft.watch.values(loop.iter)[-1:]:
-            is_backwards = isinstance(items, range) and items.step > 0 and items.start > items.stop
-            if is_backwards and loop.body[0] not in evidence.watch_of_all.ran:
-                return evidence.program.point_at(loop.iter, "range_counts_up")
+        items = evidence.draft.watch.last_value(loop.iter)
+        is_backwards = isinstance(items, range) and items.step > 0 and items.start > items.stop
+        if is_backwards and loop.body[0] not in evidence.watch_of_all_cases.ran:
+            return evidence.program.point_at(loop.iter, "range_counts_up")
     return None
 
 
 def loop_never_ends(evidence: Evidence) -> Message | None:
-    """A `while` is stuck, and nothing in its question changes."""
+    """A `while` is stuck, and nothing in its condition changes."""
     watch = evidence.draft.watch
     if not evidence.draft.is_endless or not watch.path:
         return None
     for loop in evidence.program.around(watch.path[-1]):
-        is_stuck = isinstance(loop, ast.While) and loop not in watch.path[-STEADY_ROUNDS:]
+        is_stuck = isinstance(loop, ast.While) and loop not in watch.path[-RECENT_STEPS:]
         if is_stuck and isinstance(loop.test, ast.Compare):
             sides = [side for side in [loop.test.left, *loop.test.comparators] if names_in(side)]
-            if sides and all(_is_steady(watch.values(side)[-STEADY_ROUNDS:]) for side in sides):
+            if sides and all(_is_steady(watch.values(side)[-RECENT_STEPS:]) for side in sides):
                 facts = {"part": quoted(sides[0]), "value": shown(watch.values(sides[0])[-1])}
                 return evidence.program.point_at(loop.test, "loop_never_ends", **facts)
     return None
 
 
 def _is_steady(values: list[Any]) -> bool:
-    return (
-        len(values) > FEW_ROUNDS and type(values[0]) in (int, str, bool) and len(set(values)) == 1
-    )
+    are_enough = len(values) > ALIKE_BY_CHANCE_IN_A_LOOP
+    return are_enough and type(values[0]) in (int, str, bool) and len(set(values)) == 1
 
 
 def one_sided_question(evidence: Evidence) -> Message | None:
@@ -76,62 +82,61 @@ def one_sided_question(evidence: Evidence) -> Message | None:
     if evidence.failure.fault or (evidence.is_cut_short and evidence.exercise.keyword != "class"):
         return None  # a trial that ends early never gets to the other side
     for branch in filter(draft.has_run, evidence.program.all_of(ast.If)):
-        question = branch.test
-        answers = list(map(bool, evidence.watch_of_all.values(question)))
-        # An `elif` that is always true stands for an `else`.
-        is_the_rest = all(answers) and evidence.program.is_an_elif(branch)
-        if len(answers) > FEW_ANSWERS and len(set(answers)) == 1 and not is_the_rest:
-            reverse = evidence.program.edited({question: expression("not _0", question)})
-            [failure] = evidence.evaluator.run(reverse, [draft.case], draft.rounds)
-            if distance(failure) < distance(draft.failure):
-                kind = "always_true" if answers[0] else "never_true"
-                return evidence.program.point_at(question, kind)
-            if contains(branch, ast.Assign, ast.AugAssign, ast.Expr):
-                return None  # a later question may be one-sided only because of this one
+        condition = branch.test
+        truths = list(map(bool, evidence.watch_of_all_cases.values(condition)))
+        if len(truths) <= ALIKE_BY_CHANCE_IN_AN_IF or len(set(truths)) > 1:
+            continue
+        if all(truths) and evidence.program.is_an_elif(branch):  # it stands for an `else`
+            continue
+        reverse = evidence.program.edited({condition: expression("not _0", condition)})
+        [failure] = evidence.evaluator.run(reverse, [draft.case], draft.rounds)
+        if distance(failure) < distance(draft.failure):
+            kind = "always_true" if all(truths) else "never_true"
+            return evidence.program.point_at(condition, kind)
+        if contains(branch, ast.Assign, ast.AugAssign, ast.Expr):
+            return None  # a later `if` may be one-sided only because of this one
     return None
 
 
 def _gives_none(evidence: Evidence) -> bool:
+    """Did the answer return None, where a result was expected?"""
     trial = evidence.failure.trial
     if not trial or evidence.exercise.judge is by_changes or evidence.exercise.keyword == "class":
         return False
-    return (
-        trial.got.result is None
-        and trial.expected.result is not None
-        and not evidence.compared.parameter
-    )
+    lacks_a_result = trial.got.result is None and trial.expected.result is not None
+    return lacks_a_result and not evidence.compared.parameter
 
 
 def _last_statement(evidence: Evidence) -> Any:
     """The last statement that ran in the answer itself, and not in a helper."""
-    program, lines = evidence.program, reversed(evidence.draft.watch.path)
+    program = evidence.program
+    lines = reversed(evidence.draft.watch.path)
     return next((line for line in lines if program.function_of(line) is program.answer), None)
 
 
 def has_no_return(evidence: Evidence) -> Message | None:
     """None came back, since the answer prints its result, or never returns a value."""
-    answer, printed = evidence.program.answer, evidence.failure.printed.strip()
     if not _gives_none(evidence):
         return None
+    printed = evidence.failure.printed.strip()
     if printed and printed == str(evidence.compared.expected).strip():
         return Message("prints_the_result")
     last = _last_statement(evidence)
     if isinstance(last, ast.Return) and not last.value:
         return evidence.program.point_at(last, "bare_return")
-    if not answer or contains(answer, ast.Return):
+    if not evidence.program.answer or contains(evidence.program.answer, ast.Return):
         return None
-    ends_by_printing = (
-        printed and isinstance(last, ast.Expr) and {"print", "show"} & {*names_in(last)}
-    )
-    return Message("prints_the_result" if ends_by_printing else "has_no_return")
+    if printed and isinstance(last, ast.Expr) and {"print", "show"} & set(names_in(last)):
+        return Message("prints_the_result")
+    return Message("has_no_return")
 
 
 def ends_in_an_empty_loop(evidence: Evidence) -> Message | None:
+    """None came back, since the answer ends with a loop that an empty argument never enters."""
     last = _last_statement(evidence) if _gives_none(evidence) else None
-    if isinstance(last, ast.For) and not evidence.draft.has_run(last.body[0]):
-        for name, value in evidence.case.arguments.items():
-            if value in ([], (), ""):
-                return evidence.program.point_at(last, "ends_in_an_empty_loop", name=name)
+    is_never_entered = isinstance(last, ast.For) and not evidence.draft.has_run(last.body[0])
+    if is_never_entered and (empty := empty_arguments(evidence.case)):
+        return evidence.program.point_at(last, "ends_in_an_empty_loop", name=empty[0])
     return None
 
 

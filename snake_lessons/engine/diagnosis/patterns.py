@@ -1,4 +1,7 @@
-"""Diagnoses about the results alone: their type, and what they have in common in all cases."""
+"""Diagnoses about the results alone: their type, and what they have in common in all cases.
+
+Each looks at the `Evidence` about a failed answer, and returns a sentence, or None.
+"""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -10,7 +13,7 @@ from snake_lessons.engine.repair.search import is_a_sequence
 from snake_lessons.engine.values import noun_for, same, shown, written
 from snake_lessons.locale import Message, kind_of
 
-FEWEST_CASES = 4
+CASES_FOR_A_PATTERN = 4  # fewer results could be alike by chance
 
 
 def counted(items: Iterable[Any]) -> Counter[str]:
@@ -19,7 +22,7 @@ def counted(items: Iterable[Any]) -> Counter[str]:
 
 
 def _calls(evidence: Evidence) -> dict[Case, Call]:
-    """What the answer did, wherever it came back. Where it passed, it did what the model does."""
+    """Return the student's call in each case that did not crash. A pass matches the model's."""
     calls = {}
     for case, failure in evidence.outcomes.items():
         if failure is None:
@@ -30,7 +33,7 @@ def _calls(evidence: Evidence) -> dict[Case, Call]:
 
 
 def _results(evidence: Evidence) -> list[tuple[Any, Any]]:
-    """What was expected and what came, in each case. Empty unless only results are wrong."""
+    """List each case's expected and actual result, or nothing if more than results are wrong."""
     failures = filter(None, evidence.outcomes.values())
     kinds = {kind_of(failure.problem.message) for failure in failures}
     if not kinds or not kinds <= {"wrong_result", "returned_none"}:
@@ -42,41 +45,52 @@ def _results(evidence: Evidence) -> list[tuple[Any, Any]]:
 
 
 def same_result_always(evidence: Evidence) -> Message | None:
+    """The answer returns one value in every case, although the right results differ."""
     results = _results(evidence)
-    ours, theirs = (counted(pair[side] for pair in results) for side in (0, 1))
-    if len(results) >= FEWEST_CASES and len(theirs) == 1 < len(ours):
-        return Message("same_result_always", value=shown(results[0][1]))
-    for name in evidence.case.arguments if len(results) >= FEWEST_CASES else []:
+    expected_values = {written(expected) for expected, _ in results}
+    got_values = {written(got) for _, got in results}
+    if len(results) >= CASES_FOR_A_PATTERN and len(got_values) == 1 and len(expected_values) > 1:
+        _, got = results[0]
+        return Message("same_result_always", value=shown(got))
+    return None
+
+
+def returns_what_it_was_given(evidence: Evidence) -> Message | None:
+    """The answer returns one of its arguments, unchanged, in every case."""
+    if len(_results(evidence)) < CASES_FOR_A_PATTERN:
+        return None
+    for name in evidence.case.arguments:
         if all(same(case.arguments[name], got.result) for case, got in _calls(evidence).items()):
-            return Message("returns_what_it_was_given", name=evidence.their_name_for(name))
+            return Message("returns_what_it_was_given", name=evidence.students_name_for(name))
     return None
 
 
 def always_off_by(evidence: Evidence) -> Message | None:
+    """Every wrong result is a whole number that is off by the same amount."""
     results = _results(evidence)
     if not all(type(each) is int for pair in results for each in pair):
         return None
     gaps = [got - expected for expected, got in results if got != expected]
-    if len(gaps) >= FEWEST_CASES and len(set(gaps)) == 1:
+    if len(gaps) >= CASES_FOR_A_PATTERN and len(set(gaps)) == 1:
         kind = "always_too_big" if gaps[0] > 0 else "always_too_small"
         return Message(kind, amount=abs(gaps[0]), wrong=len(gaps), cases=len(results))
     return None
 
 
 def wrong_items(evidence: Evidence) -> Message | None:
-    """Every list that is wrong is wrong in the same way."""
+    """Every wrong list is wrong in one way: in its order, by extra items, or by missing ones."""
     pairs = [pair for pair in _results(evidence) if not same(*pair)]
     if not pairs or not all(is_a_sequence(each) for pair in pairs for each in pair):
         return None
-    expected, got = map(counted, evidence.compared[:2])
-    counts = [(counted(ours), counted(theirs)) for ours, theirs in pairs]
-    if all(ours == theirs for ours, theirs in counts):
+    counts = [(counted(expected), counted(got)) for expected, got in pairs]
+    wanted, given = counted(evidence.compared.expected), counted(evidence.compared.got)
+    if all(got == expected for expected, got in counts):
         return Message("items_out_of_order")
-    if all(ours < theirs for ours, theirs in counts):
-        [extra, *_] = got - expected
-        return Message("items_repeated" if extra in expected else "extra_items", value=extra)
-    if all(ours > theirs for ours, theirs in counts):
-        [missing, *_] = expected - got
+    if all(got > expected for expected, got in counts):  # all the right items, and more
+        [extra, *_] = given - wanted
+        return Message("items_repeated" if extra in wanted else "extra_items", value=extra)
+    if all(got < expected for expected, got in counts):
+        [missing, *_] = wanted - given
         return Message("missing_items", value=missing)
     return None
 
@@ -95,13 +109,13 @@ def wrong_type(evidence: Evidence) -> Message | None:
 
 
 def _wrong_part(expected: Any, got: Any, subject: str) -> Message | None:
-    """Follows the first difference inwards."""
+    """Look inside for an item of the wrong type, such as "2" in [1, "2"] where [1, 2] is right."""
     if type(expected) is not type(got):
         nouns = {"got": noun_for(got), "expected": noun_for(expected)}
         return Message("holds_another_type", subject=subject, value=shown(got), **nouns)
     if isinstance(expected, dict):
         pairs = [(expected[key], got[key]) for key in expected if key in got]
-    elif isinstance(expected, list | tuple) and len({*map(type, expected)}) == 1:
+    elif isinstance(expected, list | tuple) and len(set(map(type, expected))) == 1:
         odd = [(expected[0], item) for item in got if type(item) is not type(expected[0])]
         pairs = odd or list(zip(expected, got, strict=False))
     else:

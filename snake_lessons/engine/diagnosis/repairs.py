@@ -1,4 +1,8 @@
-"""Diagnoses that an edit confirms. The edits, and the search that tries them, are in `repair`."""
+"""Diagnoses that are confirmed by an edit: a small change to a copy of the student's answer.
+
+An edit repairs the answer if every case then passes, and helps if the failing case comes nearer to
+right. The edits, and the search that tries them, are in `repair`.
+"""
 
 import ast
 
@@ -15,23 +19,22 @@ from snake_lessons.locale import Message
 
 
 def suspect_line(evidence: Evidence) -> Message | None:
-    """Code that is suspect in itself, where mending it helps in the failing case."""
+    """Some code is suspect in itself, such as a misspelt text, and mending it helps."""
     helpful = (each for each in evidence.search.attempts(edits.SUSPECT) if each.helps)
-    found = evidence.search.repair(edits.SUSPECT) or next(helpful, None)
-    return found.explanation if found else None
+    attempt = evidence.search.repair(edits.SUSPECT) or next(helpful, None)
+    return attempt.explanation if attempt else None
 
 
 def telling_edit(evidence: Evidence) -> Message | None:
-    """One of the few edits that count if they only help, since no repair is in sight."""
-    # With no model to look at, any number may be one of the task's.
-    numbers = [fixed_value] if evidence.draft.knows_the_model else []
-    telling = [*evidence.additions.telling_edits, list_in_a_list, *numbers]
+    """No edit repairs the answer, but one of a few that seldom help by chance does help."""
+    telling = [*evidence.additions.telling_edits, list_in_a_list]
+    if evidence.draft.knows_the_model:  # without it, any number may be one that the task gives
+        telling.append(fixed_value)
     for attempt in evidence.search.attempts(telling):
-        # A first value or a limit may well be their own choice, as in `nearest = 9999`.
-        is_chosen = isinstance(
-            evidence.program.parents[attempt.change.at], ast.Assign | ast.Compare
-        )
-        if attempt.helps and not (attempt.edit is fixed_value and is_chosen):
+        # A first value or a limit may well be the student's choice, as in `nearest = 9999`.
+        parent = evidence.program.parents[attempt.change.at]
+        is_chosen = attempt.edit is fixed_value and isinstance(parent, ast.Assign | ast.Compare)
+        if attempt.helps and not is_chosen:
             return attempt.explanation
     return None
 
@@ -49,7 +52,7 @@ def _likely(evidence: Evidence) -> list[Edit]:
 
 
 def _safest(evidence: Evidence) -> list[Edit]:
-    """All that may make part of a repair, where an exercise has few cases."""
+    """The only edits to trust as part of a repair, where an exercise has few cases."""
     return [*edits.SUSPECT, *_likely(evidence), limit_itself]
 
 
@@ -66,10 +69,12 @@ def any_repair(evidence: Evidence) -> Message | None:
     """One edit makes every case pass."""
     if not (repair := whole_repair(evidence)):
         return None
-    if repair.edit is wrong_order:  # which may only put a needless line out of the way
+    if repair.edit is wrong_order:  # moving a line may work only because that line is needless
         repair = evidence.search.repair([needless_branch, needless_line]) or repair
-    if repair.edit is wrong_order and (other := evidence.search.repair([off_by_one])):
-        repair = repair if names_in(other.change.at) else other  # a number that is written out
+    if repair.edit is wrong_order:  # or because a number that is written out is off by one
+        other = evidence.search.repair([off_by_one])
+        if other and not names_in(other.change.at):
+            repair = other
     if repair.edit in (off_by_one, limit_itself):
         return evidence.additions.locate(evidence, repair.explanation)
     return repair.explanation
@@ -89,12 +94,13 @@ def first_of_two(evidence: Evidence) -> Message | None:
     """Two edits make every case pass, and the first is told."""
     every = [*edits.SUSPECT, *_likely(evidence), *edits.COMMON, *edits.RARER]
     allowed = every if evidence.has_many_cases else _safest(evidence)
-    firsts = [each for each in allowed if each is not wrong_comparison]  # it hides many a fault
+    # Another comparison often hides a mistake that is elsewhere, so it is never told first.
+    firsts = [edit for edit in allowed if edit is not wrong_comparison]
     if not (both := evidence.search.two_edits(firsts, allowed)):
         return None
     first, second = both
     if first.edit is wrong_order and not first.passed:
-        return None  # enough shuffling gets round many a fault that is not about order
+        return None  # moving lines can get round a mistake that is not about their order
     line = evidence.program.statement_of[first.change.at]
     if first.edit in edits.RARER and not first.passed and second.change.at.lineno == line.lineno:
         return None  # two guesses can rewrite a line between them, which proves neither

@@ -1,4 +1,8 @@
-"""Diagnoses of lines that Python accepts, but that nobody means, such as `total =+ 1`."""
+"""Diagnoses of slips: lines that Python accepts, but that nobody means, such as `total =+ 1`.
+
+The `draft` is the student's syntax tree, with a `watch` of the values that each expression had in
+the failing case. `say(node, kind)` makes the sentence of that name in english.toml about a node.
+"""
 
 import ast
 from collections import deque
@@ -11,18 +15,16 @@ from snake_lessons.locale import Message
 
 _WIDE_OPENING = "\N{FULLWIDTH LEFT CURLY BRACKET}"
 _WIDE_CLOSING = "\N{FULLWIDTH RIGHT CURLY BRACKET}"
-_FILLING = ("format", "format_map", "replace")
+_FILLING_METHODS = ("format", "format_map", "replace")
 
 
 def slip(evidence: Evidence) -> Message | None:
-    """The first such line that ran in the failing case."""
+    """Explain the first slip among the lines that ran in the failing case."""
     draft = evidence.draft
-    for node in filter(draft.has_run, draft.own_nodes):
-        found = (
-            _in_a_statement(node, draft) or _in_a_question(node, draft) or _in_a_text(node, draft)
-        )
-        if found:
-            return found
+    for node in filter(draft.has_run, draft.students_nodes):
+        for look_for_a_slip in (_in_a_statement, _in_a_condition, _in_a_text):
+            if message := look_for_a_slip(node, draft):
+                return message
     return None
 
 
@@ -32,11 +34,11 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
         case ast.Expr(ast.Call(ast.Attribute(attr="seed") | ast.Name("seed"), [_]) as call):
             is_unasked = draft.knows_the_model  # a private task may ask for it
             return say(node, "reseeds") if is_unasked and watch.values(call) else None
-        case ast.Expr(ast.Compare(ops=[ast.Eq()])):
-            came = draft.failure and draft.failure.problem.got_text
-            lacks_its_return = came == "None" and node is draft.program.function_of(node).body[-1]
+        case ast.Expr(ast.Compare(ops=[ast.Eq()])):  # `total == 0` as a whole line
+            got = draft.failure and draft.failure.problem.got_text
+            lacks_its_return = got == "None" and node is draft.program.function_of(node).body[-1]
             return say(node, "result_unused" if lacks_its_return else "compares_instead_of_setting")
-        case ast.Assign(value=ast.UnaryOp(ast.UAdd())):  # but `dy = +1` is meant
+        case ast.Assign(value=ast.UnaryOp(ast.UAdd())):  # `total =+ 1`, but not `step = +1`
             is_in_a_loop = draft.program.nearest(node, LOOPS)
             is_adding = ("=+" if is_in_a_loop else " =+") in quoted(node)
             return say(node, "plus_after_equals") if is_adding else None
@@ -46,9 +48,9 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
             return say(node, "sign_of_c", typed=quoted(node), meant=meant)
         case ast.Assign(value=ast.Call(ast.Attribute(attr="getoutput"))):  # IPython's `a = !b`
             return say(node, "sign_of_c", typed="!", meant="not")
-        case ast.Expr(ast.Name() | ast.Attribute() as name):
+        case ast.Expr(ast.Name() | ast.Attribute() as name):  # `items.sort` as a whole line
             return say(name, "never_called") if any(map(callable, watch.values(name))) else None
-        case ast.Expr(ast.BinOp() as sum_) if not contains(sum_, ast.Call):
+        case ast.Expr(ast.BinOp() as sum_) if not contains(sum_, ast.Call):  # `total + 1` alone
             return say(sum_, "result_unused")
         case ast.Expr(ast.Call(name, [_, *_] as arguments) as call) if draft.is_an_exercise(name):
             can_change_nothing = all(watch.holds(each, int, str, tuple) for each in arguments)
@@ -60,22 +62,22 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
 
 
 def _keeps_none(line: Any, call: ast.Call, draft: Draft) -> bool:
-    """As in `cells = cells.append(cell)`, where that None is then used."""
+    """Is a method's None kept and then used, as after `items = items.append(item)`?"""
     owners = draft.watch.values(call.func.value) if isinstance(call.func, ast.Attribute) else []
     is_a_method = any(isinstance(each, list | deque | set) for each in owners)
     if not draft.watch.holds(call, type(None)) or not (is_a_method or draft.gives_nothing(call)):
         return False
     if isinstance(line, ast.Return):
         return draft.expected.result is not None
-    uses = draft.program.twins_of(line.targets[0])
+    uses = draft.program.occurrences_of(line.targets[0])
     return any(value is None for use in uses for value in draft.watch.values(use))
 
 
-def _in_a_question(node: Any, draft: Draft) -> Message | None:
+def _in_a_condition(node: Any, draft: Draft) -> Message | None:
     say = draft.program.point_at
 
-    def is_bare(part: ast.expr) -> bool:
-        """A value, where a question belongs."""
+    def is_no_condition(part: ast.expr) -> bool:
+        """Is it a mere value, such as the `"b"` in `key == "a" or "b"`?"""
         if isinstance(part, ast.Name):  # `and odd` may be meant
             is_a_choice = not isinstance(getattr(node, "op", None), ast.And)
             holds_a_value = is_a_choice and draft.watch.holds(part, int, str)
@@ -84,28 +86,28 @@ def _in_a_question(node: Any, draft: Draft) -> Message | None:
         return is_a_sum or isinstance(part, ast.Constant | ast.List | ast.Tuple)
 
     match node:
-        case ast.BoolOp(values=[first, *rest]) if any(type(e) is ast.Compare for e in node.values):
+        case ast.BoolOp(values=[first, *rest]) if ast.Compare in map(type, node.values):
             # `count and total / count > 1` is a guard, and means what it says.
             parts = [first, *rest] if isinstance(node.op, ast.Or) else rest
-            if bare := next(filter(is_bare, parts), None):
+            if bare := next(filter(is_no_condition, parts), None):
                 return say(node, "half_a_comparison", part=quoted(bare))
             if isinstance(node.op, ast.Or) and _rules_out_two(first, rest[0], draft):
                 return say(node, "always_one_or_the_other")
-        case ast.Compare(_, [_], [ast.BoolOp(values=[_, last, *_])]) if is_bare(last):
+        case ast.Compare(_, [_], [ast.BoolOp(values=[_, last, *_])]) if is_no_condition(last):
             return say(node, "half_a_comparison", part=quoted(last))
         case ast.Compare(left, [_], [right]) if is_same(left, right):
             return None if contains(left, ast.Call) else say(node, "compared_with_itself")
-        case ast.Compare(_, [_, ast.Eq() | ast.Is()], [_, ast.Constant(bool())]):
+        case ast.Compare(_, [_, ast.Eq() | ast.Is()], [_, ast.Constant(bool())]):  # `a < b == True`
             return say(node, "chained_question")
         case ast.If(ast.Call() as test) | ast.While(ast.Call() as test):
             words = draft.watch.values(test) if draft.is_an_exercise(test.func) else []
-            if words and all(type(word) is str and word for word in words):
+            if words and all(type(word) is str and word for word in words):  # even "no" is true
                 return say(test, "always_yes")
     return None
 
 
 def _rules_out_two(one: ast.expr, other: ast.expr, draft: Draft) -> bool:
-    """Are they two questions of which one is always true, as in `n != 1 or n != 2`?"""
+    """Is one of the two conditions always true, as in `n != 1 or n != 2`?"""
     match one, other:
         case ast.Compare(left, [ast.NotEq()], [this]), ast.Compare(same, [ast.NotEq()], [that]):
             return is_same(left, same) and all(map(draft.is_fixed, (this, that)))
@@ -113,11 +115,11 @@ def _rules_out_two(one: ast.expr, other: ast.expr, draft: Draft) -> bool:
 
 
 def _in_a_text(node: Any, draft: Draft) -> Message | None:
-    """A variable's name in curly brackets that fill nothing in."""
+    """A text such as "{name}" lacks its `f`, or has another keyboard's full-width brackets."""
     program = draft.program
     if not isinstance(node, ast.Constant) or type(node.value) is not str:
         return None
-    is_filled_later = any(each.attr in _FILLING for each in program.all_of(ast.Attribute))
+    is_filled_later = any(used.attr in _FILLING_METHODS for used in program.all_of(ast.Attribute))
     for name in program.variables(node):
         if _WIDE_OPENING + name in node.value or name + _WIDE_CLOSING in node.value:
             return program.point_at(node, "wide_curly_brackets", name=name)

@@ -3,6 +3,8 @@
 An edit is a function that is named for the mistake which it would undo. It is given one node of
 the answer's syntax tree, and yields what might have been meant there. If the edited answer
 passes, the sentence of that name in locale/english.toml is told. Nothing here decides a verdict.
+
+Read `program` (the tree), `draft` (what it did when it ran), `search` and `evaluator`, in order.
 """
 
 from snake_lessons.engine.repair import constants, operators, statements, uses
@@ -21,7 +23,7 @@ SUSPECT: list[Edit] = [
     uses.asked_twice,
 ]
 # From here on, an edit must pass every case, or mend many and spoil none.
-# These few go before the plain facts, which they would show to be harmless.
+# These few are tried before diagnosis/facts.py, which might blame a harmless unused value.
 LIKELY: list[Edit] = [
     operators.decimal_division,
     uses.prints_its_answer,

@@ -1,6 +1,7 @@
 """Edits of what is written out: a wrong number, text or variable, or one too many or too few.
 
-Each yields what might have been meant at one node. This folder's `__init__` says more.
+An edit is named for a mistake. Given one node of the student's syntax tree, it yields what might
+have been meant there. `draft.watch` has the values that each node had in the failing case.
 """
 
 import ast
@@ -13,23 +14,24 @@ from snake_lessons.engine.repair.draft import Change, Draft, Guesses, Worded
 from snake_lessons.engine.repair.program import changed, expression, is_same, names_in, quoted
 from snake_lessons.engine.syntax_errors import explain, intended
 
-LIKENESS = 0.7  # from 0 to 1, of a text and its misspelling
-SHORT = 12  # characters: a longer result is no constant that was forgotten
+LIKENESS = 0.7  # how alike, from 0 to 1, a text and a misspelling of it must be
+SHORT_RESULT = 12  # characters: only a shorter expected result is tried as a constant
 SMALLEST_SIZE = 3  # a smaller number is a step or a first index, and not a size
-_TWO_TEXTS = re.compile(r"""("\w+"|'\w+')\s*("\w+"|'\w+')""")
-_LIMITS = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
+_TWO_TEXTS = re.compile(r"""("\w+"|'\w+')\s*("\w+"|'\w+')""")  # as in ["up" "down"]
+_STRICT_AND_LOOSE = {ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt}
 
 
 def _here_or_throughout(node: ast.expr, others: list[str], draft: Draft) -> Guesses:
     """Try each of the others in this one place, and then in every place like it."""
-    twins = draft.program.twins_of(node) if others else []
+    alike = draft.program.occurrences_of(node) if others else []
     for other in dict.fromkeys(others):
         yield expression(other)
-        if node is twins[0] and twins[1:]:
-            yield Change(node, {each: expression(other) for each in twins})
+        if node is alike[0] and len(alike) > 1:
+            yield Change(node, {each: expression(other) for each in alike})
 
 
 def wrong_value(node: Any, draft: Draft) -> Guesses:
+    """Replace a constant by another of the task's, or by the expected result."""
     if not draft.is_fixed(node):
         return
     others: list[str] = []
@@ -38,13 +40,14 @@ def wrong_value(node: Any, draft: Draft) -> Guesses:
     if draft.watch.holds(node, int):
         others += [name for name in draft.named_numbers if name != quoted(node)]
     expected = repr(draft.expected.result)
-    if isinstance(draft.program.parents[node], ast.Return | ast.Assign) and len(expected) < SHORT:
-        others += [] if "<" in expected else [expected]
+    can_be_typed = len(expected) < SHORT_RESULT and "<" not in expected  # unlike "<Stack>"
+    if isinstance(draft.program.parents[node], ast.Return | ast.Assign) and can_be_typed:
+        others.append(expected)
     yield from _here_or_throughout(node, others, draft)
 
 
 def fixed_value(node: Any, draft: Draft) -> Guesses:
-    """A number that the task does not have, perhaps from an example, where a size belongs."""
+    """Replace a number that the task does not have, perhaps from an example, by a list's length."""
     if not isinstance(node, ast.Constant) or type(node.value) is not int:
         return
     if node.value >= SMALLEST_SIZE and node.value not in draft.numbers_of_the_task:
@@ -79,14 +82,14 @@ def wrong_variable(node: Any, draft: Draft) -> Guesses:
 
 
 def lookalike_in_a_text(node: Any, draft: Draft) -> Guesses:
-    """Replace a lookalike character in one word, or in a text of the task's."""
+    """Replace a character that only looks like ASCII, such as a full-width letter, in a text."""
     if isinstance(node, ast.Constant) and isinstance(node.value, str):
         plain = "".join(map(intended, node.value))
         meant = plain.strip().replace("\\n", "\n") or plain
-        if meant in draft.known_values or (meant.isascii() and meant.isalpha()):
-            for odd in [each for each in node.value if intended(each) != each][:1]:
-                told = explain(odd, node.lineno)
-                yield Change(node, {node: changed(node, value=meant)}, told.kind, told.values)
+        odd = [character for character in node.value if intended(character) != character]
+        if odd and (meant in draft.known_values or (meant.isascii() and meant.isalpha())):
+            message = explain(odd[0], node.lineno)
+            yield Change(node, {node: changed(node, value=meant)}, message.kind, message.values)
 
 
 def missing_comma(node: Any, draft: Draft) -> Guesses:
@@ -102,12 +105,12 @@ def misspelt_text(node: Any, draft: Draft) -> Guesses:
     if node.value in draft.known_values or not node.value.isascii() or "{" in node.value:
         return
     if getattr(getattr(draft.program.parents[node], "func", None), "attr", "").endswith("swith"):
-        return  # a text's start or end
+        return  # `startswith` and `endswith` are meant to get only a part of a word
     known = {text.lower(): text for text in draft.constants_like(node.value)}
     typed = node.value.lower().replace("/n", "\n").replace("\\n", "\n")
-    twins = [each for each in draft.program.nodes if is_same(each, node)]
-    for near in difflib.get_close_matches(typed, known, 1, LIKENESS):
-        yield Change(node, {each: changed(each, value=known[near]) for each in twins})
+    alike = [each for each in draft.program.nodes if is_same(each, node)]
+    for near in difflib.get_close_matches(typed, known, n=1, cutoff=LIKENESS):
+        yield Change(node, {each: changed(each, value=known[near]) for each in alike})
 
 
 def needless_quotes(node: Any, draft: Draft) -> Guesses:
@@ -120,24 +123,27 @@ def needless_quotes(node: Any, draft: Draft) -> Guesses:
 
 
 def limit_itself(node: Any, draft: Draft) -> Guesses:
-    for index, sign in enumerate(node.ops if isinstance(node, ast.Compare) else []):
-        if other := _LIMITS.get(type(sign)):
-            yield changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
+    """Include the limit or leave it out: swap `<` with `<=`, or `>` with `>=`."""
+    if isinstance(node, ast.Compare):
+        for index, sign in enumerate(node.ops):
+            if other := _STRICT_AND_LOOSE.get(type(sign)):
+                yield changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
 
 
 def off_by_one(node: Any, draft: Draft) -> Guesses:
+    """Add 1 to a whole number, or take 1 away."""
     parent = draft.program.parents[node]
     if not draft.watch.holds(node, int) or not _may_be_off(node, parent, draft):
         return
     if isinstance(parent, ast.Subscript) and not (draft.knows_the_model or draft.watch.error):
-        return  # with no cases to be made up, the item next door is too often right by luck
+        return  # with no model to make up more cases, the next item is too often right by luck
     if _is_a_call_of("randint", node) or _is_a_call_of("randrange", node):
-        return  # it is their limits that may be off
+        return  # a random number is not off, though its limits may be
     is_a_result = isinstance(parent, ast.Return) and isinstance(node, ast.Name)
     # A variable or a call may be right in itself, and only not what this line needs.
     is_a_number = isinstance(node, ast.Constant | ast.BinOp | ast.UnaryOp)
     subject = "result" if is_a_result else "number" if is_a_number else "value"
-    # From 0 to -1 is to the other end of a list, or to a count that only hides a fault.
+    # Never step between 0 and -1: that jumps to the other end of a list, or only hides a mistake.
     is_an_index = _takes_an_item(parent, draft)
     if not is_an_index or quoted(node) != "-1":
         yield Worded(expression("_0 + 1", node), f"{subject}_too_small")
@@ -169,7 +175,7 @@ def _is_only_passed_on(node: ast.expr, draft: Draft) -> bool:
     """Is it a variable that is set once and read once? Then the line that sets it is to blame."""
     if not isinstance(node, ast.Name) or draft.program.times_set[node.id] != 1:
         return False
-    [first, *reads] = draft.program.twins_of(node)
+    [first, *reads] = draft.program.occurrences_of(node)
     setter = draft.program.parents[first]
     is_worked_out = isinstance(setter, ast.Assign) and _may_be_off(setter.value, setter, draft)
     return reads == [node] and is_worked_out
@@ -188,17 +194,15 @@ def _may_be_off(node: ast.expr, parent: ast.AST, draft: Draft) -> bool:
         case ast.Compare(ops=[sign, *_]):
             is_a_length = isinstance(node, ast.Name) and _is_a_length(node.id, draft)
             is_an_item = isinstance(node, ast.Name | ast.Subscript) and not is_a_length
-            return type(sign) in _LIMITS if is_named else not is_an_item
+            return type(sign) in _STRICT_AND_LOOSE if is_named else not is_an_item
         case ast.Subscript() if quoted(node) == "-1":
-            return not any(
-                map(_names_an_end, names_in(draft.program.statement_of[node], ast.Store))
-            )
+            targets = names_in(draft.program.statement_of[node], ast.Store)
+            return not any(map(_names_an_end, targets))
         case ast.BinOp():
             return not isinstance(node, ast.Name | ast.Subscript)
         case ast.Assign([ast.Name(name)]):
-            is_measured = _is_a_call_of("len", node) or draft.is_an_exercise(
-                getattr(node, "func", node)
-            )
-            is_as_named = is_measured and not _names_an_end(name)
+            called = getattr(node, "func", node)
+            is_measured = _is_a_call_of("len", node) or draft.is_an_exercise(called)
+            is_as_named = is_measured and not _names_an_end(name)  # `size = len(items)` is right
             return not isinstance(node, ast.Subscript | ast.Name) and not is_as_named
     return not is_named and not isinstance(node, ast.Subscript)

@@ -1,4 +1,9 @@
-"""A draft: a student's program, with a record of what it did in the case that it fails."""
+"""A draft: a student's program, with a record of what it did in the case that it fails.
+
+A `Watch` makes that record, by running a copy with probes: added calls that note each statement and
+value. An `Edit` looks at the draft, and guesses what was meant. The model is the exercise's
+solution. Work is counted in rounds of a loop, as `evaluator` explains.
+"""
 
 import ast
 import dis
@@ -15,36 +20,41 @@ from snake_lessons.engine.repair.evaluator import Evaluator, Overrun, size_of
 from snake_lessons.engine.repair.program import (
     Program,
     Swaps,
-    bare,
     changed,
+    flattened,
     is_same,
     names_in,
+    simplified,
     statement,
 )
 from snake_lessons.engine.source import global_names, parse_cell
 
 ROUNDS_FOR_A_CASE, ROUNDS_FOR_AN_ITEM = 2000, 50  # enough for any sensible answer
-ENDLESS = 10  # times enough
-LONGEST_WORD, MOST_CONSTANTS = 20, 16
-PRICE_OF_A_PROBE, PRICE_OF_WATCHING = 80, 8  # to put one in, and for each statement that runs
+ENDLESS_FACTOR = 10  # a call that takes so many times what is enough is taken to be endless
+EDIT_FACTOR = 3  # an edited copy may take so many times the answer's own rounds, as well
+LONGEST_WORD = 20  # characters of a text that an edit may try
+MOST_CONSTANTS = 16  # that are tried in place of one
+MOST_ITEMS_SEARCHED = 64  # of one list, for such constants
+PRICE_OF_A_PROBE = 80  # to put one in
+PRICE_OF_WATCHING = 8  # for each statement that runs
 _UNPROBED = (ast.Constant, ast.Starred, ast.Slice, ast.FormattedValue)
 _NOTING_ERRORS = statement("try: pass\nexcept Exception: _kit_raised(); raise")
 
 
 class Change(NamedTuple):
-    """One edit. `words` is the kind of its sentence, where that is not the edit's name."""
+    """What one edit changes, and what the student is told if that repairs the answer."""
 
     at: Any  # the node to point at
     swaps: Swaps
-    words: str = ""
+    sentence: str = ""  # its name in english.toml, if that is not the edit's name
     values: dict[str, Any] = {}  # noqa: RUF012
 
 
 class Worded(NamedTuple):
-    """Something in a node's place, with another sentence than the edit's own."""
+    """A replacement for a node, with the name of another sentence than the edit's own."""
 
     replacement: ast.AST | list[Any]
-    words: str
+    sentence: str
 
 
 # Given a node, what might have been meant: something in its place, or any other change.
@@ -63,25 +73,24 @@ class Draft:
         self.exercise = evaluator.exercise
         self.expected = evaluator.exercise.expect(case)
         # An edit often makes a loop endless, so it gets little more than the case can need.
-        enough = ROUNDS_FOR_A_CASE + ROUNDS_FOR_AN_ITEM * size_of(
-            [*case.arguments.values(), self.expected.result]
-        )
-        self.watch = Watch(evaluator, program, [case], ENDLESS * enough)
+        items = size_of([*case.arguments.values(), self.expected.result])
+        enough = ROUNDS_FOR_A_CASE + ROUNDS_FOR_AN_ITEM * items
+        self.watch = Watch(evaluator, program, [case], ENDLESS_FACTOR * enough)
         evaluator.metering.remember(program.tree)
         self.failure = self.watch.failure
-        self.is_endless = evaluator.longest_call > ENDLESS * enough
-        self.rounds = enough + (0 if self.is_endless else 3 * evaluator.longest_call)
+        self.is_endless = evaluator.longest_call > ENDLESS_FACTOR * enough
+        self.rounds = enough + (0 if self.is_endless else EDIT_FACTOR * evaluator.longest_call)
 
     def has_run(self, node: ast.AST) -> bool:
         return self.program.statement_of[node] in self.watch.ran
 
     @cached_property
-    def own_nodes(self) -> list[Any]:
+    def students_nodes(self) -> list[Any]:
         """The nodes that may be blamed: first those on an error's line, then those that ran."""
         lines = self.program.statement_of
         failed = lines.get(self.watch.culprit)
         nodes = [node for node in self.program.nodes if not self.is_given(node)]
-        return sorted(nodes, key=lambda n: (lines[n] is not failed, not self.has_run(n)))
+        return sorted(nodes, key=lambda node: (lines[node] is not failed, not self.has_run(node)))
 
     def is_given(self, node: ast.AST) -> bool:
         """Is it in a function that came with the exercise, and is still as it came?"""
@@ -90,7 +99,7 @@ class Draft:
     @cached_property
     def _given(self) -> list[ast.FunctionDef]:
         cell = "" if self.exercise.is_to_be_mended else self.exercise.cell
-        given = bare(parse_cell(cell), [])
+        given = simplified(parse_cell(cell), [])
         functions = self.program.all_of(ast.FunctionDef)
         return [one for one in functions if any(is_same(one, other) for other in ast.walk(given))]
 
@@ -101,12 +110,12 @@ class Draft:
         return isinstance(node, ast.Constant | ast.List | ast.Tuple) and not names_in(node)
 
     def gives_nothing(self, call: Any) -> bool:
-        """Is it a call of an exercise that works in place?"""
+        """Is it a call of an exercise that changes its argument, and returns None?"""
         model = self.is_an_exercise(call.func) and self.exercise.catalogue.model(call.func.id)
         return getattr(model, "__annotations__", {}).get("return") == "None"
 
     def variables_holding(self, kinds: Any, beside: ast.AST) -> list[str]:
-        """The variables of that node's function that held such a value, or were never looked at."""
+        """List the variables near a node whose value had one of these types, or is unknown."""
         held, variables = self.last_values, self.program.variables(beside)
         return [name for name in variables if name not in held or isinstance(held[name], kinds)]
 
@@ -148,20 +157,22 @@ class Draft:
     @cached_property
     def known_values(self) -> list[Any]:
         """The numbers and short texts in this case and in the model: those of the task."""
-        written = [list(_constants_in(code)) for code in self._model_code]
-        texts = [each for each in _simple_values(self.case.arguments) if type(each) is str]
-        found = [*_simple_values(written), *texts, *_simple_values([self.expected.result])]
-        return list(dict.fromkeys(found))
+        texts = [value for value in _simple_values(self.case.arguments) if type(value) is str]
+        in_the_result = _simple_values([self.expected.result])
+        return list(dict.fromkeys([*self._model_constants(), *texts, *in_the_result]))
+
+    def _model_constants(self) -> Iterator[int | str]:
+        return _simple_values([list(_constants_in(code)) for code in self._model_code])
 
     @cached_property
     def numbers_of_the_task(self) -> set[int]:
-        """The numbers in the model and its constants, and their neighbours, as in `size < 11`."""
-        written = _simple_values([list(_constants_in(code)) for code in self._model_code])
+        """The model's numbers, each with its neighbours, since `size < 11` means `size <= 10`."""
         named = [self.namespace[name] for name in self.named_numbers]
-        numbers = [each for each in [*written, *named] if type(each) is int]
+        numbers = [value for value in [*self._model_constants(), *named] if type(value) is int]
         return {number + step for number in numbers for step in (-1, 0, 1)}
 
     def constants_like(self, value: Any) -> list[Any]:
+        """List the task's other values of the same type, to try in place of this one."""
         same_type = [each for each in self.known_values if type(each) is type(value)]
         return [each for each in same_type if each != value][:MOST_CONSTANTS]
 
@@ -176,13 +187,14 @@ def _constants_in(code: CodeType) -> Iterator[Any]:
 
 
 def _simple_values(value: Any) -> Iterator[int | str]:
+    """Yield the whole numbers and short texts that a value holds."""
     if type(value) is int or (type(value) is str and len(value) <= LONGEST_WORD):
         yield value
     elif isinstance(value, dict):
         yield from _simple_values(list(value.values()))
     elif isinstance(value, list | tuple | frozenset):
         items = sorted(value, key=repr) if isinstance(value, frozenset) else value
-        for item in items[: MOST_CONSTANTS * 4]:
+        for item in items[:MOST_ITEMS_SEARCHED]:
             yield from _simple_values(item)
 
 
@@ -208,8 +220,9 @@ class Watch:
         tree = self._probed(program.tree, 0)
         probes = {"_kit_saw": self._saw, "_kit_at": self._at, "_kit_raised": self._raised}
         self.failure = None
-        for self.failure in evaluator.run(tree, cases, rounds, None, **probes):
-            evaluator.charge(0)
+        for failure in evaluator.run(tree, cases, rounds, None, **probes):
+            self.failure = failure
+            evaluator.charge(0)  # raises if the budget is spent
         evaluator.charge(PRICE_OF_A_PROBE * len(self._nodes))
         self.ran = set(self.path)
         fault = self.failure.fault if self.failure else None
@@ -217,19 +230,24 @@ class Watch:
             self.error = None  # the program caught it
 
     def values(self, node: ast.AST) -> list[Any]:
-        """All that an expression came to. A list is as it is now, not as it was then."""
+        """List every value that an expression had. A list among them may have changed since."""
         if isinstance(node, ast.Constant):
             is_reached = self._program.statement_of.get(node) in self.ran
             return [node.value] if is_reached else []
         return self._values[self._numbers.get(node, 0)]
 
+    def last_value(self, node: ast.AST) -> Any:
+        """The expression's latest value, or None if it never had one."""
+        values = self.values(node)
+        return values[-1] if values else None
+
     def holds(self, node: ast.AST, *kinds: type) -> bool:
-        """Did it last come to a value of one of these very types?"""
+        """Was the expression's latest value of exactly one of these types?"""
         values = self.values(node)
         return bool(values) and type(values[-1]) in kinds
 
     def holds_a_grid(self, node: ast.AST) -> bool:
-        return any(map(is_grid, self.values(node)[-1:]))
+        return is_grid(self.last_value(node))
 
     @property
     def culprit(self) -> Any:
@@ -248,32 +266,31 @@ class Watch:
 
     def _at(self, number: int) -> None:
         self.path.append(self._nodes[number])
-        self._evaluator.left -= PRICE_OF_WATCHING
-        if self._evaluator.left < 0:
+        self._evaluator.budget -= PRICE_OF_WATCHING
+        if self._evaluator.budget < 0:
             raise Overrun
 
     def _raised(self) -> None:
         self.error = sys.exception()
 
     def _probed(self, node: Any, outer: int) -> Any:
-        """A copy with probes. Each node's line is its number, so a traceback tells which failed."""
+        """Copy a node with probes. Its line number is set to its index, so a traceback names it."""
         if isinstance(node, list):
-            parts = [self._probed(each, outer) for each in node]
-            return [each for part in parts for each in (part if type(part) is list else [part])]
+            return flattened(self._probed(item, outer) for item in node)
         if not isinstance(node, ast.AST) or isinstance(node, ast.pattern):
             return node
         number = self._numbers.get(node, 0)
         fields = {name: self._probed(each, number) for name, each in ast.iter_fields(node)}
-        twin = changed(node, **fields, **_on_line(number))
-        if isinstance(twin, ast.FunctionDef):
-            twin.body = [changed(_NOTING_ERRORS, body=twin.body)]
+        copy = changed(node, **fields, **_on_line(number))
+        if isinstance(copy, ast.FunctionDef):
+            copy.body = [changed(_NOTING_ERRORS, body=copy.body)]
         elif isinstance(node, ast.stmt) and not isinstance(node, ast.ClassDef):
-            return [ast.Expr(_probe("_kit_at", number, number), **_on_line(number)), twin]
+            return [ast.Expr(_probe("_kit_at", number, number), **_on_line(number)), copy]
         elif isinstance(node, ast.expr) and not isinstance(node, _UNPROBED):
             is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
             if is_read and not isinstance(self._nodes[outer], ast.FormattedValue):
-                return _probe("_kit_saw", number, outer, twin)
-        return twin
+                return _probe("_kit_saw", number, outer, copy)
+        return copy
 
 
 def _on_line(number: int) -> dict[str, Any]:

@@ -1,8 +1,8 @@
-"""Runs edited copies of an answer, within a budget of work that is counted, never timed.
+"""Runs edited copies of a student's answer, within a budget of work that is counted, never timed.
 
 The unit is one round of a loop, and whatever else takes time has a fixed price in rounds. An edit
-easily makes a loop endless. `limits` would take a second to end each, so here the counting is
-compiled into the copy, and ends it in a millisecond.
+easily makes a loop endless. `limits` would take a second to end each, so here `Metering` adds the
+counting to the copy's own code, which ends it in a millisecond.
 """
 
 import ast
@@ -20,12 +20,18 @@ from snake_lessons.engine.runner import Failure, try_cases
 from snake_lessons.engine.source import globals_used
 from snake_lessons.engine.values import File
 
-PRICE_OF_A_STATEMENT, PRICE_OF_A_CALL = 100, 500  # to compile the one, and to judge the other
-PRICE_OF_AN_OVERRUN, PRICE_OF_A_FOLDER = 2000, 3000
-MOST_ROUNDS, MORE_FOR_EACH_ITEM = 50_000, 400  # in one call
+PRICE_OF_A_STATEMENT = 100  # to compile it
+PRICE_OF_A_CALL = 500  # to judge it
+PRICE_OF_A_SCRIPT = 4 * PRICE_OF_A_CALL  # that tests a class, whose calls cannot be counted
+PRICE_OF_AN_OVERRUN = 2000
+PRICE_OF_A_FOLDER = 3000  # a temporary one, for a case with files
+MOST_ROUNDS, MORE_FOR_EACH_ITEM = 50_000, 400  # in one call, and for each item in its arguments
 HIGHEST_PRICE = 100_000  # of what one call gives back
-# Of the check's limits. It ends what makes no rounds, such as a loop in an earlier exercise.
-BACKSTOP, PRICE_OF_THE_BACKSTOP = 0.5, 1_000_000
+LARGEST_VALUE = 20_000  # items in one value, or bits in one number
+# The usual limits still apply, at this share. They end code that is not metered, such as a loop
+# in an earlier exercise.
+BACKSTOP = 0.5
+PRICE_OF_THE_BACKSTOP = 1_000_000
 
 _OVERRUN = Fault("Overrun", kind="overrun")
 
@@ -41,9 +47,11 @@ def _price_of(values: Iterable[Any]) -> int:
         value = waiting.pop()
         items = list(value.values()) if type(value) is dict else value
         if type(items) in (list, tuple):
-            is_a_row = type(value) is list and set(map(type, items)) == {int}
-            price += 5 + 3 * len(items) if is_a_row else 25 + 5 * len(items)
-            waiting += [] if is_a_row else items
+            if type(value) is list and set(map(type, items)) == {int}:  # quick to copy
+                price += 5 + 3 * len(items)
+            else:
+                price += 25 + 5 * len(items)
+                waiting += items
         if price > HIGHEST_PRICE:
             raise Overrun
     return price
@@ -54,9 +62,9 @@ class Evaluator:
 
     def __init__(self, exercise: Exercise, namespace: dict[str, Any]) -> None:
         self.exercise = exercise
-        self.left = 0  # of the budget
-        self.longest_call = 0  # of the last program that was run
-        self._rounds = self._allowed = 0
+        self.budget = 0  # the rounds that may still be spent
+        self.longest_call = 0  # in rounds, of the last program that was run
+        self._rounds = self._allowed = 0  # used by the running call, and allowed to it
         self._globals: dict[str, Any] = {}
         self.metering = Metering()
         used = globals_used(namespace[exercise.name])
@@ -67,9 +75,10 @@ class Evaluator:
                 self._names[name] = self._charged(value)
 
     def charge(self, work: int) -> None:
-        if self.left < 0:
+        """Take work from the budget. Raises OutOfWork if the budget was already spent."""
+        if self.budget < 0:
             raise OutOfWork
-        self.left -= work
+        self.budget -= work
 
     def run(
         self,
@@ -79,25 +88,28 @@ class Evaluator:
         exercise: Exercise | None = None,
         **tools: Any,
     ) -> Iterator[Failure | None]:
-        """What comes of each case, for as long as it is asked. `rounds` limits the first."""
+        """Yield the failure in each case, or None for a pass. `rounds` limits the first case."""
         exercise = exercise or self.exercise
-        self._rounds, self._allowed, self.longest_call = 0, MOST_ROUNDS, 0
+        self._rounds = self.longest_call = 0
+        self._allowed = MOST_ROUNDS
         names = self._defined(tree, tools)
         random.seed(0)
         for case in cases:
             usual = MOST_ROUNDS + MORE_FOR_EACH_ITEM * size_of(case.arguments.values())
-            self._rounds, self._allowed, rounds = 0, rounds or usual, None
-            if isinstance(names[exercise.name], type):  # its calls cannot be seen
-                self.left -= 4 * PRICE_OF_A_CALL
+            self._rounds = 0
+            self._allowed = rounds or usual
+            rounds = None
+            if isinstance(names[exercise.name], type):
+                self.budget -= PRICE_OF_A_SCRIPT
             if any(isinstance(each, File) for each in case.arguments.values()):
-                self.left -= PRICE_OF_A_FOLDER
+                self.budget -= PRICE_OF_A_FOLDER
             failure = try_cases(exercise, names, [case], BACKSTOP)
             self.longest_call = max(self.longest_call, self._rounds)
             if failure and (fault := failure.fault):
                 if fault.kind == "interrupted":
                     raise KeyboardInterrupt
                 if fault.kind in ("endless", "stalled"):
-                    self.left -= PRICE_OF_THE_BACKSTOP
+                    self.budget -= PRICE_OF_THE_BACKSTOP
             yield failure
 
     def _defined(self, tree: ast.Module, tools: dict[str, Any]) -> dict[str, Any]:
@@ -107,7 +119,8 @@ class Evaluator:
         names.clear()
         names.update(self._names, **tools)
         with suppress(Exception):  # a list of widgets, say, cannot be copied
-            names |= deepcopy(self._data) if self._data else {}
+            if self._data:
+                names |= deepcopy(self._data)
         try:
             exec(compile(self.metering.metered(tree), "<edited>", "exec"), names)
         except (Exception, Overrun):
@@ -115,27 +128,27 @@ class Evaluator:
         answer = names[name]
 
         def judged(*arguments: Any, **options: Any) -> Any:
-            """Its faults have no lines, since reading a traceback costs more than most calls."""
-            self.longest_call, self._rounds = max(self.longest_call, self._rounds), 0
-            self.left -= PRICE_OF_A_CALL
+            """Call the answer, and charge for it. An error gets no lines: finding them is slow."""
+            self.longest_call = max(self.longest_call, self._rounds)
+            self._rounds = 0
+            self.budget -= PRICE_OF_A_CALL
             try:
                 result = answer(*arguments, **options)
-                self.left -= _price_of([result, *arguments])
+                self.budget -= _price_of([result, *arguments])
             except (Overrun, RecursionError):
-                self.left -= PRICE_OF_AN_OVERRUN
+                self.budget -= PRICE_OF_AN_OVERRUN
                 raise Stopped(_OVERRUN) from None
             except Exception as error:
                 kind = type(error).__name__
-                raise Stopped(
-                    Fault(f"{kind}: {error}", error=kind, classes=classes_of(error))
-                ) from None
+                fault = Fault(f"{kind}: {error}", error=kind, classes=classes_of(error))
+                raise Stopped(fault) from None
             return result
 
         judged.__wrapped__ = answer  # type: ignore[attr-defined]
         return names if isinstance(answer, type) else names | {name: judged}
 
     def _spend(self, rounds: int) -> None:
-        self.left -= rounds
+        self.budget -= rounds
         self._rounds += rounds
         if self._rounds > self._allowed:
             raise Overrun
@@ -158,12 +171,10 @@ def _count_statements(block: list[Any]) -> int:
     return len(block) + sum(_count_statements(each) for each in inner if each)
 
 
-MOST_ITEMS = 20_000  # in one value, or bits in one number
-
 _ROUND = statement("_kit_spend(1)")
-# A `while` may never end, and its count must end it well before the clock, whatever it calls.
-_DEAR_ROUND = statement("_kit_spend(12)")
-_WEIGH = statement("_kit_weigh()")
+# A `while` may never end. Its rounds cost more, so that counting ends it before the backstop does.
+_WHILE_ROUND = statement("_kit_spend(12)")
+_SIZE_CHECK = statement("_kit_check_sizes()")
 _CHECKED_SIGNS = {ast.Mult: "_kit_times", ast.Pow: "_kit_power"}
 _LEAVES = (ast.Name, ast.Constant, ast.expr_context, ast.operator, ast.cmpop)
 _BLOCKS = {"body", "orelse", "handlers", "finalbody"}
@@ -182,42 +193,47 @@ def size_of(values: Iterable[Any]) -> int:
     return size
 
 
-def _weight(value: Any) -> int:
+def _length(value: Any) -> int:
     if type(value) is int:
         return value.bit_length()
     return len(value) if type(value) in (str, list, tuple) else 0
 
 
-def _weigh(*values: Any) -> None:
-    if max(map(_weight, values), default=0) > MOST_ITEMS:
+def _check_sizes(*values: Any) -> None:
+    if max(map(_length, values), default=0) > LARGEST_VALUE:
         raise Overrun
 
 
 def _times(left: Any, right: Any) -> Any:
+    """`left * right`, unless that would make a huge list or text, as `[0] * 10**9` would."""
     if type(left) is not type(right):
         count, items = (left, right) if type(left) is int else (right, left)
-        if type(count) is int and count * _weight(items) > MOST_ITEMS:
+        if type(count) is int and count * _length(items) > LARGEST_VALUE:
             raise Overrun
     return left * right
 
 
 def _power(left: Any, right: Any) -> Any:
-    if type(right) is int and right * _weight(left) > MOST_ITEMS:
+    if type(right) is int and right * _length(left) > LARGEST_VALUE:
         raise Overrun
     return left**right
 
 
-CHECKS = {"_kit_weigh": _weigh, "_kit_times": _times, "_kit_power": _power}
+CHECKS = {"_kit_check_sizes": _check_sizes, "_kit_times": _times, "_kit_power": _power}
 
 
 class Metering:
-    """Makes a program count its own work. It remembers nodes, since edited copies share most."""
+    """Adds calls to a program that count its rounds, and that refuse huge values.
+
+    Metered nodes are cached, since an edited copy shares most of its nodes with the original.
+    """
 
     def __init__(self) -> None:
         self._remembered: dict[ast.AST, Any] = {}
         self._known = self._remembered
 
     def remember(self, tree: ast.Module) -> None:
+        """Cache an unedited program's nodes for good. Those of a copy are dropped after use."""
         self._known = self._remembered
         self._block(tree.body)
 
@@ -236,26 +252,26 @@ class Metering:
             name: self._block(value) if name in _BLOCKS else self._expression(value)
             for name, value in ast.iter_fields(line)
         }
-        twin = changed(line, **fields)
+        copy = changed(line, **fields)
         match line:
             case ast.FunctionDef(args=ast.arguments(args=parameters)):
-                names = [changed(_WEIGH.value.func, id=each.arg) for each in parameters]
-                twin.body = [_ROUND, _weighing(*names), *twin.body]
+                names = [changed(_SIZE_CHECK.value.func, id=each.arg) for each in parameters]
+                copy.body = [_ROUND, _size_check(*names), *copy.body]
             case ast.For():
-                twin.body = [_ROUND, *twin.body]
+                copy.body = [_ROUND, *copy.body]
             case ast.While():
-                twin.body = [_DEAR_ROUND, *twin.body]
+                copy.body = [_WHILE_ROUND, *copy.body]
             case ast.AugAssign(target, ast.Mult() | ast.Pow() as sign, amount):
                 return [
                     statement(f"_0 = {_CHECKED_SIGNS[type(sign)]}(_0, _1)", target, amount),
-                    _weighing(target),
+                    _size_check(target),
                 ]
             case ast.AugAssign(grown) | ast.Expr(ast.Call(ast.Attribute(grown, "extend"))):
-                return [twin, _weighing(grown)]
+                return [copy, _size_check(grown)]
             case ast.Assign([grown], ast.BinOp() | ast.Call() | ast.JoinedStr()):
                 if not isinstance(grown, ast.Tuple | ast.List):
-                    return [twin, _weighing(grown)]
-        return [twin]
+                    return [copy, _size_check(grown)]
+        return [copy]
 
     def _expression(self, node: Any) -> Any:
         if isinstance(node, list):
@@ -264,14 +280,14 @@ class Metering:
             return node
         if node not in self._known:
             fields = {name: self._expression(each) for name, each in ast.iter_fields(node)}
-            twin = changed(node, **fields)
-            if isinstance(twin, ast.BinOp) and (check := _CHECKED_SIGNS.get(type(twin.op))):
-                call = statement(f"{check}(_0, _1)", twin.left, twin.right).value
-                twin = ast.copy_location(call, node)
-            self._known[node] = twin
+            copy = changed(node, **fields)
+            if isinstance(copy, ast.BinOp) and (check := _CHECKED_SIGNS.get(type(copy.op))):
+                call = statement(f"{check}(_0, _1)", copy.left, copy.right).value
+                copy = ast.copy_location(call, node)
+            self._known[node] = copy
         return self._known[node]
 
 
-def _weighing(*targets: ast.expr) -> Any:
+def _size_check(*targets: ast.expr) -> Any:
     values = [changed(each, ctx=ast.Load()) if hasattr(each, "ctx") else each for each in targets]
-    return changed(_WEIGH, value=changed(_WEIGH.value, args=values))
+    return changed(_SIZE_CHECK, value=changed(_SIZE_CHECK.value, args=values))

@@ -1,6 +1,7 @@
-"""Edits of a question or a calculation: its sign, its brackets, its order, a term too many.
+"""Edits of a condition or a calculation: its sign, its brackets, its order, a term too many.
 
-Each yields what might have been meant at one node. This folder's `__init__` says more.
+An edit is named for a mistake. Given one node of the student's syntax tree, it yields what might
+have been meant there. `draft.watch` has the values that each node had in the failing case.
 """
 
 import ast
@@ -13,7 +14,7 @@ from snake_lessons.engine.repair.program import changed, expression, is_same, qu
 from snake_lessons.engine.values import noun_for, plain, same
 
 _EQUALITIES = (ast.Eq, ast.NotEq)
-_ORDERS = (*_EQUALITIES, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
+_COMPARISONS = (*_EQUALITIES, ast.Lt, ast.LtE, ast.Gt, ast.GtE)
 _OTHER_SIGNS: dict[type, tuple[type, ...]] = {
     ast.Eq: (ast.NotEq, ast.In),
     ast.NotEq: (ast.Eq, ast.NotIn),
@@ -22,19 +23,19 @@ _OTHER_SIGNS: dict[type, tuple[type, ...]] = {
     ast.Is: (ast.IsNot, ast.Eq),
     ast.IsNot: (ast.Is, ast.NotEq),
 }
-MOST_TERMS = 5
-_SIGNS = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
+MOST_TERMS = 5  # a longer calculation can be bracketed in too many ways
+_ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.FloorDiv, ast.Mod)
 
 
 def wrong_comparison(node: Any, draft: Draft) -> Guesses:
     if not isinstance(node, ast.Compare) or not draft.watch.values(node):
         return
     for index, sign in enumerate(map(type, node.ops)):
-        others = _OTHER_SIGNS.get(sign, _ORDERS)
+        others = _OTHER_SIGNS.get(sign, _COMPARISONS)
         if sign in _EQUALITIES and draft.watch.holds(node.comparators[index], int, float):
-            others = _ORDERS
+            others = _COMPARISONS
         elif sign in _EQUALITIES and draft.watch.holds(node.comparators[index], str):
-            others = others[:1]
+            others = _EQUALITIES
         for other in [each for each in others if each is not sign]:
             compared = changed(node, ops=[*node.ops[:index], other(), *node.ops[index + 1 :]])
             is_widened = sign is ast.Eq and other in (ast.LtE, ast.GtE)
@@ -42,6 +43,7 @@ def wrong_comparison(node: Any, draft: Draft) -> Guesses:
 
 
 def opposite_question(node: Any, draft: Draft) -> Guesses:
+    """Add or remove a `not`, or swap True and False."""
     parent = draft.program.parents[node]
     match node:
         case ast.UnaryOp(ast.Not(), question):
@@ -63,12 +65,12 @@ def and_for_or(node: Any, draft: Draft) -> Guesses:
 
 
 def forgotten_case(node: Any, draft: Draft) -> Guesses:
+    """Allow for one more value: add it to `in [...]`, or add `or x == value` to a comparison."""
     match node:
         case ast.Compare(left, [ast.In() | ast.NotIn()], [ast.List() | ast.Tuple() as choices]):
-            for value in draft.watch.values(left)[-1:]:
-                if type(value) in (int, str):
-                    more = changed(choices, elts=[*choices.elts, expression(repr(value))])
-                    yield changed(node, comparators=[more])
+            if draft.watch.holds(left, int, str):
+                seen_last = expression(repr(draft.watch.last_value(left)))
+                yield changed(node, comparators=[changed(choices, elts=[*choices.elts, seen_last])])
         case ast.Compare(left, _, [right, *_]) if draft.watch.values(node):
             is_fixed = isinstance(left, ast.Constant) or getattr(left, "id", "").isupper()
             subject = right if is_fixed else left
@@ -88,8 +90,8 @@ def never_equal(node: Any, draft: Draft) -> Guesses:
                 one, other = pairs[-1]
                 values = {"one": noun_for(one), "other": noun_for(other)}
                 sides = {"left": quoted(left), "right": quoted(right)}
-                words = "never_none" if other is None else ""
-                yield Change(node, {node: expression("not _0", node)}, words, values | sides)
+                sentence = "never_none" if other is None else ""
+                yield Change(node, {node: expression("not _0", node)}, sentence, values | sides)
 
 
 def _can_be_equal(one: Any, other: Any) -> bool:
@@ -106,7 +108,7 @@ def wrong_operator(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.BinOp(_, sign, amount) | ast.AugAssign(_, sign, amount) if draft.has_run(node):
             is_one = isinstance(amount, ast.Constant) and amount.value == 1  # `* 1` means nothing
-            others = _SIGNS[:2] if is_one else _SIGNS
+            others = (ast.Add, ast.Sub) if is_one else _ARITHMETIC
             yield from (changed(node, op=other()) for other in others if other is not type(sign))
         case ast.UnaryOp(ast.USub(), number):
             yield number
@@ -118,9 +120,10 @@ def decimal_division(node: Any, draft: Draft) -> Guesses:
 
 
 def missing_brackets(node: Any, draft: Draft) -> Guesses:
+    """Group a calculation in another way: `a + b * c` as `(a + b) * c`. Likewise `and` and `or`."""
     match node:
         case ast.BinOp() if not isinstance(draft.program.parents[node], ast.BinOp):
-            if len(terms := _terms(node)) < 2 * MOST_TERMS:
+            if len(terms := _terms(node)) < 2 * MOST_TERMS:  # the list has the operations too
                 yield from (each for each in _groupings(terms) if not is_same(each, node))
         case ast.BoolOp(ast.Or(), [*first, ast.BoolOp(ast.And(), [second, *rest]) as both]):
             yield changed(both, values=[changed(node, values=[*first, second]), *rest])
@@ -145,6 +148,7 @@ def _groupings(terms: list[Any]) -> Iterator[Any]:
 
 
 def wrong_way_round(node: Any, draft: Draft) -> Guesses:
+    """Swap the two sides of an operator, or two neighbouring arguments of a call."""
     match node:
         case ast.BinOp(left, op, right):
             if not isinstance(op, ast.Add | ast.Mult) or not draft.watch.holds(node, int):
@@ -158,10 +162,11 @@ def wrong_way_round(node: Any, draft: Draft) -> Guesses:
 
 
 def needless_term(node: Any, draft: Draft) -> Guesses:
+    """Drop one side of a calculation. Then drop the same term, such as `+ 1`, everywhere."""
     if isinstance(node, ast.BinOp) and draft.watch.holds(node, int, float, str, list, tuple):
         yield Change(node.right, {node: node.left})
         yield Change(node.left, {node: node.right})
         sums = draft.program.all_of(ast.BinOp)
         alike = [each for each in sums if is_same([each.op, each.right], [node.op, node.right])]
-        if node is alike[0] and alike[1:]:
+        if node is alike[0] and len(alike) > 1:
             yield Change(node.right, {each: each.left for each in alike})

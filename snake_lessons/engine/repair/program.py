@@ -1,4 +1,8 @@
-"""A student's answer as a syntax tree, and the tools that read it and make edited copies."""
+"""A student's answer as a syntax tree, and the tools that read it and make edited copies.
+
+Each node has a `cell`, the lines that it was typed in, so that a sentence can quote it. Nodes that
+an edit made are on line 0.
+"""
 
 import ast
 import linecache
@@ -12,26 +16,28 @@ from snake_lessons.engine.source import as_python, defined_in, definition_of, gl
 from snake_lessons.locale import Message
 
 _ANNOTATIONS = {"returns", "annotation"}
-LONGEST_QUOTE = 60
+LONGEST_QUOTE = 60  # characters
 LOOPS = (ast.For, ast.While)
 
 # What takes the place of each node. A statement may give way to several, or to none.
 Swaps = Mapping[Any, ast.AST | list[Any]]
 
 
-def bare(node: Any, cell: list[bytes]) -> Any:
-    """A private copy without annotations and docstrings. Each node can quote from its cell."""
+def simplified(node: Any, cell: list[bytes]) -> Any:
+    """Copy a tree without its annotations and docstrings, and give each node its `cell`."""
     match node:
         case list():
-            items = [bare(each, cell) for each in node]
+            items = [simplified(each, cell) for each in node]
             return [each for each in items if not isinstance(each, ast.Pass)] or items[:1]
         case ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
             return changed(ast.copy_location(ast.Pass(), node), cell=cell)
         case ast.AnnAssign(target, _, ast.expr() as value):
-            return bare(ast.copy_location(ast.Assign([target], value), node), cell)
+            return simplified(ast.copy_location(ast.Assign([target], value), node), cell)
         case ast.AST():
-            fields = {name: bare(each, cell) for name, each in ast.iter_fields(node)}
-            return changed(node, cell=cell, **fields | dict.fromkeys(fields.keys() & _ANNOTATIONS))
+            fields = {name: simplified(each, cell) for name, each in ast.iter_fields(node)}
+            for name in fields.keys() & _ANNOTATIONS:
+                fields[name] = None
+            return changed(node, cell=cell, **fields)
     return node
 
 
@@ -42,7 +48,7 @@ def _lines_of(filename: str) -> list[bytes]:
 
 
 class Program:
-    """The answer, after the helpers of its own that it uses. Its tree is never changed."""
+    """The student's helper functions, and then the answer. The tree is never changed."""
 
     def __init__(self, tree: ast.Module) -> None:
         self.tree = tree
@@ -53,10 +59,13 @@ class Program:
     def of(cls, name: str, namespace: dict[str, Any], exercises: Container[str]) -> "Program":
         """The program of the answer with this name. It is empty if the source is unknown."""
         used = globals_used(namespace[name])
-        names = [*(each for each in used if each not in exercises and each != name), name]
-        theirs = [namespace[each] for each in names if defined_in(namespace, namespace.get(each))]
-        found = filter(None, map(definition_of, theirs))
-        definitions = [bare(node, _lines_of(cell)) for cell, node in found if node.name in names]
+        names = [*(helper for helper in used if helper not in exercises and helper != name), name]
+        definitions = []
+        for value in map(namespace.get, names):
+            if defined_in(namespace, value) and (found := definition_of(value)):
+                filename, node = found
+                if node.name in names:
+                    definitions.append(simplified(node, _lines_of(filename)))
         has_the_answer = definitions and definitions[-1].name == name
         return cls(ast.Module(definitions if has_the_answer else [], []))
 
@@ -92,8 +101,8 @@ class Program:
     def statement_of(self) -> dict[ast.AST, Any]:
         return {node: self.nearest(node, ast.stmt) for node in self.parents}
 
-    def twins_of(self, node: ast.AST) -> list[Any]:
-        """All that is the same code in the same function, itself included."""
+    def occurrences_of(self, node: ast.AST) -> list[Any]:
+        """List the nodes in this node's function that are the same code, itself included."""
         same = (each for each in self.nodes if is_same(each, node))
         return [each for each in same if self.function_of(each) is self.function_of(node)]
 
@@ -129,47 +138,51 @@ class Program:
         return Counter(n.id for n in self.all_of(ast.Name) if isinstance(n.ctx, ast.Store))
 
     def point_at(self, node: Any, kind: str, /, **values: Any) -> Message:
-        """A sentence that may quote this node, and give its function and its line."""
-        *_, definition, _ = self.around(node)
+        """Make a sentence about a node. It may use {function}, {line}, {code} and {whole}."""
+        *_, definition, _module = self.around(node)
         place = {"function": definition.name, "line": node.lineno, "code": quoted(node)}
-        around = takewhile(lambda each: not isinstance(each, ast.stmt), self.around(node))
-        parts = [quoted(each) for each in around if hasattr(each, "lineno")]
+        # `whole` is the statement. If that is too long, it is the most that fits around the node.
+        around = takewhile(lambda outer: not isinstance(outer, ast.stmt), self.around(node))
+        parts = [quoted(outer) for outer in around if hasattr(outer, "lineno")]
         uncut = [part for part in parts[1:] if not part.endswith(" ...")]
         whole = quoted(self.statement_of[node])
         place["whole"] = uncut[-1] if uncut and whole.endswith(" ...") else whole
         return Message(kind, **place | values)
 
     def edited(self, swaps: Swaps) -> ast.Module:
-        """A tree that shares with this one all that the swaps leave alone."""
+        """Return a tree with the swaps made. Only the swapped nodes' ancestors are copied."""
         touched = {each for node in swaps for each in self.around(node)}
         waiting = dict(swaps)
 
-        def rebuilt(node: Any) -> Any:
+        def swapped(node: Any) -> Any:
             new = waiting.pop(node, node)
-            return list(map(searched, new)) if isinstance(new, list) else searched(new)
+            return list(map(rebuilt, new)) if isinstance(new, list) else rebuilt(new)
 
-        def searched(node: Any) -> Any:
+        def rebuilt(node: Any) -> Any:
+            """Copy the node, if any swap is still to be made among its children."""
+            if not waiting:
+                return node
             fields = {}
-            for name, value in vars(node).items() if waiting else []:
+            for name, value in vars(node).items():
                 if isinstance(value, ast.AST) and value in touched:
-                    fields[name] = rebuilt(value)
+                    fields[name] = swapped(value)
                 elif isinstance(value, list) and not touched.isdisjoint(value):
-                    items = _flat(rebuilt(each) if each in touched else each for each in value)
+                    items = flattened(swapped(item) if item in touched else item for item in value)
                     fields[name] = items or ([statement("pass")] if name == "body" else [])
             return changed(node, **fields) if fields else node
 
-        return searched(self.tree)  # type: ignore[no-any-return]
+        return rebuilt(self.tree)  # type: ignore[no-any-return]
 
 
-def _flat(items: Iterable[Any]) -> list[Any]:
+def flattened(items: Iterable[Any]) -> list[Any]:
     return [each for item in items for each in (item if isinstance(item, list) else [item])]
 
 
 def changed(node: Any, **fields: Any) -> Any:
     """A copy of one node, with some fields replaced."""
-    twin = ast.AST.__new__(type(node))
-    vars(twin).update(vars(node), **fields)
-    return twin
+    copy = ast.AST.__new__(type(node))
+    vars(copy).update(vars(node), **fields)
+    return copy
 
 
 @lru_cache(maxsize=2048)
@@ -182,7 +195,7 @@ def _parsed(text: str) -> ast.stmt:
 
 
 def statement(text: str, *parts: ast.AST) -> Any:
-    """New code, on no line. `_0`, `_1` and so on stand for the parts."""
+    """Parse new code, with the parts in place of `_0`, `_1`...: `statement("return _0", node)`."""
     places = {f"_{number}": part for number, part in enumerate(parts)}
 
     def filled(node: Any) -> Any:
@@ -214,7 +227,8 @@ def quoted(node: Any) -> str:
     lines[-1] = lines[-1][: last.end_col_offset]
     lines[0] = lines[0][node.col_offset :]
     text = " ".join(line.decode().strip() for line in lines)
-    text += ")" * (text.count("(") - text.count(")")) if last is not node else ""  # as in `if (x):`
+    if last is not node:  # in `if (x):`, the condition's node ends before its bracket
+        text += ")" * (text.count("(") - text.count(")"))
     return text if len(text) <= LONGEST_QUOTE else f"{text[:LONGEST_QUOTE]} ..."
 
 

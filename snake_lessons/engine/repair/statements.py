@@ -1,6 +1,7 @@
 """Edits of whole lines: one that stands in the wrong place, should not be there, or is missing.
 
-Each yields what might have been meant at one node. This folder's `__init__` says more.
+An edit is named for a mistake. Given one node of the student's syntax tree, it yields what might
+have been meant there. In a `Change`, {node: [lines]} replaces a statement, and {node: []} drops it.
 """
 
 import ast
@@ -19,13 +20,14 @@ from snake_lessons.engine.repair.program import (
 )
 from snake_lessons.engine.repair.uses import arguments_for
 
+MOST_LINES_INDENTED = 3  # by one edit
 _STEPS = (ast.Assign, ast.AugAssign, ast.Expr)
 _EXITS = (ast.Return, ast.Break, ast.Continue)
 _COMPOUND = (ast.If, *LOOPS)
 
 
 def _blocks_around(node: ast.stmt, draft: Draft) -> Iterator[Any]:
-    """The ifs and loops that it could be moved out of, innermost first. An `elif` is none."""
+    """Yield the ifs and loops around a line, innermost first. An `elif` is part of its `if`."""
     for outer in list(draft.program.around(node))[1:]:
         if not isinstance(outer, _COMPOUND):
             return
@@ -42,22 +44,23 @@ def _chain_from(node: ast.If, draft: Draft) -> list[Any]:
 
 
 def _moved(lines: list[Any], after: ast.stmt) -> dict[Any, list[Any]]:
+    """Return the swaps that move these lines to just after another statement."""
     return {line: [] for line in lines} | {after: [after, *map(changed, lines)]}
 
 
 def return_inside_loop(node: Any, draft: Draft) -> Guesses:
     """Let a loop go on past a `return` that stands in the loop itself, or under an `else`."""
-    if not _is_under_a_question(node, draft):
+    if not _is_under_an_if(node, draft):
         yield from _loop_goes_on(node, draft)
 
 
 def return_at_the_first_match(node: Any, draft: Draft) -> Guesses:
     """Let a loop go on past a `return` under an `if`. That `if` is more often to blame."""
-    if _is_under_a_question(node, draft):
+    if _is_under_an_if(node, draft):
         yield from _loop_goes_on(node, draft)
 
 
-def _is_under_a_question(node: Any, draft: Draft) -> bool:
+def _is_under_an_if(node: Any, draft: Draft) -> bool:
     parent = draft.program.parents[node]
     return isinstance(parent, ast.If) and node in parent.body
 
@@ -66,14 +69,14 @@ def _loop_goes_on(node: Any, draft: Draft) -> Guesses:
     """The ways to go on past a `return` or a `break` that did cut a loop short."""
     if not isinstance(node, ast.Return | ast.Break) or not draft.has_run(node):
         return
-    words = "break_too_soon" if isinstance(node, ast.Break) else "return_inside_loop"
+    sentence = "break_too_soon" if isinstance(node, ast.Break) else "return_inside_loop"
     for loop in (each for each in _blocks_around(node, draft) if isinstance(each, LOOPS)):
-        yield Change(node, {node: statement("continue")}, words)
+        yield Change(node, {node: statement("continue")}, sentence)
         if isinstance(node, ast.Return):
-            yield Change(node, _moved([node], after=loop), words)
+            yield Change(node, _moved([node], after=loop), sentence)
         match node, draft.program.function_of(node).body[-1]:
             case ast.Return(ast.expr() as found), ast.Return(ast.Name() as kept):
-                yield Change(node, {node: statement("_0 = _1", kept, found)}, words)
+                yield Change(node, {node: statement("_0 = _1", kept, found)}, sentence)
 
 
 def indented_too_far(node: Any, draft: Draft) -> Guesses:
@@ -87,10 +90,10 @@ def indented_too_far(node: Any, draft: Draft) -> Guesses:
         return
     for outer in _blocks_around(node, draft):
         if outer.end_lineno == rest[-1].end_lineno:
-            words = "inside_the_loop" if isinstance(outer, LOOPS) else "inside_the_if"
-            words = "return_out_of_reach" if isinstance(node, ast.Return) else words
-            swaps = _moved(rest, after=outer)
-            yield Change(node, swaps, words, {"opening": quoted(outer)})
+            sentence = "inside_the_loop" if isinstance(outer, LOOPS) else "inside_the_if"
+            if isinstance(node, ast.Return):
+                sentence = "return_out_of_reach"
+            yield Change(node, _moved(rest, after=outer), sentence, {"opening": quoted(outer)})
 
 
 def not_indented(node: Any, draft: Draft) -> Guesses:
@@ -104,23 +107,23 @@ def not_indented(node: Any, draft: Draft) -> Guesses:
         last = blocks_of(above)[-1][-1]
         if isinstance(last, _EXITS):
             return  # a line after that would never run, which is no more than taking it out
-        for count in range(1, min(3, len(block) - index) + 1):
+        for count in range(1, min(MOST_LINES_INDENTED, len(block) - index) + 1):
             moved = block[index : index + count]
             if isinstance(moved[-1], ast.Return):
                 break
             swaps = _moved(moved, after=last)
-            words = "outside_the_loop" if isinstance(above, LOOPS) else "outside_the_if"
-            yield Change(node, swaps, words, {"opening": quoted(above)})
+            sentence = "outside_the_loop" if isinstance(above, LOOPS) else "outside_the_if"
+            yield Change(node, swaps, sentence, {"opening": quoted(above)})
         above = last
 
 
 def reset_in_the_loop(node: Any, draft: Draft) -> Guesses:
+    """Move a line such as `total = 0` out of its loop, to just before it."""
     match node:
         case ast.Assign([ast.Name(name)], value) if draft.has_run(node):
             for loop in _blocks_around(node, draft):
-                if isinstance(loop, LOOPS) and not {*names_in(value)} & {
-                    *names_in(loop, ast.Store)
-                }:
+                is_constant = set(names_in(value)).isdisjoint(names_in(loop, ast.Store))
+                if isinstance(loop, LOOPS) and is_constant:
                     swaps = {node: [], loop: [changed(node), loop]}
                     yield Change(node, swaps, values={"name": name})
 
@@ -143,12 +146,12 @@ def wrong_order(node: Any, draft: Draft) -> Guesses:
     block = [each for each in draft.program.block_of(node) if not isinstance(each, _EXITS)]
     index = block.index(node)
     earlier = takewhile(lambda other: not _needs(node, other, draft), block[:index][::-1])
-    for other in list(earlier)[:0:-1]:  # its neighbour moves past it in its own turn
+    for other in reversed(list(earlier)[1:]):  # not its neighbour, which gets its turn to move down
         if draft.has_run(other):
             yield _reordered(node, other, [changed(node), other])
-    later = takewhile(lambda other: not _needs(other, node, draft), block[index + 1 :])
-    for other in later if draft.has_run(node) else []:
-        yield _reordered(node, other, [other, changed(node)])
+    if draft.has_run(node):
+        for other in takewhile(lambda other: not _needs(other, node, draft), block[index + 1 :]):
+            yield _reordered(node, other, [other, changed(node)])
 
 
 def _needs(line: ast.stmt, earlier: ast.stmt, draft: Draft) -> bool:
@@ -159,26 +162,24 @@ def _needs(line: ast.stmt, earlier: ast.stmt, draft: Draft) -> bool:
     return any(draft.program.times_set[name] == 1 for name in made & {*names_in(line, ast.Load)})
 
 
-def _reordered(node: ast.stmt, other: ast.stmt, pair: list[Any]) -> Change:
-    words = "branch_order" if isinstance(node, ast.If) and isinstance(other, ast.If) else ""
-    first, second = sorted([node, other], key=lambda each: each.lineno)
-    values: dict[str, object] = {"first": first.lineno, "second": second.lineno}
+def _reordered(node: Any, other: Any, pair: list[Any]) -> Change:
+    """Move a line beside another, where `pair` is the two in their new order."""
+    first, second = sorted([node, other], key=lambda line: line.lineno)
+    values = {"first": first.lineno, "second": second.lineno}
     values |= {"one": quoted(first), "other": quoted(second)}
-    return Change(
-        first.test if isinstance(first, ast.If) and words else node,
-        {node: [], other: pair},
-        words,
-        values,
-    )
+    swaps = {node: [], other: pair}
+    if isinstance(node, ast.If) and isinstance(other, ast.If):
+        return Change(first.test, swaps, "branch_order", values)
+    return Change(node, swaps, values=values)
 
 
 def branch_order(node: Any, draft: Draft) -> Guesses:
-    """Ask the questions of an `if` and its `elif`s in another order."""
+    """Test the conditions of an `if` and its `elif`s in another order."""
     if not isinstance(node, ast.If) or draft.program.is_an_elif(node) or not draft.has_run(node):
         return
     chain = _chain_from(node, draft)
     taken = [each for each in chain[:-1] if draft.has_run(each.body[0])]
-    orders = [(each, chain[::-1]) for each in taken[:1]]
+    orders = [(taken[0], chain[::-1])] if taken else []  # the branch to blame, and the new order
     for branch in taken:
         index = chain.index(branch)
         for later in chain[index + 1 :]:
@@ -192,22 +193,23 @@ def branch_order(node: Any, draft: Draft) -> Guesses:
 
 
 def if_for_elif(node: Any, draft: Draft) -> Guesses:
+    """Join separate `if`s into one chain with `elif`."""
     if not isinstance(node, ast.If) or draft.program.is_an_elif(node) or not draft.has_run(node):
         return
     block = draft.program.block_of(node)
-    run = [node]
+    joined = [node]
     for later in block[block.index(node) + 1 :]:
-        if not isinstance(later, ast.If) or run[-1].orelse:
+        if not isinstance(later, ast.If) or joined[-1].orelse:
             break
-        run.append(later)
+        joined.append(later)
         chain = changed(later)
-        for branch in reversed(run[:-1]):
+        for branch in reversed(joined[:-1]):
             chain = changed(branch, orelse=[chain])
-        yield Change(later.test, {each: [] for each in run[1:]} | {node: chain})
+        yield Change(later.test, {each: [] for each in joined[1:]} | {node: chain})
 
 
 def elif_for_if(node: Any, draft: Draft) -> Guesses:
-    """A chain of branches becomes so many separate `if`s."""
+    """Split a chain of `elif`s into separate `if`s."""
     if isinstance(node, ast.If) and not draft.program.is_an_elif(node) and draft.has_run(node):
         *chain, last = _chain_from(node, draft)
         if chain:
@@ -222,10 +224,10 @@ def needless_branch(node: Any, draft: Draft) -> Guesses:
 
 def needless_line(node: Any, draft: Draft) -> Guesses:
     if isinstance(node, (*_STEPS, *_EXITS, *LOOPS)) and draft.has_run(node):
-        if isinstance(node, ast.Expr) and draft.program.twins_of(node.value)[1:]:
+        if isinstance(node, ast.Expr) and len(draft.program.occurrences_of(node.value)) > 1:
             yield Change(node.value, {node: []}, "called_twice")
         else:
-            yield []
+            yield []  # nothing in its place
 
 
 def missing_step(node: Any, draft: Draft) -> Guesses:
@@ -245,11 +247,12 @@ def never_updated(node: Any, draft: Draft) -> Guesses:
     """Update, inside a loop, a variable that the loop needs but that keeps its first value."""
     if not isinstance(node, LOOPS) or not draft.has_run(node):
         return
-    block, changing = draft.program.block_of(node), names_in(node, ast.Store)
+    block = draft.program.block_of(node)
+    changing = names_in(node, ast.Store)
     prepared = [line for line in block[: block.index(node)] if isinstance(line, ast.Assign)]
     names = [name for line in prepared for name in names_in(line.targets[0], ast.Store)]
-    asked = names_in(node.test) if isinstance(node, ast.While) else []
-    names += asked if {*asked}.isdisjoint(changing) else []
+    if isinstance(node, ast.While) and set(names_in(node.test)).isdisjoint(changing):
+        names += names_in(node.test)
     simple = draft.variables_holding((int, float, str, tuple, type(None)), node)
     ends = [each.body[-1] for each in ast.walk(node) if isinstance(each, (ast.If, *LOOPS))]
     for name in [each for each in dict.fromkeys(names) if each in simple and each not in changing]:

@@ -1,6 +1,7 @@
 """Edits of how a function, a variable or a list is used: a call that is missing, the wrong end.
 
-Each yields what might have been meant at one node. This folder's `__init__` says more.
+An edit is named for a mistake. Given one node of the student's syntax tree, it yields what might
+have been meant there. `draft.watch` has the values that each node had in the failing case.
 """
 
 import ast
@@ -31,13 +32,15 @@ def arguments_for(function: Any, variables: list[str]) -> str:
 
 
 def never_called(node: Any, draft: Draft) -> Guesses:
+    """Add the brackets to a function that is only named, as in `if is_empty:`."""
     parent = draft.program.parents[node]
     if getattr(parent, "func", None) is node or isinstance(parent, ast.keyword | ast.Attribute):
         return
     is_a_variable = getattr(node, "id", None) in draft.program.variables(node)
     if isinstance(node, ast.Name | ast.Attribute) and not is_a_variable:
-        for function in filter(inspect.isroutine, draft.watch.values(node)[:1]):
-            arguments = arguments_for(function, draft.program.variables(node))
+        values = draft.watch.values(node)
+        if values and inspect.isroutine(values[0]):
+            arguments = arguments_for(values[0], draft.program.variables(node))
             yield expression(f"_0({arguments})", node)
 
 
@@ -58,22 +61,25 @@ def prints_its_answer(node: Any, draft: Draft) -> Guesses:
 
 
 def result_unused(node: Any, draft: Draft) -> Guesses:
+    """Store or return a value that a line works out and throws away."""
     if not isinstance(node, ast.Expr):
         return
     if any(value is not None for value in draft.watch.values(node.value)):
         variables = draft.program.variables(node)
         names = [each for each in names_in(node) if each in variables]
-        stored = [e for e in draft.program.all_of(ast.Attribute) if isinstance(e.ctx, ast.Store)]
-        names += filter(None, [getattr(draft.watch.error, "name", None)])  # one that is missing
+        if missing := getattr(draft.watch.error, "name", None):
+            names.append(missing)
+        attributes = draft.program.all_of(ast.Attribute)
+        stored = [attribute for attribute in attributes if isinstance(attribute.ctx, ast.Store)]
         for name in dict.fromkeys([*names, *map(ast.unparse, stored)]):
             yield statement(f"{name} = _0", node.value)
         yield statement("return _0", node.value)
 
 
 def called_twice(node: Any, draft: Draft) -> Guesses:
-    """Keeps the first call's result for the second. That matters if a call does something."""
+    """Reuse the first call's result in place of a second call, which may have had an effect."""
     if isinstance(node, ast.Call) and draft.watch.values(node):
-        [first, *later] = draft.program.twins_of(node)
+        [first, *later] = draft.program.occurrences_of(node)
         if node is first and later:
             swaps = {each: expression("kept_") for each in later}
             swaps[node] = expression("(kept_ := _0)", node)
@@ -83,7 +89,7 @@ def called_twice(node: Any, draft: Draft) -> Guesses:
 def asked_twice(node: Any, draft: Draft) -> Guesses:
     """An earlier exercise is called in a question, and again in the next, or on its own."""
     if isinstance(node, ast.Call) and draft.is_an_exercise(node.func):
-        lines = [draft.program.statement_of[each] for each in draft.program.twins_of(node)]
+        lines = [draft.program.statement_of[each] for each in draft.program.occurrences_of(node)]
         if all(isinstance(line, ast.If | ast.While | ast.Expr) for line in lines):
             yield from called_twice(node, draft)
 
@@ -97,29 +103,33 @@ def method_without_self(node: Any, draft: Draft) -> Guesses:
 
 
 def forgot_self(node: Any, draft: Draft) -> Guesses:
+    """Put `self.` before a name that is one of the class's attributes or methods."""
     if not isinstance(node, ast.Name) or not draft.program.nearest(node, ast.ClassDef):
         return
     attributes = [each.attr for each in draft.program.all_of(ast.Attribute)]
     methods = [each.name for each in draft.program.all_of(ast.FunctionDef)]
     if node.id in [*attributes, *methods] or f".{node.id}" in draft.case.text(""):
-        owned, twins = expression(f"self.{node.id}"), draft.program.twins_of(node)
+        with_self = expression(f"self.{node.id}")
+        uses = draft.program.occurrences_of(node)
         # `size = self.size` is right, so the place to look is the next line that sets it.
-        setters = [each for each in twins[1:] if isinstance(each.ctx, ast.Store)]
-        is_a_copy = ast.unparse(draft.program.parents[twins[0]]) == f"{node.id} = self.{node.id}"
-        place = setters[0] if is_a_copy and setters else twins[0]
-        if node is place and twins[1:] and node.id not in draft.program.parameters(node):
-            yield Change(node, {each: changed(owned, ctx=each.ctx) for each in twins})
-        yield changed(owned, ctx=node.ctx)
+        setters = [each for each in uses[1:] if isinstance(each.ctx, ast.Store)]
+        is_a_copy = ast.unparse(draft.program.parents[uses[0]]) == f"{node.id} = self.{node.id}"
+        place = setters[0] if is_a_copy and setters else uses[0]
+        if node is place and len(uses) > 1 and node.id not in draft.program.parameters(node):
+            yield Change(node, {each: changed(with_self, ctx=each.ctx) for each in uses})
+        yield changed(with_self, ctx=node.ctx)
 
 
 def overwritten(node: Any, draft: Draft) -> Guesses:
-    """Keep a pair of variables that a later line takes for something else, and put them back."""
+    """Save variables such as `x, y` that a later line reuses, and restore them where needed."""
     if not isinstance(node, ast.Tuple) or not isinstance(node.ctx, ast.Store):
         return
-    lines = [draft.program.statement_of[each] for each in draft.program.twins_of(node)]
+    lines = [draft.program.statement_of[each] for each in draft.program.occurrences_of(node)]
     earlier = [each for each in lines if each.lineno < node.lineno and type(each) is ast.Assign]
+    if not earlier:
+        return
     names = ast.unparse(node)
-    for line in draft.program.all_of(ast.Assign, ast.Expr, ast.Return) if earlier else []:
+    for line in draft.program.all_of(ast.Assign, ast.Expr, ast.Return):
         if node.lineno < line.lineno and {*names_in(node)} <= {*names_in(line, ast.Load)}:
             first = earlier[-1]
             kept, back = statement(f"kept_ = {names}"), statement(f"{names} = kept_")
@@ -128,23 +138,22 @@ def overwritten(node: Any, draft: Draft) -> Guesses:
 
 
 def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> list[ast.AST]:
-    """The places in the loop that call one of them on this list. `del` counts as `pop`."""
-    found: list[ast.AST] = []
+    """Find where a loop calls one of these methods on this list. A `del` always counts."""
+    places: list[ast.AST] = []
     for node in ast.walk(loop):
         match node:
-            case ast.Call(ast.Attribute(owner, method)) if method in methods:
-                found += [node] if is_same(owner, items) else []
+            case ast.Call(ast.Attribute(owner, name)) if name in methods and is_same(owner, items):
+                places.append(node)
             case ast.Delete([ast.Subscript(owner)]) if is_same(owner, items):
-                found.append(node)
-    return found
+                places.append(node)
+    return places
 
 
 def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
     match node:
         case ast.For(iter=ast.Call(ast.Name("enumerate"), [items])) | ast.For(iter=items):
-            if draft.watch.holds(items, list, dict) and uses_a_method(
-                node, items, SHRINKING + GROWING
-            ):
+            is_a_collection = draft.watch.holds(items, list, dict)
+            if is_a_collection and uses_a_method(node, items, SHRINKING + GROWING):
                 yield Change(items, {items: expression("list(_0)", changed(items))})
 
 

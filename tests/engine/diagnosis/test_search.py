@@ -249,7 +249,9 @@ def test_the_work_is_counted_and_not_timed(name, monkeypatch):
         charges = []
         with monkeypatch.context() as patch:
             charge = Evaluator.charge
-            patch.setattr(Evaluator, "charge", lambda b, n: (charges.append(b.left), charge(b, n)))
+            patch.setattr(
+                Evaluator, "charge", lambda b, n: (charges.append(b.budget), charge(b, n))
+            )
             return verdict_on(name, source).diagnosis, charges
 
     usual = work_done()
