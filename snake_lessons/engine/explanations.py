@@ -46,6 +46,10 @@ class Crash:
         self.node: Any = nodes[-1] if nodes else None
         self.is_in_a_callee = place.tb_next is not None  # raised inside a library that it called
 
+    @property
+    def parent(self) -> Any:
+        return next(self.around())
+
     def around(self) -> Iterator[Any]:
         """The node's parent, and so on outwards."""
         parents = {part: n for n in ast.walk(self.tree) for part in ast.iter_child_nodes(n)}
@@ -115,8 +119,7 @@ def _about_a_name(crash: Crash, node: Any) -> Message | None:
     """Explain a name that has no value."""
     if not isinstance(node, ast.Name):
         return None
-    name, frame = node.id, crash.frame
-    parent = next(crash.around())
+    name, frame, parent = node.id, crash.frame, crash.parent
     is_called = getattr(parent, "func", None) is node
     attribute = getattr(frame.f_locals.get("self"), name, UNKNOWN)
     if attribute is not UNKNOWN and callable(attribute) is is_called:
@@ -197,7 +200,7 @@ def _operands(crash: Crash) -> list[Any]:
 
     Versions of Python differ on which node of a loop they blame, so each is allowed for.
     """
-    match crash.node, next(crash.around()):
+    match crash.node, crash.parent:
         case ast.Tuple(ctx=ast.Store()) | ast.List(ctx=ast.Store()), parent:
             return [parent.value] if isinstance(parent, ast.Assign) else []
         case (ast.For(iter=items), _) | (ast.ListComp(_, [ast.comprehension(iter=items), *_]), _):
@@ -236,7 +239,7 @@ def _about_an_operand(crash: Crash) -> Message | None:
 
 def _about_a_step(crash: Crash) -> Message | None:
     """Explain a type error by what the line was doing, such as indexing or calling."""
-    match crash.node, next(crash.around()):
+    match crash.node, crash.parent:
         case ast.Attribute(owner, name), _ if crash.value(owner) is not UNKNOWN:
             return _about_an_attribute(crash, owner, name)
         case ast.Subscript(owner, index), _:
@@ -269,7 +272,7 @@ def _about_an_attribute(crash: Crash, owner: ast.expr, name: str) -> Message | N
         return crash.say("misspelt_attribute", owner, name=name, near=near)
     if kind := getattr(type(value), "_when_it_lacks", None):  # a stand-in has a sentence for this
         return Message(kind)
-    is_called = getattr(next(crash.around()), "func", None) is crash.node
+    is_called = getattr(crash.parent, "func", None) is crash.node
     is_a_value = ast.unparse(owner) == "self" and not is_called
     return crash.say("never_stored" if is_a_value else "has_no_such_part", owner, name=name)
 
@@ -289,7 +292,8 @@ def _about_an_index(crash: Crash, owner: ast.expr, index: ast.expr) -> Message |
 
 
 def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> Message | None:
-    function, values = crash.value(called), list(map(crash.value, arguments))
+    function = crash.value(called)
+    values = list(map(crash.value, arguments))
     name, text = ast.unparse(called), str(crash.error)
     if crash.is_in_a_callee:
         return None
@@ -310,10 +314,9 @@ def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> 
 def _about_a_count(crash: Crash, called: ast.expr, function: Any) -> Message:
     """Explain a call with too many values, or too few."""
     name = ast.unparse(called)
-    parent = next(crash.around())
     given = len(crash.node.args)
-    if isinstance(parent, ast.keyword) and not given and inspect.isfunction(function):
-        return Message("called_too_soon", option=parent.arg, name=name)
+    if isinstance(crash.parent, ast.keyword) and not given and inspect.isfunction(function):
+        return Message("called_too_soon", option=crash.parent.arg, name=name)  # as in `key=f()`
     if name.endswith(".append") and given > 1:
         return Message("append_takes_one")
     if isinstance(called, ast.Attribute) and isinstance(crash.value(called.value), type):
@@ -334,6 +337,6 @@ def _why_it_was_called(crash: Crash, called: Any, values: list[Any]) -> str:
             return "number_called"
         case (list() | tuple(), [int()]) | (dict(), [str() | int() | tuple()]):
             return "value_called"
-        case _, [_] if isinstance(next(crash.around()), ast.Expr):
+        case _, [_] if isinstance(crash.parent, ast.Expr):
             return "called_to_set"
     return "no_function"

@@ -79,9 +79,8 @@ def by_result(trial: Trial) -> Problem | None:
     bad_change = wrong_arguments(trial, trial.before.keys() & {subject})
     bad_result = _problem_with_result(trial)
     if bad_change and bad_result and bad_change.got_text is None:  # there is room to show both
-        return replace(
-            bad_change, expected_text=bad_result.expected_text, got_text=bad_result.got_text
-        )
+        expected, got = bad_result.expected_text, bad_result.got_text
+        return replace(bad_change, expected_text=expected, got_text=got)
     if bad_result and not bad_change and not same(trial.before, trial.expected.after):
         after = trial.expected.after.get(subject)  # show that the change itself was right
         return replace(bad_result, expected_grid=after, got_grid=after)

@@ -253,7 +253,8 @@ class Meter:
         if self.ending:  # again and again, until the call gives up
             self._interrupt()
             return
-        frame, now = sys._current_frames().get(self._thread), process_time()
+        frame = sys._current_frames().get(self._thread)
+        now = process_time()
         spent = now - self.counted_until
         self.counted_until = now
         # Added up, since Windows's clock charges even an idle process a whole tick now and then.

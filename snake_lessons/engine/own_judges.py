@@ -11,19 +11,12 @@ from itertools import zip_longest
 from typing import Any
 
 from snake_lessons.engine.exercise import Case, Problem, Trial, ask
-from snake_lessons.engine.judges import (
-    by_changes,
-    by_result,
-    difference,
-    named,
-    unwanted,
-    wrong_arguments,
-)
+from snake_lessons.engine.judges import by_changes, by_result, difference, named, wrong_arguments
 from snake_lessons.engine.own_cases import Version, from_data
 from snake_lessons.engine.pictures import Pictures
 from snake_lessons.engine.runner import problem_from
 from snake_lessons.engine.scripts import Script, by_each_line
-from snake_lessons.engine.values import File, same
+from snake_lessons.engine.values import File, same, written
 from snake_lessons.locale import Message, _
 
 LINES_SHOWN, WIDTH_SHOWN = 12, 120  # of two texts that differ
@@ -75,7 +68,8 @@ def by_its_error(trial: Trial, kind: str) -> Problem | None:
             return named(Problem(Message("error_is_returned", error=kind)))
         result = got.result[-1] if isinstance(case, Script) else got.result
         wanted = Message("the_error", error=kind)
-        return unwanted(Message("no_error", error=kind), wanted, result)
+        message = Message("no_error", error=kind)
+        return Problem(message, expected_text=wanted, got_text=written(result))
     if isinstance(case, Script) and len(case.lines) > 1:
         # Only the last line may raise. If an earlier one does, `ask` raises Stopped.
         ask(trial.function, case.with_lines(case.lines[:-1]), trial.share)

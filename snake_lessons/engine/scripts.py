@@ -59,9 +59,8 @@ class Script(Case):
     def _names(self, function: Callable[..., Any]) -> dict[str, Any]:
         """The names that the lines may use. A notebook's variable called `list` is left out."""
         notebook = next((each.__globals__ for each in functions_in(function)), {})
-        return {name: notebook[name] for name in self.needs if name in notebook} | {
-            self.name: function
-        }
+        needed = {name: notebook[name] for name in self.needs if name in notebook}
+        return needed | {self.name: function}
 
     def apply(self, function: Callable[..., Any], arguments: dict[str, Any]) -> Any:
         names = self._names(function)

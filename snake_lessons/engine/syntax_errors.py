@@ -26,8 +26,9 @@ _LOOKALIKES = dict(zip("“”‘’、。【】「」《》—–−×÷·", "\
 def causes_of(error: SyntaxError, source: str) -> list[Message]:
     """The sentences that explain a syntax error. There are none if only general advice is known."""
     number = error.lineno or 1
-    line, below = [*source.split("\n")[number - 1 : number + 1], "", ""][:2]
-    words, lookalikes = _words_of(line), lookalikes_in(source)
+    line, below, *_ = [*source.split("\n")[number - 1 :], "", ""]  # past the end, lines are empty
+    words = _words_of(line)
+    lookalikes = lookalikes_in(source)
     if _has_a_comment_of_c(words):  # which may hold any character
         return [Message("comment_of_c", line=number)]
     if lookalikes:
@@ -92,9 +93,9 @@ def _has_a_comment_of_c(words: list[str]) -> bool:
     if "//" not in words:
         return "/*" in words
     before, after = words[: words.index("//")], words[words.index("//") + 1 :]
-    # Two words in a row are prose.
+    # Two plain words in a row, as in `// add one`, are prose. One alone is a divisor.
     is_prose = all(word not in _JOINING_WORDS and word.isidentifier() for word in after[:2])
-    if not before or before[-1] in ":;{," or not "".join(after[:1]).isascii():
+    if not before or before[-1] in ":;{," or (after and not after[0].isascii()):
         return True
     return is_prose and len(after) != 1
 

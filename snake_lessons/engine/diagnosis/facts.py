@@ -148,9 +148,8 @@ def _lines_after(line: ast.stmt, name: ast.Name, program: Program) -> Iterator[a
             yield from (each for each in inner if isinstance(each, ast.FunctionDef))
             return
         if isinstance(outer, LOOPS):
-            first = next(
-                each for each in program.occurrences_of(name) if outer in program.around(each)
-            )
+            uses = program.occurrences_of(name)
+            first = next(use for use in uses if outer in program.around(use))
             if not _replaces(program.statement_of[first], name.id):
                 yield outer
             yield getattr(outer, "test", ast.Pass())

@@ -121,8 +121,8 @@ class Draft:
 
     @cached_property
     def last_values(self) -> dict[str, Any]:
-        names = self.program.all_of(ast.Name)
-        return {name.id: value for name in names for value in self.watch.values(name)[-1:]}
+        seen = [name for name in self.program.all_of(ast.Name) if self.watch.values(name)]
+        return {name.id: self.watch.last_value(name) for name in seen}
 
     def is_an_exercise(self, node: ast.AST) -> bool:
         """Does the node name another exercise of the course?"""

@@ -156,7 +156,8 @@ def wrong_way_round(node: Any, draft: Draft) -> Guesses:
         case ast.Call(args=arguments):
             for index in range(len(arguments) - 1):
                 pair = [arguments[index + 1], arguments[index]]
-                kinds = {type(value) for each in pair for value in draft.watch.values(each)[-1:]}
+                seen = [argument for argument in pair if draft.watch.values(argument)]
+                kinds = {type(draft.watch.last_value(argument)) for argument in seen}
                 if len(kinds) == 1 or draft.watch.error or not draft.is_an_exercise(node.func):
                     yield changed(node, args=[*arguments[:index], *pair, *arguments[index + 2 :]])
 

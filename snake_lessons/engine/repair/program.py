@@ -28,7 +28,8 @@ def simplified(node: Any, cell: list[bytes]) -> Any:
     match node:
         case list():
             items = [simplified(each, cell) for each in node]
-            return [each for each in items if not isinstance(each, ast.Pass)] or items[:1]
+            # Drop each `pass`, unless that would leave a block empty.
+            return [item for item in items if not isinstance(item, ast.Pass)] or items[:1]
         case ast.Expr(ast.Constant()) | ast.AnnAssign(value=None):
             return changed(ast.copy_location(ast.Pass(), node), cell=cell)
         case ast.AnnAssign(target, _, ast.expr() as value):

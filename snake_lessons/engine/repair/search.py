@@ -228,9 +228,7 @@ def _parts_of(value: Any) -> Iterator[Any]:
     """Shorter versions of a list. They stay sorted, or free of repeats, as a task may promise."""
     if type(value) is dict:
         yield from map(dict, _parts_of(list(value.items())))
-    elif (
-        type(value) in (list, tuple, str) and 1 < len(value) <= LONGEST_LIST and not is_grid(value)
-    ):
+    elif (type(value) is str or is_a_sequence(value)) and 1 < len(value) <= LONGEST_LIST:
         for index in range(len(value)):
             yield value[:index] + value[index + 1 :]
             yield value[: index + 1]

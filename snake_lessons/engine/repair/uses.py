@@ -132,9 +132,9 @@ def overwritten(node: Any, draft: Draft) -> Guesses:
     for line in draft.program.all_of(ast.Assign, ast.Expr, ast.Return):
         if node.lineno < line.lineno and {*names_in(node)} <= {*names_in(line, ast.Load)}:
             first = earlier[-1]
-            kept, back = statement(f"kept_ = {names}"), statement(f"{names} = kept_")
+            save, restore = statement(f"kept_ = {names}"), statement(f"{names} = kept_")
             values = {"first": first.lineno, "needed": line.lineno}
-            yield Change(node, {first: [first, kept], line: [back, line]}, values=values)
+            yield Change(node, {first: [first, save], line: [restore, line]}, values=values)
 
 
 def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> list[ast.AST]:
