@@ -17,7 +17,7 @@ from pathlib import Path
 from snake_lessons.locale import _, language, languages, speak
 
 ROOT = Path(__file__).resolve().parents[1]
-EXTRAS = {"test": "dev", "site": "site"}  # for each command that needs one
+EXTRAS = {"test": "dev", "site": "site"}  # the optional dependencies that a command needs
 STANDALONE_PIP = "https://bootstrap.pypa.io/pip/pip.pyz"
 # Wheels alone, or else pip prefers a newer version that it would have to compile.
 PIP_OPTIONS = ("--only-binary", ":all:", "--quiet", "--disable-pip-version-check")
@@ -28,9 +28,11 @@ def python_in(environment: Path) -> Path:
     return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def _works(*command: object) -> bool:
+def _succeeds(*command: object) -> bool:
     # pip prints its own path, and fails if the code page of a pipe cannot spell that.
-    words, environment = list(map(str, command)), os.environ | {"PYTHONIOENCODING": "utf-8"}
+    """Run a command silently, and say whether it succeeded."""
+    environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
+    words = list(map(str, command))
     try:
         return subprocess.run(words, capture_output=True, env=environment).returncode == 0
     except OSError:
@@ -38,6 +40,7 @@ def _works(*command: object) -> bool:
 
 
 def _fingerprint() -> str:
+    """Return a checksum of all the files that get installed, to notice when any has changed."""
     digest = hashlib.sha256()
     paths = [ROOT / "pyproject.toml", *ROOT.glob("lessons/*"), *ROOT.glob("snake_lessons/**/*")]
     for path in sorted(paths):
@@ -48,9 +51,9 @@ def _fingerprint() -> str:
 
 def add_pip(python: Path) -> None:
     """Put pip into the environment. Debian and Ubuntu ship Python without ensurepip, or pip."""
-    if _works(python, "-m", "ensurepip"):
+    if _succeeds(python, "-m", "ensurepip"):
         return
-    if _works(sys.executable, "-m", "pip", "--python", python, "install", "pip"):
+    if _succeeds(sys.executable, "-m", "pip", "--python", python, "install", "pip"):
         return
     with tempfile.TemporaryDirectory() as scratch:
         standalone = Path(scratch, "pip.pyz")
@@ -59,7 +62,7 @@ def add_pip(python: Path) -> None:
                 standalone.write_bytes(response.read())
         except OSError:
             pass
-        if not _works(python, standalone, "install", "pip"):
+        if not _succeeds(python, standalone, "install", "pip"):
             sys.exit(
                 _(
                     "This Python has no pip, and pip could not be downloaded. Check the internet "
@@ -70,7 +73,7 @@ def add_pip(python: Path) -> None:
 
 
 def install(environment: Path, extra: str) -> None:
-    """Install a copy, again whenever the clone changes.
+    """Install a copy of the clone, unless a stamp file shows that this very version is there.
 
     An editable install would break on Windows, in a folder with a Chinese name.
     """
@@ -78,7 +81,7 @@ def install(environment: Path, extra: str) -> None:
     stamps = [environment / "installed"]
     if extra:
         stamps.append(environment / f"installed-{extra}")
-    if not _works(python, "-m", "pip", "--version"):
+    if not _succeeds(python, "-m", "pip", "--version"):
         venv.create(environment, clear=True, symlinks=os.name != "nt")
         add_pip(python)
     if all(stamp.exists() and stamp.read_bytes() == fingerprint.encode() for stamp in stamps):
@@ -109,14 +112,17 @@ def install(environment: Path, extra: str) -> None:
 
 
 def _lacks_wheels(python: Path, pips_errors: bytes) -> bool:
-    """Did pip fail for want of a wheel? No network looks the same, so ask for one that all have."""
+    """Did pip fail for want of a wheel? Being offline looks the same, so try a download too."""
     if not any(words in pips_errors for words in NOTHING_FITS):
         return False
     with tempfile.TemporaryDirectory() as scratch:
-        return _works(python, "-m", "pip", "download", "--no-deps", "--dest", scratch, "hatchling")
+        return _succeeds(
+            python, "-m", "pip", "download", "--no-deps", "--dest", scratch, "hatchling"
+        )
 
 
 def _speak_as_asked(arguments: list[str]) -> None:
+    """Follow `--language zh` or `--language=zh`, so that the installer's messages do too."""
     asked = {f"--language={code}": code for code in languages()}
     for flag in " ".join(arguments).replace("--language ", "--language=").split():
         speak(asked.get(flag, language()))
@@ -126,17 +132,18 @@ def _speak_as_asked(arguments: list[str]) -> None:
 
 def main(arguments: list[str]) -> int:
     _speak_as_asked(arguments)
-    python, testing = Path(sys.executable), arguments[:1] == ["test"]
-    if (ROOT / "solutions").is_dir():
+    subcommand = arguments[0] if arguments else ""
+    python = Path(sys.executable)
+    if (ROOT / "solutions").is_dir():  # this is a clone, and not an installed copy
         python = python_in(ROOT / ".venv")
         try:
-            install(ROOT / ".venv", EXTRAS.get("".join(arguments[:1]), ""))
+            install(ROOT / ".venv", EXTRAS.get(subcommand, ""))
         except OSError as error:
             text = _("The course cannot be installed in {folder}: {error}. Move it to your home.")
             sys.exit(text.format(folder=ROOT, error=error))
     # -P keeps the clone off the import path, so the command and its kernels use the same copy.
     command = [str(python), "-P", "-m", "snake_lessons.cli", *arguments]
-    if testing:
+    if subcommand == "test":
         command = [str(python), "-m", "pytest", "-n", "auto", *arguments[1:]]
     if os.name != "nt":
         os.execv(python, command)

@@ -70,8 +70,9 @@ def exercise(
     """
     caller = sys._getframe(1)
     place = tasks.Place(caller.f_code.co_filename, caller.f_lineno, caller.f_globals)
-    options = hints, points, parts, generate, judge, pictures, unknown
-    task = tasks.Task(solution, examples, hidden, *options, place)
+    task = tasks.Task(
+        solution, examples, hidden, hints, points, parts, generate, judge, pictures, unknown, place
+    )
     tasks.add(snake_lessons._session(), task, snake_lessons.__all__)
 
 
@@ -92,11 +93,12 @@ def question(
 def _supply_the_files(shell: Any, session: Callable[[], Session]) -> None:
     """Let a teacher's open notebook find the course's files, as a student's will.
 
-    The kernel works among copies, so that nothing which a cell writes is given out.
+    The kernel moves to a temporary folder of copies, so that nothing a cell writes is given out.
     """
-    home, given = Path.cwd(), dict[str, bytes]()
+    home = Path.cwd()
     if home.name != SOLUTIONS:
         return
+    copied: dict[str, bytes] = {}
     scratch = tempfile.mkdtemp(prefix="snake-files-")
     atexit.register(shutil.rmtree, scratch, ignore_errors=True)
 
@@ -106,11 +108,11 @@ def _supply_the_files(shell: Any, session: Callable[[], Session]) -> None:
         except UserError as error:
             print(error, file=sys.stderr)
             return
-        if changed := dict(files.items() - given.items()):
-            tasks.begin(session(), files)  # before the move, so that checks keep their folder
+        if changed := dict(files.items() - copied.items()):
+            tasks.declare(session(), files)  # before chdir, since a session notes its folder
             os.chdir(scratch)
             write_files(Path(scratch), changed)
-            given.update(changed)
+            copied.update(changed)
             invalidate_caches()
 
     before_cell()

@@ -1,7 +1,8 @@
 """The snake-lessons command: its subcommands, their options, and their help in each language.
 
-Here the Snake course is handed to code that knows no course. Each command imports its own parts, so
-that `start` can explain a broken installation.
+Each command is a function whose docstring is its help. It passes the Snake course to code that
+works for any course. It imports that code only when run, so that `start` can explain a broken
+installation.
 """
 
 import functools
@@ -15,7 +16,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import pairwise, product
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Argument, Option
@@ -38,22 +39,27 @@ from snake_lessons.notebook.settings import (
 )
 from snake_lessons.notebook.storage import UserError, explaining, write_whole, writing_to
 
+if TYPE_CHECKING:
+    from snake_lessons.teacher.release.own_course import OwnCourse
+
 
 class WithTranslatedHelp(TyperGroup):
+    """The group of all the commands. It translates their help just before that is printed."""
+
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        # A legacy code page cannot print every language, nor every folder name.
+        # An old Windows code page cannot print every language, nor every folder name.
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="backslashreplace")
         if (not args or "--help" in args) and (code := _language_for(args)) != ENGLISH:
             with speaking(code):
                 for command in (self, *self.commands.values()):
-                    _translate(command)
+                    _translate_help(command)
             args = args or ["--help"]  # or else Typer would leave it to Rich to print
         return super().parse_args(ctx, args)
 
 
 def _language_for(arguments: list[str]) -> str:
-    """The flag's language, or else the folder's. A mistake in either must not hide the help."""
+    """Find the help's language: from --language, or the folder. A bad one gives English."""
     words = [word for argument in arguments for word in argument.split("=")]
     with suppress(UserError):
         if asked := dict(pairwise(words)).get("--language"):
@@ -63,7 +69,7 @@ def _language_for(arguments: list[str]) -> str:
     return ENGLISH
 
 
-def _translate(command: Any) -> None:
+def _translate_help(command: Any) -> None:
     command.rich_markup_mode = None  # Rich breaks lines only at spaces, and cuts off the rest
     for described, name in product([command, *command.params], ["help", "show_default"]):
         if isinstance(english := getattr(described, name, None), str):
@@ -78,11 +84,11 @@ app = typer.Typer(
 )
 
 
-def _path(meaning: str, default: str) -> Any:
+def _path_option(meaning: str, default: str) -> Any:
     return Option(help=meaning, show_default=default)
 
 
-def _known(encoding: str | None) -> str | None:
+def _checked_encoding(encoding: str | None) -> str | None:
     try:
         b"a".decode(encoding or "ascii", errors="replace")
     except (LookupError, UnicodeError):
@@ -96,7 +102,7 @@ HomeFolder = Annotated[
 ]
 WorkFolder = Annotated[
     Path | None,
-    _path(
+    _path_option(
         "Where your work is kept.",
         "this folder if it holds lessons, or else my-snake in your home folder",
     ),
@@ -104,7 +110,9 @@ WorkFolder = Annotated[
 NamedFolder = Annotated[
     Path | None, Argument(metavar="[FOLDER]", help="The same as --folder.", show_default=False)
 ]
-CourseFile = Annotated[Path | None, _path("The instructor's settings.", "course.toml, if here")]
+CourseFile = Annotated[
+    Path | None, _path_option("The instructor's settings.", "course.toml, if here")
+]
 RosterToFill = Annotated[Path | None, Option(help="A Canvas or Moodle sheet to fill in.")]
 Column = Annotated[str | None, Option(help="The Canvas column, if it is unclear.")]
 Lesson = Annotated[str, Argument(help="Its name or number, such as 03_movement or 3.")]
@@ -115,10 +123,14 @@ Submissions = Annotated[list[Path], Argument(help="Notebooks, folders or zips.")
 Workers = Annotated[int | None, Option(min=1, help="How many at once.", show_default="every core")]
 Encoding = Annotated[
     str | None,
-    Option(help="Of sheets and file names that are not UTF-8, such as cp1252.", callback=_known),
+    Option(
+        help="Of sheets and file names that are not UTF-8, such as cp1252.",
+        callback=_checked_encoding,
+    ),
 ]
 ZipEncoding = Annotated[
-    str | None, Option(help="Of file names, if it is another, such as cp850.", callback=_known)
+    str | None,
+    Option(help="Of file names, if it is another, such as cp850.", callback=_checked_encoding),
 ]
 Sandbox = Annotated[bool, Option(help="Use bubblewrap. Where there is none, ask before going on.")]
 Fork = Annotated[bool, Option(help="Fork, on Linux. Without it, work as on Windows.")]
@@ -138,20 +150,20 @@ def main() -> None:
 
 
 def command(**settings: Any) -> Callable[[Command], object]:
-    """Make a command of a function that gives lines to print. A UserError is one more line."""
+    """Turn a function that returns lines into a command that prints them, or its UserError."""
 
     def add(function: Command) -> object:
         @functools.wraps(function)
         def run(**options: Any) -> None:
             try:
                 for line in function(**options):
-                    # A student's file name must not be able to give the terminal orders.
+                    # Blank out control characters, which a student's file name might hold.
                     typer.echo(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line))
             except UserError as error:
                 typer.echo(str(error), err=True)
                 raise typer.Exit(1) from None
             finally:
-                speak(ENGLISH)  # for a program that calls the command, and then the kit
+                speak(ENGLISH)  # in case the program that called this command carries on
 
         return app.command(context_settings=settings)(run)
 
@@ -159,6 +171,7 @@ def command(**settings: Any) -> Callable[[Command], object]:
 
 
 def _speak(asked: str | None, otherwise: str | None = None) -> None:
+    """Set the language of all messages: the one asked for, or else `otherwise`, or English."""
     speak(known_language(asked) if asked is not None else otherwise or ENGLISH)
 
 
@@ -175,18 +188,16 @@ def _work_folder(given: Path | None, asked: str | None = None, may_be_new: bool 
 
 def _has_own_notebooks(settings: Path) -> bool:
     """Has the course notebooks of its own? If not, `start` need not load a teacher's tools."""
+    # PROOF is a line of code that only the built-in lessons' solutions have.
     notebooks = (settings.parent / SOLUTIONS).glob("*.ipynb")
     return any(PROOF.encode() not in path.read_bytes() for path in filter(Path.is_file, notebooks))
 
 
-def _course(given: Path | None, graded: list[str] | None = None) -> Course:
-    """Open and prove a course: to give out, or with the `graded` lessons named, to mark."""
+def _own_course(given: Path | None) -> "OwnCourse":
+    """Open the course of this course.toml, or of the one here, and run its notebooks."""
     from snake_lessons.teacher.release.own_course import open_course
 
-    own = open_course(SNAKE, settings_file(given, Path.cwd()))
-    if graded is None:
-        return own.ready(own.course, is_giving=True)
-    return own.ready(own.course.for_grading(graded))
+    return open_course(SNAKE, settings_file(given, Path.cwd()))
 
 
 @command()
@@ -201,9 +212,10 @@ def start(
     """Copy the lessons into a working folder, and open the one last worked on."""
     folder = (folder or default_folder()).expanduser().absolute()
     path = settings_file(course, Path.cwd(), folder)
-    _speak(language, chosen := language_of(folder, SNAKE.lessons, path))
+    chosen = language_of(folder, SNAKE.lessons, path)
+    _speak(language, chosen)
     if path and _has_own_notebooks(path):
-        settings = _course(path)
+        settings = _own_course(path).prove_for_students()
     else:
         settings = find_course(with_handouts(SNAKE, folder, path.parent if path else folder), path)
     yield from copy_lessons(folder, settings)
@@ -267,7 +279,9 @@ def restore(
 def export(
     named: NamedFolder = None,
     folder: WorkFolder = None,
-    out: Annotated[Path | None, _path("The file to write.", "my_snake.py in your folder")] = None,
+    out: Annotated[
+        Path | None, _path_option("The file to write.", "my_snake.py in your folder")
+    ] = None,
 ) -> list[str]:
     """Put your own functions into one file, which plays Snake in a terminal."""
     from snake_lessons.course import terminal_game
@@ -276,7 +290,8 @@ def export(
     from snake_lessons.notebook.session import Session
 
     folder = _work_folder(folder or named)
-    Session.current = session = Session(SNAKE, folder, Screen())
+    session = Session(SNAKE, folder, Screen())
+    Session.current = session
     out = (out or folder / export.FILE_NAME).absolute()
     return export.export(terminal_game, session.saved_code, session.given_out(), folder, out)[0]
 
@@ -285,7 +300,9 @@ def export(
 def submit(
     named: NamedFolder = None,
     folder: WorkFolder = None,
-    out: Annotated[Path | None, _path("The zip.", "snake-submission.zip in your folder")] = None,
+    out: Annotated[
+        Path | None, _path_option("The zip.", "snake-submission.zip in your folder")
+    ] = None,
     lesson: Lessons = None,
     language: Annotated[str | None, Option(hidden=True)] = None,  # from the Hand in button
 ) -> list[str]:
@@ -330,10 +347,11 @@ def grade(
     from snake_lessons.teacher.terminal import running_students_code
 
     _speak_to_a_teacher(language, course)
-    gc.set_threshold(50_000)  # a class makes many small values, and next to no garbage
+    gc.set_threshold(50_000)  # collect garbage rarely: grading makes many values, and keeps them
     last = last_assignment(out)
-    course, seed = settings_for(out, course, last), seed or last.seed
-    _speak_to_a_teacher(language, course)
+    course = settings_for(out, course, last)
+    seed = seed or last.seed
+    _speak_to_a_teacher(language, course)  # again, since the last run's course.toml may now apply
     own = open_course(SNAKE, course, seed=seed)
     options = Options(
         lesson or [], roster, assignment, merge or [], encoding, zip_encoding, private_code
@@ -359,7 +377,7 @@ def mark(
     from snake_lessons.teacher.mark.server import serve
 
     results = results.expanduser().resolve()
-    _speak(language)
+    _speak(language)  # for any error in reading the results
     _speak(language, last_assignment(results).language)
     return serve(Desk(results, SNAKE), port, browser)
 
@@ -411,7 +429,8 @@ def arena(
     # A seed that could be known in advance would give away every food.
     seed = secrets.randbits(62) if seed is None else seed
     options = Options("pilot", pacesetters, games, seed, hide_names, roster, encoding, zip_encoding)
-    private, course = [*paths, out, roster], Course(SNAKE, takes_adapted=True)
+    private = [*paths, out, roster]
+    course = Course(SNAKE, takes_adapted=True)
     with running_students_code(_("Racing"), private, sandbox, fork) as (protection, progress):
         setup = Setup(course, protection, workers=workers, progress=progress)
         return hold_tournament(paths, out, setup, options)
@@ -420,7 +439,9 @@ def arena(
 @command()
 def demo(
     number: Annotated[int, Argument(min=1, max=7, help="The demo to open first.")] = 1,
-    out: Annotated[Path | None, _path("The page.", "snake-demos.html in your home folder")] = None,
+    out: Annotated[
+        Path | None, _path_option("The page.", "snake-demos.html in your home folder")
+    ] = None,
     browser: Browser = True,
     language: Language = None,
 ) -> Iterator[str]:
@@ -451,12 +472,14 @@ def site(
     from snake_lessons.teacher.site import build_site, server_for
 
     _speak_to_a_teacher(language, course)
-    out, settings = out.expanduser().absolute(), _course(course)
+    out = out.expanduser().absolute()
+    settings = _own_course(course).prove_for_students()
     server = server_for(out, port) if serve else None  # a busy port is found before the wait
     build_site(settings, out, typer.echo)
     yield Message("site_written", out=out, lessons=len(settings.lessons))
     if server:
-        yield Message("site_is_served", address=(address := f"http://{lab.LOOPBACK}:{port}/"))
+        address = f"http://{lab.LOOPBACK}:{port}/"
+        yield Message("site_is_served", address=address)
         if browser:
             webbrowser.open(address)
         with server, suppress(KeyboardInterrupt):
@@ -480,7 +503,8 @@ def gradescope(
     from snake_lessons.teacher.gradescope import build_autograder
 
     _speak_to_a_teacher(None, course)
-    return build_autograder(out, _course(course, lesson or []))
+    own = _own_course(course)
+    return build_autograder(out, own.ready(own.course.for_grading(lesson or [])))
 
 
 @command()

@@ -1,4 +1,7 @@
-"""Makes a solution notebook fail loudly, so that nbval cannot pass while checking nothing."""
+"""Makes a built-in lesson's solution notebook fail loudly when it is run as a test, by nbval.
+
+Each begins with `begin()` and ends with `assert_all_passed`, so it cannot pass by checking nothing.
+"""
 
 import random
 from dataclasses import replace
@@ -9,22 +12,22 @@ from snake_lessons.engine.verdict import Verdict, verdict_text
 from snake_lessons.notebook.session import Session
 
 
-def _insist(verdict: Verdict) -> None:
+def _raise_unless_passed(verdict: Verdict) -> None:
     if verdict.status != "passed":
         raise AssertionError(verdict_text(verdict))
 
 
 def begin() -> None:
-    """From here on a failed check raises, food repeats from run to run, and nothing is kept."""
+    """From here on a failed check raises, random food repeats, and no work is saved for good."""
     random.seed(0)
-    if _session().screen:
+    if _session().screen:  # the grader's session has none, and is left alone
         import atexit
         import shutil
         import tempfile
 
         scratch = tempfile.mkdtemp(prefix="snake-lessons-")
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-        Session.current = replace(_session(), folder=Path(scratch), on_verdict=_insist)
+        Session.current = replace(_session(), folder=Path(scratch), on_verdict=_raise_unless_passed)
 
 
 def assert_all_passed(lesson: str) -> None:

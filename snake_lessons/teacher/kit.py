@@ -1,4 +1,4 @@
-"""The kit as files, to take where it is not installed."""
+"""Collects the files of this package, the "kit", for a web site or for Gradescope."""
 
 from collections.abc import Collection, Iterable
 from pathlib import Path
@@ -9,14 +9,14 @@ from snake_lessons.locale import ENGLISH, HERE, languages, speaking
 from snake_lessons.notebook.handouts import notebook_of
 
 PACKAGE = Path(snake_lessons.__file__).parent
-EXAMPLE = PACKAGE / "teacher/release/example"  # a course, whose solutions a teacher may keep
+EXAMPLE = PACKAGE / "teacher/release/example"  # a course for `new`; its solutions stay private
 SOLVED = PACKAGE / "solutions"  # in a wheel: the built-in lessons, for a teacher to adapt
 
 
 def kit_files(
     catalogue: Catalogue, codes: Collection[str], handed_out: Iterable[str] = ()
 ) -> dict[str, bytes]:
-    """The kit's files by their paths in a wheel, with these languages and handed-out lessons."""
+    """Return the kit's files by path, with only these languages, and with no solution notebook."""
     unwanted = [EXAMPLE, SOLVED, *(HERE / code for code in {*languages()} - {*codes})]
     files = {
         f"snake_lessons/{path.relative_to(PACKAGE).as_posix()}": path.read_bytes()

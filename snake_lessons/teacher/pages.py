@@ -16,15 +16,16 @@ from snake_lessons.snake.grids import grid_text
 from snake_lessons.snake.svg import picture_of
 from snake_lessons.teacher.sheets import number_text
 
-LARGEST_CELL = 60
+LARGEST_CELL = 60  # pixels
+PICTURE_ROOM = 600  # pixels
 _HERE = Path(__file__).parent
 _FOLDERS = (".", "grade/results", "mark", "../notebook")  # each has templates/
 
 environment = templates.overlay(
     loader=FileSystemLoader([_HERE / folder / "templates" for folder in _FOLDERS])
 )
-with suppress(RuntimeError):  # its folder is somebody else's
-    environment.bytecode_cache = FileSystemBytecodeCache()  # compiling is much of a quick rerun
+with suppress(RuntimeError):  # raised if another user owns the cache's folder
+    environment.bytecode_cache = FileSystemBytecodeCache()  # which speeds up a rerun of `grade`
 environment.filters = templates.filters | {
     "points": lambda number: "\u2013" if number is None else number_text(number),
     "signed": lambda number: f"{number:+g}".replace("-", "\u2212"),
@@ -45,8 +46,11 @@ def render_show(name: str, **values: Any) -> bytes:
 
 
 def panel_data(panel: Panel, numbers: bool) -> dict[str, str]:
+    """Turn one board into the caption, image and alt text that a slide needs."""
     bare = Panel(panel.grid, marks=panel.marks)
-    picture = picture_of([bare], numbers=numbers, axes=False, room=600, largest_cell=LARGEST_CELL)
+    picture = picture_of(
+        [bare], numbers=numbers, axes=False, room=PICTURE_ROOM, largest_cell=LARGEST_CELL
+    )
     return {"caption": panel.caption, "src": picture.image.address, "alt": grid_text(panel.grid)}
 
 

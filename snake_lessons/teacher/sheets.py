@@ -1,4 +1,4 @@
-"""Reads CSV as spreadsheets really save it, and writes it so that text stays text."""
+"""Reads CSV files as spreadsheets really save them, and writes CSV that is safe to open in one."""
 
 import csv
 import io
@@ -11,11 +11,15 @@ from typing import NamedTuple
 from snake_lessons.locale import Message
 from snake_lessons.notebook.storage import UserError, encoding_of, explaining
 
-LARGEST_SHEET = 100 * 2**20
+MEGABYTE = 2**20
+LARGEST_SHEET = 100 * MEGABYTE
 LAST_HEADER_ROW = 20  # there may be notes above it
-LONGEST_CELL = 30_000  # Excel's limit is a little higher
-_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")
-_IN_THOUSANDS = re.compile(r"\d{1,3}((?P<gap>[., '])\d{3})+(?!(?P=gap))[.,]\d+")
+LONGEST_CELL = 30_000  # characters; Excel's limit is a little higher
+MOST_EXAMPLES, LONGEST_EXAMPLE = 3, 30  # of the texts that show how an encoding reads
+_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
+_NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")  # 3, -2.5, 2,5 or 1e3
+_IN_THOUSANDS = re.compile(r"\d{1,3}((?P<gap>[., '])\d{3})+(?!(?P=gap))[.,]\d+")  # 1.234,5
+# How a formula starts: - + = or @, narrow or wide, or else a tab or a carriage return.
 _FORMULA = re.compile(r"[\s']*[-+=@\uff0b\uff0d\uff1d\uff20]|'*[\t\r]")
 
 Row = list[str]
@@ -42,28 +46,35 @@ def _titles(header: Row) -> Row:
 def read_sheet(
     path: Path, is_header: Callable[[Row, Row], bool], encoding: str | None = None
 ) -> Sheet | None:
-    """Read a CSV file, with the separator that yields a header. None if none does.
+    """Read a CSV file, trying each separator until one yields a header. If none does, return None.
 
-    `is_header` is given a row's titles and the next row.
+    `is_header` is given a row's cells in lower case, and the next row.
     """
     text, encoding = text_of_a_file(path, encoding)
-    code_page = "" if encoding.startswith("utf") else encoding
-    cells = re.split(r'[\r\n\t",;]', text) if code_page else []
-    news = [about_the_encoding(path.name, encoding, cells, "--encoding")] if code_page else []
+    code_page, news = "", []
+    if not encoding.startswith("utf"):
+        code_page = encoding
+        cells = re.split(r'[\r\n\t",;]', text)
+        news.append(about_the_encoding(path.name, encoding, cells, "--encoding"))
     csv.field_size_limit(LARGEST_SHEET)
     for separator in ",;\t|":
         rows = _rows(text, separator, skip_spaces=True)
-        for index, (number, row) in enumerate(rows[:LAST_HEADER_ROW]):
-            if is_header(_titles(row), rows[index + 1][1] if index + 1 < len(rows) else []):
+        for index, (number, header) in enumerate(rows[:LAST_HEADER_ROW]):
+            next_row = rows[index + 1][1] if index + 1 < len(rows) else []
+            if is_header(_titles(header), next_row):
                 # A cell keeps its spaces, unless the header shows that they only pad the file.
-                is_padded = dict(_rows(text, separator, skip_spaces=False)).get(number) != row
-                *rows, (last, end) = _rows(f"{text}\nend", separator, is_padded)
-                if end != ["end"]:  # a quote has swallowed every row after it
-                    raise UserError("open_quote", path=path, number=last)
-                return Sheet(
-                    *_of_one_width(path, row, rows[index + 1 :]), separator, news, code_page
-                )
+                is_padded = dict(_rows(text, separator, skip_spaces=False)).get(number) != header
+                body = _all_rows(path, text, separator, is_padded)[index + 1 :]
+                return Sheet(*_of_one_width(path, header, body), separator, news, code_page)
     return None
+
+
+def _all_rows(path: Path, text: str, separator: str, skip_spaces: bool) -> list[tuple[int, Row]]:
+    """Read the rows, and raise if an unclosed quote swallows a line that is added at the end."""
+    *rows, (number, last_row) = _rows(f"{text}\nend", separator, skip_spaces)
+    if last_row != ["end"]:
+        raise UserError("open_quote", path=path, number=number)
+    return rows
 
 
 def content_of(path: Path) -> bytes | None:
@@ -71,11 +82,12 @@ def content_of(path: Path) -> bytes | None:
 
 
 def text_of_a_file(path: Path, given: str | None) -> tuple[str, str]:
+    """Return a file's text and its encoding, which is guessed unless one is given."""
     with explaining("sheet_unreadable", path=path):
         if path.stat().st_size > LARGEST_SHEET:
-            raise UserError("sheet_too_large", path=path, most=LARGEST_SHEET // 2**20)
+            raise UserError("sheet_too_large", path=path, most=LARGEST_SHEET // MEGABYTE)
         content = path.read_bytes()
-    if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+    if content.startswith(_WORKBOOK_STARTS):
         raise UserError("workbook", path=path)
     encoding = encoding_of(content, given)
     try:
@@ -86,10 +98,16 @@ def text_of_a_file(path: Path, given: str | None) -> tuple[str, str]:
 
 def about_the_encoding(what: str, encoding: str, texts: Iterable[str], option: str) -> str:
     """Say which encoding was taken, with examples by which a person can tell at a glance."""
-    examples = list(dict.fromkeys(text.strip()[:30] for text in texts if not text.isascii()))
+    examples = list(
+        dict.fromkeys(text.strip()[:LONGEST_EXAMPLE] for text in texts if not text.isascii())
+    )
     kind = "encoding_with_examples" if examples else "encoding_taken"
     return Message(
-        kind, what=what, encoding=encoding, examples="; ".join(examples[:3]), option=option
+        kind,
+        what=what,
+        encoding=encoding,
+        examples="; ".join(examples[:MOST_EXAMPLES]),
+        option=option,
     )
 
 
@@ -102,6 +120,8 @@ def _rows(text: str, separator: str, skip_spaces: bool) -> list[tuple[int, Row]]
 def _of_one_width(
     path: Path, header: Row, rows: list[tuple[int, Row]]
 ) -> tuple[Row, list[tuple[int, Row]]]:
+    """Pad or trim all rows to the last column in use. Raise if one is longer than the header."""
+
     def width_of(row: Row) -> int:
         return max(index + 1 for index, cell in enumerate(row) if cell.strip())
 
@@ -126,7 +146,7 @@ def number_text(number: float) -> str:
 
 
 def plain_cell(text: str) -> str:
-    """A cell in a form that saving from a spreadsheet does not change."""
+    """Normalise a cell, so that a save by a spreadsheet is no edit: "2,50" becomes "2.5"."""
     return " ".join(text.split()) if (number := number_in(text)) is None else number_text(number)
 
 

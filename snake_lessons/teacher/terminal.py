@@ -1,4 +1,4 @@
-"""Asks the teacher, where there is a terminal to ask at, and shows how far a run has come."""
+"""Asks the teacher questions, if there is a terminal, and shows the progress of a long run."""
 
 import functools
 import sys
@@ -22,7 +22,7 @@ def tell(*lines: str) -> None:
 
 
 def ask(question: str) -> str:
-    """Ask, and give the answer with any wide letters made plain. A script gives none."""
+    """Return the typed answer, with full-width letters made plain. It is empty with no terminal."""
     if not (_screen().isatty() and sys.stdin and sys.stdin.isatty()):
         return ""
     print(question, end=" ", file=_screen(), flush=True)
@@ -33,17 +33,17 @@ def ask(question: str) -> str:
 def running_students_code(
     title: str, private: Iterable[Path | None], sandbox: bool, fork: bool
 ) -> Iterator[tuple[Protection, Callable[[int, int], None]]]:
-    """Choose the protection, and give it with a way to show progress.
+    """Choose a sandbox that hides the `private` paths. Yield it, and a function to show progress.
 
     Where there is no sandbox, and it was not switched off, the teacher is warned and must agree.
     """
     protection = choose_protection(private, sandbox, fork)
-    if protection.cure:
+    if protection.cure:  # advice on how to get the sandbox that is missing
         tell(Message("warn_no_sandbox", reason=protection.why_not), protection.cure)
         if ask(Message("go_on_without")).lower() not in ("y", "yes"):
             raise UserError("nothing_was_run")
 
-    # It appears with the first step, so that a question can be asked before.
+    # The bar is made on first use, so that it does not cover a question that is asked earlier.
     @functools.cache
     def bar() -> Callable[..., None]:
         from rich.progress import MofNCompleteColumn, Progress
@@ -56,4 +56,4 @@ def running_students_code(
             yield protection, lambda done, total: bar()(completed=done, total=total)
     except KeyboardInterrupt:
         print(Message("stopped"), file=sys.stderr)
-        raise SystemExit(130) from None  # as a shell has it for Ctrl+C
+        raise SystemExit(130) from None  # the usual exit status after Ctrl+C

@@ -1,11 +1,13 @@
-"""`snake-lessons arena`: races a class's pilots, believing nothing but their moves.
+"""`snake-lessons arena`: races a class's pilots, and writes a page with the table and replays.
 
-Each pilot flies in a sandbox, in ../grade/inside/pilot.py. The real games are kept here.
+A "pilot" is a student's function that steers the snake, and a "track" is one game's sequence of
+food. Each pilot runs in a sandbox (../grade/inside/pilot.py), and only reports its moves. The real
+games are kept here, so that it cannot cheat. A `Lane` is the connection to one such process.
 """
 
 import hashlib
 import random
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -25,10 +27,13 @@ from snake_lessons.teacher.grade.running import MAY_BE_CHANCE, Lane, Setup, in_l
 from snake_lessons.teacher.pages import render_show
 from snake_lessons.teacher.sheets import sheet_bytes
 
+LONGEST_REASON = 300  # characters that a pilot's process may send to say why it stopped
+LEADERS_SHOWN, COLUMNS_SHOWN = 3, 3  # of the table, in the terminal
+
 
 class Options(NamedTuple):
     pilot: str  # the exercise that races
-    pacesetters: Mapping[str, Pilot]
+    pacesetters: Mapping[str, Pilot]  # built-in pilots, shown for comparison
     games: int
     seed: int
     hide_names: bool
@@ -55,14 +60,15 @@ class _Referee:
     def hear(self, reply: dict[str, Any]) -> None:
         match reply:
             case {"no_pilot": reason} if not self.runs:
-                self.has_a_pilot, self.troubles = False, [words_from(reason, 300)]
+                self.has_a_pilot = False
+                self.troubles = [words_from(reason, LONGEST_REASON)]
             case {"new_game": True}:
                 self.stop_the_game(Message("gave_up"))
                 self.runs.append(Run(self.tracks[len(self.runs)]))
             case {"moves": [*moves]}:
                 self._make(moves)
             case {"stopped": reason}:
-                self.stop_the_game(words_from(reason, 300))
+                self.stop_the_game(words_from(reason, LONGEST_REASON))
 
     def _make(self, moves: list[Any]) -> None:
         run = self.runs[-1]
@@ -81,10 +87,10 @@ class _Referee:
 def referee(lane: Lane, work: Work, pilot: str, tracks: Sequence[Track]) -> Entrant:
     """Fly one notebook's pilot. The entrant has no name yet, and no games if there is no pilot."""
     games = _Referee(lane, tracks)
-    tried_again = set[int]()
-    job = Job(work, [pilot], games=len(tracks))
     runs = games.runs
-    for cause in lane.run(job, games.hear):
+    tried_again: set[int] = set()
+    job = Job(work, [pilot], games=len(tracks))
+    for cause in lane.run(job, games.hear):  # each time that the process dies or hangs
         is_cut_short = runs and not runs[-1].ending and cause in MAY_BE_CHANCE
         if is_cut_short and len(runs) not in tried_again:
             tried_again.add(len(runs))
@@ -94,74 +100,88 @@ def referee(lane: Lane, work: Work, pilot: str, tracks: Sequence[Track]) -> Entr
         job.games = len(tracks) - len(runs)
         if not job.games or not games.has_a_pilot:
             break
-    for track in tracks[len(runs) :] if runs else []:
-        runs.append(Run(track))
-        games.stop_the_game(Message("ended_python"))
+    if runs:  # the games that it never reached are lost
+        for track in tracks[len(runs) :]:
+            runs.append(Run(track))
+            games.stop_the_game(Message("ended_python"))
     return Entrant("", runs, games.troubles[0] if games.troubles else "")
 
 
 def hold_tournament(paths: Sequence[Path], out: Path, setup: Setup, options: Options) -> list[str]:
-    """Race a class's pilots, and write the page. Returns the summary."""
+    """Race a class's pilots, and write the page. Return the lines to print."""
     out = out.resolve()
-    key = out.with_name(f"{out.stem} (names).csv")
-    catalogue, pilot = setup.course.catalogue, options.pilot
-    lesson = catalogue.lesson_of[pilot]
+    names_sheet = out.with_name(f"{out.stem} (names).csv")
+    lesson = setup.course.catalogue.lesson_of[options.pilot]
     with writing_to(out, ".html", ".htm"):
         prepare_folder(out.parent)
     register = Register(read_roster(options.roster, options.encoding)) if options.roster else None
     files = collect(
         paths,
         setup.course.with_lessons([lesson]),
-        leave_out=[path.resolve() for path in (out, key, options.roster) if path],
+        leave_out=[path.resolve() for path in (out, names_sheet, options.roster) if path],
         identify=register.identify if register else None,
         encoding=options.zip_encoding or options.encoding,
     )
     refuse_an_unopened_download(paths, files)
+    ranked, absent = _race(files, lesson, setup, options)
+
+    shown = _anonymous(ranked, options.seed) if options.hide_names else ranked
+    with writing_to(out):
+        if options.hide_names:
+            pairs = [[alias.name, each.name] for alias, each in zip(shown, ranked, strict=True)]
+            write_whole(names_sheet, sheet_bytes([["pilot", "student"], *pairs]))
+        write_whole(out, _page(shown, {} if options.hide_names else absent, options))
+
+    lines = [Message("pilots_raced", pilots=len(ranked), games=options.games), *_leaders(ranked)]
+    lines += [Message("not_raced", name=name, why=reason) for name, reason in absent.items()]
+    if register:
+        lines += register.roster.sheet.news
+    lines += about_the_names(files)
+    if len(paths) > 1 and not register:
+        lines.append(Message("may_race_twice"))
+    lines.append(Message("to_repeat_the_games", seed=options.seed, protection=setup.protection))
+    if options.hide_names:
+        lines.append(Message("who_is_who", path=names_sheet))
+    return [*lines, Message("open", path=out)]
+
+
+def _race(
+    files: Sequence[File], lesson: str, setup: Setup, options: Options
+) -> tuple[list[Entrant], dict[str, str]]:
+    """Fly every pilot. Return the entrants, best first, and why each other student is absent."""
     graded = [(file, file.work) for file in files if file.work and file.fate == "graded"]
-    entries = [(file, work) for file, work in graded if not file.owner.doubt]
     if not graded:
-        raise UserError("no_pilots", lesson=lesson, pilot=pilot)
+        raise UserError("no_pilots", lesson=lesson, pilot=options.pilot)
+    works = [work for file, work in graded if not file.owner.doubt]
+    names = [file.student.shown for file, _work in graded if not file.owner.doubt]
     tracks = tracks_from(options.seed, options.games)
-    works = [work for _file, work in entries]
-    flown = in_lanes(partial(referee, pilot=pilot, tracks=tracks), works, setup)
-    names = [file.student.shown for file, _work in entries]
+    flown = in_lanes(partial(referee, pilot=options.pilot, tracks=tracks), works, setup)
     named = [replace(each, name=name) for each, name in zip(flown, names, strict=True)]
     ranked = sorted((each for each in named if each.runs), key=lambda each: each.merit)
     absent = {each.name: each.trouble for each in named if not each.runs}
     absent |= {file.student.shown: file.owner.doubt for file, _work in graded if file.owner.doubt}
-    absent |= _without_the_lesson(files, lesson)
+    return ranked, absent | _without_the_lesson(files, lesson)
 
-    shown = ranked
-    if options.hide_names:
-        # A message may quote their code, and code may hold a name.
-        # The numbers are drawn by lot, or else Pilot 1 would always win.
-        numbers = random.Random(options.seed).sample(range(1, len(ranked) + 1), len(ranked))
-        aliases = (_("Pilot {number}").format(number=number) for number in numbers)
-        shown = [Entrant(alias, each.runs) for alias, each in zip(aliases, ranked, strict=True)]
-    with writing_to(out):
-        if options.hide_names:
-            pairs = [[alias.name, each.name] for alias, each in zip(shown, ranked, strict=True)]
-            write_whole(key, sheet_bytes([["pilot", "student"], *pairs]))
-        write_whole(out, _page(shown, {} if options.hide_names else absent, options))
-    leaders = [(place, filter(None, each.row[:3])) for place, each in _places(ranked)[:3]]
-    return [
-        Message("pilots_raced", pilots=len(ranked), games=len(tracks)),
-        *([f"   {' | '.join(columns()[:3])}"] if leaders else []),
-        *(f"{place}. {' | '.join(row)}" for place, row in leaders),
-        *(Message("not_raced", name=name, why=reason) for name, reason in absent.items()),
-        *(register.roster.sheet.news if register else []),
-        *about_the_names(files),
-        *([Message("may_race_twice")] if len(paths) > 1 and not register else []),
-        Message("to_repeat_the_games", seed=options.seed, protection=setup.protection),
-        *([Message("who_is_who", path=key)] if options.hide_names else []),
-        Message("open", path=out),
-    ]
+
+def _anonymous(ranked: list[Entrant], seed: int) -> list[Entrant]:
+    """Give the entrants random numbers for names. Error messages go too: they may quote a name."""
+    numbers = random.Random(seed).sample(range(1, len(ranked) + 1), len(ranked))
+    aliases = (_("Pilot {number}").format(number=number) for number in numbers)
+    return [Entrant(alias, each.runs) for alias, each in zip(aliases, ranked, strict=True)]
+
+
+def _leaders(ranked: list[Entrant]) -> Iterator[str]:
+    if ranked:
+        yield "   " + " | ".join(columns()[:COLUMNS_SHOWN])
+    for place, entrant in _places(ranked)[:LEADERS_SHOWN]:
+        yield f"{place}. " + " | ".join(cell for cell in entrant.row[:COLUMNS_SHOWN] if cell)
 
 
 def _without_the_lesson(files: Sequence[File], lesson: str) -> dict[str, str]:
+    """For each student who handed in only other files, say why they do not race."""
     entered = {file.student for file in files if file.fate == "graded"}
     others = [file for file in files if file.student not in entered and file.fate != "ignored"]
-    others.sort(key=lambda file: file.fate == "unreadable")  # that reason is the one to keep
+    others.sort(key=lambda file: file.fate == "unreadable")  # last, so that this reason wins
     return {
         file.student.shown: Message("not_handed_in", lessons=lesson)
         if kind_of(file.reason) == "lesson_not_graded"

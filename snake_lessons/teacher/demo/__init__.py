@@ -19,7 +19,7 @@ from snake_lessons.board import (
 )
 from snake_lessons.course.scenes import arena, zigzag
 from snake_lessons.engine.pictures import Panel, differing_cells
-from snake_lessons.engine.values import plain
+from snake_lessons.engine.values import plain as copy_of
 from snake_lessons.locale import _
 from snake_lessons.snake.champion import make_champion
 from snake_lessons.snake.grids import Paint
@@ -38,12 +38,13 @@ STRAIGHT = """
     # . . . . . #
     # 5 4 3 2 . #
     # # # # # # #"""
-STRIPE_MOVES, LANE = 4, 10
+STRIPE_MOVES = 4  # that the striped snakes make
+LANE_WIDTH = 10  # in cells
 
 
 @dataclass(frozen=True)
 class Slide:
-    """One step of a demo. `lit` numbers, from 0, the demo's lines of code that it is about."""
+    """One step of a demo. `lit` lists the lines of the demo's code to highlight, from 0."""
 
     words: str
     panels: Sequence[Panel]
@@ -53,34 +54,35 @@ class Slide:
 
 @dataclass(frozen=True)
 class Demo:
-    """Slides, of which the first asks the class a question. A race has only that one."""
+    """A run of slides. The first asks the class a question, and a race has no others."""
 
     title: str
     slides: Sequence[Slide]
     code: Sequence[str] = ()
-    numbers: bool = True
+    numbers: bool = True  # whether each cell shows its number
     race: dict[str, Any] | None = None
 
 
 def _stages(board: Board) -> Iterator[Panel]:
-    """A step to the right: the cell ahead, the tail, the numbers, and the new head."""
+    """Move the snake right, in place, and yield a picture after each of the move's four stages."""
     snake = snake_positions(board)
-    x, y = ahead = reference.next_position(snake[HEAD], "right")
-    yield Panel(plain(board), marks=[ahead])
+    ahead = reference.next_position(snake[HEAD], "right")
+    x, y = ahead
+    yield Panel(copy_of(board), marks=[ahead])
     tail_x, tail_y = snake[max(snake)]
     if board[y][x] != FOOD:
         board[tail_y][tail_x] = EMPTY
-    yield Panel(plain(board), marks=[(tail_x, tail_y)])
-    before = plain(board)
+    yield Panel(copy_of(board), marks=[(tail_x, tail_y)])
+    before = copy_of(board)
     reference.renumber(board)
-    yield Panel(plain(board), marks=differing_cells(before, board))
+    yield Panel(copy_of(board), marks=differing_cells(before, board))
     board[y][x] = HEAD
-    yield Panel(plain(board), marks=[ahead])
+    yield Panel(copy_of(board), marks=[ahead])
 
 
 def numbers_crawl() -> Demo:
     board = parse_board(BENT)
-    start = plain(board)
+    start = copy_of(board)
     words = [
         _("Look ahead first. A 0 is free, so we may move."),
         _("The tail's cell becomes 0."),
@@ -88,7 +90,8 @@ def numbers_crawl() -> Demo:
         _("Write a 2 in the cell ahead. The snake has moved."),
     ]
     stages = enumerate(zip(words, _stages(board), strict=True), 1)
-    ends = [snake_positions(start)[number] for number in (HEAD, 5)]
+    snake = snake_positions(start)
+    ends = [snake[HEAD], snake[max(snake)]]
     slides = [
         Slide(
             _("This snake moves one cell to the right. How many numbers change?"), [Panel(start)]
@@ -114,7 +117,7 @@ def numbers_crawl() -> Demo:
 
 def eating_against_moving() -> Demo:
     plain_move, meal = parse_board(BENT), parse_board(BENT)
-    meal[2][5] = FOOD
+    meal[2][5] = FOOD  # just ahead of the snake
 
     def both(left: Panel, right: Panel) -> list[Panel]:
         return [
@@ -123,17 +126,16 @@ def eating_against_moving() -> Demo:
         ]
 
     question = _("One snake moves, and one eats. Which of these steps will differ?")
-    slides = [Slide(question, both(Panel(plain(plain_move)), Panel(plain(meal))))]
+    slides = [Slide(question, both(Panel(copy_of(plain_move)), Panel(copy_of(meal))))]
     words = [
         _("Both look ahead, and neither is blocked."),
         _("Here is the difference: the snake that eats keeps its tail."),
         _("Both add 1 to every snake number. Walls and food stay as they are."),
         _("Both write the new head."),
     ]
-    for line, (text, *panels) in enumerate(
-        zip(words, _stages(plain_move), _stages(meal), strict=True)
-    ):
-        slides.append(Slide(text, both(*panels), [line]))
+    stages = zip(words, _stages(plain_move), _stages(meal), strict=True)
+    for line, (text, moving, eating) in enumerate(stages):
+        slides.append(Slide(text, both(moving, eating), [line]))
     lengths = [
         Panel(
             board,
@@ -166,20 +168,16 @@ def two_quick_keys() -> Demo:
             for title, way in ways
         ]
 
+    # Each game's direction at the start, and after each key.
     hasty = ["right"]
     for key in keys:
         hasty.append(reference.steer(hasty[-1], [key]))
     careful = [reference.steer("right", keys[:count]) for count in range(len(hasty))]
     after = []
     for way in (hasty[-1], careful[-1]):
-        result = reference.step(copy := plain(board), way)
-        after.append(
-            Panel(
-                copy,
-                _("It moved") if result == "moved" else _("It crashed"),
-                [reference.next_position(head, way)],
-            )
-        )
+        ending = copy_of(board)
+        caption = _("It moved") if reference.step(ending, way) == "moved" else _("It crashed")
+        after.append(Panel(ending, caption, [reference.next_position(head, way)]))
     words = [
         _("Both games forbid reversing. Both snakes are going right."),
         _("UP is pressed. That is no reversal, so both accept it. No tick yet!"),
@@ -197,7 +195,8 @@ def two_quick_keys() -> Demo:
 
 
 def _lane(blocks: list[Block], caption: str, moved: list[Position]) -> Panel:
-    row: list[Paint | None] = [None] * LANE
+    """Draw a striped snake in a single row, with a frame around each block that moved."""
+    row: list[Paint | None] = [None] * LANE_WIDTH
     for block in blocks:
         row[block["position"][0]] = Paint(block["colour"], ">" if block is blocks[0] else "")
     return Panel([row], caption, moved)
@@ -242,30 +241,27 @@ def clearing_against_changes() -> Demo:
     board = arena(10, 7, [(4, 3), (3, 3), (2, 3), (1, 3)])
     board[1][7] = FOOD
     width, height = len(board[0]), len(board)
-    wiped = kept = 0
+    wiped = kept = 0  # the cells painted so far, on the left and on the right
 
     def both(rows: int, shown: Board, marks: list[Position]) -> list[Panel]:
-        partly = [*plain(board)[:rows], *[[None] * width] * (height - rows)]
+        """On the left, only `rows` rows are painted yet. On the right is the board `shown`."""
+        partly = [*copy_of(board)[:rows], *([None] * width for _row in range(rows, height))]
         return [
             Panel(partly, _("Clear and redraw: {count} so far").format(count=wiped + rows * width)),
-            Panel(plain(shown), _("Changed cells: {count} so far").format(count=kept), marks),
+            Panel(copy_of(shown), _("Changed cells: {count} so far").format(count=kept), marks),
         ]
 
     start = [
-        Panel(plain(board), _("Clear and redraw")),
-        Panel(plain(board), _("Changed cells only")),
+        Panel(copy_of(board), _("Clear and redraw")),
+        Panel(copy_of(board), _("Changed cells only")),
     ]
     slides = [Slide(_("The snake moves one cell. How many cells must we paint?"), start)]
     for _move in range(3):
-        before = plain(board)
+        before = copy_of(board)
         reference.step(board, "right")
         changed = reference.changed_cells(before, board)
-        slides.append(
-            Slide(
-                _("The left side clears. For this moment, its player sees nothing."),
-                both(0, before, []),
-            )
-        )
+        words = _("The left side clears. For this moment, its player sees nothing.")
+        slides.append(Slide(words, both(0, before, [])))
         kept += len(changed)
         words = _("The left is still painting. The right is done: {count} numbers changed.")
         slides.append(Slide(words.format(count=len(changed)), both(4, board, changed)))
@@ -278,8 +274,10 @@ def clearing_against_changes() -> Demo:
 
 
 def room_for_food() -> Demo:
-    side, random = 8, Random(5)
-    inside, most_guesses = zigzag(side, side), 1000
+    side = 8
+    inside = zigzag(side, side)  # every cell within the walls, in an order that a snake can fill
+    random = Random(5)  # seeded, so that the demo is always the same
+    most_guesses = 1000
 
     def filled(free: int) -> Board:
         return arena(side, side, inside[: len(inside) - free][::-1])
@@ -287,7 +285,8 @@ def room_for_food() -> Demo:
     question = _("We guess cells until one is free. How many guesses as the board fills?")
     slides = [Slide(question, [Panel(filled(32))])]
     for free in (32, 18, 9, 4, 1, 0):
-        guessed, listed, guesses = filled(free), filled(free), list[Position]()
+        guessed, listed = filled(free), filled(free)
+        guesses: list[Position] = []
         while len(guesses) < most_guesses:
             guesses.append(random.choice(inside))
             x, y = guesses[-1]

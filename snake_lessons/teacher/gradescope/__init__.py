@@ -1,4 +1,4 @@
-"""`snake-lessons gradescope`: an autograder zip that carries the kit with it."""
+"""`snake-lessons gradescope`: builds an autograder zip, with a copy of this package inside."""
 
 import stat
 import zipfile
@@ -16,11 +16,13 @@ SCRIPTS = ("setup.sh", "run_autograder")
 
 
 def _member(name: str) -> zipfile.ZipInfo:
-    """A place in the zip. The scripts can be run, and only their owner can read the solutions."""
+    """Describe a file in the zip. Scripts are executable, and only the owner reads solutions."""
     member = zipfile.ZipInfo(name)
-    mode = 0o600 if name.startswith(f"{SOLUTIONS}/") else 0o755 if name in SCRIPTS else 0o644
+    mode = 0o755 if name in SCRIPTS else 0o644
+    if name.startswith(f"{SOLUTIONS}/"):
+        mode = 0o600
     member.create_system = 3  # Unix, so that the mode counts
-    member.external_attr = (stat.S_IFREG | mode) << 16
+    member.external_attr = (stat.S_IFREG | mode) << 16  # where a zip keeps the Unix mode
     return member
 
 
@@ -28,7 +30,7 @@ def build_autograder(out: Path, course: Course) -> list[str]:
     files = kit_files(course.catalogue, languages())
     files[FILE_NAME] = settings_text(course, show_hidden=course.show_hidden)
     files |= {f"{FILES}/{name}": content for name, content in course.files.items()}
-    if folder := course.solutions_folder:  # all of them, since one may bring from another
+    if folder := course.solutions_folder:  # ungraded lessons too: `bring` may need them
         for name in (f"{lesson}.ipynb" for lesson in course.private):
             files[f"{SOLUTIONS}/{name}"] = (folder / name).read_bytes()
     for name in (*SCRIPTS, "requirements.txt"):

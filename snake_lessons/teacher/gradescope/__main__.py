@@ -35,12 +35,13 @@ def _test(score: Score) -> dict[str, Any]:
 
 
 def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
+    """Grade the one submission, and return the content of Gradescope's results.json."""
     own = open_course(catalogue, settings_file(None, root / "source"))
     course = own.ready(own.course)
     read = partial(collect, [root / "submission"], course, student=Student("you"))
     speak(course.language or ENGLISH)
     speak(language_of_most(read()))
-    files = read()  # again, for what is said about them
+    files = read()  # again, so that any remarks on the files are in the student's language
     private = [root / "submission", root / "results", course.solutions_folder]
     protection, why_root = without_root(choose_protection(private))
     records = assess_files(files, Setup(course, protection))
@@ -53,7 +54,7 @@ def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
     if why_root:
         notes.append(Message("ran_as_root", cause=why_root))
     # A written answer is no test, as it has neither passed nor failed. The rubric marks it.
-    for score in filter(lambda score: score.is_written, scores):
+    for score in (score for score in scores if score.is_written):
         notes.append(f"{score.lesson}: {score.exercise}. {score.message}\n{score.answer}".strip())
     return {
         "score": sum(score.points or 0 for score in scores),
@@ -64,7 +65,7 @@ def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    from snake_lessons.course import SNAKE  # this is Gradescope's door
+    from snake_lessons.course import SNAKE  # the rest of this file works for any course
 
     root = Path(sys.argv[1])
     (root / "results").mkdir(exist_ok=True)

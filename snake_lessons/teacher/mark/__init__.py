@@ -1,7 +1,8 @@
-"""`snake-lessons mark`: the marking desk, a page in the browser on one assignment's record.
+"""`snake-lessons mark`: the marking desk, a page in the browser for marking one assignment by hand.
 
-The `server` passes each of the page's requests to the `Desk` here. The page is sent small `cards`,
-and asks for the `contents` of those that it shows. Its script is in static/.
+`server` passes each of the page's requests to the `Desk` here. The page is sent small `cards`, and
+asks for the `contents` of those that it shows. It sends back "actions", such as giving points, and
+each becomes an "entry" in the "record", which is marks.db. The page's script is in static/.
 """
 
 import base64
@@ -54,10 +55,12 @@ Reply = dict[str, Any]
 
 
 class Desk:
-    """Answers the page. It keeps no mark of its own: the record is opened for each change."""
+    """Answers the page's requests. It holds no marks: the record is opened for each change."""
 
     def __init__(self, out: Path, base: Catalogue) -> None:
-        self.out, self.state, self._stamp = out, State(out, base), list[object]()
+        self.out = out
+        self.state = State(out, base)
+        self._last_seen: list[object] = []
         with self._record() as database:
             if "id" not in database.read("published"):
                 database.write("published", {"id": secrets.token_hex(8)})
@@ -68,20 +71,21 @@ class Desk:
 
     @contextmanager
     def _record(self) -> Iterator[Database]:
+        """Open the record for a change. Afterwards save it, and bring the cards up to date."""
         refuse_unless_graded(self.out)
         with opened(self.out) as database:
             yield database
             database.commit()
             self.state.read(database)
-            self._stamp = self._stamp_now()
+            self._last_seen = self._file_times()
 
-    def _stamp_now(self) -> list[object]:
-        """Sizes and times that change when any other program saves the record or a sheet."""
+    def _file_times(self) -> list[object]:
+        """Return times and sizes that change when any program saves the record or a sheet."""
         paths = filter(Path.exists, (self.out / name for name in (FILE_NAME, *FOR_TYPING_IN)))
         return [(facts.st_mtime_ns, facts.st_size) for facts in map(Path.stat, paths)]
 
     def page(self, **given: Any) -> bytes:
-        """Make the desk's page, or with `given`, an assistant's copy, which has all inside it."""
+        """Make the desk's page. An assistant's copy works offline, from the cards in `given`."""
         return render_page(
             "desk.html",
             given=self.state.since(0) | given,
@@ -91,8 +95,8 @@ class Desk:
         )
 
     def sync(self, since: int, actions: Sequence[Any] = ()) -> Reply:
-        """Records a page's actions, and tells it all that has changed, there or elsewhere."""
-        if actions or self._stamp != self._stamp_now():
+        """Record the page's actions, and return every card that changed after revision `since`."""
+        if actions or self._last_seen != self._file_times():
             with self._record() as database:
                 take_actions(database, actions)
         return self.state.since(since)
@@ -101,29 +105,32 @@ class Desk:
         return {each: self.state.content_of(each) for each in ids}
 
     def history(self, student: str) -> Reply:
-        """How each of a student's marks came about, and their total."""
+        """Tell how each of a student's marks, and their total, came about."""
         state = self.state
-        found = {}
-        for own_id in [*state.cards[student]["answers"], student]:
-            score, group = state.scores[own_id], state.cards[own_id].get("group")
-            entries = history_of(score, group and state.cards[group]["row"], state.entries)
-            found[own_id] = {"entries": list(entries), "is_public": state.is_public(score)}
-        return found
+        reply = {}
+        for card_id in [*state.cards[student]["answers"], student]:
+            score = state.scores[card_id]
+            group = state.cards[card_id].get("group")
+            entries = history_of(score, state.cards[group]["row"] if group else None, state.entries)
+            reply[card_id] = {"entries": list(entries), "is_public": state.is_public(score)}
+        return reply
 
     def write(self) -> Reply:
-        """Writes every sheet and page, as `grade` does."""
+        """Write every sheet and page, as `grade` does."""
         with self._record() as database:
             return {"lines": [*self._write(database), Message("results_are_in", out=self.out)]}
 
     def _write(self, database: Database) -> list[str]:
-        cache = Cache(known := database.texts("cache"), kit_fingerprint())
-        cache.used |= known  # the next `grade` wants the rest of it
+        cached = database.texts("cache")
+        cache = Cache(cached, kit_fingerprint())
+        cache.used |= cached  # keep all of it, for the next `grade`
         return write_results(database, self.out, take_sheets(database, self.out, [], None), cache)
 
     def merge(self, name: str, content: str) -> Reply:
-        """Takes in a file that was dropped on the page. Its entries' numbers are for Undo."""
+        """Take in a marker's file, in base 64. Undo needs the numbers of the new entries."""
         with tempfile.TemporaryDirectory() as scratch, self._record() as database:
-            path, before = Path(scratch, Path(name).name), len(database.entries())
+            path = Path(scratch, Path(name).name)
+            before = len(database.entries())
             with explaining("sheet_unreadable", path=name):
                 path.write_bytes(base64.b64decode(content))
             news, withdrawn = take_a_file(database, SheetReader(database, None), path)
@@ -135,27 +142,32 @@ class Desk:
         return {"lines": lines, "numbers": numbers}
 
     def share(self, names: Sequence[str], questions: Sequence[str], by: str) -> Reply:
-        """Writes a page for each assistant."""
-        if not (names := list(dict.fromkeys(filter(None, map(str.strip, names))))) or not questions:
+        """Divide these questions' answers among the named assistants, and write a page for each."""
+        names = list(dict.fromkeys(name.strip() for name in names if name.strip()))
+        if not names or not questions:
             raise UserError("share_needs_names")
         self.sync(0)
-        state, lines = self.state, []
-        for name, cards in zip(
-            names, shares_of(state.cards, questions, len(names), by), strict=True
-        ):
-            if not (answers := [card for card in cards.values() if card["kind"] == "answer"]):
-                lines.append(Message("share_is_empty", name=name))
-                continue
-            theirs = keys_taken(state.entries) & {e.key for e in state.entries if e.marker == name}
-            page = self.page(
-                marker=name, cards=cards, contents=self.contents(list(cards)), taken=sorted(theirs)
-            )
-            path = self.out / ASSISTANTS / f"{file_name_for(Student(name))}.html"
-            with explaining("cannot_write", out=path):
-                write_whole(path, page)
-            counts = {"count": len(answers), "left": still_to_mark(answers)}
-            lines.append(Message("share_written", name=name, path=path, **counts))
-        return {"lines": lines}
+        shares = shares_of(self.state.cards, questions, len(names), by)
+        return {"lines": list(map(self._write_a_share, names, shares))}
+
+    def _write_a_share(self, name: str, cards: dict[str, Card]) -> str:
+        """Write one assistant's page, and return the line that tells the teacher so."""
+        answers = [card for card in cards.values() if card["kind"] == "answer"]
+        if not answers:
+            return Message("share_is_empty", name=name)
+        entries = self.state.entries
+        merged_before = keys_taken(entries) & {each.key for each in entries if each.marker == name}
+        page = self.page(
+            marker=name,
+            cards=cards,
+            contents=self.contents(list(cards)),
+            taken=sorted(merged_before),
+        )
+        path = self.out / ASSISTANTS / f"{file_name_for(Student(name))}.html"
+        with explaining("cannot_write", out=path):
+            write_whole(path, page)
+        left = still_to_mark(answers)
+        return Message("share_written", name=name, path=path, count=len(answers), left=left)
 
 
 class State:
@@ -167,16 +179,21 @@ class State:
         self.scores: dict[str, Score] = {}
         self.entries: list[Entry] = []
         self.facts: dict[str, Any] = {"run": None}  # about the whole assignment
-        self._revision, self._changed_at = 0, dict[str, int]()
+        self._revision = 0  # counts the readings of the record
+        self._changed_at: dict[str, int] = {}  # for each card, the revision of its last change
 
     def read(self, database: Database) -> None:
+        """Make the cards afresh from the record, and note which of them have changed."""
         published = database.read("published")
         if not (assignment := database.read("assignment")):
             raise UserError("no_record", out=self._out)
-        if (run := published.get("graded", "")) != self.facts["run"]:
+        run = published.get("graded", "")  # which differs for each run of `grade`
+        if run != self.facts["run"]:
             self._read_the_work(database, Assignment(**assignment))
-        marks, self.entries = marks_in(database, self._work), database.entries()
-        cards, self._revision = cards_of(marks, database.rubrics()), self._revision + 1
+        marks = marks_in(database, self._work)
+        self.entries = database.entries()
+        cards = cards_of(marks, database.rubrics())
+        self._revision += 1
         changed = (key for key in cards | self.cards if cards.get(key) != self.cards.get(key))
         self._changed_at = self._changed_at | dict.fromkeys(changed, self._revision)
         self.scores = {id_of(s.row): s for r in marks.records for s in [*r.scores, r.total]}
@@ -193,10 +210,12 @@ class State:
         }
 
     def _read_the_work(self, database: Database, assignment: Assignment) -> None:
-        """Read all that only `grade` changes."""
-        self._work = files, _ = files_in(database)
+        """Read the students' answers and the course's questions, which only `grade` changes."""
+        self._work = files_in(database)
+        files, _ = self._work
         self._answers = {version_of(answer): answer for answer in answers_in(database)}
-        self._private, self._about_the_course = assignment.private, list[str]()
+        self._private = assignment.private
+        self._about_the_course: list[str] = []
         settings = (self._out / assignment.course).resolve() if assignment.course else None
         try:
             if settings and not settings.is_file():
@@ -216,25 +235,27 @@ class State:
         cards = {key: self.cards.get(key) for key in changed}
         return {"revision": self._revision, "facts": self.facts, "cards": cards}
 
-    def content_of(self, own_id: str) -> dict[str, Any]:
-        card = self.cards.get(own_id, {})
-        if card.get("kind") == "question":  # a part has its exercise's
+    def content_of(self, card_id: str) -> dict[str, Any]:
+        card = self.cards.get(card_id, {})
+        if card.get("kind") == "question":  # a part, "name:title", shows its whole exercise
             return contents.of_a_question(self._briefs.get(card["name"].partition(":")[0]))
         if card.get("kind") != "answer":
             return {}
-        score = self.scores[own_id]
+        score = self.scores[card_id]
         versions = {e.version for cell in score.typed.entries.values() for e in cell}
         earlier = sorted((versions - {score.version}) & self._answers.keys())
         return contents.of_an_answer(score, [self._answers[version] for version in earlier])
 
     def is_public(self, score: Score) -> bool:
-        """Whether an answer is the kit's own solution, but for names and comments."""
+        """Is an answer a built-in exercise's public solution, but for names and comments?"""
         name = score.exercise
-        brief = self._briefs.get(name) if name in self._base and name not in self._private else None
-        return bool(brief and are_alike(score.answer, brief.model, name))
+        if name not in self._base or name in self._private or name not in self._briefs:
+            return False
+        return are_alike(score.answer, self._briefs[name].model, name)
 
 
 def _about_the_lessons(marks: Marks) -> list[str]:
+    """Warn the marker if nobody has yet said which lessons the assignment consists of."""
     if marks.assignment.is_settled:
         return []
     lessons = sorted({score.lesson for record in marks.records for score in record.scores})

@@ -1,6 +1,8 @@
-"""The marks as the page needs them: a small card for each question, answer, group and student.
+"""Turns the marks into "cards" for the desk's page: a dict for each question, answer and student.
 
-An assistant's page holds a share of the cards.
+A "group" has a card too: it is the answers that share one mistake. A card's `needs` are the reasons
+why a person must look at it, and its `cells` hold what people have typed, as in a sheet's row. An
+assistant's page holds a "share" of the cards.
 """
 
 from collections.abc import Collection, Iterator, Mapping
@@ -17,25 +19,28 @@ from snake_lessons.teacher.grade.results.totals import Marks, SameMistake
 from snake_lessons.teacher.sheets import plain_cell
 
 Card = dict[str, Any]
-_FOR_THE_TEACHER: Card = {"notes": [], "lateness": [], "cells": {}, "needs": [], "points": None}
+# What replaces the parts of a student's card that an assistant may not see.
+_BLANKED: Card = {"notes": [], "lateness": [], "cells": {}, "needs": [], "points": None}
 
 
 def id_of(what: Row | str) -> str:
-    """The id of a row's card, or of a question's. It shows no name in the address bar."""
+    """Make a card's id from its row, or a question's name. A digest keeps names out of the URL."""
     return digest(what)
 
 
 def cards_of(marks: Marks, rubrics: Mapping[str, Rubric]) -> dict[str, Card]:
+    """Make every card, by id."""
     groups = {score.row: id_of(each.row) for each in marks.mistakes for score in each.scores}
     cards = [*_questions(marks, rubrics), *map(_group, marks.mistakes)]
-    # Neither the order nor the number may give a name away.
+    # Students are numbered in the order of their digests, so that marking can be anonymous.
     for number, record in enumerate(sorted(marks.records, key=lambda r: id_of(r.total.row)), 1):
         student = _student(marks, record)
         late = {each["answer"] for each in student["lateness"] if each["is_open"]}
         cards.append(student)
         for score in record.scores:
             card = _answer(score, score.lesson in record.counted)
-            card["needs"] += ["late"] if card["id"] in late else []
+            if card["id"] in late:
+                card["needs"].append("late")
             cards.append(
                 card | {"student": student["id"], "number": number, "group": groups.get(score.row)}
             )
@@ -67,8 +72,8 @@ def _entry(entry: Entry) -> Card:
     return {"value": value, "ticks": entry.ticks, "by": author_of(entry)}
 
 
-def _with_cells(kind: str, row: Row, typed: Typed, most: float) -> Card:
-    """What every card has that can be marked."""
+def _markable_card(kind: str, row: Row, typed: Typed, most: float) -> Card:
+    """Make the part that an answer's, a group's and a student's card have in common."""
     cells = {column: list(map(_entry, entries)) for column, entries in typed.entries.items()}
     return {
         "id": id_of(row),
@@ -80,7 +85,7 @@ def _with_cells(kind: str, row: Row, typed: Typed, most: float) -> Card:
     }
 
 
-def _of_a_score(kind: str, score: Score, is_counted: bool = True) -> Card:
+def _score_card(kind: str, score: Score, is_counted: bool = True) -> Card:
     is_waiting = score.points is None and score.max_points and not score.is_disputed
     needs = {
         "written": is_waiting and score.is_written,
@@ -88,7 +93,7 @@ def _of_a_score(kind: str, score: Score, is_counted: bool = True) -> Card:
         "conflict": score.typed.is_disputed,
         "changed": score.for_other_work or score.is_outgrown,
     }
-    return _with_cells(kind, score.row, score.typed, score.max_points) | {
+    return _markable_card(kind, score.row, score.typed, score.max_points) | {
         "points": score.points,
         "version": score.version,
         "hand_in": score.hand_in,
@@ -99,7 +104,7 @@ def _of_a_score(kind: str, score: Score, is_counted: bool = True) -> Card:
 
 
 def _answer(score: Score, is_counted: bool) -> Card:
-    return _of_a_score("answer", score, is_counted) | {
+    return _score_card("answer", score, is_counted) | {
         "question": id_of(score.exercise),
         "checked": score.checked,
         "is_blank": not score.answer,
@@ -108,22 +113,23 @@ def _answer(score: Score, is_counted: bool) -> Card:
 
 def _group(mistake: SameMistake) -> Card:
     example, typed = mistake.example, mistake.typed
-    is_outgrown = typed.is_out_of_another(example.max_points)
-    return _with_cells("group", mistake.row, typed, example.max_points) | {
+    is_outgrown = typed.is_out_of_another(example.max_points)  # the maximum has changed since
+    needs = {"conflict": typed.is_disputed, "changed": is_outgrown}
+    return _markable_card("group", mistake.row, typed, example.max_points) | {
         "question": id_of(example.exercise),
         "title": mistake.title,
         "answers": [id_of(s.row) for s in sorted(mistake.scores, key=lambda s: len(s.answer))],
         "checked": example.checked,
         "points": None if typed.is_disputed else typed.number("points", example.checked),
         "version": "any",
-        "needs": ["conflict"] * typed.is_disputed + ["changed"] * is_outgrown,
+        "needs": [need for need in needs if needs[need]],
         "for_other_work": [],
         "is_outgrown": is_outgrown,
     }
 
 
 def _student(marks: Marks, record: Record) -> Card:
-    card = _of_a_score("student", record.total)
+    card = _score_card("student", record.total)
     return card | {
         "name": record.student.shown,
         "notes": record.notes,
@@ -133,18 +139,21 @@ def _student(marks: Marks, record: Record) -> Card:
 
 
 def _lateness(marks: Marks, record: Record) -> Iterator[Card]:
-    """A card for each lesson's days late. They are typed in any one row of that lesson."""
+    """Yield each lesson's lateness, on the answers where days were typed, or else on its first."""
     delays = marks.lateness.delays.get(record.student, {})
     for lesson in record.counted:
         scores = [score for score in record.scores if score.lesson == lesson]
         typed_in = [score for score in scores if score.typed.text("days_late")]
-        for score in typed_in or scores[: lesson in delays]:
+        if not typed_in and lesson not in delays:
+            continue
+        delay = delays.get(lesson, Delay())
+        for score in typed_in or scores[:1]:
             yield {
                 "answer": id_of(score.row),
                 "lesson": lesson,
                 "file": score.file,
-                "says": _in_words(delays.get(lesson, Delay())),
-                "is_late": delays.get(lesson, Delay()).is_late,
+                "says": _in_words(delay),
+                "is_late": delay.is_late,
                 "is_open": not typed_in and lesson in marks.lateness.open[record.student],
             }
 
@@ -166,32 +175,34 @@ def shares_of(
         if card["kind"] == "answer" and card["question"] in questions:
             bundles.setdefault(card[by], []).append(card)
     shares: list[list[Card]] = [[] for _ in range(count)]
-    for bundle in sorted(bundles.values(), key=_weight, reverse=True):
-        min(shares, key=_weight).extend(bundle)
+    # The largest bundle goes first, each to the assistant who has the least so far.
+    for bundle in sorted(bundles.values(), key=_workload, reverse=True):
+        min(shares, key=_workload).extend(bundle)
     return [_with_their_cards(answers, cards, by) for answers in shares]
 
 
 def still_to_mark(cards: Collection[Card]) -> int:
-    return sum(bool(_for_an_assistant(card)) for card in cards)
+    return sum(bool(_needs_for_an_assistant(card)) for card in cards)
 
 
-def _for_an_assistant(card: Card) -> list[str]:
+def _needs_for_an_assistant(card: Card) -> list[str]:
+    """List a card's needs, without those that only the teacher may settle."""
     return [need for need in card["needs"] if need not in ("late", "conflict")]
 
 
-def _weight(answers: list[Card]) -> tuple[int, int]:
+def _workload(answers: list[Card]) -> tuple[int, int]:
     return still_to_mark(answers), len(answers)
 
 
 def _with_their_cards(answers: list[Card], cards: Mapping[str, Card], by: str) -> dict[str, Card]:
-    """Add the cards that go with these answers. Only a whole question's marker gets its groups."""
+    """Return these answers' cards, with those of their questions, students and groups."""
     share = {}
     for answer in answers:
-        share[answer["id"]] = answer | {"needs": _for_an_assistant(answer)}
+        share[answer["id"]] = answer | {"needs": _needs_for_an_assistant(answer)}
         share[answer["question"]] = cards[answer["question"]]
-        share[answer["student"]] = cards[answer["student"]] | _FOR_THE_TEACHER
+        share[answer["student"]] = cards[answer["student"]] | _BLANKED
         if group := answer["group"]:
-            share[group] = (
-                cards[group] | {"needs": []} | ({} if by == "question" else {"answers": []})
-            )
+            share[group] = cards[group] | {"needs": []}
+            if by != "question":  # only someone who has the whole question may mark a group at once
+                share[group]["answers"] = []
     return share

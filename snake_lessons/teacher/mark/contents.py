@@ -1,4 +1,4 @@
-"""What is too large for a card: a question, an answer, and the history of a mark.
+"""Makes the desk's HTML for a question or an answer, and tells the history of a mark.
 
 Questions and model answers are read afresh from the course, and never stored, so that a results
 folder holds no private solution. In the HTML, a student's text stays text.
@@ -41,6 +41,8 @@ _HEADING = re.compile(r"^#{1,6} ", re.MULTILINE)
 
 
 class Brief(NamedTuple):
+    """What a marker needs to know about an exercise or question: its text and model answer."""
+
     question: str  # in Markdown
     pictures: list[str]
     model: str
@@ -48,35 +50,42 @@ class Brief(NamedTuple):
 
 
 def briefs_of(own: OwnCourse, lesson: str) -> dict[str, Brief]:
-    """What each of a lesson's exercises and questions asks, with its model answer, by name."""
+    """Return a Brief for each of a lesson's exercises and questions, by name."""
     base = own.course.catalogue.base
-    if found := own.lessons.get(lesson):
-        return dict(_briefs(found.cells, found.homes | found.asked))
+    if written := own.lessons.get(lesson):
+        return dict(_briefs(written.cells, written.solution_cells | written.question_cells))
     if lesson not in base.lessons:
         return {}
     stored = solution_of(base, lesson)["cells"]
     notebook = [Cell(each["cell_type"], each["source"], stored=each) for each in stored]
     cells = source_cells(notebook, Mistakes(lesson))
-    homes = {name: cell.number for cell in cells if cell.is_code for name in solved_in(cell)}
+    answer_cells = {name: cell.number for cell in cells if cell.is_code for name in solved_in(cell)}
     for name, title in base.questions.get(lesson, {}).items():
-        homes[name] = next(each.number for each in cells if has_title(each.cell, retold(title)))
-    return dict(_briefs(cells, homes))
+        answer_cells[name] = next(
+            each.number for each in cells if has_title(each.cell, retold(title))
+        )
+    return dict(_briefs(cells, answer_cells))
 
 
-def _briefs(cells: list[SourceCell], homes: Mapping[str, int]) -> Iterator[tuple[str, Brief]]:
-    for name, number in homes.items():
-        home = cells[number - 1]
+def _briefs(
+    cells: list[SourceCell], answer_cells: Mapping[str, int]
+) -> Iterator[tuple[str, Brief]]:
+    """Make a Brief from each answer's cell, and the text from the last heading down to it."""
+    for name, number in answer_cells.items():
+        cell = cells[number - 1]
         above = list(_texts_above(cells, number))[::-1]
-        text = "\n\n".join(cell.cell.source for cell in above)
-        text = text[max([0, *(heading.start() for heading in _HEADING.finditer(text))]) :]
-        model = home.answer.strip("\n")
-        if not home.is_code:
-            before, _, rest = home.cell.source.partition(BEGIN)
+        text = "\n\n".join(each.cell.source for each in above)
+        last_heading = max((heading.start() for heading in _HEADING.finditer(text)), default=0)
+        text = text[last_heading:]
+        model = cell.answer.strip("\n")
+        if not cell.is_code:
+            before, _, rest = cell.cell.source.partition(BEGIN)
             model, _, after = rest.partition(END)
             text = "\n\n".join([text, before, after])
-        shown = (each.cell._replace(source=text) for each in [*above, home] if not each.is_code)
-        pictures = dict.fromkeys(picture for cell in shown for picture in pictures_in(cell))
-        yield name, Brief(text, list(pictures), model, home.is_code)
+        # Of the pictures attached to these cells, take only those that the text still shows.
+        shown = (each.cell._replace(source=text) for each in [*above, cell] if not each.is_code)
+        pictures = dict.fromkeys(picture for each in shown for picture in pictures_in(each))
+        yield name, Brief(text, list(pictures), model, cell.is_code)
 
 
 def _texts_above(cells: list[SourceCell], number: int) -> Iterator[SourceCell]:
@@ -91,39 +100,44 @@ def _texts_above(cells: list[SourceCell], number: int) -> Iterator[SourceCell]:
 
 
 def _picture_as_text(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
-    """Write a picture's tag as text, so that nothing is fetched. One handed in is shown below."""
-    picture, source = tokens[index], str(tokens[index].attrs["src"])
-    is_below = source.startswith(("attachment:", "..."))
-    return escape(f"[{picture.content}]" if is_below else f"[{picture.content}]({source})")
+    """Write an image as text, so that nothing is fetched. Attached ones are shown separately."""
+    picture = tokens[index]
+    source = str(picture.attrs["src"])
+    is_attached = source.startswith(("attachment:", "..."))
+    return escape(f"[{picture.content}]" if is_attached else f"[{picture.content}]({source})")
 
 
-_students = MarkdownIt("js-default", {"html": False, "breaks": True})
-_students.disable(["link", "autolink", "reference"]).add_render_rule("image", _picture_as_text)
+_students_markdown = MarkdownIt("js-default", {"html": False, "breaks": True})
+_students_markdown.disable(["link", "autolink", "reference"]).add_render_rule(
+    "image", _picture_as_text
+)
 # A teacher's comments and tags are left out.
-_teachers = MarkdownIt("js-default", {"html": True}).disable(["link", "autolink"])
+_teachers_markdown = MarkdownIt("js-default", {"html": True}).disable(["link", "autolink"])
 for _rule in ("html_block", "html_inline", "image"):
-    _teachers.add_render_rule(_rule, lambda *_: "")
+    _teachers_markdown.add_render_rule(_rule, lambda *_: "")
 
 
 def _lines_of(code: str) -> list[Markup]:
-    """Colour code line by line. A lone carriage return ends a line for Pygments, but not for us."""
+    """Colour code, line by line. A stray carriage return is dropped, or it would add a line."""
     lexer, formatter = PythonLexer(stripnl=False), HtmlFormatter(nowrap=True)
     html = highlight(code.replace("\r", "") + "\n", lexer, formatter)
     return list(map(Markup, html.split("\n")[:-1]))
 
 
-def _prose(text: str, reader: MarkdownIt = _students) -> Markup:
+def _prose(text: str, reader: MarkdownIt = _students_markdown) -> Markup:
     """Turn Markdown into HTML, in which its headings are no part of the page's own outline."""
     tokens = reader.parse(text)
-    for token in (token for token in tokens if token.type.startswith("heading")):
-        token.tag, token.attrs = "p", {"class": "heading"} if token.nesting > 0 else {}
+    for token in tokens:
+        if token.type.startswith("heading"):
+            token.tag = "p"
+            token.attrs = {"class": "heading"} if token.type == "heading_open" else {}
     return Markup(reader.renderer.render(tokens, reader.options, {}))
 
 
 environment.filters |= {
     "lines": _lines_of,
     "prose": _prose,
-    "teachers_prose": lambda text: _prose(text, _teachers),
+    "teachers_prose": lambda text: _prose(text, _teachers_markdown),
 }
 
 
@@ -139,6 +153,7 @@ def of_a_question(brief: Brief | None) -> dict[str, Any]:
 
 def of_an_answer(score: Score, earlier: Sequence[str]) -> dict[str, Any]:
     """An answer as HTML. Code goes line by line, so that each can take a comment."""
+    # A form feed separates the cells of one answer.
     cells = score.shown_answer.split("\f") if score.is_code and score.answer else []
     return {
         "code": [list(zip(cell.split("\n"), _lines_of(cell), strict=True)) for cell in cells],
@@ -150,26 +165,27 @@ def of_an_answer(score: Score, earlier: Sequence[str]) -> dict[str, Any]:
 def history_of(
     score: Score, group: Row | None, entries: Sequence[Entry]
 ) -> Iterator[Mapping[str, str]]:
-    """Tell an answer's entries, its group's, and each change to a rubric's item that it has had."""
+    """Describe each entry that bears on an answer: for it, its group, or a rubric item it had."""
     entries = [each for each in entries if each.row.exercise == score.row.exercise]
-    own = [each for each in entries if each.row in (score.row, group)]
-    texts = {ITEM + item.id: item.text for entry in own for item in entry.items}
-    of_the_rubric = {*texts, ITEM} if texts else set()
-    stands = {each.number for each in standing(entries)}
-    # Typing saves as it goes, but only what it came to is of interest.
-    steps = {
+    direct = [each for each in entries if each.row in (score.row, group)]
+    # In an entry that changes the rubric, `row.student` names an item, or is ITEM for them all.
+    texts = {ITEM + item.id: item.text for entry in direct for item in entry.items}
+    rubric_rows = {*texts, ITEM} if texts else set()
+    in_force = {each.number for each in standing(entries)}
+    # The page saves while a marker types. Of each such run of entries, keep only the last.
+    final = {
         (step_of(each.key) or each.number, each.row, each.column): each
         for each in entries
-        if each.row in (score.row, group) or each.row.student in of_the_rubric
+        if each.row in (score.row, group) or each.row.student in rubric_rows
     }
-    for entry in steps.values():
+    for entry in final.values():
         if not (what := _in_words(entry, texts)):
             continue
         if entry.row == group:
             what = Message("history_for_a_group", what=what)
         if entry.row == score.row and entry.version not in ("", score.version, score.hand_in):
             what = Message("history_earlier", what=what)
-        if entry.number not in stands:
+        if entry.number not in in_force:
             what = Message("history_undone", what=what)
         yield {"time": entry.time, "by": author_of(entry), "what": what}
 
@@ -182,7 +198,8 @@ def _in_words(entry: Entry, texts: Mapping[str, str]) -> str:
     if entry.column in MARKS and entry.value is not None:
         return Message(f"history_{entry.column}", value=value)
     if entry.column.startswith(LINE):
-        return Message("history_line", code=entry.column.split(" ", 2)[2].strip(), value=value)
+        code = entry.column.split(" ", 2)[2]  # the column's name ends with the line of code
+        return Message("history_line", code=code.strip(), value=value)
     if entry.column == APART:
         return Message("history_apart" if entry.value else "history_put_back")
     if entry.column == WORTH:

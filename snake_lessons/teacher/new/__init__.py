@@ -12,21 +12,24 @@ from snake_lessons.teacher.kit import EXAMPLE, SOLVED
 from snake_lessons.teacher.release import HINTS, SOLUTION_ONLY, STARTER, Stored
 from snake_lessons.teacher.release.built_in import notebook_text, stored_notebook
 
-MODEL_ANSWER = "model answer"  # in the catalogue, the context of one that is in words
+MODEL_ANSWER = "model answer"  # the gettext context of a written question's model answer
 
 
 def new_course(base: Catalogue, folder: Path, built_in: str | None) -> list[str]:
+    """Write the example course, or else the lesson `built_in`. No file is ever replaced."""
     settings = (EXAMPLE / FILE_NAME).read_bytes()
     if language() != ENGLISH:
         settings = f'language = "{language()}"\n\n'.encode() + settings
     if built_in is None:
         files = {f"{FILES}/{name}": content for name, content in files_in(EXAMPLE).items()}
         files |= {f"{SOLUTIONS}/{p.name}": p.read_bytes() for p in EXAMPLE.glob("*/*.ipynb")}
-        files[FILE_NAME], news = settings, Message("course_started", folder=folder)
+        files[FILE_NAME] = settings
+        news = Message("course_started", folder=folder)
     else:
         lesson = Course(base).lesson_called(built_in)
         files = {f"{SOLUTIONS}/{lesson}.ipynb": notebook_text(_to_adapt(base, lesson)).encode()}
-        files |= {} if (folder / FILE_NAME).exists() else {FILE_NAME: settings}
+        if not (folder / FILE_NAME).exists():
+            files[FILE_NAME] = settings
         news = Message("lesson_to_adapt", folder=folder, lesson=lesson)
     if taken := [name for name in files if (folder / name).exists()]:
         raise UserError("course_exists", path=folder / taken[0])
@@ -37,14 +40,19 @@ def new_course(base: Catalogue, folder: Path, built_in: str | None) -> list[str]
 
 
 def _to_adapt(base: Catalogue, lesson: str) -> Stored:
-    notebook, metadata = solution_of(base, lesson), {"tags": [SOLUTION_ONLY]}
-    advice = {"cell_type": "markdown", "id": "for-the-teacher", "metadata": metadata}
-    advice |= {"source": str(Message("how_to_adapt"))}
+    """Return a built-in lesson's solution, with a cell of advice for the teacher at the top."""
+    notebook = solution_of(base, lesson)
+    advice = {
+        "cell_type": "markdown",
+        "id": "for-the-teacher",
+        "metadata": {"tags": [SOLUTION_ONLY]},
+        "source": str(Message("how_to_adapt")),
+    }
     return notebook | {"cells": [advice, *notebook["cells"]]}
 
 
 def solution_of(base: Catalogue, lesson: str) -> Stored:
-    """A built-in lesson's solution notebook, without its outputs and its cells for nbval."""
+    """Read a built-in lesson's solution in the current language, without outputs or test cells."""
     folder = SOLVED if SOLVED.is_dir() else base.notebooks.with_name(SOLUTIONS)
     notebook = stored_notebook(folder / f"{lesson}.ipynb")
     cells = []
@@ -54,37 +62,38 @@ def solution_of(base: Catalogue, lesson: str) -> Stored:
         elif SOLUTION_ONLY not in cell["metadata"].get("tags", []):
             cells.append(cell | {"outputs": [], "execution_count": None})
     if language() != ENGLISH:
-        editions = (
-            stored_notebook(base.notebook_in(code, lesson)) for code in (ENGLISH, language())
-        )
-        _translate(cells, *editions)
+        english = stored_notebook(base.notebook_in(ENGLISH, lesson))
+        _translate(cells, english, stored_notebook(base.notebook_in(language(), lesson)))
     return notebook | {"cells": cells}
 
 
 def _translate(cells: list[Stored], english: Stored, edition: Stored) -> None:
-    """Translate a solution in place. An edition has the same cells and lines as the English."""
-    pairs = {
-        one["id"]: (one, other)
-        for one, other in zip(english["cells"], edition["cells"], strict=True)
-    }
+    """Translate a solution's cells in place, by comparing two copies of the students' lesson.
+
+    `edition` is the translated copy. It has the same cells and lines as `english`.
+    """
+    both = zip(english["cells"], edition["cells"], strict=True)
+    pairs = {original["id"]: (original, translation) for original, translation in both}
     notes = edition["metadata"]["snake_lessons"]["exercises"]
     for cell in cells:
         if cell["source"].startswith(HINTS):
-            title = cell["source"].partition("\n")[0]
+            title = cell["source"].partition("\n")[0]  # "Hints for `name`"
             hints = enumerate(notes[title.split("`")[1]]["hints"], 1)
             cell["source"] = "\n".join([title, "", *(f"{n}. {hint}" for n, hint in hints)])
         elif cell["id"] in pairs:
-            one, other = pairs[cell["id"]]
-            if one["source"] == cell["source"]:
-                cell |= {key: other[key] for key in ("source", "attachments") if key in other}
-                continue
-            lines = zip(*(each["source"].split("\n") for each in (one, other)), strict=True)
-            words = {old.strip(): new.strip() for old, new in lines if old != new}
-            cell["source"] = "\n".join(
-                _in_other_words(line, words) for line in cell["source"].split("\n")
-            )
+            original, translation = pairs[cell["id"]]
+            if original["source"] == cell["source"]:
+                cell |= {k: translation[k] for k in ("source", "attachments") if k in translation}
+            else:  # it has a solution in it
+                cell["source"] = _by_line(cell["source"], original["source"], translation["source"])
 
 
-def _in_other_words(line: str, words: dict[str, str]) -> str:
-    text = line.replace(STARTER, "").strip()
-    return line.replace(text, words.get(text) or translated(text, MODEL_ANSWER))
+def _by_line(source: str, original: str, translation: str) -> str:
+    """Translate each line of `source` that is also in `original`, or is a model answer."""
+    pairs = zip(original.split("\n"), translation.split("\n"), strict=True)
+    known = {old.strip(): new.strip() for old, new in pairs if old != new}
+    lines = []
+    for line in source.split("\n"):
+        text = line.replace(STARTER, "").strip()
+        lines.append(line.replace(text, known.get(text) or translated(text, MODEL_ANSWER)))
+    return "\n".join(lines)

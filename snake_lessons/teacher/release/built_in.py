@@ -1,4 +1,8 @@
-"""Generates the built-in lessons, their figures and the kit's own answers from solutions/."""
+"""Generates lessons/, the lessons' figures and snake_lessons/reference/ from solutions/.
+
+A figure is described in the metadata of its text cell, under "pictures", as a list of panels. Each
+panel is a board or a grid of colours. `rerun_solution` draws it, and attaches it as a PNG.
+"""
 
 import ast
 import base64
@@ -58,9 +62,9 @@ CONTENTS = "# Each lesson's exercises, in order.\nCONTENTS = {{\n{}}}  # fmt: sk
 
 
 def solution_paths(root: Path) -> list[Path]:
-    """The built-in lessons' solutions. A teacher's own must not get into the kit."""
-    found = sorted((root / "solutions").glob("*.ipynb"))
-    paths = [path for path in found if AUTHOR.encode() not in path.read_bytes()]
+    """List the built-in lessons' solutions. A teacher's own must not get into the package."""
+    notebooks = sorted((root / "solutions").glob("*.ipynb"))
+    paths = [path for path in notebooks if AUTHOR.encode() not in path.read_bytes()]
     if not paths:
         raise UserError("no_solutions", folder=root / "solutions")
     return paths
@@ -75,19 +79,22 @@ def _read(path: Path) -> Notebook:
 
 def stored_notebook(path: Path) -> Stored:
     """Read a notebook as its file has it, but with each cell's source as one text."""
-    cells, *_, metadata = _read(path)
-    stored = [cell.stored | {"source": cell.source} for cell in cells]
-    return {"cells": stored, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    notebook = _read(path)
+    cells = [cell.stored | {"source": cell.source} for cell in notebook.cells]
+    return {"cells": cells, "metadata": notebook.metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
 def notebook_text(notebook: Stored) -> str:
-    cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
+    cells = [
+        cell | {"source": cell["source"].splitlines(keepends=True)} for cell in notebook["cells"]
+    ]
     return notebook_bytes(cells, notebook["metadata"]).decode()
 
 
 def lesson_and_answers(path: Path) -> tuple[Stored, dict[str, str]]:
-    """The lesson, and its finished definitions by name."""
-    mistakes, notebook = Mistakes(path.name), _read(path).cells
+    """Split a solution notebook into the students' lesson, and each answer's source by name."""
+    mistakes = Mistakes(path.name)
+    notebook = _read(path).cells
     cells = source_cells(notebook, mistakes)
     given = list(cells_for_students(cells, mistakes, [c.id for c in notebook]).values())
     answers: dict[str, str] = {}
@@ -106,7 +113,10 @@ def lesson_and_answers(path: Path) -> tuple[Stored, dict[str, str]]:
 
 
 def generated_files(root: Path) -> dict[Path, bytes]:
-    files, definitions, contents = {}, list[str](), ""
+    """Work out the content of each lesson, and of the module of reference answers."""
+    files = {}
+    definitions: list[str] = []
+    contents = ""
     for path in solution_paths(root):
         lesson, answers = lesson_and_answers(path)
         files[root / "lessons" / path.name] = notebook_text(lesson)
@@ -120,12 +130,15 @@ def generated_files(root: Path) -> dict[Path, bytes]:
 
 
 def differing(files: dict[Path, bytes]) -> list[Path]:
-    """The files that are not on disk as given here. Git on Windows may have changed line ends."""
+    """List the files that are missing from the disk, or have other content there."""
+    return [path for path, content in files.items() if not _is_on_disk(path, content)]
 
-    def is_stored(path: Path, content: bytes) -> bool:
-        return content in (stored := path.read_bytes(), stored.replace(b"\r\n", b"\n"))
 
-    return [path for path in files if not (path.exists() and is_stored(path, files[path]))]
+def _is_on_disk(path: Path, content: bytes) -> bool:
+    if not path.exists():
+        return False
+    stored = path.read_bytes()
+    return content in (stored, stored.replace(b"\r\n", b"\n"))  # Git on Windows changes line ends
 
 
 def write_changed(files: dict[Path, bytes]) -> list[Path]:
@@ -147,11 +160,13 @@ def build_lessons(root: Path) -> list[Path]:
     return write_changed(generated_files(root))
 
 
-def refresh(path: Path) -> None:
+def rerun_solution(path: Path) -> None:
+    """Redraw a solution's figures, run it, and save it with the new outputs."""
     notebook = nbformat.from_dict(stored_notebook(path))
     for cell in notebook.cells:
         for name, description in cell["metadata"].get("pictures", {}).items():
-            attach(cell, name, picture := picture_from(description), as_png(picture))
+            picture = picture_from(description)
+            attach(cell, name, picture, as_png(picture))
     try:
         NotebookClient(notebook, record_timing=False, store_widget_state=False).execute()
     except CellExecutionError as error:
@@ -161,6 +176,7 @@ def refresh(path: Path) -> None:
 
 
 def _grid(description: dict[str, Any]) -> Grid:
+    """Read a panel: the rows of a board, or rows of colours such as "red gold:head"."""
     if "board" in description:
         return parse_board("\n".join(description["board"]))
     return [
@@ -181,18 +197,17 @@ def picture_from(description: dict[str, Any]) -> Picture:
     return picture_of(panels_of(description), theme=theme, **description.get("options", {}))
 
 
-def figures_in_words(cell: dict[str, Any]) -> list[str]:
-    """Describe a cell's pictures for a screen reader, in the order in which it shows them."""
-    figures = cell["metadata"].get("pictures", {})
-    names = sorted(figures, key=lambda name: cell["source"].find(f"attachment:{name}"))
+def figures_in_words(text: str, figures: dict[str, Any]) -> list[str]:
+    """Describe a cell's figures for a screen reader, in the order in which its text shows them."""
+    names = sorted(figures, key=lambda name: text.find(f"attachment:{name}"))
     return ["\n".join(map(panel_in_words, panels_of(figures[name]))) for name in names]
 
 
-def _font(text: str, size: float, other: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    """Choose a font, since Pillow's own has few letters. `other` is "file" or "file,face"."""
-    if text.isascii() or not other:
+def _font(text: str, size: float, fallback: str) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    """Use Pillow's font for ASCII, and otherwise `fallback`, which is "file" or "file,face"."""
+    if text.isascii() or not fallback:
         return ImageFont.load_default(size)
-    name, _, face = other.partition(",")
+    name, _, face = fallback.partition(",")
     return ImageFont.truetype(name, size, int(face or 0))
 
 
@@ -202,16 +217,17 @@ def as_png(picture: Picture, font: str = "") -> str:
     image = Image.new("RGB", (picture.width * scale, picture.height * scale))
     pen = ImageDraw.Draw(image)
     for shape in picture.shapes:
-        x, y, width, height = (number * scale for number in shape[2:6])
+        x, y, width, height = (n * scale for n in (shape.x, shape.y, shape.width, shape.height))
         if shape.kind == "rectangle":
             pen.rectangle((x, y, x + width - 1, y + height - 1), shape.colour)
         elif shape.kind == "circle":
             pen.circle((x, y), width, shape.colour)
         else:
-            face, anchor = _font(shape.text, width, font), "mm" if shape.kind == "text" else "lm"
+            face = _font(shape.text, width, font)
+            anchor = "mm" if shape.kind == "text" else "lm"  # centred, or starting at the left
             pen.text((x, y), shape.text, shape.colour, face, anchor, stroke_width=width / 60)
     file = io.BytesIO()
-    image.reduce(3).save(file, "PNG")
+    image.reduce(scale // 2).save(file, "PNG")
     return base64.b64encode(file.getvalue()).decode("ascii")
 
 

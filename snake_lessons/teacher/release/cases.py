@@ -1,4 +1,8 @@
-"""What a teacher can set, and the data that each becomes: the kinds of case, and questions."""
+"""The kinds of case and question that a teacher can set, and the plain data that each becomes.
+
+A case is a tuple of arguments, a Case, a Script of several lines, or one of the classes here. In
+these functions, `about` holds the exercise's name and the case's label, for use in an error.
+"""
 
 import math
 import re
@@ -27,6 +31,10 @@ from snake_lessons.teacher.release import (
     without_comments,
 )
 from snake_lessons.teacher.sheets import number_text
+
+LONGEST_VALUE = 60  # characters of a value that an error quotes
+WORDS_IN_A_NAME = 5  # of a question
+LONGEST_NAME = 60  # characters
 
 Arguments = tuple[Any, ...] | Case
 
@@ -80,9 +88,10 @@ class CaseReader:
                 is_an_error = isclass(kind) and issubclass(kind, BaseException)
                 if not is_an_error or isinstance(case, Raises | Right | Broken):
                     raise UserError("raises_needs_a_kind", **about)
-                call = None if isinstance(case, Script) else _call(self._solution, case, about)
-                return (call or self.data_of(case, label)) | {"raises": kind.__name__}
-            case Script(lines=[_, *_]):
+                if isinstance(case, Script):
+                    return self.data_of(case, label) | {"raises": kind.__name__}
+                return _call(self._solution, case, about) | {"raises": kind.__name__}
+            case Script() if given.lines:
                 return {
                     "title": in_english(given.title),
                     "script": "\n".join(given.lines),
@@ -95,56 +104,66 @@ class CaseReader:
         return _call(self._solution, given, about)
 
     def _version(self, given: Right | Broken, about: Data) -> Data:
+        """Turn a version into data: a program that defines it, and the source to show students."""
         name = getattr(given.function, "__name__", "")
         parameters = list(signature_of(self._solution).parameters)
-        is_found = callable(given.function) and not isclass(given.function)
-        if len(parameters) != 1 or not is_found or self._names.get(name) is not given.function:
+        is_a_function = callable(given.function) and not isclass(given.function)
+        is_global = self._names.get(name) is given.function
+        if len(parameters) != 1 or not is_a_function or not is_global:
             raise UserError("version_needs_a_function", **about)
-        is_brought = name in self._others
-        package = Package(exercises=[name]) if is_brought else pack(name, self._names, self._others)
-        is_ours = defined_in(self._names, given.function) and not is_brought
-        call = f"{self._solution.__name__}({name})"
-        source = textwrap.dedent(source_of(given.function) or "") if is_ours else ""
-        version = {"program": package.program, "name": name, "source": f"{source}\n{call}".strip()}
+        source = ""
+        if name in self._others:
+            package = Package(exercises=[name])
+        else:
+            package = pack(name, self._names, self._others)
+            if defined_in(self._names, given.function):
+                source = textwrap.dedent(source_of(given.function) or "")
+        version = {
+            "program": package.program,
+            "name": name,
+            "source": f"{source}\n{self._solution.__name__}({name})".strip(),
+            "is_broken": isinstance(given, Broken),
+        }
         title = in_english(given.title) if isinstance(given, Broken) else ""
-        version |= {"is_broken": isinstance(given, Broken)}
         return {"title": title, "tested": parameters[0], "version": version, "arguments": {}}
 
 
-def what_shows(broken: Broken, right: Right, about: Data) -> Data:
-    """Record a call that shows a version's bug: what it and a right one give, or leave changed."""
+def evidence_of_the_bug(broken: Broken, right: Right, about: Data) -> Data:
+    """Call both versions on `shown_by`, and record the first result or argument that differs."""
     data = _call(right.function, broken.shown_by, about)
-    case, sides = case_from(data, "", ()), []
+    case = case_from(data, "", ())
     case.pictures = BOARDS
+    outcomes = []
     for function in (right.function, broken.function):
         try:
             call = ask(function, case)
-            sides.append([call.result, *call.after.values()])
+            outcomes.append([call.result, *call.after.values()])
         except Stopped as stop:
-            sides.append([Other("error", stop.fault.error or stop.fault.summary)])
-    for ours, theirs in zip(*sides, strict=False):
-        if not same(ours, theirs):
+            outcomes.append([Other("error", stop.fault.error or stop.fault.summary)])
+    for good, bad in zip(*outcomes, strict=False):
+        if not same(good, bad):
             call_text = case.text(right.function.__name__).partition("\n")[0]
-            return data | {"call": call_text, "right": as_data(ours), "broken": as_data(theirs)}
+            return data | {"call": call_text, "right": as_data(good), "broken": as_data(bad)}
     raise UserError("shows_no_bug", **about)
 
 
 def _call(function: Callable[..., Any], given: object, about: Data) -> Data:
-    """A call as data, with its arguments under the function's own names, in its order."""
+    """Turn a tuple or a Case into data, with each argument under its parameter's name."""
     signature, title = signature_of(function), ""
     try:
         if isinstance(given, tuple):
             bound = signature.bind(*given)
         elif isinstance(given, Case) and not isinstance(given, Script):
             title, named = in_english(given.title), dict(given.arguments)
-            if "board" in named and "board" not in signature.parameters:  # it is only a picture
+            # A Case calls its picture `board`, whatever the function calls that parameter.
+            if "board" in named and "board" not in signature.parameters:
                 free = (each for each in signature.parameters if each not in named)
                 named[next(free, "board")] = named.pop("board")
             bound = signature.bind(**named)
-            if bound.kwargs:  # one in between is left to its default
+            if bound.kwargs:  # a parameter before these was skipped, so fill in its default
                 bound.apply_defaults()
         else:
-            raise UserError("case_not_a_tuple", **about, given=written(given, 60))
+            raise UserError("case_not_a_tuple", **about, given=written(given, LONGEST_VALUE))
     except TypeError as error:
         parameters = ", ".join(signature.parameters)
         raise UserError("case_does_not_fit", **about, parameters=parameters, error=error) from None
@@ -154,6 +173,7 @@ def _call(function: Callable[..., Any], given: object, about: Data) -> Data:
 
 
 def _refuse_an_odd_argument(value: object, about: Data) -> None:
+    """Raise unless an argument is plain data, or a File with a bare name and a text."""
     if isinstance(value, File):
         is_a_name = isinstance(value.name, str) and PureWindowsPath(value.name).name == value.name
         if not (is_a_name and value.name.strip(".") and isinstance(value.text, str | None)):
@@ -172,7 +192,7 @@ def refuse_what_cannot_be_set(value: object, name: str) -> None:
 
 
 def parts_of(value: Any) -> Iterator[Any]:
-    """A plain value, and all that it holds."""
+    """Yield a plain value, and then everything inside it, at any depth."""
     yield value
     if type(value) in (list, tuple, set, frozenset, dict):
         for part in value.items() if type(value) is dict else value:
@@ -194,17 +214,18 @@ class Question(NamedTuple):
         return (earned or None) if self.points is None else self.points
 
 
-asked: list[Question] = []  # since the runner of the notebook last looked
+new_questions: list[Question] = []  # steps.py empties this before each statement that it runs
 
 
 def add_question(question: Question) -> None:
-    items = question.rubric.items() if isinstance(question.rubric, Mapping) else [(None, None)]
-    is_sound = all(isinstance(text, str) and _is_a_number(points) for text, points in items)
+    is_sound = isinstance(question.rubric, Mapping) and all(
+        isinstance(text, str) and _is_a_number(points) for text, points in question.rubric.items()
+    )
     if not is_sound or not isinstance(question.title, str):
         raise UserError("odd_question")
     if question.points is not None and not is_an_amount(question.points):
         raise UserError("points_not_a_number", name=question.title, value=question.points)
-    asked.append(question._replace(title=" ".join(question.title.split())))
+    new_questions.append(question._replace(title=" ".join(question.title.split())))
 
 
 def _is_a_number(value: Any) -> bool:
@@ -212,20 +233,23 @@ def _is_a_number(value: Any) -> bool:
 
 
 class Prompt(NamedTuple):
+    """The cell in which a student answers a question."""
+
     title: str  # by which the grader finds the answer, so no other cell may have it
     text: str
-    words: str  # to name it by; empty if it has none of its own
+    words: str  # from which the question's name is made; empty if the teacher gave it no title
 
 
 def prompt_for(
     question: Question, cell: SourceCell, starter: str, cells: list[SourceCell], number: int
 ) -> Prompt:
     """Make the cell in which a student answers. `number` counts the notebook's questions."""
-    rubric = [
-        Message("rubric_item", points=number_text(points), text=" ".join(text.split()))
-        for text, points in (question.rubric if question.show_rubric else {}).items()
-    ]
-    rubric = [Message("rubric_heading"), *rubric] if rubric else []
+    rubric: list[str] = []
+    if question.show_rubric and question.rubric:
+        rubric.append(Message("rubric_heading"))
+        for text, points in question.rubric.items():
+            text = " ".join(text.split())
+            rubric.append(Message("rubric_item", points=number_text(points), text=text))
     if cell.is_code:
         if not question.title:
             raise UserError("question_needs_a_title")
@@ -235,6 +259,7 @@ def prompt_for(
         starter = starter.replace("\n".join(placeholder_for("code")), f"# {Message('write_here')}")
         return Prompt(title, f"{heading}\n\n{starter}", question.title)
     prompt = without_comments(split_answer(cell.cell.source, [])[0]).strip()
+    # The first line is the title, unless it is too short or too common to find the cell by.
     title = words = prompt.partition("\n")[0].strip("#*_: ")
     is_unique = sum(title in each.starter for each in cells) == 1
     if len(title) < len("Question") or not is_unique:
@@ -245,5 +270,6 @@ def prompt_for(
 
 
 def name_for(lesson: str, words: str) -> str:
-    first = re.findall(r"\w+", words.lower())[:5] if words else ["question"]
-    return re.sub(r"\W+", "_", "_".join([lesson, *first]))[:60]
+    """Name a question: ("quiz", "Why is y left out?") gives "quiz_why_is_y_left_out"."""
+    first = re.findall(r"\w+", words.lower())[:WORDS_IN_A_NAME] if words else ["question"]
+    return re.sub(r"\W+", "_", "_".join([lesson, *first]))[:LONGEST_NAME]

@@ -1,4 +1,8 @@
-"""Makes the students' copy of a teacher's own notebook, and keeps the rest aside for marking."""
+"""Makes the students' copy of a teacher's own notebook, and keeps the rest aside for marking.
+
+The students' copy is the "handout". It carries a "declaration": the exercises as plain data, with
+only their example cases, from which a student's `check` works. Cells are numbered from 1.
+"""
 
 import ast
 import pprint
@@ -14,6 +18,7 @@ from snake_lessons.notebook.notebooks import Cell, fingerprint, has_title, lesso
 from snake_lessons.notebook.settings import Private
 from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.release import (
+    ID_LENGTH,
     Mistakes,
     SourceCell,
     Stored,
@@ -24,117 +29,129 @@ from snake_lessons.teacher.release import (
     source_cells,
 )
 from snake_lessons.teacher.release.cases import Prompt, Question, name_for, prompt_for
-from snake_lessons.teacher.release.privacy import Privacy, cut, with_first_lines
-from snake_lessons.teacher.release.steps import Run, Setting, Step
+from snake_lessons.teacher.release.privacy import Privacy, cut, with_stubs
+from snake_lessons.teacher.release.steps import Run, Step, Surroundings
 from snake_lessons.teacher.release.tasks import Task
 
-_OF_THE_SOLUTION = ("uses", "prints_in_vain")  # an exercise's facts that students do without
+_PRIVATE_KEYS = ("uses", "prints_in_vain")  # of an exercise's data: they describe the solution
+SUFFIX_LENGTH = 4  # characters of the checksum that makes a question's name unique
 
 
 class OwnExercise(NamedTuple):
     task: Task
-    solution_cell: int
-    exercise_cell: int
+    solution_cell: int  # which defines the function
+    exercise_cell: int  # which calls `exercise`
 
 
 class OwnLesson:
-    """One of a teacher's own notebooks: run, and split into a handout and what stays private.
+    """One of a teacher's own notebooks: run, and split into `handout` and `private`.
 
-    `mistakes` keep it from being marked, and `leaks` only from being given out. Under a built-in
-    lesson's name, it keeps those of that lesson's exercises that it still sets.
+    Its `mistakes` keep it from being marked, and its `leaks` only from being given out. If it has
+    a built-in lesson's name, `kept` holds the built-in exercises that it still sets.
     """
 
-    def __init__(self, name: str, notebook: list[Cell], setting: Setting, solutions: bool) -> None:
-        self.name, self.setting = name, setting
+    def __init__(
+        self, name: str, notebook: list[Cell], surroundings: Surroundings, shows_solutions: bool
+    ) -> None:
+        self.name, self.surroundings = name, surroundings
         self.mistakes, self.leaks = Mistakes(f"{name}.ipynb"), Mistakes(f"{name}.ipynb")
         self.cells = source_cells(notebook, self.mistakes)
-        base = setting.catalogue.base
-        self._built_in_cells = given_cells(base, name)
+        self._built_in_cells = given_cells(surroundings.catalogue.base, name)
 
-        self._ran = Run(self.cells, setting, self.mistakes)
+        # Run the notebook, find its exercises, and decide which statements are private.
+        self._run = Run(self.cells, surroundings, self.mistakes)
         self.exercises = dict(self._own_exercises())
-        self.kept = dict(self._kept_among(base.lessons.get(name, ())))  # each with its cell
-        self.homes = self.kept | {key: each.solution_cell for key, each in self.exercises.items()}
-        self.privacy = Privacy(self._ran.steps, self.homes)
-        self.texts = dict(self._starters())
+        self.kept = dict(self._kept_exercises())
+        own_cells = {key: each.solution_cell for key, each in self.exercises.items()}
+        self.solution_cells = self.kept | own_cells  # a cell's number, by the exercise's name
+        self.privacy = Privacy(self._run.steps, self.solution_cells)
+
+        # Make the students' cells.
+        self.texts = dict(self._starters())  # of the code cells and the questions, by number
         self.questions = self._questions_by_cell()
         prompts = dict(self._prompts())
         self.texts |= {number: prompt.text for number, prompt in prompts.items()}
-        known = {cell.id for cell in self._built_in_cells}
-        self.given = cells_for_students(self.cells, self.leaks, known, self.texts, prompts)
+        known_ids = {cell.id for cell in self._built_in_cells}
+        self.given = cells_for_students(self.cells, self.leaks, known_ids, self.texts, prompts)
 
+        # Declare the work: in part for students, and in full for the grader.
         self._notes = notes_on(self.cells)
-        whole, asked = list(self._data_of_the_exercises()), self._named(prompts)
-        self.asked = asked  # the cell of each question, by its name
-        self.declaration: Data = self._declaration(whole, asked) | {
-            "questions": {key: prompts[number].title for key, number in asked.items()},
-            "solutions": solutions,
-        }
-        rubrics = {key: dict(self.questions[number].rubric) for key, number in asked.items()}
-        unseen = {"exercises": whole, "rubrics": rubrics}
-        self.private = Private(self.declaration | unseen, list(self._solved()))
-        self.handout = self._as_a_file()
+        in_full = list(self._data_of_the_exercises())
+        self.question_cells = self._name_the_questions(prompts)
+        titles = {key: prompts[number].title for key, number in self.question_cells.items()}
+        rubrics = {key: dict(self.questions[n].rubric) for key, n in self.question_cells.items()}
+        self.declaration = self._declaration(in_full)
+        self.declaration |= {"questions": titles, "solutions": shows_solutions}
+        for_the_grader = self.declaration | {"exercises": in_full, "rubrics": rubrics}
+        self.private = Private(for_the_grader, list(self._solved_code()))
+        self.handout = self._handout_file()
 
     @property
     def sets_work(self) -> bool:
-        return bool(self.homes or self.questions or self.mistakes.by_cell)
+        return bool(self.solution_cells or self.questions or self.mistakes.by_cell)
 
     def _own_exercises(self) -> Iterator[tuple[str, OwnExercise]]:
-        for step in self._ran.steps:
+        for step in self._run.steps:
             for task in step.tasks:
                 with self.mistakes.at(step.cell.number):
-                    if home := self._cell_that_solves(task.name):
-                        yield task.name, OwnExercise(task, home, step.cell.number)
+                    if solution_cell := self._cell_that_solves(task.name):
+                        yield task.name, OwnExercise(task, solution_cell, step.cell.number)
 
     def _cell_that_solves(self, name: str) -> int | None:
-        """Find the one cell that defines an exercise, at least partly between the markers."""
-        homes = [
-            cell for cell in self.cells if cell.is_code and name in definitions_in(cell.answer)
-        ]
-        if len(homes) != 1 or homes[0].is_solution_only:
-            numbers = ", ".join(str(cell.number) for cell in homes)
-            raise UserError(
-                "solved_twice" if homes[1:] else "solved_nowhere", name=name, cells=numbers
-            )
-        if name not in solved_in(home := homes[0]):
-            raise UserError("no_markers", name=name, cell=home.number)
-        return None if home.number in self.mistakes.by_cell else home.number
+        """Find the one cell that defines an exercise. Return None if that cell has a mistake."""
+        cells = [c for c in self.cells if c.is_code and name in definitions_in(c.answer)]
+        if len(cells) != 1 or cells[0].is_solution_only:
+            kind = "solved_twice" if len(cells) > 1 else "solved_nowhere"
+            raise UserError(kind, name=name, cells=", ".join(str(cell.number) for cell in cells))
+        [cell] = cells
+        if name not in solved_in(cell):
+            raise UserError("no_markers", name=name, cell=cell.number)
+        return None if cell.number in self.mistakes.by_cell else cell.number
 
-    def _kept_among(self, names: Sequence[str]) -> Iterator[tuple[str, int]]:
-        for cell in (cell for cell in self.cells if cell.is_code and not cell.is_solution_only):
-            yield from ((name, cell.number) for name in solved_in(cell) if name in names)
+    def _students_code_cells(self) -> list[SourceCell]:
+        return [cell for cell in self.cells if cell.is_code and not cell.is_solution_only]
+
+    def _kept_exercises(self) -> Iterator[tuple[str, int]]:
+        """Yield each built-in exercise that this notebook still solves, with its cell's number."""
+        built_in = self.surroundings.catalogue.base.lessons.get(self.name, ())
+        for cell in self._students_code_cells():
+            yield from ((name, cell.number) for name in solved_in(cell) if name in built_in)
 
     def _starters(self) -> Iterator[tuple[int, str]]:
-        for cell in (cell for cell in self.cells if cell.is_code and not cell.is_solution_only):
-            names = [name for name, number in self.homes.items() if number == cell.number]
+        """Yield each code cell as students get it. A cell that cannot be made is left empty."""
+        for cell in self._students_code_cells():
+            names = [name for name, number in self.solution_cells.items() if number == cell.number]
             text = ""
             with self.mistakes.at(cell.number):
-                text = cut(with_first_lines(cell, names), self.steps_in(cell), self.privacy.gone)
+                text = cut(with_stubs(cell, names), self.steps_in(cell), self.privacy.removed)
             yield cell.number, text
 
-    def _solved(self) -> Iterator[tuple[int, str]]:
-        """The code of a student who wrote the solutions, and the functions that those call."""
-        functions = {
-            step for step in self.privacy.helpers if isinstance(step.statement, Definition)
-        }
-        for cell in (cell for cell in self.cells if cell.is_code):
-            if (steps := self.steps_in(cell)) or not cell.is_solution_only:
-                yield cell.number, cut(cell.answer, steps, self.privacy.gone.keys() - functions)
+    def _solved_code(self) -> Iterator[tuple[int, str]]:
+        """Yield the code of a perfect hand-in: with the solutions, and the functions they call."""
+        helpers = {step for step in self.privacy.helpers if isinstance(step.statement, Definition)}
+        removed = self.privacy.removed.keys() - helpers
+        for cell in self.cells:
+            steps = self.steps_in(cell)
+            if cell.is_code and (steps or not cell.is_solution_only):
+                yield cell.number, cut(cell.answer, steps, removed)
 
     def steps_in(self, cell: SourceCell) -> list[Step]:
-        return [step for step in self._ran.steps if step.cell is cell]
+        return [step for step in self._run.steps if step.cell is cell]
 
     def _questions_by_cell(self) -> dict[int, Question]:
-        found = {cell.number: Question() for cell in self.cells if cell.is_a_written_question}
-        for step in (step for step in self._ran.steps if step.questions):
+        """Find the cells that a person marks. A call of `question` is about the cell above it."""
+        questions = {cell.number: Question() for cell in self.cells if cell.is_a_written_question}
+        for step in self._run.steps:
+            if not step.questions:
+                continue
             above = [cell for cell in self.cells[: step.cell.number - 1] if cell.answer.strip()]
+            cell = above[-1] if above else step.cell
+            is_taken = cell.number in self.solution_cells.values() or cell.is_solution_only
             with self.mistakes.at(step.cell.number):
-                cell = above[-1] if above else step.cell
-                is_free = cell.number not in self.homes.values() and not cell.is_solution_only
-                if not (cell.has_markers and is_free) or step.cell.has_markers:
+                if is_taken or not cell.has_markers or step.cell.has_markers:
                     raise UserError("question_needs_a_cell")
-                found[cell.number] = step.questions[-1]
-        return dict(sorted(found.items()))
+                questions[cell.number] = step.questions[-1]
+        return dict(sorted(questions.items()))
 
     def _prompts(self) -> Iterator[tuple[int, Prompt]]:
         for count, (number, question) in enumerate(self.questions.items(), 1):
@@ -142,26 +159,30 @@ class OwnLesson:
                 cell, starter = self.cells[number - 1], self.texts.get(number, "")
                 yield number, prompt_for(question, cell, starter, self.cells, count)
 
-    def _named(self, prompts: dict[int, Prompt]) -> dict[str, int]:
-        """Name each question. Marks are kept by name, so none may pass to another question."""
-        titles = self.setting.catalogue.base.questions.get(self.name, {})
-        kept = {
+    def _name_the_questions(self, prompts: dict[int, Prompt]) -> dict[str, int]:
+        """Return each question's name, with its cell's number.
+
+        Marks are stored by name, so a name comes from the question's words or id, not its place.
+        """
+        titles = self.surroundings.catalogue.base.questions.get(self.name, {})
+        built_in_names = {
             cell.id: name
             for name, title in titles.items()
             for cell in self._built_in_cells
             if has_title(cell, retold(title))
         }
-        named: dict[str, int] = {}
+        cells: dict[str, int] = {}
         for number, prompt in prompts.items():
-            name, own_id = name_for(self.name, prompt.words), self.given[number]["id"]
-            if not prompt.words or name in named:
-                name += f"_{fingerprint([own_id])[:4]}"
-            named[kept.get(own_id, name)] = number
-        return named
+            name, cell_id = name_for(self.name, prompt.words), self.given[number]["id"]
+            if not prompt.words or name in cells:
+                name += f"_{fingerprint([cell_id])[:SUFFIX_LENGTH]}"
+            cells[built_in_names.get(cell_id, name)] = number
+        return cells
 
     def _data_of_the_exercises(self) -> Iterator[Data]:
+        """Yield each exercise in full: all its cases, and its judge, hints and starter."""
         for name, (task, _, number) in self.exercises.items():
-            data = self._ran.data[name]
+            data = self._run.data[name]
             with self.leaks.at(number):
                 self.privacy.refuse_a_secret_in_the_judge(name)
                 self._refuse_a_solution_in_the_versions(data["cases"][: len(task.examples)])
@@ -170,80 +191,98 @@ class OwnLesson:
                 yield data | judge | self._notes_on(name, task.hints)
 
     def _refuse_a_solution_in_the_versions(self, examples: list[Data]) -> None:
-        """Stop if an example version uses a solution: a student's check runs it, so it goes out."""
-        private = {name for cell in self.cells for name in solved_in(cell)}
-        for version in (each["version"] for each in examples if "version" in each):
-            for name in private & definitions_in(version["program"]).keys():
-                raise UserError("version_uses_a_secret", name=version["name"], secret=name)
+        """Raise if a Right or Broken example uses a solution, since students get its code."""
+        solutions = {name for cell in self.cells for name in solved_in(cell)}
+        for version in (case["version"] for case in examples if "version" in case):
+            if used := solutions & definitions_in(version["program"]).keys():
+                raise UserError("version_uses_a_secret", name=version["name"], secret=min(used))
 
     def _notes_on(self, name: str, hints: Sequence[str] = ()) -> Data:
-        """An exercise's hints and starter. `def` is split off, lest this seem to define it."""
+        """Return an exercise's hints and starter, as they go into the declaration."""
         notes = {"hints": list(hints or self._notes.get(name, {}).get("hints", []))}
-        text = self.texts[self.homes[name]]
+        text = self.texts[self.solution_cells[name]]
         if not (node := definitions_in(text).get(name)):
             return notes  # its cell has a mistake
-        lines, is_a_class = text.split("\n"), isinstance(node, ast.ClassDef)
+        lines = text.split("\n")
+        decorators = lines[first_line(node) - 1 : node.lineno - 1]
+        # `def` is stored apart, or a search for "def name" would find the declaration's cell.
         keyword, _, starter = "\n".join(lines[node.lineno - 1 : node.end_lineno]).partition(" ")
-        opening = "\n".join([*lines[first_line(node) - 1 : node.lineno - 1], keyword])
-        is_broken = not has_no_code(node) or (is_a_class and name in self.exercises)
-        return notes | {"opening": opening, "starter": starter.lstrip(), "is_broken": is_broken}
+        is_an_own_class = isinstance(node, ast.ClassDef) and name in self.exercises
+        return notes | {
+            "opening": "\n".join([*decorators, keyword]),
+            "starter": starter.lstrip(),
+            "is_broken": not has_no_code(node) or is_an_own_class,
+        }
 
-    def _declaration(self, exercises: list[Data], asked: dict[str, int]) -> Data:
-        """What a student's kernel is told. engine/declared.py reads it."""
+    def _declaration(self, exercises: list[Data]) -> Data:
+        """Declare the lesson for students, with no hidden case. engine/declared.py reads this."""
         public = [
-            {key: value for key, value in data.items() if key not in _OF_THE_SOLUTION}
+            {key: value for key, value in data.items() if key not in _PRIVATE_KEYS}
             | {"cases": data["cases"][: len(self.exercises[data["name"]].task.examples)]}
             for data in exercises
         ]
-        catalogue, earlier = self.setting.catalogue, self.setting.solutions
-        brought = [name for name in self._ran.brought if name in earlier]
+        catalogue, earlier = self.surroundings.catalogue, self.surroundings.solutions
+        brought = [name for name in self._run.brought if name in earlier]
         names = [*self.kept, *(data["name"] for data in exercises)]
-        worth = {name: self.questions[number].most for name, number in asked.items()}
+        worth = {name: self.questions[number].most for name, number in self.question_cells.items()}
         return {
             "format": FORMAT,
             "lesson": self.name,
             "exercises": public,
             "kept": {name: self._notes_on(name) for name in self.kept},
-            "order": sorted(names, key=self.homes.__getitem__) if self.kept else names,
+            "order": sorted(names, key=self.solution_cells.__getitem__) if self.kept else names,
             "brought": {name: catalogue.lesson_of[name] for name in brought},
             "classes": [name for name in brought if isinstance(earlier[name], type)],
             "points": {name: most for name, most in worth.items() if most is not None},
-            "files": list(self.setting.files),
+            "files": list(self.surroundings.files),
         }
 
-    def with_its_own_cells(self) -> Iterator[tuple[int, Stored]]:
-        """The given cells, the one that declares the exercises, and any check that was missing."""
-        given = {number: cell["source"] for number, cell in self.given.items()}
-        steps = [step for step in self._ran.steps if step.checks and step not in self.privacy.gone]
-        checked = {step.checks for step in steps if "check(" in given.get(step.cell.number, "")}
-        last = self.kept | {name: each.exercise_cell for name, each in self.exercises.items()}
-        unchecked = {name: number for name, number in last.items() if name not in checked}
-        first = next((cell for cell in self.cells if cell.is_code), None)
+    def handout_cells(self) -> Iterator[tuple[int, Stored]]:
+        """Yield the handout's cells, each with the number of the teacher's cell at that place.
+
+        The declaration is added above the first code cell, and a check for any exercise with none.
+        """
+        unchecked = self._unchecked_exercises()
+        first_code_cell = next((cell for cell in self.cells if cell.is_code), None)
         for cell in self.cells:
-            if cell is first:
+            if cell is first_code_cell:
                 yield cell.number, _declaring_cell(self.declaration)
             if cell.number in self.given:
                 yield cell.number, self.given[cell.number]
-            for name in (name for name in unchecked if unchecked[name] == cell.number):
-                own_id = f"check-{fingerprint([name])[:8]}"
-                yield cell.number, new_cell("code", f'check("{name}")', own_id)
+            for name, number in unchecked.items():
+                if number == cell.number:
+                    cell_id = f"check-{fingerprint([name])[:ID_LENGTH]}"
+                    yield cell.number, new_cell("code", f'check("{name}")', cell_id)
 
-    def _as_a_file(self) -> bytes:
-        cells = [cell for _, cell in self.with_its_own_cells()]
-        stamp = {
+    def _unchecked_exercises(self) -> dict[str, int]:
+        """Find the exercises that no student's cell checks, with the cell that a check follows."""
+        sources = {number: cell["source"] for number, cell in self.given.items()}
+        checked = {
+            step.checks
+            for step in self._run.steps
+            if step not in self.privacy.removed and "check(" in sources.get(step.cell.number, "")
+        }
+        places = self.kept | {name: each.exercise_cell for name, each in self.exercises.items()}
+        return {name: number for name, number in places.items() if name not in checked}
+
+    def _handout_file(self) -> bytes:
+        cells = [cell for _, cell in self.handout_cells()]
+        metadata = {
             "lesson": self.name,
             "fingerprint": fingerprint(cell["source"] for cell in cells),
             "declaration": self.declaration,
             "cells": cells,
-            "exercises": {},  # on a site, the kit reads this in place of its own notebook's
-            **({} if language() == ENGLISH else {"language": language()}),
+            "exercises": {},  # on a site, the kit reads this in place of a built-in lesson's
         }
-        return lesson_bytes(cells, stamp)
+        if language() != ENGLISH:
+            metadata["language"] = language()
+        return lesson_bytes(cells, metadata)
 
 
-def _declaring_cell(whole: Data) -> Stored:
-    """Make a handout's first cell. It has no questions, since their titles must be unique."""
-    declaration = {key: value for key, value in whole.items() if key != "questions"}
+def _declaring_cell(declaration: Data) -> Stored:
+    """Make the folded cell that declares a handout's exercises to a student's kernel."""
+    # The grader finds a question by its title, which therefore must be in no other cell.
+    declaration = {key: value for key, value in declaration.items() if key != "questions"}
     lines = [
         f"# {Message('declaring_cell')}",
         DECLARING_IMPORT,

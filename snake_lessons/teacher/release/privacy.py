@@ -1,8 +1,9 @@
-"""Decides which statements of a teacher's notebook are made for marking, and cuts them out.
+"""Decides which statements of a teacher's notebook are private, and cuts them out of the handout.
 
-Those are the ones that hidden cases are made from, and the ones that use them. The exception is
-what the solutions need, since a student's answer needs it too. Unlike notebook/excerpts.py, this
-goes by a recorded run: a value that is changed in place, unseen in the text, must not leak.
+A "step" is one statement, with what it was seen to do when it ran. Its "sources" are the earlier
+steps that made the values which it reads. A step is private if hidden cases are made from it, or if
+it uses a private step. But what the solutions need stays, since a student's answer needs it too.
+This goes by a recorded run, because the text alone does not show a list being changed in place.
 """
 
 import ast
@@ -27,177 +28,223 @@ from snake_lessons.teacher.release.cases import Broken, Raises, Right
 from snake_lessons.teacher.release.steps import Step, names_read_by
 from snake_lessons.teacher.release.tasks import MOST_CASES, Task
 
+# The options of `exercise` that hold no hidden case.
 _PUBLIC_OPTIONS = ("solution", "examples", "hints", "points", "judge", "pictures")
 
 
 class Lineage:
-    """Which steps each value was made from. The trail ends at `answers`, which students write."""
+    """Traces values back to the steps that made them. A trail ends at a solution's definition.
 
-    def __init__(self, steps: list[Step], answers: Collection[str]) -> None:
-        self.answers = {step for step in steps if getattr(step.statement, "name", "") in answers}
+    In the methods, `at` is the step that reads the names, or None for the end of the notebook.
+    """
+
+    def __init__(self, steps: list[Step], exercises: Collection[str]) -> None:
+        self.solutions = {s for s in steps if getattr(s.statement, "name", "") in exercises}
+        self.sources: dict[Step, set[Step]] = {}
         self._reads = {step: names_read_by(step.statement) for step in steps}
-        self.behind: dict[Step, set[Step]] = {}
-        self._makers_at: dict[Step | None, dict[str, list[Step]]] = {}  # None is the end
+        self._makers_at: dict[Step | None, dict[str, list[Step]]] = {}
         makers: dict[str, list[Step]] = {}
         for step in steps:
             self._makers_at[step] = makers
-            self.behind[step] = self.of(self._reads[step], step)
+            self.sources[step] = self.sources_of(self._reads[step], step)
             changed = {name: [*makers.get(name, []), step] for name in step.changes}
             makers = makers | changed | {name: [step] for name in step.sets}
         self._makers_at[None] = makers
 
     def makers_of(self, names: Iterable[str], at: Step | None) -> set[Step]:
-        """The step that last set each name before that one, and any that changed its value."""
+        """Return the step that last set each name, and those that have changed its value since."""
         return {step for name in names for step in self._makers_at[at].get(name, [])}
 
-    def of(self, names: Iterable[str], at: Step | None, but: Collection[Step] = ()) -> set[Step]:
-        """The steps that these names were made from, at any remove, but not by way of `but`."""
-        found, waiting = set[Step](), self.makers_of(names, at).difference(but)
+    def sources_of(
+        self, names: Iterable[str], at: Step | None, skip: Collection[Step] = ()
+    ) -> set[Step]:
+        """Return the makers of these names, their makers and so on, never passing by `skip`."""
+        sources: set[Step] = set()
+        waiting = self.makers_of(names, at).difference(skip)
         while waiting:
-            found.add(step := waiting.pop())
-            if step not in self.answers:
-                used = self.makers_of(self._reads[step], step) | self._called_for(step, at)
-                waiting |= used.difference(found, but)
-        return found
+            step = waiting.pop()
+            sources.add(step)
+            if step not in self.solutions:
+                makers = self.makers_of(self._reads[step], step)
+                if _defines_a_function(step):  # which looks its names up only when it is called
+                    makers |= self.makers_of(self._reads[step], at)
+                waiting |= makers.difference(sources, skip)
+        return sources
 
-    def needed_by_the_answers(self) -> set[Step]:
-        """The steps that each answer needs when first tried. One that only fills a log is not."""
-        read = {name for step in self.answers for name in self._reads[step]}
-        uses = {s for s in self.behind if self.behind[s] & self.answers and not s.sets & read}
-        uses = {step for step in uses if step.changes}
-        needed, names, untried = set[Step](), set[str](), set[str]()
-        for step in self.behind:
-            if step in self.answers:
-                names, untried = names | self._reads[step], untried | step.sets
+    def needed_by_the_solutions(self) -> set[Step]:
+        """Return the steps that each solution depends on when it is first checked or declared."""
+        read_by_any = {name for step in self.solutions for name in self._reads[step]}
+        # Trying a solution out may change a list that it reads, such as a log. Skip such steps.
+        trial_calls = {
+            step
+            for step, sources in self.sources.items()
+            if step.changes and sources & self.solutions and not step.sets & read_by_any
+        }
+        needed: set[Step] = set()
+        read_so_far: set[str] = set()
+        untried: set[str] = set()  # solutions that are defined, but not yet checked or declared
+        for step in self.sources:
+            if step in self.solutions:
+                read_so_far |= self._reads[step]
+                untried |= step.sets
             if tried := untried & {step.checks, *(task.name for task in step.tasks)}:
-                needed, untried = needed | self.of(names, step, but=uses), untried - tried
-        return needed | self.of(names if untried else (), None, but=uses)
+                needed |= self.sources_of(read_so_far, step, skip=trial_calls)
+                untried -= tried
+        if untried:
+            needed |= self.sources_of(read_so_far, None, skip=trial_calls)
+        return needed
 
-    def _called_for(self, step: Step, at: Step | None) -> set[Step]:
-        """The steps that a function's names stand for when it is called, and not when defined."""
-        is_late = any(
-            isinstance(each, Definition | ast.Lambda) for each in ast.walk(step.statement)
-        )
-        return self.makers_of(self._reads[step], at) if is_late else set()
+
+def _defines_a_function(step: Step) -> bool:
+    return any(isinstance(node, Definition | ast.Lambda) for node in ast.walk(step.statement))
 
 
 class Privacy:
-    """Sorts a notebook's steps. `gone` has those that students do not get, with the reason."""
+    """Sorts a notebook's steps into those that students get, and those that are `removed`.
 
-    def __init__(self, steps: list[Step], answers: Collection[str]) -> None:
-        self._steps, self._lineage = steps, Lineage(steps, answers)
-        self._calls = {task.name: (step, task) for step in steps for task in step.tasks}
-        self.teachers_cells = {step.cell.number for step in steps if step.sets_work}
+    `removed` gives each such step the private names that are the reason. `helpers` are the steps
+    that the solutions need.
+    """
 
-        self.helpers = self._lineage.needed_by_the_answers()
-        self._open = self._lineage.answers | self.helpers | {*self._behind_the_example_versions()}
-        self._open |= {step for step in steps if step.only_fetches or step.checks}
+    def __init__(self, steps: list[Step], exercises: Collection[str]) -> None:
+        self._steps = steps
+        self._lineage = Lineage(steps, exercises)
+        self._declarations = {task.name: (step, task) for step in steps for task in step.tasks}
+        self.work_setting_cells = {step.cell.number for step in steps if step.sets_work}
 
-        secret = {*self._behind_the_hidden_cases()} - self._open
-        secret |= self._with_what_tries(secret) - self._open
-        private = {step for step in steps if step in secret or self._is_the_teachers(step)}
-        self.gone = {step: step.sets | step.changes for step in private}
+        # What students need is no secret, even if a hidden case is made from it too.
+        self.helpers = self._lineage.needed_by_the_solutions()
+        needed = self._lineage.solutions | self.helpers
+        self._public = needed | set(self._sources_of_example_versions())
+        self._public |= {step for step in steps if step.is_an_import or step.checks}
+
+        secret = set(self._sources_of_hidden_cases()) - self._public
+        secret |= self._trials_of_hidden_cases(secret) - self._public
+        private = {step for step in steps if step in secret or self._is_for_the_teacher(step)}
+        self.removed = {step: step.sets | step.changes for step in private}
+
+        # A step that uses a private one goes too, since it could not run without it.
         for step in steps:
-            is_needed = step in self._lineage.answers | self.helpers or step.checks
-            reasons = set() if is_needed else self._lineage.behind[step] & private
-            if reasons or step.cell.is_solution_only:
-                names = {name for each in reasons for name in each.sets}
-                self.gone[step] = names & names_read_by(step.statement) or names
+            must_stay = step in needed or step.checks
+            private_sources = set() if must_stay else self._lineage.sources[step] & private
+            if private_sources or step.cell.is_solution_only:
+                names = {name for source in private_sources for name in source.sets}
+                self.removed[step] = (names & names_read_by(step.statement)) or names
 
-    def _behind(self, step: Step, task: Task, options: Iterable[str | None]) -> set[Step]:
+    def _sources_of(self, step: Step, task: Task, options: Iterable[str | None]) -> set[Step]:
+        """Return the sources of some options in a call of `exercise`. None stands for `**more`."""
         written = step.options_of(task)
         names = (name for key in options if key in written for name in names_read_by(written[key]))
-        return self._lineage.of(names, step)
+        return self._lineage.sources_of(names, step)
 
-    def _behind_the_example_versions(self) -> Iterator[Step]:
-        for step, task in self._calls.values():
-            versions = [each for each in task.examples if isinstance(each, Right | Broken)]
-            yield from self._lineage.of((each.function.__name__ for each in versions), step)
+    def _sources_of_example_versions(self) -> Iterator[Step]:
+        """Yield the steps that make the Right and Broken examples, which students test."""
+        for step, task in self._declarations.values():
+            names = [e.function.__name__ for e in task.examples if isinstance(e, Right | Broken)]
+            yield from self._lineage.sources_of(names, step)
 
-    def _behind_the_hidden_cases(self) -> Iterator[Step]:
-        """The steps behind each call of `exercise`, unless only its public options need them."""
-        for step in (step for step in self._steps if step.questions):
-            yield from self._lineage.behind[step]
-        for step, task in self._calls.values():
+    def _sources_of_hidden_cases(self) -> Iterator[Step]:
+        """Yield the sources of each question, and of each exercise's private options."""
+        sources = self._lineage.sources
+        for step in self._steps:
+            if step.questions:
+                yield from sources[step]
+        for step, task in self._declarations.values():
             options = step.options_of(task)
-            yield from self._lineage.behind[step] - self._behind(step, task, _PUBLIC_OPTIONS)
-            yield from self._behind(step, task, options.keys() - {*_PUBLIC_OPTIONS})
-            yield from self._lineage.makers_of([getattr(options.get("judge"), "id", "")], step)
+            yield from sources[step] - self._sources_of(step, task, _PUBLIC_OPTIONS)
+            yield from self._sources_of(step, task, options.keys() - set(_PUBLIC_OPTIONS))
+            # The judge reaches students inside the declaration, and not as a cell.
+            yield from self._lineage.makers_of([_name_in(options.get("judge"))], step)
 
-    def _with_what_tries(self, secret: set[Step]) -> set[Step]:
-        """The steps that try hidden cases out, and what serves only them, as a second solution."""
-        behind, tasks = self._lineage.behind, [task for _, task in self._calls.values()]
-        others = [step for step in self._steps if not step.sets_work]
-        hidden = _hidden_calls(tasks)
-        spelt_out = {step for step in others if hidden.intersection(_calls_made_by(step, tasks))}
-        holders = {e for step in spelt_out for e in behind[step] if e.sets & step.values.keys()}
-        secret = {step for step in secret if not step.imports_the_author}
-        tries = spelt_out | {step for step in others if behind[step] & secret}
-        serving = {each for step in tries for each in behind[step]}
-        for_students = (step for step in others if step not in tries | serving | secret)
-        return tries | holders | serving.difference(*map(behind.__getitem__, for_students))
+    def _trials_of_hidden_cases(self, secret: set[Step]) -> set[Step]:
+        """Return the steps in which the teacher tries a hidden case out, such as `print(f(77))`.
 
-    def _is_the_teachers(self, step: Step) -> bool:
-        if step in self._lineage.answers or step.only_fetches or step.checks:
+        Also return the steps that serve only such trials, such as a second solution to compare.
+        """
+        sources = self._lineage.sources
+        tasks = [task for _, task in self._declarations.values()]
+        steps = [step for step in self._steps if not step.sets_work]
+        hidden_calls = _hidden_calls(tasks)
+        retyped = {step for step in steps if hidden_calls.intersection(_calls_made_by(step, tasks))}
+        their_variables = {
+            source
+            for step in retyped
+            for source in sources[step]
+            if source.sets & step.values.keys()
+        }
+        secret = {step for step in secret if not step.imports_author_tools}
+        trials = retyped | {step for step in steps if sources[step] & secret}
+        serving_trials = {source for step in trials for source in sources[step]}
+        for_students = set(steps) - trials - serving_trials - secret
+        serving_students = {source for step in for_students for source in sources[step]}
+        return trials | their_variables | (serving_trials - serving_students)
+
+    def _is_for_the_teacher(self, step: Step) -> bool:
+        """Is the step private because of where it stands, whatever is made from it?"""
+        if step in self._lineage.solutions or step.is_an_import or step.checks:
             return False
-        if step.cell.is_solution_only or step.imports_the_author:
+        if step.cell.is_solution_only or step.imports_author_tools:
             return True
-        is_given_code = not isinstance(step.statement, Definition) or step.cell.has_markers
-        return step.cell.number in self.teachers_cells and not (
-            step in self.helpers and is_given_code
-        )
+        # Beside a call of `exercise`, only code that a solution needs stays. A helper function
+        # counts as a part of the solution, unless the cell's markers show what is given.
+        may_be_given = not isinstance(step.statement, Definition) or step.cell.has_markers
+        stays = step in self.helpers and may_be_given
+        return step.cell.number in self.work_setting_cells and not stays
 
-    def _parts_of_the_judge(self, name: str) -> list[Step]:
-        found = self._behind(*self._calls[name], ["judge"])
-        return [step for step in self._steps if step in found and not step.imports_the_author]
+    def _steps_of_the_judge(self, name: str) -> list[Step]:
+        sources = self._sources_of(*self._declarations[name], ["judge"])
+        return [step for step in self._steps if step in sources and not step.imports_author_tools]
 
     def judge_of(self, name: str) -> str:
-        """Write an exercise's judge as a program that sets `judge`."""
-        step, task = self._calls[name]
+        """Write an exercise's judge as a program that sets the variable `judge`."""
+        step, task = self._declarations[name]
         if not (judge := step.options_of(task).get("judge")):
             raise UserError("judge_not_named", name=name)
-        lines = [ast.unparse(each.statement) for each in self._parts_of_the_judge(name)]
+        lines = [ast.unparse(each.statement) for each in self._steps_of_the_judge(name)]
         return "\n".join(
             ["from __future__ import annotations", *lines, f"judge = {ast.unparse(judge)}"]
         )
 
     def refuse_a_secret_in_the_judge(self, name: str) -> None:
-        """Stop if a judge, which students get, uses a secret. It may share a generator's helper."""
-        secret = set[Step]()
-        for step, task in self._calls.values():
-            generator = getattr(step.options_of(task).get("generate"), "id", "")
-            secret |= self._behind(step, task, ["hidden", "parts", None]) | {step}
+        """Raise if a judge uses a solution or a hidden case, since students get its code."""
+        secret: set[Step] = set()
+        for step, task in self._declarations.values():
+            secret |= self._sources_of(step, task, ["hidden", "parts", None]) | {step}
+            # A generator is secret, but the judge may share its helpers.
+            generator = _name_in(step.options_of(task).get("generate"))
             secret |= self._lineage.makers_of([generator], step)
-        for step in self._parts_of_the_judge(name):
-            given = map(ast.dump, parse_cell(step.cell.starter).body)
-            if not step.only_fetches and (
-                ast.dump(step.statement) not in given or step in secret - self._open
-            ):
-                raise UserError(
-                    "judge_uses_a_secret", name=name, secret=min(step.sets | step.changes)
-                )
+        for step in self._steps_of_the_judge(name):
+            in_the_starter = map(ast.dump, parse_cell(step.cell.starter).body)
+            is_between_markers = ast.dump(step.statement) not in in_the_starter
+            if not step.is_an_import and (is_between_markers or step in secret - self._public):
+                secret_name = min(step.sets | step.changes)
+                raise UserError("judge_uses_a_secret", name=name, secret=secret_name)
+
+
+def _name_in(node: ast.AST | None) -> str:
+    """Return the name, if the expression is a bare variable, and otherwise ""."""
+    return node.id if isinstance(node, ast.Name) else ""
 
 
 def _hidden_calls(tasks: list[Task]) -> set[str]:
-    """The hidden cases that are no example too, written as calls."""
+    """Write each hidden case as a call, such as "add(2, 3)", unless it is an example too."""
+    calls: set[str] = set()
+    for task in tasks:
+        calls |= set(_as_calls(task, task.all_hidden)) - set(_as_calls(task, task.examples))
+    return calls
 
-    def calls_in(task: Task, cases: Iterable[object]) -> set[str]:
-        calls = (each.case if isinstance(each, Raises) else each for each in cases)
-        values = (
-            e if isinstance(e, tuple) else getattr(e, "arguments", {}).values() for e in calls
-        )
-        return {f"{task.name}{tuple(each)}" for each in values if each}
 
-    return {
-        call
-        for task in tasks
-        for cases in [task.hidden, *(part.cases for part in task.parts)]
-        for call in calls_in(task, cases) - calls_in(task, task.examples)
-    }
+def _as_calls(task: Task, cases: Iterable[object]) -> Iterator[str]:
+    for case in cases:
+        if isinstance(case, Raises):
+            case = case.case
+        arguments = case if isinstance(case, tuple) else getattr(case, "arguments", {}).values()
+        if arguments:
+            yield f"{task.name}{tuple(arguments)}"
 
 
 def _calls_made_by(step: Step, tasks: list[Task]) -> Iterator[str]:
-    """A step's calls of the solutions whose arguments are written out, there or in a variable."""
+    """Write a step's calls of the solutions as `_as_calls` does, where the arguments are known."""
     for node in ast.walk(step.statement):
         match node:
             case ast.Call(ast.Name(name), by_place, by_name) if any(t.name == name for t in tasks):
@@ -207,55 +254,68 @@ def _calls_made_by(step: Step, tasks: list[Task]) -> Iterator[str]:
 
 
 def _values_of(argument: ast.expr, step: Step, may_loop: bool = True) -> list[Any]:
+    """Return the values that an argument takes, if it is a literal, loop variable or variable."""
     with suppress(ValueError, TypeError):
         return [ast.literal_eval(argument)]
-    name = getattr(argument, "id", None)
-    for node in ast.walk(step.statement) if may_loop else ():
-        if isinstance(node, ast.For | ast.comprehension) and getattr(node.target, "id", "") == name:
-            lists = _values_of(node.iter, step, may_loop=False)
-            return [item for each in lists if isinstance(each, list | tuple) for item in each]
+    if not (name := _name_in(argument)):
+        return []
+    if may_loop:
+        for node in ast.walk(step.statement):
+            if isinstance(node, ast.For | ast.comprehension) and _name_in(node.target) == name:
+                lists = _values_of(node.iter, step, may_loop=False)
+                return [item for each in lists if isinstance(each, list | tuple) for item in each]
     return [step.values[name]] if name in step.values else []
 
 
-def cut(text: str, steps: list[Step], gone: Collection[Step]) -> str:
-    """Take the steps that are `gone` out of a cell's starter or answer."""
-    if not (going := [step for step in steps if step in gone]):
+def cut(text: str, steps: list[Step], removed: Collection[Step]) -> str:
+    """Take the removed steps out of a cell's text. `steps` are all the steps of that cell."""
+    going = [step for step in steps if step in removed]
+    if not going:
         return text
-    fates = {ast.dump(step.statement): step in gone for step in steps}
-    names = {name for step in going for name in step.sets}
+    is_removed = {ast.dump(step.statement): step in removed for step in steps}
+    removed_names = {name for step in going for name in step.sets}
+
+    def stays(statement: ast.stmt) -> bool:
+        if (code := ast.dump(statement)) in is_removed:
+            return not is_removed[code]
+        # It had markers inside, so it differs from what ran. Know it by the names that it sets.
+        return removed_names.isdisjoint(names_set_by(statement))
+
     statements = parse_cell(text).body
-    # A statement with markers in it is not as it ran, and so is known by what it sets.
-    kept = [s for s in statements if not fates.get(ast.dump(s), names & {*names_set_by(s)})]
-    if all(step.imports_the_author for step in going):
+    kept = list(filter(stays, statements))
+    if all(step.imports_author_tools for step in going):  # only an import goes: keep the comments
         lines = text.split("\n")
-        for each in reversed([each for each in statements if each not in kept]):
-            place = slice(each.lineno - 1, each.end_lineno)
-            lines[place] = [ast.unparse(other) for other in kept if other.lineno == each.lineno]
+        for gone in reversed([each for each in statements if each not in kept]):
+            on_its_line = [ast.unparse(each) for each in kept if each.lineno == gone.lineno]
+            lines[gone.lineno - 1 : gone.end_lineno] = on_its_line
         return "\n".join(lines).strip("\n")
-    # The comments go too, since one may tell. So do the magics, which are read as `pass`.
+    # Comments go too, since one may give a secret away. So do magics, which are read as `pass`.
     kept = [each for each in kept if not isinstance(each, ast.Pass)]
-    return "\n".join(_without_a_comment(each, as_python(text)[0]) for each in kept).rstrip()
+    return "\n".join(_text_of_a_statement(each, as_python(text)[0]) for each in kept).rstrip()
 
 
-def _without_a_comment(statement: ast.stmt, python: str) -> str:
-    """A statement's text. Only a definition keeps its lines: another's may end in a comment."""
-    if not isinstance(statement, Definition):
-        return ast.get_source_segment(python, statement) or ast.unparse(statement)
-    return text_of(statement, python) + "\n"
+def _text_of_a_statement(statement: ast.stmt, python: str) -> str:
+    """Return a definition's whole lines, or another statement without the comment after it."""
+    if isinstance(statement, Definition):
+        return text_of(statement, python) + "\n"
+    return ast.get_source_segment(python, statement) or ast.unparse(statement)
 
 
-def with_first_lines(cell: SourceCell, names: list[str]) -> str:
-    """A cell's starter, with the first line of each definition that is all between the markers."""
+def with_stubs(cell: SourceCell, names: list[str]) -> str:
+    """Return a cell's starter, with a `def` line for each exercise that is all between markers."""
     if not cell.has_markers:
         return cell.starter
     try:
         as_python(cell.starter)
     except SyntaxError as error:
         raise UserError("starter_is_not_python", error=error.msg) from error
-    placeholder, whole = placeholder_for("code"), definitions_in(cell.answer)
+    placeholder = placeholder_for("code")
+    solutions = definitions_in(cell.answer)
     missing = [name for name in names if name not in definitions_in(cell.starter)]
-    if not (stubs := ["\n    ".join([_first_line(whole[name]), *placeholder]) for name in missing]):
+    if not missing:
         return cell.starter
+    stubs = ["\n    ".join([_first_line(solutions[name]), *placeholder]) for name in missing]
+    # The stubs replace the first placeholder that is not indented, and any others are dropped.
     before, *after = re.split("(?m)^" + re.escape("\n".join(placeholder)), cell.starter)
     return "".join([before, "\n\n\n".join(stubs), *after]).rstrip()
 

@@ -1,4 +1,4 @@
-"""Runs a handout in IPython from the top, as a student's Run All does."""
+"""Rehearses a handout: runs it in IPython from the top, as a student's Run All does."""
 
 import atexit
 from collections.abc import Mapping
@@ -17,18 +17,18 @@ from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.release import FAILS_ON_PURPOSE
 from snake_lessons.teacher.release.own_lesson import OwnLesson
 
-CELL_SHARE = 100  # of the limits: a cell may hold several checks
-_CHANGE_THE_NAMES = ("reset", "reset_selective", "xdel", "cd", "run", "time", "timeit", "capture")
+CELL_SHARE = 100  # times the limits of one call, since a cell may hold several checks
+_MAGICS_TO_RUN = ("reset", "reset_selective", "xdel", "cd", "run", "time", "timeit", "capture")
 
 
 class _Shell(InteractiveShell):
     """IPython with only the magics that bear on later cells. It installs and starts nothing."""
 
     def run_line_magic(self, name: str, line: str, _stack_depth: int = 1) -> Any:
-        return name in _CHANGE_THE_NAMES and super().run_line_magic(name, line, _stack_depth + 1)
+        return name in _MAGICS_TO_RUN and super().run_line_magic(name, line, _stack_depth + 1)
 
     def run_cell_magic(self, name: str, line: str, cell: str) -> Any:
-        return name in _CHANGE_THE_NAMES and super().run_cell_magic(name, line, cell)  # type: ignore[no-untyped-call]
+        return name in _MAGICS_TO_RUN and super().run_cell_magic(name, line, cell)  # type: ignore[no-untyped-call]
 
     def system(self, *command: Any, **options: Any) -> list[str]:
         return []
@@ -39,7 +39,9 @@ class _Shell(InteractiveShell):
         return True
 
 
-class _Solved(Session):
+class _SolvedSession(Session):
+    """A session in which every answer is written, so a cell that waits for one is a mistake."""
+
     def is_waiting_for(self, functions: Mapping[str, object]) -> bool:
         if missing := [name for name, each in functions.items() if each is None]:
             raise UserError("waits_for_nothing", name=missing[0])
@@ -54,43 +56,59 @@ def _new_shell(folder: Path) -> _Shell:
 
 
 def _code_of(lesson: OwnLesson, is_solved: bool) -> list[tuple[int, str]]:
+    """List the handout's code cells with their numbers, and with the solutions if `is_solved`."""
     solved = dict(lesson.private.solved) if is_solved else {}
-    texts = []
-    for number, cell in lesson.with_its_own_cells():
+    code = []
+    for number, cell in lesson.handout_cells():
         if cell["cell_type"] == "code":
             has_an_answer = is_solved and cell is lesson.given.get(number)
-            texts.append((number, solved.pop(number) if has_an_answer else cell["source"]))
-    return sorted([*solved.items(), *texts], key=lambda each: each[0])  # those left are helpers
+            code.append((number, solved.pop(number) if has_an_answer else cell["source"]))
+    # What is left in `solved` are helpers of the solutions, from cells that students do not get.
+    return sorted([*solved.items(), *code], key=lambda pair: pair[0])
 
 
-def first_trouble(lesson: OwnLesson, is_solved: bool) -> tuple[int, UserError] | None:
-    """Where Run All would stop, or where a solution's check would not pass."""
-    with lesson.setting.entered(_Solved if is_solved else Session) as session:
+def rehearse(lesson: OwnLesson) -> None:
+    """Run the handout with the solutions in it, and add any failure to the lesson's mistakes."""
+    if failure := first_error(lesson, is_solved=True):
+        number, error = failure
+        lesson.mistakes.by_cell[number] = error
+
+
+def first_error(lesson: OwnLesson, is_solved: bool) -> tuple[int, UserError] | None:
+    """Find the cell at which Run All stops or, once solved, a check does not pass, and say why."""
+    with lesson.surroundings.entered(_SolvedSession if is_solved else Session) as session:
         shell = _new_shell(session.folder)
         for number, text in _code_of(lesson, is_solved):
             may_fail = FAILS_ON_PURPOSE in lesson.cells[number - 1].tags
-            if (trouble := _trouble_in(shell, text)) and not may_fail:
-                return number, trouble
-    for name, number in lesson.homes.items() if is_solved else ():
+            if (error := _run_cell(shell, text)) and not may_fail:
+                return number, error
+    if not is_solved:
+        return None
+    for name, number in lesson.solution_cells.items():
         if name not in session.passed:
             return number, UserError("handout_check_fails", name=name)
-    dropped = {*lesson.setting.catalogue.base.lessons.get(lesson.name, ())} - session.passed
-    for step in (step for cell in lesson.cells for step in lesson.steps_in(cell) if is_solved):
-        if step.checks in dropped and step not in lesson.privacy.gone:
-            return step.cell.number, UserError("waits_for_nothing", name=step.checks)
+    # An adapted lesson may have dropped a built-in exercise, and yet still check it.
+    dropped = {*lesson.surroundings.catalogue.base.lessons.get(lesson.name, ())} - session.passed
+    for cell in lesson.cells:
+        for step in lesson.steps_in(cell):
+            if step.checks in dropped and step not in lesson.privacy.removed:
+                return cell.number, UserError("waits_for_nothing", name=step.checks)
     return None
 
 
-def _trouble_in(shell: _Shell, text: str) -> UserError | None:
-    had = [name for name in ALWAYS_IMPORTED if name in shell.user_ns]
-    result, _, fault = guarded(partial(shell.run_cell, text, silent=True), CELL_SHARE, False)
+def _run_cell(shell: _Shell, text: str) -> UserError | None:
+    """Run one cell. Return an error if it stops, or if it deletes a name such as `check`."""
+    imported = [name for name in ALWAYS_IMPORTED if name in shell.user_ns]
+    run = partial(shell.run_cell, text, silent=True)
+    result, _, fault = guarded(run, CELL_SHARE, may_repeat=False)
     error = result and (result.error_before_exec or result.error_in_exec)
     if isinstance(error, KeyboardInterrupt):
         raise error
     if isinstance(error, UserError):
         return error
-    fault = fault or (error and fault_from_error(error))
+    if error and not fault:
+        fault = fault_from_error(error)
     if fault and fault.kind != "asks_for_input":
         return UserError("handout_stops", error=fault.summary)
-    gone = [name for name in had if name not in shell.user_ns]
-    return UserError("handout_loses_a_name", name=gone[0]) if gone else None
+    deleted = [name for name in imported if name not in shell.user_ns]
+    return UserError("handout_loses_a_name", name=deleted[0]) if deleted else None

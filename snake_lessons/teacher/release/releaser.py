@@ -1,4 +1,8 @@
-"""`snake-lessons release`: proves a course, writes it out, and says what was left out."""
+"""`snake-lessons release`: writes a teacher's own lessons for students, and reports on them.
+
+The students' copy of a lesson is its "handout". The report lists each handout's exercises, what was
+cut from each cell, and any warnings.
+"""
 
 from collections.abc import Collection, Iterator
 from pathlib import Path
@@ -18,17 +22,17 @@ from snake_lessons.teacher.release.own_lesson import OwnLesson
 from snake_lessons.teacher.release.remarks import remarks_on
 from snake_lessons.teacher.sheets import number_text
 
-MOST_NAMES = 6  # that are given as the reason for a cut
+MOST_NAMES_LISTED = 6  # as the reason why statements were cut
 
 
 def release(base: Catalogue, place: Path, out: Path) -> Iterator[str]:
-    """Prove a course and write its handouts, line by line. With any mistake, nothing is written."""
+    """Prove a course, write its handouts, and yield the report. With a mistake, write nothing."""
     if not place.exists():
         raise UserError("no_such_path", path=place)
     folder = place if place.is_dir() else place.parent
     settings = place if place.suffix == ".toml" else settings_file(None, folder)
     own = open_course(base, settings, folder)
-    course = own.ready(own.course, is_giving=True)
+    course = own.prove_for_students()
     lessons = {name: each for name, each in own.lessons.items() if name in course.lessons}
     if not lessons:
         yield from _notebooks_left_out(own, lessons)
@@ -36,13 +40,13 @@ def release(base: Catalogue, place: Path, out: Path) -> Iterator[str]:
         raise UserError(kind, folder=folder / SOLUTIONS, names=", ".join(own.lessons))
     _refuse_to_replace_a_source(out, folder)
     for lesson in lessons.values():
-        yield from _contents(lesson, course)
+        yield from _list_of_work(lesson, course)
         yield from _cells_left_out(lesson)
         yield from remarks_on(lesson, with_every_case(course))
     yield from _notebooks_left_out(own, lessons)
     with explaining("cannot_write", out=out):
         for name, lesson in lessons.items():
-            yield from _write(out / f"{name}.ipynb", lesson.handout)
+            yield from _write_handout(out / f"{name}.ipynb", lesson.handout)
         for name, content in course.files.items():
             write_whole(out / name, content)
     if course.files:
@@ -63,14 +67,17 @@ def _notebooks_left_out(own: OwnCourse, released: Collection[str]) -> Iterator[s
         yield Message("not_released", names=", ".join(sorted(held_back)))
 
 
-def _write(target: Path, handout: bytes) -> Iterator[str]:
+def _write_handout(target: Path, handout: bytes) -> Iterator[str]:
+    """Write a handout. If the file that it replaces was edited by hand, keep a copy of that."""
     old = notebook_at(target)
-    if target.exists() and not (old and old.fingerprint == old.given_as):
+    if target.exists() and (not old or old.is_changed):
         yield Message("edited_handout_kept", kept=keep_copy(target, "before release"))
     write_whole(target, handout)
 
 
-def _contents(lesson: OwnLesson, course: Course) -> Iterator[str]:
+def _list_of_work(lesson: OwnLesson, course: Course) -> Iterator[str]:
+    """Yield a line for each exercise, part and question of a lesson, with its points."""
+
     def points(name: str) -> str:
         return number_text(course.points_for(name))
 
@@ -81,13 +88,13 @@ def _contents(lesson: OwnLesson, course: Course) -> Iterator[str]:
         yield "  " + Message("exercises_dropped", names=", ".join(dropped))
     for data in lesson.private.declaration["exercises"]:
         name, task = data["name"], lesson.exercises[data["name"]].task
-        own_cases = [each for each in data["cases"] if not each.get("part")]
+        labels = {case["label"] for case in data["cases"] if not case.get("part")}
         yield "  " + Message(
             "exercise_proven",
             name=name,
             points=points(name),
             examples=len(task.examples),
-            hidden=len({each["label"] for each in own_cases}) - len(task.examples),
+            hidden=len(labels) - len(task.examples),
             compared=", ".join(_what_is_compared(data)),
         )
         for key, part in zip(course.catalogue.parts(name), task.parts, strict=True):
@@ -99,7 +106,8 @@ def _contents(lesson: OwnLesson, course: Course) -> Iterator[str]:
 
 
 def _what_is_compared(data: Data) -> Iterator[str]:
-    compared, kinds = data["compared"], {key for case in data["cases"] for key in case}
+    compared = data["compared"]
+    kinds = {key for case in data["cases"] for key in case}
     if data.get("judge"):
         yield Message("compares_by_judge")
     else:
@@ -118,6 +126,7 @@ def _cells_left_out(lesson: OwnLesson) -> Iterator[str]:
 
 
 def _left_out_of(cell: SourceCell, lesson: OwnLesson) -> Iterator[str]:
+    """Yield a phrase for each thing in a cell that students do not get."""
     if cell.is_solution_only:
         yield Message("left_out_by_its_tag")
         return
@@ -125,14 +134,16 @@ def _left_out_of(cell: SourceCell, lesson: OwnLesson) -> Iterator[str]:
         yield Message("left_out_between_the_markers")
     if cell.cell.kind == "markdown" and without_comments(cell.starter) != cell.starter:
         yield Message("left_out_comment")
-    gone, steps = lesson.privacy.gone, lesson.steps_in(cell)
-    if cell.number in lesson.privacy.teachers_cells:
+    removed, steps = lesson.privacy.removed, lesson.steps_in(cell)
+    if cell.number in lesson.privacy.work_setting_cells:
         yield Message("left_out_setting_work")
         return
-    if any(step.imports_the_author for step in steps):
+    if any(step.imports_author_tools for step in steps):
         yield Message("left_out_import")
-    if cut := [step for step in steps if step in gone and not step.imports_the_author]:
+    if cut := [step for step in steps if step in removed and not step.imports_author_tools]:
         lines = ", ".join(str(step.statement.lineno) for step in cut)
-        names = ", ".join(sorted({name for step in cut for name in gone[step]})[:MOST_NAMES])
+        names = ", ".join(
+            sorted({name for step in cut for name in removed[step]})[:MOST_NAMES_LISTED]
+        )
         kind = "left_out_private" if names else "left_out_hidden_case"
         yield Message(kind, lines=lines, names=names)

@@ -1,11 +1,16 @@
-"""Turns a call of `exercise` into data: each case, with what the solution does in it."""
+"""Turns a teacher's call of `exercise` into data: each case, with what the solution does in it.
+
+A `Task` holds the call's arguments. A "script" is a case of several lines, as a class needs. If the
+student is to write a test, the cases are "versions": Right and Broken functions to tell apart.
+"""
 
 import ast
 import inspect
 import random
 import re
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from snake_lessons.engine.calls import COMPARED_PRINT_LIMIT, Stopped, finished
@@ -23,22 +28,27 @@ from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.settings import is_an_amount
 from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.release.cases import (
+    LONGEST_VALUE,
     Broken,
     CaseReader,
     Part,
     Right,
+    evidence_of_the_bug,
     parts_of,
     refuse_what_cannot_be_set,
-    what_shows,
 )
 
 BEING_WRITTEN = "this notebook"  # the lesson's name, while the teacher runs it
 MOST_CASES = 500
-MOST_PRINTED = COMPARED_PRINT_LIMIT // 5  # which leaves an answer room for spaces
-SHUFFLED_VERSIONS = 16  # at least, so that a test cannot guess their order
+MOST_PRINTED = COMPARED_PRINT_LIMIT // 5  # characters; this leaves an answer room for more spaces
+FEWEST_SHUFFLED_VERSIONS = 16  # so that a student's test cannot guess their order
+FLOAT_TOLERANCE = 1e-12
+_OPTIONS = ("examples", "hidden", "hints", "points", "parts", "generate", "judge", "pictures")
 
 
 class Place(NamedTuple):
+    """Where `exercise` was called, with the global names there."""
+
     file: str
     line: int
     names: Data
@@ -56,7 +66,7 @@ class Task(NamedTuple):
     generate: Any
     judge: Any
     pictures: bool | None
-    unknown: Collection[str]
+    unknown: Collection[str]  # the names of any options that do not exist
     place: Place
 
     @property
@@ -64,20 +74,25 @@ class Task(NamedTuple):
         return str(self.solution.__name__)
 
     @property
+    def all_hidden(self) -> list[Any]:
+        return [*self.hidden, *(case for part in self.parts for case in part.cases)]
+
+    @property
     def is_a_test(self) -> bool:
+        """Is the student to write a test, which tells Right versions from Broken ones?"""
         return any(isinstance(each, Right | Broken) for each in self.examples)
 
 
-def being_written(session: Session) -> dict[str, Data]:
-    """The exercises of the notebook that is being run. Each has its `task`."""
+def declared_so_far(session: Session) -> dict[str, Data]:
+    """Return the exercises of the notebook that is being run, by name. Each has its `task`."""
     catalogue = session.catalogue
     declared = catalogue.declared if isinstance(catalogue, WithOwnLessons) else {}
     return {each["name"]: each for each in declared.get(BEING_WRITTEN, {}).get("exercises", [])}
 
 
-def begin(session: Session, files: Iterable[str], *more: Data) -> None:
-    """Tell the session of the course's files, and of any more exercises."""
-    exercises = being_written(session) | {each["name"]: each for each in more}
+def declare(session: Session, files: Iterable[str], *more: Data) -> None:
+    """Tell the session the names of the course's files, and add any more exercises to it."""
+    exercises = declared_so_far(session) | {each["name"]: each for each in more}
     declaration = {"exercises": list(exercises.values()), "files": list(files)}
     session.use(WithOwnLessons(session.catalogue, {BEING_WRITTEN: declaration}))
 
@@ -85,17 +100,19 @@ def begin(session: Session, files: Iterable[str], *more: Data) -> None:
 def add(session: Session, task: Task, kit_names: Collection[str]) -> None:
     """Add an exercise, so that the teacher's own `check` knows it, hidden cases and all."""
     if not callable(task.solution):
-        raise UserError("variables_cannot_be_set", given=written(task.solution, 60))
+        raise UserError("variables_cannot_be_set", given=written(task.solution, LONGEST_VALUE))
     name = getattr(task.solution, "__name__", "")
     is_defined = inspect.isroutine(task.solution) or inspect.isclass(task.solution)
     if not (is_defined and functions_in(task.solution) and name.isidentifier()):
-        raise UserError("exercise_needs_a_function", given=name or written(task.solution, 60))
+        raise UserError(
+            "exercise_needs_a_function", given=name or written(task.solution, LONGEST_VALUE)
+        )
     lesson = session.catalogue.lesson_of.get(name, BEING_WRITTEN)
     if lesson != BEING_WRITTEN or name in kit_names:
         kind = "name_is_the_kits" if name in kit_names else "name_is_taken"
         raise UserError(kind, name=name, lesson=lesson)
     data = data_of(task, session.catalogue) | {"judge": task.judge, "task": task}
-    begin(session, session.catalogue.files, data)
+    declare(session, session.catalogue.files, data)
 
 
 def data_of(task: Task, catalogue: Catalogue, seed: int = 0) -> Data:
@@ -106,16 +123,16 @@ def data_of(task: Task, catalogue: Catalogue, seed: int = 0) -> Data:
         listed = _cases_of(task, catalogue, seed)
         about = {"name": task.name, "prints_count": True}
         cases = {own_case(each, about, catalogue): each for each in listed}
-        calls = {case: _what_it_does(task, case, data) for case, data in cases.items()}
+        calls = {case: _call_the_solution(task, case, data) for case, data in cases.items()}
     random.setstate(state)
-    _free_the_commands(cases, calls)
+    _ignore_results_of_commands(cases, calls)
     compared = _what_to_compare(task, calls)
     prints_count = bool(task.judge or compared["prints"])
     for case, call in calls.items():
         if prints_count and len(call.printed) > MOST_PRINTED:
             raise UserError("prints_too_much", name=task.name, most=MOST_PRINTED)
         cases[case] |= call_as_data(call if prints_count else call._replace(printed=""), case)
-    return {
+    exercise = {
         "name": task.name,
         "parameters": _parameters_of(task, cases),
         "hints": list(task.hints),
@@ -126,19 +143,22 @@ def data_of(task: Task, catalogue: Catalogue, seed: int = 0) -> Data:
         "parts": [[part.title, part.points] for part in task.parts],
         "uses": [name for name in globals_used(task.solution) if name in catalogue],
         "cases": listed,
-        **({} if task.points is None else {"points": task.points}),
     }
+    if task.points is not None:
+        exercise["points"] = task.points
+    return exercise
 
 
 def _parameters_of(task: Task, cases: Iterable[Case]) -> list[str]:
-    """The parameters that an answer must take."""
+    """List the parameters that an answer must take, with any optional ones that a case fills."""
     parameters = signature_of(task.solution).parameters.values()
     needed = [each.name for each in parameters if each.default is each.empty]
     return max([needed, *(list(case.arguments) for case in cases)], key=len)
 
 
 def _mentions_a_board(task: Task) -> bool:
-    examples = [
+    """Guess from the exercise's words whether its lists of lists should be drawn as boards."""
+    examples = [  # a Raises holds its case in `case`, and a Broken in `shown_by`
         getattr(each, "case", None) or getattr(each, "shown_by", each) for each in task.examples
     ]
     named = [name for case in examples for name in getattr(case, "arguments", ())]
@@ -149,11 +169,12 @@ def _mentions_a_board(task: Task) -> bool:
 
 
 def _refuse_odd_options(task: Task) -> None:
+    """Raise an error for the first thing that is wrong with the arguments of `exercise`."""
     name = task.name
     for option in task.unknown:
         if "input" in option or "stdin" in option:
             raise UserError("input_cannot_be_set")
-        raise UserError("no_such_option", name=option, nearest=nearest(option, Task._fields[1:-2]))
+        raise UserError("no_such_option", name=option, nearest=nearest(option, _OPTIONS))
     for option in ("examples", "hidden", "hints", "parts"):
         if not isinstance(getattr(task, option), list | tuple):
             raise UserError("option_not_a_list", option=option, name=name)
@@ -164,19 +185,21 @@ def _refuse_odd_options(task: Task) -> None:
         raise UserError("no_examples", name=name)
     if not all(map(_is_a_part, task.parts)) or len({p.title for p in task.parts}) < len(task.parts):
         raise UserError("odd_part", name=name)
-    hidden = [*task.hidden, *(case for part in task.parts for case in part.cases)]
-    if len(task.examples) + len(hidden) > MOST_CASES:
+    cases = [*task.examples, *task.all_hidden]
+    if len(cases) > MOST_CASES:
         raise UserError("too_many_cases", name=name, most=MOST_CASES)
-    versions = {isinstance(each, Right | Broken) for each in [*task.examples, *hidden]}
-    has_both = {Right, Broken} <= {*map(type, task.examples)}
-    if True in versions and (False in versions or not has_both or task.generate or task.judge):
+    are_versions = [isinstance(case, Right | Broken) for case in cases]
+    shows_both = {Right, Broken} <= set(map(type, task.examples))
+    if any(are_versions) and (
+        not all(are_versions) or not shows_both or task.generate or task.judge
+    ):
         raise UserError("test_needs_versions", name=name)
     if not all(isinstance(each, str) for each in task.hints):
         raise UserError("hints_not_texts", name=name)
     if task.points is not None and not is_an_amount(task.points):
         raise UserError("points_not_a_number", name=name, value=task.points)
     parameters = signature_of(task.solution).parameters.values()
-    if any(each.kind > each.POSITIONAL_OR_KEYWORD for each in parameters):
+    if any(each.kind > each.POSITIONAL_OR_KEYWORD for each in parameters):  # after a * or **
         raise UserError("starred_parameters", name=name)
 
 
@@ -188,10 +211,11 @@ def _is_a_part(part: object) -> bool:
 
 
 def _cases_of(task: Task, catalogue: Catalogue, seed: int) -> list[Data]:
-    """Each case as data, with a label that gives nothing away, and with its `part`, if any."""
+    """List the cases as data. Each has a label that gives nothing away, as "Hidden case 2" does."""
     others = [name for name in catalogue if catalogue.lesson_of.get(name) != BEING_WRITTEN]
-    reader, counts = CaseReader(task.solution, task.place.names, others), defaultdict[str, int](int)
+    reader = CaseReader(task.solution, task.place.names, others)
     rights = [each for each in task.examples if isinstance(each, Right)]
+    counts: Counter[str] = Counter()
 
     def read(kind: str, cases: Iterable[object], **more: Any) -> Iterator[Data]:
         for given in cases:
@@ -200,16 +224,20 @@ def _cases_of(task: Task, catalogue: Catalogue, seed: int) -> list[Data]:
             data = reader.data_of(given, label) | more
             if isinstance(given, Broken) and given.shown_by is not None:
                 about = {"name": task.name, "case": label}
-                data["version"]["shows"] = what_shows(given, rights[0], about)
+                data["version"]["shows"] = evidence_of_the_bug(given, rights[0], about)
             english = in_english(label)
             names = {"title": data["title"] or english, "label": english}
             yield data | names | {"numbered": [kind, counts[kind]]}
 
-    # A test that stops whatever it is given is best shown up by a right version.
-    examples = list(read("example_number", sorted(task.examples, key=lambda e: e not in rights)))
-    groups = [list(read("hidden_number", task.hidden))]
-    groups[0] += read("generated_number", _generated(task, seed) if task.generate else [])
-    groups += [list(read("hidden_number", p.cases, part=n)) for n, p in enumerate(task.parts, 1)]
+    # Right versions come first: they best show up a test that rejects everything.
+    rights_first = sorted(task.examples, key=lambda each: not isinstance(each, Right))
+    examples = list(read("example_number", rights_first))
+    hidden = list(read("hidden_number", task.hidden))
+    if task.generate:
+        hidden += read("generated_number", _generated(task, seed))
+    groups = [hidden]
+    for number, part in enumerate(task.parts, 1):
+        groups.append(list(read("hidden_number", part.cases, part=number)))
     if task.is_a_test:
         groups = [_among_right_ones(group, examples[0], seed) for group in groups if group]
     return [*examples, *(case for group in groups for case in group)]
@@ -218,31 +246,33 @@ def _cases_of(task: Task, catalogue: Catalogue, seed: int) -> list[Data]:
 def _among_right_ones(hidden: list[Data], right: Data, seed: int) -> list[Data]:
     """Shuffle hidden versions among right ones, so that a test cannot just reject them all."""
     right = right | {"part": hidden[0].get("part", 0)}
-    pairs = max(len(hidden), SHUFFLED_VERSIONS // 2)
+    pairs = max(len(hidden), FEWEST_SHUFFLED_VERSIONS // 2)
     cases = [dict(each) for n in range(pairs) for each in (hidden[n % len(hidden)], right)]
     random.Random(f"{seed} {hidden}").shuffle(cases)
     return cases
 
 
 def _generated(task: Task, seed: int) -> Iterator[object]:
-    """The generator's cases. A seed gives the same ones, even if it uses `random` itself."""
-    for own_seed, count in {seed: FURTHER_CASES, 0: GENERATED_CASES}.items():
-        chance = random.Random(own_seed)
+    """Yield the generator's cases. A seed always gives the same ones, even if it uses `random`."""
+    batches = [(seed, FURTHER_CASES), (0, GENERATED_CASES)] if seed else [(0, GENERATED_CASES)]
+    for batch_seed, count in batches:
+        chance = random.Random(batch_seed)
         for _ in range(count):
             random.seed(chance.random())
             try:
-                yield finished(lambda chance=chance: task.generate(chance)).result  # type: ignore[misc]
+                yield finished(partial(task.generate, chance)).result
             except Stopped as stop:
                 error = stop.fault.summary
                 raise UserError("generator_failed", name=task.name, error=error) from None
 
 
-def _what_it_does(task: Task, case: Case, data: Data) -> Call:
-    """Call the solution within a student's limits. It is asked twice, to show up chance."""
-    about, calls = {"name": task.name, "case": label_of(data)}, []
-    if case.may_stop:  # what must come of it is written in the case
+def _call_the_solution(task: Task, case: Case, data: Data) -> Call:
+    """Call the solution within a student's limits. Call it twice, to detect randomness."""
+    about = {"name": task.name, "case": label_of(data)}
+    if case.may_stop:  # a Raises or a version: the case itself says what must happen
         _refuse_a_miss(task, case, data, about)
         return Call(None, case.arguments)
+    calls = []
     for seed in (0, 1):
         random.seed(seed)
         try:
@@ -256,15 +286,15 @@ def _what_it_does(task: Task, case: Case, data: Data) -> Call:
         if isinstance(part, Other) and part.description == task.name:
             raise UserError("script_gives_an_object", **about)
     first, second = (tuple(each) for each in calls)
-    if not same(first, first):
-        raise UserError("result_not_plain", **about, result=written(calls[0].result, 60))
+    if not same(first, first):  # it holds something that cannot be compared
+        raise UserError("result_not_plain", **about, result=written(calls[0].result, LONGEST_VALUE))
     if not same(first, second) and not task.judge:
         raise UserError("result_varies", **about)
     return calls[0]
 
 
 def _refuse_a_miss(task: Task, case: Case, data: Data, about: Data) -> None:
-    """Stop unless the solution raises the case's error, or accepts or catches its version."""
+    """Raise unless the solution raises the case's error, or judges the case's version rightly."""
     only = {"name": task.name, "cases": [data | call_as_data(Call(None, case.arguments), case)]}
     files = getattr(case, "beside", ())
     exercise = WithOwnLessons(Catalogue(), {"": {"exercises": [only], "files": files}})[task.name]
@@ -273,54 +303,66 @@ def _refuse_a_miss(task: Task, case: Case, data: Data, about: Data) -> None:
         raise UserError("solution_misses", **about, why=f"{failure.problem.message} {trouble}")
 
 
-def _free_the_commands(cases: dict[Case, Data], calls: dict[Case, Call]) -> None:
-    """Let a script's call return anything, if the solution's never returns a value."""
+def _ignore_results_of_commands(cases: dict[Case, Data], calls: dict[Case, Call]) -> None:
+    """End a script's line with ";", which means "any result will do", if it calls a command.
+
+    A command is a function or method that never returns a value in the solution, as in `s.push(1)`.
+    """
     scripts = {case: call for case, call in calls.items() if isinstance(case, Script)}
-    asked = {_called_in(case.lines[-1]) for case in scripts if not case.may_stop}
+    not_commands = {_called_in(case.lines[-1]) for case in scripts if not case.may_stop}
     for case, call in scripts.items():
         results = zip(case.lines, call.result or [], strict=False)
-        asked |= {_called_in(line) for line, result in results if result is not None}
+        not_commands |= {_called_in(line) for line, result in results if result is not None}
     for case in scripts:
-        lines = (line + ";" * (_called_in(line) not in {*asked, ""}) for line in case.lines)
+        lines = []
+        for line in case.lines:
+            name = _called_in(line)
+            lines.append(f"{line};" if name and name not in not_commands else line)
         cases[case]["script"] = "\n".join(lines)
 
 
 def _called_in(line: str) -> str:
+    """Return "push" for `s.push(1)`, and "" for a line that is no call or that ends in ";"."""
     match ast.parse(line).body:
         case [ast.Expr(ast.Call(ast.Attribute(attr=name) | ast.Name(name)))] if line[-1] != ";":
             return name
     return ""
 
 
-def _what_to_compare(task: Task, every: dict[Case, Call]) -> Data:
-    """Choose the options of `by_what_it_does`. Prints count in a script, or with nothing else."""
-    scripts = [call for case, call in every.items() if isinstance(case, Script)]
-    calls = {case: call for case, call in every.items() if not isinstance(case, Script)}
-    result = any(call.result is not None for call in calls.values())
-    result |= any(each is not None for call in scripts for each in call.result or [])
-    # Beside a result, a change that no example shows is by the way, as when a list is sorted.
+def _what_to_compare(task: Task, calls: dict[Case, Call]) -> Data:
+    """Decide, from what the solution does, whether results, changed arguments and prints count."""
+    scripts = [call for case, call in calls.items() if isinstance(case, Script)]
+    plain_calls = {case: call for case, call in calls.items() if not isinstance(case, Script)}
+    has_a_result = any(call.result is not None for call in plain_calls.values())
+    has_a_result |= any(result is not None for call in scripts for result in call.result or [])
+    # If there is a result, a change that no example shows is incidental, like sorting a list.
+    telling_cases = list(calls)[: len(task.examples)] if has_a_result else list(calls)
     changes = {
         parameter
-        for case, call in list(every.items())[: len(task.examples) if result else None]
+        for case in telling_cases
         for parameter, value in case.arguments.items()
-        if not case.may_stop and not same(value, call.after[parameter])
+        if not case.may_stop and not same(value, calls[case].after[parameter])
     }
-    printing = scripts if result or changes else list(every.values())
+    # Prints count in a script, or where there is nothing else to compare.
+    printing = scripts if has_a_result or changes else list(calls.values())
     prints = any(call.printed.strip() for call in printing)
-    if not (result or changes or prints or task.judge or any(case.may_stop for case in every)):
+    if not (has_a_result or changes or prints or task.judge or any(c.may_stop for c in calls)):
         raise UserError("solution_does_nothing", name=task.name)
-    is_kept = all(same(c.arguments.get("board"), calls[c].after.get("board")) for c in calls)
-    values = [[each.result, *map(each.after.get, changes)] for each in every.values()]
+    keeps_the_board = all(
+        same(case.arguments.get("board"), call.after.get("board"))
+        for case, call in plain_calls.items()
+    )
+    values = [[call.result, *map(call.after.get, changes)] for call in calls.values()]
     return {
-        "result": result,
+        "result": has_a_result,
         "changes": sorted(changes),
-        "keeps": ["board"] if is_kept else [],
+        "keeps": ["board"] if keeps_the_board else [],
         "prints": prints,
         "tolerance": _tolerance_for(values),
     }
 
 
 def _tolerance_for(values: Sequence[Any]) -> float | None:
-    """How near to zero counts as zero. Where all results are tiny, this must be tinier."""
+    """Say how near to zero a float counts as zero. If all results are tiny, this is tinier."""
     floats = [abs(part) for part in parts_of(values) if type(part) is float]
-    return 1e-12 * min(1, max(floats) or 1) if floats else None
+    return FLOAT_TOLERANCE * min(1, max(floats) or 1) if floats else None

@@ -1,7 +1,7 @@
 """`snake-lessons site`: builds the course as a static JupyterLite site, and can serve it.
 
-`runtime` packs Python for the browser, and `lite` builds the pages. All is built aside, and only
-then put in its place.
+`runtime` packs Python for the browser, and `lite` builds the pages. The site is built in a
+temporary folder, and copied into place only when it is complete.
 """
 
 import shutil
@@ -26,15 +26,16 @@ from snake_lessons.teacher.site import runtime
 from snake_lessons.teacher.site.lite import build_lite, checksums_in, write_pages
 from snake_lessons.teacher.site.runtime import require_tools
 
-RECORD, FORMAT = "snake-site.json", 1  # it lists our files, so that no others are ever replaced
+RECORD = "snake-site.json"  # lists the files that a build wrote: the next may replace only those
+FORMAT = 1  # of that file
 
 
 def build_site(course: Course, out: Path, tell: Callable[[str], None]) -> None:
     require_tools()
     with explaining("cannot_write", out=out):
         prepare_folder(out)
-        ours = _written_before(out)
-        _refuse_to_replace(out, ["index.html"], ours)  # the likeliest, found before the wait
+        old_files = _written_before(out)
+        _refuse_to_replace(out, ["index.html"], old_files)  # fail early, before the long build
     with tempfile.TemporaryDirectory(prefix="snake-", ignore_cleanup_errors=True) as scratch:
         work = Path(scratch)
         site, libraries, python = work / "site", work / "libraries", work / "python"
@@ -43,7 +44,7 @@ def build_site(course: Course, out: Path, tell: Callable[[str], None]) -> None:
             "fetching_libraries": partial(runtime.fetch_libraries, work, libraries),
             "packing_python": partial(runtime.pack, course, libraries, python),
             "building_lite": partial(build_lite, course, libraries, work, site),
-            "writing_the_site": partial(_publish, course, python, site, out, ours),
+            "writing_the_site": partial(_publish, course, python, site, out, old_files),
         }
         for number, (kind, step) in enumerate(steps.items(), 1):
             tell(Message("site_step", number=number, steps=len(steps), step=Message(kind)))
@@ -59,23 +60,26 @@ def _written_before(out: Path) -> set[str]:
     return set()
 
 
-def _refuse_to_replace(out: Path, names: list[str], ours: set[str]) -> None:
+def _refuse_to_replace(out: Path, names: list[str], old_files: set[str]) -> None:
     for name in names:
-        if name not in ours and (out / name).exists() and name != ".nojekyll":
+        if name not in old_files and (out / name).exists() and name != ".nojekyll":
             raise UserError("site_would_replace", path=out / name)
 
 
-def _publish(course: Course, python: Path, site: Path, out: Path, ours: set[str]) -> None:
+def _publish(course: Course, python: Path, site: Path, out: Path, old_files: set[str]) -> None:
+    """Finish the site, copy it to `out`, and delete what is left of the previous build."""
     shutil.move(python, site / "python")
     write_pages(course, site)
     names = list(checksums_in(site))
-    _refuse_to_replace(out, names, ours)
+    _refuse_to_replace(out, names, old_files)
 
-    write_record(out / RECORD, format=FORMAT, files=sorted({*names, *ours}))  # in case of a crash
-    for name in sorted(names, key=lambda name: name == "service-worker.js"):  # which announces it
+    # List both builds' files first, in case the copying is interrupted.
+    write_record(out / RECORD, format=FORMAT, files=sorted({*names, *old_files}))
+    # The service worker goes last, since it tells browsers that there is a new version.
+    for name in sorted(names, key=lambda name: name == "service-worker.js"):
         (out / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(site / name, out / name)
-    for name in ours.difference(names):
+    for name in old_files.difference(names):
         (out / name).unlink(missing_ok=True)
     write_record(out / RECORD, format=FORMAT, files=names)
 
@@ -98,7 +102,7 @@ class Server(ThreadingHTTPServer):
     request_queue_size = 128  # the page asks for many files at once
 
     def handle_error(self, request: Any, client_address: Any) -> None:
-        """Say nothing: a page that is closed while it loads is no news."""
+        """Print nothing: the usual cause is a page that was closed while it loaded."""
 
 
 def server_for(site: Path, port: int) -> Server:

@@ -65,7 +65,9 @@ def _config() -> dict[str, object]:
 
 
 def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
-    (contents := work / "contents").mkdir()
+    """Write the lessons and the settings into `work`, and have JupyterLite build `site` of them."""
+    contents = work / "contents"
+    contents.mkdir()
     write_files(contents, course.files)
     for lesson in course.lessons:
         (contents / f"{lesson}.ipynb").write_bytes(notebook_of(course.catalogue, lesson))
@@ -82,12 +84,13 @@ def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
         "apps": ["lab"],
         "no_sourcemaps": True,
         "no_unused_shared_packages": True,
-        # Or else whatever is installed here would be published. Its language packs may be.
+        # Publish no extension that happens to be installed here, except language packs.
         "ignore_sys_prefix": True if language() == ENGLISH else ["federated_extensions", "icons"],
         "federated_extensions": list(map(str, extensions)),
     }
     usual = json.loads((_JUPYTER / "labconfig/default_setting_overrides.json").read_bytes())
-    (lite := work / "lite").mkdir()
+    lite = work / "lite"
+    lite.mkdir()
     for name, content in {
         "jupyter_lite_config.json": {"LiteBuildConfig": options},
         "jupyter-lite.json": {"jupyter-lite-schema-version": 0, "jupyter-config-data": _config()},
@@ -97,11 +100,12 @@ def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
     run("site_failed", lite, sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build")
 
 
-def _write(site: Path, name: str, **values: object) -> None:
+def _write_template(site: Path, name: str, **values: object) -> None:
     (site / name).write_bytes(_templates.get_template(name).render(values).encode())
 
 
-def _change(path: Path, changes: dict[str, str]) -> None:
+def _patch(path: Path, changes: dict[str, str]) -> None:
+    """Replace pieces of text in a file that JupyterLite wrote. Each must be there."""
     text = path.read_text(encoding="utf-8")
     for old, new in changes.items():
         assert old in text, old
@@ -110,17 +114,22 @@ def _change(path: Path, changes: dict[str, str]) -> None:
 
 
 def write_pages(course: Course, site: Path) -> None:
-    found = {name: given_notebook(course.catalogue, name) for name in course.lessons}
-    lessons = {name: notebook for name, notebook in found.items() if notebook}
-    _write(site, "index.html", titles={name: title_of(course.catalogue, name) for name in lessons})
+    """Add the front page, the start-up script and the caching service worker to a built site."""
+    notebooks = {name: given_notebook(course.catalogue, name) for name in course.lessons}
+    lessons = {name: notebook for name, notebook in notebooks.items() if notebook}
+    _write_template(
+        site, "index.html", titles={name: title_of(course.catalogue, name) for name in lessons}
+    )
     fingerprints = {name: each.fingerprint for name, each in lessons.items()}
-    own = {
+    clean_texts = {  # empty for a built-in lesson
         name: "".join(cell.source for cell in clean_copy_in(each) if cell.id != "declaration")
         for name, each in lessons.items()
     }
     version = LITE["jupyterlite-core"]
-    _write(site, "boot.js", fingerprints=fingerprints, own_lessons=own, lite_version=version)
-    _change(
+    _write_template(
+        site, "boot.js", fingerprints=fingerprints, own_lessons=clean_texts, lite_version=version
+    )
+    _patch(
         site / "lab/index.html",
         {
             "await import(": "await (await import('../boot.js')).prepare();\n        await import(",
@@ -130,10 +139,10 @@ def write_pages(course: Course, site: Path) -> None:
         },
     )
     naming = "config.contentsStorageName = snakeSite.database;"
-    _change(site / "config-utils.js", {"// rewrite the config": naming})
+    _patch(site / "config-utils.js", {"// rewrite the config": naming})
     (site / ".nojekyll").touch()  # or GitHub Pages leaves some files out
     (site / "service-worker.js").rename(site / "lite-service-worker.js")
-    _write(site, "service-worker.js", checksums=checksums_in(site))
+    _write_template(site, "service-worker.js", checksums=checksums_in(site))
 
 
 def checksums_in(site: Path) -> dict[str, str]:

@@ -1,6 +1,7 @@
-"""Run inside Pyodide. Compiles what a lesson imports, or each kernel would spend its start on that.
+"""A script that runs inside Pyodide while a site is built, and compiles what a lesson imports.
 
-The rest stays as source, which is smaller.
+Otherwise every kernel would compile those modules as it starts. The rest stays as source, which is
+smaller.
 """
 
 import ast
@@ -28,7 +29,7 @@ def import_what_a_lesson_does() -> None:
             import_module(module.name)
     for name in ("tomllib", "webcolors", "piplite", "pyodide_kernel"):
         import_module(name)
-    sys.stderr, sys.excepthook = sys.__stderr__, sys.__excepthook__  # which the kernel has taken
+    sys.stderr, sys.excepthook = sys.__stderr__, sys.__excepthook__  # undo the kernel's set-up
 
 
 def bytecode_of(source: bytes, filename: str) -> bytes:
@@ -41,23 +42,29 @@ def bytecode_of(source: bytes, filename: str) -> bytes:
 def precompiled(
     path: str, home: str, used: set[str], keeps_source: bool = False
 ) -> dict[str, bytes]:
+    """Return a zip's files, with those in `used` compiled. `home` is where the zip is unpacked."""
     with zipfile.ZipFile(path) as archive:
         files = {name: archive.read(name) for name in archive.namelist()}
-    for name in [name for name in files if f"{home}/{name}" in used]:
-        code = bytecode_of(files[name] if keeps_source else files.pop(name), f"{home}/{name}")
-        files[cache_from_source(name) if keeps_source else f"{name}c"] = code
+    for name in list(files):
+        if f"{home}/{name}" in used:
+            code = bytecode_of(files[name], f"{home}/{name}")
+            if keeps_source:
+                files[cache_from_source(name)] = code
+            else:
+                del files[name]
+                files[f"{name}c"] = code  # a .pyc in place of the .py
     return files
 
 
 def write_zip(path: str, files: dict[str, bytes]) -> None:
-    """Write a zip with no times in it, so that a newer build changes only those that differ."""
+    """Write a zip without timestamps, so that the same files always give the same bytes."""
     with zipfile.ZipFile(path, "w") as archive:
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, 9)
 
 
 def write_tar(path: str, files: dict[str, bytes]) -> None:
-    """Write a tar with xz, a third smaller than a zip. Pyodide reads that, but not the suffix."""
+    """Write a tar with xz, a third smaller than a zip. Pyodide needs its name to end in .tar."""
     with tarfile.open(path, "w:xz", preset=3) as archive:
         for name, content in files.items():
             member = tarfile.TarInfo(name)

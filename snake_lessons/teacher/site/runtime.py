@@ -1,4 +1,4 @@
-"""Fetches and packs Python for the browser: Pyodide, with the kit and its libraries."""
+"""Fetches Pyodide, which is Python for the browser, and packs this package and its libraries."""
 
 import json
 import re
@@ -20,12 +20,14 @@ LITE = {"jupyterlite-core": "0.8.8", "jupyterlite-pyodide-kernel": "0.8.8"}
 PYODIDE, PYTHON = "pyodide@314.0.8", "3.14"
 HERE = Path(__file__).parent
 SITE_PACKAGES = f"/lib/python{PYTHON}/site-packages"
-LOCK = "pyodide-lock.json"
-_OF_PYODIDE = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK)
-_KERNELS_OWN = ("ipykernel", "piplite", "pyodide_kernel", "widgetsnbextension-4")
+LOCK = "pyodide-lock.json"  # Pyodide's list of packages
+LINES_QUOTED = 8  # of the output of a program that failed
+_PYODIDE_FILES = ("pyodide.mjs", "pyodide.asm.mjs", "pyodide.asm.wasm", "python_stdlib.zip", LOCK)
+_KERNEL_WHEELS = ("ipykernel", "piplite", "pyodide_kernel", "widgetsnbextension-4")
 # The kernel fetches each of these, unless it is told that it has them already.
 _EXPECTED = ("ipython", "ipykernel", "comm", "pyodide-kernel", "jedi", "micropip", "piplite")
 PACKAGES = ("kit", "libraries", *_EXPECTED)
+# Files that a browser never needs: scripts, tests, compiled code, and most of Pygments' languages.
 _UNUSED = re.compile(
     r"(bin|etc|share|jupyterlab_widgets)/.*|.*/(tests|labextension|nbextension)/.*"
     r"|.*\.(so|pyd|pyi|c|map)|.*\.dist-info/RECORD"
@@ -49,7 +51,7 @@ def require_tools() -> None:
 
 
 def run(kind: str, folder: Path, program: str, *words: object) -> None:
-    """Run a program. If it fails, raise an error of this kind, with the program's last words."""
+    """Run a program. If it fails, raise an error of this kind, with the end of its output."""
     done = subprocess.run(
         [shutil.which(program) or program, *map(str, words)],
         cwd=folder,
@@ -59,21 +61,22 @@ def run(kind: str, folder: Path, program: str, *words: object) -> None:
         errors="replace",
     )
     if done.returncode:
-        last_words = (done.stderr.strip() or done.stdout.strip()).splitlines()[-8:]
-        raise UserError(kind, cause="\n".join(last_words))
+        lines = (done.stderr.strip() or done.stdout.strip()).splitlines()
+        raise UserError(kind, cause="\n".join(lines[-LINES_QUOTED:]))
 
 
 def kernel_extension() -> Path:
+    """Find the folder of the JupyterLab extension that runs Pyodide as a kernel."""
     files = distribution("jupyterlite-pyodide-kernel").files or []
-    found = (each for each in files if each.match("pyodide-kernel-extension/package.json"))
-    return Path(str(next(found).locate())).resolve().parent
+    manifests = (each for each in files if each.match("pyodide-kernel-extension/package.json"))
+    return Path(str(next(manifests).locate())).resolve().parent
 
 
 def fetch_pyodide(work: Path, runtime: Path) -> None:
     run("download_failed", work, "npm", "pack", "--loglevel", "error", PYODIDE)
     runtime.mkdir(parents=True)
     with tarfile.open(next(work.glob("pyodide-*.tgz"))) as archive:
-        for name in _OF_PYODIDE:
+        for name in _PYODIDE_FILES:
             member = archive.extractfile(f"package/{name}")
             assert member
             (runtime / name).write_bytes(member.read())
@@ -83,11 +86,11 @@ def fetch_libraries(work: Path, libraries: Path) -> None:
     options = ["--no-deps", "--no-compile", "--only-binary", ":all:", "--no-user", "--quiet"]
     # The same wheels on every system. Any compiled parts are left out later.
     options += ["--python-version", PYTHON, "--platform", "manylinux_2_28_x86_64"]
-    options += ["--ignore-requires-python"]  # pip would hold them to this Python too
+    options += ["--ignore-requires-python"]  # or pip checks them against the Python here
     places = ["--target", libraries, "--requirement", HERE / "requirements.txt"]
     run("download_failed", work, sys.executable, "-m", "pip", "install", *options, *places)
     for wheel in sorted((kernel_extension() / "static/pypi").glob("*.whl")):
-        if wheel.name.startswith(_KERNELS_OWN):
+        if wheel.name.startswith(_KERNEL_WHEELS):
             shutil.unpack_archive(wheel, libraries, "zip")
 
 

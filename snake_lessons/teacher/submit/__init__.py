@@ -1,4 +1,8 @@
-"""`snake-lessons submit`: packs a student's live notebooks, and grades that very zip."""
+"""`snake-lessons submit`: packs a student's notebooks into a zip, and grades that very zip.
+
+A folder may hold several copies of one lesson. The "live" one, which the student is working in, is
+handed in, unless another copy earns more.
+"""
 
 import zipfile
 from collections.abc import Iterator
@@ -28,37 +32,27 @@ from snake_lessons.teacher.sheets import number_text
 
 _YOU = Student("you")
 
-Earning = dict[str, dict[str, float]]  # by file, the points of each answer that can earn any
+Earning = dict[str, dict[str, float]]  # by file and then exercise, the points that it may earn
 
 
 def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     """Pack a student's work, and grade the zip. Returns what to tell the student."""
     course = course._replace(files=files_released_to(folder, course))
-    out, setup = out or folder / ZIP_NAME, Setup(course, choose_protection([folder]))
+    out = out or folder / ZIP_NAME
+    setup = Setup(course, choose_protection([folder]))
     with explaining("cannot_save_lessons", folder=folder):
         news = recover_deleted(folder, course.catalogue)
-    rivals: dict[str, list[File]] = {}
-    for file in _notebooks_in(folder, course):
-        if not file.work:
-            news.append(Message("left_out", file=file.name, why=file.reason))
-        elif file.work.answers_begun:
-            rivals.setdefault(file.work.lesson, []).append(file)
-    if not rivals:
+    files = _notebooks_in(folder, course)
+    news += [Message("left_out", file=f.name, why=f.reason) for f in files if not f.work]
+    chosen, warnings, notes = _one_copy_of_each_lesson(files, folder, setup)
+    if not chosen:
         raise UserError("nothing_to_submit", folder=folder, left_out="\n".join(news))
-    live = live_notebooks(folder, course.catalogue.lessons)
-    chosen, warnings = dict[str, File](), list[str]()
-    for lesson, files in sorted(rivals.items()):
-        chosen[lesson], earning = _best(files, folder, live.get(lesson), setup)
-        for file in (file for file in files if file is not chosen[lesson]):
-            lacking = list(_only_in(file, chosen[lesson], earning, course))
-            warnings += lacking
-            note = Message("left_out_for_better", file=file.name, best=chosen[lesson].name)
-            news += [] if lacking else [note]
-    # Under the lessons' own names, which no grader can take for people's.
+    news += notes
+    # Pack each under its lesson's name, which no grader can mistake for a person's.
     notebooks = {file.name: f"{lesson}.ipynb" for lesson, file in chosen.items()}
     needed = {n: data for file in chosen.values() for n, data in _needed_by(file, folder).items()}
-    if own := [n for n in needed if not n.startswith(f"{SAVED_CODE}/") and n not in course.files]:
-        news.append(Message("packed_too", files=", ".join(own)))
+    if extra := [n for n in needed if not n.startswith(f"{SAVED_CODE}/") and n not in course.files]:
+        news.append(Message("packed_too", files=", ".join(extra)))
     with writing_to(out, ".zip"):
         news += _write_zip(out, folder, notebooks, needed)
     [record] = assess_files(collect([out], course, student=_YOU), setup)
@@ -77,6 +71,29 @@ def submit(folder: Path, out: Path | None, course: Course) -> list[str]:
     ]
 
 
+def _one_copy_of_each_lesson(
+    files: list[File], folder: Path, setup: Setup
+) -> tuple[dict[str, File], list[str], list[str]]:
+    """Choose what to hand in. Also return warnings of answers left behind, and lesser notes."""
+    copies_of: dict[str, list[File]] = {}
+    for file in files:
+        if file.work and file.work.answers_begun:
+            copies_of.setdefault(file.work.lesson, []).append(file)
+    live = live_notebooks(folder, setup.course.catalogue.lessons)
+    chosen, warnings, notes = {}, list[str](), list[str]()
+    for lesson, copies in sorted(copies_of.items()):
+        best, earning = _best(copies, folder, live.get(lesson), setup)
+        chosen[lesson] = best
+        for file in copies:
+            if file is best:
+                continue
+            if left_behind := list(_only_in(file, best, earning, setup.course)):
+                warnings += left_behind
+            else:
+                notes.append(Message("left_out_for_better", file=file.name, best=best.name))
+    return chosen, warnings, notes
+
+
 def _notebooks_in(folder: Path, course: Course) -> list[File]:
     """Read a folder's notebooks, each as if it were the only one."""
     return [
@@ -93,39 +110,42 @@ def _needed_by(file: File, folder: Path) -> dict[str, bytes]:
 
 
 def _best(
-    rivals: list[File], folder: Path, live: Path | None, setup: Setup
+    copies: list[File], folder: Path, live: Path | None, setup: Setup
 ) -> tuple[File, Earning]:
     """Choose the live notebook, unless a copy earns or answers more. Also give what each earns."""
-    if len(rivals) == 1:
-        return rivals[0], {}
-    apart = [
+    if len(copies) == 1:
+        return copies[0], {}
+    as_if_by_different_students = [
         replace(
             file,
             owner=Owner(Student(str(number))),
             work=file.work and file.work.with_files(_needed_by(file, folder)),
         )
-        for number, file in enumerate(rivals)
+        for number, file in enumerate(copies)
     ]
+    records = assess_files(as_if_by_different_students, setup)
     earning = {
         file.name: {
             score.exercise: score.max_points if score.points is None else score.points
             for score in record.scores
             if score.status in ("passed", "needs_review")
         }
-        for file, record in zip(rivals, assess_files(apart, setup), strict=True)
+        for file, record in zip(copies, records, strict=True)
     }
 
     def merit(file: File) -> tuple[float, ...]:
-        earns, begun = earning[file.name], file.work.answers_begun if file.work else 0
+        earns = earning[file.name]
+        begun = file.work.answers_begun if file.work else 0
         return sum(earns.values()), len(earns), begun, folder / file.name == live, file.modified
 
-    return max(rivals, key=merit), earning
+    return max(copies, key=merit), earning
 
 
 def _only_in(file: File, best: File, earning: Earning, course: Course) -> Iterator[str]:
-    """A warning for the answers in a copy that the chosen notebook lacks."""
+    """Yield a warning for the answers in a copy that the chosen notebook lacks."""
     assert file.work and best.work
-    written, names = file.work.written, {"file": file.name, "best": best.name}
+    written = file.work.written
+    names = {"file": file.name, "best": best.name}
     earns = [name for name in earning[file.name] if name not in (*earning[best.name], *written)]
     if earns:
         yield Message("left_out_with_answers", names=", ".join(earns), **names)
@@ -142,7 +162,7 @@ def _label(name: str, lesson: str, course: Course) -> str:
 def _write_zip(
     out: Path, folder: Path, notebooks: dict[str, str], others: dict[str, bytes]
 ) -> Iterator[str]:
-    """Write the hand-in, and keep the last one. A notebook keeps its time, for `restore`."""
+    """Write the zip, and keep any earlier one. Notebooks keep their times, for `restore`."""
     dated = partial(zipfile.ZipInfo.from_file, strict_timestamps=False)
     work = [(dated(folder / p, name), (folder / p).read_bytes()) for p, name in notebooks.items()]
     content = zip_of([*work, *others.items()])
@@ -167,7 +187,8 @@ def _expected_score(record: Record, course: Course) -> Iterator[str]:
 
 def _points_by_lesson(record: Record, chosen: dict[str, File], course: Course) -> Iterator[str]:
     for lesson, file in chosen.items():
-        title, time = title_of(course.catalogue, lesson), datetime.fromtimestamp(file.modified)
+        title = title_of(course.catalogue, lesson)
+        time = datetime.fromtimestamp(file.modified)
         yield ""
         yield Message("last_saved", title=title, file=file.name, time=time)
         for score in (score for score in record.scores if score.lesson == lesson):

@@ -1,8 +1,12 @@
-"""`snake-lessons total`: finds each student again in several assignments, and adds up the marks."""
+"""`snake-lessons total`: adds up each student's marks from several assignments.
+
+Each assignment is a folder that `grade` wrote, and is known here by its index. The hard part is to
+find the same student in each folder, since names and ids differ between platforms.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +28,8 @@ from snake_lessons.teacher.grade.results.totals import Marks, marks_in
 from snake_lessons.teacher.grade.results.upload import Upload
 from snake_lessons.teacher.sheets import number_in, number_text, sheet_bytes
 
-Ids = Mapping[str, str]  # by kind. They last all term, unlike Moodle's, which are an assignment's
+# A student's ids by kind, as in {"Canvas": "41"}. Not Moodle's, which last for one assignment.
+Ids = Mapping[str, str]
 
 
 class Sighting(NamedTuple):
@@ -51,6 +56,7 @@ class Member:
         return f"{self.person.name} ({own_id})".strip() if own_id else self.person.name
 
     def trouble_in(self, folder: int) -> str:
+        """Say why the student has no points in a folder, or return "" if they have some."""
         if folder in self.unclear:
             return "unclear"
         if folder not in self.points:
@@ -68,68 +74,75 @@ class ClassList:
         self._all: list[Member] = []
         self._index: dict[object, list[Member]] = defaultdict(list)  # by name, and by kind and id
         by_id: dict[str, Member] = {}
-        for person in roster.people if roster else []:
-            if roster and person.id not in by_id:
-                by_id[person.id] = self._add(Sighting(person, _ids_of(person, roster.platform)))
-            by_id[person.id].on_the_roster.append(person)
+        if roster:
+            for person in roster.people:
+                if person.id not in by_id:
+                    by_id[person.id] = self._add(Sighting(person, _ids_of(person, roster.platform)))
+                by_id[person.id].on_the_roster.append(person)
         seen = [(each, n) for n, marks in enumerate(folders) for each in _sightings(marks)]
         # Those with ids come first, so that it is known when a name belongs to two people.
         for sighting, folder in sorted(seen, key=lambda each: not each[0].ids):
             self._place(sighting, folder)
-        found = (member for member in self._all if member.points or member.unclear)
-        self.members = sorted(found, key=lambda member: member.name.casefold())
+        with_work = (member for member in self._all if member.points or member.unclear)
+        self.members = sorted(with_work, key=lambda member: member.name.casefold())
 
     def _add(self, sighting: Sighting) -> Member:
-        self._all.append(member := Member(sighting.person, sighting.ids))
+        member = Member(sighting.person, sighting.ids)
+        self._all.append(member)
         names = keys_of(sighting.person, *sighting.ids.values())
         for key in [*names, *_kinds_and_ids(sighting.ids)]:
             self._index[key].append(member)
         return member
 
     def _place(self, sighting: Sighting, folder: int) -> None:
-        found = self._candidates(sighting)
-        if len(found) == 1 and folder not in found[0].points:
-            member = found[0]
+        """Give a sighting's points to the one member that it fits, or else to a new member."""
+        candidates = self._candidates(sighting)
+        if len(candidates) == 1 and folder not in candidates[0].points:
+            [member] = candidates
             for key in _kinds_and_ids(sighting.ids) - _kinds_and_ids(member.ids):
                 self._index[key].append(member)
             member.ids = {**member.ids, **sighting.ids}
         else:
             member = self._add(sighting)
-            for each in [*found, member] if found else []:
-                each.unclear.add(folder)
+            if candidates:
+                for each in [*candidates, member]:
+                    each.unclear.add(folder)
         member.points[folder] = sighting.points
 
+    def _look_up(self, keys: Iterable[object]) -> list[Member]:
+        return list(dict.fromkeys(member for key in keys for member in self._index[key]))
+
     def _candidates(self, sighting: Sighting) -> list[Member]:
-        if by_id := {
-            member: None for key in _kinds_and_ids(sighting.ids) for member in self._index[key]
-        }:
-            return list(by_id)
+        """Find the members that a sighting may be: by id, or else by name."""
+        if by_id := self._look_up(_kinds_and_ids(sighting.ids)):
+            return by_id
         name = sighting.person.name
-        named = {m: None for key in sorted(names_of(sighting.person)) for m in self._index[key]}
-        found = [
+        by_name = [
             member
-            for member in named
+            for member in self._look_up(sorted(names_of(sighting.person)))
             if not member.ids.keys() & sighting.ids.keys()  # another id is another person
             if with_these_accents(name, [member.person])
             or with_these_accents(member.person.name, [sighting.person])
         ]
-        exact = [member for member in found if member.person.name == name and not member.ids]
-        return exact or found
+        exact = [member for member in by_name if member.person.name == name and not member.ids]
+        return exact or by_name
 
 
 def _kinds_and_ids(ids: Ids) -> set[tuple[str, str]]:
-    """Keys for a student's ids. An address is one person on any platform."""
+    """Turn ids into keys of the index. An email address is the same person on any platform."""
     return {("" if "@" in value else kind, value) for kind, value in ids.items()}
 
 
 def _ids_of(person: Person, platform: str) -> Ids:
     ids = {"Canvas": person.id} if platform == "Canvas" else {}
     addresses = [alias.strip().lower() for alias in person.aliases if "@" in alias]
-    return ids | {f"{platform} address": addresses[0]} if addresses else ids
+    if addresses:
+        ids[f"{platform} address"] = addresses[0]
+    return ids
 
 
 def _sightings(marks: Marks) -> Iterator[Sighting]:
-    """A folder's students, by its own roster where that knows them. A group gives its members."""
+    """Yield a folder's students, as its roster knows them if it can. A group yields each member."""
     register = marks.register
     matches = register.matches([record.student for record in marks.records]) if register else {}
     for record in marks.records:
@@ -151,7 +164,7 @@ class Options(NamedTuple):
     encoding: str | None = None
 
 
-class Part(NamedTuple):
+class Assignment(NamedTuple):
     """One assignment of the term."""
 
     title: str
@@ -162,26 +175,33 @@ class Part(NamedTuple):
 def add_up(folders: Sequence[Path], out: Path, options: Options) -> list[str]:
     """Write the term's sheet, and fill in any roster. Returns the summary."""
     upload_path = out.with_name(f"{out.stem} (upload).csv")
-    _refuse_slips(folders, [out, upload_path], options.roster)
+    _check_the_paths(folders, [out, upload_path], options.roster)
     every_marks = list(map(_marks_in, folders))
-    parts = list(_parts(folders, every_marks, options.weights))
+    assignments = list(_assignments(folders, every_marks, options.weights))
     roster = read_roster(options.roster, options.encoding) if options.roster else None
     members = ClassList(roster, every_marks).members
-    summary, most = Summary(), sum(part.worth for part in parts)
-    totals = [_total_of(member, parts) for member in members]
-    rows = [
-        [each.name, *map(each.points.get, range(len(parts))), total, most, _notes_on(each, parts)]
-        for each, total in zip(members, totals, strict=True)
+    most = sum(assignment.worth for assignment in assignments)
+    totals = [_total_of(member, assignments) for member in members]
+    rows = []
+    for member, total in zip(members, totals, strict=True):
+        points = [member.points.get(index) for index in range(len(assignments))]
+        rows.append([member.name, *points, total, most, _notes_on(member, assignments)])
+    header = [
+        "student",
+        *(assignment.title for assignment in assignments),
+        "total",
+        "max_points",
+        "notes",
     ]
-    header = ["student", *(part.title for part in parts), "total", "max_points", "notes"]
+    summary = Summary()
     counts = {"students": len(members), "count": len(totals) - totals.count(None)}
     summary.result.append(Message("term_written", path=out, most=number_text(most), **counts))
-    for index, part in enumerate(parts):
-        amounts = {"worth": number_text(part.worth), "most": number_text(part.most)}
-        summary.result.append(Message("term_worth", folder=part.title, **amounts))
+    for index, assignment in enumerate(assignments):
+        amounts = {"worth": number_text(assignment.worth), "most": number_text(assignment.most)}
+        summary.result.append(Message("term_worth", folder=assignment.title, **amounts))
         for trouble in ("unclear", "no_total", "absent"):
             names = [each.name for each in members if each.trouble_in(index) == trouble]
-            summary.name(f"term_{trouble}", names, folder=part.title)
+            summary.name(f"term_{trouble}", names, folder=assignment.title)
     files = {out: sheet_bytes([header, *rows])}
     if roster:
         upload = _filled_in(roster, options.column, dict(zip(members, totals, strict=True)), most)
@@ -194,7 +214,8 @@ def add_up(folders: Sequence[Path], out: Path, options: Options) -> list[str]:
     return summary.printed(most_names=None)
 
 
-def _refuse_slips(folders: Sequence[Path], written: Sequence[Path], roster: Path | None) -> None:
+def _check_the_paths(folders: Sequence[Path], written: Sequence[Path], roster: Path | None) -> None:
+    """Raise if a folder is ungraded or given twice, or if writing might replace an input."""
     places = [folder.resolve() for folder in folders]
     for folder in folders:
         refuse_unless_graded(folder)
@@ -214,7 +235,10 @@ def _marks_in(folder: Path) -> Marks:
         return marks_in(database)
 
 
-def _parts(folders: Sequence[Path], marks: Sequence[Marks], weights: str | None) -> Iterator[Part]:
+def _assignments(
+    folders: Sequence[Path], marks: Sequence[Marks], weights: str | None
+) -> Iterator[Assignment]:
+    """Give each folder a title and a worth: from `weights`, such as "30,70", or else its points."""
     names = [folder.resolve().name for folder in folders]
     titles = names if len({*names}) == len(names) else [each.as_posix() for each in folders]
     maxima = [each.records[0].total.max_points for each in marks]
@@ -222,29 +246,39 @@ def _parts(folders: Sequence[Path], marks: Sequence[Marks], weights: str | None)
     worths = [each for each in given if each is not None and each >= 0]
     if weights is not None and not len(given) == len(worths) == len(folders):
         raise UserError("odd_weights", count=len(folders), weights=weights)
-    return map(Part, titles, maxima, worths or maxima)
+    return map(Assignment, titles, maxima, worths or maxima)
 
 
-def _total_of(member: Member, parts: Sequence[Part]) -> float | None:
+def _total_of(member: Member, assignments: Sequence[Assignment]) -> float | None:
     """A student's total. Work that was not handed in counts 0, as a lesson does in one folder."""
-    troubles = {member.trouble_in(index) for index in range(len(parts))}
+    troubles = {member.trouble_in(index) for index in range(len(assignments))}
     if not member.points or troubles - {"", "absent"}:
         return None
-    earned = ((parts[index], points or 0) for index, points in member.points.items())
-    return sum(points / part.most * part.worth for part, points in earned if part.most)
+    earned = ((assignments[index], points or 0) for index, points in member.points.items())
+    return sum(
+        points / assignment.most * assignment.worth
+        for assignment, points in earned
+        if assignment.most
+    )
 
 
-def _notes_on(member: Member, parts: Sequence[Part]) -> str:
-    troubles = ((member.trouble_in(index), part.title) for index, part in enumerate(parts))
+def _notes_on(member: Member, assignments: Sequence[Assignment]) -> str:
+    troubles = (
+        (member.trouble_in(index), assignment.title) for index, assignment in enumerate(assignments)
+    )
     return " ".join(Message(f"term_note_{kind}", folder=title) for kind, title in troubles if kind)
 
 
 def _filled_in(
     roster: Roster, column: str | None, totals: dict[Member, float | None], most: float
 ) -> Upload:
+    """Fill the totals into the roster, to be uploaded to Canvas or Moodle."""
     upload = Upload(roster, column, most)
     for member, total in totals.items():
-        upload.told["term_not_on_the_roster"] += [] if member.on_the_roster else [member.name]
+        # The key is made even if nobody is added, which fixes its place in the summary.
+        missing = upload.told["term_not_on_the_roster"]
+        if not member.on_the_roster:
+            missing.append(member.name)
         for person in member.on_the_roster:
             if total is not None:
                 upload.fill(person, total)

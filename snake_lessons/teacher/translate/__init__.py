@@ -1,6 +1,7 @@
 """`snake-lessons build`: makes the built-in lessons, and each language's edition of them.
 
-`texts` finds the English to translate, and `catalogues` keeps the translations.
+An "edition" is a lesson with its text translated, and the same cells and code. `texts` finds the
+English to translate, and `catalogues` keeps the translations, in gettext's .po files.
 """
 
 import io
@@ -21,6 +22,7 @@ from snake_lessons.teacher.release.built_in import (
     differing,
     lesson_and_answers,
     notebook_text,
+    rerun_solution,
     solution_paths,
     stale_lessons,
     stored_notebook,
@@ -37,30 +39,35 @@ from snake_lessons.teacher.translate.texts import (
     translated_lesson,
 )
 
-MOST_FAULTS = 20  # to list
+MOST_FAULTS_LISTED = 20
 RECORD = Path("snake_lessons/course/editions.json")
 EXTENSION = Path("snake_lessons/notebook/jupyter/labextensions/snake-lessons/static")
 
 
 def build_everything(root: Path, only_check: bool, rerun: bool, new: str | None) -> Iterator[str]:
-    """`snake-lessons build`. A fault in a translation fails only the check."""
-    if new and not re.fullmatch("[a-z]{2,3}(_[A-Za-z]{2,4})?", new):
+    """Bring every generated file up to date, or only check them. Yield the lines to print.
+
+    `rerun` runs the solutions too, and `new` begins a language. A faulty translation is an error
+    only in a check.
+    """
+    if new and not re.fullmatch("[a-z]{2,3}(_[A-Za-z]{2,4})?", new):  # such as zh or pt_BR
         raise UserError("not_a_language_code", code=new)
     try:
         changed = [] if only_check else build_lessons(root)
         if rerun and not only_check:
-            from snake_lessons.teacher.release.built_in import refresh
-
             for path in solution_paths(root):
                 yield Message("running_a_solution", name=path.name)
-                refresh(path)
+                rerun_solution(path)
             changed += build_lessons(root)
         editions = Editions(root, new)
-        changed += [] if only_check else [*editions.build(), *write_changed(record_of(root))]
+        if not only_check:
+            changed += editions.build()
+            changed += write_changed(record_of(root))
     except OSError as error:
         raise UserError("cannot_build", cause=error) from error
     yield from (Message("wrote", path=path.relative_to(root)) for path in dict.fromkeys(changed))
-    yield from (faults := editions.faults())[:MOST_FAULTS]
+    faults = editions.faults()
+    yield from faults[:MOST_FAULTS_LISTED]
     stale = [*stale_lessons(root), *editions.stale_files(), *differing(record_of(root))]
     if stale:
         raise UserError("out_of_date", files=", ".join(str(p.relative_to(root)) for p in stale))
@@ -70,7 +77,10 @@ def build_everything(root: Path, only_check: bool, rerun: bool, new: str | None)
 
 
 def record_of(root: Path) -> dict[Path, bytes]:
-    """The record of every lesson ever built, by which an update tells what a student typed."""
+    """Add today's lessons to editions.json, which has the cells' checksums of every lesson built.
+
+    An update uses them to tell the cells that a student was given from those that they typed.
+    """
     record = json.loads((root / RECORD).read_bytes()) if (root / RECORD).is_file() else {}
     paths = [*root.glob("lessons/*.ipynb"), *(root / LOCALE).glob("*/lessons/*.ipynb")]
     for lesson in filter(None, map(notebook_at, paths)):
@@ -87,18 +97,20 @@ class Editions:
             path.name: Source(stored_notebook(path), *lesson_and_answers(path))
             for path in solution_paths(root)
         }
-        codes = {path.parents[1].name for path in (root / LOCALE).glob("*/*/*.po")} | {new or ""}
-        codes -= {"", locale.ENGLISH}
+        codes = {path.parents[1].name for path in (root / LOCALE).glob("*/*/*.po")}
+        if new:
+            codes.add(new)
+        codes.discard(locale.ENGLISH)
         self._templates = templates(root, self._lessons) if codes else {}
         self._catalogues = {code: Catalogues(root, code, self._templates) for code in sorted(codes)}
-        self._undrawn: list[str] = []
+        self._missing_fonts: list[str] = []
         self._files = {
             path: content for code in self._catalogues for path, content in self._files_of(code)
         }
 
     def faults(self) -> list[str]:
         faults = [fault for each in self._catalogues.values() for fault in each.faults()]
-        return [*faults, *self._undrawn]
+        return [*faults, *self._missing_fonts]
 
     def stale_files(self) -> list[Path]:
         catalogues = [path for each in self._catalogues.values() for path in each.out_of_step()]
@@ -110,15 +122,18 @@ class Editions:
         return [*catalogues, *write_changed(self._files)]
 
     def _files_of(self, code: str) -> Iterator[tuple[Path, bytes]]:
+        """Yield the path and content of each file that is generated for one language."""
         root, catalogues = self._root, self._catalogues[code]
-        yield root / LOCALE / code / locale.COMPILED, (compiled := catalogues.compiled())
+        compiled = catalogues.compiled()
+        yield root / LOCALE / code / locale.COMPILED, compiled
         yield root / EXTENSION / f"words/{code}.json", self._for_the_extension(catalogues)
         if (root / GUIDE).is_file():
             yield root / GUIDE.parent / code / GUIDE.name, self._guide(catalogues)
-        # This kit may be an installed copy, whose own catalogue is older than the checkout's.
+        # Use the new catalogue: this code may be an installed copy, which has an older one.
         locale.catalogues[code] = GNUTranslations(io.BytesIO(compiled))
         for name in self._lessons:
-            yield (path := root / LOCALE / code / "lessons" / name), self._lesson(code, path)
+            path = root / LOCALE / code / "lessons" / name
+            yield path, self._lesson(code, path)
         del locale.catalogues[code]
 
     def _lesson(self, code: str, path: Path) -> bytes:
@@ -126,16 +141,20 @@ class Editions:
         with locale.speaking(code):
             lesson = translated_lesson(self._lessons[path.name], translate)
             last_built = stored_notebook(path)["cells"] if path.exists() else []
-            font, undrawn = Message("figure_font"), draw_pictures(lesson, last_built)
-        self._undrawn += [Message("font_missing", font=str(font), file=path)] if undrawn else []
+            font = Message("figure_font")
+            undrawn = draw_pictures(lesson, last_built)
+        if undrawn:
+            self._missing_fonts.append(Message("font_missing", font=str(font), file=path))
         return notebook_text(lesson).encode()
 
     def _guide(self, catalogues: Catalogues) -> bytes:
         english = (self._root / GUIDE).read_text("utf-8")
         text = in_markdown(english, partial(catalogues.translate, "guide"))
-        return re.sub(r"\]\((?!#|http)", "](../", text).encode()  # it lies one folder deeper
+        # The translation lies one folder deeper, so [a link](page.md) becomes (../page.md).
+        return re.sub(r"\]\((?!#|http)", "](../", text).encode()
 
     def _for_the_extension(self, catalogues: Catalogues) -> bytes:
+        """Write the JupyterLab extension's sentences as JSON, from English to the translation."""
         place = (EXTENSION / "words.js").as_posix(), NO_LINE
         english = [str(each.id) for each in self._templates["messages"] if place in each.locations]
         words = {text: catalogues.translate("messages", text, "") for text in english}

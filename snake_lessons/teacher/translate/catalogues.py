@@ -1,4 +1,8 @@
-"""One language's .po files: brought level with the English, checked, and compiled."""
+"""Updates, checks and compiles one language's translations, which are in gettext's .po files.
+
+There is a file for each "domain": messages, lessons and guide. A domain's "template" lists all its
+English. A translation is "fuzzy" if the English has changed since it was written.
+"""
 
 import io
 import re
@@ -19,11 +23,12 @@ from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.translate.texts import FORMATTED, PICTURE
 
 LOCALE = Path("snake_lessons/locale")
+LONGEST_QUOTE = 60  # characters of the English, in a report of a fault
 _CODE = re.compile(r"`([^`\n]+)`|<code>(.*?)</code>")
-_FILLED_IN = re.compile(r"\{.*?\}")  # in an f-string
-_TAG = re.compile(r"</?[a-z]+[^<>]*>")
-_LINK = re.compile(r"\]\(([^)]*)\)")
-_CLOSES_NO_BOLD = re.compile(r"[^\w\s`*]\*\*\w")
+_FILLED_IN = re.compile(r"\{.*?\}")  # {score}, in an f-string
+_TAG = re.compile(r"</?[a-z]+[^<>]*>")  # <b> or </b>
+_LINK = re.compile(r"\]\(([^)]*)\)")  # the address in [text](address)
+_UNCLOSED_BOLD = re.compile(r"[^\w\s`*]\*\*\w")  # the end of **Note:**text
 
 
 class Catalogues:
@@ -35,14 +40,14 @@ class Catalogues:
         self._stored = {domain: _read(self._path(domain), code) for domain in templates}
         self._usable = {
             (domain, entry.context or "", entry.id): str(entry.string)
-            for domain, entry in self._wanted()
+            for domain, entry in self._entries()
             if not fault_in(entry)
         }
 
     def _path(self, domain: str) -> Path:
         return self.folder / f"{domain}.po"
 
-    def _wanted(self) -> Iterator[tuple[str, Entry]]:
+    def _entries(self) -> Iterator[tuple[str, Entry]]:
         """An entry for each English text, with any translation that is stored for it."""
         for domain, template in self._templates.items():
             for entry in (entry.clone() for entry in template if entry.id):
@@ -56,9 +61,9 @@ class Catalogues:
         return self._usable.get((domain, context, english), english)
 
     def faults(self) -> Iterator[str]:
-        for domain, entry in self._wanted():
+        for domain, entry in self._entries():
             if kind := fault_in(entry):
-                yield Message(kind, file=self._path(domain), text=str(entry.id)[:60])
+                yield Message(kind, file=self._path(domain), text=str(entry.id)[:LONGEST_QUOTE])
 
     def out_of_step(self) -> list[Path]:
         """The files that lack some of the English, or hold some that has gone."""
@@ -69,7 +74,7 @@ class Catalogues:
         ]
 
     def update(self) -> list[Path]:
-        """Rewrite those files. A text that has changed keeps its old translation, as fuzzy."""
+        """Rewrite the files that are out of step. Changed English keeps a fuzzy translation."""
         paths = self.out_of_step()
         for path in paths:
             catalogue, template = self._stored[path.stem], self._templates[path.stem]
@@ -113,7 +118,7 @@ def _read(path: Path, code: str) -> Catalog:
 
 
 def fault_in(entry: Entry) -> str | None:
-    """Name what would make a translation crash, mislead or go unseen, as a kind of sentence."""
+    """Find what would make a translation crash, mislead or go unused. Return the message's kind."""
     english, text = str(entry.id), str(entry.string or "")
     if not text:
         return "translation_missing"
@@ -129,7 +134,7 @@ def fault_in(entry: Entry) -> str | None:
         return "quotes_differ" if _delimiters(text) - _delimiters(english) else None
     if _markup(text) != _markup(english) or _code(english) - _code(text):
         return "markup_differs"
-    return "bold_not_closed" if any(map(_CLOSES_NO_BOLD.search, _bold_ends(text))) else None
+    return "bold_not_closed" if any(map(_UNCLOSED_BOLD.search, _bold_ends(text))) else None
 
 
 def _placeholders(text: str) -> set[tuple[str, str | None, str]] | None:
@@ -146,7 +151,7 @@ def _placeholders(text: str) -> set[tuple[str, str | None, str]] | None:
 
 
 def _delimiters(text: str) -> Counter[str]:
-    """What could end the text's own quotes, or change their meaning."""
+    """Count the characters that could end a string in code, or change its meaning."""
     return Counter(re.findall(r'["\\{}]', text))
 
 
@@ -160,5 +165,5 @@ def _code(text: str) -> set[str]:
 
 
 def _bold_ends(text: str) -> list[str]:
-    """Where bold type ends. Markdown does not close it between a punctuation mark and a letter."""
+    """Return each closing ** with its neighbours. Markdown ignores it in `**Note:**text`."""
     return re.findall(r"\*\*[^*\n]*?([^*\n]\*\*.?)", _CODE.sub("``", text))

@@ -1,6 +1,8 @@
 """Finds all that there is to translate, and puts a lesson together again in another language.
 
-An edition has the same cells, ids and code as the English lesson.
+The same functions do both jobs: each walks through a text, and calls a `Translate` on every piece.
+To find the English, they are given one that only takes notes. The translated lesson has the same
+cells, ids and code as the English one.
 """
 
 import ast
@@ -8,7 +10,7 @@ import copy
 import json
 import re
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,27 +25,31 @@ from snake_lessons.teacher.new import MODEL_ANSWER
 from snake_lessons.teacher.release import BEGIN, END, Stored
 from snake_lessons.teacher.release.built_in import as_png, attach, figures_in_words, picture_from
 
-Translate = Callable[[str, str], str]  # takes the English and its context
+Translate = Callable[[str, str], str]  # takes the English, and a gettext context such as "hint"
 
 PICTURE = "picture"  # the context of the words in a picture, and of those that describe it
-_FENCED = re.compile(r"(?ms)(^```.*?^```$)")
+_FENCED = re.compile(r"(?ms)(^```.*?^```$)")  # a block of code in Markdown
 _PYTHON = re.compile(r"(?s)(```python\n)(.*)(```)")
-_IMAGE = re.compile(r'(<img [^>]*alt=")([^"]*)("[^>]*>)')
+_IMAGE = re.compile(r'(<img [^>]*alt=")([^"]*)("[^>]*>)')  # before, in and after its alt text
 GUIDE = Path("docs/students.md")
 NO_LINE = 0  # so that moving a text changes no catalogue
 _READERS = {".js": "javascript", ".html": "jinja2.ext:babel_extract"}
-_MARKS = ("_", "Case", "Script", "a_game", "a_move")  # a case begins with its title
-_EXPORTED = Path("snake_lessons/course/terminal_game.py")  # from its first heading on
-_SECTIONS_OF_MISTAKES = ("Diagnoses", "Mistakes", "The judges")
+# The functions whose first argument is translated. That of a case is its title.
+_TAKING_ENGLISH = ("_", "Case", "Script", "a_game", "a_move")
+_EXPORTED = Path("snake_lessons/course/terminal_game.py")  # translated from its first heading on
+_SECTIONS_OF_MISTAKES = ("Diagnoses", "Mistakes", "The judges")  # in english.toml
 _REFUSALS = ("not_a_function", "wrong_parameters", "wrong_init")  # which are mistakes too
 FORMATTED = "python-brace-format"  # the flag of an entry whose placeholders are filled in
+CHECKSUM_LENGTH = 12
 
 
 def in_code(source: str, translate: Translate) -> str:
+    """Translate the comments and other prose in Python code."""
     return with_prose_replaced(source, lambda text: translate(text, CONTEXT))
 
 
 def in_markdown(text: str, translate: Translate) -> str:
+    """Translate Markdown, one paragraph or block of code at a time."""
     pieces = []
     for part in _FENCED.split(text):
         if part.startswith("```"):
@@ -70,6 +76,8 @@ def _paragraph(text: str, translate: Translate) -> str:
 
 
 class Source(NamedTuple):
+    """A built-in lesson: its solution notebook, the students' copy, and each answer's code."""
+
     solution: Stored
     english: Stored
     answers: dict[str, str]
@@ -80,8 +88,11 @@ def translated_lesson(source: Source, translate: Translate) -> Stored:
     lesson = copy.deepcopy(source.english)
     pictures = {cell["id"]: cell["metadata"].get("pictures") for cell in source.solution["cells"]}
     for cell in lesson["cells"]:
-        in_its_kind = in_code if cell["cell_type"] == "code" else in_markdown
-        cell["source"] = in_its_kind(cell["source"], translate)
+        if cell["cell_type"] == "code":
+            cell["source"] = in_code(cell["source"], translate)
+        else:
+            cell["source"] = in_markdown(cell["source"], translate)
+        # Each picture's English and translated description, which `draw_pictures` takes out again.
         described = (pictures[cell["id"]] or {}).items()
         cell["pictures"] = {name: (each, _relabelled(each, translate)) for name, each in described}
     stamp = lesson["metadata"]["snake_lessons"]
@@ -107,25 +118,28 @@ def _relabelled(description: Stored, translate: Translate) -> Stored:
 
 
 def draw_pictures(lesson: Stored, last_built: list[Stored]) -> list[str]:
-    """Draw only the pictures that have changed. Returns any that lack their font."""
-    earlier, undrawn = {cell["id"]: cell for cell in last_built}, []
+    """Draw the pictures whose words were translated. Return the names of any that lack a font."""
+    earlier = {cell["id"]: cell for cell in last_built}
+    undrawn = []
     for cell in lesson["cells"]:
-        pairs = cell.pop("pictures")
-        if pairs:
-            relabelled = {name: new for name, (_, new) in pairs.items()}
-            words = figures_in_words(cell | {"metadata": {"pictures": relabelled}})
-            cell["metadata"]["figures"] = words
-        for name in (name for name, (english, new) in pairs.items() if new != english):
-            try:
-                _draw(cell, name, pairs[name][1], earlier.get(cell["id"], {}))
-            except OSError:
-                undrawn.append(name)
+        pictures = cell.pop("pictures")
+        if pictures:
+            descriptions = {name: translated for name, (_, translated) in pictures.items()}
+            cell["metadata"]["figures"] = figures_in_words(cell["source"], descriptions)
+        for name, (english, translated) in pictures.items():
+            if translated != english:
+                try:
+                    _draw(cell, name, translated, earlier.get(cell["id"], {}))
+                except OSError:
+                    undrawn.append(name)
     return undrawn
 
 
 def _draw(cell: Stored, name: str, description: Stored, before: Stored) -> None:
+    """Attach a picture to a cell. If a checksum shows no change, reuse the last build's PNG."""
     picture, font = picture_from(description), Message("figure_font")
-    drawn_from = fingerprint([json.dumps([description, font, cell["attachments"][name]])])[:12]
+    ingredients = json.dumps([description, font, cell["attachments"][name]])
+    drawn_from = fingerprint([ingredients])[:CHECKSUM_LENGTH]
     is_drawn = before.get("metadata", {}).get("drawn_from", {}).get(name) == drawn_from
     png = before["attachments"][name]["image/png"] if is_drawn else as_png(picture, font)
     attach(cell, name, picture, png)
@@ -133,24 +147,29 @@ def _draw(cell: Stored, name: str, description: Stored, before: Stored) -> None:
 
 
 def templates(root: Path, sources: dict[str, Source]) -> dict[str, Catalog]:
-    """Gather the English into a template for each domain: messages, lessons and guide."""
-    found = {domain: Catalog(fuzzy=False) for domain in ("messages", "lessons", "guide")}
-    _add_messages(found["messages"], root / "snake_lessons")
+    """Gather all the English into three gettext templates: messages, lessons and guide."""
+    messages, lessons, guide = Catalog(fuzzy=False), Catalog(fuzzy=False), Catalog(fuzzy=False)
+    _add_messages(messages, root / "snake_lessons")
     for name, source in sources.items():
-        translated_lesson(source, note := _noting(found["lessons"], f"solutions/{name}"))
+        note = _note_taker(lessons, f"solutions/{name}")
+        translated_lesson(source, note)
         in_code("\n".join(source.answers.values()), note)  # which solution() shows
-        for cell in (each for each in source.solution["cells"] if each["cell_type"] == "markdown"):
-            for line in cell["source"].partition(BEGIN)[2].partition(END)[0].strip().splitlines():
-                _noting(found["messages"], f"solutions/{name}")(line, MODEL_ANSWER)
+        for cell in source.solution["cells"]:
+            if cell["cell_type"] == "markdown":
+                model_answer = cell["source"].partition(BEGIN)[2].partition(END)[0]
+                for line in model_answer.strip().splitlines():
+                    _note_taker(messages, f"solutions/{name}")(line, MODEL_ANSWER)
     if (root / _EXPORTED).is_file():
         game = (root / _EXPORTED).read_text("utf-8")
-        in_code(game[game.index("# ----") :], _noting(found["lessons"], _EXPORTED.as_posix()))
+        in_code(game[game.index("# ----") :], _note_taker(lessons, _EXPORTED.as_posix()))
     if (root / GUIDE).is_file():
-        in_markdown((root / GUIDE).read_text("utf-8"), _noting(found["guide"], GUIDE.as_posix()))
-    return found
+        in_markdown((root / GUIDE).read_text("utf-8"), _note_taker(guide, GUIDE.as_posix()))
+    return {"messages": messages, "lessons": lessons, "guide": guide}
 
 
-def _noting(template: Catalog, place: str) -> Translate:
+def _note_taker(template: Catalog, place: str) -> Translate:
+    """Make a `Translate` that adds each text to the template, and leaves it in English."""
+
     def note(english: str, context: str) -> str:
         entry = template.add(english, locations=[(place, NO_LINE)], context=context or None)
         entry.flags.clear()  # Babel takes any % or curly bracket for a placeholder
@@ -160,7 +179,9 @@ def _noting(template: Catalog, place: str) -> Translate:
 
 
 def _add_messages(template: Catalog, package: Path) -> None:
-    def add(english: str, place: str, kind: str | None = None, notes: list[str] = []) -> None:  # noqa: B006
+    """Add what the program says: english.toml, the mistakes' names, phrases in code, and help."""
+
+    def add(english: str, place: str, kind: str | None = None, notes: Sequence[str] = ()) -> None:
         entry = template.add(
             english, locations=[(place, NO_LINE)], auto_comments=notes, context=kind
         )
@@ -183,13 +204,15 @@ def _add_messages(template: Catalog, package: Path) -> None:
 
 
 def _phrases(path: Path) -> Iterator[str]:
+    """Yield the texts that are marked for translation in a script, a template or a module."""
     if reader := _READERS.get(path.suffix):
-        yield from (str(found[1]) for found in extract_from_file(reader, path))
-    # Babel's own reader of Python would warn of every case that is written with an f-string.
-    for node in ast.walk(ast.parse(path.read_bytes() if path.suffix == ".py" else "")):
-        match node:
-            case ast.Call(ast.Name(name), [ast.Constant(str(english)), *_]) if name in _MARKS:
-                yield from filter(None, [english])
+        yield from (str(text) for _line, text, *_ in extract_from_file(reader, path))
+    elif path.suffix == ".py":  # Babel's own reader would warn of each case with an f-string
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            match node:
+                case ast.Call(ast.Name(name), [ast.Constant(str(english)), *_]):
+                    if name in _TAKING_ENGLISH and english:
+                        yield english
 
 
 def _help_texts(path: Path) -> Iterator[str]:
@@ -206,6 +229,7 @@ def _help_texts(path: Path) -> Iterator[str]:
 def _sentences(path: Path) -> Iterator[tuple[str, str, str, list[str]]]:
     """Read english.toml: each sentence with its section, its kind and any comment above it."""
     text = path.read_text("utf-8")
+    # A note is a line "# ..." just above "kind = ...". A section begins with "# ---- Title ----".
     notes = {kind: [note] for note, kind in re.findall(r"(?m)^# ([^-].*)\n(\w+) = ", text)}
     for section, body in re.findall(r"(?s)# ---- (.*?) ----(.*?)(?=# ----|$)", text):
         for kind, english in tomllib.loads(body).items():
