@@ -28,7 +28,7 @@ def python_in(environment: Path) -> Path:
     return environment / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 
 
-def _succeeds(*command: object) -> bool:
+def _works(*command: object) -> bool:
     # pip prints its own path, and fails if the code page of a pipe cannot spell that.
     """Run a command silently, and say whether it succeeded."""
     environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
@@ -51,9 +51,9 @@ def _fingerprint() -> str:
 
 def add_pip(python: Path) -> None:
     """Put pip into the environment. Debian and Ubuntu ship Python without ensurepip, or pip."""
-    if _succeeds(python, "-m", "ensurepip"):
+    if _works(python, "-m", "ensurepip"):
         return
-    if _succeeds(sys.executable, "-m", "pip", "--python", python, "install", "pip"):
+    if _works(sys.executable, "-m", "pip", "--python", python, "install", "pip"):
         return
     with tempfile.TemporaryDirectory() as scratch:
         standalone = Path(scratch, "pip.pyz")
@@ -62,7 +62,7 @@ def add_pip(python: Path) -> None:
                 standalone.write_bytes(response.read())
         except OSError:
             pass
-        if not _succeeds(python, standalone, "install", "pip"):
+        if not _works(python, standalone, "install", "pip"):
             sys.exit(
                 _(
                     "This Python has no pip, and pip could not be downloaded. Check the internet "
@@ -81,7 +81,7 @@ def install(environment: Path, extra: str) -> None:
     stamps = [environment / "installed"]
     if extra:
         stamps.append(environment / f"installed-{extra}")
-    if not _succeeds(python, "-m", "pip", "--version"):
+    if not _works(python, "-m", "pip", "--version"):
         venv.create(environment, clear=True, symlinks=os.name != "nt")
         add_pip(python)
     if all(stamp.exists() and stamp.read_bytes() == fingerprint.encode() for stamp in stamps):
@@ -116,9 +116,7 @@ def _lacks_wheels(python: Path, pips_errors: bytes) -> bool:
     if not any(words in pips_errors for words in NOTHING_FITS):
         return False
     with tempfile.TemporaryDirectory() as scratch:
-        return _succeeds(
-            python, "-m", "pip", "download", "--no-deps", "--dest", scratch, "hatchling"
-        )
+        return _works(python, "-m", "pip", "download", "--no-deps", "--dest", scratch, "hatchling")
 
 
 def _speak_as_asked(arguments: list[str]) -> None:

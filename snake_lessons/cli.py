@@ -84,11 +84,13 @@ app = typer.Typer(
 )
 
 
-def _path_option(meaning: str, default: str) -> Any:
+def _path(meaning: str, default: str) -> Any:
+    """Describe an option that is a path, with its default in words."""
     return Option(help=meaning, show_default=default)
 
 
-def _checked_encoding(encoding: str | None) -> str | None:
+def _valid(encoding: str | None) -> str | None:
+    """Return an encoding's name as it was given, but raise if Python does not know it."""
     try:
         b"a".decode(encoding or "ascii", errors="replace")
     except (LookupError, UnicodeError):
@@ -102,7 +104,7 @@ HomeFolder = Annotated[
 ]
 WorkFolder = Annotated[
     Path | None,
-    _path_option(
+    _path(
         "Where your work is kept.",
         "this folder if it holds lessons, or else my-snake in your home folder",
     ),
@@ -110,9 +112,7 @@ WorkFolder = Annotated[
 NamedFolder = Annotated[
     Path | None, Argument(metavar="[FOLDER]", help="The same as --folder.", show_default=False)
 ]
-CourseFile = Annotated[
-    Path | None, _path_option("The instructor's settings.", "course.toml, if here")
-]
+CourseFile = Annotated[Path | None, _path("The instructor's settings.", "course.toml, if here")]
 RosterToFill = Annotated[Path | None, Option(help="A Canvas or Moodle sheet to fill in.")]
 Column = Annotated[str | None, Option(help="The Canvas column, if it is unclear.")]
 Lesson = Annotated[str, Argument(help="Its name or number, such as 03_movement or 3.")]
@@ -123,14 +123,11 @@ Submissions = Annotated[list[Path], Argument(help="Notebooks, folders or zips.")
 Workers = Annotated[int | None, Option(min=1, help="How many at once.", show_default="every core")]
 Encoding = Annotated[
     str | None,
-    Option(
-        help="Of sheets and file names that are not UTF-8, such as cp1252.",
-        callback=_checked_encoding,
-    ),
+    Option(help="Of sheets and file names that are not UTF-8, such as cp1252.", callback=_valid),
 ]
 ZipEncoding = Annotated[
     str | None,
-    Option(help="Of file names, if it is another, such as cp850.", callback=_checked_encoding),
+    Option(help="Of file names, if it is another, such as cp850.", callback=_valid),
 ]
 Sandbox = Annotated[bool, Option(help="Use bubblewrap. Where there is none, ask before going on.")]
 Fork = Annotated[bool, Option(help="Fork, on Linux. Without it, work as on Windows.")]
@@ -279,9 +276,7 @@ def restore(
 def export(
     named: NamedFolder = None,
     folder: WorkFolder = None,
-    out: Annotated[
-        Path | None, _path_option("The file to write.", "my_snake.py in your folder")
-    ] = None,
+    out: Annotated[Path | None, _path("The file to write.", "my_snake.py in your folder")] = None,
 ) -> list[str]:
     """Put your own functions into one file, which plays Snake in a terminal."""
     from snake_lessons.course import terminal_game
@@ -300,9 +295,7 @@ def export(
 def submit(
     named: NamedFolder = None,
     folder: WorkFolder = None,
-    out: Annotated[
-        Path | None, _path_option("The zip.", "snake-submission.zip in your folder")
-    ] = None,
+    out: Annotated[Path | None, _path("The zip.", "snake-submission.zip in your folder")] = None,
     lesson: Lessons = None,
     language: Annotated[str | None, Option(hidden=True)] = None,  # from the Hand in button
 ) -> list[str]:
@@ -439,9 +432,7 @@ def arena(
 @command()
 def demo(
     number: Annotated[int, Argument(min=1, max=7, help="The demo to open first.")] = 1,
-    out: Annotated[
-        Path | None, _path_option("The page.", "snake-demos.html in your home folder")
-    ] = None,
+    out: Annotated[Path | None, _path("The page.", "snake-demos.html in your home folder")] = None,
     browser: Browser = True,
     language: Language = None,
 ) -> Iterator[str]:

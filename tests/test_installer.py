@@ -64,7 +64,7 @@ def test_a_python_without_any_pip_fetches_one_or_says_what_to_do(tmp_path, monke
     def only_the_download_works(python, program, *arguments):
         return isinstance(program, Path) and program.exists() and program.read_bytes() == b"pip"
 
-    monkeypatch.setattr(installer, "_succeeds", only_the_download_works)
+    monkeypatch.setattr(installer, "_works", only_the_download_works)
     monkeypatch.setattr(installer, "STANDALONE_PIP", (tmp_path / "pip.pyz").as_uri())
     with pytest.raises(SystemExit, match="python3-venv"):
         installer.add_pip(tmp_path / "python")

@@ -156,13 +156,10 @@ class Desk:
         if not answers:
             return Message("share_is_empty", name=name)
         entries = self.state.entries
-        merged_before = keys_taken(entries) & {each.key for each in entries if each.marker == name}
-        page = self.page(
-            marker=name,
-            cards=cards,
-            contents=self.contents(list(cards)),
-            taken=sorted(merged_before),
-        )
+        # The assistant's actions that were merged before, which their page need not send again.
+        taken = keys_taken(entries) & {each.key for each in entries if each.marker == name}
+        shown = self.contents(list(cards))
+        page = self.page(marker=name, cards=cards, contents=shown, taken=sorted(taken))
         path = self.out / ASSISTANTS / f"{file_name_for(Student(name))}.html"
         with explaining("cannot_write", out=path):
             write_whole(path, page)

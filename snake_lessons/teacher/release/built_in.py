@@ -85,9 +85,7 @@ def stored_notebook(path: Path) -> Stored:
 
 
 def notebook_text(notebook: Stored) -> str:
-    cells = [
-        cell | {"source": cell["source"].splitlines(keepends=True)} for cell in notebook["cells"]
-    ]
+    cells = [cell | {"source": cell["source"].splitlines(True)} for cell in notebook["cells"]]
     return notebook_bytes(cells, notebook["metadata"]).decode()
 
 

@@ -22,7 +22,7 @@ from snake_lessons.teacher.release.own_lesson import OwnLesson
 from snake_lessons.teacher.release.remarks import remarks_on
 from snake_lessons.teacher.sheets import number_text
 
-MOST_NAMES_LISTED = 6  # as the reason why statements were cut
+MOST_NAMES = 6  # that are listed as the reason why statements were cut
 
 
 def release(base: Catalogue, place: Path, out: Path) -> Iterator[str]:
@@ -142,8 +142,6 @@ def _left_out_of(cell: SourceCell, lesson: OwnLesson) -> Iterator[str]:
         yield Message("left_out_import")
     if cut := [step for step in steps if step in removed and not step.imports_author_tools]:
         lines = ", ".join(str(step.statement.lineno) for step in cut)
-        names = ", ".join(
-            sorted({name for step in cut for name in removed[step]})[:MOST_NAMES_LISTED]
-        )
+        names = ", ".join(sorted({name for step in cut for name in removed[step]})[:MOST_NAMES])
         kind = "left_out_private" if names else "left_out_hidden_case"
         yield Message(kind, lines=lines, names=names)

@@ -43,6 +43,7 @@ from snake_lessons.teacher.release.cases import Question, new_questions
 from snake_lessons.teacher.release.tasks import Task
 
 _BY_POSITION = ("solution", "examples", "hidden", "hints")  # the first parameters of `exercise`
+_UNSET = ...  # stands for a missing variable, since None is a value
 MOST_ITEMS_COMPARED = 20_000  # of one value, to see whether a statement changed it
 
 
@@ -170,6 +171,7 @@ class Run:
                         self._run_cell(cell)
 
     def _note_what_is_brought(self) -> None:
+        """Wrap `lend`, the function from which `bring` gets a solution, to record each name."""
         lend = self._session.saved_code.lend
 
         def noting(name: str) -> Callable[..., Any]:
@@ -192,11 +194,11 @@ class Run:
         steps = [Step(cell, filename, each, set(names_set_by(each))) for each in tree.body]
         self.steps += steps
         for index, step in enumerate(steps):
-            unset = {name for each in steps[index:] for name in each.sets}
+            still_to_set = {name for each in steps[index:] for name in each.sets}
             try:
                 fault = self._run_step(step)
                 if fault and fault.kind == "asks_for_input":
-                    self._after_input |= unset
+                    self._after_input |= still_to_set
                     return
                 if fault and may_fail:
                     return
@@ -226,9 +228,7 @@ class Run:
 
         new_questions.clear()
         mistake, _, fault = guarded(run, PATIENT_SHARE, may_repeat=False)
-        step.sets |= {
-            key for key, value in self._names.items() if value is not before.get(key, ...)
-        }
+        step.sets |= {n for n, value in self._names.items() if value is not before.get(n, _UNSET)}
         step.changes = {
             name
             for name, copy in step.values.items()
@@ -250,7 +250,7 @@ class Run:
         return {
             name: plain(value, MOST_ITEMS_COMPARED)
             for name, value in values.items()
-            if self._names.get(name, ...) is value
+            if self._names.get(name, _UNSET) is value
             if not callable(value) and not isinstance(value, ModuleType)
         }
 
@@ -283,11 +283,9 @@ class Run:
             raise UserError("input_cannot_be_set")
         elif fault.name == "numpy":
             raise UserError("arrays_cannot_be_set", name="numpy")
+        elif fault.kind in ("no_such_file", "no_such_module"):
+            raise UserError("cell_needs_a_file", line=step.statement.lineno, error=fault.summary)
         else:
-            if fault.kind in ("no_such_file", "no_such_module"):
-                kind = "cell_needs_a_file"
-            elif read & {"exercise", "question"} or step.cell.has_markers:
-                kind = "line_stopped"
-            else:
-                kind = "cell_stopped"
+            sets_work = read & {"exercise", "question"} or step.cell.has_markers
+            kind = "line_stopped" if sets_work else "cell_stopped"
             raise UserError(kind, line=step.statement.lineno, error=fault.summary)

@@ -104,9 +104,8 @@ def add(session: Session, task: Task, kit_names: Collection[str]) -> None:
     name = getattr(task.solution, "__name__", "")
     is_defined = inspect.isroutine(task.solution) or inspect.isclass(task.solution)
     if not (is_defined and functions_in(task.solution) and name.isidentifier()):
-        raise UserError(
-            "exercise_needs_a_function", given=name or written(task.solution, LONGEST_VALUE)
-        )
+        given = name or written(task.solution, LONGEST_VALUE)
+        raise UserError("exercise_needs_a_function", given=given)
     lesson = session.catalogue.lesson_of.get(name, BEING_WRITTEN)
     if lesson != BEING_WRITTEN or name in kit_names:
         kind = "name_is_the_kits" if name in kit_names else "name_is_taken"
@@ -119,10 +118,11 @@ def data_of(task: Task, catalogue: Catalogue, seed: int = 0) -> Data:
     """Turn an exercise into data. Examples come first, and a seed adds further generated cases."""
     _refuse_odd_options(task)
     state = random.getstate()
-    with off_the_meter():
+    with off_the_meter():  # this work does not count against the limits of the teacher's cell
         listed = _cases_of(task, catalogue, seed)
+        # Each Case can be run. Its data, the same dict as in `listed`, gets the result added below.
         about = {"name": task.name, "prints_count": True}
-        cases = {own_case(each, about, catalogue): each for each in listed}
+        cases = {own_case(data, about, catalogue): data for data in listed}
         calls = {case: _call_the_solution(task, case, data) for case, data in cases.items()}
     random.setstate(state)
     _ignore_results_of_commands(cases, calls)
@@ -190,9 +190,8 @@ def _refuse_odd_options(task: Task) -> None:
         raise UserError("too_many_cases", name=name, most=MOST_CASES)
     are_versions = [isinstance(case, Right | Broken) for case in cases]
     shows_both = {Right, Broken} <= set(map(type, task.examples))
-    if any(are_versions) and (
-        not all(are_versions) or not shows_both or task.generate or task.judge
-    ):
+    is_a_sound_test = all(are_versions) and shows_both and not (task.generate or task.judge)
+    if any(are_versions) and not is_a_sound_test:
         raise UserError("test_needs_versions", name=name)
     if not all(isinstance(each, str) for each in task.hints):
         raise UserError("hints_not_texts", name=name)

@@ -100,7 +100,7 @@ def build_lite(course: Course, libraries: Path, work: Path, site: Path) -> None:
     run("site_failed", lite, sys.executable, "-X", "utf8", "-m", "jupyterlite_core", "build")
 
 
-def _write_template(site: Path, name: str, **values: object) -> None:
+def _render(site: Path, name: str, **values: object) -> None:
     (site / name).write_bytes(_templates.get_template(name).render(values).encode())
 
 
@@ -117,16 +117,14 @@ def write_pages(course: Course, site: Path) -> None:
     """Add the front page, the start-up script and the caching service worker to a built site."""
     notebooks = {name: given_notebook(course.catalogue, name) for name in course.lessons}
     lessons = {name: notebook for name, notebook in notebooks.items() if notebook}
-    _write_template(
-        site, "index.html", titles={name: title_of(course.catalogue, name) for name in lessons}
-    )
+    _render(site, "index.html", titles={name: title_of(course.catalogue, name) for name in lessons})
     fingerprints = {name: each.fingerprint for name, each in lessons.items()}
     clean_texts = {  # empty for a built-in lesson
         name: "".join(cell.source for cell in clean_copy_in(each) if cell.id != "declaration")
         for name, each in lessons.items()
     }
     version = LITE["jupyterlite-core"]
-    _write_template(
+    _render(
         site, "boot.js", fingerprints=fingerprints, own_lessons=clean_texts, lite_version=version
     )
     _patch(
@@ -142,7 +140,7 @@ def write_pages(course: Course, site: Path) -> None:
     _patch(site / "config-utils.js", {"// rewrite the config": naming})
     (site / ".nojekyll").touch()  # or GitHub Pages leaves some files out
     (site / "service-worker.js").rename(site / "lite-service-worker.js")
-    _write_template(site, "service-worker.js", checksums=checksums_in(site))
+    _render(site, "service-worker.js", checksums=checksums_in(site))
 
 
 def checksums_in(site: Path) -> dict[str, str]:

@@ -182,17 +182,6 @@ def add_up(folders: Sequence[Path], out: Path, options: Options) -> list[str]:
     members = ClassList(roster, every_marks).members
     most = sum(assignment.worth for assignment in assignments)
     totals = [_total_of(member, assignments) for member in members]
-    rows = []
-    for member, total in zip(members, totals, strict=True):
-        points = [member.points.get(index) for index in range(len(assignments))]
-        rows.append([member.name, *points, total, most, _notes_on(member, assignments)])
-    header = [
-        "student",
-        *(assignment.title for assignment in assignments),
-        "total",
-        "max_points",
-        "notes",
-    ]
     summary = Summary()
     counts = {"students": len(members), "count": len(totals) - totals.count(None)}
     summary.result.append(Message("term_written", path=out, most=number_text(most), **counts))
@@ -202,7 +191,7 @@ def add_up(folders: Sequence[Path], out: Path, options: Options) -> list[str]:
         for trouble in ("unclear", "no_total", "absent"):
             names = [each.name for each in members if each.trouble_in(index) == trouble]
             summary.name(f"term_{trouble}", names, folder=assignment.title)
-    files = {out: sheet_bytes([header, *rows])}
+    files = {out: sheet_bytes(_rows(members, assignments))}
     if roster:
         upload = _filled_in(roster, options.column, dict(zip(members, totals, strict=True)), most)
         about_the_upload(summary, upload, upload_path.name)
@@ -212,6 +201,15 @@ def add_up(folders: Sequence[Path], out: Path, options: Options) -> list[str]:
         with writing_to(path, ".csv"):
             write_whole(path, content)
     return summary.printed(most_names=None)
+
+
+def _rows(members: list[Member], assignments: list[Assignment]) -> Iterator[list[object]]:
+    yield ["student", *(each.title for each in assignments), "total", "max_points", "notes"]
+    most = sum(each.worth for each in assignments)
+    for member in members:
+        points = [member.points.get(index) for index in range(len(assignments))]
+        total = _total_of(member, assignments)
+        yield [member.name, *points, total, most, _notes_on(member, assignments)]
 
 
 def _check_the_paths(folders: Sequence[Path], written: Sequence[Path], roster: Path | None) -> None:
@@ -242,11 +240,13 @@ def _assignments(
     names = [folder.resolve().name for folder in folders]
     titles = names if len({*names}) == len(names) else [each.as_posix() for each in folders]
     maxima = [each.records[0].total.max_points for each in marks]
-    given = [number_in(each.strip("% ")) for each in re.split("[,\uff0c]", weights or "")]
+    if weights is None:
+        return map(Assignment, titles, maxima, maxima)
+    given = [number_in(each.strip("% ")) for each in re.split("[,\uff0c]", weights)]  # either comma
     worths = [each for each in given if each is not None and each >= 0]
-    if weights is not None and not len(given) == len(worths) == len(folders):
+    if not len(given) == len(worths) == len(folders):
         raise UserError("odd_weights", count=len(folders), weights=weights)
-    return map(Assignment, titles, maxima, worths or maxima)
+    return map(Assignment, titles, maxima, worths)
 
 
 def _total_of(member: Member, assignments: Sequence[Assignment]) -> float | None:
