@@ -129,6 +129,9 @@ def lookalikes_in(source: str) -> list[tuple[str, int]]:
             as_python(source)
         except SyntaxError as error:
             column = (error.offset or 1) - 1
+            # After a number, early releases of Python 3.11 point at its last digit instead.
+            if re.fullmatch(r"invalid \w+ literal", error.msg):
+                column += 1
             character = (error.text or "")[column : column + 1]
             if character and intended(character) != character:
                 lines, number = source.split("\n"), error.lineno or 1

@@ -6,7 +6,6 @@ smaller.
 
 import ast
 import io
-import pkgutil
 import py_compile
 import site
 import sys
@@ -17,16 +16,17 @@ from importlib.util import cache_from_source
 from pathlib import Path
 
 PACKAGES = site.getsitepackages()[0]
-_NOT_FOR_A_LESSON = ("teacher", "cli", "__main__", "notebook.lab")
+_NOT_FOR_A_LESSON = {"teacher", "cli", "__main__", "lab", "jupyter"}  # folders and modules
 
 
 def import_what_a_lesson_does() -> None:
     for name in ("libraries.zip", "kit.zip"):
         zipfile.ZipFile(name).extractall(PACKAGES)
-    kit = import_module("snake_lessons")
-    for module in pkgutil.walk_packages(kit.__path__, "snake_lessons."):
-        if not module.name.partition(".")[2].startswith(_NOT_FOR_A_LESSON):
-            import_module(module.name)
+    # Not by pkgutil.walk_packages, which would import each of a teacher's packages to look inside.
+    for path in sorted(Path(PACKAGES, "snake_lessons").rglob("*.py")):
+        parts = path.relative_to(PACKAGES).with_suffix("").parts
+        if _NOT_FOR_A_LESSON.isdisjoint(parts):
+            import_module(".".join(parts).removesuffix(".__init__"))
     for name in ("tomllib", "webcolors", "piplite", "pyodide_kernel"):
         import_module(name)
     sys.stderr, sys.excepthook = sys.__stderr__, sys.__excepthook__  # undo the kernel's set-up
