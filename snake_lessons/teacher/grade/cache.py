@@ -19,21 +19,21 @@ def digest(*facts: object) -> str:
 
 @cache
 def kit_fingerprint() -> str:
-    """A checksum of the kit's source, less its line ends, which Git on Windows changes."""
+    """Return a checksum of this package's source. Line ends are ignored, as Git changes them."""
     paths = Path(snake_lessons.__file__).parent.rglob("*.*")
     sources = (path.read_bytes() for path in paths if path.suffix in _KINDS_OF_SOURCE)
     return checksum(b"".join(sorted(sources)).replace(b"\r", b""))
 
 
 class Cache:
-    """Results as JSON text, by a digest of their facts. `used` is what the next run is given."""
+    """Results as JSON text. Only those in `used` are kept for the next run."""
 
     def __init__(self, known: Mapping[str, str] = {}, context: str = "") -> None:
         self._known, self._context = known, context
         self.used: dict[str, str] = {}
 
     def get(self, work_out: Callable[[], Any], *facts: object) -> Any:
-        """Give the result for these facts. `work_out` is called only if they are new."""
+        """Return the result that depends on `facts`. Call `work_out` only if it is not cached."""
         key = digest(self._context, *facts)
         if key not in self.used:
             self.used[key] = self._known.get(key) or json.dumps(work_out())

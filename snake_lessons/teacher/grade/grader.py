@@ -1,4 +1,8 @@
-"""One run of `grade`: a download goes into the folder's record, and the results come out."""
+"""One run of `grade`: read a download, check the new notebooks, and write the results folder.
+
+The *record* is that folder's marks.db. It keeps each notebook's verdicts under a checksum, their
+*key*, so that a later run checks only the notebooks that have changed.
+"""
 
 import sys
 from collections.abc import Mapping, Sequence
@@ -35,6 +39,8 @@ from snake_lessons.teacher.sheets import content_of
 
 
 class Options(NamedTuple):
+    """The command line's options. The record supplies the lessons, roster and column if absent."""
+
     lessons: Sequence[str] = ()
     roster: Path | None = None
     column: str | None = None
@@ -52,23 +58,28 @@ def last_assignment(out: Path) -> Assignment:
 def grade(
     paths: Sequence[Path], out: Path, own: OwnCourse, setup: Setup, options: Options
 ) -> list[str]:
-    """Read, check, record and write out a download. Returns the summary.
+    """Grade the submissions under `paths` into the folder `out`, and return the summary's lines.
 
     The record is closed while any student's code runs.
     """
-    _prepare(out := out.resolve(), paths)
+    out = out.resolve()
+    _prepare_results_folder(out, paths)
     rule = late.rule_of(own.course)
     with opened(out) as database:
-        last, unchecked = upgrade.last_assignment(database, out), unchecked_by_key(database)
+        last = upgrade.last_assignment(database, out)
+        unchecked = unchecked_by_key(database)
         cache = Cache(database.texts("cache"), kit_fingerprint())
     roster, assignment = _with_the_roster(last, options)
     files, assignment = _collect(paths, out, own, options, assignment, roster, cache)
     assignment = _with_the_course(assignment, setup, out)
-    assignment = assignment._replace(late=rule, paths=[path_from(out, path) for path in paths])
-    assignment = assignment._replace(shows_private_code=options.shows_private_code)
+    assignment = assignment._replace(
+        late=rule,
+        paths=[path_from(out, path) for path in paths],
+        shows_private_code=options.shows_private_code,
+    )
     if options.roster:
         assignment = assignment._replace(on_the_roster=[file.hand_in for file in files])
-    keys, works = verdict_keys(files, setup), {}
+    keys = verdict_keys(files, setup)
 
     def take_in(database: Database) -> Taken:
         if not database.read("assignment"):
@@ -77,16 +88,18 @@ def grade(
         keep_names(database, files)
         return take_sheets(database, out, options.merge, options.encoding)
 
-    if any(unchecked.get(key, True) for key in keys.values()):
+    works = {}
+    if any(key not in unchecked or unchecked[key] for key in keys.values()):
         with opened(out) as database:
-            take_in(database)  # a trial, so that a slip in a sheet is told before the wait
+            take_in(database)  # not committed: it reports a bad sheet before the long wait
             works = still_to_check(files, keys, database)
     verdicts = _check(works, own, setup) if works else {}
     with opened(out, create=True) as database:
         taken = take_in(database)
         database.write("verdicts", verdicts)
         keep_files(database, files, keys)
-        taken.news.extend(roster.sheet.news if roster else [])
+        if roster:
+            taken.news.extend(roster.sheet.news)
         if changes := " ".join(differences(last, assignment)):
             taken.news.append(Message("run_differs", differences=changes))
         summary = write_results(database, out, taken, cache)
@@ -99,18 +112,20 @@ def _check(works: Mapping[str, Work], own: OwnCourse, setup: Setup) -> dict[str,
     return dict(zip(works, map(marked_as_data, marked), strict=True))
 
 
-def _prepare(out: Path, paths: Sequence[Path]) -> None:
-    for path in (path.resolve() for path in paths):
-        if path == out or any(
-            map(path.is_relative_to, [out / FEEDBACK_FOLDER, out / alike.FOLDER])
-        ):
+def _prepare_results_folder(out: Path, paths: Sequence[Path]) -> None:
+    overwritten = [out / FEEDBACK_FOLDER, out / alike.FOLDER]
+    for path in map(Path.resolve, paths):
+        if path == out or any(path.is_relative_to(folder) for folder in overwritten):
             raise UserError("out_holds_submissions", out=out)
     with explaining("cannot_write_results", out=out):
         prepare_folder(out)
 
 
 def _with_the_roster(last: Assignment, options: Options) -> tuple[Roster | None, Assignment]:
-    """Take the given roster, or else the folder's. With another assignment's, ask anew."""
+    """Read the given roster, or else the recorded one, and put it in the assignment.
+
+    If it is another assignment's roster, forget which lessons the teacher said would count.
+    """
     if options.roster:
         roster = read_roster(options.roster.resolve(), options.encoding)
         last = last._replace(roster_checksum=checksum(roster.path.read_bytes()))
@@ -125,11 +140,11 @@ def _with_the_roster(last: Assignment, options: Options) -> tuple[Roster | None,
     if last.roster:
         # Moodle gives each assignment ids of its own, and Canvas a column.
         ids = {person.id for person in roster_from(*last.roster).people}
-        is_the_same = any(person.id in ids for person in roster.people)
-        if not is_the_same or not (column or "").startswith(last.column or ""):
+        shares_an_id = any(person.id in ids for person in roster.people)
+        if not shares_an_id or not (column or "").startswith(last.column or ""):
             last = last._replace(named=(), listed=())
-    held = [str(roster.path), roster.sheet.header, roster.sheet.rows]
-    return roster, last._replace(roster=held, column=column)
+    stored = [str(roster.path), roster.sheet.header, roster.sheet.rows]
+    return roster, last._replace(roster=stored, column=column)
 
 
 def _collect(
@@ -143,8 +158,14 @@ def _collect(
 ) -> tuple[list[File], Assignment]:
     """Read the files, and settle which of their lessons count."""
     course, encoding = own.course, options.zip_encoding or options.encoding
-    teachers = [out, roster and roster.path, course.path, course.solutions_folder, *options.merge]
-    leave_out = [path.resolve() for path in teachers if path]
+    not_work = [
+        out,
+        roster and roster.path,
+        course.path,
+        course.solutions_folder,
+        *options.merge,
+    ]
+    leave_out = [path.resolve() for path in not_work if path]
     identify = Register(roster).identify if roster else None
 
     def files_of(lessons: Sequence[str]) -> list[File]:
@@ -152,10 +173,12 @@ def _collect(
         own.refuse_mistakes_in(only.lessons)
         return collect(paths, only, leave_out, identify=identify, encoding=encoding, cache=cache)
 
-    files = files_of(named := lessons_named(course, options.lessons, last))
+    named = lessons_named(course, options.lessons, last)
+    files = files_of(named)
     refuse_an_unopened_download(paths, files)
     if named and unknown_handouts(files) and not (options.lessons or last.named):
-        files = files_of(named := ())  # the course.toml that named them may be the wrong one
+        named = ()  # the course.toml that named the lessons may be the wrong one
+        files = files_of(named)
     assignment = settle(course, named, files, last)
     if not named and assignment.named and assignment.is_settled:
         files = files_of(assignment.named)
@@ -164,12 +187,15 @@ def _collect(
 
 def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignment:
     """Record the course's points and rubrics, and how this run was made."""
-    course, asked = setup.course, setup.course.catalogue.questions.values()
-    declared, earlier = course.private.values(), assignment.earlier_rubrics
-    rubrics = {name: r for each in declared for name, r in each.declaration["rubrics"].items()}
+    course, earlier = setup.course, assignment.earlier_rubrics
+    questions, rubrics = {}, {}
+    for titles in course.catalogue.questions.values():
+        questions.update({name: words_as_data(title) for name, title in titles.items()})
+    for lesson in course.private.values():
+        rubrics.update(lesson.declaration["rubrics"])
     return assignment._replace(
         points=points_of(course),
-        questions={name: words_as_data(each[name]) for each in asked for name in each},
+        questions=questions,
         rubrics=rubrics,
         earlier_rubrics={
             name: {**earlier.get(name, {}), **rubrics.get(name, {})}
@@ -185,34 +211,34 @@ def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignm
 
 
 def verdict_keys(files: Sequence[File], setup: Setup) -> dict[int, str]:
-    """For each file that is graded, a digest of all that its verdicts depend on."""
+    """Return, by each graded file's index, a checksum of everything that its verdicts depend on."""
     course, is_sandboxed = setup.course, bool(setup.protection.wrapper)
     supplied = {name: checksum(content) for name, content in course.files.items()}
     kit = digest(kit_fingerprint(), sys.version_info[:2], setup.seed, is_sandboxed, supplied)
-    own_cases = digest(course.private, course.show_hidden)
+    teachers_cases = digest(course.private, course.show_hidden)
     return {
-        index: digest(file.work, kit, file.work.lesson in course.private and own_cases)
+        index: digest(file.work, kit, file.work.lesson in course.private and teachers_cases)
         for index, file in enumerate(files)
         if file.work and file.fate == "graded"
     }
 
 
 def unchecked_by_key(database: Database) -> dict[str, list[str]]:
-    """For each notebook that has its verdicts, the answers that could not be checked."""
-    return {key: _unchecked(marked) for key, marked in database.read("verdicts").items()}
-
-
-def _unchecked(marked: Mapping[str, Any]) -> list[str]:
-    statuses = {name: verdict["status"] for name, (verdict, *_) in marked["answers"].items()}
-    return [name for name in statuses if statuses[name] == "needs_review"]
+    """For each notebook that has verdicts, list the answers that could not be checked."""
+    unchecked = {}
+    for key, marked in database.read("verdicts").items():
+        statuses = {name: verdict["status"] for name, (verdict, *_) in marked["answers"].items()}
+        unchecked[key] = [name for name in statuses if statuses[name] == "needs_review"]
+    return unchecked
 
 
 def still_to_check(
     files: Sequence[File], keys: Mapping[int, str], database: Database
 ) -> dict[str, Work]:
-    """The work that is new, or could not be checked before and has not been marked since."""
+    """Return the notebooks that are new, or have an unchecked answer that nobody has marked."""
     marked = {row for row, typed in in_force(database.entries()).items() if typed.text("points")}
-    unchecked, works = unchecked_by_key(database), {}
+    unchecked = unchecked_by_key(database)
+    works = {}
     for index, key in keys.items():
         student, work = str(files[index].student), files[index].work
         waiting = {Row(student, name) for name in unchecked.get(key, [])} - marked

@@ -1,4 +1,11 @@
-"""What the grader and a submission's process say to each other. It is JSON, never pickle."""
+"""The protocol between the grader and the process that runs a student's notebook.
+
+The grader sends a `Job`, and the process replies through a `Channel`. The student's code shares
+that process and can forge a reply. So replies are JSON, never pickle, and each `..._from` function
+checks their types and cuts them to a safe size.
+
+A *step* is one statement or one check. It is *lost* if it has ended a process.
+"""
 
 import base64
 import os
@@ -17,31 +24,35 @@ from snake_lessons.engine.verdict import Status, Verdict
 from snake_lessons.locale import ENGLISH, Joined, Message, Phrase
 from snake_lessons.snake.grids import BOARDS, Paint
 
-LONGEST_TEXT, LONGEST_CODE = 4000, 20_000
+# How much of a reply is kept. Lengths are in characters.
+LONGEST_TEXT, LONGEST_CODE, LONGEST_LABEL = 4000, 20_000, 40  # a label is a caption or a board cell
 DEEPEST_WORDS, MOST_PARTS = 6, 40  # sentences within sentences, and side by side
-MOST_MEMORY = 512 * 2**20
-MOST_CHECKS = 3  # of an own exercise: the last ones, at which its answer is tried
-VERSION = "a version"  # the name under which a student's test borrows the function to try
-PATIENT_SHARE = 10  # of the usual limits
-NONSENSE = (ValueError, TypeError, LookupError, OverflowError, RecursionError)  # from a bad reply
-_TEXTS = [each.name for each in fields(Verdict) if each.name not in ("panels", "fault")]
+MOST_PANELS, MOST_TRACEBACK_LINES = 4, 3
+BAD_REPLY_ERRORS = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
+
+MOST_MEMORY = 512 * 2**20  # bytes, for one process
+MOST_CHECKS = 3  # an answer to a teacher's exercise is tried at this many of its last `check` calls
+PATIENT_SHARE = 10  # a patient job gets this many times the usual time limits
+VERSION = "a version"  # the name under which a student's test borrows the function that it tests
+HEARTBEAT_SECONDS = 0.5
+_TEXT_FIELDS = [each.name for each in fields(Verdict) if each.name not in ("panels", "fault")]
 
 
 class Work(NamedTuple):
-    """One notebook, as an attempt at one lesson. Cells are numbered from 1."""
+    """One student's notebook for one lesson. marks.db stores the fields in this order."""
 
     lesson: str
-    code: list[tuple[int, str]]
-    code_in_prose: list[tuple[int, str]]
-    written: dict[str, str]
-    answers_begun: int
-    given: list[int]  # the code cells that are still as the lesson has them
+    code: list[tuple[int, str]]  # each code cell's number, from 1, and its text
+    code_in_prose: list[tuple[int, str]]  # edited text cells, where code may be typed by mistake
+    written: dict[str, str]  # by question, the answers that a person marks
+    answers_begun: int  # how many exercises and questions the student has typed an answer to
+    given: list[int]  # the numbers of the cells that are still as the lesson has them
     ran_in_order: bool  # every cell once, from the top, as Restart and Run All does
     brought: list[str]  # the student's own earlier functions, as the set-up cell last listed them
-    files: Mapping[str, str] = {}  # its companions, in base 64
-    language: str = ENGLISH  # of its edition. Its process speaks English all the same
-    pictures: Mapping[str, list[str]] = {}  # in each answer that a person marks, as data: addresses
-    in_code: Sequence[str] = ()  # those of such answers that are code
+    files: Mapping[str, str] = {}  # the files that its code imports or opens, in base 64
+    language: str = ENGLISH  # the lesson's language. The process speaks English all the same
+    pictures: Mapping[str, list[str]] = {}  # by question, the answer's pictures as data: URLs
+    in_code: Sequence[str] = ()  # the questions that are answered in a code cell
 
     def with_files(self, files: Mapping[str, bytes]) -> "Work":
         return self._replace(files={name: base64.b64encode(files[name]).decode() for name in files})
@@ -49,16 +60,16 @@ class Work(NamedTuple):
 
 @dataclass(eq=False, repr=False)
 class Job:
-    """What one process is to do, and what earlier ones learnt. A step is a statement or a check."""
+    """What one process is to do, and what earlier processes for the same notebook found out."""
 
     work: Work
     exercises: list[str]
     seed: int = 0
-    games: int = 0  # in a tournament, how many the one exercise is to fly
-    is_called: bool = False  # whether it only makes calls, for the grader to judge
-    is_patient: bool = False  # whether every statement is to be run, with wider limits
-    lost: dict[str, str] = field(default_factory=dict)  # steps that ended a process, and the cause
-    settled: dict[str, Any] = field(default_factory=dict)  # checks that are done, and the verdict
+    games: int = 0  # in a tournament, how many games the student's pilot is to play
+    only_calls: bool = False  # the process calls the answers, and the grader judges the results
+    is_patient: bool = False  # a second try, which skips no statement and has wider limits
+    lost: dict[str, str] = field(default_factory=dict)  # by lost step, the cause
+    settled: dict[str, Any] = field(default_factory=dict)  # by finished check, the verdict as data
 
 
 def job_from(sent: dict[str, Any]) -> Job:
@@ -67,7 +78,7 @@ def job_from(sent: dict[str, Any]) -> Job:
 
 
 class Ended(Exception):
-    """A submission's process is gone. The argument is the kind of cause."""
+    """A submission's process has ended. The argument names the cause, such as "too_long"."""
 
 
 def text_from(value: object, longest: int = LONGEST_TEXT) -> str:
@@ -75,7 +86,7 @@ def text_from(value: object, longest: int = LONGEST_TEXT) -> str:
 
 
 def words_as_data(text: object) -> Any:
-    """Turn a sentence into its facts, so that the grader can tell it in any language."""
+    """Serialise a sentence as its kind and values, so that it can be shown in any language."""
     match text:
         case Message(kind=kind, values=values):
             return {"kind": kind, "values": {name: words_as_data(values[name]) for name in values}}
@@ -107,77 +118,78 @@ def words_from(data: Any, longest: int = LONGEST_TEXT, depth: int = DEEPEST_WORD
 
 
 def _cell_as_data(cell: Any) -> Any:
+    """Serialise one square of a pictured board."""
     if cell is None or type(cell) is int:
         return cell
-    return list(cell) if isinstance(cell, Paint) else repr(cell)[:40]
+    return list(cell) if isinstance(cell, Paint) else repr(cell)[:LONGEST_LABEL]
 
 
 def _cell_from(data: Any) -> Any:
     if data is None or type(data) is int:
         return data
     if isinstance(data, list):
-        return Paint(*(text_from(part, 40) for part in data))
-    return Other("cell", text_from(data, 40))
+        return Paint(*(text_from(part, LONGEST_LABEL) for part in data))
+    return Other("cell", text_from(data, LONGEST_LABEL))
 
 
 def verdict_as_data(verdict: Verdict) -> dict[str, Any]:
-    data = {name: words_as_data(getattr(verdict, name)) for name in _TEXTS}
-    data["panels"] = [
-        [
-            [list(map(_cell_as_data, row)) for row in each.grid],
-            words_as_data(each.caption),
-            each.marks,
-        ]
-        for each in verdict.panels
-    ]
-    return data | {"fault": verdict.fault and fault_as_data(verdict.fault)}
+    data = {name: words_as_data(getattr(verdict, name)) for name in _TEXT_FIELDS}
+    data["panels"] = []
+    for panel in verdict.panels:
+        grid = [list(map(_cell_as_data, row)) for row in panel.grid]
+        data["panels"].append([grid, words_as_data(panel.caption), panel.marks])
+    return data | {"fault": verdict.fault and _fault_as_data(verdict.fault)}
 
 
-def fault_as_data(fault: Fault) -> dict[str, Any]:
+def _fault_as_data(fault: Fault) -> dict[str, Any]:
     return asdict(fault) | {
         name: words_as_data(getattr(fault, name)) for name in ("summary", "advice", "origins")
     }
 
 
-def _flat(kind: Any, data: dict[str, Any], **parts: Any) -> Any:
-    """Make a dataclass from data, with the types that it declares for its texts and numbers."""
-    makers: dict[Any, Any] = {str: words_from, int: int, bool: bool}
-    simple = [each for each in fields(kind) if each.type in makers]
-    return kind(**{each.name: makers[each.type](data[each.name]) for each in simple}, **parts)
+def _dataclass_from(kind: Any, data: dict[str, Any], **other_fields: Any) -> Any:
+    """Build a dataclass, converting each str, int or bool field of `data` to its declared type."""
+    converters: dict[Any, Any] = {str: words_from, int: int, bool: bool}
+    simple = [each for each in fields(kind) if each.type in converters]
+    values = {each.name: converters[each.type](data[each.name]) for each in simple}
+    return kind(**values, **other_fields)
 
 
 def verdict_from(data: dict[str, Any]) -> Verdict:
     """Undo `verdict_as_data`. Raises ValueError, TypeError or KeyError for anything else."""
     if data["status"] not in get_args(Status):
         raise ValueError("no such status")
-    texts: dict[str, Any] = {name: words_from(data[name] or "") for name in _TEXTS}
+    texts: dict[str, Any] = {name: words_from(data[name] or "") for name in _TEXT_FIELDS}
     texts |= {name: None for name in ("expected", "got") if data[name] is None}
     panels = tuple(
         Panel(
             [list(map(_cell_from, row[:MAX_SIDE])) for row in grid[:MAX_SIDE]],
-            words_from(caption, 40),
+            words_from(caption, LONGEST_LABEL),
             [(abs(int(x)), abs(int(y))) for x, y in marks[: MAX_SIDE**2]],
             BOARDS,
         )
-        for grid, caption, marks in data["panels"][:4]
+        for grid, caption, marks in data["panels"][:MOST_PANELS]
         if any(grid[:MAX_SIDE])
     )
-    if fault := data["fault"] or None:
-        fault = _flat(Fault, fault, lines=tuple(_flat(Line, each) for each in fault["lines"][:3]))
+    fault = None
+    if data["fault"]:
+        traceback = data["fault"]["lines"][:MOST_TRACEBACK_LINES]
+        lines = tuple(_dataclass_from(Line, line) for line in traceback)
+        fault = _dataclass_from(Fault, data["fault"], lines=lines)
     return Verdict(**texts, panels=panels, fault=fault)
 
 
-HEARTBEAT = 0.5  # seconds
-
-
 class Channel:
-    """A process's line to the grader. Replies start with `token`, so no print passes for one."""
+    """The process's end of the connection. Replies start with `token`, unlike stray output."""
 
     def __init__(self, token: str, waits_to_be_ended: bool) -> None:
         self._token = token
-        self._waits = waits_to_be_ended
-        self._exit = os._exit
-        self._out, self._in = os.fdopen(os.dup(1), "wb"), os.fdopen(os.dup(0), "rb")
+        self._waits_to_be_ended = waits_to_be_ended
+        self._exit = os._exit  # kept now, in case the student's code replaces it
+        # Keep private copies of the pipes to the grader. Then point standard input, output and
+        # error (0, 1 and 2) at nothing, so that the student's `input` and `print` cannot use them.
+        self._in = os.fdopen(os.dup(0), "rb")
+        self._out = os.fdopen(os.dup(1), "wb")
         nowhere = os.open(os.devnull, os.O_RDWR)
         for standard in (0, 1, 2):
             os.dup2(nowhere, standard)
@@ -188,7 +200,7 @@ class Channel:
     def _beat(self) -> None:
         """Keep saying that the process is alive. Only a long call into C can silence this."""
         while True:
-            sleep(HEARTBEAT)
+            sleep(HEARTBEAT_SECONDS)
             with suppress(MemoryError):
                 self.send(alive=True)
 
@@ -205,9 +217,10 @@ class Channel:
         self.send(step=step)
 
     def leave(self, **last_message: Any) -> NoReturn:
+        """Send a last message, and end the process."""
         try:
             self.send(**last_message)
-            if self._waits:
+            if self._waits_to_be_ended:
                 self.send(ended=True)
                 self._in.read()  # while this process lives, the grader can find any that it started
         finally:

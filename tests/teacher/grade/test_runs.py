@@ -223,7 +223,7 @@ def test_a_kill_at_any_rename_leaves_no_mixture_and_every_entry(desk, monkeypatc
         left = {path: folder / path.relative_to(desk.out) for path in results}
         ages = [copy.read_bytes() == old[path] for path, copy in left.items() if copy.exists()]
         assert len(set(ages)) <= 1
-        assert len(ages) == len(results) or (folder / publisher.MARKER).exists()
+        assert len(ages) == len(results) or (folder / publisher.UNFINISHED_NOTE).exists()
         assert len(ages) == len(results) or not (folder / "upload.csv").exists()
         assert b"Neat." in (folder / "review.csv").read_bytes()
     for folder in moments:

@@ -98,7 +98,7 @@ def once(tmp_path, action):
 @needs_posix
 @pytest.mark.parametrize("name", ["SIGKILL", "SIGSTOP"])
 def test_a_process_that_is_killed_or_frozen_once_is_tried_again(tmp_path, monkeypatch, name):
-    monkeypatch.setattr(worker, "MOST_IDLE_GLANCES", 20)
+    monkeypatch.setattr(worker, "MOST_IDLE_SAMPLES", 20)
     action = once(tmp_path, f"os.kill(os.getpid(), signal.{name})")
     notebook = leaning_on(action, "import os, signal\nfrom pathlib import Path")
     rows = grade(tmp_path, {"a.ipynb": notebook}, "--no-sandbox")

@@ -2,7 +2,10 @@
 
 This folder is the part of the grader that shares a process with a submission. `process` starts it,
 and then the `marker` judges built-in exercises, the `answerer` makes calls for a teacher's own, or
-the `pilot` flies in a tournament.
+the `pilot` plays in a tournament.
+
+A *moment* is a snapshot of the notebook's variables. A *lost* statement has ended an earlier
+process, and is not run again. *At home* means on the student's own computer.
 """
 
 import ast
@@ -52,16 +55,18 @@ from snake_lessons.teacher.grade.messages import (
     words_as_data,
 )
 
-# After this share of the limits, or this many lost steps, only essential statements are run.
-ALL_STATEMENTS, MOST_LOST = 5, 8
-SHARE_AFTER_A_LOSS = 0.2  # of the limits, for each statement, once one has ended a process
-MOST_TROUBLES = 10
+# Past either of these two limits, only the statements that define or check something are run.
+SHARE_FOR_ALL_STATEMENTS = 5  # times the processor time that one call is allowed
+MOST_LOST = 8  # statements
+SHARE_AFTER_A_LOSS = 0.2  # times that allowance, for each statement, once one has been lost
+MOST_TROUBLES = 10  # messages about code that did not run
+LONGEST_QUOTED_LINE = 100  # characters
 
 
 def new_namespace(
     catalogue: Catalogue, work: Work, judge: Callable[[Exercise, dict[str, Any]], Verdict]
 ) -> dict[str, Any]:
-    """Give a submission what a kernel would: the kit, its files, and names. Checks call `judge`."""
+    """Set up a submission's files and session, and return its globals. `check` calls `judge`."""
     folder = Path.cwd()
     for name, content in work.files.items():
         with suppress(OSError, ValueError):  # this system may not allow the name
@@ -71,11 +76,12 @@ def new_namespace(
     sys.dont_write_bytecode = True
 
     def lend(name: str) -> Callable[..., Any]:
-        # At home this may have been their own function, which was free to return the board too.
+        # `bring` gets the model. At home it may have got the student's function, which is allowed
+        # to return the board as well as change it.
         model = catalogue.model(name)
-        may_be_theirs = name in work.brought or not work.ran_in_order
+        may_be_the_students = name in work.brought or not work.ran_in_order
         works_in_place = getattr(model, "__annotations__", {}).get("return") == "None"
-        return _returning_its_list(model) if may_be_theirs and works_in_place else model
+        return _returning_its_list(model) if may_be_the_students and works_in_place else model
 
     Session.current = Session(catalogue, folder, screen=None, judge=judge)
     Session.current.saved_code.lend = lend
@@ -84,8 +90,8 @@ def new_namespace(
         del sys.modules[name]  # a submission gets its own, and so cannot change the replies
     sys.modules["__main__"] = main = ModuleType("__main__")
     if not work.ran_in_order:  # its set-up cell may have been run, and then deleted
-        own = catalogue.lessons[work.lesson]
-        earlier = [name for name in catalogue.before(own[0]) if name not in own]
+        exercises = catalogue.lessons[work.lesson]
+        earlier = [name for name in catalogue.before(exercises[0]) if name not in exercises]
         vars(main).update({name: getattr(snake_lessons, name) for name in snake_lessons.__all__})
         vars(main).update({name: lend(name) for name in earlier}, random=random)
     random.seed(0)
@@ -108,28 +114,32 @@ def is_lenient(function: object) -> bool:
 
 
 def keep_the_kit() -> Callable[[], None]:
-    """Note the kit's names and the built-ins, and give a function that puts them back."""
+    """Save this package's globals and the built-ins. Return a function that restores them."""
     names = [name for name in sys.modules if name.startswith(("snake_lessons", "builtins"))]
     kept = [(vars(sys.modules[name]), dict(vars(sys.modules[name]))) for name in names]
 
     def restore() -> None:
-        for now, then in kept:
-            now.update(then)
+        for module_globals, saved in kept:
+            module_globals.update(saved)
 
     return restore
 
 
 class Trouble(NamedTuple):
-    """Code that did not run to its end, and the names that may be amiss for that."""
+    """Code that failed or was skipped, and the names that may be unset or wrong as a result."""
 
     code: str
     names: set[str]
     message: str = ""  # empty if the grader left it out, to save time
     may_have_run_at_home: bool = True
 
+    @property
+    def was_skipped(self) -> bool:
+        return not self.message
+
 
 def cause_to_restart(fault: Fault | None) -> str:
-    """Why this fault needs a fresh process, if it does: the call may still hold the memory."""
+    """Name the cause if this fault needs a fresh process, as when a call still holds memory."""
     causes = {"endless": "too_long", "stalled": "stood_still", "out_of_memory": "too_much_memory"}
     return causes.get(fault.kind, "") if fault else ""
 
@@ -147,37 +157,42 @@ class Program:
     ) -> None:
         self.namespace = namespace
         self.troubles: list[Trouble] = []
-        self.versions: dict[str, dict[Definition, int]] = defaultdict(dict)  # and their cells
-        # For each answer, what the names meant at the end of the cell that last defined it.
+        # For each exercise, every definition of its answer, with the number of its cell.
+        self.versions: dict[str, dict[Definition, int]] = defaultdict(dict)
+        # For each answer, the moment at the end of the cell that last defined it.
         self.as_written: dict[str, dict[str, Any]] = {}
-        self.calls_behind: dict[str, Calls] = {}  # for each name, those that made its value
+        self.calls_behind: dict[str, Calls] = {}  # for each variable, the calls that made its value
         self._catalogue, self._job, self._channel = catalogue, job, channel
-        self._seconds = 0.0
+        self._seconds = 0.0  # spent on statements that are not essential
 
     def run(self) -> None:
         for number, source in self._job.work.code:
             self._run_cell(number, source)
             for name in self._job.exercises:
-                self._note_how_it_stands(name)
+                self._snapshot_if_redefined(name)
         self._channel.begin("")
         messages = [trouble.message for trouble in self.troubles if trouble.message]
         self._channel.send(troubles=list(map(words_as_data, messages[:MOST_TROUBLES])))
 
     def trouble_with(self, name: str) -> Trouble | None:
-        told = (each for each in reversed(self.troubles) if each.message)
-        return next((each for each in told if name in each.names), None)
+        """Return the last failed code that would have set or changed this name."""
+        failures = (trouble for trouble in reversed(self.troubles) if not trouble.was_skipped)
+        return next((trouble for trouble in failures if name in trouble.names), None)
 
     def later_moments(self, name: str) -> list[dict[str, Any]]:
-        """What the names meant after the answer's cell, and at the end. Empty with no answer."""
+        """Return the moments after the answer's cell and at the end, or none with no answer."""
         as_written = self.as_written.get(name, {})
-        is_there = self._catalogue[name].is_attempted(answer := as_written.get(name))
-        return [as_written, self.namespace | {name: answer}] if is_there else []
+        answer = as_written.get(name)
+        if not self._catalogue[name].is_attempted(answer):
+            return []
+        return [as_written, self.namespace | {name: answer}]
 
-    def _note_how_it_stands(self, name: str) -> None:
+    def _snapshot_if_redefined(self, name: str) -> None:
         answer = self.namespace.get(name)
         earlier = self.as_written.get(name, {}).get(name)
         if not callable(answer) or answer is earlier:
             return
+        # A function that was imported or brought never replaces one that the notebook defines.
         if defined_in(self.namespace, answer) or not defined_in(self.namespace, earlier):
             self.as_written[name] = snapshot(self.namespace, answer)
 
@@ -190,7 +205,8 @@ class Program:
             text, tree = as_python(source)
         except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
             message = _why_unreadable(cell, source, error)
-            self.troubles.append(Trouble(source, set(names_defined(source)), message, False))
+            names = set(names_defined(source))
+            self.troubles.append(Trouble(source, names, message, may_have_run_at_home=False))
             return
         remember_lines(f"<cell {cell}>", text)
         for statement in tree.body:
@@ -198,7 +214,7 @@ class Program:
                 self._run_or_skip(statement, cell, text_of(statement, text))
 
     def _would_replace_an_answer(self, statement: ast.stmt, cell: int) -> bool:
-        """Is it an empty starter, below an answer? Any other definition is noted as a version."""
+        """Say whether this is an empty starter below an answer. Add any other to `versions`."""
         if not isinstance(statement, Definition) or statement.name not in self._job.exercises:
             return False
         if has_no_code(statement) or self._catalogue[statement.name].is_starter(statement):
@@ -219,25 +235,26 @@ class Program:
             self.troubles.append(Trouble(code, set(names_set_by(statement))))
             return
         self._channel.begin(step)
-        start, share = process_time(), SHARE_AFTER_A_LOSS if job.lost else 1
-        fault = self._run(
-            statement, cell, PATIENT_SHARE if job.is_patient and not is_given else share
-        )
+        share = SHARE_AFTER_A_LOSS if job.lost else 1
+        if job.is_patient and not is_given:
+            share = PATIENT_SHARE
+        start = process_time()
+        fault = self._run(statement, cell, share)
         if not is_essential:
             self._seconds += process_time() - start
         if cause := cause_to_restart(fault):
             self._channel.leave(cause=cause)
         if fault:
             message = Message("statement_failed", **place, error=fault.summary)
-            # A name may be missing only because of what was left out before.
-            behind = [each for each in self.troubles if fault.name in each.names]
-            is_our_doing = any(not each.message for each in behind)
-            at_home = needs_home(fault) or any(each.may_have_run_at_home for each in behind)
+            earlier = [trouble for trouble in self.troubles if fault.name in trouble.names]
+            # If it lacks a name only because we skipped a statement, it counts as skipped too.
+            is_our_doing = any(trouble.was_skipped for trouble in earlier)
+            at_home = needs_home(fault) or any(trouble.may_have_run_at_home for trouble in earlier)
             names = self._names_touched(statement)
             self.troubles.append(Trouble(code, names, "" if is_our_doing else message, at_home))
 
     def _has_run_enough(self) -> bool:
-        share = ALL_STATEMENTS * PATIENT_SHARE if self._job.is_patient else ALL_STATEMENTS
+        share = SHARE_FOR_ALL_STATEMENTS * (PATIENT_SHARE if self._job.is_patient else 1)
         return len(self._job.lost) >= MOST_LOST or is_too_much(self._seconds, share)
 
     def _run(self, statement: ast.stmt, cell: int, share: float) -> Fault | None:
@@ -246,6 +263,7 @@ class Program:
 
         if not isinstance(statement, ast.Assign) or _is_essential(statement, is_given=False):
             return guarded(run, share, may_repeat=False).fault
+        # An answer must not pass by returning a value that the kit's own solution worked out.
         with noting_calls() as calls:
             self.calls_behind |= dict.fromkeys(names_set_by(statement), calls)
             return guarded(run, share, may_repeat=False).fault
@@ -263,7 +281,7 @@ class Program:
 def run_noting_checks(
     catalogue: Catalogue, job: Job, channel: Channel
 ) -> tuple[Program, dict[str, list[dict[str, Any]]]]:
-    """Run a notebook without judging. Also give what the names meant at each one's last checks."""
+    """Run a notebook without judging. Also return, by exercise, the moments of its last checks."""
     at_checks: dict[str, list[dict[str, Any]]] = {}
 
     def note(exercise: Exercise, names: dict[str, Any]) -> Verdict:
@@ -277,7 +295,7 @@ def run_noting_checks(
 
 
 def _is_essential(statement: ast.stmt, is_given: bool) -> bool:
-    """Does it define or check something? A lesson's other statements only show things."""
+    """Say whether a statement defines or checks something. `is_given`: the lesson wrote it."""
     match statement:
         case ast.Import([ast.alias(module), *_]) | ast.ImportFrom(str(module)):
             package = module.partition(".")[0]
@@ -293,7 +311,7 @@ def _why_unreadable(cell: int, source: str, error: BaseException) -> str:
     if not isinstance(error, SyntaxError):
         return Message("cell_unreadable", cell=cell, error=type(error).__name__)
     line = error.lineno or 1
-    code = "".join(source.split("\n")[line - 1 : line]).strip()[:100]
+    code = "".join(source.split("\n")[line - 1 : line]).strip()[:LONGEST_QUOTED_LINE]
     summary = f"{type(error).__name__}: {error.msg}"
     message = Message("syntax_error", cell=cell, line=line, error=summary, code=code)
     return Joined(message, *causes_of(error, source)[:1])

@@ -1,7 +1,8 @@
-"""Makes the calls that the grader asks for, and sends back plain values. It judges nothing.
+"""Makes the calls that running/decisions.py asks for, and sends back values. It judges nothing.
 
-The grader chooses an answer and a moment, and then sends cases until it has had enough. A teacher's
-helper stays in a process of its own. If it is a class, so do its objects.
+The grader chooses an answer and a *moment* (a snapshot of the notebook's variables), and then sends
+cases. A *lent* helper is the teacher's solution. It runs in another process, which also uses this
+module. A lent class keeps its objects there too, and the student's code gets numbered *handles*.
 """
 
 import builtins
@@ -27,13 +28,20 @@ from snake_lessons.engine.source import globals_used
 from snake_lessons.engine.values import File, Other
 from snake_lessons.notebook.session import Session
 from snake_lessons.teacher.grade.inside import keep_the_kit, run_noting_checks
-from snake_lessons.teacher.grade.inside.marker import digest, version_of
+from snake_lessons.teacher.grade.inside.marker import state_key, version_of
 from snake_lessons.teacher.grade.messages import VERSION, Channel, Job
 from snake_lessons.teacher.grade.tries import helpers_to_lend
 
 Names = dict[str, Any]
-_SPECIAL = ("__len__", "__iter__", "__contains__", "__getitem__", "__str__", "__repr__")
-_METHOD = "a method"
+_SPECIAL_METHODS = (
+    "__len__",
+    "__iter__",
+    "__contains__",
+    "__getitem__",
+    "__str__",
+    "__repr__",
+)
+_METHOD = "a method"  # the server's reply when the attribute that was asked for is a method
 _objects: list[object] = []  # in the teacher's process, by handle
 
 
@@ -46,54 +54,56 @@ class Answerer:
         restore_the_kit = keep_the_kit()
         self._program, self._at_checks = run_noting_checks(catalogue, job, channel)
         restore_the_kit()
-        self._files: list[str] = []  # of the case in hand
+        self._files: list[str] = []  # the names of the current case's files
 
     def answer_calls(self) -> None:
-        program, channel, lesson = self._program, self._channel, self._job.work.lesson
-        own = filter(self._catalogue.is_private, self._job.exercises)
-        settings = {name: self._settings_of(name) for name in own}
-        channel.send(
-            settings={
-                name: [
-                    [is_a_check, self._helpers(lesson, name, names)] for is_a_check, names in found
-                ]
-                for name, found in settings.items()
-            },
-            is_cut_short=bool(self._job.lost) or any(not each.message for each in program.troubles),
-        )
-        order = channel.receive()
-        while name := order.get("answer"):
-            lent = {each: self._lent(each) for each in order["lent"]}
-            names = settings[name][order["setting"]][1] | lent
+        """Tell the grader each answer's moments, and then serve its requests until goodbye."""
+        program, channel = self._program, self._channel
+        private = filter(self._catalogue.is_private, self._job.exercises)
+        moments = {name: self._moments_of(name) for name in private}
+        described = {
+            name: [[is_a_check, self._helpers(name, names)] for is_a_check, names in moments[name]]
+            for name in moments
+        }
+        has_skipped = any(trouble.was_skipped for trouble in program.troubles)
+        channel.send(moments=described, is_cut_short=bool(self._job.lost) or has_skipped)
+        request = channel.receive()
+        while name := request.get("answer"):
+            lent = {each: self._lent(each) for each in request["lent"]}
+            _, names = moments[name][request["moment"]]
+            names = names | lent
             with swapped(program.namespace, names), isolated(program.namespace, names[name]):
-                answer = _version(lent, *order["version"]) if order["version"] else names[name]
-                if order["is_lent"] and isinstance(answer, type):
-                    answer = keeper_of(answer)
-                while "arguments" in (order := channel.receive()):
-                    self._reply(answer, self._case_from(order, name))
-        channel.send(**order)  # which shows that nothing is left unread
+                answer = _version(lent, *request["version"]) if request["version"] else names[name]
+                if request["is_lent"] and isinstance(answer, type):
+                    answer = class_server(answer)
+                while "arguments" in (request := channel.receive()):
+                    self._reply(answer, self._case_from(request, name))
+        channel.send(**request)  # echo the goodbye, to show that nothing is left unread
 
-    def _settings_of(self, name: str) -> list[tuple[bool, Names]]:
-        """The moments at which an answer can be called: its checks, and then any that differ."""
+    def _moments_of(self, name: str) -> list[tuple[bool, Names]]:
+        """List the distinct moments for calling an answer, each with whether it is at a check."""
         later = self._program.later_moments(name)
         if not later:
             return []
-        answer, at_checks = later[0][name], self._at_checks.get(name, [])[::-1]
+        answer = later[0][name]
+        at_checks = reversed(self._at_checks.get(name, []))
         checks = [names for names in at_checks if version_of(names.get(name)) == version_of(answer)]
-        found: dict[str, tuple[bool, Names]] = {}
+        distinct: dict[str, tuple[bool, Names]] = {}
         for is_a_check, moments in ((True, checks), (False, later)):
             for names in moments:
                 with swapped(self._program.namespace, names):
-                    found.setdefault(digest(globals_used(names[name])), (is_a_check, names))
-        return list(found.values())
+                    distinct.setdefault(state_key(globals_used(names[name])), (is_a_check, names))
+        return list(distinct.values())
 
-    def _helpers(self, lesson: str, name: str, names: Names) -> list[str]:
+    def _helpers(self, name: str, names: Names) -> list[str]:
         with swapped(self._program.namespace, names):
-            return helpers_to_lend(self._catalogue, lesson, name, names[name])
+            return helpers_to_lend(self._catalogue, self._job.work.lesson, name, names[name])
 
-    def _case_from(self, order: Data, name: str) -> Case:
-        case = own_case(order, self._catalogue.data_of(name), self._catalogue)
-        if parameter := order.get("tested"):
+    def _case_from(self, request: Data, name: str) -> Case:
+        case = own_case(request, self._catalogue.data_of(name), self._catalogue)
+        if parameter := request.get(  # the answer is a test of another function
+            "tested"
+        ):  # the answer is a test, and takes the function to try
             case.arguments = {parameter: lambda: self._lent(VERSION)}
         self._files = [each.name for each in case.arguments.values() if isinstance(each, File)]
         return case
@@ -120,40 +130,44 @@ class Answerer:
     def _borrow(self, name: str, case: Case) -> Call:
         """Have the grader call a teacher's helper. The case's files go there and back."""
         files = {
-            k: as_it_is(v) for k, v in case.arguments.items() if type(v) is str and v in self._files
+            parameter: as_it_is(value)
+            for parameter, value in case.arguments.items()
+            if type(value) is str and value in self._files
         }
         with off_the_meter():
             self._channel.send(borrow=name, arguments=arguments_as_data(case.arguments | files))
             reply = self._channel.receive()
-        if "call" not in reply:
-            known = (
-                self._program.namespace.get(n) or getattr(builtins, n, None)
-                for n in reply["classes"].split()
-            )
-            raise next((each for each in known if isinstance(each, type)), RuntimeError)(name)
+        if "call" not in reply:  # the helper raised an error, so raise the nearest class known here
+            for kind in reply["classes"].split():
+                error = self._program.namespace.get(kind) or getattr(builtins, kind, None)
+                if isinstance(error, type):
+                    raise error(name)
+            raise RuntimeError(name)
         call = call_from(reply["call"], case)
-        for file in (call.after[key] for key in files if isinstance(call.after[key], File)):
-            write(file)
+        for parameter in files:
+            if isinstance(file := call.after[parameter], File):
+                write(file)
         print(end=call.printed)
         return call
 
 
 def _version(lent: Names, program: str, name: str) -> Any:
-    """Build a version for a student's test. It may bring a teacher's earlier solutions."""
+    """Build a right or wrong function for a student's test to try. It may `bring` lent helpers."""
     assert Session.current
     catalogue = Session.current.catalogue
     Session.current.saved_code.lend = lambda other: lent.get(other) or catalogue.model(other)
     return built(program, name)
 
 
-def keeper_of(kind: type) -> Callable[..., Any]:
-    """Turn a teacher's class into one function, which keeps its objects and gives out handles.
+def class_server(kind: type) -> Callable[..., Any]:
+    """Turn a teacher's class into one function, which keeps the objects and gives out handles.
 
-    It refuses a name with an underscore, which could lead to the solutions' code.
+    Its actions are "make", "get", "set" and "call". It refuses most names that start with an
+    underscore, since those could lead to the solution's code.
     """
 
-    def keeper(action: str, name: str, /, *arguments: Any, **options: Any) -> Any:
-        if name.startswith("_") and name not in _SPECIAL:
+    def server(action: str, name: str, /, *arguments: Any, **options: Any) -> Any:
+        if name.startswith("_") and name not in _SPECIAL_METHODS:
             raise AttributeError(name)
         values = [
             _objects[each.contents["_handle"]] if isinstance(each, Other) else each
@@ -165,25 +179,28 @@ def keeper_of(kind: type) -> Callable[..., Any]:
             return setattr(values[0], name, values[1])
         elif action == "call":
             result = getattr(values[0], name)(*values[1:], **options)
-        elif callable(result := getattr(values[0], name)):
-            return Other(_METHOD)
+        else:  # "get"
+            result = getattr(values[0], name)
+            if callable(result):
+                return Other(_METHOD)
         if isinstance(result, kind):
             _objects.append(result)
             return Other(kind.__name__, {"_handle": len(_objects) - 1})
         return list(result) if isinstance(result, Iterator) else result
 
-    return keeper
+    return server
 
 
-def stand_in_for(class_name: str, keeper: Callable[..., Any]) -> type:
-    """Make the student's side of such a class, whose objects have the keeper do everything."""
+def stand_in_for(class_name: str, server: Callable[..., Any]) -> type:
+    """Make the student's side of a lent class. Its objects forward everything to the server."""
 
-    def ask(*order: Any, **options: Any) -> Any:
-        result = keeper(*order, **options)
+    def ask(*request: Any, **options: Any) -> Any:
+        result = server(*request, **options)
         if not (isinstance(result, Other) and result.description == class_name):
             return result
-        vars(other := object.__new__(StandIn)).update(result.contents)
-        return other
+        stand_in = object.__new__(StandIn)  # for an object that the server has made already
+        vars(stand_in).update(result.contents)
+        return stand_in
 
     class StandIn:
         def __init__(self, *arguments: Any, **options: Any) -> None:
@@ -206,6 +223,6 @@ def stand_in_for(class_name: str, keeper: Callable[..., Any]) -> type:
             except AttributeError:
                 return True
 
-    for special in (name for name in _SPECIAL if name not in vars(StandIn)):
+    for special in (name for name in _SPECIAL_METHODS if name not in vars(StandIn)):
         setattr(StandIn, special, lambda *given, name=special: ask("call", name, *given))
     return StandIn

@@ -1,11 +1,15 @@
-"""Judges each answer where the notebook checks it, and so sees what the student's check saw."""
+"""Judges each built-in exercise where the notebook checks it, as the student's own check did.
+
+tries.py says at which *moments* an answer is tried, and which right helpers it is *lent*. An answer
+is *borrowed*, and earns nothing, if it only calls the kit's own solution.
+"""
 
 import ast
 import linecache
 from collections import defaultdict
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 from snake_lessons.engine import source
@@ -50,16 +54,16 @@ from snake_lessons.teacher.grade.tries import (
     with_either_helpers,
 )
 
-CHECK = "check "  # how the name of such a step begins
+CHECK = "check "  # begins the name of each step that is a check
 
 
 class Attempt(NamedTuple):
-    """An answer, judged among the names of one moment."""
+    """The result of judging an answer at one moment."""
 
     verdict: Verdict
-    version: object = None
+    version: object = None  # from `version_of`
     code: str = ""
-    names: Collection[str] = ()  # the global ones that it uses
+    names: Collection[str] = ()  # the global names that the answer uses
     helpers: Sequence[str] = ()
 
     @property
@@ -87,7 +91,7 @@ class Marker:
         self._restore_the_kit()
         for name in self._job.exercises:
             attempt = self._best_attempt(self._catalogue[name])
-            verdict, wants_patience = self._in_view_of_what_did_not_run(attempt)
+            verdict, wants_patience = self._allow_for_skipped_code(attempt)
             versions = self._program.versions[name]
             cells = {ast.dump(each): versions[each] for each in versions if len(versions) > 1}
             self._channel.send(
@@ -101,9 +105,9 @@ class Marker:
 
     def _at_a_check(self, exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
         name, answer = exercise.name, self._namespace.get(exercise.name)
-        is_ours = name in self._job.exercises and exercise.is_attempted(answer)
+        is_to_be_marked = name in self._job.exercises and exercise.is_attempted(answer)
         is_inside_a_check = self._channel.step.startswith(CHECK)
-        if is_ours and not is_inside_a_check and version_of(answer) not in self._passed:
+        if is_to_be_marked and not is_inside_a_check and version_of(answer) not in self._passed:
             with off_the_meter():
                 self._checks[name].append(self._attempt(exercise, len(self._checks[name]) + 1))
         # Nothing is shown here, and a check returns nothing to its notebook.
@@ -115,7 +119,7 @@ class Marker:
         """Judge an answer's last version: at its checks, after its own cell, and at the end."""
         name = exercise.name
         if not (moments := self._program.later_moments(name)):
-            return self._why_there_is_none(exercise)
+            return self._explain_missing_answer(exercise)
         version = version_of(moments[0][name])
 
         def attempt_among(names: dict[str, Any]) -> Attempt:
@@ -127,15 +131,15 @@ class Marker:
         return at_the_best_moment(at_checks, later, self._job.work.ran_in_order)
 
     def _attempt(self, exercise: Exercise, check: int) -> Attempt:
-        """Judge an answer as things stand now, with its own helpers and with right ones.
+        """Judge an answer as things stand now, with the student's helpers and with lent ones.
 
-        `check` counts its checks, since between two something may change that no digest shows.
+        `check` numbers the answer's checks, since `state_key` cannot see every change between two.
         """
         self._restore_the_kit()
         namespace, name = self._namespace, exercise.name
         answer = namespace[name]
         used = source.globals_used(answer)
-        step = f"{CHECK}{check} {digest({name: answer} | used)}"
+        step = f"{CHECK}{check} {state_key({name: answer} | used)}"
         helpers = {
             each: version_of(used[each]) in self._passed
             for each in helpers_to_lend(self._catalogue, self._job.work.lesson, name, answer)
@@ -145,26 +149,29 @@ class Marker:
         def lending(names: list[str]) -> Attempt:
             lent = {each: self._catalogue.model(each) for each in names}
             if not lent:
-                return Attempt(self._once(step, exercise, lambda: self._judge(exercise, used)))
+                judge = partial(self._judge, exercise, used)
+                return Attempt(self._judge_once(step, exercise, judge))
             with swapped(namespace, namespace | lent):
-                return Attempt(
-                    self._once(f"{step}+", exercise, lambda: self._judge_with(lent, exercise))
-                )
+                judge = partial(self._judge_with, lent, exercise)
+                return Attempt(self._judge_once(f"{step}+", exercise, judge))
 
         tried = with_either_helpers(lending, helpers, self._job.work.ran_in_order)
         verdict = min(tried, key=lambda each: RANKS[each.status]).verdict
         calls = {call for each in used for call in self._program.calls_behind.get(each, ())}
-        kits = name if is_the_kits(exercise, answer) else off_limits(exercise, calls)
-        if verdict.status == "passed" and kits:
-            verdict = borrowed(exercise, kits)
+        borrowed_name = name if is_the_kits(exercise, answer) else off_limits(exercise, calls)
+        if verdict.status == "passed" and borrowed_name:
+            verdict = borrowed(exercise, borrowed_name)
         if verdict.status == "passed":
             self._passed.add(version_of(answer))
         code = self._code_of(answer, used)
-        theirs = own_helpers(exercise, namespace)
-        return Attempt(verdict, version_of(answer), code, used.keys(), theirs)
+        students_helpers = own_helpers(exercise, namespace)
+        return Attempt(verdict, version_of(answer), code, used.keys(), students_helpers)
 
     def _judge(self, exercise: Exercise, used: dict[str, Any]) -> Verdict:
-        """Judge an answer. A failure is explained without lenient substitutes, as at home."""
+        """Judge an answer. If it fails, prefer the explanation that the student's own check gave.
+
+        That check had the real models, without the wrappers that make them return their list.
+        """
         namespace, seed = self._namespace, self._job.seed
         verdict = verdict_for(exercise, namespace, seed)
         strict = {name: each.__wrapped__ for name, each in used.items() if is_lenient(each)}
@@ -175,13 +182,13 @@ class Marker:
         return at_home if at_home.status == "failed" else verdict
 
     def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
-        """Judge an answer among right helpers, whose calls do not count as borrowing."""
+        """Judge an answer with lent helpers. Calling those does not count as borrowing."""
         verdict = judge_answer(exercise, self._namespace, self._job.seed)
-        kits = borrowed_by(exercise, self._namespace) if verdict.status == "passed" else None
-        return borrowed(exercise, kits) if kits and kits not in lent else verdict
+        name = borrowed_by(exercise, self._namespace) if verdict.status == "passed" else None
+        return borrowed(exercise, name) if name and name not in lent else verdict
 
-    def _once(self, step: str, exercise: Exercise, judge: Callable[[], Verdict]) -> Verdict:
-        """Judge, unless an earlier process for this notebook has, or was ended by trying."""
+    def _judge_once(self, step: str, exercise: Exercise, judge: Callable[[], Verdict]) -> Verdict:
+        """Judge, unless an earlier process for this notebook finished this step, or died in it."""
         job, channel, name = self._job, self._channel, exercise.name
         if cause := job.lost.get(step):
             status: Status = "needs_review" if cause in ("stood_still", "too_slow") else "failed"
@@ -201,7 +208,7 @@ class Marker:
         return verdict_from(job.settled[step])
 
     def _code_of(self, answer: object, used: dict[str, object]) -> str:
-        """The answer's cell and its helpers'. They are whole, so that line numbers fit."""
+        """Join the whole cells of an answer and its helpers, with a form feed between cells."""
         helpers = [each for other, each in used.items() if other not in self._catalogue]
         cells = [
             "".join(linecache.getlines(function.__code__.co_filename)).rstrip()
@@ -211,7 +218,7 @@ class Marker:
         ]
         return "\f".join(dict.fromkeys(cells))
 
-    def _why_there_is_none(self, exercise: Exercise) -> Attempt:
+    def _explain_missing_answer(self, exercise: Exercise) -> Attempt:
         name = exercise.name
         if trouble := self._program.trouble_with(name):
             verdict = Verdict(name, "failed", trouble.message, mistake="did_not_run")
@@ -228,12 +235,17 @@ class Marker:
             message, mistake = Message(kind, name=name), ""
         return Attempt(Verdict(name, "not_attempted", message, mistake=mistake))
 
-    def _in_view_of_what_did_not_run(self, attempt: Attempt) -> tuple[Verdict, bool]:
-        """Soften a failure that skipped code may have caused. Also say if to run all of it."""
+    def _allow_for_skipped_code(self, attempt: Attempt) -> tuple[Verdict, bool]:
+        """Change a failure to needs_review if code that did not run here may have caused it.
+
+        Also return whether the notebook should be run again, with nothing skipped.
+        """
         verdict, fault = attempt.verdict, attempt.verdict.fault
-        names = {verdict.exercise, *attempt.names, *(["*"] if attempt.lacks_a_name else [])}
-        troubles = [each for each in self._program.troubles if each.names & names]
-        was_left_out = any(not each.message for each in troubles)
+        names = {verdict.exercise, *attempt.names}
+        if attempt.lacks_a_name:
+            names.add("*")  # a `from module import *` might have set any name
+        troubles = [trouble for trouble in self._program.troubles if trouble.names & names]
+        was_left_out = any(trouble.was_skipped for trouble in troubles)
         if verdict.status == "passed" or (fault and fault.endless):
             return verdict, was_left_out
         doubts = [each for each in troubles if each.may_have_run_at_home]
@@ -253,7 +265,7 @@ class Marker:
         return Verdict(verdict.exercise, "needs_review", message), bool(doubts)
 
     def _missing_saved_function(self, fault: Fault) -> str | None:
-        """Name a function of theirs that the kit's stood in for, if that refused its arguments."""
+        """Name a saved function that was not handed in, if the model rejected its arguments."""
         names, brought = self._namespace, self._job.work.brought
         absent = (name for name in brought if not source.functions_in(names.get(name)))
         refused = (name for name in absent if fault.summary.startswith(f"TypeError: {name}()"))
@@ -264,18 +276,18 @@ _dump = cache(ast.dump)
 
 
 def _nonsense(*arguments: object) -> object:
-    """A checker that passes this has been tampered with."""
+    """Give a wrong answer to every exercise. A checker that passes it has been tampered with."""
     return ...
 
 
 def version_of(answer: object) -> object:
-    """A key for an answer, which two copies of one definition share."""
-    found = source.definition_of(answer)
-    return _dump(found[1]) if found else id(answer)
+    """Return a key that is the same for two copies of one definition."""
+    definition = source.definition_of(answer)
+    return _dump(definition[1]) if definition else id(answer)
 
 
-def digest(values: dict[str, object]) -> str:
-    """A key for code and data. It is the same in every process, since they share a hash seed."""
+def state_key(values: dict[str, object]) -> str:
+    """Return a key for these functions and values. Processes share a hash seed, and so the key."""
     facts = {name: repr(plain(value)) for name, value in values.items()}
     for name, value in values.items():
         for code in (function.__code__ for function in source.functions_in(value)):

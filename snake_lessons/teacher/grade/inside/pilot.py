@@ -1,7 +1,7 @@
-"""Flies a submission's pilot on a copy of each game, and reports its moves to the referee.
+"""Plays a student's pilot (their autopilot function) for the tournament's referee.
 
-The referee tells of each food only when the one before has been eaten. In between nothing is
-hidden, so the moves need not cross between the processes one by one.
+The referee keeps the real game in the grader, and reveals each food when the one before is eaten.
+This process plays on a copy, and so can send all the moves between two foods in one message.
 """
 
 from snake_lessons.board import Position
@@ -15,9 +15,10 @@ from snake_lessons.teacher.grade.inside import cause_to_restart, run_noting_chec
 from snake_lessons.teacher.grade.messages import Channel, Job, words_as_data
 
 
-class _Copy(Run):
+class _CopyOfTheGame(Run):
     def __init__(self, channel: Channel) -> None:
-        self._channel, self._reported = channel, 0
+        self._channel = channel
+        self._reported = 0  # how many moves the referee has been sent
         super().__init__(Track(0))
 
     def new_food(self) -> Position | None:
@@ -30,7 +31,8 @@ class _Copy(Run):
 def fly_for_the_referee(catalogue: Catalogue, job: Job, channel: Channel) -> None:
     [name] = job.exercises
     program, at_checks = run_noting_checks(catalogue, job, channel)
-    namespace, at_its_check = program.namespace, at_checks.get(name, [{}])[-1]
+    namespace = program.namespace
+    at_its_check = at_checks.get(name, [{}])[-1]
     pilot = program.as_written.get(name, {}).get(name)
     if pilot is None or is_unwritten(pilot):
         trouble = program.trouble_with(name)
@@ -40,8 +42,13 @@ def fly_for_the_referee(catalogue: Catalogue, job: Job, channel: Channel) -> Non
     namespace.update(at_its_check if at_its_check.get(name) is pilot else {name: pilot})
     for _ in range(job.games):
         channel.send(new_game=True)
-        kits, run = borrowed_by(catalogue[name], namespace), _Copy(channel)
-        fault = Fault(Message("borrowed_answer", name=kits)) if kits else play(pilot, run)
+        borrowed_name = borrowed_by(catalogue[name], namespace)  # is it only the kit's own pilot?
+        run = _CopyOfTheGame(channel)
+        fault: Fault | None
+        if borrowed_name:
+            fault = Fault(Message("borrowed_answer", name=borrowed_name))
+        else:
+            fault = play(pilot, run)
         if run.ending != "won":
             run.new_food()  # which reports the last moves
         if fault:

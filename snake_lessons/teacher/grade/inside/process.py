@@ -22,12 +22,13 @@ from snake_lessons.snake.offscreen import known_colours
 from snake_lessons.teacher.grade.inside.marker import Marker
 from snake_lessons.teacher.grade.messages import MOST_MEMORY, Channel, job_from
 
-LARGEST_FILE = 16 * 2**20
+LARGEST_FILE = 16 * 2**20  # bytes
 MOST_PROCESSOR_TIME = 3000  # seconds; it matters only if the grader itself was killed
 _DIE_WITH_PARENT, _DUMPABLE, _ADOPT_ORPHANS = 1, 4, 36  # Linux's prctl options
 
 
 def _prctl(option: int, value: int) -> None:
+    """Set one of Linux's options for this process. Other systems have none."""
     if sys.platform == "linux":
         import ctypes
 
@@ -48,7 +49,7 @@ def _limit_resources() -> None:
 
 
 def _read_catalogue(size: int) -> Catalogue:
-    """Read the course from the grader, with all that it has worked out for every notebook."""
+    """Read the exercises, the model's results and the sentences that the grader has pickled."""
     content = b""
     while part := os.read(0, size - len(content)):  # unbuffered, to leave the job for the fork
         content += part
@@ -69,7 +70,7 @@ def _do_one_job(catalogue: Catalogue, waits_to_be_ended: bool) -> NoReturn:
                 from snake_lessons.teacher.grade.inside.pilot import fly_for_the_referee
 
                 fly_for_the_referee(catalogue, job, channel)
-            elif job.is_called:
+            elif job.only_calls:
                 from snake_lessons.teacher.grade.inside.answerer import Answerer
 
                 Answerer(catalogue, job, channel).answer_calls()
@@ -92,7 +93,7 @@ def _has_children() -> bool:
 
 
 def _fork_for_each_job(catalogue: Catalogue, token: str, home: Path) -> None:
-    """Do each job in a new copy of this process, until none comes or one leaves something."""
+    """Do each job in a fork of this process, until one leaves a process or a file behind."""
     import shutil  # not at the top, where it would slow every start on Windows
     import tempfile
 
@@ -120,7 +121,7 @@ def main(settings: dict[str, Any]) -> None:
     catalogue = _read_catalogue(settings["size"])
     if settings["fork"]:
         for module in ("engine.diagnosis", "course.mistakes", "teacher.grade.inside.answerer"):
-            import_module(f"snake_lessons.{module}")  # once, and not in every other fork
+            import_module(f"snake_lessons.{module}")  # here once, so that no fork has to
     gc.freeze()  # so that a fork's garbage collector does not touch, and so copy, every page
     gc.enable()
     gc.set_threshold(20_000)  # drawing makes many tuples, and no garbage
@@ -128,7 +129,7 @@ def main(settings: dict[str, Any]) -> None:
         _do_one_job(catalogue, waits_to_be_ended=True)
     _prctl(_ADOPT_ORPHANS, 1)
     _prctl(_DUMPABLE, 0)  # a submission cannot read or change this process's memory
-    for exercise in list(catalogue.loaded.values()):  # this loads what every fork would
+    for exercise in list(catalogue.loaded.values()):  # warm the caches that forks inherit
         assess(exercise, {exercise.name: exercise.model})
     # When the grader has gone, the write of "ended" fails.
     with suppress(BrokenPipeError):

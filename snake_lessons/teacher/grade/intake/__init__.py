@@ -1,5 +1,8 @@
 """Sorts all that was handed in into work to mark, and files to account for. Nothing is run.
 
+A *download* is a folder or zip that the teacher has named. *Clutter* is what no student meant to
+send, such as __MACOSX. A *companion* is a module or data file that a notebook's code needs.
+
 downloads  walks folders and zips, and passes over clutter
 reader     says which lesson a notebook is, and takes out its code and `written_answers`
 platforms  the file names of Canvas, Moodle, Blackboard and Brightspace
@@ -31,7 +34,7 @@ from snake_lessons.teacher.grade.intake.reader import Reader
 _PAST_A_LIMIT = {"zip_too_large", "zip_too_many", "file_too_large"}
 _NOT_OPENED = {*_PAST_A_LIMIT, "damaged_zip", "empty_zip", "zip_with_a_password", "unusual_zip"}
 
-Placed = list[tuple[Parts, File]]  # each file, after the names of its folders and itself
+Placed = list[tuple[Parts, File]]  # each file, with its path as a tuple of names
 
 
 def collect(
@@ -53,6 +56,7 @@ def collect(
         if not path.exists():
             raise UserError("no_such_path", path=path)
         placed, small = _read(path, walk(path, leave_out, encoding), reader, len(paths) > 1)
+        # A companion is ignored as a file, which can change the layout, so owners are found twice.
         placed = _with_companions(placed, small, _owners_of(placed, path, course))
         owned = list(_with_owners(placed, _owners_of(placed, path, course)))
         if student:
@@ -81,8 +85,8 @@ def _read(
         else:
             files = reader.files_in(name, found)
         placed += [(parts, file) for file in files]
-        is_plain = not (found.is_clutter or found.problem or files[-1].work)
-        if is_plain and len(found.content) <= LARGEST_COMPANION:
+        may_be_a_companion = not (found.is_clutter or found.problem or files[-1].work)
+        if may_be_a_companion and len(found.content) <= LARGEST_COMPANION:
             small[parts] = found.content
     return placed, small
 
@@ -104,6 +108,7 @@ def _with_owners(placed: Placed, owners: dict[Parts, Owner]) -> Iterator[File]:
         student = owners[parts].student
         is_hidden = student.name.startswith((".", "_", SAVED_CODE))
         has_a_folder = len(parts) > 1 and student.name != parts[-1] and not is_hidden
+        # With nothing but ignored files, this student would be in no result.
         would_vanish = student not in present and (student.platform or has_a_folder)
         if is_from_brightspace and parts[-1] == "index.html" and not student.platform:
             file = File(file.name, "ignored", Message("clutter"))
@@ -121,9 +126,9 @@ def refuse_an_unopened_download(paths: Sequence[Path], files: Sequence[File]) ->
     zips = {name_of(path) for path in paths if is_zip_name(path.name)}
     unopened = [file for file in real if kind_of(file.reason) in _NOT_OPENED]
     for file in unopened:
-        is_given = file.name.rpartition("/")[2] in zips and file.name.count("/") < len(paths)
+        is_a_download = file.name.rpartition("/")[2] in zips and file.name.count("/") < len(paths)
         is_all_there_is = len(real) == 1 and "/" not in file.name and is_zip_name(file.name)
-        is_too_much = kind_of(file.reason) in _PAST_A_LIMIT and (is_given or is_all_there_is)
+        is_too_much = kind_of(file.reason) in _PAST_A_LIMIT and (is_a_download or is_all_there_is)
         if is_too_much and not file.student.platform:
             raise UserError("download_past_a_limit", name=file.name, why=file.reason)
     is_one_students = len(real) == 1 and real[0].name not in zips
@@ -149,12 +154,14 @@ def _with_companions(
             students[parts[:-1]].add(owners[parts].student)
     beside: dict[Parts, dict[str, bytes]] = defaultdict(dict)  # by such a folder, and by path
     for parts, content in small.items():
-        nearest = next((n for n in range(len(parts))[::-1] if parts[:n] in students), 0)
+        # The depth of the nearest folder above this file that has a notebook.
+        nearest = max((n for n in range(len(parts)) if parts[:n] in students), default=0)
         if len(students.get(parts[:nearest], ())) == 1:
             beside[parts[:nearest]]["/".join(parts[nearest:])] = content
     supplied, used = Placed(), set[Parts]()
     for parts, file in placed:
-        if file.work and (available := beside.get(folder := parts[:-1])):
+        folder = parts[:-1]
+        if file.work and (available := beside.get(folder)):
             needed = companions([source for _, source in file.work.code], available)
             used.update((*folder, *name.split("/")) for name in needed)
             file = replace(file, work=file.work.with_files(needed))

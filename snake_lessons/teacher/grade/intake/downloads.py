@@ -1,4 +1,8 @@
-"""Walks folders and zips, listing clutter without reading it. No zip is ever unpacked to disk."""
+"""Walks folders and zips, and yields each file with its content. No zip is unpacked into a folder.
+
+*Clutter* is what no student meant to send, such as .git or a Python environment. It is listed, but
+never read. A zip's *allowance* limits what it may unpack to, so that none can fill the memory.
+"""
 
 import os
 import re
@@ -27,8 +31,10 @@ DEEPEST_FOLDER = 50
 DOWNLOAD_ALLOWANCE = (4096 * MEGABYTE, 50_000)
 INNER_ALLOWANCE = (500 * MEGABYTE, 5_000)
 
-_ENCRYPTED = 0x1  # a member's flag
-Parts = tuple[str, ...]
+_ENCRYPTED = 0x1  # the flag of a member that needs a password
+_ZIP_START = b"PK\x03\x04"  # the first bytes of any zip
+_DOCUMENTS = (".docx", ".xlsx", ".pptx", ".odt", ".pages")  # these are zips inside, and stay shut
+Parts = tuple[str, ...]  # a path, as in ("ann", "week3.zip", "03_movement.ipynb")
 
 _CLUTTER = re.compile(
     r"__MACOSX|\.ipynb_checkpoints|\.DS_Store|\._.*|Thumbs\.db|desktop\.ini|__pycache__|\.git"
@@ -39,19 +45,19 @@ _CLUTTER = re.compile(
 _ENVIRONMENT = {
     "bin", "scripts", "lib", "lib64", "libs", "library", "dlls", "include", "share", "etc",
 }  # fmt: skip
-# A Python environment, or a clone of the course, may have any name and notebooks beside its parts.
-# Each is known by a sign, and then these parts of it are clutter too.
-_PARTS_BY_SIGN = {
+# A Python environment, or a clone of the course, may have any name and also hold a student's work.
+# Each is known by one file (its sign), and then these folders beside that file are clutter.
+_CLUTTER_BY_SIGN = {
     "pyvenv.cfg": _ENVIRONMENT,
     "conda-meta": _ENVIRONMENT,
     "pyproject.toml": {"tests"},
 }
-SIGNS = set(_PARTS_BY_SIGN)
+SIGNS = set(_CLUTTER_BY_SIGN)
 
 
 @dataclass(frozen=True)
 class Found:
-    """A file, by its names below the path that was given."""
+    """A file that was found. `parts` is its path below the download."""
 
     parts: Parts
     modified: float = 0
@@ -59,11 +65,11 @@ class Found:
     problem: str = ""  # why it could not be read
     is_clutter: bool = False
     is_folder: bool = False
-    name_encoding: str = "utf-8"  # as its name was read
+    name_encoding: str = "utf-8"  # the encoding in which its name was decoded
 
 
-class _Place(NamedTuple):
-    """Where a file lies among zips."""
+class _Nesting(NamedTuple):
+    """How many zips deep a file lies, and the allowance that it shares with them."""
 
     encoding: str | None  # of names, if the instructor has said
     depth: int = 0
@@ -78,21 +84,24 @@ class _Allowance:
     files: int
 
     def spend(self, members: Collection[zipfile.ZipInfo], unread: int) -> None:
+        """Charge for these members, and count `unread` clutter. Raise Unreadable if it is over."""
         # A file that is too large is refused by itself, and never read.
-        size = sum(each.file_size for each in members if each.file_size <= _limit(each.filename))
+        size = sum(m.file_size for m in members if m.file_size <= _size_limit(m.filename))
         if size > self.size:
             raise Unreadable(Message("zip_too_large", most=self.size // MEGABYTE))
         if (files := len(members) + unread) > self.files:
             raise Unreadable(Message("zip_too_many", most=self.files))
-        self.size, self.files = self.size - size, self.files - files
+        self.size -= size
+        self.files -= files
 
 
 def is_zip_name(name: str) -> bool:
     return name.lower().endswith(".zip")
 
 
-def _limit(name: str) -> int:
-    return DOWNLOAD_ALLOWANCE[0] if is_zip_name(name) else LARGEST_FILE
+def _size_limit(name: str) -> int:
+    largest_zip, _ = DOWNLOAD_ALLOWANCE
+    return largest_zip if is_zip_name(name) else LARGEST_FILE
 
 
 def walk(
@@ -100,18 +109,19 @@ def walk(
 ) -> Iterator[Found]:
     """Every file in or under `path`. A zip that is given directly adds no name of its own."""
     if path.is_dir():
-        yield from _folder(path, (), leave_out, encoding)
+        yield from _walk_folder(path, (), leave_out, encoding)
         return
-    for found in _on_disk(path, Found((name_of(path),)), encoding):
+    for found in _read_from_disk(path, Found((name_of(path),)), encoding):
         yield replace(found, parts=found.parts[1:] or found.parts)
 
 
 def name_of(path: Path) -> str:
     """A path's own name, readable even if a zip left it in an old code page."""
-    return decoded_names([os.fsencode(path.name)])[0][0]
+    [name], _ = decoded_names([os.fsencode(path.name)])
+    return name
 
 
-def _folder(
+def _walk_folder(
     folder: Path, parts: Parts, leave_out: Collection[Path], encoding: str | None
 ) -> Iterator[Found]:
     try:
@@ -124,10 +134,10 @@ def _folder(
     if not children and parts:
         yield Found(parts, is_clutter=True, is_folder=True)
     signs = SIGNS.intersection(child.name for child in children)
-    # Linux keeps a zip's old bytes as they are, beside names that are sound.
-    odd = [child for child in children if re.search("[\udc80-\udcff]", child.name)]
-    mended, taken = decoded_names([os.fsencode(child.name) for child in odd], encoding)
-    names = dict(zip(odd, mended, strict=True))
+    # After unzipping on Linux, a name may not be UTF-8. Python shows its bytes as \udc80 to \udcff.
+    garbled = [child for child in children if re.search("[\udc80-\udcff]", child.name)]
+    mended, encoding_used = decoded_names([os.fsencode(child.name) for child in garbled], encoding)
+    names = dict(zip(garbled, mended, strict=True))
     for child in children:
         found = Found((*parts, names.get(child) or unicodedata.normalize("NFC", child.name)))
         if child in leave_out:
@@ -137,17 +147,16 @@ def _folder(
         elif os.path.islink(child):  # noqa: PTH114 - Path's own tests can raise
             below = [replace(found, problem=Message("link"))]
         elif not os.path.isdir(child):  # noqa: PTH112
-            below = _on_disk(child, found, encoding)
+            below = _read_from_disk(child, found, encoding)
         elif len(found.parts) > DEEPEST_FOLDER:
             below = [replace(found, problem=Message("folder_too_deep", most=DEEPEST_FOLDER))]
         else:
-            below = _folder(child, found.parts, leave_out, encoding)
-        yield from (
-            replace(each, name_encoding=taken) if child in names else each for each in below
-        )
+            below = _walk_folder(child, found.parts, leave_out, encoding)
+        for file in below:
+            yield replace(file, name_encoding=encoding_used) if child in names else file
 
 
-def _on_disk(path: Path, found: Found, encoding: str | None) -> Iterator[Found]:
+def _read_from_disk(path: Path, found: Found, encoding: str | None) -> Iterator[Found]:
     try:
         status = path.stat()
     except OSError as error:
@@ -155,31 +164,30 @@ def _on_disk(path: Path, found: Found, encoding: str | None) -> Iterator[Found]:
         return
     if stat.S_ISREG(status.st_mode):
         found = replace(found, modified=status.st_mtime)
-        yield from _file(found, status.st_size, lambda: path.open("rb"), _Place(encoding))
+        yield from _read_file(found, status.st_size, lambda: path.open("rb"), _Nesting(encoding))
     else:
         yield replace(found, problem=Message("special_file"))
 
 
-def _file(
-    found: Found, size: int, opener: Callable[[], IO[bytes]], place: _Place
+def _read_file(
+    found: Found, size: int, opener: Callable[[], IO[bytes]], nesting: _Nesting
 ) -> Iterator[Found]:
     """Read one file, or all that is in it if it is a zip. A problem is noted, and not raised."""
     name = found.parts[-1]
     try:
-        if size > _limit(name):
-            raise Unreadable(Message("file_too_large", most=_limit(name) // MEGABYTE))
+        if size > _size_limit(name):
+            raise Unreadable(Message("file_too_large", most=_size_limit(name) // MEGABYTE))
         with opener() as file:
-            start = file.read(4)
-            is_document = name.lower().endswith((".docx", ".xlsx", ".pptx", ".odt", ".pages"))
-            if is_document or not (is_zip_name(name) or start == b"PK\x03\x04"):
+            start = file.read(len(_ZIP_START))
+            if name.lower().endswith(_DOCUMENTS) or not (is_zip_name(name) or start == _ZIP_START):
                 yield replace(found, content=start + file.read(LARGEST_FILE))
-            elif place.depth == 0:
-                yield from _zip(found, file, place)
-            elif place.depth < DEEPEST_ZIP:
+            elif nesting.depth == 0:
+                yield from _walk_zip(found, file, nesting)
+            elif nesting.depth < DEEPEST_ZIP:
                 with tempfile.SpooledTemporaryFile(LARGEST_FILE) as copy:
                     copy.write(start)
                     copyfileobj(file, copy)  # seeking inside a zip would unpack it again and again
-                    yield from _zip(found, copy, place)
+                    yield from _walk_zip(found, copy, nesting)
             else:
                 raise Unreadable(Message("zip_too_deep", most=DEEPEST_ZIP))
     except Unreadable as error:
@@ -190,10 +198,10 @@ def _file(
         yield replace(found, problem=Message("damaged_zip", cause=error))
 
 
-def _zip(found: Found, file: IO[bytes], place: _Place) -> Iterator[Found]:
+def _walk_zip(found: Found, file: IO[bytes], nesting: _Nesting) -> Iterator[Found]:
     """Read a zip's files. Its clutter is listed, and never unpacked."""
     with zipfile.ZipFile(file) as archive:
-        names, encoding = members_of(archive, place.encoding)
+        names, encoding = members_of(archive, nesting.encoding)
         if not names:
             raise Unreadable(Message("empty_zip"))
         paths = {member: _parts_of(name) for member, name in names.items()}
@@ -202,16 +210,16 @@ def _zip(found: Found, file: IO[bytes], place: _Place) -> Iterator[Found]:
         clutter = clutter_among(paths.values())
         wanted = {member: path for member, path in paths.items() if path not in clutter}
         listed = dict.fromkeys(clutter.values())
-        most = INNER_ALLOWANCE if place.depth else DOWNLOAD_ALLOWANCE
-        allowance = place.allowance or _Allowance(*most)
+        most = INNER_ALLOWANCE if nesting.depth else DOWNLOAD_ALLOWANCE
+        allowance = nesting.allowance or _Allowance(*most)
         allowance.spend(wanted, len(listed))
         for path in listed:
             yield Found((*found.parts, *path), is_clutter=True)
-        inside = _Place(place.encoding, place.depth + 1, allowance if place.depth else None)
+        inside = _Nesting(nesting.encoding, nesting.depth + 1, allowance if nesting.depth else None)
         for member, path in wanted.items():
             inner = replace(found, parts=(*found.parts, *path), modified=time_of(member))
             opener = partial(_open_member, archive, member)
-            yield from _file(inner, member.file_size, opener, inside)
+            yield from _read_file(inner, member.file_size, opener, inside)
 
 
 def _open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
@@ -228,12 +236,12 @@ def _parts_of(name: str) -> Parts:
 
 
 def is_clutter(name: str, signs_beside_it: Collection[str]) -> bool:
-    is_a_part = any(name.lower() in _PARTS_BY_SIGN[sign] for sign in signs_beside_it)
-    return is_a_part or name in SIGNS or bool(_CLUTTER.fullmatch(name))
+    is_beside_its_sign = any(name.lower() in _CLUTTER_BY_SIGN[sign] for sign in signs_beside_it)
+    return is_beside_its_sign or name in SIGNS or bool(_CLUTTER.fullmatch(name))
 
 
 def clutter_among(paths: Collection[Parts]) -> dict[Parts, Parts]:
-    """For each path that is clutter or lies in some, the outermost folder or file that is."""
+    """Map each path that is clutter, or lies in some, to the outermost clutter on that path."""
     signs = defaultdict(set)
     for path in paths:
         for sign in SIGNS.intersection(path):

@@ -1,9 +1,13 @@
-"""Says what one file is: the work of a lesson, known by what its cells say, or something else."""
+"""Works out which lesson a notebook is from its cells, and extracts the `Work` to be marked.
+
+A cell's *gist* is its text with the spacing evened out. An *edition* is the course in one language.
+A file's *fate* is what becomes of it, such as "graded" or "not_a_lesson".
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.source import names_defined
@@ -19,7 +23,7 @@ from snake_lessons.teacher.grade.intake.downloads import Found
 from snake_lessons.teacher.grade.intake.written_answers import gist, written_answers
 from snake_lessons.teacher.grade.messages import Work, words_as_data, words_from
 
-CELLS_THAT_PROVE = 3  # so many of a lesson's own cells show that it is there
+CELLS_THAT_PROVE = 3  # this many cells that only one lesson has are proof of that lesson
 CLUES_NEEDED = 2  # one name proves nothing: many programs have a function called `step`
 
 
@@ -40,15 +44,17 @@ class Reader:
         """A file with its fate. It becomes several if lessons were pasted together."""
         if found.problem:
             return [File(name, "unreadable", found.problem, name_encoding=found.name_encoding)]
-        readings = self._cache.get(
-            lambda: [(fate, words_as_data(why), work) for fate, why, work in self._read(found)],
-            *("reading", self._course, found.parts, checksum(found.content)),
-        )
+
+        def read() -> list[tuple[str, Any, Work | None]]:
+            return [(fate, words_as_data(why), work) for fate, why, work in self._read(found)]
+
+        facts = self._course, found.parts, checksum(found.content)
+        readings = self._cache.get(read, "reading", *facts)
         file = partial(File, name, modified=found.modified, name_encoding=found.name_encoding)
         return [file(fate, words_from(why), work and Work(*work)) for fate, why, work in readings]
 
     def _read(self, found: Found) -> Iterator[tuple[str, str, Work | None]]:
-        """Gives each fate, with its reason or its work."""
+        """Yield (fate, reason, work) for the file, or for each of the lessons in it."""
         name = found.parts[-1]
         try:
             notebook = read_notebook(name, found.content)
@@ -59,11 +65,12 @@ class Reader:
             yield "not_a_lesson", Message("not_a_notebook"), None
             return
         code = "\n".join(cell.source for cell in notebook.cells)
-        own = lesson_declared_by(notebook)
-        if found.parts[1:-1][-1:] == ("solutions",) and "proof.begin()" in code:
+        declared = lesson_declared_by(notebook)  # only a teacher's handout declares one
+        is_in_solutions = len(found.parts) > 2 and found.parts[-2] == "solutions"
+        if is_in_solutions and "proof.begin()" in code:
             yield "ignored", Message("kits_solution"), None
-        elif (own or DECLARING_IMPORT in code) and not self._is_known(own, code):
-            yield "not_a_lesson", Message("lesson_of_another_course", lesson=own or name), None
+        elif (declared or DECLARING_IMPORT in code) and not self._is_known(declared, code):
+            yield "not_a_lesson", Message("lesson_of_another_course", lesson=declared or name), None
         elif not (recognised := self._lessons.found_in(notebook.cells, name)):
             yield "not_a_lesson", Message("no_lesson"), None
         else:
@@ -86,9 +93,9 @@ class Reader:
 class _Clues(NamedTuple):
     """How far a notebook resembles one lesson."""
 
-    names: int  # of the lesson's exercises, that it defines or checks
-    cells: int  # of those that only this lesson has
-    hints: int  # an import of the kit, and the lesson's name in the file's
+    names: int  # how many of the lesson's exercises it defines or checks
+    cells: int  # how many of its cells are in this lesson and no other
+    hints: int  # one for importing snake_lessons, and one for the lesson's name in the file's
 
     @property
     def are_enough(self) -> bool:
@@ -96,7 +103,7 @@ class _Clues(NamedTuple):
 
     @property
     def weight(self) -> int:
-        """A name counts twice."""
+        """The sum of the clues, in which each name counts twice."""
         return sum(self) + self.names
 
 
@@ -115,7 +122,7 @@ class _Edition:
         # By lesson: the text of all its cells, and of those that no other lesson has.
         self.gists = {key: set(map(gist, cells)) for key, cells in self.starters.items()}
         count = Counter(each for gists in self.gists.values() for each in gists)
-        self.own = {key: {g for g in gists if count[g] == 1} for key, gists in self.gists.items()}
+        self.unique = {key: {g for g in self.gists[key] if count[g] == 1} for key in self.gists}
 
     def asks(self, lesson: str, cells: list[Cell]) -> bool:
         """Whether a written question is there in this edition's words."""
@@ -137,26 +144,27 @@ class Lessons:
         checks = (line for line in map(str.strip, code.split("\n")) if line.startswith("check("))
         mentioned = {line.removeprefix("check(").strip("\"')") for line in checks}
         mentioned.update(names_defined(code, variables=False))
-        whole, likely = [], Counter[str]()
+        mostly_present = []
+        likely = Counter[str]()
         for lesson, exercises in self._catalogue.lessons.items():
-            in_each_language = (edition.own[lesson] for edition in self._editions.values())
-            own = max(in_each_language, key=lambda each: len(gists & each))
+            in_each_language = (edition.unique[lesson] for edition in self._editions.values())
+            unique = max(in_each_language, key=lambda each: len(gists & each))
             names = len(mentioned.intersection(exercises))
             if not exercises:  # it has only written questions
                 titles = self._catalogue.questions.get(lesson, {}).values()
                 names = sum(any(has_title(cell, title) for cell in cells) for title in titles)
-            clues = _Clues(
-                names, len(gists & own), ("snake_lessons" in code) + (lesson in file_name)
-            )
+            hints = ("snake_lessons" in code) + (lesson in file_name)
+            clues = _Clues(names, len(gists & unique), hints)
             if clues.are_enough:
                 likely[lesson] = clues.weight
-                whole += [lesson] if clues.cells > len(own) / 2 else []
-        return whole or [lesson for lesson, _ in likely.most_common(1)]
+                if clues.cells > len(unique) / 2:
+                    mostly_present.append(lesson)
+        return mostly_present or [lesson for lesson, _ in likely.most_common(1)]
 
     def work_in(
         self, cells: list[Cell], lesson: str, as_given: Sequence[Cell] = (), language: str = ENGLISH
     ) -> Work:
-        """Take out of a notebook what is to be marked. `as_given` is its clean copy, if any."""
+        """Extract what is to be marked. `as_given` is the clean copy that a handout carries."""
         editions, stated = self._editions.values(), self._editions[language]
         # The cells outrank the metadata, since they may have been pasted from another edition.
         edition = next((each for each in [stated, *editions] if each.asks(lesson, cells)), stated)
@@ -164,12 +172,12 @@ class Lessons:
         answers = written_answers(cells, titles, edition.starters[lesson], as_given)
         written = {name: each.text for name, each in answers.items()}
 
-        lessons_own = {each for other in editions for each in other.gists[lesson]}
+        lessons_gists = {each for other in editions for each in other.gists[lesson]}
         numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
         code = {number: cell for number, cell in numbered if cell.kind == "code"}
-        given = {number for number, cell in numbered if gist(cell) in lessons_own}
+        given = {number for number, cell in numbered if gist(cell) in lessons_gists}
 
-        untouched = lessons_own | set(map(gist, as_given))
+        untouched = lessons_gists | set(map(gist, as_given))
         typed = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
         defined = set(names_defined(typed)).intersection(self._catalogue.lessons[lesson])
         printed = {line for cell in code.values() for line in cell.printed.split("\n")}

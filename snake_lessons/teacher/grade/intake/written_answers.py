@@ -1,4 +1,8 @@
-"""Finds the answer to each question, in its own cell or in new ones just below."""
+"""Finds a student's answer to each written question, in its cell or in new cells just below.
+
+The *prompt* is the question's cell as it was given out. The *starter* is the lesson as it is now.
+`as_given` is the clean copy in the student's own notebook, which may be an older lesson.
+"""
 
 import base64
 import re
@@ -12,7 +16,7 @@ from snake_lessons.notebook.handouts import QUESTION_ID
 from snake_lessons.notebook.notebooks import Cell, dictionaries_in, has_title, joined
 from snake_lessons.notebook.updates import is_a_note
 
-SHORT_LINE = 30
+SHORT_LINE = 30  # characters
 _DROPPED = "?"  # stands for the name of a question that is no longer asked
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 # Colab, for one, pastes a picture into the text itself.
@@ -33,7 +37,7 @@ def gist(cell: Cell) -> str:
 def written_answers(
     cells: list[Cell], titles: Mapping[str, str], starter: list[Cell], as_given: Sequence[Cell]
 ) -> dict[str, Written]:
-    """Find each question's answer. `as_given` is the student's clean copy, which may be older."""
+    """Return the answer to each question in `titles`. An unanswered question has an empty text."""
     places = {
         name: next(index for index, cell in enumerate(starter) if has_title(cell, title))
         for name, title in titles.items()
@@ -47,7 +51,7 @@ def written_answers(
         by_title = (name for name, title in titles.items() if has_title(cell, title))
         return by_id.get(cell.id) or next(by_title, None)
 
-    def is_theirs(is_code: bool, cell: Cell) -> bool:
+    def continues_an_answer(is_code: bool, cell: Cell) -> bool:
         lines = filter(None, cell.source.split("\n"))
         is_prose = cell.kind != "code" or all(line.startswith("#") for line in lines)
         is_given = gist(cell) in given_texts or cell.id in given_ids or is_a_note(cell)
@@ -55,28 +59,32 @@ def written_answers(
 
     answers = {}
     for name, place in places.items():
-        # Where its own cell was deleted, the answer follows the cell before.
+        # If the question's cell was deleted, the answer follows the lesson's cell before it.
         before = gist(starter[place - 1]) if place and place - 1 not in places.values() else None
-        theirs, is_code = list[Cell](), prompts[name].kind == "code"
+        is_code = prompts[name].kind == "code"
+        answer_cells = []
         for index, cell in enumerate(cells):
             if asked_in(cell) == name:
-                theirs.append(cell)
+                answer_cells.append(cell)
             if asked_in(cell) == name or gist(cell) == before:
-                theirs += takewhile(partial(is_theirs, is_code), cells[index + 1 :])
-        versions = [prompts[name], *(cell for cell in as_given if by_id.get(cell.id) == name)]
-        prompt = "\n".join(cell.source for cell in versions)
-        if is_code:  # which is read whole, with what was given
-            untouched = set(map(gist, versions))
-            texts = [cell.source.strip("\n") for cell in theirs if gist(cell) not in untouched]
-        else:
-            texts = [_without_prompt(cell.source, prompt) for cell in theirs]
-        text = "\n\n".join(dict.fromkeys(filter(str.strip, texts)))
-        given = {picture for cell in versions for picture in pictures_in(cell)}
-        found = (
-            picture for cell in theirs for picture in pictures_in(cell) if picture not in given
-        )
-        answers[name] = Written(text, list(dict.fromkeys(found)) if text else [], is_code)
+                answer_cells += takewhile(partial(continues_an_answer, is_code), cells[index + 1 :])
+        older_prompts = [cell for cell in as_given if by_id.get(cell.id) == name]
+        answers[name] = _answer_in(answer_cells, [prompts[name], *older_prompts], is_code)
     return answers
+
+
+def _answer_in(cells: list[Cell], prompts: list[Cell], is_code: bool) -> Written:
+    """Collect the text and pictures that the student has added to any version of the prompt."""
+    if is_code:  # an edited code cell is kept whole, with the prompt in it
+        untouched = set(map(gist, prompts))
+        texts = [cell.source.strip("\n") for cell in cells if gist(cell) not in untouched]
+    else:
+        prompt = "\n".join(cell.source for cell in prompts)
+        texts = [_without_prompt(cell.source, prompt) for cell in cells]
+    text = "\n\n".join(dict.fromkeys(filter(str.strip, texts)))
+    given = {picture for cell in prompts for picture in pictures_in(cell)}
+    added = (picture for cell in cells for picture in pictures_in(cell) if picture not in given)
+    return Written(text, list(dict.fromkeys(added)) if text else [], is_code)
 
 
 def pictures_in(cell: Cell) -> Iterator[str]:
@@ -86,19 +94,25 @@ def pictures_in(cell: Cell) -> Iterator[str]:
     shown = unquote(cell.source)
     bundles = [each.get("data") for each in dictionaries_in(outputs)]
     if isinstance(attached, dict):
-        bundles[:0] = [each for name, each in attached.items() if name in shown]
+        bundles = [each for name, each in attached.items() if name in shown] + bundles
     for kind, content in (each for bundle in dictionaries_in(bundles) for each in bundle.items()):
         text = joined(content)
         if kind == "image/svg+xml" and text.lstrip().startswith("<"):
             yield f"data:{kind};base64,{base64.b64encode(text.encode()).decode()}"
         elif kind in _PICTURES:
-            yield from INLINE_PICTURE.findall(f"data:{kind};base64,{''.join(text.split())}")[:1]
+            url = f"data:{kind};base64,{''.join(text.split())}"
+            if picture := INLINE_PICTURE.search(url):
+                yield picture[0]
 
 
 def _questions_by_id(
     prompts: Mapping[str, Cell], titles: Mapping[str, str], as_given: Sequence[Cell]
 ) -> dict[str, str]:
-    """The question in each cell, by its id. Renumbered ones go by order, if they are as many."""
+    """Map cell ids to the questions that they ask, including the ids in an older handout.
+
+    An id that has gone is matched to a new question by its title, or else by its position, if as
+    many questions are new as have gone.
+    """
     by_id = {cell.id: name for name, cell in prompts.items() if cell.id}
     old = [cell for cell in as_given if cell.id.startswith(QUESTION_ID)]
     gone = [cell for cell in old if cell.id not in by_id]
@@ -110,9 +124,10 @@ def _questions_by_id(
 
 
 def _without_prompt(text: str, prompt: str) -> str:
-    """Take the prompt out of an answer. A short line of it may be the answer's words too."""
+    """Remove the prompt from an answer. A short line of it is removed only if it stands alone."""
     given = list(dict.fromkeys(filter(str.strip, prompt.splitlines())))
     text = "\n".join(line for line in text.split("\n") if line not in given)
-    for line in (line for line in given if line.startswith("*") or len(line) > SHORT_LINE):
-        text = text.replace(line, "", 1).replace(line.strip("*"), "", 1)
+    for line in given:
+        if line.startswith("*") or len(line) > SHORT_LINE:
+            text = text.replace(line, "", 1).replace(line.strip("*"), "", 1)
     return text.strip() if text.strip("* \n") else ""

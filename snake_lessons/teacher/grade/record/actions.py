@@ -1,7 +1,7 @@
-"""Adds to the record what was done on a marking page: at the desk, or on an assistant's copy.
+"""Adds to the record what the teacher or an assistant has done on the marking page.
 
-A page only ever adds to its list of actions, and each has a key of its own. So an action that comes
-twice counts once, and an assistant's files can be merged in any order.
+An *action* is a list of changes to cells, or an undo. Each has a unique key, so an action that is
+sent twice counts once, and an assistant's files can be merged in any order.
 """
 
 import json
@@ -31,7 +31,7 @@ from snake_lessons.teacher.sheets import text_of_a_file
 FORMAT = 1  # of the file that a page saves
 SUFFIXES = (".json", ".html")  # the page itself may be sent back, by mistake
 _AMOUNT, _WORDS = r"\d{1,9}(\.\d+)?", "(?s:.*)"
-# For each column that a page may fill, what it may put there.
+# Patterns for the columns that a page may fill, each with the pattern for its values.
 _COLUMNS = {
     "points|days_late": f"({_AMOUNT})?",
     "add_points": f"(-?{_AMOUNT})?",
@@ -41,18 +41,21 @@ _COLUMNS_OF_A_RUBRIC = {
     WORTH: f"-?{_AMOUNT}",
     f"{TEXT}|{REMOVED}|{COUNTS_DOWN}": _WORDS,
 }
-_TICKS = rf"({_AMOUNT}( \w+)+)?"
+_TICKS = rf"({_AMOUNT}( \w+)+)?"  # such as "5 a1 b2": the starting points, and the items' ids
 
 
 def step_of(key: str) -> str:
-    """The step that an action is part of: all that one Undo takes back, such as a typed comment."""
+    """Return an action's key without its last word. One Undo takes back a whole such step."""
     return key.rpartition(" ")[0] if key.startswith(AT_THE_DESK) else ""
 
 
 def keys_taken(entries: Sequence[Entry]) -> set[str]:
-    """The keys of the actions that are in the record. An undone merge may be made again."""
+    """Return the keys of the actions in the record.
+
+    An action that somebody else has undone is left out, so that its file can be merged again.
+    """
     undone = undone_among(entries)
-    return {each.key for each in entries if undone.get(each.number, each).marker == each.marker}
+    return {e.key for e in entries if e.number not in undone or undone[e.number].marker == e.marker}
 
 
 def take_actions(database: Database, actions: Any, marker: str = "") -> None:
@@ -64,13 +67,14 @@ def take_actions(database: Database, actions: Any, marker: str = "") -> None:
                 pass
             case {"key": str(key), "changes": [*changes]} if step_of(key):
                 database.enter([_entry_for(change, marker, key) for change in changes])
-            case {"key": str(key), "undoes": [*what]} if step_of(key):
-                database.enter(list(_undoing(database.entries(), what, marker, key)))
+            case {"key": str(key), "undoes": [*targets]} if step_of(key):
+                database.enter(list(_undoing(database.entries(), targets, marker, key)))
             case _:
                 raise ValueError(action)
 
 
 def _entry_for(change: Any, marker: str, key: str) -> Entry:
+    """Turn one change from a page into an entry. Raise ValueError if it is malformed."""
     match change:
         case {
             "row": [str(), str(), str()] as row,
@@ -81,7 +85,7 @@ def _entry_for(change: Any, marker: str, key: str) -> Entry:
             "version": str(version),
             "most": int() | float() as most,
         }:
-            columns = _COLUMNS_OF_A_RUBRIC if row[2] == RUBRIC else _COLUMNS
+            columns = _COLUMNS_OF_A_RUBRIC if Row(*row).lessons == RUBRIC else _COLUMNS
             forms = [form for names, form in columns.items() if re.fullmatch(names, column)]
             ticks_fit = re.fullmatch(_TICKS if column == "points" else "", ticks)
             if forms and re.fullmatch(forms[0], value) and ticks_fit:
@@ -91,16 +95,19 @@ def _entry_for(change: Any, marker: str, key: str) -> Entry:
     raise ValueError(change)
 
 
-def _undoing(entries: Sequence[Entry], what: list[Any], marker: str, key: str) -> Iterator[Entry]:
-    """The entries that undo a step, or numbered entries. An assistant undoes only their own."""
+def _undoing(
+    entries: Sequence[Entry], targets: list[Any], marker: str, key: str
+) -> Iterator[Entry]:
+    """Yield entries that undo these steps or entry numbers. Assistants undo only their own."""
     for entry in entries:
-        is_meant = step_of(entry.key) in filter(None, what) or entry.number in what
+        step = step_of(entry.key)
+        is_meant = (step and step in targets) or entry.number in targets
         if is_meant and marker in ("", entry.marker):
             yield Entry(entry.row, UNDO, str(entry.number), marker, key)
 
 
 def take_saved_actions(database: Database, path: Path) -> None:
-    """Enter the file that an assistant's page has saved. It says itself whose it is."""
+    """Enter the file that an assistant's page has saved. The file holds the assistant's name."""
     text, _ = text_of_a_file(path, "utf-8")
     try:
         match json.loads(text):

@@ -1,4 +1,7 @@
-"""What a results folder is for: its lessons, points, due dates and roster."""
+"""The assignment that a results folder is for: its lessons, points, late rule and roster.
+
+An assignment is *settled* once it is certain which lessons count. Until then, there is no upload.
+"""
 
 import json
 import os
@@ -17,32 +20,33 @@ from snake_lessons.teacher.grade.intake.attempts import File, works_begun
 from snake_lessons.teacher.terminal import ask, tell
 
 RUN_NAME, RUN_FORMAT = "run.json", 1
+MOST_UNKNOWN_HANDOUTS = 5  # listed in the question about which lessons count
 
 
 class Assignment(NamedTuple):
     """An assignment as marks.db holds it. What a command line leaves out is taken from here."""
 
-    lessons: Sequence[str] = ()  # those that the totals are for. With none, all that were begun
+    lessons: Sequence[str] = ()  # the lessons that count. If empty, all that anybody has begun
     is_settled: bool = False  # whether the totals may be uploaded
-    named: Sequence[str] = ()  # the teacher's answer, to which lessons count
-    listed: Sequence[str] = ()  # what course.toml said to that, at the time
+    named: Sequence[str] = ()  # the lessons that the teacher has said should count
+    listed: Sequence[str] = ()  # the lessons that course.toml listed at that time
     points: Mapping[str, Mapping[str, float]] = {}  # by lesson and exercise
-    questions: Mapping[str, Any] = {}  # the title of each written one, as words_as_data has it
+    questions: Mapping[str, Any] = {}  # each written question's title, from words_as_data
     rubrics: Mapping[str, Mapping[str, float]] = {}  # by question, the points of each item
-    earlier_rubrics: Mapping[str, Mapping[str, float]] = {}  # with all that a notebook ever had
+    earlier_rubrics: Mapping[str, Mapping[str, float]] = {}  # the same, with items since removed
     private: Sequence[str] = ()  # the teacher's own exercises
-    shows_private_code: bool = False  # on the projector
-    late: Any = None  # the fields of the rule
+    shows_private_code: bool = False  # whether the slides may show answers to those exercises
+    late: Any = None  # the fields of a late.Rule
     course: str = ""  # the path of course.toml, from the results folder
-    roster: Any = None  # its file's name, its header and its rows
+    roster: Any = None  # the roster's path, header and rows
     roster_checksum: str = ""
-    on_the_roster: Sequence[str] = ()  # the hand-ins that there were when it was given
-    column: str | None = None  # in a Canvas roster
-    paths: Sequence[str] = ()  # of the work, from the results folder
+    on_the_roster: Sequence[str] = ()  # each File.hand_in of the run that was given the roster
+    column: str | None = None  # the title of the Canvas column that takes the marks
+    paths: Sequence[str] = ()  # the paths of the submissions, from the results folder
     seed: int = 1
-    kit: str = ""
-    protection: str = ""
-    language: str = ""  # that the teacher was spoken to in
+    kit: str = ""  # the checksum of the version of this package that did the grading
+    protection: str = ""  # a sentence about the sandbox
+    language: str = ""  # the teacher's language
 
 
 def run_facts(assignment: Assignment) -> bytes:
@@ -55,7 +59,7 @@ def run_facts(assignment: Assignment) -> bytes:
 
 
 def settings_for(out: Path, given: Path | None, last: Assignment) -> Path | None:
-    """The course.toml that was given, or else the folder's own, or else the one that is here."""
+    """Choose a course.toml: the one given, the last run's, or the one in the current folder."""
     remembered = (out / last.course).resolve()
     if not given and last.course and remembered.is_file():
         return remembered
@@ -65,13 +69,16 @@ def settings_for(out: Path, given: Path | None, last: Assignment) -> Path | None
 
 
 def path_from(out: Path, path: Path) -> str:
-    """A path from the results folder, so that the two can move together."""
+    """Make a path relative to the results folder, so that the two can be moved together."""
     path = path.resolve()
     return Path(os.path.relpath(path, out) if path.drive == out.drive else path).as_posix()
 
 
 def lessons_named(course: Course, flags: Sequence[str], last: Assignment) -> Sequence[str]:
-    """The lessons that the teacher has named, unless course.toml has since moved on to others."""
+    """Return the lessons that the teacher has named: by flags, in the last run, or in course.toml.
+
+    If course.toml and the last run now disagree, return none, so that the teacher is asked.
+    """
     if flags:
         return course.with_lessons(flags).chosen
     if last.named and course.graded and list(course.graded) not in (last.listed, last.named):
@@ -86,29 +93,31 @@ def unknown_handouts(files: Sequence[File]) -> list[File]:
 def settle(
     course: Course, named: Sequence[str], files: Sequence[File], last: Assignment
 ) -> Assignment:
-    """Decides which lessons count. Where the work allows two answers, only the teacher can."""
-    takers = Counter(sorted(work.lesson for work in works_begun(files)))
+    """Decide which lessons count. If the submissions leave that open, ask the teacher."""
+    students_by_lesson = Counter(sorted(work.lesson for work in works_begun(files)))
     if not (named or last.named or unknown_handouts(files)):
-        own = set(course.private)
-        is_a_quiz = len(own) == 1 and own.isdisjoint(course.catalogue.base.lessons)
-        if is_a_quiz and {*course.chosen, *last.lessons} <= own <= set(takers):
-            named = list(own)  # a course that is one quiz, in a folder that is for nothing else
-        elif len(takers) <= 1:
-            return last._replace(lessons=list(takers), is_settled=True)
-    if named := list(named or _ask_which(course, takers, files)):
+        private = set(course.private)
+        is_a_quiz = len(private) == 1 and private.isdisjoint(course.catalogue.base.lessons)
+        if is_a_quiz and {*course.chosen, *last.lessons} <= private <= set(students_by_lesson):
+            named = list(private)  # a course that is one quiz, in a folder that is for nothing else
+        elif len(students_by_lesson) <= 1:
+            return last._replace(lessons=list(students_by_lesson), is_settled=True)
+    if named := list(named or _ask_which(course, students_by_lesson, files)):
         return last._replace(lessons=named, is_settled=True, named=named, listed=course.graded)
     so_far = [lesson for lesson in last.lessons if lesson in course.catalogue.lessons]
     return last._replace(lessons=so_far, is_settled=False)
 
 
-def _ask_which(course: Course, takers: Counter[str], files: Sequence[File]) -> Sequence[str]:
-    known = [Message("lesson_takers", lesson=name, count=count) for name, count in takers.items()]
-    lines = [*known, *sorted({file.reason for file in unknown_handouts(files)})[:5]]
+def _ask_which(course: Course, counts: Counter[str], files: Sequence[File]) -> Sequence[str]:
+    known = [Message("lesson_takers", lesson=name, count=count) for name, count in counts.items()]
+    unknown = sorted({file.reason for file in unknown_handouts(files)})
+    lines = [*known, *unknown[:MOST_UNKNOWN_HANDOUTS]]
     question = Message("which_lessons", lessons="\n".join(f"  {line}" for line in lines))
     while answer := ask(question):
-        names = [answer] if answer in takers else re.findall(r"[^\s,;、]+", answer)
+        names = [answer] if answer in counts else re.findall(r"[^\s,;、]+", answer)
         with suppress(UserError):
-            if {*(chosen := course._replace(chosen=()).with_lessons(names).chosen)} <= {*takers}:
+            chosen = course._replace(chosen=()).with_lessons(names).chosen
+            if all(lesson in counts for lesson in chosen):
                 return chosen
         tell(Message("not_among_the_lessons", answer=answer))
     return ()
@@ -128,7 +137,9 @@ def differences(last: Assignment, now: Assignment) -> Iterator[str]:
         yield Message("paths_left_out", paths=", ".join(sorted({*last.paths} - {*now.paths})))
     before = {name: most for lesson in last.points.values() for name, most in lesson.items()}
     points = {name: most for lesson in now.lessons for name, most in now.points[lesson].items()}
-    for name in (changed := [n for n in points if before.get(n, points[n]) != points[n]])[:1]:
+    changed = [name for name in points if name in before and before[name] != points[name]]
+    if changed:
+        name = changed[0]
         yield Message(
             "other_points", name=name, before=before[name], now=points[name], count=len(changed)
         )

@@ -1,4 +1,8 @@
-"""marks.db: the record of one assignment, from which every sheet and page is written."""
+"""marks.db: the SQLite *record* of one assignment, from which every sheet and page is written.
+
+The table `entries` holds what people have typed. Every other table is a dictionary of JSON values.
+"The record" in docs/architecture.md says what each one holds.
+"""
 
 import json
 import secrets
@@ -26,12 +30,12 @@ from snake_lessons.teacher.grade.running.answers import Marked, marked_from
 FILE_NAME = "marks.db"
 FORMAT = 1
 LONGEST_WAIT = 120  # seconds, for another run to finish writing
-_APPLICATION = int.from_bytes(b"Snak")  # by which SQLite's header says whose file it is
-# Each holds JSON by key. docs/architecture.md says what is in them.
+_APPLICATION = int.from_bytes(b"Snak")  # marks the file as ours, in SQLite's header
 _TABLES = (
-    *("assignment", "names", "files", "hand_ins", "verdicts"),
-    *("mistakes", "sheet_rows", "published", "cache"),
-)
+    "assignment", "names", "files", "hand_ins", "verdicts",
+    "mistakes", "sheet_rows", "published", "cache",
+)  # fmt: skip
+# The columns of `entries`, in the order of Entry's fields.
 _ENTRY = 'student, exercise, lessons, "column", value, marker, key, seen, version, most, encoding'
 _SCHEMA = f"""
     PRAGMA application_id = {_APPLICATION};
@@ -41,15 +45,16 @@ _SCHEMA = f"""
     {"".join(f"CREATE TABLE {name} (key TEXT PRIMARY KEY, value TEXT);" for name in _TABLES)}
     COMMIT;
 """
-_REFUSALS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
+_WRITE_ERRORS = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
 Graded = tuple[list[File], dict[int, Marked]]  # the verdicts are by the index of their file
 
 
 class Database:
-    """An open marks.db. Nothing that is written through it lasts, until `commit`."""
+    """An open marks.db. Nothing that is written is saved until `commit` is called."""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
-        self._connection, self.commit = connection, connection.commit
+        self._connection = connection
+        self.commit = connection.commit
 
     def texts(self, table: str) -> dict[str, str]:
         return dict(self._connection.execute(f"SELECT key, value FROM {table} ORDER BY rowid"))
@@ -61,12 +66,13 @@ class Database:
         self.write_texts(table, {key: json.dumps(values[key]) for key in values}, only=only)
 
     def write_texts(self, table: str, texts: Mapping[str, str], *, only: bool = False) -> None:
-        """Adds or replaces these keys. With `only`, all others are removed."""
-        old, each = self.texts(table), self._connection.executemany
+        """Add or replace these keys. With `only`, remove all others."""
+        old = self.texts(table)
         changed = [(key, text) for key, text in texts.items() if old.get(key) != text]
-        each(f"REPLACE INTO {table} VALUES (?, ?)", changed)
+        self._connection.executemany(f"REPLACE INTO {table} VALUES (?, ?)", changed)
         if only:
-            each(f"DELETE FROM {table} WHERE key = ?", [[key] for key in old if key not in texts])
+            gone = [[key] for key in old if key not in texts]
+            self._connection.executemany(f"DELETE FROM {table} WHERE key = ?", gone)
 
     def entries(self) -> list[Entry]:
         """All entries in order, under their students' present names, with ticks added up."""
@@ -87,28 +93,16 @@ class Database:
         ]
 
     def enter(self, entries: Iterable[Entry]) -> None:
-        """The one way to change what was entered: entries are added, and never altered."""
-        values = [
-            (
-                *e.row,
-                e.column,
-                value_to_store(e),
-                e.marker,
-                e.key,
-                e.seen,
-                e.version,
-                e.most,
-                e.encoding,
-            )
-            for e in entries
-        ]
-        places = ", ".join("?" for _ in _ENTRY.split(","))
-        self._connection.executemany(f"INSERT INTO entries ({_ENTRY}) VALUES ({places})", values)
+        """Add entries. None is ever altered or deleted, so the record is also a history."""
+        names = [column.strip('"') for column in _ENTRY.split(", ")]
+        places = ", ".join(f":{name}" for name in names)
+        rows = [e._asdict() | e.row._asdict() | {"value": value_to_store(e)} for e in entries]
+        self._connection.executemany(f"INSERT INTO entries ({_ENTRY}) VALUES ({places})", rows)
 
 
 @contextmanager
 def opened(out: Path, *, create: bool = False) -> Iterator[Database]:
-    """Open a folder's record, locked until the block ends. With none, an empty one in memory."""
+    """Open and lock a folder's record. With none, `create` one or use an empty one in memory."""
     path = out / FILE_NAME
     try:
         if create and not path.exists():
@@ -121,11 +115,11 @@ def opened(out: Path, *, create: bool = False) -> Iterator[Database]:
             connection.execute("BEGIN EXCLUSIVE")
             # The lock must outlast the commit, while the sheets and pages are replaced.
             connection.execute("PRAGMA locking_mode = EXCLUSIVE")
-            _refuse_unless_sound(connection, path)
+            _check_integrity(connection, path)
             yield Database(connection)
     except (sqlite3.DatabaseError, json.JSONDecodeError) as error:
         name = getattr(error, "sqlite_errorname", "")
-        if name.startswith(_REFUSALS):
+        if name.startswith(_WRITE_ERRORS):
             raise UserError(
                 "cannot_write_results", out=out, cause=f"{FILE_NAME} ({error})"
             ) from error
@@ -146,12 +140,13 @@ def _create(path: Path) -> None:
             with closing(sqlite3.connect(scratch)) as connection:
                 connection.executescript(_SCHEMA)
             with suppress(FileExistsError):  # another run came first
-                path.exists() or scratch.rename(path)
+                if not path.exists():
+                    scratch.rename(path)
         finally:
             scratch.unlink(missing_ok=True)
 
 
-def _refuse_unless_sound(connection: sqlite3.Connection, path: Path) -> None:
+def _check_integrity(connection: sqlite3.Connection, path: Path) -> None:
     def pragma(name: str) -> Any:
         return connection.execute(f"PRAGMA {name}").fetchone()[0]
 
@@ -164,33 +159,37 @@ def _refuse_unless_sound(connection: sqlite3.Connection, path: Path) -> None:
 
 
 def keep_names(database: Database, files: Sequence[File]) -> None:
-    """Records whom each earlier name stands for. A name may change, but its id does not."""
+    """Record each student's present name under all their earlier ones, so that entries follow.
+
+    If "Ann Lee (41)" becomes "Ann Ng (41)", the id shows that she is the same student.
+    """
     present = {str(file.student): file.student for file in files if file.fate != "ignored"}
     names = database.read("names")
     earlier = {*names, *(name for student in present.values() for name in student.other_names)}
     moved: dict[str, str] = {}
     for name in earlier - present.keys():
-        heirs = [
+        candidates = [
             now
-            for now, s in present.items()
-            if name in s.other_names or (s.id and name.endswith(f"({s.id})"))
+            for now, student in present.items()
+            if name in student.other_names or (student.id and name.endswith(f"({student.id})"))
         ]
-        moved |= {name: heirs[0]} if len(heirs) == 1 else {}
+        if len(candidates) == 1:
+            moved[name] = candidates[0]
     names = {name: moved.get(now, now) for name, now in names.items()}
     database.write("names", names | moved | {name: name for name in present})
 
 
 def keep_files(database: Database, files: Sequence[File], verdicts: Mapping[int, str]) -> None:
-    """Record a run's files, with the keys of their `verdicts`. A hand-in outlasts its file."""
-    known, new, rows = database.texts("hand_ins"), {}, {}
+    """Replace the list of files, with their `verdicts`' keys. Earlier runs' work is kept."""
+    known = database.texts("hand_ins")
+    new, rows = {}, {}
     for index, file in enumerate(files):
-        row, key = file_as_data(file), file.work and digest(str(file.student), file.work)
-        if file.work and key and key not in known:
-            new[key] = {
-                "file": row,
-                "first_seen": str(datetime.now()),
-                "work": file.work.with_files({}),
-            }
+        row, key = file_as_data(file), None
+        if file.work:
+            key = digest(str(file.student), file.work)
+            if key not in known:
+                work = file.work.with_files({})
+                new[key] = {"file": row, "first_seen": str(datetime.now()), "work": work}
         rows[str(index)] = [row, key, verdicts.get(index)]
     database.write("hand_ins", new)
     database.write("files", rows, only=True)
@@ -206,13 +205,15 @@ def answers_in(database: Database) -> Iterator[str]:
 
 
 def files_in(database: Database) -> Graded:
+    """Read back the last run's files, and the verdicts on those that were graded."""
     rows, hand_ins, verdicts = map(database.read, ("files", "hand_ins", "verdicts"))
     files, marked = [], dict[int, Marked]()
     for index in range(len(rows)):
         row, hand_in, verdict = rows[str(index)]
         files.append(file_from(row, hand_in and Work(*hand_ins[hand_in]["work"])))
         try:
-            marked |= {index: marked_from(verdicts[verdict])} if verdict else {}
+            if verdict:
+                marked[index] = marked_from(verdicts[verdict])
         except KeyError as error:  # a field or a sentence that only another version has
             raise UserError("checked_by_another_version") from error
     return files, marked

@@ -1,4 +1,9 @@
-"""Finds what the teacher, or another marker, has changed in a sheet, and adds it to the record."""
+"""Finds what has been typed in review.csv and mistakes.csv, and adds it to the record as entries.
+
+Each row bears a *key*, under which the record holds what the row said when it was written. An
+*edit* is a difference from that, unless a spreadsheet program could have made it while saving. A
+*marker* is an assistant whose copy of a sheet is merged, and is known by the file's name.
+"""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -27,18 +32,22 @@ from snake_lessons.teacher.sheets import content_of, number_in, number_text, pla
 
 ROUNDING = 0.0051  # a spreadsheet saves a number as it shows it, often to two places
 EXACT_DIGITS = 15  # Excel rounds a longer number
-_KEY = re.compile(r"v(?P<format>\d+)-(?P<version>\w*)")
-_ODD = {"points": "entry_not_a_number", "add_points": "odd_add_points", "days_late": "odd_days"}
+_KEY = re.compile(r"v(?P<format>\d+)-(?P<version>\w*)")  # such as v3-VERSION-CHECKSUM
+_ERROR_BY_COLUMN = {
+    "points": "entry_not_a_number",
+    "add_points": "odd_add_points",
+    "days_late": "odd_days",
+}
 FOR_TYPING_IN = (review_form.REVIEW_NAME, review_form.MISTAKES_NAME)
-_OUR_OTHERS = (
+_OTHER_RESULT_FILES = (
     *(FILE_NAME, review_form.BACKUP_NAME),
     *("scores.csv", "gradebook.csv", "files.csv", "similar.csv", "upload.csv"),
 )
-_KINDS_OF_SHEET = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".numbers", ".db")
+_SHEET_SUFFIXES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".numbers", ".db")
 
 
-class Returned(NamedTuple):
-    """A sheet, as it came back."""
+class EditedSheet(NamedTuple):
+    """The cells of a sheet that were edited, and those that were not."""
 
     layout: Layout
     edits: dict[tuple[Row, str], Entry]  # by row and column
@@ -49,19 +58,21 @@ class SheetReader:
     """Finds what was typed in a sheet, by comparing it with the rows that the record holds."""
 
     def __init__(self, database: Database, encoding: str | None) -> None:
-        self._encoding, self._names = encoding, database.read("names")
-        self._written, self._published = database.read("sheet_rows"), database.read("published")
+        self._encoding = encoding
+        self._names = database.read("names")
+        self._written = database.read("sheet_rows")
+        self._published = database.read("published")
         self._lessons = " + ".join(database.read("assignment").get("lessons", []))
-        self.last = {each.row: each for each in map(self._stored, self._published.get("keys", []))}
+        last_written = map(self._stored, self._published.get("keys", []))
+        self.last = {written.row: written for written in last_written}
 
-    def read(self, path: Path, marker: str = "") -> Returned:
+    def read(self, path: Path, marker: str = "") -> EditedSheet:
         layout, lines = read_review(path, self._encoding)
-        sheet = Returned(layout, {}, {})
+        sheet = EditedSheet(layout, {}, {})
         for place, line in lines:
             key, written = self._as_written(line, place, marker)
-            row = written.row._replace(
-                student=self._names.get(written.row.student, written.row.student)
-            )
+            present_name = self._names.get(written.row.student, written.row.student)
+            row = written.row._replace(student=present_name)
             for column, value in _cells_of(line, written, place, layout.encoding):
                 if value is None:
                     sheet.untouched[row, column] = written
@@ -89,8 +100,11 @@ class SheetReader:
         else:
             return self._by_name(line, place, marker, key["version"] if key else None)
         student, exercise, _ = written.row
-        is_anothers = line["student"] in self._names or not _may_become(student, line["student"])
-        if line["exercise"] != exercise or (line["student"] != student and is_anothers):
+        # The key may be beside another student's name, as when only some columns were sorted.
+        is_anothers = line["student"] != student and (
+            line["student"] in self._names or not _could_be_mangled(student, line["student"])
+        )
+        if line["exercise"] != exercise or is_anothers:
             is_typed_in = any(line.get(column) for column in MARKS) or written.cells
             if is_typed_in or _is_typed_over(line, "automatic", written.automatic):
                 raise UserError("key_is_anothers", place=place, student=line["student"])
@@ -100,7 +114,11 @@ class SheetReader:
     def _by_name(
         self, line: Line, place: str, marker: str, version: str | None
     ) -> tuple[str, SheetRow]:
-        """Find a row without a key of ours. One with another folder's `version` starts blank."""
+        """Find a row by its student and exercise. `version` is None if the row has no key at all.
+
+        The teacher's row with no key is compared with the one last written. Any other is compared
+        with a blank row, so that all that it holds counts as typed.
+        """
         lessons = (line.get("lesson") or self._lessons) if line["exercise"] == TOTAL else ""
         row = Row(self._names.get(line["student"], line["student"]), line["exercise"], lessons)
         last = self.last.get(row, SheetRow(row))
@@ -117,7 +135,7 @@ class SheetReader:
 def _cells_of(
     line: Line, written: SheetRow, place: str, encoding: str
 ) -> Iterator[tuple[str, str | None]]:
-    """Each column that is for typing in, with what was typed there. None if it is untouched."""
+    """Yield each column that is for typing in, with its new value, or None if it is untouched."""
     cells = {column: value for column, value in line.items() if column not in GIVEN}
     most = number_text(written.most) if written.most and written.most > 0 else None
     if _is_typed_over(line, "max_points", most):
@@ -126,16 +144,18 @@ def _cells_of(
         if cells["points"] and plain_cell(cells["points"]) != plain_cell(line["automatic"]):
             raise UserError("two_points", place=place, automatic=written.automatic or "-")
         cells["points"] = line["automatic"]
-    # To clear our warning is to say that the entry holds for the work as it is now.
-    is_confirmed = written.version and written.warning not in cells.get("flag", written.warning)
+    # By deleting the grader's warning, a marker confirms the row's entries for the present work.
+    is_confirmed = written.version and "flag" in cells and written.warning not in cells["flag"]
     if "flag" in cells:
         cells["flag"] = cells["flag"].replace(written.warning, "").strip()
     for column, value in cells.items():
         before = written.cells.get(column, "")
         if value != before and plain_cell(value) != plain_cell(_as_saved(before, encoding)):
             yield column, value
+        elif before and is_confirmed and column in MARKS:
+            yield column, before
         else:
-            yield column, before if before and is_confirmed and column in MARKS else None
+            yield column, None
 
 
 def _as_saved(text: str, encoding: str) -> str:
@@ -144,6 +164,7 @@ def _as_saved(text: str, encoding: str) -> str:
 
 
 def _is_typed_over(line: Line, column: str, written: str | None) -> bool:
+    """Say whether a person, and not the spreadsheet, has changed a number that the grader wrote."""
     if written is None or line.get(column, "") in ("", written):
         return False
     now, before = number_in(line[column]), number_in(written)
@@ -156,47 +177,46 @@ def _refuse_an_odd_number(entry: Entry, place: str) -> None:
     if entry.value and entry.column in NUMBERS:
         number = number_in(entry.value)
         if number is None or (number < 0 and entry.column != "add_points"):
-            raise UserError(_ODD[entry.column], place=place, points=entry.value)
+            raise UserError(_ERROR_BY_COLUMN[entry.column], place=place, points=entry.value)
         if entry.row.student.startswith(MISTAKE) and entry.column != "points":
             raise UserError("not_for_a_mistake", place=place, column=entry.column)
 
 
-def _may_become(name: str, cell: str) -> bool:
-    """Whether a spreadsheet could have made that of a name: 7 of 007, or ?? of 吴波."""
+def _could_be_mangled(name: str, cell: str) -> bool:
+    """Say whether a spreadsheet could have made `cell` out of `name`: 7 of 007, or ?? of 吴波."""
     if re.fullmatch(r"[\d.,:/E+-]+", name, re.IGNORECASE):  # a number or a date, to Excel
-        is_whole = name.isdecimal() and cell.isdecimal()
-        return (
-            int(name) == int(cell) or len(name) > EXACT_DIGITS
-            if is_whole
-            else bool(re.search(r"\d", cell))
-        )
-    pattern = ".+".join(map(re.escape, re.split("[^ -~]+", name)))
+        if name.isdecimal() and cell.isdecimal():
+            return int(name) == int(cell) or len(name) > EXACT_DIGITS
+        return bool(re.search(r"\d", cell))
+    ascii_parts = re.split("[^ -~]+", name)  # the other letters may have become anything
+    pattern = ".+".join(map(re.escape, ascii_parts))
     return bool(re.fullmatch(pattern, cell, re.IGNORECASE))
 
 
 class Taken(NamedTuple):
-    """What came of reading a folder's sheets."""
+    """The result of reading a folder's sheets."""
 
     contents: dict[str, bytes | None]  # of review.csv and mistakes.csv, as they were read
     layouts: dict[str, review_form.Layout]
-    told: dict[str, list[str]]  # by the kind of sentence, what it names
-    news: list[str]
+    told: dict[str, list[str]]  # for the summary: by the kind of sentence, the names to list in it
+    news: list[str]  # whole sentences for the summary
 
 
 def take_sheets(
     database: Database, out: Path, merge: Sequence[Path], encoding: str | None
 ) -> Taken:
-    """Reads the folder's own two sheets, and those that are named. Others are pointed out."""
+    """Enter the edits in the folder's two sheets, and in the markers' files that are in `merge`."""
     merge = list(dict.fromkeys(path.resolve() for path in merge))
     sheets = [path for path in merge if path.suffix.lower() not in SUFFIXES]
-    if twins := [path for path in sheets if sum(each.name == path.name for each in sheets) > 1]:
-        raise UserError("markers_of_one_name", name=twins[0].name)
+    if same_name := [path for path in sheets if sum(each.name == path.name for each in sheets) > 1]:
+        raise UserError("markers_of_one_name", name=same_name[0].name)
     reader = SheetReader(database, encoding)
     contents = {name: content_of(out / name) for name in FOR_TYPING_IN}
     own = {name: reader.read(out / name) for name in contents if contents[name] is not None}
     news = [line for sheet in own.values() for line in sheet.layout.news]
+    put_back = _take_teachers_sheets(database, reader, list(own.values()))
     told = {
-        "entries_put_back": list(map(str, _take_own(database, reader, list(own.values())))),
+        "entries_put_back": list(map(str, put_back)),
         "entries_read_again": list(_read_again(database, encoding)) if encoding else [],
         "sheets_merged": [path.name for path in merge],
         "entries_withdrawn": [],
@@ -205,7 +225,7 @@ def take_sheets(
         about_the_file, withdrawn = take_a_file(database, reader, path)
         news += about_the_file
         told["entries_withdrawn"] += withdrawn
-    told["stray_sheets"] = list(_strays(database, out))
+    told["stray_sheets"] = list(_stray_sheets(database, out))
     layouts = {name: own[name].layout if name in own else review_form.Layout() for name in contents}
     return Taken(contents, layouts, told, news)
 
@@ -220,42 +240,45 @@ def is_typed_in(database: Database, out: Path) -> bool:
 
 
 def take_a_file(database: Database, reader: SheetReader, path: Path) -> tuple[list[str], list[str]]:
-    """Merges a marker's file. Gives any news of its form, and the rows that it takes back."""
+    """Merge a marker's file. Return any warnings about its format, and the rows it takes back."""
     if path.suffix.lower() in SUFFIXES:
         take_saved_actions(database, path)
         return [], []
     sheet = reader.read(path, path.name)
-    withdrawn = take_markers(database, sheet, path)
+    withdrawn = take_markers_sheet(database, sheet, path)
     return list(sheet.layout.news), [f"{row} ({path.name})" for row in withdrawn]
 
 
-def _strays(database: Database, out: Path) -> Iterator[str]:
+def _stray_sheets(database: Database, out: Path) -> Iterator[str]:
+    """Name the folder's other spreadsheets, which may hold marks that were never merged."""
     published, roster = database.read("published"), database.read("assignment")["roster"]
-    known = {*published.get("files", {}), *FOR_TYPING_IN, *_OUR_OTHERS}
+    known = {*published.get("files", {}), *FOR_TYPING_IN, *_OTHER_RESULT_FILES}
     for path in sorted(out.glob("[!.~]*")):  # a spreadsheet's lock file starts with one of those
-        if path.suffix.lower() in _KINDS_OF_SHEET and path.name not in known:
+        if path.suffix.lower() in _SHEET_SUFFIXES and path.name not in known:
             is_merged = checksum(content_of(path) or b"") == published.get(f"merged {path.name}")
             if not is_merged and not (roster and path == Path(roster[0])):
                 yield path.name
 
 
-def _edit_of(entry: Entry) -> tuple[str, str, str]:
+def _identity_of(entry: Entry) -> tuple[str, str, str]:
     """A key for an edit, which is the same in every copy of the sheet that it was typed in."""
     return entry.key, entry.column, plain_cell(entry.value or "")
 
 
 def _teachers_edits(database: Database) -> set[tuple[str, str, str]]:
-    return {_edit_of(e) for e in database.entries() if not e.marker and e.value is not None}
+    return {_identity_of(e) for e in database.entries() if not e.marker and e.value is not None}
 
 
-def _take_own(database: Database, reader: SheetReader, sheets: Sequence[Returned]) -> list[Row]:
-    """Enter the teacher's edits, each only once. Gives the rows where the sheet was an old copy."""
+def _take_teachers_sheets(
+    database: Database, reader: SheetReader, sheets: Sequence[EditedSheet]
+) -> list[Row]:
+    """Enter the teacher's edits, each only once. Return the rows whose entries the sheets lack."""
     taken = _teachers_edits(database)
     shown: dict[tuple[Row, str], str] = {}
     for sheet in sheets:
-        database.enter(edit for edit in sheet.edits.values() if _edit_of(edit) not in taken)
-        shown |= {place: row.cells.get(place[1], "") for place, row in sheet.untouched.items()}
-        shown |= {place: entry.value or "" for place, entry in sheet.edits.items()}
+        database.enter(edit for edit in sheet.edits.values() if _identity_of(edit) not in taken)
+        shown |= {cell: row.cells.get(cell[1], "") for cell, row in sheet.untouched.items()}
+        shown |= {cell: entry.value or "" for cell, entry in sheet.edits.items()}
 
     def is_behind(row: Row, column: str, now: str) -> bool:
         """Does the sheet lack an entry? One made at the desk since it was written is no sign."""
@@ -270,28 +293,32 @@ def _take_own(database: Database, reader: SheetReader, sheets: Sequence[Returned
     ]
 
 
-def take_markers(database: Database, sheet: Returned, path: Path) -> list[Row]:
-    """Enter a marker's sheet, in place of an earlier one of its name. Gives the rows taken back."""
-    theirs = {(e.row, e.column): e for e in standing(database.entries()) if e.marker == path.name}
-    teachers, new = _teachers_edits(database), []
-    for place, edit in sheet.edits.items():
-        earlier = theirs.pop(place, None)
+def take_markers_sheet(database: Database, sheet: EditedSheet, path: Path) -> list[Row]:
+    """Enter a marker's sheet in place of any earlier one of that name. Return the rows cleared."""
+    entries = standing(database.entries())
+    from_this_marker = {(e.row, e.column): e for e in entries if e.marker == path.name}
+    teachers_edits = _teachers_edits(database)
+    new = []
+    for cell, edit in sheet.edits.items():
+        earlier = from_this_marker.pop(cell, None)
         if earlier and (earlier.key == edit.key or earlier.number > edit.seen):
             is_new = plain_cell(earlier.value or "") != plain_cell(edit.value or "")
         else:  # the teacher may have typed it, just before the copy was made
-            is_new = _edit_of(edit) not in teachers
-        new += [edit] if is_new else []
-    for place, entry in theirs.items():
-        # What a newer copy already showed is still the marker's, though it is no edit there.
-        seen = sheet.untouched[place].seen if place in sheet.untouched else 0
-        new += [entry._replace(value=None, seen=seen)] if entry.number > seen else []
+            is_new = _identity_of(edit) not in teachers_edits
+        if is_new:
+            new.append(edit)
+    # The marker's other entries are taken back, unless this copy was written with them in it.
+    for cell, entry in from_this_marker.items():
+        seen = sheet.untouched[cell].seen if cell in sheet.untouched else 0
+        if entry.number > seen:
+            new.append(entry._replace(value=None, seen=seen))
     database.enter(new)
     database.write("published", {f"merged {path.name}": checksum(path.read_bytes())})
     return [entry.row for entry in new if not entry.value]
 
 
 def _read_again(database: Database, encoding: str) -> Iterator[str]:
-    """Corrects the teacher's words that were read in another encoding, and gives them."""
+    """Correct the teacher's texts that were decoded in the wrong encoding, and yield each one."""
     rows = in_force(database.entries()).values()
     for entry in (entry for typed in rows for cell in typed.entries.values() for entry in cell):
         if entry.value and entry.encoding and not entry.marker and entry.column not in NUMBERS:

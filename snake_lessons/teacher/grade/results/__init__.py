@@ -1,5 +1,8 @@
 """Turns verdicts and entries into points for each exercise, and a total for each student.
 
+A *verdict* is the grader's judgement of an answer, and an *entry* is what a person has typed. A
+*doubt* is a reason to give a student no total yet. A *flag* is a warning that changes no mark.
+
 totals     works out a whole class's marks, less any `late` penalty, and groups its mistakes
 publisher  writes every result: `tables`, `feedback`, `projector`, `alike` and `upload`
 register   finds students on the `roster`
@@ -24,14 +27,15 @@ from snake_lessons.teacher.grade.record import LINE, TOTAL, Item, Row, Typed
 from snake_lessons.teacher.grade.running import Setup
 from snake_lessons.teacher.grade.running.answers import Marked, mark_all
 
-Points = Mapping[str, Mapping[str, float]]  # the most, by lesson and exercise
+Points = Mapping[str, Mapping[str, float]]  # the maximum, by lesson and exercise
 
-_INTERNALS = (
-    *("import gc\n", "import gc,", "import ctypes", "sys.modules"),
-    *("_getframe", "currentframe", "inspect.stack", "f_back"),
-    *("__globals__", "__closure__", "__builtins__", "__self__"),
-    *(f"snake_lessons.{part}" for part in ("course", "engine", "notebook", "teacher")),
-)
+_SIGNS_OF_TAMPERING = (
+    "import gc\n", "import gc,", "import ctypes", "sys.modules",
+    "_getframe", "currentframe", "inspect.stack", "f_back",
+    "__globals__", "__closure__", "__builtins__", "__self__",
+    "snake_lessons.course", "snake_lessons.engine", "snake_lessons.notebook",
+    "snake_lessons.teacher",
+)  # fmt: skip
 
 
 class LineComment(NamedTuple):
@@ -42,17 +46,21 @@ class LineComment(NamedTuple):
 
 @dataclass
 class Score:
-    """One answer, or a total. What is typed for it outranks its mistake's credit, and the check."""
+    """The mark for one answer, or for a student's total.
+
+    Points that were typed for it come first, then any typed for everybody who made the same
+    mistake (`credit`), and then the grader's own (`checked`).
+    """
 
     row: Row
     lesson: str
     exercise: str
     max_points: float
-    checked: float | None = None  # the grader's own result
+    checked: float | None = None  # None if a person must mark it
     automatic_status: str = ""
     message: str = ""
     file: str = ""
-    answer: str = ""
+    answer: str = ""  # its text. In code, a form feed separates the cells
     version: str = ""  # a digest of the answer
     hand_in: str = ""  # a digest of its notebook
     verdict: Verdict | None = None  # None for a written answer, and for a total
@@ -85,15 +93,17 @@ class Score:
 
     @property
     def is_outgrown(self) -> bool:
+        """Whether the maximum has changed since the points were typed."""
         return self.typed.is_out_of_another(self.max_points)
 
     @property
     def automatic(self) -> float | None:
+        """The points that the answer gets if nothing is typed in its own row."""
         return self.credit.number("points", self.checked)
 
     @property
     def entered(self) -> float | None:
-        """The instructor's points, if any. Added points follow the check through a regrade."""
+        """The points that a person has given, or None. Any add_points go on top of the rest."""
         if self.is_total:
             return None if self.is_outgrown or self.is_disputed else self.typed.number("points")
         points = self.typed.number("points", self.automatic)
@@ -104,11 +114,12 @@ class Score:
     @property
     def added(self) -> float:
         """The points that are added to a total. On any other row they are in `entered`."""
-        return (self.is_total and self.typed.number("add_points")) or 0
+        return (self.typed.number("add_points") or 0) if self.is_total else 0
 
     @property
     def points(self) -> float | None:
-        points = self.checked if (entered := self.entered) is None else entered
+        entered = self.entered
+        points = self.checked if entered is None else entered
         return None if points is None else max(0, points + self.added)
 
     @property
@@ -119,16 +130,19 @@ class Score:
     @property
     def items(self) -> Sequence[Item]:
         """The rubric's items from which its points come."""
-        entry = (self.typed if self.typed.text("points") else self.credit).ticked
-        return entry.items if entry else ()
+        typed = self.typed if self.typed.text("points") else self.credit
+        return typed.ticked.items if typed.ticked else ()
 
     @property
     def line_comments(self) -> list[LineComment]:
-        lines = self.shown_answer.replace("\f", "\n").split("\n") if self.typed.entries else []
+        columns = [column for column in self.typed.entries if column.startswith(LINE)]
+        if not columns:
+            return []
+        lines = self.shown_answer.replace("\f", "\n").split("\n")
         comments = []
-        for column in (column for column in self.typed.entries if column.startswith(LINE)):
+        for column in columns:
             place, _, code = column.removeprefix(LINE).partition(" ")
-            is_there = lines[int(place) : int(place) + 1] == [code]
+            is_there = int(place) < len(lines) and lines[int(place)] == code
             if text := self.typed.text(column):
                 comments.append(LineComment(int(place) if is_there else None, code, text))
         return comments
@@ -147,10 +161,10 @@ class Score:
 
     @property
     def about_earlier_work(self) -> str:
-        if {"points", "add_points"} & {*(columns := self.for_other_work)}:
-            return Message(
-                "both_for_earlier_work" if "comment" in columns else "mark_for_earlier_work"
-            )
+        columns = self.for_other_work
+        if "points" in columns or "add_points" in columns:
+            kind = "both_for_earlier_work" if "comment" in columns else "mark_for_earlier_work"
+            return Message(kind)
         return Message("comment_for_earlier_work") if "comment" in columns else ""
 
     @property
@@ -163,7 +177,7 @@ class Score:
 
     @property
     def outcome(self) -> str:
-        """The status as pages show it, where some of the points are no failure."""
+        """The status as pages show it: "partial" if a marker gave only some of the points."""
         return "partial" if self.status == "failed" and self.entered else self.status
 
     @property
@@ -184,7 +198,7 @@ class Record:
     student: Student
     files: list[File]
     scores: list[Score]
-    troubles: dict[str, list[str]]  # by lesson
+    troubles: dict[str, list[str]]  # by lesson, messages about code that did not run
     counted: Sequence[str]  # the lessons of the total
     total: Score
     doubts: list[str] = field(default_factory=list)  # why no total can be worked out
@@ -212,7 +226,8 @@ class Record:
         points = {lesson: self.points_in(lesson) for lesson in self.counted}
         missing = [lesson for lesson in points if points[lesson] is None]
         may_be_unreadable = missing and any(file.fate == "unreadable" for file in self.files)
-        if len(missing) < len(points) and not (may_be_unreadable or self.waiting or self.doubts):
+        has_any_lesson = len(missing) < len(points)
+        if has_any_lesson and not (may_be_unreadable or self.waiting or self.doubts):
             earned = sum(each or 0 for each in points.values())
             self.total.checked = earned - sum(cost for _, cost in self.penalties)
         if missing:
@@ -234,8 +249,9 @@ class Record:
         for file in self.files:
             # A stray file matters only if it might be the lesson that is missing.
             is_stray = file.fate == "not_a_lesson"
-            if file.fate in ("graded", "unreadable") or (is_stray and lacks_something):
-                notes.append(file.reason and f"{file.name}: {file.reason}")
+            matters = file.fate in ("graded", "unreadable") or (is_stray and lacks_something)
+            if matters and file.reason:
+                notes.append(f"{file.name}: {file.reason}")
             if file.fate == "graded" and file.owner.late:
                 notes.append(Message("late", file=file.name))
         for score in [*self.scores, self.total]:
@@ -262,7 +278,7 @@ def points_of(course: Course) -> Points:
 
 
 def assess_files(files: Sequence[File], setup: Setup) -> list[Record]:
-    """Checks the files now, and keeps nothing. It is for a student's own, which nobody marks."""
+    """Mark the files without a results folder, as Hand in and Gradescope do."""
     works = {i: file.work for i, file in enumerate(files) if file.work and file.fate == "graded"}
     marked = dict(zip(works, mark_all(list(works.values()), setup), strict=True))
     records = records_of(files, marked, points_of(setup.course), setup.course.chosen)
@@ -274,13 +290,14 @@ def assess_files(files: Sequence[File], setup: Setup) -> list[Record]:
 def records_of(
     files: Sequence[File], marked: Mapping[int, Marked], points: Points, lessons: Sequence[str]
 ) -> list[Record]:
-    """Each student's points from the check. `files` are in order of student."""
+    """Make each student's record from the verdicts. `files` must be sorted by student."""
     counted = lessons or sorted({work.lesson for work in works_begun(files)})
-    title, most = " + ".join(counted), sum(sum(points[lesson].values()) for lesson in counted)
+    title = " + ".join(counted)
+    most = sum(sum(points[lesson].values()) for lesson in counted)
     records = []
     for student, group in groupby(enumerate(files), lambda each: each[1].student):
         total = Score(Row(str(student).strip(), TOTAL, title), title, TOTAL, most)
-        record = Record(student, [], [], {}, counted, total)
+        record = Record(student, files=[], scores=[], troubles={}, counted=counted, total=total)
         for index, file in group:
             record.files.append(file)
             if file.work and index in marked:
@@ -298,47 +315,61 @@ def records_of(
 
 
 def version_of(*answers: str) -> str:
+    """Return a checksum of these answers that ignores their spacing."""
     return digest(*(" ".join(answer.split()) for answer in answers))
 
 
 def _suspicions(file: File, work: Work) -> list[str]:
     """A flag for code that reaches into the kit or into Python. It changes no mark."""
     code = "".join(f"{source}\n" for _, source in work.code)
-    signs = [sign.strip("\n,") for sign in _INTERNALS if sign in code]
-    return [Message("reaches_inside", file=file.name, sign=sign) for sign in signs[:1]]
+    for sign in _SIGNS_OF_TAMPERING:
+        if sign in code:
+            return [Message("reaches_inside", file=file.name, sign=sign.strip("\n,"))]
+    return []
 
 
 def _scores(file: File, work: Work, marked: Marked, points: Mapping[str, float]) -> Iterator[Score]:
+    """Yield a score for each exercise and written question of one notebook."""
     hand_in = file.version
     for name, most in points.items():
         # An exercise that is called total must not pass for the total.
         row = Row(str(file.student).strip(), f"{name}()" if name == TOTAL else name)
-        score = Score(row, work.lesson, name, most, 0, "not_attempted", file=file.name)
-        if answer := marked.answers.get(name):
-            verdict = answer.verdict
-            score.verdict, score.answer, score.is_hidden = verdict, answer.code, answer.is_hidden
-            if len(answer.cells) > 1:
-                cells = ", ".join(map(str, answer.cells))
-                score.flags.append(Message("defined_twice", name=name, cells=cells))
-            score.automatic_status = verdict.status
-            score.message = _one_line(verdict)
-            if verdict.status == "needs_review":
-                score.checked = None
-            elif verdict.status == "passed":
-                score.checked = most
-                for other in filter(marked.answers.__contains__, answer.helpers):
-                    if marked.answers[other].verdict.status != "passed":
-                        score.message = Joined(score.message, Message("counted_there", name=other))
+        score = Score(row, work.lesson, name, most, file=file.name, hand_in=hand_in)
+        if name in marked.answers:
+            _fill_in_verdict(score, marked)
         elif text := work.written[name]:
-            score.answer, score.is_code = text, name in work.in_code
+            score.answer = text
+            score.is_code = name in work.in_code
             score.pictures = work.pictures.get(name, ())
-            score.checked, score.automatic_status = None, "needs_review"
+            score.automatic_status = "needs_review"
             score.message = Message("written_answer")
         else:
+            score.checked = 0
+            score.automatic_status = "not_attempted"
             score.message = Message("no_written_answer")
         score.message = Joined(score.message, file.reason)
-        score.version, score.hand_in = version_of(score.answer), hand_in
+        score.version = version_of(score.answer)
         yield score
+
+
+def _fill_in_verdict(score: Score, marked: Marked) -> None:
+    """Give a pass all the points, and a failure none. An unchecked answer's stay None."""
+    answer = marked.answers[score.exercise]
+    score.verdict = verdict = answer.verdict
+    score.answer = answer.code
+    score.is_hidden = answer.is_hidden
+    score.automatic_status = verdict.status
+    score.message = _one_line(verdict)
+    if len(answer.cells) > 1:
+        cells = ", ".join(map(str, answer.cells))
+        score.flags.append(Message("defined_twice", name=score.exercise, cells=cells))
+    if verdict.status == "passed":
+        score.checked = score.max_points
+        for helper in answer.helpers:
+            if helper in marked.answers and marked.answers[helper].verdict.status != "passed":
+                score.message = Joined(score.message, Message("counted_there", name=helper))
+    elif verdict.status != "needs_review":
+        score.checked = 0
 
 
 def _one_line(verdict: Verdict) -> str:
@@ -346,8 +377,10 @@ def _one_line(verdict: Verdict) -> str:
     if verdict.call:
         parts.append(Message("the_call_was", call=verdict.call))
     if fault := verdict.fault:
-        for line in fault.lines[-1:]:
+        if fault.lines:
+            line = fault.lines[-1]
             parts.append(Message("at_line", name=line.function, line=line.number, code=line.text))
         parts.append(fault.summary)
     whole = Joined(*parts)
-    return whole if whole == (flat := " ".join(whole.split())) else flat
+    flat = " ".join(whole.split())
+    return whole if whole == flat else flat  # only `whole` can still be translated

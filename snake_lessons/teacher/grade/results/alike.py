@@ -1,6 +1,7 @@
-"""Answers that are the same but for names and comments, and code for tools that compare more.
+"""Finds answers that may be copied: the same but for names and comments, and rare in the class.
 
-Nothing here touches a mark, and no student is shown any of it.
+An answer's *shape* is a checksum of its syntax tree, with its variables numbered in place of their
+names. Nothing here changes a mark, and no student is shown any of it.
 """
 
 import ast
@@ -19,9 +20,10 @@ from snake_lessons.teacher.sheets import sheet_bytes
 
 SHEET, FOLDER = "similar.csv", "code"
 FEWEST_ANSWERS = 4  # among fewer, nothing is rare
-SHORTEST = 30  # nodes of syntax: shorter answers are alike by chance
-RARE_COUNT, RARE_SHARE = 5, 0.05  # a group may be as large as either
-COMMON_ONE_IN = 3  # an answer that more have is never rare, unless they are only a pair
+SHORTEST = 30  # nodes of a syntax tree. Shorter answers are alike by chance
+# An answer is rare if at most 5 students, or 5% of them, share it. In a small class they must also
+# be at most one in 3, or only a pair.
+RARE_COUNT, RARE_SHARE, COMMON_ONE_IN = 5, 0.05, 3
 
 
 class Alike(NamedTuple):
@@ -44,18 +46,20 @@ def _shapes(answers: dict[str, str]) -> dict[str, str | None]:
 
 
 def _shape(code: str, exercise: str) -> str | None:
-    """A digest of an answer and its helpers that no renaming changes. None if it is short."""
-    found = {name: e for cell in code.split("\f") for name, e in definitions_in(cell).items()}
-    helpers, shape, size = set(found), [], 0
-    waiting = [found.pop(exercise)] if exercise in found else []
-    for definition in waiting:
+    """Return the shape of an answer and the helpers that it uses, or None if they are short."""
+    unvisited = {name: d for cell in code.split("\f") for name, d in definitions_in(cell).items()}
+    functions = set(unvisited)
+    shape, size = [], 0
+    to_visit = [unvisited.pop(exercise)] if exercise in unvisited else []
+    for definition in to_visit:  # the list grows as helpers are met
         parts = list(_parts_of(definition))
-        names = [part.text for part in parts if isinstance(part, _Name)]
-        own = helpers | {part.text for part in parts if isinstance(part, _Name) and part.is_set}
-        numbers = {name: number for number, name in enumerate(dict.fromkeys(names)) if name in own}
+        names = [part for part in parts if isinstance(part, _Name)]
+        renamable = functions | {name.text for name in names if name.is_set}
+        in_order = dict.fromkeys(name.text for name in names)
+        numbers = {text: number for number, text in enumerate(in_order) if text in renamable}
         shape += [numbers.get(p.text, p.text) if isinstance(p, _Name) else p for p in parts]
         size += sum(isinstance(part, type) for part in parts)
-        waiting += [found.pop(name) for name in numbers if name in found]
+        to_visit += [unvisited.pop(name) for name in numbers if name in unvisited]
     return digest(repr(shape)) if size >= SHORTEST else None
 
 
@@ -65,7 +69,7 @@ class _Name(NamedTuple):
 
 
 def _parts_of(node: Any) -> Iterator[Any]:
-    """A tree as one flat run, without docstrings or annotations."""
+    """Flatten a syntax tree into node types, names and values, less docstrings and annotations."""
     if isinstance(node, list):
         for each in node:
             yield from _parts_of(each)
@@ -77,9 +81,8 @@ def _parts_of(node: Any) -> Iterator[Any]:
         for field, value in ast.iter_fields(node):
             if field in ("id", "arg", "name") and value:
                 is_only_read = isinstance(getattr(node, "ctx", None), ast.Load)
-                yield _Name(
-                    value, not is_only_read and not isinstance(node, ast.keyword | ast.alias)
-                )
+                is_foreign = isinstance(node, ast.keyword | ast.alias)  # as in end="" or import x
+                yield _Name(value, is_set=not is_only_read and not is_foreign)
             elif field not in ("annotation", "returns"):
                 yield from _parts_of(value)
 
@@ -113,8 +116,9 @@ def alike_sheet(groups: Sequence[Alike]) -> bytes:
 def code_of(work: Work) -> str:
     """The cells that the student changed or added, as valid Python."""
     cells = []
-    for number, text in (each for each in work.code if each[0] not in work.given):
-        as_comments = "".join(f"# {line}\n" for line in text.replace("\0", "").splitlines())
-        python = as_python(text)[0] if parse_cell(text).body else as_comments
-        cells.append(f"# %% cell {number}\n{python}")
+    for number, text in work.code:
+        if number not in work.given:
+            as_comments = "".join(f"# {line}\n" for line in text.replace("\0", "").splitlines())
+            python = as_python(text)[0] if parse_cell(text).body else as_comments
+            cells.append(f"# %% cell {number}\n{python}")
     return "\n\n".join(cells)

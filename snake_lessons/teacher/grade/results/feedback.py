@@ -1,4 +1,8 @@
-"""The class report, each student's page, and feedback.zip, by which a platform returns those."""
+"""Makes the class report, a feedback page for each student, and feedback.zip.
+
+Canvas and Moodle hand out the pages in that zip, if each is named as the platform names a student's
+files. intake/platforms.py describes those names.
+"""
 
 import io
 import json
@@ -30,7 +34,8 @@ FEEDBACK_FOLDER = "feedback"
 SYMBOLS = {"passed": "✓", "partial": "◐", "failed": "✗", "not_attempted": "…", "needs_review": "?"}
 FEEDBACK_ZIP = "feedback.zip"
 PAGE = "feedback.html"
-_KINDS = (".ipynb", ".zip", ".html", ".htm")
+LONGEST_NAME, CHECKSUM_DIGITS = 50, 8  # the two parts of a page's file name
+_WRAPPABLE_SUFFIXES = (".ipynb", ".zip", ".html", ".htm")
 
 
 def page_of(student: Student) -> str:
@@ -38,9 +43,9 @@ def page_of(student: Student) -> str:
 
 
 def file_name_for(student: Student) -> str:
-    """A safe name for a student's file. Its digest keeps apart names that Windows would not."""
-    readable = re.sub(r"\W+", "-", str(student)).strip("-")[:50]
-    return readable + "-" + checksum(f"{student.platform}/{student}".encode(), 8)
+    """Return a safe file name for a student. A checksum keeps Ann and ann apart on Windows."""
+    readable = re.sub(r"\W+", "-", str(student)).strip("-")[:LONGEST_NAME]
+    return readable + "-" + checksum(f"{student.platform}/{student}".encode(), CHECKSUM_DIGITS)
 
 
 environment.filters["page"] = page_of
@@ -80,9 +85,9 @@ def class_report(
 def names_to_return(
     records: Sequence[Record], register: Register | None
 ) -> dict[Student, list[str]]:
-    """Name each student's page for their platform. Moodle's names come only from its worksheet.
+    """Return the names that each student's page needs in feedback.zip. A group may need several.
 
-    That is because a group's id may also be some participant's.
+    Moodle's names are made only from its worksheet, since a group's id may also be a person's.
     """
     if register and register.roster.platform == "Moodle":
         matches = register.matches([record.student for record in records])
@@ -96,39 +101,41 @@ def names_to_return(
 def with_their_zip(
     pages: Iterable[tuple[Student, bytes]], names: Mapping[Student, list[str]]
 ) -> Iterator[tuple[str, bytes]]:
-    """Give each page, and then the zip. Where no platform would take any, they keep their names."""
+    """Yield each page, and then the zip. If no platform gives names, it uses the pages' own."""
     content, has_a_platform = io.BytesIO(), any(names.values())
     with zipfile.ZipFile(content, "w") as archive:
         for student, page in pages:
             yield page_of(student), page
             for name in names[student] if has_a_platform else [Path(page_of(student)).name]:
-                data = _as_a(PurePosixPath(name).suffix.lower(), page)
-                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, 1)
+                data = _wrapped_as(PurePosixPath(name).suffix.lower(), page)
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=1)
     yield FEEDBACK_ZIP, content.getvalue()
 
 
-def _for_moodle(name: str, own_id: str) -> str:
+def _for_moodle(name: str, participant_id: str) -> str:
     """A page's name for Moodle, which splits it at underscores to find the participant."""
     name = re.sub(r"""[\x00-\x1f_/\\:*?"<>|]""", " ", name).strip(". ")
-    return f"{name}_{own_id}_assignsubmission_file_/{PAGE}"
+    return f"{name}_{participant_id}_assignsubmission_file_/{PAGE}"
 
 
 def _for_canvas(record: Record) -> Iterator[str]:
-    """A page's name for Canvas: that of a file that was handed in, if it is one of our kinds."""
+    """Yield at most one name for Canvas: that of an upload which a page can be wrapped as."""
     student = record.student
-    is_canvas = student.platform.startswith("Canvas")
-    files = [file for file in record.files if is_canvas and 0 < file.owner.attempt < math.inf]
+    if not student.platform.startswith("Canvas"):
+        return
+    # The attempt is 0 for a link or a typed answer, and infinite for work that the teacher added.
+    files = [file for file in record.files if 0 < file.owner.attempt < math.inf]
     for file in sorted(files, key=lambda f: (f.fate == "graded", f.owner.attempt), reverse=True):
         ids = f"_{student.id}_{file.owner.attempt}_"
         for part in file.name.split("/"):
-            if ids in part and by_canvas(part, ()) and part.lower().endswith(_KINDS):
-                name, _, own_name = part.partition(ids)
-                # It takes the first two numbers between underscores for ids, so team_1 is team-1.
-                yield re.sub(r"(^|_)(?=\d+(_|$))", "-", name) + ids + own_name
+            if ids in part and by_canvas(part, ()) and part.lower().endswith(_WRAPPABLE_SUFFIXES):
+                name, _, file_name = part.partition(ids)
+                # Canvas reads the first two numbers as the ids, so team_1 must become team-1.
+                yield re.sub(r"(^|_)(?=\d+(_|$))", "-", name) + ids + file_name
                 return
 
 
-def _as_a(suffix: str, page: bytes) -> bytes:
+def _wrapped_as(suffix: str, page: bytes) -> bytes:
     """Wrap a page as a file of this kind."""
     if suffix == ".zip":
         return zip_of([(PAGE, page)])

@@ -1,4 +1,9 @@
-"""The penalty for late work, by the rule under [late] in course.toml."""
+"""Works out the penalty for late work, by the rule under [late] in course.toml.
+
+Platforms tell different things: Canvas only whether work was late, Blackboard and Brightspace when
+it came, and Moodle both, in its worksheet. Days that a marker types in `days_late` outrank them. If
+a penalty needs days that are not known, the student gets a *doubt*, and no total.
+"""
 
 import math
 import re
@@ -21,11 +26,11 @@ from snake_lessons.teacher.sheets import Row, Sheet, number_text
 
 DAY = timedelta(days=1)
 LONGEST_EXTENSION = 10_000  # days, which a date can still hold
-_PERCENTS = {"percent": 0, "percent_a_day": 0, "most_percent": 100}
+_PERCENTS = {"percent": 0, "percent_a_day": 0, "most_percent": 100}  # with their defaults
 _MOODLE_TIMES = ("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M")
-_MOODLE_UNITS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}
+_MOODLE_UNITS = {"year": 365 * 86400, "day": 86400, "hour": 3600, "min": 60, "sec": 1}  # seconds
 _MOODLE_LATE = re.compile(r"((\d+ [a-z]+ )+)late\b")  # as in "2 days 3 hours late"
-_MOODLE_STATUSES = ("submitted", "draft")  # how those of work that was handed in begin, in English
+_MOODLE_STATUSES = ("submitted", "draft")  # how the status of handed-in work begins
 _MOODLE_COLUMNS = ("status", "last modified (submission)", "due date")
 
 
@@ -37,7 +42,7 @@ class Rule(NamedTuple):
     most_percent: float
     due: Mapping[str, str]  # by lesson. Times are in ISO form, as the record holds them
     extensions: Mapping[str, str | float]  # a time or days, by student as the instructor names them
-    file_times: bool
+    file_times: bool  # whether a file's modification time may stand for when it came
 
     def percent_for(self, days: float) -> float:
         percent = self.percent + self.percent_a_day * days if days else 0
@@ -54,7 +59,7 @@ class Arrival(NamedTuple):
 
 
 class Delay(NamedTuple):
-    """How late one lesson is. None is not known, and late work of 0 days is excused."""
+    """How late one lesson is. None means unknown. Work that is late by 0 days has been excused."""
 
     is_late: bool | None = None
     days: float | None = None
@@ -84,16 +89,18 @@ def _rule_from(settings: Any, course: Course) -> Rule:
     by_lesson = due if isinstance(due, dict) else dict.fromkeys(course.catalogue.lessons, due)
     return Rule(
         **percents,
-        due={course.lesson_called(name): _moment("due", each) for name, each in by_lesson.items()},
+        due={
+            course.lesson_called(name): _iso_time("due", each) for name, each in by_lesson.items()
+        },
         extensions={
-            name: min(each, LONGEST_EXTENSION) if is_an_amount(each) else _moment(name, each)
+            name: min(each, LONGEST_EXTENSION) if is_an_amount(each) else _iso_time(name, each)
             for name, each in extensions.items()
         },
         file_times=file_times,
     )
 
 
-def _moment(name: str, value: object) -> str:
+def _iso_time(name: str, value: object) -> str:
     """Read a time from course.toml. A day alone means its end."""
     if isinstance(value, str):
         with suppress(ValueError):
@@ -115,19 +122,23 @@ class Lateness:
         self._on_the_roster = set(assignment.on_the_roster)
         self._rule, self._register = rule, register
         self._matches = {record.student: Match([]) for record in records}
-        self._matches |= register.matches(self._matches) if rule and register else {}
         self._extensions: dict[Student, str | float] = {}
         self.delays: dict[Student, dict[str, Delay]] = {}  # by lesson, as the download has them
         self.open: dict[Student, list[str]] = defaultdict(list)  # lessons whose days must be typed
         self.told: dict[str, list[str]] = defaultdict(list)  # names, by the kind of sentence
-        for name, extension in rule.extensions.items() if rule else ():
-            found = list(students_called(name, self._matches, register))
-            if len(found) > 1:
-                raise UserError(
-                    "extension_fits_several", name=name, people=", ".join(map(str, found))
-                )
-            self._extensions |= dict.fromkeys(found, extension)
-            self.told["unused_extensions"] += [] if found else [name]
+        if not rule:
+            return
+        if register:
+            self._matches |= register.matches(self._matches)
+        for name, extension in rule.extensions.items():
+            students = list(students_called(name, self._matches, register))
+            if len(students) > 1:
+                people = ", ".join(map(str, students))
+                raise UserError("extension_fits_several", name=name, people=people)
+            if students:
+                self._extensions[students[0]] = extension
+            else:
+                self.told["unused_extensions"].append(name)
 
     def apply_to(self, record: Record) -> None:
         """Give a student their penalties, or a doubt where the days are not known."""
@@ -161,25 +172,30 @@ class Lateness:
         """How late a file is, after any extension. Each day that has begun counts whole."""
         arrival = self._arrival(rule, record, file)
         extension = self._extensions.get(record.student, 0)
-        due = arrival.due or (
-            datetime.fromisoformat(rule.due[lesson]) if lesson in rule.due else None
-        )
-        if isinstance(extension, str) and due:
-            extension = max((datetime.fromisoformat(extension) - due) / DAY, 0)
-        elif isinstance(extension, str) and arrival.time:
-            due, extension = datetime.fromisoformat(extension), 0
+        due = arrival.due
+        if not due and lesson in rule.due:
+            due = datetime.fromisoformat(rule.due[lesson])
+        if isinstance(extension, str):  # a new due date, and not a number of days
+            new_due = datetime.fromisoformat(extension)
+            if due:
+                extension = max((new_due - due) / DAY, 0)
+            elif arrival.time:
+                due, extension = new_due, 0
+            else:  # with no time to compare it with, an extension excuses the work
+                return Delay(arrival.is_late, 0)
         late_by = arrival.time - due if arrival.time and due else arrival.late_by
-        if late_by is None or isinstance(extension, str):
+        if late_by is None:
             return Delay(arrival.is_late, 0 if extension or not arrival.is_late else None)
         return Delay(late_by > timedelta(), max(0, math.ceil((late_by - DAY * extension) / DAY)))
 
     def _is_newer_than_its_worksheet(self, file: File) -> bool:
+        """Say whether work came after Moodle's worksheet was given, so that its times are stale."""
         is_moodles = file.student.platform == "Moodle" and file.owner.attempt != math.inf
         return bool(is_moodles and self._register) and file.hand_in not in self._on_the_roster
 
     def _arrival(self, rule: Rule, record: Record, file: File) -> Arrival:
         owner, platform = file.owner, file.student.platform
-        if owner.attempt != math.inf:  # which is work that the instructor has added by hand
+        if owner.attempt != math.inf:  # infinity marks work that the teacher has added by hand
             if platform.startswith("Canvas"):
                 return Arrival(is_late=owner.late)
             if owner.time:
@@ -188,9 +204,9 @@ class Lateness:
                 return Arrival()
             if platform == "Moodle" and self._register:
                 for person in self._matches[record.student].people:
-                    found = _in_moodles_worksheet(self._register.roster.sheet, person.row)
-                    if found != Arrival():
-                        return found
+                    arrival = _in_moodles_worksheet(self._register.roster.sheet, person.row)
+                    if arrival != Arrival():
+                        return arrival
         return Arrival(
             datetime.fromtimestamp(file.modified) if rule.file_times and file.modified else None
         )
@@ -199,7 +215,11 @@ class Lateness:
 def _days_typed(
     record: Record, delays: Mapping[str, Delay], files: Mapping[str, File]
 ) -> dict[str, Delay]:
-    """The days that a marker has typed: for a row's lesson, or for all that was not on time."""
+    """Return the delays that a marker has typed, by lesson. If they are ambiguous, add a doubt.
+
+    Days in an answer's row are for its lesson. Days in the total's row are for the other lessons
+    that may be late, or for all the others if each was on time.
+    """
     typed = defaultdict(set)
     for score in record.counted_scores:
         if (days := score.typed.number("days_late")) is not None:
@@ -209,7 +229,8 @@ def _days_typed(
         rest = [lesson for lesson in delays if lesson not in typed]
         lessons = [lesson for lesson in rest if delays[lesson].is_late is not False] or rest
         hand_ins = {_hand_in_of(files[lesson]) for lesson in lessons}
-        is_clear &= not days or len(hand_ins) < 2 or all(delays[each].is_late for each in lessons)
+        if days and len(hand_ins) > 1 and not all(delays[lesson].is_late for lesson in lessons):
+            is_clear = False  # they came separately, and some may have been on time
         typed |= {lesson: {days} for lesson in lessons}
     if not is_clear:
         record.doubts.append(Message("days_for_which_lesson"))
@@ -229,8 +250,8 @@ def _in_moodles_worksheet(sheet: Sheet, row: Row) -> Arrival:
         "" if each is None else row[each].strip("- ").lower() for each in columns
     )
     due = _moodle_time(own_date)
-    is_moodles_to_count = "extension granted" in status or (own_date and not due)
-    when = None if is_moodles_to_count else _moodle_time(modified)
+    only_moodle_knows_the_due_date = "extension granted" in status or (own_date and not due)
+    when = None if only_moodle_knows_the_due_date else _moodle_time(modified)
     if not status.startswith(_MOODLE_STATUSES):
         return Arrival(when, due=due)
     late = _MOODLE_LATE.search(status)

@@ -1,4 +1,8 @@
-"""Writes a results folder from its record. However a run ends, it never holds files of two."""
+"""Writes every file of a results folder from the record, marks.db.
+
+New files are first written to a scratch folder, and then swapped in together. So an interrupted run
+never leaves a mixture of old and new results. A sheet that was edited by hand is set aside.
+"""
 
 import os
 import re
@@ -30,14 +34,14 @@ from snake_lessons.teacher.grade.results.feedback import (
     with_their_zip,
 )
 from snake_lessons.teacher.grade.results.summary import summary_of
-from snake_lessons.teacher.grade.results.tables import review_sheets
 from snake_lessons.teacher.grade.results.totals import Marks, marks_in
 from snake_lessons.teacher.sheets import content_of
 
-MARKER = "UNFINISHED - run grade again.txt"
+UNFINISHED_NOTE = "UNFINISHED - run grade again.txt"
+MOST_FILES_NAMED = 5  # in the message about files that are open
 _SCRATCH = ".new-"
-_PAGE = re.compile(rf"{FEEDBACK_FOLDER}/[\w-]+\.html|{alike.FOLDER}/[\w-]+/[^/\\]+\.py")
-# Each is replaced in one step, and never removed.
+_STUDENTS_FILE = re.compile(rf"{FEEDBACK_FOLDER}/[\w-]+\.html|{alike.FOLDER}/[\w-]+/[^/\\]+\.py")
+# These hold the teacher's typing, so each is replaced in one step, and never removed.
 _FOR_TYPING_IN = (review_form.BACKUP_NAME, review_form.MISTAKES_NAME, review_form.REVIEW_NAME)
 ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
@@ -46,9 +50,11 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
     """Write all the results from the record. Returns the summary."""
     marks = marks_in(database)
     records, assignment = marks.records, marks.assignment
-    filled, similar = upload.fill_in(marks, database), alike.rarely_alike(records, cache)
+    filled = upload.fill_in(marks, database)
+    similar = alike.rarely_alike(records, cache)
     returned = names_to_return(records, marks.register)
-    names, totals = database.read("names"), database.read("published").get("totals", {})
+    names = database.read("names")
+    totals = database.read("published").get("totals", {})
     totals_before = {names.get(name, name): total for name, total in totals.items()}
     summary = summary_of(marks, taken, filled, returned, totals_before)
     if similar:
@@ -58,8 +64,8 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
         """Make the files one at a time, so that a class's pages need not fit in memory."""
         yield from _code_files(marks, cache)
         yield projector.FILE_NAME, projector.projector_page(marks, cache)
-        database.write_texts("cache", cache.used, only=True)
-        yield from review_sheets(marks, database, taken)
+        database.write_texts("cache", cache.used, only=True)  # now that its last user is done
+        yield from tables.review_sheets(rows, taken, database.read("published").get("files", {}))
         yield alike.SHEET, alike.alike_sheet(similar)
         yield RUN_NAME, run_facts(assignment)
         yield "files.csv", tables.files_sheet(marks.files, records)
@@ -73,6 +79,10 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
         if filled:
             yield upload.FILE_NAME, filled.content
 
+    rows = tables.review_rows(marks)
+    by_key = {row.key: row for sheet in rows.values() for row, _ in sheet}
+    database.write("sheet_rows", by_key)  # the next run finds edits by comparing with these
+    database.write("published", {"keys": list(by_key)})
     signs = {sign: mistake.row.student for mistake in marks.mistakes for sign in mistake.signs}
     database.write("mistakes", signs | database.read("mistakes"))
     database.write("published", {"totals": {str(r.student): r.total.points for r in records}})
@@ -82,6 +92,7 @@ def write_results(database: Database, out: Path, taken: Taken, cache: Cache) -> 
 
 
 def _code_files(marks: Marks, cache: Cache) -> Iterator[tuple[str, bytes]]:
+    """Yield each student's code as a .py file, for tools that look for copying."""
     for file in marks.files:
         work = file.work if file.fate == "graded" else None
         if work and (code := cache.get(partial(alike.code_of, work), "code", work)):
@@ -91,6 +102,7 @@ def _code_files(marks: Marks, cache: Cache) -> Iterator[tuple[str, bytes]]:
 
 @contextmanager
 def _uninterrupted() -> Iterator[None]:
+    """Ignore Ctrl+C and the like for a while. Only the main thread is able to."""
     is_main = threading.current_thread() is threading.main_thread()
     handlers = {each: signal.signal(each, signal.SIG_IGN) for each in ENDING_SIGNALS if is_main}
     try:
@@ -106,69 +118,75 @@ def publish(
     database: Database,
     as_read: Mapping[str, bytes | None],
 ) -> list[str]:
-    """Commits the record, and only then replaces the sheets that its entries were read from.
+    """Commit the record, and only then replace the files. Return a message for each set aside.
 
-    Returns what was set aside. Of the files there, only an earlier run's own are removed.
+    `as_read` holds the sheets as this run read them. If one was saved since, nothing is changed.
+    The only files that are removed are those that an earlier run wrote.
     """
     with tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=out) as scratch:
-        ours: dict[str, list[str]] = database.read("published").get("files", {})
-        made, changed = _write_what_differs(Path(scratch), out, files)
-        unwanted = (name for name in ours if name not in made)
-        gone = [name for name in unwanted if _PAGE.fullmatch(name) or name == FEEDBACK_ZIP]
-        aside = dict(_to_set_aside(out, made, changed, ours))
+        published: dict[str, list[str]] = database.read("published").get("files", {})
+        written, changed = _write_what_differs(Path(scratch), out, files)
+        unwanted = (name for name in published if name not in written)
+        gone = [name for name in unwanted if _STUDENTS_FILE.fullmatch(name) or name == FEEDBACK_ZIP]
+        aside = dict(_to_set_aside(out, written, changed, published))
         _refuse_files_in_use(out, [*aside, *changed, *gone])
         if saved := [name for name in as_read if content_of(out / name) != as_read[name]]:
             raise UserError("saved_meanwhile", name=saved[0])
-        checksums = {name: sorted({*ours.get(name, []), *made[name]}) for name in made}
+        checksums = {name: sorted({*published.get(name, []), *written[name]}) for name in written}
         checksums |= {
             kept.name: [checksum((out / name).read_bytes())] for name, kept in aside.items()
         }
-        database.write("published", {"files": ours | checksums, "time": str(datetime.now())})
+        database.write("published", {"files": published | checksums, "time": str(datetime.now())})
         with _uninterrupted():
             database.commit()
             with explaining("results_unfinished", out=out):
                 _swap(Path(scratch), out, changed, gone, aside)
-    for leftover in out.glob(f"{_SCRATCH}????????"):
+    for leftover in out.glob(f"{_SCRATCH}????????"):  # from runs that were killed
         shutil.rmtree(leftover, ignore_errors=True)
     return [
         Message(
-            "edited_sheet_kept" if name in made else "upload_out_of_date", name=name, kept=kept.name
+            "edited_sheet_kept" if name in written else "upload_out_of_date",
+            name=name,
+            kept=kept.name,
         )
         for name, kept in aside.items()
     ]
 
 
 def _write_what_differs(
-    new: Path, out: Path, files: Iterable[tuple[str, bytes]]
+    scratch: Path, out: Path, files: Iterable[tuple[str, bytes]]
 ) -> tuple[dict[str, list[str]], list[str]]:
-    """Write the changed files aside. Gives all names, with sheets' checksums, then the changed."""
-    made, changed = {}, []
+    """Write into `scratch` each file that differs from the one in `out`.
+
+    Return all the names, each with its checksum if it is a sheet, and the names that differ.
+    """
+    written, changed = {}, []
     for name, content in files:
-        made[name] = [checksum(content)] if name.endswith(".csv") else []
+        written[name] = [checksum(content)] if name.endswith(".csv") else []
         if content != content_of(out / name):
             changed.append(name)
-            (new / name).parent.mkdir(parents=True, exist_ok=True)
-            with (new / name).open("wb") as file:
+            (scratch / name).parent.mkdir(parents=True, exist_ok=True)
+            with (scratch / name).open("wb") as file:
                 file.write(content)
                 if name in _FOR_TYPING_IN:
                     file.flush()
                     os.fsync(file.fileno())
-    return made, changed
+    return written, changed
 
 
 def _to_set_aside(
-    out: Path, made: Mapping[str, object], changed: list[str], ours: Mapping[str, list[str]]
+    out: Path, written: Mapping[str, object], changed: list[str], published: Mapping[str, list[str]]
 ) -> Iterator[tuple[str, Path]]:
     """The files to rename and keep: an outdated upload, and any result that was edited by hand."""
-    if upload.FILE_NAME not in made and (out / upload.FILE_NAME).is_file():
+    if upload.FILE_NAME not in written and (out / upload.FILE_NAME).is_file():
         yield upload.FILE_NAME, unused_name(out / upload.FILE_NAME, "out of date")
-    for name in (name for name in changed if ours.get(name) and name not in _FOR_TYPING_IN):
-        if (content := content_of(out / name)) and checksum(content) not in ours[name]:
+    for name in (name for name in changed if published.get(name) and name not in _FOR_TYPING_IN):
+        if (content := content_of(out / name)) and checksum(content) not in published[name]:
             yield name, unused_name(out / name, "edited")
 
 
 def _refuse_files_in_use(out: Path, names: list[str]) -> None:
-    """Stop if a file is open. Excel lets nobody write to it, and most others nobody move it."""
+    """Stop if a file is open. On Windows, that makes either writing to it or renaming it fail."""
     causes = []
     for name in dict.fromkeys(names):
         try:
@@ -178,14 +196,15 @@ def _refuse_files_in_use(out: Path, names: list[str]) -> None:
         except OSError as error:
             causes.append(f"{name} ({error.strerror})")
     if causes:
-        raise UserError("cannot_write_results", out=out, cause=", ".join(causes[:5]))
+        cause = ", ".join(causes[:MOST_FILES_NAMED])
+        raise UserError("cannot_write_results", out=out, cause=cause)
 
 
 def _swap(
-    new: Path, out: Path, changed: list[str], gone: list[str], aside: Mapping[str, Path]
+    scratch: Path, out: Path, changed: list[str], gone: list[str], aside: Mapping[str, Path]
 ) -> None:
-    """Put the new files in place, under a marker that stays only if this is cut short."""
-    (out / MARKER).write_text(Message("unfinished_results"), encoding="utf-8")
+    """Move the new files into place. A note lies in the folder until that is complete."""
+    (out / UNFINISHED_NOTE).write_text(Message("unfinished_results"), encoding="utf-8")
     for name, kept in aside.items():
         (out / name).rename(kept)
     others = [name for name in changed if name not in _FOR_TYPING_IN]
@@ -195,7 +214,8 @@ def _swap(
     for folder in {(out / name).parent for name in gone if name.startswith(alike.FOLDER)}:
         with suppress(OSError):  # a student who has gone
             folder.rmdir()
-    for name in [*filter(changed.__contains__, _FOR_TYPING_IN), *others]:
+    typed_in = [name for name in _FOR_TYPING_IN if name in changed]
+    for name in typed_in + others:
         (out / name).parent.mkdir(parents=True, exist_ok=True)
-        (new / name).replace(out / name)
-    (out / MARKER).unlink()
+        (scratch / name).replace(out / name)
+    (out / UNFINISHED_NOTE).unlink()

@@ -1,4 +1,9 @@
-"""Finds each student's rows on a roster. Given two readings, it finds none, and says why."""
+"""Matches the students in a download with the people on a roster. It never guesses between two.
+
+A `Student` is a name from a file or folder, an `Owner` is a student with the details of one upload,
+and a `Person` is a row of the roster. A *reading* is one way to split a file's name into name and
+id. A student *claims* each row that they may be.
+"""
 
 import math
 import re
@@ -22,12 +27,14 @@ from snake_lessons.teacher.grade.results.roster import (
     with_these_accents,
 )
 
+MOST_PEOPLE_LISTED = 5  # in a message
+
 
 class Match(NamedTuple):
     """A student's rows on the roster. A group has several."""
 
     people: list[Person]
-    problem: str = ""  # why a row, or any row, is not among them
+    problem: str = ""  # why a row was not found, or was withheld
     is_a_group: bool = False
 
 
@@ -51,40 +58,40 @@ class Register:
 
     def matches(self, students: Collection[Student]) -> dict[Student, Match]:
         """Find each student's rows. A row that two students claim goes to neither."""
-        found = self._claims(students)
+        claims = self._claims(students)
         claimants = defaultdict(list)
-        for student in sorted(found):
-            for own_id in {person.id for person in found[student].people}:
-                claimants[own_id].append(str(student))
-        for student, match in found.items():
+        for student in sorted(claims):
+            for person_id in {person.id for person in claims[student].people}:
+                claimants[person_id].append(str(student))
+        for student, match in claims.items():
             if shared := [each for each in match.people if len(claimants[each.id]) > 1]:
                 names = "; ".join(claimants[shared[0].id])
-                found[student] = match._replace(
+                claims[student] = match._replace(
                     people=[each for each in match.people if each not in shared],
                     problem=Message("row_claimed_twice", person=shared[0], names=names),
                 )
-        return found
+        return claims
 
     def identify(self, owners: Collection[Owner]) -> dict[Owner, Owner]:
         """Put each owner under the roster's name. Names of one person become one student."""
-        read = {owner: self._reading_of(owner) for owner in owners}
-        read |= self._people_in_folders(owners)
-        claims = self._claims({owner.student for owner in read.values()})
-        usual = self._usual_students(claims)
-        others = defaultdict(set)
-        for other, student in usual.items():
-            others[student].add(str(other))
-        for before, owner in read.items():
-            student, match = usual.get(owner.student, owner.student), claims[owner.student]
+        identified = {owner: self._best_reading(owner) for owner in owners}
+        identified |= self._people_in_folders(owners)
+        claims = self._claims({owner.student for owner in identified.values()})
+        main_students = self._main_students(claims)
+        other_names = defaultdict(set)
+        for other, student in main_students.items():
+            other_names[student].add(str(other))
+        for original, owner in identified.items():
+            student, match = main_students.get(owner.student, owner.student), claims[owner.student]
             if student.platform and not owner.student.platform:
-                # What the instructor has added by hand comes after all that the platform has.
+                # Work that the teacher has added by hand counts as later than any upload.
                 owner = owner._replace(attempt=math.inf)
             if match.people and not owner.student.platform:
                 owner = owner._replace(doubt="")  # that folder is one person after all
             name = self._name_for(student, claims[student])
-            named = replace(student, roster_name=name, other_names=frozenset(others[student]))
-            read[before] = owner._replace(student=named)
-        return read
+            named = replace(student, roster_name=name, other_names=frozenset(other_names[student]))
+            identified[original] = owner._replace(student=named)
+        return identified
 
     def named(self, name: str) -> Match:
         """Find the one person whom an id, a login, an address or a name fits."""
@@ -98,18 +105,20 @@ class Register:
 
     def _claims(self, students: Collection[Student]) -> dict[Student, Match]:
         """The rows that each student may be: by id on the roster's platform, or else by name."""
-        own = [student for student in students if student.platform == self.roster.platform]
-        may_be_groups = self.roster.platform == "Moodle" and self._may_be_groups(own)
+        on_the_platform = [
+            student for student in students if student.platform == self.roster.platform
+        ]
+        may_be_groups = self.roster.platform == "Moodle" and self._may_be_groups(on_the_platform)
         claims = {}
         for student in students:
             if student.platform == ANONYMOUS:
                 claims[student] = Match([], Message("is_anonymous"))
             elif student.platform != self.roster.platform:
                 claims[student] = self.named(student.name)
+            elif may_be_groups:
+                claims[student] = self._as_a_group(student)
             else:
-                claims[student] = (
-                    self._as_a_group(student) if may_be_groups else self._by_its_id(student)
-                )
+                claims[student] = self._by_its_id(student)
         return claims
 
     def _with_the_id(self, student: Student) -> list[Person]:
@@ -130,6 +139,7 @@ class Register:
         """Might these be groups? Moodle names a group's folder just as it does a person's."""
         if self.roster.has_groups or any(self._by_group[as_a_folder(s.name)] for s in students):
             return True
+        # If most ids lead to a person with quite another name, they are the ids of groups.
         pairs = [(person, each) for each in students for person in self._with_the_id(each)]
         return sum(shares_a_word(*pair) for pair in pairs) < len(pairs) / 2
 
@@ -138,32 +148,34 @@ class Register:
         members = self._by_group[name]
         is_a_person = any(is_called(person, student) for person in self._with_the_id(student))
         if is_a_person and not (members and self.roster.has_groups):
-            return self._by_its_id(student)  # before 4.1, each member has a folder
+            return self._by_its_id(student)  # before Moodle 4.1, each member has a folder
         groups = {cell for each in members for cell in each.groups if as_a_folder(cell) == name}
         if len(groups) != 1:
             return Match([], Message("group_not_found"))
         return Match(members, is_a_group=True)
 
     def _fits(self, student: Student, by_name_too: bool = True) -> bool:
+        """Say whether the roster has this student: on Canvas by id, and elsewhere by name."""
         if student.platform == "Canvas" == self.roster.platform:
             people = self._with_the_id(student)
             return any(is_called(each, student) or not by_name_too for each in people)
         return bool(self.named(student.name).people)
 
-    def _reading_of(self, owner: Owner) -> Owner:
+    def _best_reading(self, owner: Owner) -> Owner:
         """Choose, by the roster, among the ways in which a platform's name can be split."""
         if not owner.student.platform or not owner.others:
             return owner
         readings = [owner, *owner.others]
         fitting = [each for each in readings if self._fits(each.student)]
-        fitting = fitting or [each for each in readings if self._fits(each.student, False)]
+        if not fitting:
+            fitting = [each for each in readings if self._fits(each.student, by_name_too=False)]
         if len(fitting) < 2:
             return fitting[0] if fitting else owner
         doubt = Message("two_readings", one=fitting[0].student, other=fitting[1].student)
         return owner._replace(doubt=doubt)
 
     def _people_in_folders(self, owners: Collection[Owner]) -> dict[Owner, Owner]:
-        """Find people on the roster inside a folder that is nobody, such as a section's."""
+        """Find the real owners inside a folder that is nobody, such as "section 2"."""
         inside: dict[Student, dict[Owner, Owner]] = defaultdict(dict)
         for owner in owners:
             if not owner.student.platform and not self._is_anybody(owner.student):
@@ -176,23 +188,26 @@ class Register:
         # One name proves little: under a nickname, it may be a friend's notebook.
         return {
             owner: person
-            for folder, found in inside.items()
-            for owner, person in found.items()
+            for folder, people in inside.items()
+            for owner, person in people.items()
             if person.student.platform
             or is_a_container(folder.name)
-            or len({each.student for each in found.values()}) > 1
+            or len({each.student for each in people.values()}) > 1
         }
 
     def _is_anybody(self, student: Student) -> bool:
         return kind_of(self.named(student.name).problem) != "name_fits_nobody"
 
-    def _usual_students(self, claims: dict[Student, Match]) -> dict[Student, Student]:
-        """Join the names that lead to one row, as for emailed work. The platform's stands."""
+    def _main_students(self, claims: dict[Student, Match]) -> dict[Student, Student]:
+        """Where several students claim one row, as with emailed work, map them all to one of them.
+
+        The platform's name is preferred. Two ids on the same platform are never joined.
+        """
         by_person = defaultdict(list)
         for student, match in claims.items():
             if match.people and not match.is_a_group:
                 by_person[match.people[0].id].append(student)
-        usual: dict[Student, Student] = {}
+        main: dict[Student, Student] = {}
         for students in by_person.values():
             person = claims[students[0]].people[0]
             first = min(students, key=lambda s: (not s.platform, not is_called(person, s), s))
@@ -200,15 +215,16 @@ class Register:
             platforms = Counter(platform for platform, _ in {(s.platform, s.id) for s in with_ids})
             are_namesakes = any(count > 1 for count in platforms.values())
             if not are_namesakes and (len(with_ids) < 2 or is_called(person, first)):
-                usual |= dict.fromkeys(students, first)
-        return usual
+                main |= dict.fromkeys(students, first)
+        return main
 
     def _name_for(self, student: Student, match: Match) -> str:
+        """Return the roster's name for a student, or "" if the download's name is to be kept."""
         if match.is_a_group:
             members = "; ".join(person.name or str(person) for person in match.people)
             return f"{student.name} ({members})"
         if not match.people or plain(student.name) == plain(match.people[0].title):
-            return ""  # which blind marking must not undo
+            return ""  # in blind marking, "Participant 12" must stay anonymous
         person = match.people[0]
         is_shared = len({each.id for each in self._by_name[plain(person.name)]}) > 1
         return str(person) if is_shared else person.name
@@ -217,7 +233,7 @@ class Register:
 def students_called(
     name: str, matches: Mapping[Student, Match], register: Register | None
 ) -> Iterator[Student]:
-    """Those whom a teacher may mean by a name: as the download has it, or as the roster does."""
+    """Yield the students whom a teacher may mean by a name or id, in the download or the roster."""
     on_the_roster = register.named(name).people if register else []
     for student, match in matches.items():
         own_names = {*map(plain, (student.name, student.id, str(student)))} - {""}
@@ -226,4 +242,4 @@ def students_called(
 
 
 def _listing(people: list[Person]) -> str:
-    return "; ".join(list(dict.fromkeys(map(str, people)))[:5])
+    return "; ".join(list(dict.fromkeys(map(str, people)))[:MOST_PEOPLE_LISTED])

@@ -1,4 +1,7 @@
-"""Reads the people in a Canvas gradebook or a Moodle worksheet, and compares their names."""
+"""Reads a *roster*, which is Canvas's gradebook or Moodle's grading worksheet, and compares names.
+
+Moodle translates its column titles, so outside English its columns are found by their contents.
+"""
 
 import re
 import unicodedata
@@ -16,14 +19,14 @@ _TEST_STUDENTS_LOGIN = re.compile(r"[0-9a-f]{40}")  # its name is translated
 
 
 class Person(NamedTuple):
-    """One row of a roster. `row` is the very list that is written back."""
+    """One row of a roster. The mark is written straight into `row`."""
 
     row: Row
     name: str  # empty under Moodle's blind marking
     id: str
     aliases: list[str]  # logins, school numbers and addresses
     groups: list[str]  # the cells that may name their group
-    title: str = ""  # what Moodle calls them for want of a name
+    title: str = ""  # Moodle's word for "Participant", which stands in for a hidden name
     is_real: bool = True  # Canvas adds a Test Student
 
     def __str__(self) -> str:
@@ -35,7 +38,7 @@ class Roster(NamedTuple):
     platform: str
     sheet: Sheet
     people: list[Person]
-    has_groups: bool = False  # for certain; a translated worksheet does not show it
+    has_groups: bool = False  # False if unknown, as in a translated worksheet
 
 
 def column_of(sheet: Sheet, *titles: str) -> int | None:
@@ -57,7 +60,7 @@ def roster_from(path: str, header: Row, rows: list[tuple[int, Row]]) -> Roster:
 
 
 def _roster(path: Path, sheet: Sheet) -> Roster:
-    return _canvas(path, sheet) if _is_canvas(sheet.titles) else _moodle(path, sheet)
+    return _canvas_roster(path, sheet) if _is_canvas(sheet.titles) else _moodle_roster(path, sheet)
 
 
 def _is_canvas(titles: Row) -> bool:
@@ -67,13 +70,12 @@ def _is_canvas(titles: Row) -> bool:
 def _is_moodle(titles: Row, first_row: Row) -> bool:
     if "identifier" in titles and "grade" in titles:
         return True
-    is_a_header = sum(map(bool, titles)) >= FEWEST_MOODLE_COLUMNS and not _PARTICIPANT.fullmatch(
-        titles[0]
-    )
-    return is_a_header and bool(first_row and _PARTICIPANT.fullmatch(first_row[0].strip()))
+    if sum(map(bool, titles)) < FEWEST_MOODLE_COLUMNS or _PARTICIPANT.fullmatch(titles[0]):
+        return False  # this is no header
+    return bool(first_row and _PARTICIPANT.fullmatch(first_row[0].strip()))
 
 
-def _canvas(path: Path, sheet: Sheet) -> Roster:
+def _canvas_roster(path: Path, sheet: Sheet) -> Roster:
     titles, id_column = sheet.titles, column_of(sheet, "id") or 0
     name_columns = [
         i for i, each in enumerate(titles) if each in ("student", "lastname", "firstname")
@@ -81,6 +83,7 @@ def _canvas(path: Path, sheet: Sheet) -> Roster:
     alias_columns = [i for i, each in enumerate(titles) if each.startswith("sis ")]
     people = []
     for number, row in sheet.rows:
+        # A spreadsheet may have saved the id 41 as 41.00, or a long one as 1.2E+15.
         if own_id := re.sub(r"[.,]0+$", "", row[id_column].strip()):
             if re.fullmatch(r"[\d.,]+E\+\d+", own_id, re.IGNORECASE):
                 raise UserError("rounded_id", path=path, number=number, own_id=own_id)
@@ -93,26 +96,29 @@ def _canvas(path: Path, sheet: Sheet) -> Roster:
     return Roster(path, "Canvas", sheet, people)
 
 
-def _moodle(path: Path, sheet: Sheet) -> Roster:
+def _moodle_roster(path: Path, sheet: Sheet) -> Roster:
     is_english = column_of(sheet, "grade") is not None
     id_column = column_of(sheet, "identifier") or 0
     name_column = column_of(sheet, "full name") if is_english else 1
     group_column = column_of(sheet, "group", "team")
-    found = [(row, _PARTICIPANT.fullmatch(row[id_column].strip())) for _, row in sheet.rows]
-    grade_column = moodle_grade_column(sheet, [row for row, match in found if match])
+    rows = [(row, _PARTICIPANT.fullmatch(row[id_column].strip())) for _, row in sheet.rows]
+    grade_column = moodle_grade_column(sheet, [row for row, match in rows if match])
     people = []
-    for row, match in found:
+    for row, match in rows:
         if match:
             name = "" if name_column is None else row[name_column].strip()
-            details = row[id_column + 2 : grade_column]
-            groups = [] if is_english else details
-            groups = groups if group_column is None else [row[group_column]]
-            people.append(Person(row, name, match[2], details, groups, match[1].strip()))
+            details = row[id_column + 2 : grade_column]  # all between the name and the grade
+            if group_column is not None:
+                groups = [row[group_column]]
+            else:  # in a translated worksheet, any of the details may be the group
+                groups = [] if is_english else details
+            title, number = match.groups()
+            people.append(Person(row, name, number, details, groups, title.strip()))
     return Roster(path, "Moodle", sheet, people, has_groups=group_column is not None)
 
 
 def moodle_grade_column(sheet: Sheet, rows: list[Row]) -> int | None:
-    """Find the grade in any language: it comes before the maximum, which all rows share."""
+    """Find the grade's column. In any language it is just before the maximum, which rows share."""
     if (column := column_of(sheet, "grade")) is not None:
         return column
     columns = list(zip(*rows, strict=True))
@@ -125,19 +131,19 @@ def moodle_grade_column(sheet: Sheet, rows: list[Row]) -> int | None:
     return max(candidates, default=None)
 
 
-def spelt(name: str) -> str:
-    """A name's letters and digits, with their marks: in Hindi or Japanese those matter."""
+def with_accents(name: str) -> str:
+    """Return a name's letters, digits and accents, in lower case."""
     letters = unicodedata.normalize("NFKD", name).casefold()
     return "".join(each for each in letters if unicodedata.category(each)[0] in "LMN")
 
 
 def plain(name: str) -> str:
-    """A name's letters without European accents, which people leave out when they type."""
-    return re.sub("[\u0300-\u036f]", "", spelt(name))
+    """Return a name without the European accents that people omit. Hindi's marks, for one, stay."""
+    return re.sub("[\u0300-\u036f]", "", with_accents(name))
 
 
 def names_of(person: Person, form: Callable[[str], str] = plain) -> set[str]:
-    """A person's name in each order in which it may be written."""
+    """Return a person's name in each order: "Lee, Ann" gives leeann and annlee."""
     last, _, first = person.name.partition(",")
     words = person.name.split()
     names = [person.name, first + last, "".join([*words[-1:], *words[:-1]])]
@@ -153,10 +159,10 @@ def keys_of(person: Person, *ids: str) -> set[str]:
 
 def with_these_accents(name: str, people: list[Person]) -> list[Person]:
     """Keep the people whose accents fit. Thuy may be Thủy or Thúy, but those two differ."""
-    if spelt(name) == plain(name):
+    if with_accents(name) == plain(name):
         return people
-    exact = [each for each in people if spelt(name) in names_of(each, spelt)]
-    return exact or [each for each in people if plain(name) in names_of(each, spelt)]
+    exact = [each for each in people if with_accents(name) in names_of(each, with_accents)]
+    return exact or [each for each in people if plain(name) in names_of(each, with_accents)]
 
 
 def is_called(person: Person, student: Student) -> bool:
@@ -165,8 +171,9 @@ def is_called(person: Person, student: Student) -> bool:
 
 
 def shares_a_word(person: Person, student: Student) -> bool:
-    theirs, ours = (set(map(plain, each.name.split())) for each in (person, student))
-    return is_called(person, student) or bool(theirs & ours)
+    persons_words = set(map(plain, person.name.split()))
+    students_words = set(map(plain, student.name.split()))
+    return is_called(person, student) or bool(persons_words & students_words)
 
 
 def as_a_folder(group: str) -> str:

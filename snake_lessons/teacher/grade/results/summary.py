@@ -1,4 +1,7 @@
-"""What an instructor is told about a run: what to do, then the result, and then the rest."""
+"""Gathers what the teacher is told after a run: what to do, the result, and notes for the report.
+
+Most sentences are a *kind* from locale/english.toml with a list of names, such as who was late.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -24,9 +27,9 @@ MOST_NAMES = 10  # in a line of the terminal. The report has them all
 _FATES = ("graded", "replaced", "unreadable", "not_a_lesson", "ignored")
 # These kinds of sentence ask for nothing. Any other is something to do.
 _RESULTS = (
-    *("sheets_merged", "entries_read_again", "changed_totals"),
-    *("late_students", "late_but_excused", "replaced_marks", "left_alone"),
-)
+    "sheets_merged", "entries_read_again", "changed_totals",
+    "late_students", "late_but_excused", "replaced_marks", "left_alone",
+)  # fmt: skip
 _FOR_THE_REPORT = ("repeaters", "not_counted")
 
 
@@ -37,11 +40,17 @@ class Summary:
     rest: list[str] = field(default_factory=list)  # only the report has these
 
     def name(self, kind: str, names: Iterable[object], **values: object) -> None:
-        """Adds the sentence, if there is anybody to name in it."""
-        if listed := list(dict.fromkeys(map(str, names))):
-            parts = dict.fromkeys(_RESULTS, self.result) | dict.fromkeys(_FOR_THE_REPORT, self.rest)
-            sentence = Message(kind, count=len(listed), names=_Names(listed), **values)
-            parts.get(kind, self.to_do).append(sentence)
+        """Add a sentence that lists these names, unless there are none."""
+        listed = _Names(dict.fromkeys(map(str, names)))
+        if not listed:
+            return
+        sentence = Message(kind, count=len(listed), names=listed, **values)
+        if kind in _RESULTS:
+            self.result.append(sentence)
+        elif kind in _FOR_THE_REPORT:
+            self.rest.append(sentence)
+        else:
+            self.to_do.append(sentence)
 
     def name_by_reason(self, kind: str, reasons: Iterable[tuple[object, str]]) -> None:
         by_reason = defaultdict(list)
@@ -63,6 +72,7 @@ class _Names(list[str]):
 
 
 def _short(line: str, most: int) -> str:
+    """Cut a sentence's list of names down to `most`, and say how many more there are."""
     if not isinstance(line, Message) or len(names := line.values.get("names", "")) <= most:
         return line
     few = _Names([*names[:most], Message("and_more", count=len(names) - most)])
@@ -133,20 +143,21 @@ def about_the_upload(summary: Summary, upload: Upload, name: str = UPLOAD) -> No
 
 
 def _changed_totals(records: Sequence[Record], before: Mapping[str, float | None]) -> Iterator[str]:
-    for record in (record for record in records if str(record.student) in before):
-        pair = before[str(record.student)], record.total.points
-        old, new = ("-" if points is None else number_text(points) for points in pair)
-        if old != new:
-            yield f"{record.student.shown}: {old} \u2192 {new}"
+    for record in records:
+        if str(record.student) in before:
+            pair = before[str(record.student)], record.total.points
+            old, new = ("-" if points is None else number_text(points) for points in pair)
+            if old != new:
+                yield f"{record.student.shown}: {old} \u2192 {new}"
 
 
 def _about_missing_totals(summary: Summary, records: Sequence[Record]) -> None:
-    without = [record for record in records if record.total.points is None]
-    waiting = [score for record in without for score in record.waiting]
+    no_total = [record for record in records if record.total.points is None]
+    waiting = [score for record in no_total for score in record.waiting]
     summary.name("unmarked_answers", [score.row.student for score in waiting if score.is_written])
     summary.name("unchecked_answers", [score.row for score in waiting if not score.is_written])
-    reasons = [(record.student, doubt) for record in without for doubt in record.doubts]
-    reasons += [(r.student, r.total.message) for r in without if not (r.doubts or r.waiting)]
+    reasons = [(record.student, doubt) for record in no_total for doubt in record.doubts]
+    reasons += [(r.student, r.total.message) for r in no_total if not (r.doubts or r.waiting)]
     # A conflict has a line of its own.
     reasons = [(student, why) for student, why in reasons if kind_of(why) != "markers_differ"]
     summary.name_by_reason("without_a_total", reasons)
@@ -181,6 +192,7 @@ def author_of(entry: Entry) -> str:
 
 
 def about_the_names(files: Sequence[File]) -> Iterator[str]:
+    """Yield warnings about file names whose encoding was guessed, or that name nobody."""
     by_encoding: dict[str, list[str]] = defaultdict(list)
     for file in files:
         if file.name_encoding != "utf-8":

@@ -1,4 +1,8 @@
-"""Works out every mark from the record alone, and what the class has found hard."""
+"""Works out every mark from the record (start at `marks_in`), and what the class found hard.
+
+Answers that fail in the same way form a *group*, to which a teacher can give one mark. A *sign* is
+a checksum, of an answer or of how it failed, by which a later run gives a group the same name.
+"""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -19,8 +23,9 @@ from snake_lessons.teacher.grade.results.register import Register
 from snake_lessons.teacher.grade.results.roster import roster_from
 from snake_lessons.teacher.grade.running.answers import ABOUT_A_HIDDEN_CASE
 
-KEEPING_UP = 0.7  # of the points that have been marked
-SHORT_RESULTS = 60  # characters of both, with which they fit in a title
+KEEPING_UP = 0.7  # a student with less than this share of the marked points is falling behind
+# Characters that a group's title may quote: of both results together, of an error, and of a call.
+SHORT_RESULTS, LONGEST_ERROR, LONGEST_CALL = 60, 120, 80
 
 
 @dataclass
@@ -37,17 +42,20 @@ class Difficulty:
 
 
 def hardest_first(records: Sequence[Record]) -> list[Difficulty]:
-    found: dict[str, Difficulty] = {}
+    by_exercise: dict[str, Difficulty] = {}
     for score in (score for record in records for score in record.scores if score.verdict):
-        difficulty = found.setdefault(score.exercise, Difficulty(score.exercise, score.lesson))
+        difficulty = by_exercise.setdefault(
+            score.exercise, Difficulty(score.exercise, score.lesson)
+        )
         difficulty.outcomes[score.outcome] += 1
-    return sorted(found.values(), key=lambda each: (each.share_passed, each.lesson))
+    return sorted(by_exercise.values(), key=lambda each: (each.share_passed, each.lesson))
 
 
 def group_of(verdict: Verdict) -> tuple[str, str] | None:
-    """The title of a failure's group, and the facts that its members must share.
+    """Return the title of a failure's group and the facts that its members share, or None.
 
-    Failing the same case is too little, since many mistakes do.
+    Answers are grouped by their diagnosed mistake, else by their error, else by their wrong result.
+    Failing the same case is not enough, since many different mistakes do.
     """
     if verdict.status != "failed" and (not verdict.mistake or verdict.status == "needs_review"):
         return None
@@ -56,18 +64,19 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
         title = Message(kind) if kind in sentences() else Phrase(plain_title(verdict.mistake))
         return title, verdict.mistake
     if fault := verdict.fault:
-        kind, error = "group_endless" if fault.endless else "group_error", fault.summary[:120]
-        facts = repr((verdict.exercise, kind if fault.endless else in_english(fault.summary)[:120]))
-        return Message(kind, error=error, name=verdict.exercise), facts
+        kind = "group_endless" if fault.endless else "group_error"
+        shared = kind if fault.endless else in_english(fault.summary)[:LONGEST_ERROR]
+        title = Message(kind, error=fault.summary[:LONGEST_ERROR], name=verdict.exercise)
+        return title, repr((verdict.exercise, shared))
     boards = [panel.grid for panel in verdict.panels]
-    told = verdict.kind or in_english(verdict.message)
-    facts = repr((verdict.exercise, verdict.call, verdict.got, boards, told))
+    problem = verdict.kind or in_english(verdict.message)
+    facts = repr((verdict.exercise, verdict.call, verdict.got, boards, problem))
     if verdict.kind in (*ABOUT_A_HIDDEN_CASE, "fails_an_example"):
         title = Message("group_hidden", name=verdict.exercise, case=verdict.case)
         return title, facts + in_english(verdict.case)
     if verdict.got != verdict.expected and len(f"{verdict.got}{verdict.expected}") < SHORT_RESULTS:
-        values = {"call": verdict.call[:80], "got": verdict.got, "expected": verdict.expected}
-        return Message("group_value", **values), facts
+        call = verdict.call[:LONGEST_CALL]
+        return Message("group_value", call=call, got=verdict.got, expected=verdict.expected), facts
     kind = "group_result" if verdict.case else "group_not_callable"
     return Message(kind, name=verdict.exercise), facts
 
@@ -93,52 +102,65 @@ class SameMistake:
         return min(self.scores, key=lambda score: (not score.answer, len(score.answer)))
 
 
-def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[SameMistake]:
-    """Group the failures, by exercise and then by size. `names` are earlier runs', by sign.
+class _Failure(NamedTuple):
+    score: Score
+    title: str
+    facts: str
+    answer_sign: str
+    facts_sign: str
 
-    Under another seed an answer may fail another case. So it keeps its name, and passes it on to
-    the new answers that fail as it does.
+
+def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[SameMistake]:
+    """Group the failures, by exercise and then by size. `names` are earlier groups', by sign.
+
+    Under another seed an answer may fail another case. So it keeps its group's name, and passes
+    that on to new answers that fail as it does.
     """
-    failures = [
-        (score, group, digest(score.exercise, score.hand_in), digest(score.exercise, group[1]))
-        for record in records
-        for score in record.scores
-        if (group := score.verdict and group_of(score.verdict))
-    ]
+    failures = []
+    for score in (score for record in records for score in record.scores):
+        if score.verdict and (group := group_of(score.verdict)):
+            title, facts = group
+            answer_sign = digest(score.exercise, score.hand_in)
+            facts_sign = digest(score.exercise, facts)
+            failures.append(_Failure(score, title, facts, answer_sign, facts_sign))
     earlier = {
-        answer: names.get(answer) or _name_in_a_release(s, names) for s, _, answer, _ in failures
+        failure.answer_sign: names.get(failure.answer_sign) or _old_name(failure.score, names)
+        for failure in failures
     }
-    known = {facts: earlier[answer] for _, _, answer, facts in failures if earlier[answer]}
-    known |= names
-    found: dict[Row, SameMistake] = {}
-    for score, (title, about), answer, facts in failures:
-        name = earlier[answer] or known.get(facts) or group_name(about)
-        row = Row(name, score.row.exercise)
-        mistake = found.setdefault(row, SameMistake(row, title))
-        mistake.scores.append(score)
-        mistake.signs += [answer, facts]
+    passed_on = {f.facts_sign: earlier[f.answer_sign] for f in failures if earlier[f.answer_sign]}
+    known = {**passed_on, **names}
+    groups: dict[Row, SameMistake] = {}
+    for failure in failures:
+        name = earlier[failure.answer_sign] or known.get(failure.facts_sign)
+        row = Row(name or group_name(failure.facts), failure.score.row.exercise)
+        mistake = groups.setdefault(row, SameMistake(row, failure.title))
+        mistake.scores.append(failure.score)
+        mistake.signs += [failure.answer_sign, failure.facts_sign]
     return sorted(
-        found.values(), key=lambda m: (m.example.lesson, m.example.exercise, -len(m.scores))
+        groups.values(), key=lambda m: (m.example.lesson, m.example.exercise, -len(m.scores))
     )
 
 
-def _name_in_a_release(score: Score, names: Mapping[str, str]) -> str | None:
-    """The name of the group that an answer was in before marks.db, whatever its kind is now."""
+def _old_name(score: Score, names: Mapping[str, str]) -> str | None:
+    """Find an answer's group from before marks.db, by the signs that record/upgrade.py made."""
     assert score.verdict
-    who, by_result = digest(*score.row[:2]), group_of(replace(score.verdict, mistake=""))
-    unnamed = by_result and names.get(digest(score.exercise, group_name(by_result[1])))
-    as_its_example = score.answer and names.get(digest(score.exercise, score.answer.split()))
-    return names.get(digest(who, score.version)) or as_its_example or unnamed or None
+    signs = [digest(digest(score.row.student, score.row.exercise), score.version)]
+    if score.answer:  # it may have been its group's example
+        signs.append(digest(score.exercise, score.answer.split()))
+    if undiagnosed := group_of(replace(score.verdict, mistake="")):
+        _, facts = undiagnosed
+        signs.append(digest(score.exercise, group_name(facts)))
+    return next((names[sign] for sign in signs if names.get(sign)), None)
 
 
 def commonest_first(mistakes: Sequence[SameMistake]) -> list[SameMistake]:
     """The mistakes to teach from, without the answers that the instructor has passed."""
     left = [replace(m, scores=[s for s in m.scores if s.outcome != "passed"]) for m in mistakes]
-    # A helper's mistake has its own group, so those that it hides are nothing new to teach.
-    hidden = Message("about_wrong_helper")
+    # Answers that fail only through a helper go last, since the helper has a group of its own.
+    wrong_helper = Message("about_wrong_helper")
     return sorted(
         (mistake for mistake in left if mistake.scores),
-        key=lambda each: (each.title == hidden, -len(each.scores), each.title),
+        key=lambda each: (each.title == wrong_helper, -len(each.scores), each.title),
     )
 
 
@@ -150,7 +172,7 @@ class Straggler(NamedTuple):
 
 def weakest_first(records: Sequence[Record]) -> list[Straggler]:
     """The students who are not keeping up. With no total yet, what has been marked counts."""
-    found = []
+    stragglers = []
     for record in records:
         points, most, scores = record.total.points, record.total.max_points, record.counted_scores
         if points is None:
@@ -158,8 +180,8 @@ def weakest_first(records: Sequence[Record]) -> list[Straggler]:
             most -= sum(score.max_points for score in record.waiting)
         if points < KEEPING_UP * most:
             unsolved = (each for each in scores if each.outcome not in ("passed", "needs_review"))
-            found.append(Straggler(points / most, record, next(unsolved, None)))
-    return sorted(found, key=lambda each: each.share)
+            stragglers.append(Straggler(points / most, record, next(unsolved, None)))
+    return sorted(stragglers, key=lambda each: each.share)
 
 
 class Marks(NamedTuple):
@@ -181,7 +203,7 @@ def marks_in(database: Database, work: Graded | None = None) -> Marks:
     records = records_of(files, marked, assignment.points, assignment.lessons)
     register = Register(roster_from(*assignment.roster)) if assignment.roster else None
     lateness = Lateness(assignment, records, register)
-    # Each row takes its own entries out of these, which leaves those that are of no use.
+    # Each answer, total and group takes its entries out of `typed`. What is left is unused.
     typed = in_force(database.entries())
     for score in (score for record in records for score in [*record.scores, record.total]):
         score.typed = typed.pop(score.row, Typed())
@@ -201,7 +223,7 @@ def marks_in(database: Database, work: Graded | None = None) -> Marks:
 
 
 def _doubts(record: Record, unused: Mapping[Row, Typed]) -> list[str]:
-    """What was typed for this student, and leaves their total open."""
+    """List the reasons, in what was typed for this student, why they can have no total yet."""
     total = record.total
     doubts = [
         Message("markers_differ", name=each.exercise)

@@ -1,4 +1,7 @@
-"""Fills in a roster's marks, in a column that is certain. Every other cell goes back as it came."""
+"""Makes upload.csv: the roster from Canvas or Moodle, with the marks filled in.
+
+Every other cell goes back as it came. If the column for the marks is uncertain, the run stops.
+"""
 
 import html
 import re
@@ -25,8 +28,9 @@ FILE_NAME = "upload.csv"
 # Under "Grade can be changed", in some of Moodle's languages. In any other, Moodle skips the row.
 _NO = "no non nein nee nej nei não nie ne ei hayır нет ні όχι 否 いいえ 아니오".split()  # noqa: RUF001, SIM905
 NEW_ASSIGNMENT = "Snake"
-_ASSIGNMENT = re.compile(r"(.*)\s\((\d+)\)")
-# What Canvas's importer takes for no assignment.
+_ASSIGNMENT = re.compile(r"(.*)\s\((\d+)\)")  # a column's title, such as "Snake (1234)"
+_NOT_TO_BE_MARKED = ("EX", "N/A")  # Canvas's cells for excused, and for not assigned
+# The titles of Canvas's columns that are not assignments.
 _CANVAS_TOTAL = re.compile(r"(current|final|override) (score|points|grade)")
 _CANVAS_PERSON = re.compile(
     r"student|lastname|firstname|(sis .*|integration )?id|root account|section"
@@ -39,13 +43,15 @@ class Upload:
     def __init__(self, roster: Roster, column: str | None, out_of: float) -> None:
         self._sheet, self._people, self._out_of = roster.sheet, roster.people, out_of
         self.target = target = choose_column(roster, column)
-        self.platform, self.column = roster.platform, roster.sheet.header[target.grade]
-        self.maximum, self.filled = target.maximum or out_of, 0
-        self.unmatched: dict[str, str] = {}  # handed in, and why it has no row
+        self.platform = roster.platform
+        self.column = roster.sheet.header[target.grade]
+        self.maximum = target.maximum or out_of
+        self.filled = 0  # how many marks have been written
+        self.unmatched: dict[str, str] = {}  # by student, why no row was found
         self.told: dict[str, list[str]] = defaultdict(list)  # names, by the kind of sentence
         if target.maximum_row and not target.maximum_row[target.grade].strip():
             target.maximum_row[target.grade] = number_text(out_of)
-        if roster.platform == "Moodle":  # unless its own language does so, it reads 7,5 as 7
+        if roster.platform == "Moodle":  # in most languages, Moodle would read 7,5 as 7
             for row in (each.row for each in roster.people if not self._is_locked(each)):
                 row[target.grade] = re.sub(r"^(\d+),(\d+)$", r"\1.\2", row[target.grade])
 
@@ -55,7 +61,7 @@ class Upload:
     def fill(self, person: Person, points: float) -> bool:
         """Write a person's mark, scaled to the roster's maximum. False if their row is locked."""
         before = person.row[self.target.grade].strip()
-        if before.upper() in ("EX", "N/A") or self._is_locked(person):
+        if before.upper() in _NOT_TO_BE_MARKED or self._is_locked(person):
             self.told["left_alone"].append(f"{person}: {before or '-'}")
             return False
         mark = round(points / self._out_of * self.maximum, 2) if self._out_of else 0
@@ -106,7 +112,7 @@ def fill_in(marks: Marks, database: Database) -> Upload | None:
 
 
 class _Comments:
-    """The comments that we have written for Moodle, so that one that comes back is known."""
+    """Every comment that was written for Moodle, so as to recognise one in a later worksheet."""
 
     def __init__(self, database: Database) -> None:
         self.written: set[str] = set(database.read("published").get("comments", []))
@@ -114,13 +120,13 @@ class _Comments:
         self._unrecorded = moodle_comment(database.entries())
 
     def put_in(self, cell: str, comment: str) -> str:
-        """Put a comment in place of our last. What the instructor has written in Moodle stays."""
+        """Return the cell with `comment` in place of our earlier one. The teacher's words stay."""
         self.written.add(comment)
         if not cell.strip():
             return comment
-        found = [each for each in self._forms if each in cell]
-        found += [match[0] for match in self._unrecorded.finditer(cell)]
-        return cell.replace(max(found, key=len), comment, 1) if found else cell
+        earlier = [each for each in self._forms if each in cell]
+        earlier += [match[0] for match in self._unrecorded.finditer(cell)]
+        return cell.replace(max(earlier, key=len), comment, 1) if earlier else cell
 
 
 def _comment(record: Record, points: float) -> str:
@@ -143,10 +149,10 @@ def _comment(record: Record, points: float) -> str:
 class Target(NamedTuple):
     """Where in a roster the marks go, and what they are out of."""
 
-    grade: int
+    grade: int  # the index of the marks' column
     maximum: float | None  # None where the roster does not say
-    comment: int | None = None
-    maximum_row: Row | None = None
+    comment: int | None = None  # the index of Moodle's column for feedback
+    maximum_row: Row | None = None  # Canvas's "Points Possible" row
     locks: tuple[int, ...] = ()  # the columns that may be Moodle's "Grade can be changed"
 
 
@@ -158,7 +164,9 @@ def choose_column(roster: Roster, wanted: str | None) -> Target:
 def _in_canvas(roster: Roster, wanted: str | None) -> Target:
     sheet, id_column = roster.sheet, column_of(roster.sheet, "id") or 0
     rows, titles = [row for _, row in sheet.rows], sheet.titles
-    points = next((row for row in rows if not row[id_column].strip() and _holds_points(row)), None)
+    maximums = next(
+        (row for row in rows if not row[id_column].strip() and _holds_points(row)), None
+    )
     totals = [index for index, title in enumerate(titles) if _CANVAS_TOTAL.search(title)]
     assignments = {
         index: title
@@ -166,10 +174,12 @@ def _in_canvas(roster: Roster, wanted: str | None) -> Target:
         if index not in totals and not _CANVAS_PERSON.fullmatch(title)
         # The others are the instructor's own, such as Notes.
         if _ASSIGNMENT.fullmatch(title)
-        or (points and number_in(points[index]) is not None)
+        or (maximums and number_in(maximums[index]) is not None)
         or title == (wanted or NEW_ASSIGNMENT).strip().lower()
     }
-    choices = _called(wanted, assignments) if wanted else _evident(roster, assignments)
+    choices = (
+        _columns_called(wanted, assignments) if wanted else _obvious_columns(roster, assignments)
+    )
     if len(choices) == 1:
         [column] = choices
     elif assignments:
@@ -182,10 +192,12 @@ def _in_canvas(roster: Roster, wanted: str | None) -> Target:
         sheet.header.insert(column, wanted or NEW_ASSIGNMENT)
         for row in rows:
             row.insert(column, "")
-    return Target(column, _maximum_in(roster, points[column]) if points else None, None, points)
+    maximum = _maximum_in(roster, maximums[column]) if maximums else None
+    return Target(column, maximum, maximum_row=maximums)
 
 
 def _maximum_in(roster: Roster, cell: str) -> float | None:
+    """Read the maximum points. Refuse one such as 1,000, which may be one or a thousand."""
     if cell.strip() and (number_in(cell) is None or re.fullmatch(r"\d,\d00", cell.strip())):
         raise UserError("maximum_unclear", path=roster.path, cell=cell)
     return number_in(cell) or None
@@ -195,7 +207,7 @@ def _holds_points(row: Row) -> bool:
     return any(number_in(cell) is not None or "possible" in cell.lower() for cell in row)
 
 
-def _called(wanted: str, assignments: dict[int, str]) -> list[int]:
+def _columns_called(wanted: str, assignments: dict[int, str]) -> list[int]:
     """Find the columns that are meant: by their title, by their id, or by whole words."""
     wanted = wanted.strip().lower()
     parts = {index: _ASSIGNMENT.fullmatch(title) for index, title in assignments.items()}
@@ -206,12 +218,14 @@ def _called(wanted: str, assignments: dict[int, str]) -> list[int]:
     return exact or by_id or [index for index, name in names.items() if words.search(name)]
 
 
-def _evident(roster: Roster, assignments: dict[int, str]) -> list[int]:
-    """The column that is plainly meant, if any. An empty one need not be: the exam's is too."""
+def _obvious_columns(roster: Roster, assignments: dict[int, str]) -> list[int]:
+    """Guess the column: the only one with "snake" in its title, or a lone one with no marks.
+
+    Being the only empty column among several is not enough, since the exam's is empty too.
+    """
+    unmarked = ("", *_NOT_TO_BE_MARKED)
     marks = {
-        index: sum(
-            person.row[index].strip().upper() not in ("", "N/A", "EX") for person in roster.people
-        )
+        index: sum(person.row[index].strip().upper() not in unmarked for person in roster.people)
         for index in assignments
     }
     snakes = [index for index, title in assignments.items() if "snake" in title]
@@ -223,7 +237,8 @@ def _evident(roster: Roster, assignments: dict[int, str]) -> list[int]:
 
 def _in_moodle(roster: Roster) -> Target:
     sheet, rows = roster.sheet, [person.row for person in roster.people]
-    grade, is_english = moodle_grade_column(sheet, rows), column_of(sheet, "grade") is not None
+    grade = moodle_grade_column(sheet, rows)
+    is_english = column_of(sheet, "grade") is not None
     if grade is None or column_of(sheet, "scale"):
         raise UserError("no_maximum_grade", path=roster.path)
     maximum = column_of(sheet, "maximum grade") if is_english else grade + 1
@@ -235,7 +250,7 @@ def _in_moodle(roster: Roster) -> Target:
     is_bracketed = [bool(re.search("[(\uff08]", name)) for name in sheet.header[-2:]]
     if not is_english and is_bracketed == [True, False]:
         comment = len(sheet.header) - 1
-    # In any language, it follows the maximum, or the state of the marking workflow.
+    # In any language, the lock is just after the maximum, or one later if there is a workflow.
     lock = column_of(sheet, "grade can be changed")
     locks = (lock,) if lock else tuple(range(len(sheet.header))[grade + 2 : grade + 4])
-    return Target(grade, most, comment, None, locks)
+    return Target(grade, most, comment, locks=locks)

@@ -1,8 +1,11 @@
-"""Runs notebooks side by side, in a lane for each core, and carries on when one ends its process.
+"""Runs notebooks in parallel, each in a subprocess, and carries on when one crashes or hangs.
 
-answers    gets a verdict on each exercise. Start here
-decisions  decides a teacher's own exercises, outside the student's process
-worker     one watched process, started in the `sandbox`
+A *lane* is a thread that takes one notebook after another. There is one for each core.
+
+answers       gets a verdict on each exercise. Start here
+decisions     judges a teacher's own exercises, outside the student's process
+worker        one watched subprocess, started in the `sandbox`
+same_process  replaces the worker in a browser
 """
 
 import itertools
@@ -25,7 +28,7 @@ from snake_lessons.notebook.settings import Course
 from snake_lessons.notebook.storage import UserError
 from snake_lessons.snake.offscreen import known_colours
 from snake_lessons.teacher.grade.messages import (
-    NONSENSE,
+    BAD_REPLY_ERRORS,
     PATIENT_SHARE,
     Ended,
     Job,
@@ -39,13 +42,13 @@ if TYPE_CHECKING:
     from snake_lessons.teacher.grade.running.worker import Worker
 
 MOST_PROCESSES = 40  # for one job
-MOST_FALSE_STARTS = 2  # in a row
-# The computer may be to blame for these, so a step is lost only to the second.
+MOST_FALSE_STARTS = 2  # processes in a row that never say that they have started
+# A busy computer can cause these endings, so a step is lost only when it ends a second process.
 MAY_BE_CHANCE = ("ended_python", "stood_still", "too_slow")
-_TOLD_FROM_INSIDE = ("too_long", "stood_still", "too_much_memory", "broke_the_check")
+_CAUSES_A_PROCESS_MAY_REPORT = ("too_long", "stood_still", "too_much_memory", "broke_the_check")
 
 Result = TypeVar("Result")
-Hear = Callable[[dict[str, Any]], bool | None]
+OnReply = Callable[[dict[str, Any]], bool | None]
 
 
 class Setup(NamedTuple):
@@ -55,7 +58,7 @@ class Setup(NamedTuple):
     protection: Protection
     seed: int = 1  # a notebook's own check uses 0
     workers: int | None = None
-    progress: Callable[[int, int], None] = lambda done, total: None  # told of each notebook
+    progress: Callable[[int, int], None] = lambda done, total: None  # counts the notebooks
 
 
 class Lane:
@@ -67,56 +70,57 @@ class Lane:
         self.setup, self.cancelled, self._cases = setup, cancelled, cases
         self._worker: Worker | SameProcess | None = None
         self._false_starts = 0
-        self._beside: dict[str, Lane] = {}
+        self._teachers_lanes: dict[str, Lane] = {}
         self._files = {name: b64encode(data).decode() for name, data in setup.course.files.items()}
 
     def close(self) -> None:
         if self._worker:
             self._worker.end()
 
-    def close_with_those_beside_it(self) -> None:
-        for lane in [self, *self._beside.values()]:
+    def close_all(self) -> None:
+        for lane in [self, *self._teachers_lanes.values()]:
             lane.close()
 
     def tell(self, **message: Any) -> None:
         if self._worker:
             self._worker.send(message)
 
-    def beside(self, lesson: str) -> "Lane":
-        """A second lane, for a teacher's notebook. It is kept, since a fork is much quicker."""
-        if lesson not in self._beside:
-            self._beside[lesson] = Lane(self.setup, self._cases, self.cancelled)
-        return self._beside[lesson]
+    def teachers_lane(self, lesson: str) -> "Lane":
+        """Return a second lane, for the teacher's solutions. Keeping it saves a slow start."""
+        if lesson not in self._teachers_lanes:
+            self._teachers_lanes[lesson] = Lane(self.setup, self._cases, self.cancelled)
+        return self._teachers_lanes[lesson]
 
     def exchange(self, message: dict[str, Any]) -> dict[str, Any]:
         """Send a waiting process a message, and get its reply. Raises Ended at a limit."""
         assert self._worker
         self._worker.send(message)
-        return self._worker.reply(1, self.cancelled)
+        return self._worker.reply(self.cancelled)
 
     def has_ended_cleanly(self) -> bool:
         """Wait for the process to end, and say whether its worker can take another job."""
         assert self._worker
-        _, last = (self._worker.reply(1, self.cancelled) for _ in range(2))
-        return bool(last.get("is_clean"))
+        self._worker.reply(self.cancelled)  # the process's last message; the worker's comes next
+        return bool(self._worker.reply(self.cancelled).get("is_clean"))
 
-    def run(self, job: Job, hear: Hear) -> Iterator[str]:
-        """Starts one process after another for as long as it is asked, and gives how each ended.
+    def run(self, job: Job, on_reply: OnReply) -> Iterator[str]:
+        """Run the job in one new process after another, and yield the cause of each one's end.
 
-        If `hear` returns True, the process is left waiting, for `exchange`.
+        The caller stops the loop when it has all that it needs. Each reply goes to `on_reply`.
+        If that returns True, the process is left waiting for `exchange`.
         """
         endings: Counter[str] = Counter()
         for _ in range(MOST_PROCESSES + 2 * job.games):
             if self.cancelled.is_set():
                 return
-            step, cause = self._run_one(job, hear)
+            step, cause = self._run_one(job, on_reply)
             endings[step] += 1
             if step and (cause not in MAY_BE_CHANCE or endings[step] > 1):
                 job.lost[step] = cause
             yield cause
 
     def _new_worker(self, cases: bytes) -> "Worker | SameProcess":
-        """Start a worker. Each kind imports what the other's system lacks."""
+        """Start a worker. The imports are here because a browser cannot import `worker`."""
         if IN_A_BROWSER:
             from snake_lessons.teacher.grade.running.same_process import SameProcess
 
@@ -125,35 +129,36 @@ class Lane:
 
         return Worker(self.setup.protection, cases)
 
-    def _run_one(self, job: Job, hear: Hear) -> tuple[str, str]:
+    def _run_one(self, job: Job, on_reply: OnReply) -> tuple[str, str]:
         """Run a job in one process. Returns the step that it ended in, if any, and the cause."""
         cases = self._cases(job.work.lesson)
         if not self._worker or not self._worker.is_alive or self._worker.cases is not cases:
             self.close()
             self._worker = self._new_worker(cases)
-        worker, started, step, cause = self._worker, False, "", "ended_python"
+        worker = self._worker
         # The teacher's files take the place of any that were handed in under their names.
         work = job.work._asdict() | {"files": {**job.work.files, **self._files}, "pictures": {}}
         worker.send(vars(job) | {"work": work, "token": secrets.token_hex(16)})
         patience = PATIENT_SHARE if job.is_patient else 1
+        started, step, cause = False, "", "ended_python"
         try:
-            while "ended" not in (reply := worker.reply(patience, self.cancelled)):
+            while "ended" not in (reply := worker.reply(self.cancelled, patience)):
                 match reply:
                     case {"started": _}:
                         started = True
                     case {"step": name}:
                         step = text_from(name)
-                    case {"cause": kind} if kind in _TOLD_FROM_INSIDE:
+                    case {"cause": kind} if kind in _CAUSES_A_PROCESS_MAY_REPORT:
                         cause = kind
                     case {"settled": name, "verdict": verdict}:
                         job.settled[text_from(name)] = verdict
-                if hear(reply):
+                if on_reply(reply):
                     return "", ""
             if not reply.get("is_clean"):
                 worker.end()
         except Ended as ending:
             cause = str(ending)
-        except NONSENSE:
+        except BAD_REPLY_ERRORS:
             cause = "made_no_sense"
             worker.end()
         self._false_starts = 0 if started else self._false_starts + 1
@@ -162,11 +167,11 @@ class Lane:
         return step, cause
 
 
-def _worked_cases(setup: Setup, lesson: str) -> bytes:
-    """Pickle a lesson's exercises, with the model's results. No pickle ever comes back."""
+def _pickled_cases(setup: Setup, lesson: str) -> bytes:
+    """Pickle a lesson's built-in exercises, with the model's results, to send to a worker."""
     catalogue = setup.course.catalogue.for_lesson(lesson)
     names = [name for name in catalogue.lessons[lesson] if not catalogue.is_private(name)]
-    exercises = [catalogue[name] for name in names]  # a teacher's own are in the catalogue
+    exercises = [catalogue[name] for name in names]  # the catalogue holds a teacher's exercises
     for exercise in exercises:
         for case in [*exercise.cases_for(0), *exercise.cases_for(setup.seed)]:
             exercise.expect(case)
@@ -177,14 +182,14 @@ def in_lanes(
     task: Callable[[Lane, Work], Result], works: Sequence[Work], setup: Setup
 ) -> list[Result]:
     """Do a task for each notebook, on all cores, and give the results in order."""
-    cases = cache(partial(_worked_cases, setup))
-    for work in works:  # now, since a model is not to be run beside another
+    cases = cache(partial(_pickled_cases, setup))
+    for work in works:  # before the threads start, since two models must not run at once
         cases(work.lesson)
     waiting: queue.SimpleQueue[int | None] = queue.SimpleQueue()
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
     lanes = max(1, min(setup.workers or cores, len(works)))
     by_lesson = sorted(range(len(works)), key=lambda index: works[index].lesson)
-    for index in [*by_lesson, *[None] * lanes]:
+    for index in by_lesson + [None] * lanes:  # None tells a lane to stop
         waiting.put(index)
     results: dict[int, Result] = {}
     cancelled, done = threading.Event(), itertools.count(1)
@@ -197,7 +202,7 @@ def in_lanes(
                 results[index] = task(lane, works[index])
                 setup.progress(next(done), len(works))
         finally:
-            lane.close_with_those_beside_it()
+            lane.close_all()
 
     if IN_A_BROWSER:  # which has no threads
         run_lane()

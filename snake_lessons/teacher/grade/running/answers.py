@@ -1,7 +1,8 @@
 """Gets a verdict on every exercise of a notebook, whatever its code does to its process.
 
-With private solutions, a mark is decided first and explained after. What a student is shown comes
-from a new process, which is given only what they may see.
+A teacher's own exercise has public *examples* and *hidden* cases. It may also have *parts*: further
+hidden cases with points of their own. Its mark is decided first, in `decisions`. The explanation
+then comes from a new process that is given only the examples, so it cannot leak a hidden case.
 """
 
 from collections.abc import Sequence
@@ -27,7 +28,7 @@ from snake_lessons.teacher.grade.messages import (
 from snake_lessons.teacher.grade.running import Lane, Setup, in_lanes
 from snake_lessons.teacher.grade.running.decisions import Decision, decide_all
 
-MOST_LISTED = 20
+MOST_LISTED = 20  # items that are kept of each list in a reply
 ABOUT_A_HIDDEN_CASE = ("fails_a_hidden_case", "fails_a_hidden_version", "fails_a_part")
 
 
@@ -37,14 +38,16 @@ class Answer:
 
     verdict: Verdict
     code: str = ""
-    cells: list[int] = field(default_factory=list)  # those that define it, each differently
-    helpers: list[str] = field(default_factory=list)  # their own other exercises that it calls
+    cells: list[int] = field(default_factory=list)  # the cells that define it in different ways
+    helpers: list[str] = field(default_factory=list)  # the student's other answers that it calls
     is_hidden: bool = False  # whether the case that it failed is a hidden one
-    wants_patience: bool = True
+    wants_patience: bool = True  # whether skipped code or a limit may have affected the verdict
 
 
 @dataclass
 class Marked:
+    """The verdicts on one notebook."""
+
     answers: dict[str, Answer] = field(default_factory=dict)
     troubles: list[str] = field(default_factory=list)  # code outside the answers that did not run
 
@@ -66,30 +69,30 @@ def marked_from(data: dict[str, Any]) -> Marked:
 
 
 def mark(lane: Lane, work: Work) -> Marked:
-    """Check a notebook in haste. What that leaves in doubt is tried again, with all of it run."""
+    """Check a notebook quickly. If that leaves answers in doubt, run all of it and check again."""
     names = list(lane.setup.course.catalogue.lessons[work.lesson])
     if not names:  # it has only written questions
         return Marked()
     seed = lane.setup.seed
-    marked = _marked(lane, Job(work, names, seed))
+    marked = _run_job(lane, Job(work, names, seed))
     if any(answer.wants_patience for answer in marked.answers.values()):
-        again = _marked(lane, Job(work, names, seed, is_patient=True))
+        again = _run_job(lane, Job(work, names, seed, is_patient=True))
         for name, answer in marked.answers.items():
             if answer.wants_patience:
                 marked.answers[name] = again.answers[name]
         marked.troubles = again.troubles
     for name, answer in list(marked.answers.items()):
-        for part in lane.setup.course.catalogue.parts(name):  # whose cases are not here
+        for part in lane.setup.course.catalogue.parts(name):  # only `mark_all` can decide a part
             unknown = Verdict(part, "needs_review", Message("part_is_hidden"))
             verdict = unknown if answer.code else replace(answer.verdict, exercise=part)
             marked.answers[part] = Answer(verdict, answer.code)
     return marked
 
 
-def _marked(lane: Lane, job: Job) -> Marked:
+def _run_job(lane: Lane, job: Job) -> Marked:
     marked = Marked()
 
-    def hear(reply: dict[str, Any]) -> None:
+    def on_reply(reply: dict[str, Any]) -> None:
         match reply:
             case {"troubles": troubles}:
                 marked.troubles = list(map(words_from, troubles[:MOST_LISTED]))
@@ -102,7 +105,7 @@ def _marked(lane: Lane, job: Job) -> Marked:
                     wants_patience=bool(reply["wants_patience"]),
                 )
 
-    for _ in lane.run(job, hear):
+    for _cause in lane.run(job, on_reply):  # each round is a new process
         if len(marked.answers) == len(job.exercises):
             break
     message = Message("never_tried")
@@ -114,7 +117,7 @@ def _marked(lane: Lane, job: Job) -> Marked:
 class Unexplained(NamedTuple):
     """An answer that is right on the examples, and fails a hidden case."""
 
-    work: int
+    work: int  # the notebook's index
     exercise: str
     part: int  # 0 for the exercise's own cases
     answer: Answer
@@ -123,14 +126,16 @@ class Unexplained(NamedTuple):
 def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
     """Check each notebook. A teacher's own exercises are decided first, and explained after."""
     course = setup.course
-    if not (own := [index for index, work in enumerate(works) if work.lesson in course.private]):
+    private = [index for index, work in enumerate(works) if work.lesson in course.private]
+    if not private:
         return in_lanes(mark, works, setup)
-    decided = dict(zip(own, decide_all([works[index] for index in own], setup), strict=True))
-    marked, unexplained = in_lanes(mark, works, setup), list[Unexplained]()
-    for index, decisions in decided.items():
+    decided = decide_all([works[index] for index in private], setup)
+    marked = in_lanes(mark, works, setup)
+    unexplained: list[Unexplained] = []
+    for index, decisions in zip(private, decided, strict=True):
         for name in filter(course.catalogue.is_private, decisions):
             answers = [marked[index].answers[key] for key in [name, *course.catalogue.parts(name)]]
-            _explain(course.catalogue[name], answers, decisions)
+            _apply_decisions(course.catalogue[name], answers, decisions)
             for answer in answers:
                 answer.is_hidden = answer.verdict.kind in ABOUT_A_HIDDEN_CASE
             if decisions[name].status == "passed" or decisions[name].is_hidden:
@@ -140,34 +145,37 @@ def mark_all(works: Sequence[Work], setup: Setup) -> list[Marked]:
                     if answer.is_hidden
                 ]
     for part in {each.part for each in unexplained}:
-        found = [each for each in unexplained if each.part == part]
-        _look_into_hidden_cases(found, works, _seeing(setup, part))
+        in_this_part = [each for each in unexplained if each.part == part]
+        _diagnose_hidden_cases(in_this_part, works, _with_hidden_cases(setup, part))
     return marked
 
 
-def _explain(exercise: Exercise, answers: list[Answer], decisions: dict[str, Decision]) -> None:
-    """Give an exercise's `answers`, its own and then its parts', the verdicts that were decided."""
-    own, *parts = answers
-    told, is_a_test = own.verdict, isinstance(exercise.cases[0], Version)
+def _apply_decisions(
+    exercise: Exercise, answers: list[Answer], decisions: dict[str, Decision]
+) -> None:
+    """Replace the verdicts in `answers`, which are the exercise's and then each of its parts'."""
+    main, *parts = answers
+    diagnosed = main.verdict
+    is_a_test = isinstance(exercise.cases[0], Version)
     kind = "fails_a_hidden_version" if is_a_test else "fails_a_hidden_case"
-    own.verdict = _explained(decisions[exercise.name], told, kind)
+    main.verdict = _explained(decisions[exercise.name], diagnosed, kind)
     for part in parts:
-        decision = decisions[name := part.verdict.exercise]
-        # What is wrong on an example need not be why a part fails.
-        said = Verdict(name, "passed", "") if decision.status == "failed" else told
-        part.verdict = _explained(decision, replace(said, exercise=name), "fails_a_part")
+        name = part.verdict.exercise
+        # What is wrong on an example need not be why a part fails, so that diagnosis is dropped.
+        basis = Verdict(name, "passed", "") if decisions[name].status == "failed" else diagnosed
+        part.verdict = _explained(decisions[name], replace(basis, exercise=name), "fails_a_part")
 
 
-def _explained(decision: Decision, told: Verdict, about_a_hidden_case: str) -> Verdict:
-    """Join a decision with what the second process told, which has no say in whether it passed."""
-    name, fault = told.exercise, decision.fault
+def _explained(decision: Decision, diagnosed: Verdict, about_a_hidden_case: str) -> Verdict:
+    """Word a decision as a verdict. `diagnosed` may explain a failure, but cannot give a pass."""
+    name, fault = diagnosed.exercise, decision.fault
     if decision.status == "passed":
         return Verdict(name, "passed", Message("passed"))
-    if decision.status == "needs_review" and told.status != "needs_review":
+    if decision.status == "needs_review" and diagnosed.status != "needs_review":
         kind = "needs_a_module" if fault and fault.kind == "no_such_module" else "no_reply"
         return Verdict(name, "needs_review", Message(kind))
-    if told.status != "passed" and not _lacked_a_helper(told):
-        return told
+    if diagnosed.status != "passed" and not _lacked_a_helper(diagnosed):
+        return diagnosed
     kind = about_a_hidden_case if decision.is_hidden else "fails_an_example"
     how = "did_not_finish" if fault and fault.kind == "endless" else "stopped_with_an_error"
     return Verdict(
@@ -180,8 +188,8 @@ def _explained(decision: Decision, told: Verdict, about_a_hidden_case: str) -> V
     )
 
 
-def _seeing(setup: Setup, part: int) -> Setup:
-    """The setup for a process that may see the hidden cases of this part. 0 is the exercise's."""
+def _with_hidden_cases(setup: Setup, part: int) -> Setup:
+    """Return a setup whose exercises also have one part's hidden cases. Part 0 is the exercise."""
     course, declared = setup.course, {}
     for lesson, (whole, _) in course.private.items():
         exercises = []
@@ -195,23 +203,22 @@ def _seeing(setup: Setup, part: int) -> Setup:
     )
 
 
-def _look_into_hidden_cases(found: list[Unexplained], works: Sequence[Work], setup: Setup) -> None:
+def _diagnose_hidden_cases(failed: list[Unexplained], works: Sequence[Work], setup: Setup) -> None:
     """Diagnose failed hidden cases. Only the kind of mistake is taken, for the instructor."""
-    indexes = list(dict.fromkeys(each.work for each in found))
+    indexes = list(dict.fromkeys(each.work for each in failed))
     again = dict(zip(indexes, in_lanes(mark, [works[n] for n in indexes], setup), strict=True))
     known = {*sentences(), *KINDS.values()}
-    for index, name, _, answer in found:
-        told = again[index].answers[name].verdict
-        if told.status != "failed" or _lacked_a_helper(told):
+    for index, name, _, answer in failed:
+        diagnosed = again[index].answers[name].verdict
+        if diagnosed.status != "failed" or _lacked_a_helper(diagnosed):
             continue
         if setup.course.show_hidden:
-            answer.verdict = replace(told, exercise=answer.verdict.exercise)
-        elif told.mistake in known:
-            answer.verdict = replace(answer.verdict, mistake=told.mistake)
+            answer.verdict = replace(diagnosed, exercise=answer.verdict.exercise)
+        elif diagnosed.mistake in known:
+            answer.verdict = replace(answer.verdict, mistake=diagnosed.mistake)
 
 
-def _lacked_a_helper(told: Verdict) -> bool:
-    """Did it fail only for a helper? That is not why, since the teacher's were used to mark."""
-    return told.mistake == "wrong_helper" or bool(
-        told.fault and told.fault.error == NotLent.__name__
-    )
+def _lacked_a_helper(verdict: Verdict) -> bool:
+    """Say whether the verdict blames a helper. The mark cannot, as right helpers were lent."""
+    was_not_lent = verdict.fault is not None and verdict.fault.error == NotLent.__name__
+    return was_not_lent or verdict.mistake == "wrong_helper"

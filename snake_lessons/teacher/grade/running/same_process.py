@@ -1,6 +1,6 @@
-"""Marks in this very process, for a browser, which can start no other.
+"""Marks a notebook in the current process, because a browser cannot start a subprocess.
 
-It protects nothing, so it only tells a student what to expect of their own work.
+This protects nothing, so it is used only to tell a student what mark to expect.
 """
 
 import json
@@ -15,25 +15,28 @@ from snake_lessons.teacher.grade.inside.marker import Marker
 from snake_lessons.teacher.grade.messages import Channel, job_from
 
 
-class _Left(BaseException):
-    """Where a process would have ended."""
+class _Exit(BaseException):
+    """Raised where a real subprocess would exit."""
 
 
-class _Replies(Channel):
+class _ListChannel(Channel):
+    """A channel that collects its replies in a list."""
+
     def __init__(self) -> None:
-        self.step, self.sent = "", list[str]()
+        self.step = ""
+        self.sent: list[str] = []
         self._has_left = False
         self.send(started=True)
 
     def send(self, **message: Any) -> None:
-        if self._has_left:  # again, since a guarded call catches everything
-            raise _Left
+        if self._has_left:  # a call of the student's code has swallowed the first _Exit
+            raise _Exit
         self.sent.append(json.dumps(message))
 
     def leave(self, **last_message: Any) -> NoReturn:
         self.send(**last_message)
         self._has_left = True
-        raise _Left
+        raise _Exit
 
 
 class SameProcess:
@@ -42,13 +45,17 @@ class SameProcess:
     last_words = ""
 
     def __init__(self, catalogue: Catalogue, cases: bytes) -> None:
-        self.cases, self.is_alive = cases, True
-        self._catalogue, self._replies = catalogue, iter(list[str]())
+        self.cases = cases
+        self.is_alive = True
+        self._catalogue = catalogue
+        self._replies = iter(list[str]())
 
     def send(self, message: dict[str, Any]) -> None:
-        replies, job = _Replies(), job_from(json.loads(json.dumps(message)))
-        session, restore_the_kit = Session.current, keep_the_kit()
-        with among({}), suppress(_Left):
+        job = job_from(json.loads(json.dumps(message)))  # as a subprocess would receive it
+        replies = _ListChannel()
+        session = Session.current
+        restore_the_kit = keep_the_kit()
+        with among({}), suppress(_Exit):  # `among` works in an empty temporary folder
             try:
                 Marker(self._catalogue, job, replies).mark()
             except Exception:
@@ -59,7 +66,7 @@ class SameProcess:
             replies.leave(step="")
         self._replies = iter(replies.sent)
 
-    def reply(self, patience: float, cancelled: object) -> dict[str, Any]:
+    def reply(self, cancelled: object, patience: float = 1) -> dict[str, Any]:
         return dict(json.loads(next(self._replies, '{"ended": true}')))
 
     def end(self) -> None:

@@ -1,4 +1,8 @@
-"""The command and environment of a submission's process, inside bubblewrap where that works."""
+"""Builds the command that starts a submission's process, in a sandbox where there is one.
+
+The sandbox is bubblewrap, a Linux program. Inside it there is no network, only Python and this
+package can be read, and only a scratch folder can be written to.
+"""
 
 import json
 import os
@@ -16,12 +20,12 @@ import snake_lessons
 from snake_lessons.locale import Message
 
 SCRATCH = "/scratch"
-SCRATCH_SIZE = 64 * 2**20
-NOBODY = 65534
+SCRATCH_SIZE = 64 * 2**20  # bytes
+NOBODY = 65534  # Linux's id for the user who owns nothing
 _SIZED_SCRATCH = ("--size", str(SCRATCH_SIZE), "--tmpfs", SCRATCH)
 # For a bubblewrap before 0.7, which has no --size: the worker's own folder, whose size it watches.
 _WATCHED_SCRATCH = ("--bind", ".", SCRATCH)
-_SIGNS_OF_APPARMOR = ("setting up uid map", "RTM_NEWADDR")
+_SIGNS_OF_APPARMOR = ("setting up uid map", "RTM_NEWADDR")  # in bubblewrap's error message
 _PACKAGE = Path(snake_lessons.__file__).parent
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
 _START = (
@@ -33,18 +37,19 @@ _START = (
 
 @dataclass(frozen=True)
 class Protection:
-    """How a submission's process is started. Without bubblewrap's `wrapper`, `why_not` says why."""
+    """How a submission's process is started."""
 
-    fork: bool
-    wrapper: tuple[str, ...] = ()
-    why_not: str = ""
-    cure: str = ""
+    fork: bool  # whether one worker forks for each notebook, which is quicker than a new Python
+    wrapper: tuple[str, ...] = ()  # the bubblewrap command. It is empty if there is no sandbox
+    why_not: str = ""  # why there is no sandbox
+    cure: str = ""  # how to get one
     user: int | None = None  # whom the process runs as, if not the grader's own user
 
     def __str__(self) -> str:
         return Message("sandbox" if self.wrapper else "no_sandbox", reason=self.why_not)
 
     def command(self, settings: dict[str, Any]) -> list[str]:
+        # -S and -P start Python with a bare sys.path, to which _START adds these folders.
         packages, home = _package_folders(), str(_PACKAGE.parent)
         paths = {"first": [] if home in packages else [home], "last": packages, "fork": self.fork}
         python = [sys.executable, "-S", "-P", "-X", "utf8", "-c", _START]
@@ -62,7 +67,7 @@ class Protection:
         }
 
     def process_options(self, folder: str) -> dict[str, Any]:
-        """The options for Popen. The folder becomes the process's own."""
+        """Return the options for Popen. If the process runs as another user, give it the folder."""
         options = {"cwd": folder, "env": self.environment(folder)}
         if self.user is None:
             return options
@@ -70,7 +75,7 @@ class Protection:
         return options | {"user": self.user, "group": self.user, "extra_groups": []}
 
     def trouble(self) -> str:
-        """Why Python does not start like this, if it does not."""
+        """Try starting Python in this way. Return the last line of any error, or else ""."""
         script = f"import ctypes, os; os.listdir({str(_PACKAGE)!r})"
         command = [*self.wrapper, sys.executable, "-S", "-c", script]
         try:
@@ -78,8 +83,11 @@ class Protection:
                 trial = subprocess.run(command, capture_output=True, **self.process_options(folder))
         except OSError as error:
             return str(error)
-        lines = [f"status {trial.returncode}", *trial.stderr.decode(errors="replace").splitlines()]
-        return next(filter(str.strip, reversed(lines))) if trial.returncode else ""
+        if not trial.returncode:
+            return ""
+        errors = trial.stderr.decode(errors="replace").splitlines()
+        lines = [line for line in errors if line.strip()]
+        return lines[-1] if lines else f"status {trial.returncode}"
 
 
 def _package_folders() -> list[str]:
@@ -89,6 +97,7 @@ def _package_folders() -> list[str]:
 def _what_python_needs() -> list[Path]:
     """The files and folders that the sandbox may read."""
     programs = {Path(sys.executable), Path(getattr(sys, "_base_executable", sys.executable))}
+    # Follow each chain of links, as from a virtual environment's python to the real one.
     while links := {p.parent / p.readlink() for p in programs if p.is_symlink()} - programs:
         programs |= links
     paths = {
@@ -106,14 +115,15 @@ def _what_python_needs() -> list[Path]:
 
 def _bubblewrap(program: str, private: Iterable[Path], scratch: Iterable[str]) -> tuple[str, ...]:
     options = ["--unshare-all", "--as-pid-1", "--cap-drop", "ALL", "--die-with-parent"]
-    for path in (visible := _what_python_needs()):
+    visible = _what_python_needs()
+    for path in visible:
         options += ["--ro-bind", str(path), str(path)]
-    for path in private:
-        if path.exists() and any(path.is_relative_to(each) for each in visible):
-            cover = (
-                ["--tmpfs", path, "--remount-ro"] if path.is_dir() else ["--ro-bind", os.devnull]
-            )
-            options += map(str, [*cover, path])
+    for path in private:  # if it lies in a visible folder, cover it with something empty
+        if path.exists() and any(path.is_relative_to(folder) for folder in visible):
+            if path.is_dir():
+                options += ["--tmpfs", str(path), "--remount-ro", str(path)]
+            else:
+                options += ["--ro-bind", os.devnull, str(path)]
     options += ["--dev", "/dev", *scratch]
     return (program, *options, "--remount-ro", "/dev", "--remount-ro", "/", "--chdir", SCRATCH)
 
@@ -121,7 +131,7 @@ def _bubblewrap(program: str, private: Iterable[Path], scratch: Iterable[str]) -
 def choose_protection(
     private: Iterable[Path | None], sandbox: bool = True, fork: bool = True
 ) -> Protection:
-    """Choose the best that this computer offers. `private` is hidden even beside Python."""
+    """Choose the best protection that works here. A sandbox hides the `private` paths."""
     is_linux = sys.platform == "linux"
     fork = fork and is_linux and hasattr(os, "fork")
     if not sandbox:
@@ -140,12 +150,14 @@ def choose_protection(
 
 
 def without_root(protection: Protection) -> tuple[Protection, str]:
-    """Have submissions run as the user nobody. Failing that, also give the reason."""
+    """If the grader is root, run submissions as nobody. Also return the reason if that fails."""
     if sys.platform == "win32" or os.geteuid() != 0:
         return protection, ""
     if protection.wrapper:
         user = ("--unshare-user", "--uid", str(NOBODY), "--gid", str(NOBODY))
-        lesser = replace(protection, wrapper=(*protection.wrapper, *user))
+        as_nobody = replace(protection, wrapper=(*protection.wrapper, *user))
     else:
-        lesser = replace(protection, user=NOBODY)
-    return (protection, cause) if (cause := lesser.trouble()) else (lesser, "")
+        as_nobody = replace(protection, user=NOBODY)
+    if cause := as_nobody.trouble():
+        return protection, cause
+    return as_nobody, ""

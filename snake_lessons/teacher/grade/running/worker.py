@@ -1,4 +1,8 @@
-"""One watched process: sends it jobs, reads its replies, and ends it with all that it started."""
+"""One subprocess: sends it jobs, reads its replies, and kills it if it exceeds a limit.
+
+Where it can, the subprocess forks for each job. The worker and each job start their replies with
+different random tokens, and any other line is stray output.
+"""
 
 import json
 import os
@@ -20,29 +24,33 @@ from snake_lessons.engine.limits import is_too_much
 from snake_lessons.teacher.grade.messages import MOST_MEMORY, Ended
 from snake_lessons.teacher.grade.running.sandbox import SCRATCH_SIZE, Protection
 
-MOST_OUTPUT = 8 * 2**20
-SAMPLE_INTERVAL = 0.1  # seconds between looks at what the process has used
-IDLE_SHARE = 0.2  # of the processor: a process that uses less is only waiting
-SPARE_MEMORY = 1.1  # times the limit, so that where it can, Python refuses first
-# These are backstops: the limits inside the process act long before. The first two are shares of
-# those limits, in processor time. Samples are counted, so that a computer's nap is just one.
-LONGEST_SILENCE, LONGEST_STEP, MOST_IDLE_SAMPLES = 3, 40, 600
+MOST_OUTPUT = 8 * 2**20  # bytes, in reply to one message
+LONGEST_LAST_WORDS = 300  # bytes
+SMALLEST_FILE = 4096  # bytes of disk that even an empty file is counted as
+SAMPLE_INTERVAL = 0.1  # seconds between samples of what the process has used
+KILL_TIMEOUT = 5  # seconds
+IDLE_SHARE = 0.2  # a process that uses less of the processor than this is only waiting
+SPARE_MEMORY = 1.1  # times the limit, so that Python has the chance to raise MemoryError first
+# These are backstops, since the limits inside the process act long before.
+LONGEST_SILENCE, LONGEST_STEP = 3, 40  # times the processor time that one call is allowed
+MOST_IDLE_SAMPLES = 600  # not seconds, so that a suspended computer loses only one sample
 
 
 class Worker:
     """A process that runs submissions, with a watch on its time, memory, output and files."""
 
     def __init__(self, protection: Protection, cases: bytes) -> None:
-        self.cases, self.is_alive = cases, True
-        self._own_token = secrets.token_hex(16)
-        self._job_token = self._own_token
+        self.cases = cases
+        self.is_alive = True
+        self._worker_token = secrets.token_hex(16)
+        self._job_token = self._worker_token
         self._received = 0
         self._lines: queue.SimpleQueue[bytes | Ended] = queue.SimpleQueue()
         self._folder = tempfile.TemporaryDirectory(prefix="snake-", ignore_cleanup_errors=True)
         self._last_words = b""
         # A group of its own keeps Ctrl+C from it, and lets it be ended with its children.
         self._process = subprocess.Popen(
-            protection.command({"token": self._own_token, "size": len(cases)}),
+            protection.command({"token": self._worker_token, "size": len(cases)}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -60,7 +68,8 @@ class Worker:
         return self._last_words.decode(errors="replace").strip()
 
     def send(self, message: dict[str, Any]) -> None:
-        self._job_token, self._received = message.get("token", self._job_token), 0
+        self._job_token = message.get("token", self._job_token)
+        self._received = 0
         self._write(json.dumps(message).encode() + b"\n")
 
     def _write(self, content: bytes) -> None:
@@ -77,24 +86,26 @@ class Worker:
         with output:
             while self._received <= MOST_OUTPUT and (line := output.readline(MOST_OUTPUT)):
                 self._received += len(line)
-                if line.startswith((self._job_token.encode(), self._own_token.encode())):
-                    self._lines.put(line[len(self._own_token) :])
+                if line.startswith((self._job_token.encode(), self._worker_token.encode())):
+                    self._lines.put(line[len(self._worker_token) :])
                 elif line.strip():
-                    self._last_words = line[:300]
+                    self._last_words = line[:LONGEST_LAST_WORDS]
             flooded = self._received > MOST_OUTPUT
             self._lines.put(Ended("too_much_output" if flooded else "ended_python"))
 
-    def reply(self, patience: float, cancelled: threading.Event) -> dict[str, Any]:
-        """The next message. Raises Ended, having ended the process, if a limit is passed."""
-        worked = silent = 0.0
+    def reply(self, cancelled: threading.Event, patience: float = 1) -> dict[str, Any]:
+        """Wait for the next reply. At a limit, kill the process and raise Ended."""
+        worked = silent = 0.0  # processor seconds since the last reply, and the last heartbeat
         last_sample, idle_samples, cause = None, 0, ""
         while not cause:
             try:
                 line = self._lines.get(timeout=SAMPLE_INTERVAL)
             except queue.Empty:
                 seconds, memory = self._usage()
-                spent = max(0, seconds - (seconds if last_sample is None else last_sample))
-                worked, silent, last_sample = worked + spent, silent + spent, seconds
+                spent = 0 if last_sample is None else max(0, seconds - last_sample)
+                last_sample = seconds
+                worked += spent
+                silent += spent
                 idle_samples = idle_samples + 1 if spent < SAMPLE_INTERVAL * IDLE_SHARE else 0
                 if cancelled.is_set() or idle_samples > MOST_IDLE_SAMPLES:
                     cause = "stood_still"
@@ -122,11 +133,12 @@ class Worker:
             return []
 
     def _usage(self) -> tuple[float, int]:
-        """Processor time and memory, with those of all that the process has started."""
+        """Return the processor seconds and bytes of memory of the process and its descendants."""
         seconds, memory = 0.0, 0
         for process in self._family():
             with suppress(psutil.Error):
-                seconds += sum(process.cpu_times()[:2])
+                times = process.cpu_times()
+                seconds += times.user + times.system
                 memory += process.memory_info().rss
         return seconds, memory
 
@@ -137,10 +149,11 @@ class Worker:
         # The root goes last, and is frozen meanwhile: it adopts orphans, so they can be found.
         with suppress(psutil.Error):
             self._root.suspend()
-        deadline = time.monotonic() + 5
-        while time.monotonic() < deadline and (
-            living := [*filter(_is_living, self._family()[:-1])]
-        ):
+        deadline = time.monotonic() + KILL_TIMEOUT
+        while time.monotonic() < deadline:
+            living = [process for process in self._family()[:-1] if _is_living(process)]
+            if not living:
+                break
             for process in living:
                 with suppress(psutil.Error):
                     process.kill()
@@ -156,12 +169,12 @@ class Worker:
 
 
 def _size_of(folder: str) -> int:
-    """The bytes that a folder takes. An empty file takes room too, which also bounds this walk."""
+    """Return the bytes that a folder takes. Stop counting once it is over the limit."""
     size = 0
     for parent, folders, files in os.walk(folder):
         for name in [*folders, *files]:
             with suppress(OSError):
-                size += max(4096, os.lstat(Path(parent, name)).st_size)
+                size += max(SMALLEST_FILE, os.lstat(Path(parent, name)).st_size)
         if size > SCRATCH_SIZE:
             break
     return size
