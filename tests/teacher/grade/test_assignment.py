@@ -180,6 +180,7 @@ def test_the_summary_puts_what_to_do_first_and_the_report_has_every_name(desk):
     assert all(
         says(line, kind) if kind else not line for line, kind in zip(lines, kinds, strict=True)
     )
+    assert says(lines[5], "upload_filled")[0]["name"] == "upload.csv"
     assert ("Name 111" in lines[1], "Name 111" in desk.report().split("Hardest")[0]) == (
         False,
         True,

@@ -67,6 +67,19 @@ def test_nor_after_an_open_quote_nor_where_the_platform_runs_names_together(real
     assert "anon anon thanks anon" in shown and "moving" in shown and "aunt" not in shown
 
 
+def test_a_colour_or_a_wall_is_no_comment_even_in_a_cell_that_does_not_parse(real_desk):
+    broken = """def renumber(board)
+    colour = "#ff0000"  # my aunt's
+    wall = ['#', '# . #']
+    print("moving)  # "#fff" said my uncle
+    print("moving)#"my cousin"
+"""
+    real_desk.grade({"ann.ipynb": solved(renumber=broken)})
+    code = "\n".join(slides_in(real_desk.out)[0]["slides"][0]["code"])
+    assert 'colour = "#ff0000"' in code and "['#', '# . #']" in code
+    assert not re.search("aunt|uncle|cousin", json.dumps(slides_in(real_desk.out)))
+
+
 @pytest.mark.parametrize("options", [(), ("--private-code",)])
 def test_no_hidden_case_is_shown_and_private_code_only_when_asked_for(tmp_path, options):
     (course := Course(tmp_path, "show_hidden = true", words=WORDS)).release()

@@ -42,6 +42,17 @@ IN_PLACE_OF_A_NAME = "anon"
 SHORTEST_PART = 3  # letters, for a name to be looked for inside other words: ann in annsboard
 TELLING_PART = 5  # letters in a row that a word must share with a name: quent in quentinho
 QUOTED_START = 6  # characters by which a message's quotation of a comment is found: "# sorr"
+# In code that does not parse, any # starts a comment, except in a string that can hold no words.
+_HASH = re.compile(
+    r"""
+      (?<=[\s(\[{,=:]) (?P<harmless> (?P<quote>["']) \# (
+          [0-9a-fA-F]{3} | [0-9a-fA-F]{6}   # a colour: "#ff0000"
+        | [#.*\ ]*                          # a wall or a board's row: "#" or "# . #"
+      ) (?P=quote) )
+    | (?P<comment> \#.* )
+    """,
+    re.VERBOSE,
+)
 # Each part of ann_lee, annLee and ann2 is a word.
 _WORD = re.compile(
     r"""
@@ -69,9 +80,9 @@ def listing_of(answer: str) -> Listing:
     listing = Listing([], [])
     for cell in answer.replace("\r", "").split("\f"):  # a form feed separates the cells
         code = ""
-        if not parse_cell(cell).body:  # after an open quote, a comment looks like a text
-            listing.comments.extend(re.findall("#.*", cell))
-            cell = re.sub("#.*", "", cell)
+        if not parse_cell(cell).body:  # after an open quote, Pygments takes a comment for a string
+            listing.comments.extend(m["comment"] for m in _HASH.finditer(cell) if m["comment"])
+            cell = _HASH.sub(lambda m: m["harmless"] or "", cell)
         for kind, text in PythonLexer(stripnl=False).get_tokens(cell):
             if is_token_subtype(kind, Comment) or kind is String.Doc:
                 listing.comments.append(text)

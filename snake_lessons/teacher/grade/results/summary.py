@@ -17,9 +17,9 @@ from snake_lessons.teacher.grade.record import AT_THE_DESK, MISTAKE, NUMBERS, En
 from snake_lessons.teacher.grade.record.assignment import unknown_handouts
 from snake_lessons.teacher.grade.record.edits import Taken
 from snake_lessons.teacher.grade.record.review_form import REVIEW_NAME
-from snake_lessons.teacher.grade.record.review_form import REVIEW_NAME as UPLOAD
 from snake_lessons.teacher.grade.results import Record
 from snake_lessons.teacher.grade.results.totals import Marks
+from snake_lessons.teacher.grade.results.upload import FILE_NAME as UPLOAD
 from snake_lessons.teacher.grade.results.upload import Upload
 from snake_lessons.teacher.sheets import about_the_encoding, number_text
 
