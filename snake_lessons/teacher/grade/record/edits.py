@@ -40,9 +40,9 @@ _ERROR_BY_COLUMN = {
 }
 FOR_TYPING_IN = (review_form.REVIEW_NAME, review_form.MISTAKES_NAME)
 _OTHER_RESULT_FILES = (
-    *(FILE_NAME, review_form.BACKUP_NAME),
-    *("scores.csv", "gradebook.csv", "files.csv", "similar.csv", "upload.csv"),
-)
+    FILE_NAME, review_form.BACKUP_NAME,
+    "scores.csv", "gradebook.csv", "files.csv", "similar.csv", "upload.csv",
+)  # fmt: skip
 _SHEET_SUFFIXES = (".csv", ".tsv", ".xls", ".xlsx", ".ods", ".numbers", ".db")
 
 

@@ -105,9 +105,7 @@ class Register:
 
     def _claims(self, students: Collection[Student]) -> dict[Student, Match]:
         """The rows that each student may be: by id on the roster's platform, or else by name."""
-        on_the_platform = [
-            student for student in students if student.platform == self.roster.platform
-        ]
+        on_the_platform = [each for each in students if each.platform == self.roster.platform]
         may_be_groups = self.roster.platform == "Moodle" and self._may_be_groups(on_the_platform)
         claims = {}
         for student in students:
@@ -156,7 +154,7 @@ class Register:
 
     def _fits(self, student: Student, by_name_too: bool = True) -> bool:
         """Say whether the roster has this student: on Canvas by id, and elsewhere by name."""
-        if student.platform == "Canvas" == self.roster.platform:
+        if student.platform == "Canvas" and self.roster.platform == "Canvas":
             people = self._with_the_id(student)
             return any(is_called(each, student) or not by_name_too for each in people)
         return bool(self.named(student.name).people)
