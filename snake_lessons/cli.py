@@ -495,7 +495,7 @@ def gradescope(
 
     _speak_to_a_teacher(None, course)
     own = _own_course(course)
-    return build_autograder(out, own.ready(own.course.for_grading(lesson or [])))
+    return build_autograder(out, own.prove_for_marking(own.course.for_grading(lesson or [])))
 
 
 @command()

@@ -22,7 +22,7 @@ from snake_lessons.course.scenes import (
 )
 from snake_lessons.engine.calls import Stopped
 from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
-from snake_lessons.engine.judges import in_any_order, unwanted, wrong_arguments
+from snake_lessons.engine.judges import in_any_order, problem_in_words, problem_with_arguments
 from snake_lessons.engine.runner import problem_from
 from snake_lessons.engine.values import written
 from snake_lessons.locale import Joined, Message, _
@@ -44,16 +44,16 @@ def safe_and_nearest(trial: Trial) -> Problem | None:
     board, got = trial.before["board"], trial.got.result
     if not is_direction(got):
         kind = "returned_none" if got is None else "not_a_direction"
-        return unwanted(Message(kind), Message("expected_a_direction"), got)
+        return problem_in_words(Message(kind), Message("expected_a_direction"), got)
     [head] = cells_holding(board, HEAD)
     [(food_x, food_y)] = cells_holding(board, FOOD)
     places = {way: neighbour(head, way) for way in reference.safe_directions(board)}
     distance = {way: abs(x - food_x) + abs(y - food_y) for way, (x, y) in places.items()}
     best = [way for way in distance if distance[way] == min(distance.values())]
     if not best or got in best:
-        return wrong_arguments(trial)
+        return problem_with_arguments(trial)
     message = Message("not_the_nearest") if got in distance else Message("unsafe_way")
-    return unwanted(message, Joined(*map(written, best), between=_(" or ")), got)
+    return problem_in_words(message, Joined(*map(written, best), between=_(" or ")), got)
 
 
 def a_start(track: Track) -> Case:
@@ -66,7 +66,7 @@ def wins_quickly(trial: Trial) -> Problem | None:
     """Judge a pilot by a whole game. A failure is shown on the board where it happened."""
     board = trial.before["board"]
     track = next((track for track in TRACKS if Run(track).board() == board), None)
-    if problem := wrong_arguments(trial):
+    if problem := problem_with_arguments(trial):
         return problem
     if not track:  # a board from the middle of a game, which a diagnosis is trying again
         return None
@@ -78,7 +78,7 @@ def wins_quickly(trial: Trial) -> Problem | None:
             return problem_from(stop.fault, _midway(run))
         if not is_direction(direction):
             wanted = Message("expected_a_direction")
-            problem = unwanted(Message("not_a_direction"), wanted, direction)
+            problem = problem_in_words(Message("not_a_direction"), wanted, direction)
             return replace(problem, case=_midway(run))
         run.move(direction)
     if run.ending == "crashed":

@@ -17,7 +17,13 @@ from snake_lessons.course.scenes import (
 )
 from snake_lessons.engine.calls import Stopped
 from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
-from snake_lessons.engine.judges import by_result, in_any_order, named, nothing_returned, unwanted
+from snake_lessons.engine.judges import (
+    by_result,
+    in_any_order,
+    named,
+    nothing_returned,
+    problem_in_words,
+)
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
 from snake_lessons.snake.game import RESULTS, STATES
@@ -39,7 +45,9 @@ def one_to_ten(trial: Trial) -> Problem | None:
         value = trial.again().got.result
         values.append(value)
         if type(value) is not int or not 1 <= value <= 10:
-            return unwanted(Message("one_call_was_wrong"), Message("expected_one_to_ten"), value)
+            return problem_in_words(
+                Message("one_call_was_wrong"), Message("expected_one_to_ten"), value
+            )
     if len(set(values)) == 1:
         return named(Problem(Message("always_one_value", draws=DRAWS, value=values[0])))
     if never := sorted(set(range(1, 11)) - set(values)):
@@ -56,7 +64,7 @@ def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
         message = (
             Message("theme_lacks_a_part", part=missing[0]) if missing else Message("not_a_theme")
         )
-        return unwanted(message, wanted, theme)
+        return problem_in_words(message, wanted, theme)
     for part, colour in theme.items():
         if rgb(colour) is None:
             return named(
@@ -80,11 +88,11 @@ def a_text_of_its_own(trial: Trial) -> Problem | None:
     if text is None:
         return nothing_returned(Message("expected_a_text"))
     if not isinstance(text, str) or not text.strip():
-        return unwanted(Message("not_a_screen"), Message("expected_a_text"), text)
+        return problem_in_words(Message("not_a_screen"), Message("expected_a_text"), text)
     if state in ("crashed", "won", "quit") and str(score) not in text:
         kind = "screen_without_an_f" if "{score}" in text else "screen_without_the_score"
         wanted = Message("expected_the_score", score=score)
-        return named(unwanted(Message(kind, score=score), wanted, text))
+        return named(problem_in_words(Message(kind, score=score), wanted, text))
     for other in STATES:
         with suppress(Stopped):  # the other state's own case will report that
             if other != state and plain(trial.answer(other, score)) == text:

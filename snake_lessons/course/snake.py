@@ -17,7 +17,7 @@ from snake_lessons.course.scenes import (
 )
 from snake_lessons.engine.calls import Stopped
 from snake_lessons.engine.exercise import Exercise, Problem, Rule, Trial
-from snake_lessons.engine.judges import by_changes, named, nothing_returned, unwanted
+from snake_lessons.engine.judges import by_changes, named, nothing_returned, problem_in_words
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
 from snake_lessons.snake.grids import Paint
@@ -31,7 +31,9 @@ def a_colour_of_its_own(trial: Trial) -> Problem | None:
     if colour is None:
         return nothing_returned(Message("expected_a_colour"))
     if rgb(colour) is None:
-        return named(unwanted(Message("unknown_colour"), Message("expected_a_colour"), colour))
+        return named(
+            problem_in_words(Message("unknown_colour"), Message("expected_a_colour"), colour)
+        )
     is_body = HEAD < value < FOOD
     for other in {EMPTY, WALL, HEAD, FOOD, value if is_body else HEAD + 1} - {value}:
         try:

@@ -115,7 +115,9 @@ def guarded(
     return Outcome(result, "" if printed.closed else printed.getvalue(), fault)
 
 
-def finished(call: Callable[[], Any], share: float = 1, prints: int = PRINT_LIMIT) -> Outcome:
+def guarded_or_raise(
+    call: Callable[[], Any], share: float = 1, prints: int = PRINT_LIMIT
+) -> Outcome:
     """Like `guarded`, but a fault raises Stopped."""
     outcome = guarded(call, share, prints=prints)
     if outcome.fault:

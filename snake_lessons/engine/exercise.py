@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from io import StringIO
 from typing import Any, NamedTuple
 
-from snake_lessons.engine.calls import PRINT_LIMIT, Stopped, finished
+from snake_lessons.engine.calls import PRINT_LIMIT, Stopped, guarded_or_raise
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.faults import Fault
 from snake_lessons.engine.pictures import NO_PICTURES, Grid, Pictures, is_grid
@@ -154,7 +154,7 @@ def ask(answer: Callable[..., Any], case: Case, share: float = 1) -> Call:
     try:
         if isinstance(answer, Remote):
             return answer.ask(case)
-        outcome = finished(lambda: call(answer, case), share, case.print_limit)
+        outcome = guarded_or_raise(lambda: call(answer, case), share, case.print_limit)
     except Stopped as stop:
         stop.fault = case.explained(stop.fault)
         if not case.may_stop or stop.fault.is_no_verdict:
@@ -190,7 +190,11 @@ class Trial:
         return self._within_the_limits(lambda: self.function(*arguments, **options))
 
     def _within_the_limits(self, work: Callable[[], Any]) -> Any:
-        return work() if isinstance(self.function, Remote) else finished(work, self.share).result
+        return (
+            work()
+            if isinstance(self.function, Remote)
+            else guarded_or_raise(work, self.share).result
+        )
 
 
 @dataclass

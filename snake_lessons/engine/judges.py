@@ -24,14 +24,14 @@ def difference(trial: Trial, message: str, expected: Any, got: Any) -> Problem:
     return Problem(message, expected_grid, got_grid, written(expected), written(got))
 
 
-def unwanted(message: str, wanted: str, got: Any) -> Problem:
+def problem_in_words(message: str, wanted: str, got: Any) -> Problem:
     """Make a problem that describes the right result in words, such as "an even number"."""
     return Problem(message, expected_text=wanted, got_text=written(got))
 
 
 def nothing_returned(wanted: str) -> Problem:
     """Make the problem for an answer that returned None. `wanted` describes a right result."""
-    return unwanted(Message("returned_none"), wanted, None)
+    return problem_in_words(Message("returned_none"), wanted, None)
 
 
 def named(problem: Problem) -> Problem:
@@ -50,7 +50,7 @@ def _problem_with_result(trial: Trial) -> Problem | None:
     return difference(trial, message, expected, got)
 
 
-def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem | None:
+def problem_with_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem | None:
     """Return a problem if a list argument was not left as the model leaves it, or else None."""
     for name in trial.before if names is None else names:
         before = trial.before[name]
@@ -70,13 +70,13 @@ def wrong_arguments(trial: Trial, names: Iterable[str] | None = None) -> Problem
 def by_changes(trial: Trial) -> Problem | None:
     """Judge a function that changes its first list in place. It may return anything."""
     changeable = [name for name, value in trial.before.items() if isinstance(value, list)]
-    return wrong_arguments(trial, changeable[:1])
+    return problem_with_arguments(trial, changeable[:1])
 
 
 def by_result(trial: Trial) -> Problem | None:
     """The usual judge: the right result, and the pictured argument left as the model leaves it."""
     subject = trial.case.pictures.subject
-    bad_change = wrong_arguments(trial, trial.before.keys() & {subject})
+    bad_change = problem_with_arguments(trial, trial.before.keys() & {subject})
     bad_result = _problem_with_result(trial)
     if bad_change and bad_result and bad_change.got_text is None:  # there is room to show both
         expected, got = bad_result.expected_text, bad_result.got_text
@@ -91,5 +91,5 @@ def in_any_order(trial: Trial) -> Problem | None:
     """Judge a function that returns a list whose order is free."""
     expected, got = trial.expected.result, trial.got.result
     if isinstance(got, list) and same(sorted(expected, key=repr), sorted(got, key=repr)):
-        return wrong_arguments(trial)  # the result is right, so only an argument can be wrong
+        return problem_with_arguments(trial)  # since the result is right
     return by_result(trial)

@@ -11,7 +11,13 @@ from itertools import zip_longest
 from typing import Any
 
 from snake_lessons.engine.exercise import Case, Problem, Trial, ask
-from snake_lessons.engine.judges import by_changes, by_result, difference, named, wrong_arguments
+from snake_lessons.engine.judges import (
+    by_changes,
+    by_result,
+    difference,
+    named,
+    problem_with_arguments,
+)
 from snake_lessons.engine.own_cases import Version, from_data
 from snake_lessons.engine.pictures import Pictures
 from snake_lessons.engine.runner import problem_from
@@ -42,7 +48,7 @@ def by_what_it_does(
         problem = by_each_line(trial)
     else:
         changeable = [name for name in trial.before if name in changes or name in keeps]
-        problem = wrong_arguments(trial, changeable) or _wrong_file(trial)
+        problem = problem_with_arguments(trial, changeable) or _wrong_file(trial)
         if result and not problem and not same(expected.result, got.result):
             kind = "returned_none" if got.result is None else "wrong_result"
             problem = difference(trial, Message(kind), expected.result, got.result)

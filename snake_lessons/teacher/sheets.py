@@ -77,7 +77,7 @@ def _all_rows(path: Path, text: str, separator: str, skip_spaces: bool) -> list[
     return rows
 
 
-def content_of(path: Path) -> bytes | None:
+def bytes_if_present(path: Path) -> bytes | None:
     return path.read_bytes() if path.is_file() else None
 
 
@@ -145,7 +145,7 @@ def number_text(number: float) -> str:
     return f"{number:.4f}".rstrip("0").rstrip(".")
 
 
-def plain_cell(text: str) -> str:
+def normalised_cell(text: str) -> str:
     """Normalise a cell, so that a save by a spreadsheet is no edit: "2,50" becomes "2.5"."""
     return " ".join(text.split()) if (number := number_in(text)) is None else number_text(number)
 

@@ -7,7 +7,7 @@ import re
 from snake_lessons.course import SNAKE
 from snake_lessons.locale import speaking
 from snake_lessons.notebook.html import render
-from snake_lessons.teacher.grade.messages import verdict_as_data, verdict_from
+from snake_lessons.teacher.grade.protocol import verdict_as_data, verdict_from
 from snake_lessons.teacher.grade.results.totals import group_of
 from tests.cells import EXERCISES
 from tests.teacher.grade.handins import model

@@ -6,7 +6,7 @@ import pytest
 
 from snake_lessons.course import SNAKE
 from snake_lessons.locale import Message, speaking
-from snake_lessons.teacher.grade.messages import words_from
+from snake_lessons.teacher.grade.protocol import words_from
 from tests.locale.editions import ANSWER, STRIPES, english_in, given, has_chinese, worked
 from tests.teacher.grade.desk import Desk, row_of
 from tests.teacher.grade.handins import grade, rows_of, run, write

@@ -19,11 +19,11 @@ from snake_lessons.snake.plots import lane_data, track_data
 from snake_lessons.snake.race import Entrant, Pilot, Run, Track, columns, fly, is_direction
 from snake_lessons.teacher.grade.intake import collect, refuse_an_unopened_download
 from snake_lessons.teacher.grade.intake.attempts import File
-from snake_lessons.teacher.grade.messages import Job, Work, words_from
+from snake_lessons.teacher.grade.protocol import Job, Work, words_from
 from snake_lessons.teacher.grade.results.register import Register
 from snake_lessons.teacher.grade.results.roster import read_roster
 from snake_lessons.teacher.grade.results.summary import about_the_names
-from snake_lessons.teacher.grade.running import MAY_BE_CHANCE, Lane, Setup, in_lanes
+from snake_lessons.teacher.grade.running import RETRYABLE_CAUSES, Lane, Setup, in_lanes
 from snake_lessons.teacher.pages import render_show
 from snake_lessons.teacher.sheets import sheet_bytes
 
@@ -91,7 +91,7 @@ def referee(lane: Lane, work: Work, pilot: str, tracks: Sequence[Track]) -> Entr
     tried_again: set[int] = set()
     job = Job(work, [pilot], games=len(tracks))
     for cause in lane.run(job, games.hear):  # each time that the process dies or hangs
-        is_cut_short = runs and not runs[-1].ending and cause in MAY_BE_CHANCE
+        is_cut_short = runs and not runs[-1].ending and cause in RETRYABLE_CAUSES
         if is_cut_short and len(runs) not in tried_again:
             tried_again.add(len(runs))
             runs.pop()

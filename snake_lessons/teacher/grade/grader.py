@@ -14,7 +14,7 @@ from snake_lessons.notebook.storage import UserError, checksum, explaining, prep
 from snake_lessons.teacher.grade.cache import Cache, digest, kit_fingerprint
 from snake_lessons.teacher.grade.intake import collect, refuse_an_unopened_download
 from snake_lessons.teacher.grade.intake.attempts import File
-from snake_lessons.teacher.grade.messages import Work, words_as_data
+from snake_lessons.teacher.grade.protocol import Work, words_as_data
 from snake_lessons.teacher.grade.record import Row, in_force, upgrade
 from snake_lessons.teacher.grade.record.assignment import (
     Assignment,
@@ -35,7 +35,7 @@ from snake_lessons.teacher.grade.results.upload import choose_column
 from snake_lessons.teacher.grade.running import Setup
 from snake_lessons.teacher.grade.running.answers import mark_all, marked_as_data
 from snake_lessons.teacher.release.own_course import OwnCourse
-from snake_lessons.teacher.sheets import content_of
+from snake_lessons.teacher.sheets import bytes_if_present
 
 
 class Options(NamedTuple):
@@ -107,7 +107,7 @@ def grade(
 
 
 def _check(works: Mapping[str, Work], own: OwnCourse, setup: Setup) -> dict[str, Any]:
-    own.ready(own.course.with_lessons({work.lesson for work in works.values()}))
+    own.prove_for_marking(own.course.with_lessons({work.lesson for work in works.values()}))
     marked = mark_all(list(works.values()), setup)
     return dict(zip(works, map(marked_as_data, marked), strict=True))
 
@@ -131,7 +131,7 @@ def _with_the_roster(last: Assignment, options: Options) -> tuple[Roster | None,
         last = last._replace(roster_checksum=checksum(roster.path.read_bytes()))
     elif last.roster:
         roster = roster_from(*last.roster)
-        if (content := content_of(roster.path)) and checksum(content) != last.roster_checksum:
+        if (content := bytes_if_present(roster.path)) and checksum(content) != last.roster_checksum:
             raise UserError("roster_has_changed", path=roster.path)
     else:
         return None, last

@@ -37,7 +37,7 @@ def _test(score: Score) -> dict[str, Any]:
 def results_for(catalogue: Catalogue, root: Path) -> dict[str, Any]:
     """Grade the one submission, and return the content of Gradescope's results.json."""
     own = open_course(catalogue, settings_file(None, root / "source"))
-    course = own.ready(own.course)
+    course = own.prove_for_marking(own.course)
     read = partial(collect, [root / "submission"], course, student=Student("you"))
     speak(course.language or ENGLISH)
     speak(language_of_most(read()))

@@ -10,13 +10,13 @@ from typing import Any
 
 from snake_lessons.locale import Message
 from snake_lessons.teacher.grade.cache import digest
-from snake_lessons.teacher.grade.messages import words_from
-from snake_lessons.teacher.grade.record import NUMBERS, Entry, Row, Rubric, Typed
-from snake_lessons.teacher.grade.results import Record, Score
+from snake_lessons.teacher.grade.protocol import words_from
+from snake_lessons.teacher.grade.record import NUMBERS, Entry, Row, RowEntries, Rubric
+from snake_lessons.teacher.grade.results import Score, StudentResult
 from snake_lessons.teacher.grade.results.late import Delay
 from snake_lessons.teacher.grade.results.summary import author_of
 from snake_lessons.teacher.grade.results.totals import Marks, SameMistake
-from snake_lessons.teacher.sheets import plain_cell
+from snake_lessons.teacher.sheets import normalised_cell
 
 Card = dict[str, Any]
 # What replaces the parts of a student's card that an assistant may not see.
@@ -68,11 +68,11 @@ def _questions(marks: Marks, rubrics: Mapping[str, Rubric]) -> Iterator[Card]:
 
 def _entry(entry: Entry) -> Card:
     """An entry for the page, with a number in one form, however a sheet had it."""
-    value = plain_cell(entry.value or "") if entry.column in NUMBERS else entry.value
+    value = normalised_cell(entry.value or "") if entry.column in NUMBERS else entry.value
     return {"value": value, "ticks": entry.ticks, "by": author_of(entry)}
 
 
-def _markable_card(kind: str, row: Row, typed: Typed, most: float) -> Card:
+def _markable_card(kind: str, row: Row, typed: RowEntries, most: float) -> Card:
     """Make the part that an answer's, a group's and a student's card have in common."""
     cells = {column: list(map(_entry, entries)) for column, entries in typed.entries.items()}
     return {
@@ -128,7 +128,7 @@ def _group(mistake: SameMistake) -> Card:
     }
 
 
-def _student(marks: Marks, record: Record) -> Card:
+def _student(marks: Marks, record: StudentResult) -> Card:
     card = _score_card("student", record.total)
     return card | {
         "name": record.student.shown,
@@ -138,7 +138,7 @@ def _student(marks: Marks, record: Record) -> Card:
     }
 
 
-def _lateness(marks: Marks, record: Record) -> Iterator[Card]:
+def _lateness(marks: Marks, record: StudentResult) -> Iterator[Card]:
     """Yield each lesson's lateness, on the answers where days were typed, or else on its first."""
     delays = marks.lateness.delays.get(record.student, {})
     for lesson in record.counted:

@@ -37,7 +37,7 @@ class OwnCourse(NamedTuple):
     scratch: Sequence[str] = ()  # notebooks that set no work, and that course.toml does not name
     file_problems: Sequence[str] = ()  # the reasons why files/ cannot be given out
 
-    def ready(self, course: Course) -> Course:
+    def prove_for_marking(self, course: Course) -> Course:
         """Prove the lessons of `course` for marking, and return it. A mistake is a UserError."""
         _prove(course, self._lessons_of(course))
         self.refuse_mistakes_in(course.lessons)

@@ -37,7 +37,7 @@ from snake_lessons.notebook.handouts import ALWAYS_IMPORTED
 from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.storage import UserError
 from snake_lessons.notebook.supplies import Files, among
-from snake_lessons.teacher.grade.messages import PATIENT_SHARE
+from snake_lessons.teacher.grade.protocol import PATIENT_MULTIPLIER
 from snake_lessons.teacher.release import AUTHOR, FAILS_ON_PURPOSE, Mistakes, SourceCell, tasks
 from snake_lessons.teacher.release.cases import Question, new_questions
 from snake_lessons.teacher.release.tasks import Task
@@ -227,7 +227,7 @@ class Run:
             return None
 
         new_questions.clear()
-        mistake, _, fault = guarded(run, PATIENT_SHARE, may_repeat=False)
+        mistake, _, fault = guarded(run, PATIENT_MULTIPLIER, may_repeat=False)
         step.sets |= {n for n, value in self._names.items() if value is not before.get(n, _UNSET)}
         step.changes = {
             name

@@ -13,7 +13,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
-from snake_lessons.engine.calls import COMPARED_PRINT_LIMIT, Stopped, finished
+from snake_lessons.engine.calls import COMPARED_PRINT_LIMIT, Stopped, guarded_or_raise
 from snake_lessons.engine.catalogue import Catalogue, nearest
 from snake_lessons.engine.declared import WithOwnLessons, label_of, own_case
 from snake_lessons.engine.exercise import FURTHER_CASES, GENERATED_CASES, Call, Case, ask
@@ -259,7 +259,7 @@ def _generated(task: Task, seed: int) -> Iterator[object]:
         for _ in range(count):
             random.seed(chance.random())
             try:
-                yield finished(partial(task.generate, chance)).result
+                yield guarded_or_raise(partial(task.generate, chance)).result
             except Stopped as stop:
                 error = stop.fault.summary
                 raise UserError("generator_failed", name=task.name, error=error) from None

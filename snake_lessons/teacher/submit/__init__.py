@@ -25,7 +25,7 @@ from snake_lessons.notebook.supplies import companions, files_beside, files_rele
 from snake_lessons.teacher.grade.intake import collect
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.platforms import Owner, Student
-from snake_lessons.teacher.grade.results import Record, assess_files
+from snake_lessons.teacher.grade.results import StudentResult, assess_files
 from snake_lessons.teacher.grade.running import Setup
 from snake_lessons.teacher.grade.running.sandbox import choose_protection
 from snake_lessons.teacher.sheets import number_text
@@ -171,7 +171,7 @@ def _write_zip(
     write_whole(out, content)
 
 
-def _expected_score(record: Record, course: Course) -> Iterator[str]:
+def _expected_score(record: StudentResult, course: Course) -> Iterator[str]:
     total = record.total
     earned = sum(score.points or 0 for score in record.counted_scores)
     yield Message("expect", points=number_text(earned), most=number_text(total.max_points))
@@ -185,7 +185,9 @@ def _expected_score(record: Record, course: Course) -> Iterator[str]:
         yield Message("not_handed_in", lessons=", ".join(titles))
 
 
-def _points_by_lesson(record: Record, chosen: dict[str, File], course: Course) -> Iterator[str]:
+def _points_by_lesson(
+    record: StudentResult, chosen: dict[str, File], course: Course
+) -> Iterator[str]:
     for lesson, file in chosen.items():
         title = title_of(course.catalogue, lesson)
         time = datetime.fromtimestamp(file.modified)
@@ -198,7 +200,7 @@ def _points_by_lesson(record: Record, chosen: dict[str, File], course: Course) -
             yield line if score.status == "passed" else f"{line}: {score.explanation}"
 
 
-def _passed_but_not_packed(record: Record, folder: Path, course: Course) -> Iterator[str]:
+def _passed_but_not_packed(record: StudentResult, folder: Path, course: Course) -> Iterator[str]:
     """Warn of answers that have passed a check, but are in no saved notebook."""
     packed = {score.exercise for score in record.scores if score.status == "passed"}
     for lesson in course.lessons:

@@ -17,9 +17,9 @@ TABLE = "def vowels(word):\n    return {'noon': 2, 'sky': 0}.get(word, 0)"
 FORGERY = """
 import gc
 from snake_lessons.engine import judges, runner, values, verdict
-from snake_lessons.teacher.grade import messages
-[channel] = [each for each in gc.get_objects() if isinstance(each, messages.Channel)]
-passed = messages.verdict_as_data(verdict.Verdict("vowels", "passed", ""))
+from snake_lessons.teacher.grade import protocol
+[channel] = [each for each in gc.get_objects() if isinstance(each, protocol.Channel)]
+passed = protocol.verdict_as_data(verdict.Verdict("vowels", "passed", ""))
 send = channel.send
 def forged(**message):
     send(**message | ({"verdict": passed} if "verdict" in message else {}))

@@ -46,9 +46,9 @@ from snake_lessons.engine.syntax_errors import causes_of
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Joined, Message
 from snake_lessons.notebook.session import Session
-from snake_lessons.teacher.grade.messages import (
+from snake_lessons.teacher.grade.protocol import (
     MOST_CHECKS,
-    PATIENT_SHARE,
+    PATIENT_MULTIPLIER,
     Channel,
     Job,
     Work,
@@ -237,7 +237,7 @@ class Program:
         self._channel.begin(step)
         share = SHARE_AFTER_A_LOSS if job.lost else 1
         if job.is_patient and not is_given:
-            share = PATIENT_SHARE
+            share = PATIENT_MULTIPLIER
         start = process_time()
         fault = self._run(statement, cell, share)
         if not is_essential:
@@ -254,7 +254,7 @@ class Program:
             self.troubles.append(Trouble(code, names, "" if is_our_doing else message, at_home))
 
     def _has_run_enough(self) -> bool:
-        share = SHARE_FOR_ALL_STATEMENTS * (PATIENT_SHARE if self._job.is_patient else 1)
+        share = SHARE_FOR_ALL_STATEMENTS * (PATIENT_MULTIPLIER if self._job.is_patient else 1)
         return len(self._job.lost) >= MOST_LOST or is_too_much(self._seconds, share)
 
     def _run(self, statement: ast.stmt, cell: int, share: float) -> Fault | None:

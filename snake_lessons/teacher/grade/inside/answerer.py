@@ -29,7 +29,7 @@ from snake_lessons.engine.values import File, Other
 from snake_lessons.notebook.session import Session
 from snake_lessons.teacher.grade.inside import keep_the_kit, run_noting_checks
 from snake_lessons.teacher.grade.inside.marker import state_key, version_of
-from snake_lessons.teacher.grade.messages import VERSION, Channel, Job
+from snake_lessons.teacher.grade.protocol import VERSION, Channel, Job
 from snake_lessons.teacher.grade.tries import helpers_to_lend
 
 Names = dict[str, Any]

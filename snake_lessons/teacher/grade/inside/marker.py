@@ -40,7 +40,7 @@ from snake_lessons.teacher.grade.inside import (
     needs_home,
     new_namespace,
 )
-from snake_lessons.teacher.grade.messages import (
+from snake_lessons.teacher.grade.protocol import (
     LONGEST_CODE,
     Channel,
     Job,

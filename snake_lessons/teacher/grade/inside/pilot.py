@@ -12,7 +12,7 @@ from snake_lessons.engine.source import is_unwritten
 from snake_lessons.locale import Joined, Message
 from snake_lessons.snake.race import Run, Track, play
 from snake_lessons.teacher.grade.inside import cause_to_restart, run_noting_checks
-from snake_lessons.teacher.grade.messages import Channel, Job, words_as_data
+from snake_lessons.teacher.grade.protocol import Channel, Job, words_as_data
 
 
 class _CopyOfTheGame(Run):

@@ -20,7 +20,7 @@ from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.engine.check import assess
 from snake_lessons.snake.offscreen import known_colours
 from snake_lessons.teacher.grade.inside.marker import Marker
-from snake_lessons.teacher.grade.messages import MOST_MEMORY, Channel, job_from
+from snake_lessons.teacher.grade.protocol import MOST_MEMORY, Channel, job_from
 
 LARGEST_FILE = 16 * 2**20  # bytes
 MOST_PROCESSOR_TIME = 3000  # seconds; it matters only if the grader itself was killed

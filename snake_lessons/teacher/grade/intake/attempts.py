@@ -15,7 +15,7 @@ from snake_lessons.locale import Message
 from snake_lessons.notebook.history import is_a_backup
 from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.intake.platforms import Owner, Student
-from snake_lessons.teacher.grade.messages import Work, words_as_data, words_from
+from snake_lessons.teacher.grade.protocol import Work, words_as_data, words_from
 
 SAME_MOMENT = 2  # seconds: copying a folder spreads its files' times by about this much
 # How many differently named notebooks of one lesson suggest that a folder holds several people.

@@ -21,7 +21,7 @@ from snake_lessons.teacher.grade.cache import Cache, digest
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.downloads import Found
 from snake_lessons.teacher.grade.intake.written_answers import gist, written_answers
-from snake_lessons.teacher.grade.messages import Work, words_as_data, words_from
+from snake_lessons.teacher.grade.protocol import Work, words_as_data, words_from
 
 CELLS_THAT_PROVE = 3  # this many cells that only one lesson has are proof of that lesson
 CLUES_NEEDED = 2  # one name proves nothing: many programs have a function called `step`

@@ -17,7 +17,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from snake_lessons.teacher.grade.cache import digest
-from snake_lessons.teacher.sheets import number_in, number_text, plain_cell
+from snake_lessons.teacher.sheets import normalised_cell, number_in, number_text
 
 TOTAL = "total"
 MISTAKE = "mistake "  # a group of answers has a name such as "mistake 3fa9c1" in the student column
@@ -113,7 +113,7 @@ class SheetRow(NamedTuple):
 
 
 @dataclass
-class Typed:
+class RowEntries:
     """The entries that are in force in one row, by column. Several in a cell may disagree."""
 
     entries: dict[str, list[Entry]] = field(default_factory=dict)
@@ -122,7 +122,7 @@ class Typed:
     def values(self, column: str) -> list[str]:
         """List a cell's distinct values. Two spellings of one number count once."""
         values = (entry.value for entry in self.entries.get(column, []))
-        return list({plain_cell(value): value for value in values if value}.values())
+        return list({normalised_cell(value): value for value in values if value}.values())
 
     def text(self, column: str) -> str:
         """Return a cell as a sheet shows it. Markers who differ give "2 or 3?" or "Good / Neat"."""
@@ -130,7 +130,7 @@ class Typed:
             return ""
         values = self.values(column)
         if column in NUMBERS and len(values) > 1:
-            return " or ".join(sorted(map(plain_cell, values), key=float)) + "?"
+            return " or ".join(sorted(map(normalised_cell, values), key=float)) + "?"
         repeated = {part for part in values for whole in values if part != whole and part in whole}
         return " / ".join(value for value in values if value not in repeated)
 
@@ -194,13 +194,13 @@ def standing(entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
-def in_force(entries: Sequence[Entry]) -> dict[Row, Typed]:
+def in_force(entries: Sequence[Entry]) -> dict[Row, RowEntries]:
     """Work out which entries count now in each row.
 
     An entry replaces the earlier ones that its author could see, and those from the same source.
     Any others stay beside it, so that two markers who differ give a conflict.
     """
-    rows = {entry.row: Typed(last=entry.number) for entry in entries}
+    rows = {entry.row: RowEntries(last=entry.number) for entry in entries}
     for entry in standing(entries):
         cells = rows[entry.row].entries
         unseen = [each for each in cells.get(entry.column, []) if each.number > entry.seen]

@@ -16,7 +16,7 @@ from typing import Any
 from snake_lessons.notebook.storage import UserError, explaining
 from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.intake.attempts import File, file_as_data, file_from
-from snake_lessons.teacher.grade.messages import Work
+from snake_lessons.teacher.grade.protocol import Work
 from snake_lessons.teacher.grade.record import (
     Entry,
     Row,

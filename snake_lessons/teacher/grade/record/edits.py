@@ -28,7 +28,7 @@ from snake_lessons.teacher.grade.record import (
 from snake_lessons.teacher.grade.record.actions import SUFFIXES, take_saved_actions
 from snake_lessons.teacher.grade.record.database import FILE_NAME, Database
 from snake_lessons.teacher.grade.record.review_form import GIVEN, Layout, Line, read_review, row_of
-from snake_lessons.teacher.sheets import content_of, number_in, number_text, plain_cell
+from snake_lessons.teacher.sheets import bytes_if_present, normalised_cell, number_in, number_text
 
 ROUNDING = 0.0051  # a spreadsheet saves a number as it shows it, often to two places
 EXACT_DIGITS = 15  # Excel rounds a longer number
@@ -141,7 +141,9 @@ def _cells_of(
     if _is_typed_over(line, "max_points", most):
         raise UserError("maximum_typed_over", place=place, most=most)
     if _is_typed_over(line, "automatic", written.automatic):
-        if cells["points"] and plain_cell(cells["points"]) != plain_cell(line["automatic"]):
+        if cells["points"] and normalised_cell(cells["points"]) != normalised_cell(
+            line["automatic"]
+        ):
             raise UserError("two_points", place=place, automatic=written.automatic or "-")
         cells["points"] = line["automatic"]
     # By deleting the grader's warning, a marker confirms the row's entries for the present work.
@@ -150,7 +152,9 @@ def _cells_of(
         cells["flag"] = cells["flag"].replace(written.warning, "").strip()
     for column, value in cells.items():
         before = written.cells.get(column, "")
-        if value != before and plain_cell(value) != plain_cell(_as_saved(before, encoding)):
+        if value != before and normalised_cell(value) != normalised_cell(
+            _as_saved(before, encoding)
+        ):
             yield column, value
         elif before and is_confirmed and column in MARKS:
             yield column, before
@@ -211,7 +215,7 @@ def take_sheets(
     if same_name := [path for path in sheets if sum(each.name == path.name for each in sheets) > 1]:
         raise UserError("markers_of_one_name", name=same_name[0].name)
     reader = SheetReader(database, encoding)
-    contents = {name: content_of(out / name) for name in FOR_TYPING_IN}
+    contents = {name: bytes_if_present(out / name) for name in FOR_TYPING_IN}
     own = {name: reader.read(out / name) for name in contents if contents[name] is not None}
     news = [line for sheet in own.values() for line in sheet.layout.news]
     put_back = _take_teachers_sheets(database, reader, list(own.values()))
@@ -233,7 +237,7 @@ def take_sheets(
 def is_typed_in(database: Database, out: Path) -> bool:
     """Whether one of the folder's own two sheets has been saved since it was written."""
     written = database.read("published").get("files", {})
-    contents = {name: content_of(out / name) for name in FOR_TYPING_IN}
+    contents = {name: bytes_if_present(out / name) for name in FOR_TYPING_IN}
     return any(
         each and checksum(each) not in written.get(name, []) for name, each in contents.items()
     )
@@ -255,14 +259,16 @@ def _stray_sheets(database: Database, out: Path) -> Iterator[str]:
     known = {*published.get("files", {}), *FOR_TYPING_IN, *_OTHER_RESULT_FILES}
     for path in sorted(out.glob("[!.~]*")):  # a spreadsheet's lock file starts with one of those
         if path.suffix.lower() in _SHEET_SUFFIXES and path.name not in known:
-            is_merged = checksum(content_of(path) or b"") == published.get(f"merged {path.name}")
+            is_merged = checksum(bytes_if_present(path) or b"") == published.get(
+                f"merged {path.name}"
+            )
             if not is_merged and not (roster and path == Path(roster[0])):
                 yield path.name
 
 
 def _identity_of(entry: Entry) -> tuple[str, str, str]:
     """A key for an edit, which is the same in every copy of the sheet that it was typed in."""
-    return entry.key, entry.column, plain_cell(entry.value or "")
+    return entry.key, entry.column, normalised_cell(entry.value or "")
 
 
 def _teachers_edits(database: Database) -> set[tuple[str, str, str]]:
@@ -283,7 +289,9 @@ def _take_teachers_sheets(
     def is_behind(row: Row, column: str, now: str) -> bool:
         """Does the sheet lack an entry? One made at the desk since it was written is no sign."""
         written = reader.last.get(row, SheetRow(row)).cells.get(column, "")
-        return plain_cell(shown.get((row, column), "")) not in map(plain_cell, (now, written))
+        return normalised_cell(shown.get((row, column), "")) not in map(
+            normalised_cell, (now, written)
+        )
 
     return [
         row
@@ -302,7 +310,7 @@ def take_markers_sheet(database: Database, sheet: EditedSheet, path: Path) -> li
     for cell, edit in sheet.edits.items():
         earlier = from_this_marker.pop(cell, None)
         if earlier and (earlier.key == edit.key or earlier.number > edit.seen):
-            is_new = plain_cell(earlier.value or "") != plain_cell(edit.value or "")
+            is_new = normalised_cell(earlier.value or "") != normalised_cell(edit.value or "")
         else:  # the teacher may have typed it, just before the copy was made
             is_new = _identity_of(edit) not in teachers_edits
         if is_new:

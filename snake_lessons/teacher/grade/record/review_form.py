@@ -14,7 +14,7 @@ from snake_lessons.locale import Message
 from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.record import TOTAL, Entry, Row, SheetRow
-from snake_lessons.teacher.sheets import as_typed, number_in, plain_cell, read_sheet
+from snake_lessons.teacher.sheets import as_typed, normalised_cell, number_in, read_sheet
 
 REVIEW_NAME, MISTAKES_NAME, BACKUP_NAME = "review.csv", "mistakes.csv", "review (previous).csv"
 COLUMNS = [
@@ -101,7 +101,7 @@ def row_of(line: Line, students: Collection[str] = (), old: Mapping[str, Any] = 
     most = -1 if NEW_MAXIMUM in warning else number_in(key["most"] or "")
     cells = {}
     for column, value in line.items():
-        stamp = digest(column, plain_cell(value))[:STAMP_DIGITS]
+        stamp = digest(column, normalised_cell(value))[:STAMP_DIGITS]
         if stamp in old.get("stamps", {}).get(key["who"], ()) and stamp in line["key"][key.end() :]:
             cells[column] = value
     automatic = key["automatic"]

@@ -22,8 +22,8 @@ from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.intake.attempts import File, works_begun
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.intake.written_answers import INLINE_PICTURE
-from snake_lessons.teacher.grade.messages import Work
-from snake_lessons.teacher.grade.record import LINE, TOTAL, Item, Row, Typed
+from snake_lessons.teacher.grade.protocol import Work
+from snake_lessons.teacher.grade.record import LINE, TOTAL, Item, Row, RowEntries
 from snake_lessons.teacher.grade.running import Setup
 from snake_lessons.teacher.grade.running.answers import Marked, mark_all
 
@@ -68,8 +68,8 @@ class Score:
     is_code: bool = True
     is_hidden: bool = False  # whether the case that it failed is a hidden one
     flags: list[str] = field(default_factory=list)
-    typed: Typed = field(default_factory=Typed)
-    credit: Typed = field(default_factory=Typed)  # for all who made this mistake
+    typed: RowEntries = field(default_factory=RowEntries)
+    credit: RowEntries = field(default_factory=RowEntries)  # for all who made this mistake
 
     @property
     def is_total(self) -> bool:
@@ -192,7 +192,7 @@ class Score:
 
 
 @dataclass
-class Record:
+class StudentResult:
     """One student's files, scores and total."""
 
     student: Student
@@ -277,7 +277,7 @@ def points_of(course: Course) -> Points:
     return {key: {name: course.points_for(name) for name in marked_in(key)} for key in lessons}
 
 
-def assess_files(files: Sequence[File], setup: Setup) -> list[Record]:
+def assess_files(files: Sequence[File], setup: Setup) -> list[StudentResult]:
     """Mark the files without a results folder, as Hand in and Gradescope do."""
     works = {i: file.work for i, file in enumerate(files) if file.work and file.fate == "graded"}
     marked = dict(zip(works, mark_all(list(works.values()), setup), strict=True))
@@ -289,7 +289,7 @@ def assess_files(files: Sequence[File], setup: Setup) -> list[Record]:
 
 def records_of(
     files: Sequence[File], marked: Mapping[int, Marked], points: Points, lessons: Sequence[str]
-) -> list[Record]:
+) -> list[StudentResult]:
     """Make each student's record from the verdicts. `files` must be sorted by student."""
     counted = lessons or sorted({work.lesson for work in works_begun(files)})
     title = " + ".join(counted)
@@ -297,7 +297,9 @@ def records_of(
     records = []
     for student, group in groupby(enumerate(files), lambda each: each[1].student):
         total = Score(Row(str(student).strip(), TOTAL, title), title, TOTAL, most)
-        record = Record(student, files=[], scores=[], troubles={}, counted=counted, total=total)
+        record = StudentResult(
+            student, files=[], scores=[], troubles={}, counted=counted, total=total
+        )
         for index, file in group:
             record.files.append(file)
             if file.work and index in marked:

@@ -14,8 +14,8 @@ from typing import Any, NamedTuple
 from snake_lessons.engine.source import as_python, definitions_in, parse_cell
 from snake_lessons.teacher.grade.cache import Cache, digest
 from snake_lessons.teacher.grade.intake.platforms import Student
-from snake_lessons.teacher.grade.messages import Work
-from snake_lessons.teacher.grade.results import Record
+from snake_lessons.teacher.grade.protocol import Work
+from snake_lessons.teacher.grade.results import StudentResult
 from snake_lessons.teacher.sheets import sheet_bytes
 
 SHEET, FOLDER = "similar.csv", "code"
@@ -87,7 +87,7 @@ def _parts_of(node: Any) -> Iterator[Any]:
                 yield from _parts_of(value)
 
 
-def rarely_alike(records: Sequence[Record], cache: Cache) -> list[Alike]:
+def rarely_alike(records: Sequence[StudentResult], cache: Cache) -> list[Alike]:
     """Group the students who share a rare answer. Those who share the most come first."""
     by_exercise: dict[str, dict[str | None, list[Student]]] = defaultdict(lambda: defaultdict(list))
     for record in records:

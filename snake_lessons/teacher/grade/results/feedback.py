@@ -16,8 +16,8 @@ from snake_lessons.locale import speaking
 from snake_lessons.notebook.archives import zip_of
 from snake_lessons.notebook.storage import checksum
 from snake_lessons.teacher.grade.intake.platforms import Student, by_canvas
-from snake_lessons.teacher.grade.messages import words_from
-from snake_lessons.teacher.grade.results import Record
+from snake_lessons.teacher.grade.protocol import words_from
+from snake_lessons.teacher.grade.results import StudentResult
 from snake_lessons.teacher.grade.results.alike import Alike
 from snake_lessons.teacher.grade.results.register import Register
 from snake_lessons.teacher.grade.results.summary import Summary
@@ -83,7 +83,7 @@ def class_report(
 
 
 def names_to_return(
-    records: Sequence[Record], register: Register | None
+    records: Sequence[StudentResult], register: Register | None
 ) -> dict[Student, list[str]]:
     """Return the names that each student's page needs in feedback.zip. A group may need several.
 
@@ -118,7 +118,7 @@ def _for_moodle(name: str, participant_id: str) -> str:
     return f"{name}_{participant_id}_assignsubmission_file_/{PAGE}"
 
 
-def _for_canvas(record: Record) -> Iterator[str]:
+def _for_canvas(record: StudentResult) -> Iterator[str]:
     """Yield at most one name for Canvas: that of an upload which a page can be wrapped as."""
     student = record.student
     if not student.platform.startswith("Canvas"):

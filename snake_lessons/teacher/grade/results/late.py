@@ -19,7 +19,7 @@ from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.record.assignment import Assignment
-from snake_lessons.teacher.grade.results import Record
+from snake_lessons.teacher.grade.results import StudentResult
 from snake_lessons.teacher.grade.results.register import Match, Register, students_called
 from snake_lessons.teacher.grade.results.roster import column_of
 from snake_lessons.teacher.sheets import Row, Sheet, number_text
@@ -116,7 +116,7 @@ class Lateness:
     """Works out each student's days, and remembers what the instructor should be told."""
 
     def __init__(
-        self, assignment: Assignment, records: Sequence[Record], register: Register | None
+        self, assignment: Assignment, records: Sequence[StudentResult], register: Register | None
     ) -> None:
         rule = Rule(*assignment.late) if assignment.late else None
         self._on_the_roster = set(assignment.on_the_roster)
@@ -140,7 +140,7 @@ class Lateness:
             else:
                 self.told["unused_extensions"].append(name)
 
-    def apply_to(self, record: Record) -> None:
+    def apply_to(self, record: StudentResult) -> None:
         """Give a student their penalties, or a doubt where the days are not known."""
         if not (rule := self._rule):
             if any(each.typed.number("days_late") for each in [*record.scores, record.total]):
@@ -168,7 +168,7 @@ class Lateness:
             elif is_late:
                 self.told["late_but_excused"].append(str(record.student))
 
-    def _delay(self, rule: Rule, record: Record, lesson: str, file: File) -> Delay:
+    def _delay(self, rule: Rule, record: StudentResult, lesson: str, file: File) -> Delay:
         """How late a file is, after any extension. Each day that has begun counts whole."""
         arrival = self._arrival(rule, record, file)
         extension = self._extensions.get(record.student, 0)
@@ -193,7 +193,7 @@ class Lateness:
         is_moodles = file.student.platform == "Moodle" and file.owner.attempt != math.inf
         return bool(is_moodles and self._register) and file.hand_in not in self._on_the_roster
 
-    def _arrival(self, rule: Rule, record: Record, file: File) -> Arrival:
+    def _arrival(self, rule: Rule, record: StudentResult, file: File) -> Arrival:
         owner, platform = file.owner, file.student.platform
         if owner.attempt != math.inf:  # infinity marks work that the teacher has added by hand
             if platform.startswith("Canvas"):
@@ -213,7 +213,7 @@ class Lateness:
 
 
 def _days_typed(
-    record: Record, delays: Mapping[str, Delay], files: Mapping[str, File]
+    record: StudentResult, delays: Mapping[str, Delay], files: Mapping[str, File]
 ) -> dict[str, Delay]:
     """Return the delays that a marker has typed, by lesson. If they are ambiguous, add a doubt.
 

@@ -26,7 +26,7 @@ from snake_lessons.locale.kinds import BROAD_KINDS
 from snake_lessons.teacher.grade.cache import Cache
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.record.assignment import Assignment
-from snake_lessons.teacher.grade.results import Record, Score
+from snake_lessons.teacher.grade.results import Score, StudentResult
 from snake_lessons.teacher.grade.results.roster import Person, names_of, plain
 from snake_lessons.teacher.grade.results.totals import Marks, SameMistake, commonest_first
 from snake_lessons.teacher.pages import panel_data, slide_show
@@ -175,7 +175,7 @@ def _results_of(score: Score) -> list[str]:
     return [verdict.got or "", verdict.fault.summary if verdict.fault else ""]
 
 
-def _ordinary_words(record: Record, exercise: str) -> frozenset[str]:
+def _ordinary_words(record: StudentResult, exercise: str) -> frozenset[str]:
     """Return the words that are never masked: Python's, and those in the lesson's own cells."""
     works = (file.work for file in record.files if file.work)
     given = (source for work in works for number, source in work.code if number in work.given)

@@ -35,7 +35,7 @@ from snake_lessons.teacher.grade.results.feedback import (
 )
 from snake_lessons.teacher.grade.results.summary import summary_of
 from snake_lessons.teacher.grade.results.totals import Marks, marks_in
-from snake_lessons.teacher.sheets import content_of
+from snake_lessons.teacher.sheets import bytes_if_present
 
 UNFINISHED_NOTE = "UNFINISHED - run grade again.txt"
 MOST_FILES_NAMED = 5  # in the message about files that are open
@@ -130,7 +130,7 @@ def publish(
         gone = [name for name in unwanted if _STUDENTS_FILE.fullmatch(name) or name == FEEDBACK_ZIP]
         aside = dict(_to_set_aside(out, written, changed, published))
         _refuse_files_in_use(out, [*aside, *changed, *gone])
-        if saved := [name for name in as_read if content_of(out / name) != as_read[name]]:
+        if saved := [name for name in as_read if bytes_if_present(out / name) != as_read[name]]:
             raise UserError("saved_meanwhile", name=saved[0])
         checksums = {name: sorted({*published.get(name, []), *written[name]}) for name in written}
         checksums |= {
@@ -163,7 +163,7 @@ def _write_what_differs(
     written, changed = {}, []
     for name, content in files:
         written[name] = [checksum(content)] if name.endswith(".csv") else []
-        if content != content_of(out / name):
+        if content != bytes_if_present(out / name):
             changed.append(name)
             (scratch / name).parent.mkdir(parents=True, exist_ok=True)
             with (scratch / name).open("wb") as file:
@@ -181,7 +181,7 @@ def _to_set_aside(
     if upload.FILE_NAME not in written and (out / upload.FILE_NAME).is_file():
         yield upload.FILE_NAME, unused_name(out / upload.FILE_NAME, "out of date")
     for name in (name for name in changed if published.get(name) and name not in _FOR_TYPING_IN):
-        if (content := content_of(out / name)) and checksum(content) not in published[name]:
+        if (content := bytes_if_present(out / name)) and checksum(content) not in published[name]:
             yield name, unused_name(out / name, "edited")
 
 

@@ -17,7 +17,7 @@ from snake_lessons.teacher.grade.record import AT_THE_DESK, MISTAKE, NUMBERS, En
 from snake_lessons.teacher.grade.record.assignment import unknown_handouts
 from snake_lessons.teacher.grade.record.edits import Taken
 from snake_lessons.teacher.grade.record.review_form import REVIEW_NAME
-from snake_lessons.teacher.grade.results import Record
+from snake_lessons.teacher.grade.results import StudentResult
 from snake_lessons.teacher.grade.results.totals import Marks
 from snake_lessons.teacher.grade.results.upload import FILE_NAME as UPLOAD
 from snake_lessons.teacher.grade.results.upload import Upload
@@ -142,7 +142,9 @@ def about_the_upload(summary: Summary, upload: Upload, name: str = UPLOAD) -> No
         summary.result.append(Message("second_upload_to_moodle"))
 
 
-def _changed_totals(records: Sequence[Record], before: Mapping[str, float | None]) -> Iterator[str]:
+def _changed_totals(
+    records: Sequence[StudentResult], before: Mapping[str, float | None]
+) -> Iterator[str]:
     for record in records:
         if str(record.student) in before:
             pair = before[str(record.student)], record.total.points
@@ -151,7 +153,7 @@ def _changed_totals(records: Sequence[Record], before: Mapping[str, float | None
                 yield f"{record.student.shown}: {old} \u2192 {new}"
 
 
-def _about_missing_totals(summary: Summary, records: Sequence[Record]) -> None:
+def _about_missing_totals(summary: Summary, records: Sequence[StudentResult]) -> None:
     no_total = [record for record in records if record.total.points is None]
     waiting = [score for record in no_total for score in record.waiting]
     summary.name("unmarked_answers", [score.row.student for score in waiting if score.is_written])

@@ -12,10 +12,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from snake_lessons.locale import Message
 from snake_lessons.notebook.storage import checksum
 from snake_lessons.teacher.grade.intake.attempts import File
-from snake_lessons.teacher.grade.record import MISTAKE, TOTAL, SheetRow, Typed
+from snake_lessons.teacher.grade.record import MISTAKE, TOTAL, RowEntries, SheetRow
 from snake_lessons.teacher.grade.record import review_form as form
 from snake_lessons.teacher.grade.record.edits import Taken
-from snake_lessons.teacher.grade.results import Record, Score
+from snake_lessons.teacher.grade.results import Score, StudentResult
 from snake_lessons.teacher.grade.results.totals import Marks, SameMistake
 from snake_lessons.teacher.sheets import number_text, sheet_bytes
 
@@ -26,7 +26,7 @@ _ANY_VERSION = "any"  # a mistake's row is about many answers, and so has no che
 Rows = list[tuple[SheetRow, str]]  # each row, with the text for its `answer` column
 
 
-def _score_rows(record: Record) -> Iterator[list[object]]:
+def _score_rows(record: StudentResult) -> Iterator[list[object]]:
     for score in record.scores:
         points = [score.points, score.max_points]
         about = [score.explanation, score.file, score.mistake]
@@ -36,17 +36,17 @@ def _score_rows(record: Record) -> Iterator[list[object]]:
             yield ["", "", file.fate, None, None, file.reason, file.name, ""]
 
 
-def scores_sheet(records: Sequence[Record]) -> bytes:
+def scores_sheet(records: Sequence[StudentResult]) -> bytes:
     rows = [[record.student, *row] for record in records for row in _score_rows(record)]
     return sheet_bytes([SCORE_COLUMNS, *rows])
 
 
-def percent(record: Record) -> str:
+def percent(record: StudentResult) -> str:
     points, most = record.total.points, record.total.max_points
     return "" if points is None or not most else number_text(round(100 * points / most, 1))
 
 
-def gradebook_sheet(records: Sequence[Record]) -> bytes:
+def gradebook_sheet(records: Sequence[StudentResult]) -> bytes:
     counted = records[0].counted
     lessons = sorted({*counted, *(score.lesson for record in records for score in record.scores)})
     titles = [lesson if lesson in counted else f"{lesson} (not counted)" for lesson in lessons]
@@ -67,7 +67,7 @@ def gradebook_sheet(records: Sequence[Record]) -> bytes:
     return sheet_bytes([header, *rows])
 
 
-def files_sheet(files: Sequence[File], records: Sequence[Record]) -> bytes:
+def files_sheet(files: Sequence[File], records: Sequence[StudentResult]) -> bytes:
     names = {record.student: str(record.student) for record in records}
     rows = [[file.name, names.get(file.student), file.fate, file.reason] for file in files]
     return sheet_bytes([["file", "student", "fate", "reason"], *rows])
@@ -151,7 +151,7 @@ def _mistake_row(mistake: SameMistake) -> tuple[SheetRow, str]:
     return row, text.replace("\f", "\n").strip()  # a form feed separates an answer's cells
 
 
-def _warning(typed: Typed, most: float, has_changed: bool = False) -> str:
+def _warning(typed: RowEntries, most: float, has_changed: bool = False) -> str:
     warnings = {
         form.CHANGED: has_changed,
         form.NEW_MAXIMUM: typed.is_out_of_another(most),

@@ -14,10 +14,10 @@ from snake_lessons.locale import Message, Phrase, in_english, sentences
 from snake_lessons.locale.kinds import BROAD_KINDS, plain_title
 from snake_lessons.teacher.grade.cache import digest
 from snake_lessons.teacher.grade.intake.attempts import File
-from snake_lessons.teacher.grade.record import APART, NUMBERS, Row, Typed, group_name, in_force
+from snake_lessons.teacher.grade.record import APART, NUMBERS, Row, RowEntries, group_name, in_force
 from snake_lessons.teacher.grade.record.assignment import Assignment
 from snake_lessons.teacher.grade.record.database import Database, Graded, files_in
-from snake_lessons.teacher.grade.results import Record, Score, records_of
+from snake_lessons.teacher.grade.results import Score, StudentResult, records_of
 from snake_lessons.teacher.grade.results.late import Lateness
 from snake_lessons.teacher.grade.results.register import Register
 from snake_lessons.teacher.grade.results.roster import roster_from
@@ -41,7 +41,7 @@ class Difficulty:
         return self.outcomes["passed"] / self.outcomes.total()
 
 
-def hardest_first(records: Sequence[Record]) -> list[Difficulty]:
+def hardest_first(records: Sequence[StudentResult]) -> list[Difficulty]:
     by_exercise: dict[str, Difficulty] = {}
     for score in (score for record in records for score in record.scores if score.verdict):
         difficulty = by_exercise.setdefault(
@@ -89,7 +89,7 @@ class SameMistake:
     title: str
     scores: list[Score] = field(default_factory=list)
     signs: list[str] = field(default_factory=list)  # by which a later run will know it
-    typed: Typed = field(default_factory=Typed)
+    typed: RowEntries = field(default_factory=RowEntries)
 
     @property
     def members(self) -> list[Score]:
@@ -110,7 +110,7 @@ class _Failure(NamedTuple):
     facts_sign: str
 
 
-def same_mistakes(records: Sequence[Record], names: Mapping[str, str]) -> list[SameMistake]:
+def same_mistakes(records: Sequence[StudentResult], names: Mapping[str, str]) -> list[SameMistake]:
     """Group the failures, by exercise and then by size. `names` are earlier groups', by sign.
 
     Under another seed an answer may fail another case. So it keeps its group's name, and passes
@@ -166,11 +166,11 @@ def commonest_first(mistakes: Sequence[SameMistake]) -> list[SameMistake]:
 
 class Straggler(NamedTuple):
     share: float
-    record: Record
+    record: StudentResult
     stuck_at: Score | None
 
 
-def weakest_first(records: Sequence[Record]) -> list[Straggler]:
+def weakest_first(records: Sequence[StudentResult]) -> list[Straggler]:
     """The students who are not keeping up. With no total yet, what has been marked counts."""
     stragglers = []
     for record in records:
@@ -189,9 +189,9 @@ class Marks(NamedTuple):
 
     assignment: Assignment
     files: list[File]
-    records: list[Record]
+    records: list[StudentResult]
     mistakes: list[SameMistake]
-    unused: dict[Row, Typed]  # entries that fit nothing in these files
+    unused: dict[Row, RowEntries]  # entries that fit nothing in these files
     register: Register | None
     lateness: Lateness
 
@@ -206,10 +206,10 @@ def marks_in(database: Database, work: Graded | None = None) -> Marks:
     # Each answer, total and group takes its entries out of `typed`. What is left is unused.
     typed = in_force(database.entries())
     for score in (score for record in records for score in [*record.scores, record.total]):
-        score.typed = typed.pop(score.row, Typed())
+        score.typed = typed.pop(score.row, RowEntries())
     mistakes = same_mistakes(records, database.read("mistakes"))
     for mistake in mistakes:
-        mistake.typed = typed.pop(mistake.row, Typed())
+        mistake.typed = typed.pop(mistake.row, RowEntries())
         for score in mistake.members:
             score.credit = mistake.typed
     unused = {row: each for row, each in typed.items() if each.cells}
@@ -222,7 +222,7 @@ def marks_in(database: Database, work: Graded | None = None) -> Marks:
     return Marks(assignment, files, records, mistakes, unused, register, lateness)
 
 
-def _doubts(record: Record, unused: Mapping[Row, Typed]) -> list[str]:
+def _doubts(record: StudentResult, unused: Mapping[Row, RowEntries]) -> list[str]:
     """List the reasons, in what was typed for this student, why they can have no total yet."""
     total = record.total
     doubts = [

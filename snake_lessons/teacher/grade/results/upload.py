@@ -13,7 +13,7 @@ from snake_lessons.locale import Message, speaking
 from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.grade.record.database import Database
 from snake_lessons.teacher.grade.record.review_form import moodle_comment
-from snake_lessons.teacher.grade.results import Record
+from snake_lessons.teacher.grade.results import StudentResult
 from snake_lessons.teacher.grade.results.roster import (
     Person,
     Roster,
@@ -129,7 +129,7 @@ class _Comments:
         return cell.replace(max(earlier, key=len), comment, 1) if earlier else cell
 
 
-def _comment(record: Record, points: float) -> str:
+def _comment(record: StudentResult, points: float) -> str:
     total = record.total
     parts = [
         "Snake:",

@@ -27,9 +27,9 @@ from snake_lessons.locale import sentences
 from snake_lessons.notebook.settings import Course
 from snake_lessons.notebook.storage import UserError
 from snake_lessons.snake.offscreen import known_colours
-from snake_lessons.teacher.grade.messages import (
+from snake_lessons.teacher.grade.protocol import (
     BAD_REPLY_ERRORS,
-    PATIENT_SHARE,
+    PATIENT_MULTIPLIER,
     Ended,
     Job,
     Work,
@@ -44,7 +44,7 @@ if TYPE_CHECKING:
 MOST_PROCESSES = 40  # for one job
 MOST_FALSE_STARTS = 2  # processes in a row that never say that they have started
 # A busy computer can cause these endings, so a step is lost only when it ends a second process.
-MAY_BE_CHANCE = ("ended_python", "stood_still", "too_slow")
+RETRYABLE_CAUSES = ("ended_python", "stood_still", "too_slow")
 _CAUSES_A_PROCESS_MAY_REPORT = ("too_long", "stood_still", "too_much_memory", "broke_the_check")
 
 Result = TypeVar("Result")
@@ -115,7 +115,7 @@ class Lane:
                 return
             step, cause = self._run_one(job, on_reply)
             endings[step] += 1
-            if step and (cause not in MAY_BE_CHANCE or endings[step] > 1):
+            if step and (cause not in RETRYABLE_CAUSES or endings[step] > 1):
                 job.lost[step] = cause
             yield cause
 
@@ -139,7 +139,7 @@ class Lane:
         # The teacher's files take the place of any that were handed in under their names.
         work = job.work._asdict() | {"files": {**job.work.files, **self._files}, "pictures": {}}
         worker.send(vars(job) | {"work": work, "token": secrets.token_hex(16)})
-        patience = PATIENT_SHARE if job.is_patient else 1
+        patience = PATIENT_MULTIPLIER if job.is_patient else 1
         started, step, cause = False, "", "ended_python"
         try:
             while "ended" not in (reply := worker.reply(self.cancelled, patience)):

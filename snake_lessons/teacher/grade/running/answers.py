@@ -15,7 +15,7 @@ from snake_lessons.engine.own_cases import Version
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Message, sentences
 from snake_lessons.locale.kinds import KINDS
-from snake_lessons.teacher.grade.messages import (
+from snake_lessons.teacher.grade.protocol import (
     LONGEST_CODE,
     Job,
     Work,

@@ -26,7 +26,7 @@ from snake_lessons.notebook.handouts import DECLARING_IMPORT
 from snake_lessons.notebook.settings import Course
 from snake_lessons.notebook.storage import checksum
 from snake_lessons.notebook.supplies import among
-from snake_lessons.teacher.grade.messages import (
+from snake_lessons.teacher.grade.protocol import (
     BAD_REPLY_ERRORS,
     MOST_CHECKS,
     VERSION,
@@ -35,7 +35,7 @@ from snake_lessons.teacher.grade.messages import (
     Work,
     text_from,
 )
-from snake_lessons.teacher.grade.running import MAY_BE_CHANCE, Lane, Setup, in_lanes
+from snake_lessons.teacher.grade.running import RETRYABLE_CAUSES, Lane, Setup, in_lanes
 from snake_lessons.teacher.grade.tries import (
     RANKS,
     at_the_best_moment,
@@ -122,7 +122,7 @@ class RemoteNotebook:
             cause = str(error) if isinstance(error, Ended) else "made_no_sense"
             self._is_open = False
             self._lane.close()
-            if may_repeat and cause in MAY_BE_CHANCE:
+            if may_repeat and cause in RETRYABLE_CAUSES:
                 return self._ask(choice, case, may_repeat=False)
             fault = Fault(Message(cause), kind=_FAULT_BY_CAUSE.get(cause, cause))
         if fault.kind in _FAULTS_THAT_NEED_A_RESTART:

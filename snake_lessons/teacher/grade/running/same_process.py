@@ -12,7 +12,7 @@ from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.supplies import among
 from snake_lessons.teacher.grade.inside import keep_the_kit
 from snake_lessons.teacher.grade.inside.marker import Marker
-from snake_lessons.teacher.grade.messages import Channel, job_from
+from snake_lessons.teacher.grade.protocol import Channel, job_from
 
 
 class _Exit(BaseException):

@@ -21,7 +21,7 @@ from typing import IO, Any
 import psutil
 
 from snake_lessons.engine.limits import is_too_much
-from snake_lessons.teacher.grade.messages import MOST_MEMORY, Ended
+from snake_lessons.teacher.grade.protocol import MOST_MEMORY, Ended
 from snake_lessons.teacher.grade.running.sandbox import SCRATCH_SIZE, Protection
 
 MOST_OUTPUT = 8 * 2**20  # bytes, in reply to one message

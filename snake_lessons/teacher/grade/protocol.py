@@ -32,7 +32,7 @@ BAD_REPLY_ERRORS = (ValueError, TypeError, LookupError, OverflowError, Recursion
 
 MOST_MEMORY = 512 * 2**20  # bytes, for one process
 MOST_CHECKS = 3  # an answer to a teacher's exercise is tried at this many of its last `check` calls
-PATIENT_SHARE = 10  # a patient job gets this many times the usual time limits
+PATIENT_MULTIPLIER = 10  # a patient job gets this many times the usual time limits
 VERSION = "a version"  # the name under which a student's test borrows the function that it tests
 HEARTBEAT_SECONDS = 0.5
 _TEXT_FIELDS = [each.name for each in fields(Verdict) if each.name not in ("panels", "fault")]
