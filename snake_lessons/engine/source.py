@@ -104,7 +104,7 @@ def _python_for_run(command: str) -> str:
     import shlex
 
     try:
-        words = [word.strip("'\"") for word in shlex.split(command, comments=True, posix=False)]
+        words = [word.strip("'\"") for word in shlex.split(command, posix=False)]
         options, arguments = getopt.getopt(words, _OPTIONS_OF_RUN)
         name, *arguments = [value for option, value in options if option == "-m"] + arguments
     except (ValueError, getopt.GetoptError):  # IPython would run nothing either

@@ -14,7 +14,7 @@ from snake_lessons.engine.source import as_python
         ("helpers", ["helpers.py"]),
         ("helpers.py 12", ["helpers.py", "12"]),
         ("helpers.py other.py -n 3", ["helpers.py", "other.py", "-n", "3"]),
-        ("-i helpers.py 12  # not other.py", ["helpers.py", "12"]),
+        ("-i helpers.py 12  # other.py", ["helpers.py", "12", "#", "other.py"]),
         ("-t -N 1 helpers.py", ["helpers.py"]),
         ("-m helpers 12", ["helpers.py", "12"]),
         ("\"my helpers.py\" 'a b'", ["my helpers.py", "a b"]),

@@ -27,7 +27,7 @@ WAYS = {
     "own module": (["from mine{n} import one as f{n}"], "f{n}()", [], {"mine{n}.py": "def one():\n    return {value}"}),
     "own package": (["import lib{n}.deep"], "lib{n}.deep.ONE", [], {"lib{n}/deep.py": "from .x import ONE", "lib{n}/x.py": "ONE = {value}"}),
     "data file": (['D{n} = int(open("data{n}.txt").read())'], "D{n}", [], {"data{n}.txt": "{value}"}),
-    "run magic with values": (["%run -i script{n}.py 12 'a b'  # mine"], "R{n}", [], {"script{n}.py": "import sys\nR{n} = {value} if sys.argv[1:] == ['12', 'a b'] else 0"}),
+    "run magic with values": (["%run -i script{n}.py 12 'a b'  # mine"], "R{n}", [], {"script{n}.py": "import sys\nR{n} = {value} if sys.argv[1:] == ['12', 'a b', '#', 'mine'] else 0"}),
     "run magic": (["%run script{n}.py"], "R{n}", [], {"script{n}.py": "R{n} = {value}"}),
     "written file": (["%%writefile made{n}.py\nONE = {value}", "import made{n}"], "made{n}.ONE", [], {}),
     "helper redefined later": (["def h{n}():\n    return {value}"], "h{n}()", ["def h{n}():\n    return 1 - {value}"], {}),
