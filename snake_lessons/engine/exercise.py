@@ -190,11 +190,9 @@ class Trial:
         return self._within_the_limits(lambda: self.function(*arguments, **options))
 
     def _within_the_limits(self, work: Callable[[], Any]) -> Any:
-        return (
-            work()
-            if isinstance(self.function, Remote)
-            else guarded_or_raise(work, self.share).result
-        )
+        if isinstance(self.function, Remote):  # its own process applies them
+            return work()
+        return guarded_or_raise(work, self.share).result
 
 
 @dataclass

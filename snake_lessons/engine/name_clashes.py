@@ -18,20 +18,21 @@ if TYPE_CHECKING:
 def replacement_behind(crash: "Crash") -> Message | None:
     """Explain a crash that came of using a name after it was given to something else."""
     frame, error = crash.frame, crash.error
+    is_from_the_kit = bool(error.args and kind_of(error.args[0]))  # its text is one of ours
     match crash.node, error:
         case ast.Call(func=ast.Name(name)), TypeError() if "not callable" in str(error):
-            names = [name]
-        case ast.Call() as call, _ if error.args and kind_of(error.args[0]):  # raised by our code
+            names = [name]  # len = 3; len(words)
+        case ast.Call() as call, _ if is_from_the_kit:  # total = 3; replay(total)
             given = [*call.args, *(keyword.value for keyword in call.keywords)]
             names = [each.id for each in given if isinstance(each, ast.Name)]
         case ast.Attribute(value=ast.Name(name)), AttributeError() if name in sys.modules:
-            names = [name]
+            names = [name]  # random = 4; random.choice(words)
         case ast.Name(name), UnboundLocalError():
-            names = [name]
+            names = [name]  # inside a function: max = max(numbers)
         case _:
             names = []
     for name in names:
-        is_local = name in (*frame.f_code.co_varnames, *frame.f_code.co_cellvars)
+        is_local = name in (*frame.f_code.co_varnames, *frame.f_code.co_cellvars)  # its variables
         message = _hidden(name, frame) if is_local else replacement_of(name, frame.f_globals)
         if message:
             return message
@@ -49,7 +50,7 @@ def replacement_of(name: str, namespace: dict[str, Any]) -> Message | None:
             line = ast.unparse(statement).partition("\n")[0]
             if _provides(statement, name):
                 kind = "replaced_module" if name in sys.modules else "replaced_function"
-                origin = line.partition("(")[0] if line.endswith(":") else line
+                origin = line.partition("(")[0] if line.endswith(":") else line  # "def total"
                 culprit = ""
             elif _sets(statement, name):
                 culprit = culprit or line
@@ -63,7 +64,7 @@ def _hidden(name: str, frame: FrameType) -> Message | None:
     code = frame.f_code
     if not _is_a_function_or_module(frame.f_globals.get(name, getattr(builtins, name, None))):
         return None
-    last = max(line or 0 for _, _, line in code.co_lines())
+    last = max(line or 0 for _, _, line in code.co_lines())  # the function's last line
     numbers = [
         statement.lineno
         for statement in ast.walk(syntax_tree(code.co_filename))
@@ -96,7 +97,7 @@ def _sets(statement: ast.stmt, name: str) -> bool:
 
 
 def _provides(statement: ast.stmt, name: str) -> bool:
-    """Does the statement define or import the name, as a function, a class or a module?"""
+    """Does the statement define or import the name, or `bring` it from an earlier lesson?"""
     match statement:
         case ast.ImportFrom(module=str(module)) if {name, "*"} & {*names_set_by(statement)}:
             return _is_a_function_or_module(getattr(sys.modules.get(module), name, None))

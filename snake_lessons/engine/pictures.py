@@ -26,7 +26,7 @@ class Image(NamedTuple):
 
 
 class Pictures:
-    """How a course draws its values. A course overrides these methods, which draw nothing."""
+    """How a course draws its values. By default nothing is drawn, so a course overrides these."""
 
     # The name of the main parameter, such as "bars". A case may give that argument as a drawing
     # in text, and an answer must leave it as the model solution does.
@@ -49,7 +49,7 @@ class Pictures:
         return []
 
     def image(self, panel: "Panel", room: int) -> Image:
-        """Draw a panel, with its marks and caption, within about that many pixels."""
+        """Draw a panel, with its marks and caption, within about `room` pixels."""
         raise NotImplementedError
 
     def text(self, grid: Grid) -> str:
@@ -86,6 +86,7 @@ class Panel:
 
 
 def is_grid(value: object) -> bool:
+    """Is it a list of rows that is small enough to draw, with at least one cell?"""
     return (
         isinstance(value, list)
         and 0 < len(value) <= MAX_SIDE
@@ -95,7 +96,7 @@ def is_grid(value: object) -> bool:
 
 
 def differing_cells(first: Grid, second: Grid) -> list[Cell]:
-    """List the cells that differ in value or type, or that only one grid has."""
+    """List the cells that differ in value or type, as 1 and True do. A missing cell is None."""
     one = {(x, y): value for y, row in enumerate(first) for x, value in enumerate(row)}
     other = {(x, y): value for y, row in enumerate(second) for x, value in enumerate(row)}
     return sorted(cell for cell in one | other if repr(one.get(cell)) != repr(other.get(cell)))

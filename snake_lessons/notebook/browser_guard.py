@@ -26,14 +26,15 @@ Write = Callable[[str], object]
 
 
 class Guard:
-    """Watches one run of a cell. It may wait and sleep, so its limits are not a check's."""
+    """Watches one run of a cell. A cell may wait and sleep, so its limits are not a check's."""
 
     def __init__(self, is_stop_pressed: Callable[[], bool], in_use: Callable[[int], float]) -> None:
         self._is_stop_pressed, self._in_use = is_stop_pressed, in_use
+        # `in_use` gives megabytes. To save time, it gives 0 while they must be below its argument.
         self._most_memory = max(MOST_MEGABYTES, in_use(MOST_MEGABYTES) + SPARE_MEGABYTES)
-        self._worked = 0.0
+        self._seconds_worked = 0.0
         self._last_sample = self._last_asked = limits.process_time()
-        self._ending: KeyboardInterrupt | None = None
+        self._interrupt: KeyboardInterrupt | None = None
 
     def sample(self, frame: FrameType | None) -> None:
         """Look at the running `frame`. If that is a student's code, end the cell if need be."""
@@ -41,27 +42,27 @@ class Guard:
         spent, self._last_sample = now - self._last_sample, now
         if not (stack := limits.students_stack(frame)):
             return
-        if self._ending:  # a bare `except:` swallowed it, so raise it in that handler too
-            limits.raise_on_next_line(self._ending, frame)
-            raise self._ending
-        # One long call of the kit's, such as a race, is no runaway.
+        if self._interrupt:  # a bare `except:` swallowed it, so raise it in that handler too
+            limits.raise_on_next_line(self._interrupt, frame)
+            raise self._interrupt
+        # Time is not counted in one long call of the kit's, such as a race, nor in a check.
         is_in_their_code = frame is not None and is_students(frame.f_code)
         is_looping = any(_is_in_a_loop(each.f_code, line) for each, line in stack)
         if (is_in_their_code or is_looping) and not limits.is_metered():
-            self._worked += spent
-        if self._worked > MOST_SECONDS:
-            self._ending = KeyboardInterrupt(Message("cell_ran_too_long", seconds=MOST_SECONDS))
+            self._seconds_worked += spent
+        if self._seconds_worked > MOST_SECONDS:
+            self._interrupt = KeyboardInterrupt(Message("cell_ran_too_long", seconds=MOST_SECONDS))
         elif now - self._last_asked > ASKING_INTERVAL:
             self._last_asked = now
-            self._ending = KeyboardInterrupt() if self._is_stop_pressed() else None
-            if not self._ending and self._in_use(MOST_MEGABYTES) > self._most_memory:
+            self._interrupt = KeyboardInterrupt() if self._is_stop_pressed() else None
+            if not self._interrupt and self._in_use(MOST_MEGABYTES) > self._most_memory:
                 raise MemoryError  # while there is still room to explain it
-        if self._ending:
-            raise self._ending
+        if self._interrupt:
+            raise self._interrupt
 
     def close(self) -> None:
-        if self._ending:
-            sys.settrace(None)
+        if self._interrupt:
+            sys.settrace(None)  # which `raise_on_next_line` may have set
 
 
 @lru_cache(maxsize=1024)
@@ -116,6 +117,8 @@ class Output:
         return collect
 
     def _in_turn(self, show: Callable[..., None]) -> Callable[..., None]:
+        """Wrap a way of showing something, so that it is counted, and comes after the prints."""
+
         def after_the_prints(*arguments: Any, **options: Any) -> None:
             self.send()
             if not options.get("update"):

@@ -1,7 +1,7 @@
 """The lessons as students are given them: built in, translated, or a teacher's own.
 
 A *handout* is the students' copy of a teacher's own lesson. Its metadata declares its exercises,
-and holds a clean copy of its cells. So it is known wherever it lies, and can be reset.
+and holds a clean copy of its cells. So it is recognised even if it is renamed, and can be reset.
 """
 
 from pathlib import Path
@@ -18,7 +18,7 @@ from snake_lessons.notebook.notebooks import (
 from snake_lessons.notebook.storage import UserError
 
 SOLUTIONS = "solutions"  # the folder of a teacher's own notebooks, beside their course.toml
-PROOF = "proof.begin()"  # which is in the solutions of the built-in lessons, and nowhere else
+PROOF = "proof.begin()"  # a line by which the solutions of the built-in lessons are recognised
 QUESTION_ID = "question-"  # how the id of a written question's cell begins
 ALWAYS_IMPORTED = ("check", "hint", "replay")
 DECLARING_IMPORT = f"from snake_lessons import _declare, {', '.join(ALWAYS_IMPORTED)}"
@@ -66,13 +66,13 @@ def title_of(catalogue: Catalogue, lesson: str) -> str:
 
 
 def lesson_declared_by(notebook: Notebook | None) -> str:
-    """The name of the teacher's own lesson that a notebook is. Empty for any other."""
+    """If a notebook is a handout, return the name of its lesson. Otherwise return ""."""
     match notebook and notebook.stamp:
         case {
             "declaration": {"format": 1 | 2, "lesson": str(name), "exercises": [*_]},
             "cells": [*_],
         }:
-            return name if Path(name).name == name else ""
+            return name if Path(name).name == name else ""  # it is used as a file's name
     return ""
 
 
@@ -91,8 +91,8 @@ def with_handouts(catalogue: Catalogue, *folders: Path) -> Catalogue:
     """Extend a catalogue with the handouts in these folders. A later folder's copy wins."""
     from snake_lessons.notebook.history import gone_from
 
-    kept = [notebook for folder in folders for notebook in gone_from(folder)]  # moved, or deleted
-    found = {lesson: each for each in kept if (lesson := lesson_declared_by(each))}
+    deleted = [notebook for folder in folders for notebook in gone_from(folder)]  # in the history
+    found = {lesson: each for each in deleted if (lesson := lesson_declared_by(each))}
     for folder in [*folders, catalogue.notebooks]:
         found |= handouts_in(folder)
     if not found:

@@ -21,5 +21,8 @@ You can skip these, which are plumbing or a puzzle of their own:
     champion    the pilot to beat
 
 static/ holds the scripts that run in the page, such as the one that reads the keyboard.
-A `Message("name")` is the sentence of that name in ../locale/english.toml.
+
+A few names come from outside. `guarded` calls a student's code within limits, and gives its result
+or a `Fault`: an error, or an endless loop. `plain` copies a value safely, and `written` turns it
+into text. `Message("name")` is a sentence from ../locale/english.toml, and `_` translates a label.
 """

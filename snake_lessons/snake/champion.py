@@ -39,7 +39,7 @@ class Floor:
         self.everything = bits(self.cells)
         self.steps = {x + y * width: name for name, (x, y) in DIRECTIONS.items()}
         self.around = {
-            cell: [cell + step for step in self.steps if self.everything >> cell + step & 1]
+            cell: [cell + step for step in self.steps if self.everything >> (cell + step) & 1]
             for cell in self.cells
         }
 

@@ -98,7 +98,7 @@ class Keyboard(AnyWidget):
     """Sends `key`, `pause`, `toggle`, `seen` and `shown` events to the game around it.
 
     Nothing may be sent to it: an anywidget that takes over 2 s to load never hears the kernel.
-    So it watches another widget, the pacer's counter.
+    So it watches another widget: a counter, by which the game asks whether the page has kept up.
     """
 
     _esm = static("snake/static/keyboard.js")

@@ -99,7 +99,7 @@ class Game:
     @property
     def outdated(self) -> str | None:
         """The name of a function that has been changed and run since the game was made."""
-        for function in self.rules:
+        for function in self.rules:  # only those that are defined at the top of a cell count
             if isinstance(function, FunctionType) and function.__name__ == function.__qualname__:
                 now = function.__globals__.get(function.__name__)
                 if isinstance(now, FunctionType) and now.__code__ != function.__code__:
@@ -146,7 +146,7 @@ class Game:
         board = board_from(game, "tick")
         score = _ask_for_number(rules.score, now.score, result, now.worth) if rules.score else 0
         changed = _ask_for_positions(rules.changed, now.board, board) if rules.changed else None
-        after = _Now(board, direction, result, score, now.worth, None, changed)
+        after = _Now(board, direction, result, score, worth=now.worth, changed=changed)
         return self._with_extras(after, has_new_food=result == "ate")
 
     def _with_extras(self, now: _Now, has_new_food: bool) -> _Now:

@@ -1,7 +1,7 @@
 """Turns a student's values into grids, which are rows of cells that can be drawn.
 
 A board is a grid already, even a wrong one. Lesson 6's list of blocks becomes a grid of `Paint`.
-The checker knows nothing of Snake, so it is given `BOARDS`, and asks that for its pictures.
+The checker knows nothing of Snake, so it asks the object `BOARDS` for its pictures.
 """
 
 from collections.abc import Mapping
@@ -38,13 +38,14 @@ def _is_block(block: object) -> bool:
 def as_grids(*values: Any) -> list[Grid | None]:
     """Make a grid of each value, or None. Lists of blocks get one size, to compare side by side."""
     places = [block["position"] for value in values if is_blocks(value) for block in value]
+    # There is one spare column, and one spare row.
     width = max((x for x, _ in places), default=0) + 2
     height = max((y for _, y in places), default=0) + 2
     grids: list[Grid | None] = []
     for value in values:
         if is_blocks(value):
             grid: list[list[Paint | None]] = [[None] * width for _ in range(height)]
-            for index, block in reversed(list(enumerate(value))):
+            for index, block in reversed(list(enumerate(value))):  # so that the head is on top
                 x, y = block["position"]
                 grid[y][x] = Paint(block["colour"], str(index))
             grids.append(grid)
@@ -54,7 +55,7 @@ def as_grids(*values: Any) -> list[Grid | None]:
 
 
 def grid_text(grid: Grid) -> str:
-    """The grid in the form that `parse_board` reads."""
+    """Write a grid as text. For a board, that is the form that `parse_board` reads."""
     words = [[_word(cell) for cell in row] for row in grid]
     width = max((len(word) for row in words for word in row), default=1)
     return "\n".join(" ".join(word.rjust(width) for word in row) for row in words)
@@ -81,8 +82,8 @@ class BoardPictures(Pictures):
 
     def grids_for_a_script(self, expected: Any, got: Any) -> list[Grid | None]:
         """Picture what a method gave. A list of positions is drawn as a plain green snake."""
-        wanted = _as_a_picture(expected)
-        return as_grids(wanted, wanted and _as_a_picture(got))
+        wanted = _board_or_blocks(expected)
+        return as_grids(wanted, _board_or_blocks(got) if wanted else None)
 
     def marks(self, arguments: Mapping[str, Any]) -> list[Position]:
         """Point out the cell that an argument called `position` names."""
@@ -114,7 +115,7 @@ class BoardPictures(Pictures):
 BOARDS = BoardPictures()
 
 
-def _as_a_picture(value: Any) -> Any:
+def _board_or_blocks(value: Any) -> Any:
     """A board as it is, a list of positions as green blocks, or else None."""
     if is_grid(value):
         return value

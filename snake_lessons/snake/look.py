@@ -69,6 +69,7 @@ class Shape(NamedTuple):
     """One thing to paint. x and y are a corner, but for a circle or a text they are its centre.
 
     For a circle, `width` is the radius. For a text or a caption, it is the size of the letters.
+    A canvas's rectangle has its colour's name as its `text`, for a screen reader.
     """
 
     kind: str

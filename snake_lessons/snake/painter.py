@@ -50,7 +50,7 @@ class Painter:
             for row in sorted({y for _, y in cells}):
                 in_row = [(x, y) for x, y in cells if y == row]
                 self._paint_cells(board, in_row, numbers, food_label)
-        self._paint_cells(board, [] if wipe else cells, numbers, food_label)
+        self._paint_cells(board, [] if wipe else cells, numbers, food_label)  # and note the board
         return len(cells)
 
     def _paint_cells(
@@ -87,7 +87,7 @@ def _changed_cells(before: Board, after: Board, numbers: bool) -> list[Position]
             continue
         for x, old in enumerate(old_row):
             counted_on = old + 1 if HEAD <= old < FOOD else old
-            if new_row[x] != counted_on or old in (HEAD, FOOD - 1):
+            if new_row[x] != counted_on or old in (HEAD, FOOD - 1):  # 999 is followed by 3
                 suspects |= {(x, y), *(neighbour((x, y), way) for way in DIRECTIONS)}
             elif numbers and counted_on != old:
                 suspects.add((x, y))

@@ -28,7 +28,7 @@ STATE_OF = {"ready": "start", "running": "playing"}  # lesson 7's names for two 
 SHORTEST_WIPING_DELAY = 50  # any faster, and a wiped frame's messages pass the server's limit
 UNATTENDED_SECONDS = 15  # a page that is silent for this long has gone
 # The page's reply can take 50 ms, so it is asked for only once in this many milliseconds of play.
-ROUND = 100
+ROUND_MILLISECONDS = 100
 SHORTEST_WAIT = 0.25  # as a share of the delay, when a game has fallen behind
 
 
@@ -201,10 +201,12 @@ class Player:
         self.pause()
 
     def redraw(self) -> None:
+        """Paint the whole board again, as a page that has been reloaded needs."""
         self.painter.forget()
         self.refresh()
 
     def refresh(self) -> None:
+        """Paint what has changed, and update the texts."""
         if self.game.board:
             turn = self._rewound_turn()
             board, label = (turn.board, "") if turn else (self.game.board, self._food_label)
@@ -217,7 +219,7 @@ class Player:
 
     def _rewound_turn(self) -> Turn | None:
         """The earlier move that the Rewind slider has gone back to, once the game is over."""
-        moves_back = self.controls.rewind.value
+        moves_back = self.controls.rewind.value  # -1 is the last move
         return self.game.history[moves_back] if self.game.over and moves_back else None
 
     @property
@@ -287,10 +289,10 @@ class Pacer:
     async def before_a_move(self, delay: float) -> None:
         """Wait for the page's answer, if one is due. Raises TimeoutError if nobody is watching."""
         self._played += delay
-        if self._played >= ROUND:
+        if self._played >= ROUND_MILLISECONDS:
             async with asyncio.timeout(UNATTENDED_SECONDS):
                 await self._answered.wait()
 
     def after_a_move(self) -> None:
-        if self._played >= ROUND:
+        if self._played >= ROUND_MILLISECONDS:
             self.ask()

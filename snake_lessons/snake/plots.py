@@ -30,14 +30,14 @@ class Style(NamedTuple):
 
 
 STYLES = [
-    Style("#ff9f1a", "none", "M-4 0A4 4 0 1 0 4 0A4 4 0 1 0-4 0"),
-    Style("#5ab0ff", "6 3", "M-4-4H4V4H-4Z"),
-    Style("#2fbf71", "9 3 2 3", "M0-5L5 4H-5Z"),
-    Style("#fff08a", "2 3", "M0-5L5 0L0 5L-5 0Z"),
-    Style("#ff7eb6", "15 5", "M0 5L5-4H-5Z"),
-    Style("#f1f5f9", "8 3 2 3 2 3", "M0-6L3 5L-5-2H5L-3 5Z"),
-    Style("#b794ff", "2 6", "M-1-5H1V-1H5V1H1V5H-1V1H-5V-1H-1Z"),
-    Style("#4de1d2", "12 3 5 3", "M-5 0L4-5V5Z"),
+    Style("#ff9f1a", "none", "M-4 0A4 4 0 1 0 4 0A4 4 0 1 0-4 0"),  # circle
+    Style("#5ab0ff", "6 3", "M-4-4H4V4H-4Z"),  # square
+    Style("#2fbf71", "9 3 2 3", "M0-5L5 4H-5Z"),  # triangle
+    Style("#fff08a", "2 3", "M0-5L5 0L0 5L-5 0Z"),  # diamond
+    Style("#ff7eb6", "15 5", "M0 5L5-4H-5Z"),  # triangle, down
+    Style("#f1f5f9", "8 3 2 3 2 3", "M0-6L3 5L-5-2H5L-3 5Z"),  # star
+    Style("#b794ff", "2 6", "M-1-5H1V-1H5V1H1V5H-1V1H-5V-1H-1Z"),  # plus
+    Style("#4de1d2", "12 3 5 3", "M-5 0L4-5V5Z"),  # triangle, left
 ]
 
 

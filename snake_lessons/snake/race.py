@@ -56,7 +56,7 @@ class Run:
 
     def board(self) -> Board:
         width, height = self.track.width, self.track.height
-        inside = [[WALL, *[EMPTY] * (width - 2), WALL] for _ in range(height - 2)]
+        inside = [[WALL, *[EMPTY] * (width - 2), WALL] for _row in range(height - 2)]
         board = [[WALL] * width, *inside, [WALL] * width]
         for number, (x, y) in enumerate(self.snake, HEAD):
             board[y][x] = number
@@ -68,7 +68,7 @@ class Run:
         """Make one move: crash, eat and grow, or move on."""
         self.moves.append(direction)
         ahead = neighbour(self.snake[0], direction)
-        if ahead not in self._free:
+        if ahead not in self._free:  # even the cell that the tail is about to leave is not
             self.ending = "crashed"
             return
         self.snake.appendleft(ahead)
@@ -153,7 +153,8 @@ def fly(
 
     After it has hung once, its other games are stopped unplayed.
     """
-    runs, faults = list(map(Run, tracks)), list[Fault]()
+    runs = [Run(track) for track in tracks]
+    faults: list[Fault] = []
     for number, run in enumerate(runs, 1):
         before_each(number)
         has_hung = any(fault.endless or fault.is_no_verdict for fault in faults)

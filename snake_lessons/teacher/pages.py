@@ -27,21 +27,23 @@ environment = templates.overlay(
 with suppress(RuntimeError):  # raised if another user owns the cache's folder
     environment.bytecode_cache = FileSystemBytecodeCache()  # which speeds up a rerun of `grade`
 environment.filters = templates.filters | {
-    "points": lambda number: "\u2013" if number is None else number_text(number),
-    "signed": lambda number: f"{number:+g}".replace("-", "\u2212"),
+    "points": lambda number: "\N{EN DASH}" if number is None else number_text(number),
+    "signed": lambda number: f"{number:+g}".replace("-", "\N{MINUS SIGN}"),
     "title_of": title_of,
 }
 
 
 def render_page(template: str, **values: Any) -> bytes:
+    """Fill a template with these values, and return the page's file."""
     page = environment.get_template(template).render(Joined=Joined, **values)
     return page.encode(errors="replace")
 
 
-def render_show(name: str, **values: Any) -> bytes:
+def projector_html(name: str, **values: Any) -> bytes:
     """Make a page for a projector, from the template and the script that have this name."""
     shared = ("snake/static/stepper.js", "teacher/static/presenter.js", "snake/static/race.js")
-    script, style = static(*shared, f"teacher/static/{name}.js"), static("snake/static/stepper.css")
+    script = static(*shared, f"teacher/static/{name}.js")  # the text of those files
+    style = static("snake/static/stepper.css")
     return render_page(f"{name}.html", script=script, style=style, **values)
 
 
@@ -55,5 +57,5 @@ def panel_data(panel: Panel, numbers: bool) -> dict[str, str]:
 
 
 def slide_show(demos: Sequence[Mapping[str, Any]], is_of_mistakes: bool = False) -> bytes:
-    """Make a page of slides. A demo has a title and slides: words, code, lit lines and panels."""
-    return render_show("demos", demos=demos, is_of_mistakes=is_of_mistakes)
+    """Make a page of slides: the demos, or a class's mistakes. Each has a title and slides."""
+    return projector_html("demos", demos=demos, is_of_mistakes=is_of_mistakes)

@@ -1,9 +1,12 @@
 """Names the mistake behind a failed check, or stays silent: a wrong guess is worse than none.
 
 A diagnosis is a function that looks at the `Evidence`, and returns a sentence if it fits. They
-are asked in the order of this file, and the first that fits is told. To change one's words, see
-locale/english.toml. A course adds its own, as course/mistakes.py does. An edit is a small change
-to a copy of the student's answer, and a repair is an edit after which every case passes.
+are asked in the order of this file, and the first that fits is told. A course adds its own, as
+course/mistakes.py does.
+
+Many everyday mistakes, such as a `return` inside a loop, are found in ../repair instead, by an
+*edit*: a small change to a copy of the answer. A *repair* is an edit after which every case passes.
+To find a diagnosis, look for its words in locale/english.toml, and search for that entry's name.
 """
 
 import warnings

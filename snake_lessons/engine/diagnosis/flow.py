@@ -33,7 +33,7 @@ def _always_leaves(block: list[ast.stmt]) -> bool:
 
 
 def loop_runs_once(evidence: Evidence) -> Message | None:
-    """Every way through the loop leaves it in its first round."""
+    """Every way through the loop leaves it at once. Asked if ../repair found no edit for that."""
     draft = evidence.draft
     if evidence.failure.fault:
         return None

@@ -1,8 +1,15 @@
 """Runs edited copies of a student's answer, within a budget of work that is counted, never timed.
 
-The unit is one round of a loop, and whatever else takes time has a fixed price in rounds. An edit
-easily makes a loop endless. `limits` would take a second to end each, so here `Metering` adds the
-counting to the copy's own code, which ends it in a millisecond.
+The unit is one round of a loop. Whatever else takes time has a fixed price in rounds, which is
+roughly how long it takes. So every computer tries the same edits, and gives the same diagnosis.
+
+An edit easily makes a loop endless, and the usual limits, in ../limits.py, take a second to end
+one. So `Metering` adds the counting to the copy's own code, which ends it in a millisecond:
+
+    for n in numbers:           for n in numbers:
+        text += "#" * n             _kit_spend(1)
+                                    text += _kit_times("#", n)
+                                    _kit_check_sizes(text)
 """
 
 import ast
@@ -26,7 +33,10 @@ PRICE_OF_A_SCRIPT = 4 * PRICE_OF_A_CALL  # that tests a class, whose calls canno
 PRICE_OF_AN_OVERRUN = 2000
 PRICE_OF_A_FOLDER = 3000  # a temporary one, for a case with files
 MOST_ROUNDS, MORE_FOR_EACH_ITEM = 50_000, 400  # in one call, and for each item in its arguments
-HIGHEST_PRICE = 100_000  # of what one call gives back
+PRICE_OF_A_HELPER = 3  # to call an earlier exercise, and one more for each item that it is given
+PRICE_OF_A_LIST, PRICE_OF_AN_ITEM = 25, 5  # to copy and compare them
+PRICE_OF_A_ROW, PRICE_OF_A_NUMBER = 5, 3  # the same, for a list of whole numbers
+HIGHEST_PRICE = 100_000  # a call whose result would cost more is ended
 LARGEST_VALUE = 20_000  # items in one value, or bits in one number
 # The usual limits still apply, at this share. They end code that is not metered, such as a loop
 # in an earlier exercise.
@@ -37,7 +47,11 @@ _OVERRUN = Fault("Overrun", kind="overrun")
 
 
 class OutOfWork(Exception):
-    """The budget is spent."""
+    """The budget is spent, so the whole search ends."""
+
+
+class Overrun(BaseException):
+    """Ends one call that is too long or too large. A student's `except Exception` misses it."""
 
 
 def _price_of(values: Iterable[Any]) -> int:
@@ -48,9 +62,9 @@ def _price_of(values: Iterable[Any]) -> int:
         items = list(value.values()) if type(value) is dict else value
         if type(items) in (list, tuple):
             if type(value) is list and set(map(type, items)) == {int}:  # quick to copy
-                price += 5 + 3 * len(items)
+                price += PRICE_OF_A_ROW + PRICE_OF_A_NUMBER * len(items)
             else:
-                price += 25 + 5 * len(items)
+                price += PRICE_OF_A_LIST + PRICE_OF_AN_ITEM * len(items)
                 waiting += items
         if price > HIGHEST_PRICE:
             raise Overrun
@@ -88,7 +102,10 @@ class Evaluator:
         exercise: Exercise | None = None,
         **tools: Any,
     ) -> Iterator[Failure | None]:
-        """Yield the failure in each case, or None for a pass. `rounds` limits the first case."""
+        """Run a program, and yield the failure in each case, or None for a pass.
+
+        `rounds` limits the first case only. `tools` are further names for the program to use.
+        """
         exercise = exercise or self.exercise
         self._rounds = self.longest_call = 0
         self._allowed = MOST_ROUNDS
@@ -128,7 +145,7 @@ class Evaluator:
         answer = names[name]
 
         def judged(*arguments: Any, **options: Any) -> Any:
-            """Call the answer, and charge for it. An error gets no lines: finding them is slow."""
+            """Call the answer, and charge for it. For speed, an error is not traced to its line."""
             self.longest_call = max(self.longest_call, self._rounds)
             self._rounds = 0
             self.budget -= PRICE_OF_A_CALL
@@ -148,6 +165,7 @@ class Evaluator:
         return names if isinstance(answer, type) else names | {name: judged}
 
     def _spend(self, rounds: int) -> None:
+        """Count rounds for the running call, and end it if it has had too many."""
         self.budget -= rounds
         self._rounds += rounds
         if self._rounds > self._allowed:
@@ -159,7 +177,7 @@ class Evaluator:
             return helper
 
         def charged(*arguments: Any, **options: Any) -> Any:
-            self._spend(3 + size_of(arguments))
+            self._spend(PRICE_OF_A_HELPER + size_of(arguments))
             return helper(*arguments, **options)
 
         charged.__wrapped__ = helper  # type: ignore[attr-defined]
@@ -178,10 +196,6 @@ _SIZE_CHECK = statement("_kit_check_sizes()")
 _CHECKED_SIGNS = {ast.Mult: "_kit_times", ast.Pow: "_kit_power"}
 _LEAVES = (ast.Name, ast.Constant, ast.expr_context, ast.operator, ast.cmpop)
 _BLOCKS = {"body", "orelse", "handlers", "finalbody"}
-
-
-class Overrun(BaseException):
-    """Ends a call that has had its rounds, or that makes too big a value."""
 
 
 def size_of(values: Iterable[Any]) -> int:
@@ -229,25 +243,26 @@ class Metering:
     """
 
     def __init__(self) -> None:
-        self._remembered: dict[ast.AST, Any] = {}
-        self._known = self._remembered
+        self._of_the_original: dict[ast.AST, Any] = {}
+        self._cache = self._of_the_original
 
     def remember(self, tree: ast.Module) -> None:
         """Cache an unedited program's nodes for good. Those of a copy are dropped after use."""
-        self._known = self._remembered
+        self._cache = self._of_the_original
         self._block(tree.body)
 
     def metered(self, tree: ast.Module) -> ast.Module:
-        self._known = dict(self._remembered)
+        self._cache = dict(self._of_the_original)
         return ast.Module(self._block(tree.body), [])
 
     def _block(self, lines: list[Any]) -> list[ast.stmt]:
         for line in lines:
-            if line not in self._known:
-                self._known[line] = self._statement(line)
-        return [each for line in lines for each in self._known[line]]
+            if line not in self._cache:
+                self._cache[line] = self._statement(line)
+        return [each for line in lines for each in self._cache[line]]
 
     def _statement(self, line: Any) -> list[ast.stmt]:
+        """Copy one statement, with the calls that meter it."""
         fields = {
             name: self._block(value) if name in _BLOCKS else self._expression(value)
             for name, value in ast.iter_fields(line)
@@ -261,31 +276,32 @@ class Metering:
                 copy.body = [_ROUND, *copy.body]
             case ast.While():
                 copy.body = [_WHILE_ROUND, *copy.body]
-            case ast.AugAssign(target, ast.Mult() | ast.Pow() as sign, amount):
+            case ast.AugAssign(target, ast.Mult() | ast.Pow() as sign, amount):  # x *= 2
                 return [
                     statement(f"_0 = {_CHECKED_SIGNS[type(sign)]}(_0, _1)", target, amount),
                     _size_check(target),
                 ]
             case ast.AugAssign(grown) | ast.Expr(ast.Call(ast.Attribute(grown, "extend"))):
-                return [copy, _size_check(grown)]
-            case ast.Assign([grown], ast.BinOp() | ast.Call() | ast.JoinedStr()):
+                return [copy, _size_check(grown)]  # after x += ..., or x.extend(...)
+            case ast.Assign([grown], ast.BinOp() | ast.Call() | ast.JoinedStr()):  # x = a + b
                 if not isinstance(grown, ast.Tuple | ast.List):
                     return [copy, _size_check(grown)]
         return [copy]
 
     def _expression(self, node: Any) -> Any:
+        """Copy an expression, with each `*` and `**` turned into a call that checks its size."""
         if isinstance(node, list):
             return list(map(self._expression, node))
         if not isinstance(node, ast.AST) or isinstance(node, _LEAVES):
             return node
-        if node not in self._known:
+        if node not in self._cache:
             fields = {name: self._expression(each) for name, each in ast.iter_fields(node)}
             copy = changed(node, **fields)
             if isinstance(copy, ast.BinOp) and (check := _CHECKED_SIGNS.get(type(copy.op))):
                 call = statement(f"{check}(_0, _1)", copy.left, copy.right).value
                 copy = ast.copy_location(call, node)
-            self._known[node] = copy
-        return self._known[node]
+            self._cache[node] = copy
+        return self._cache[node]
 
 
 def _size_check(*targets: ast.expr) -> Any:

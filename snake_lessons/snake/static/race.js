@@ -19,7 +19,7 @@ function unroll(lane, start) {
   });
 }
 
-// Its sizes are those of look.py, which draws every other board.
+// A simpler snake than that of look.py, which draws every other board. Only the theme is shared.
 function paintBoard(canvas, { width, height, theme }, { cells, food }) {
   const pen = canvas.getContext("2d");
   const side = canvas.width / width;

@@ -24,7 +24,7 @@ from snake_lessons.teacher.grade.results.register import Register
 from snake_lessons.teacher.grade.results.roster import read_roster
 from snake_lessons.teacher.grade.results.summary import about_the_names
 from snake_lessons.teacher.grade.running import RETRYABLE_CAUSES, Lane, Setup, in_lanes
-from snake_lessons.teacher.pages import render_show
+from snake_lessons.teacher.pages import projector_html
 from snake_lessons.teacher.sheets import sheet_bytes
 
 LONGEST_REASON = 300  # characters that a pilot's process may send to say why it stopped
@@ -203,7 +203,7 @@ def _page(ranked: list[Entrant], absent: dict[str, str], options: Options) -> by
     rows = _places(ranked)
     rows = sorted([*rows, *(("", each) for each in pacesetters)], key=lambda row: row[1].merit)
     games = [[lane_data(each.name, run) for run in each.runs] for _place, each in rows]
-    return render_show(
+    return projector_html(
         "tournament",
         columns=columns(),
         rows=rows,

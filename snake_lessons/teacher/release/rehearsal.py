@@ -17,7 +17,7 @@ from snake_lessons.notebook.storage import UserError
 from snake_lessons.teacher.release import FAILS_ON_PURPOSE
 from snake_lessons.teacher.release.own_lesson import OwnLesson
 
-CELL_SHARE = 100  # times the limits of one call, since a cell may hold several checks
+CELL_MULTIPLIER = 100  # times the limits of one call, since a cell may hold several checks
 _MAGICS_TO_RUN = ("reset", "reset_selective", "xdel", "cd", "run", "time", "timeit", "capture")
 
 
@@ -25,10 +25,14 @@ class _Shell(InteractiveShell):
     """IPython with only the magics that bear on later cells. It installs and starts nothing."""
 
     def run_line_magic(self, name: str, line: str, _stack_depth: int = 1) -> Any:
-        return name in _MAGICS_TO_RUN and super().run_line_magic(name, line, _stack_depth + 1)
+        if name not in _MAGICS_TO_RUN:
+            return False
+        return super().run_line_magic(name, line, _stack_depth + 1)
 
     def run_cell_magic(self, name: str, line: str, cell: str) -> Any:
-        return name in _MAGICS_TO_RUN and super().run_cell_magic(name, line, cell)  # type: ignore[no-untyped-call]
+        if name not in _MAGICS_TO_RUN:
+            return False
+        return super().run_cell_magic(name, line, cell)  # type: ignore[no-untyped-call]
 
     def system(self, *command: Any, **options: Any) -> list[str]:
         return []
@@ -61,21 +65,21 @@ def _code_of(lesson: OwnLesson, is_solved: bool) -> list[tuple[int, str]]:
     code = []
     for number, cell in lesson.handout_cells():
         if cell["cell_type"] == "code":
-            has_an_answer = is_solved and cell is lesson.given.get(number)
+            has_an_answer = is_solved and cell is lesson.given.get(number)  # not one that we added
             code.append((number, solved.pop(number) if has_an_answer else cell["source"]))
     # What is left in `solved` are helpers of the solutions, from cells that students do not get.
     return sorted([*solved.items(), *code], key=lambda pair: pair[0])
 
 
 def rehearse(lesson: OwnLesson) -> None:
-    """Run the handout with the solutions in it, and add any failure to the lesson's mistakes."""
+    """Run the handout with the solutions in it, and add any failure to the teacher's mistakes."""
     if failure := first_error(lesson, is_solved=True):
         number, error = failure
         lesson.mistakes.by_cell[number] = error
 
 
 def first_error(lesson: OwnLesson, is_solved: bool) -> tuple[int, UserError] | None:
-    """Find the cell at which Run All stops or, once solved, a check does not pass, and say why."""
+    """Run the handout in a fresh folder. Return the first cell that goes wrong, and why."""
     with lesson.surroundings.entered(_SolvedSession if is_solved else Session) as session:
         shell = _new_shell(session.folder)
         for number, text in _code_of(lesson, is_solved):
@@ -87,8 +91,13 @@ def first_error(lesson: OwnLesson, is_solved: bool) -> tuple[int, UserError] | N
     for name, number in lesson.solution_cells.items():
         if name not in session.passed:
             return number, UserError("handout_check_fails", name=name)
-    # An adapted lesson may have dropped a built-in exercise, and yet still check it.
-    dropped = {*lesson.surroundings.catalogue.base.lessons.get(lesson.name, ())} - session.passed
+    return _check_of_a_dropped_exercise(lesson, session.passed)
+
+
+def _check_of_a_dropped_exercise(lesson: OwnLesson, kept: set[str]) -> tuple[int, UserError] | None:
+    """An adapted lesson may have dropped a built-in exercise, and yet still check it."""
+    built_in_lessons = lesson.surroundings.catalogue.base.lessons
+    dropped = set(built_in_lessons.get(lesson.name, ())) - kept
     for cell in lesson.cells:
         for step in lesson.steps_in(cell):
             if step.checks in dropped and step not in lesson.privacy.removed:
@@ -100,7 +109,7 @@ def _run_cell(shell: _Shell, text: str) -> UserError | None:
     """Run one cell. Return an error if it stops, or if it deletes a name such as `check`."""
     imported = [name for name in ALWAYS_IMPORTED if name in shell.user_ns]
     run = partial(shell.run_cell, text, silent=True)
-    result, _, fault = guarded(run, CELL_SHARE, may_repeat=False)
+    result, _, fault = guarded(run, CELL_MULTIPLIER, may_repeat=False)
     error = result and (result.error_before_exec or result.error_in_exec)
     if isinstance(error, KeyboardInterrupt):
         raise error

@@ -1,5 +1,8 @@
 """`snake-lessons build`: makes the built-in lessons, and each language's edition of them.
 
+From solutions/ it writes lessons/ and reference/. From those and a language's .po files, it writes
+that language's lessons, its compiled sentences and its students' guide.
+
 An "edition" is a lesson with its text translated, and the same cells and code. `texts` finds the
 English to translate, and `catalogues` keeps the translations, in gettext's .po files.
 """
@@ -77,7 +80,7 @@ def build_everything(root: Path, only_check: bool, rerun: bool, new: str | None)
 
 
 def record_of(root: Path) -> dict[Path, bytes]:
-    """Add today's lessons to editions.json, which has the cells' checksums of every lesson built.
+    """Return editions.json with today's lessons added. It has the checksums of each one's cells.
 
     An update uses them to tell the cells that a student was given from those that they typed.
     """
@@ -97,7 +100,7 @@ class Editions:
             path.name: Source(stored_notebook(path), *lesson_and_answers(path))
             for path in solution_paths(root)
         }
-        codes = {path.parents[1].name for path in (root / LOCALE).glob("*/*/*.po")}
+        codes = {path.parents[1].name for path in (root / LOCALE).glob("*/LC_MESSAGES/*.po")}
         if new:
             codes.add(new)
         codes.discard(locale.ENGLISH)
@@ -141,7 +144,7 @@ class Editions:
         with locale.speaking(code):
             lesson = translated_lesson(self._lessons[path.name], translate)
             last_built = stored_notebook(path)["cells"] if path.exists() else []
-            font = Message("figure_font")
+            font = Message("figure_font")  # each language names its own
             undrawn = draw_pictures(lesson, last_built)
         if undrawn:
             self._missing_fonts.append(Message("font_missing", font=str(font), file=path))
@@ -155,7 +158,7 @@ class Editions:
 
     def _for_the_extension(self, catalogues: Catalogues) -> bytes:
         """Write the JupyterLab extension's sentences as JSON, from English to the translation."""
-        place = (EXTENSION / "words.js").as_posix(), NO_LINE
+        place = ((EXTENSION / "words.js").as_posix(), NO_LINE)  # as a .po file says where a text is
         english = [str(each.id) for each in self._templates["messages"] if place in each.locations]
         words = {text: catalogues.translate("messages", text, "") for text in english}
         return (json.dumps(words, indent=1, ensure_ascii=False) + "\n").encode()

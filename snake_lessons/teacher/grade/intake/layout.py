@@ -2,7 +2,12 @@
 
 A *wrapper* is an outer folder or zip that only holds the class, such as submissions/. An *own zip*
 is one that a student made with Hand in or Download my work. A *loose* file is in no folder but the
-wrappers. platforms.py has the patterns for the platforms' names.
+wrappers. platforms.py has the patterns for the platforms' names. A path is a tuple of `Parts`,
+in which a zip counts as a folder, and () is the download itself. For example:
+
+    submissions/leeann_41_90_03_movement.ipynb    leeann, by Canvas's pattern
+    submissions/Ann Lee/week 3/03_movement.ipynb  Ann Lee, by the first folder below the wrapper
+    Ann Lee - 03_movement.ipynb                   Ann Lee, by the name of a loose file
 """
 
 import re
@@ -51,33 +56,47 @@ class Layout:
     """How one download is arranged, and so whose each file is.
 
     A platform's name for a file or folder decides first, and then the folder that it lies in.
-    `root` names what holds the files, and is the student if nothing else is.
+    `root` names what holds the files, and is the student if nothing else is. The `ignored` files,
+    such as a history, are not marked, but show which zips are a student's own.
     """
 
     def __init__(
         self, files: Sequence[Parts], ignored: Sequence[Parts], root: str, lessons: Collection[str]
     ) -> None:
         self._root = root
-        self._lesson = f"({'|'.join(map(re.escape, lessons))})"  # a pattern for any lesson's name
-        lesson_file = f"(copy of )?(?P<lesson>{self._lesson}){_COPY}"
+        self._any_lesson = f"({'|'.join(map(re.escape, lessons))})"  # a regular expression
+        lesson_file = f"(copy of )?(?P<lesson>{self._any_lesson}){_COPY}"
         self._lesson_file = re.compile(lesson_file, re.IGNORECASE)
         self._by_canvas = partial(by_canvas, lessons=lessons)
         self._is_from_drive = False
         self._own_zips = self._zips_of_one_student([*files, *ignored])
         files = [self._without_own_zips_contents(parts) for parts in files]
         self._wrapper_depth = self._count_wrappers(files)
-        loose = [self._lesson_named(p[-1]) for p in files if len(p) == self._wrapper_depth + 1]
-        self._loose_copies = Counter(m["lesson"].lower() for m in loose if m and not m["label"])
+        self._loose_copies = self._count_loose_copies(files)
         # Canvas's pattern also fits a student's own snake_2026_12_food.ipynb, and so may a
         # translated Blackboard's. Inside a folder, they are trusted only if several people fit.
-        self._canvas_folders = {
-            folder
-            for folder, students in _students_by_folder(files, self._by_canvas).items()
-            if len({student.id for student in students}) > 1
-            if len({s.name for s in students}) > 1 or min(students).platform == ANONYMOUS
-        }
+        self._canvas_folders = self._folders_from_canvas(files)
+        self._blackboard_folders = self._folders_from_blackboard(files)
+
+    def _count_loose_copies(self, files: Sequence[Parts]) -> Counter[str]:
+        """Count, for each lesson, the loose files that are named after it. Backups are left out."""
+        names = [parts[-1] for parts in files if len(parts) == self._wrapper_depth + 1]
+        matches = filter(None, map(self._lesson_named, names))
+        return Counter(match["lesson"].lower() for match in matches if not match["label"])
+
+    def _folders_from_canvas(self, files: Sequence[Parts]) -> set[Parts]:
+        folders = set()
+        for folder, students in _students_by_folder(files, self._by_canvas).items():
+            has_several_ids = len({student.id for student in students}) > 1
+            has_several_names = len({student.name for student in students}) > 1
+            is_anonymous = min(students).platform == ANONYMOUS  # then all have the same name
+            if has_several_ids and (has_several_names or is_anonymous):
+                folders.add(folder)
+        return folders
+
+    def _folders_from_blackboard(self, files: Sequence[Parts]) -> set[Parts]:
         translated = _students_by_folder(files, partial(by_blackboard, in_any_language=True))
-        self._blackboard_folders = {
+        return {
             folder
             for folder, students in translated.items()
             if len({student.name.partition("_")[0] for student in students}) == 1  # one assignment
@@ -89,7 +108,7 @@ class Layout:
         if not any(owner.student.platform for owner in owners.values()):
             # The download may be one student's part of a platform's, and named as that is.
             looks_like_one_student = bool(self._loose_copies) or () in self._own_zips
-            only_owner = _by_any_platform(self._root)
+            only_owner = _by_a_sure_pattern(self._root)
             if not only_owner and looks_like_one_student:
                 only_owner = self._by_canvas(self._root)
             if only_owner:
@@ -109,12 +128,15 @@ class Layout:
         is_certain = {}
         for (place, name), names in members.items():
             has_our_name = bool(_OWN_ZIP.fullmatch(name))
-            has_a_platform = any(_by_any_platform(each) or self._by_canvas(each) for each in names)
+            has_a_platform = any(
+                _by_a_sure_pattern(each) or self._by_canvas(each) for each in names
+            )
             if has_our_name or (names & {SAVED_CODE, history.FOLDER} and not has_a_platform):
                 is_certain[place] = has_our_name or history.FOLDER in names
         return is_certain
 
     def _own_zip_of(self, parts: Parts) -> Parts | None:
+        """The path of the own zip that a file lies in, or None."""
         return next((parts[:n] for n in range(len(parts)) if parts[:n] in self._own_zips), None)
 
     def _without_own_zips_contents(self, parts: Parts) -> Parts:
@@ -169,7 +191,7 @@ class Layout:
         """The owner by the outermost part of the path that a platform has named."""
         for depth, name in enumerate(parts):
             folder, is_a_file = parts[:depth], depth == len(parts) - 1 or is_zip_name(name)
-            owner = _by_any_platform(name)
+            owner = _by_a_sure_pattern(name)
             if not owner and is_a_file and folder in self._blackboard_folders:
                 owner = by_blackboard(name, in_any_language=True)
             may_be_canvas = depth <= self._wrapper_depth or folder in self._canvas_folders
@@ -200,12 +222,13 @@ class Layout:
         """Take a name for its owner's, less any lesson: "Ann Lee - 03_movement" is Ann Lee."""
         if owner := self._by_canvas(name):
             return owner
-        lesson_beside_it = rf"(?<=[^\s_-])[\s_-]+{self._lesson}$|^{self._lesson} - "
+        # "Ann Lee_03_movement", or "03_movement - Ann Lee".
+        lesson_beside_it = rf"(?<=[^\s_-])[\s_-]+{self._any_lesson}$|^{self._any_lesson} - "
         return Owner(Student(re.sub(lesson_beside_it, "", _stem(name), flags=re.IGNORECASE)))
 
 
-def _by_any_platform(name: str) -> Owner | None:
-    """The owner by one of the platforms' patterns that nothing fits by chance."""
+def _by_a_sure_pattern(name: str) -> Owner | None:
+    """The owner by one of the patterns that nothing fits by chance, which Canvas's is not."""
     return by_moodle(name) or by_blackboard(name) or by_brightspace(name)
 
 
@@ -238,6 +261,6 @@ def _with_numbered_groups(owners: dict[Parts, Owner]) -> dict[Parts, Owner]:
     namesakes = Counter(student.name for student in unsure)
     for parts, owner in in_canvas.items():
         if owner.student in unsure and namesakes[owner.student.name] > 1:
-            # Swap the two readings.
-            owners[parts] = owner.others[0]._replace(others=(owner._replace(others=()),))
+            as_a_group, as_a_person = owner.others[0], owner._replace(others=())
+            owners[parts] = as_a_group._replace(others=(as_a_person,))
     return owners

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 ANONYMOUS = "Canvas, anonymous"
 
-# Ann Lee_41_assignsubmission_file_ is NAME_ID_... Moodle's default group has no id.
+# "Ann Lee_41_assignsubmission_file_" begins with NAME_ID. Moodle's default group has no id.
 _MOODLE = re.compile(r"(?P<name>.*?)(_(?P<id>\d+))?_assignsubmission_")
 # Snake_alee_attempt_2026-01-31-09-00-00 is ASSIGNMENT_USER_WORD_TIME. The word gets translated.
 _BLACKBOARD = re.compile(r"(?P<name>.+?_.+?)_(?P<word>[^_\d]+)_(?P<time>\d{4}(-\d\d){5})")

@@ -3,11 +3,18 @@
 Each row bears a *key*, under which the record holds what the row said when it was written. An
 *edit* is a difference from that, unless a spreadsheet program could have made it while saving. A
 *marker* is an assistant whose copy of a sheet is merged, and is known by the file's name.
+
+Say that the grader writes 3 points. The teacher types 4, which is entered, and is then *in force*.
+An assistant's copy, made before that, says 5. That is entered too, and since its row had not *seen*
+the 4, both stay in force, as a conflict. A 5 that was typed over the 4 would have replaced it.
+
+`take_sheets` is the way in. To *take* a sheet is to read it, and enter its edits.
 """
 
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -60,8 +67,8 @@ class SheetReader:
     def __init__(self, database: Database, encoding: str | None) -> None:
         self._encoding = encoding
         self._names = database.read("names")
-        self._written = database.read("sheet_rows")
-        self._published = database.read("published")
+        self._rows_by_key = database.read("sheet_rows")
+        self._published = database.read("published")  # what the last run wrote
         self._lessons = " + ".join(database.read("assignment").get("lessons", []))
         last_written = map(self._stored, self._published.get("keys", []))
         self.last = {written.row: written for written in last_written}
@@ -85,7 +92,7 @@ class SheetReader:
         return sheet
 
     def _stored(self, key: str) -> SheetRow:
-        row, *rest = self._written[key]
+        row, *rest = self._rows_by_key[key]
         return SheetRow(Row(*row), *rest)
 
     def _as_written(self, line: Line, place: str, marker: str) -> tuple[str, SheetRow]:
@@ -93,7 +100,7 @@ class SheetReader:
         key = _KEY.match(line.get("key", ""))
         if key and int(key["format"]) > KEY_FORMAT:
             raise UserError("review_too_new", place=place)
-        if key and line["key"] in self._written:
+        if key and line["key"] in self._rows_by_key:
             written = self._stored(line["key"])
         elif key and int(key["format"]) < KEY_FORMAT:
             written = row_of(line, self._names, self._published.get("old", {}))
@@ -105,10 +112,10 @@ class SheetReader:
             line["student"] in self._names or not _could_be_mangled(student, line["student"])
         )
         if line["exercise"] != exercise or is_anothers:
-            is_typed_in = any(line.get(column) for column in MARKS) or written.cells
-            if is_typed_in or _is_typed_over(line, "automatic", written.automatic):
+            has_marks = any(line.get(column) for column in MARKS) or written.cells
+            if has_marks or _is_typed_over(line, "automatic", written.automatic):
                 raise UserError("key_is_anothers", place=place, student=line["student"])
-            return self._by_name(line, place, marker, "")
+            return self._by_name(line, place, marker, version="")  # which is not to be trusted
         return line["key"], written
 
     def _by_name(
@@ -141,9 +148,7 @@ def _cells_of(
     if _is_typed_over(line, "max_points", most):
         raise UserError("maximum_typed_over", place=place, most=most)
     if _is_typed_over(line, "automatic", written.automatic):
-        if cells["points"] and normalised_cell(cells["points"]) != normalised_cell(
-            line["automatic"]
-        ):
+        if cells["points"] and _differ(cells["points"], line["automatic"]):
             raise UserError("two_points", place=place, automatic=written.automatic or "-")
         cells["points"] = line["automatic"]
     # By deleting the grader's warning, a marker confirms the row's entries for the present work.
@@ -152,14 +157,17 @@ def _cells_of(
         cells["flag"] = cells["flag"].replace(written.warning, "").strip()
     for column, value in cells.items():
         before = written.cells.get(column, "")
-        if value != before and normalised_cell(value) != normalised_cell(
-            _as_saved(before, encoding)
-        ):
+        if value != before and _differ(value, _as_saved(before, encoding)):
             yield column, value
         elif before and is_confirmed and column in MARKS:
             yield column, before
         else:
             yield column, None
+
+
+def _differ(one: str, other: str) -> bool:
+    """Do two cells differ by more than a spreadsheet changes as it saves them?"""
+    return normalised_cell(one) != normalised_cell(other)
 
 
 def _as_saved(text: str, encoding: str) -> str:
@@ -173,7 +181,8 @@ def _is_typed_over(line: Line, column: str, written: str | None) -> bool:
         return False
     now, before = number_in(line[column]), number_in(written)
     if now is None:
-        return "." not in written  # where commas are decimal, Excel makes a date of 1.5
+        # A person typed this text, unless Excel made a date of a number such as 1.5.
+        return "." not in written
     return before is None or abs(now - before) > ROUNDING
 
 
@@ -218,6 +227,7 @@ def take_sheets(
     contents = {name: bytes_if_present(out / name) for name in FOR_TYPING_IN}
     own = {name: reader.read(out / name) for name in contents if contents[name] is not None}
     news = [line for sheet in own.values() for line in sheet.layout.news]
+    # A sheet that lacks entries is an old copy. They are put back when it is written again.
     put_back = _take_teachers_sheets(database, reader, list(own.values()))
     told = {
         "entries_put_back": list(map(str, put_back)),
@@ -236,10 +246,10 @@ def take_sheets(
 
 def is_typed_in(database: Database, out: Path) -> bool:
     """Whether one of the folder's own two sheets has been saved since it was written."""
-    written = database.read("published").get("files", {})
+    checksums = database.read("published").get("files", {})
     contents = {name: bytes_if_present(out / name) for name in FOR_TYPING_IN}
     return any(
-        each and checksum(each) not in written.get(name, []) for name, each in contents.items()
+        each and checksum(each) not in checksums.get(name, []) for name, each in contents.items()
     )
 
 
@@ -259,9 +269,8 @@ def _stray_sheets(database: Database, out: Path) -> Iterator[str]:
     known = {*published.get("files", {}), *FOR_TYPING_IN, *_OTHER_RESULT_FILES}
     for path in sorted(out.glob("[!.~]*")):  # a spreadsheet's lock file starts with one of those
         if path.suffix.lower() in _SHEET_SUFFIXES and path.name not in known:
-            is_merged = checksum(bytes_if_present(path) or b"") == published.get(
-                f"merged {path.name}"
-            )
+            as_merged = published.get(f"merged {path.name}")
+            is_merged = checksum(bytes_if_present(path) or b"") == as_merged
             if not is_merged and not (roster and path == Path(roster[0])):
                 yield path.name
 
@@ -279,19 +288,18 @@ def _take_teachers_sheets(
     database: Database, reader: SheetReader, sheets: Sequence[EditedSheet]
 ) -> list[Row]:
     """Enter the teacher's edits, each only once. Return the rows whose entries the sheets lack."""
-    taken = _teachers_edits(database)
+    entered = _teachers_edits(database)
     shown: dict[tuple[Row, str], str] = {}
     for sheet in sheets:
-        database.enter(edit for edit in sheet.edits.values() if _identity_of(edit) not in taken)
+        database.enter(edit for edit in sheet.edits.values() if _identity_of(edit) not in entered)
         shown |= {cell: row.cells.get(cell[1], "") for cell, row in sheet.untouched.items()}
         shown |= {cell: entry.value or "" for cell, entry in sheet.edits.items()}
 
     def is_behind(row: Row, column: str, now: str) -> bool:
-        """Does the sheet lack an entry? One made at the desk since it was written is no sign."""
-        written = reader.last.get(row, SheetRow(row)).cells.get(column, "")
-        return normalised_cell(shown.get((row, column), "")) not in map(
-            normalised_cell, (now, written)
-        )
+        """Does the sheet show neither the entry in force, nor what was last written there?"""
+        in_the_sheet = shown.get((row, column), "")
+        last_written = reader.last.get(row, SheetRow(row)).cells.get(column, "")
+        return _differ(in_the_sheet, now) and _differ(in_the_sheet, last_written)
 
     return [
         row
@@ -303,14 +311,15 @@ def _take_teachers_sheets(
 
 def take_markers_sheet(database: Database, sheet: EditedSheet, path: Path) -> list[Row]:
     """Enter a marker's sheet in place of any earlier one of that name. Return the rows cleared."""
-    entries = standing(database.entries())
+    entries = standing(database.entries())  # those that have not been taken back
     from_this_marker = {(e.row, e.column): e for e in entries if e.marker == path.name}
     teachers_edits = _teachers_edits(database)
     new = []
     for cell, edit in sheet.edits.items():
         earlier = from_this_marker.pop(cell, None)
         if earlier and (earlier.key == edit.key or earlier.number > edit.seen):
-            is_new = normalised_cell(earlier.value or "") != normalised_cell(edit.value or "")
+            # The same copy, sent again, or one from before their earlier entry was written in.
+            is_new = _differ(earlier.value or "", edit.value or "")
         else:  # the teacher may have typed it, just before the copy was made
             is_new = _identity_of(edit) not in teachers_edits
         if is_new:
@@ -328,7 +337,8 @@ def take_markers_sheet(database: Database, sheet: EditedSheet, path: Path) -> li
 def _read_again(database: Database, encoding: str) -> Iterator[str]:
     """Correct the teacher's texts that were decoded in the wrong encoding, and yield each one."""
     rows = in_force(database.entries()).values()
-    for entry in (entry for typed in rows for cell in typed.entries.values() for entry in cell):
+    cells = [cell for row in rows for cell in row.entries.values()]
+    for entry in chain.from_iterable(cells):
         if entry.value and entry.encoding and not entry.marker and entry.column not in NUMBERS:
             with suppress(UnicodeError):  # then it was never in that encoding
                 if (text := entry.value.encode(entry.encoding).decode(encoding)) != entry.value:
