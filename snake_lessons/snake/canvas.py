@@ -14,7 +14,7 @@ from array import array
 from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
 from traitlets import CInt
@@ -24,7 +24,9 @@ from snake_lessons.locale import Message
 from snake_lessons.snake.controls import CanvasKeeper, styled
 from snake_lessons.snake.display import on_kernel_loop, show_live
 from snake_lessons.snake.look import Shape, rgb
-from snake_lessons.snake.svg import Picture, drawing_in_words
+
+if TYPE_CHECKING:
+    from snake_lessons.snake.svg import Picture
 
 
 def _pack(value: Any, values: list[Any], buffers: list[Any]) -> None:
@@ -175,8 +177,10 @@ class Canvas(BatchedCanvas):
         self._unsent = [([COMMANDS["clear"], []], []), *self._history]
         self.flush()
 
-    def still(self) -> Picture:
+    def still(self) -> "Picture":
         """Picture how the drawing ends. Only plain rectangles, circles and text are shown."""
+        from snake_lessons.snake.svg import Picture, drawing_in_words  # not for a set-up cell
+
         # Of the shapes that were painted in one place, only the last can be seen.
         on_top = dict[Shape, Shape]()
         for shape in reversed(self._last_frame()):

@@ -3,7 +3,7 @@
 A "step" is one statement, with what it was seen to do when it ran. Its "sources" are the earlier
 steps that made the values which it reads. A step is private if hidden cases are made from it, or if
 it uses a private step. But what the solutions need stays, since a student's answer needs it too.
-This goes by a recorded run, because the text alone does not show a list being changed in place.
+Unlike notebook/excerpts.py, this goes by a recorded run: a text may hide a change made in place.
 """
 
 import ast
