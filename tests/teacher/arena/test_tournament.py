@@ -23,7 +23,7 @@ LESSON = "10_autopilot"
 CHANNEL = """
 import gc, sys
 def connection():
-    return next(each for each in gc.get_objects() if type(each).__name__ == "_Copy")
+    return next(each for each in gc.get_objects() if type(each).__name__ == "_CopyOfTheGame")
 """
 
 
