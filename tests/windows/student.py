@@ -126,6 +126,7 @@ def solutions(computer):
     """With strict nbval, on the installed kit: the clone's settings would put the clone first."""
     shutil.rmtree(folder := computer.home / "答 案", ignore_errors=True)
     shutil.copytree(computer.clone / "solutions", folder)
+    shutil.copy(computer.clone / "tests/nbval_pictures.py", folder / "conftest.py")
     options = ["--nbval", "--nbval-current-env", "--quiet"]
     output = computer.run(computer.installed_python, "-m", "pytest", *options, cwd=folder)
     summary = output.splitlines()[-1]
@@ -141,7 +142,7 @@ def submit(computer):
         output = computer.kit("submit")
         assert says(output, "expect", points=5, most=5), output
     with zipfile.ZipFile(computer.work / "snake-submission.zip") as archive:
-        assert sorted(archive.namelist()) == ["助手.py", "第三课 移动.ipynb"], archive.namelist()
+        assert sorted(archive.namelist()) == ["03_movement.ipynb", "助手.py"], archive.namelist()
 
 
 STEPS = [start_play_and_hand_in, endless_loops, solutions, submit]

@@ -70,7 +70,6 @@ def grade_with_limits(computer):
     assert _left_behind(computer) == before, _left_behind(computer)
 
 
-@contextmanager
 def own_course(computer):
     """Every kind of work, with files, from `release` to its marks."""
     shutil.rmtree(folder := computer.home / "我的 course", ignore_errors=True)
@@ -91,6 +90,7 @@ def own_course(computer):
     assert _left_behind(computer) <= before
 
 
+@contextmanager
 def _held_open(computer, path, sharing):
     with computer.start(computer.python, "-c", HOLD, path, sharing) as excel:
         assert excel.stdout.readline().strip() == b"held"
