@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.engine.catalogue import Catalogue
+from snake_lessons.engine.limits import no_collection
 from snake_lessons.locale import Message
 from snake_lessons.locale.code import static
 from snake_lessons.notebook.storage import UserError, explaining, write_whole
@@ -179,6 +180,7 @@ class State:
         self._revision = 0  # counts the readings of the record
         self._changed_at: dict[str, int] = {}  # for each card, the revision of its last change
 
+    @no_collection()  # with a large class, collecting garbage would take a third of the time
     def read(self, database: Database) -> None:
         """Make the cards afresh from the record, and note which of them have changed."""
         published = database.read("published")
