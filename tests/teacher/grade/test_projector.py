@@ -80,6 +80,21 @@ def test_a_colour_or_a_wall_is_no_comment_even_in_a_cell_that_does_not_parse(rea
     assert not re.search("aunt|uncle|cousin", json.dumps(slides_in(real_desk.out)))
 
 
+def test_a_text_that_only_looks_like_a_comment_or_a_docstring_stays(real_desk):
+    answer = '''def next_position(position, direction):
+    """By my aunt."""
+    # . . #
+    print(
+        """Game over"""
+    )
+    return "# . . # is next"
+'''
+    real_desk.grade({"ann.ipynb": solved(next_position=answer)})
+    slides = slides_in(real_desk.out)[0]["slides"]
+    assert '"""Game over"""' in "".join(slides[0]["code"]) and "aunt" not in json.dumps(slides)
+    assert slides[1]["panels"][-1]["text"] == '"# . . # is next"'
+
+
 @pytest.mark.parametrize("options", [(), ("--private-code",)])
 def test_no_hidden_case_is_shown_and_private_code_only_when_asked_for(tmp_path, options):
     (course := Course(tmp_path, "show_hidden = true", words=WORDS)).release()

@@ -1,9 +1,9 @@
 """Makes projector.html: slides of the commonest mistakes, each with one student's real answer.
 
-Three separate things are kept off the slides:
+Start at `projector_page`. Three separate things are kept off the slides:
 
-- Who wrote the answer. `listing_of` drops comments, docstrings and stray prints, and `Anonymiser`
-  replaces each word that may be a student's name with "anon".
+- Who wrote the answer. `listing_of` drops comments, docstrings and prints outside any function,
+  and `Anonymiser` replaces each word that may be a student's name with "anon".
 - A *hidden* case, which is one of a teacher's secret tests. See `_hidden_case_slides`.
 - The code of a *private* exercise, which is one that the teacher wrote, unless `grade` was given
   --private-code. See `_may_show_code`.
@@ -13,7 +13,7 @@ import ast
 import builtins
 import keyword
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import pairwise
@@ -79,17 +79,19 @@ def listing_of(answer: str) -> Listing:
 
     listing = Listing([], [])
     for cell in answer.replace("\r", "").split("\f"):  # a form feed separates the cells
-        code = ""
-        if not parse_cell(cell).body:  # after an open quote, Pygments takes a comment for a string
+        code, is_valid = "", bool(parse_cell(cell).body)
+        if not is_valid:  # after an open quote, Pygments takes a comment for a string
             listing.comments.extend(m["comment"] for m in _HASH.finditer(cell) if m["comment"])
             cell = _HASH.sub(lambda m: m["harmless"] or "", cell)
+        stray = _stray_lines(cell)
         for kind, text in PythonLexer(stripnl=False).get_tokens(cell):
-            if is_token_subtype(kind, Comment) or kind is String.Doc:
+            # To Pygments, a long string that begins a line is a docstring, even inside a call.
+            is_a_docstring = kind is String.Doc and (not is_valid or code.count("\n") + 1 in stray)
+            if is_token_subtype(kind, Comment) or is_a_docstring:
                 listing.comments.append(text)
                 code += "\n" * text.count("\n")  # to keep the line numbers
             else:
                 code += text
-        stray = _stray_lines(cell)
         for number, line in enumerate(code.split("\n"), 1):
             if line.strip() and number not in stray:
                 listing.lines.append((number, line.rstrip()))
@@ -97,7 +99,7 @@ def listing_of(answer: str) -> Listing:
 
 
 def _stray_lines(cell: str) -> set[int]:
-    """Return the line numbers of strings that stand alone, and of calls outside any function."""
+    """Return the line numbers of strings that stand alone, and of the cell's own expressions."""
     tree = parse_cell(cell)
     statements = (node for node in ast.walk(tree) if isinstance(node, ast.Expr))
     stray = (each for each in statements if each in tree.body or _is_a_text(each.value))
@@ -149,23 +151,19 @@ class Anonymiser:
         """Say whether a long word is part of anybody's name, as quentin is of zhangquentin."""
         return len(word) >= TELLING_PART and word in self._all_names
 
-    def mask_for(self, score: Score, listing: Listing) -> Mask:
-        """Return a function that hides this answer's names and comments in any text."""
+    def mask_for(self, score: Score, listing: Listing, comments: Sequence[str] = ()) -> Mask:
+        """Return a function that hides this answer's names, and these comments, in any text."""
         names = self.names_in(score, listing)
 
         def mask(text: str) -> str:
-            text = retold(text)
-            for comment in listing.comments:
+            text = retold(text)  # in the teacher's language
+            for comment in comments:
                 if comment.strip("# "):
                     # A message may quote only the start of a comment, up to a closing backtick.
                     text = re.sub(rf" *{re.escape(comment[:QUOTED_START])}[^`\n]*", "", text)
             return _WORD.sub(lambda m: IN_PLACE_OF_A_NAME if plain(m[0]) in names else m[0], text)
 
         return mask
-
-    def lines_of(self, score: Score, listing: Listing) -> list[str]:
-        mask = self.mask_for(score, listing._replace(comments=[]))
-        return [f"{number:>2}  {mask(line)}" for number, line in listing.lines]
 
 
 def _results_of(score: Score) -> list[str]:
@@ -206,14 +204,16 @@ def projector_page(marks: Marks, cache: Cache) -> bytes:
     shows: list[Slide] = []
     for mistake in mistakes[:MOST_MISTAKES]:
         score, listing = _example_of(mistake, anonymiser, cache)
-        mask = anonymiser.mask_for(score, listing)
+        hide_names = anonymiser.mask_for(score, listing)
+        mask = anonymiser.mask_for(score, listing, listing.comments)  # a sentence may quote one
         has_code = _may_show_code(score, marks.assignment)
         assert score.verdict
         if score.is_hidden:
             slides = _hidden_case_slides(mistake, score.verdict, mask, has_code)
         else:
-            slides = _public_case_slides(mistake, score.verdict, mask, has_code)
-        code = anonymiser.lines_of(score, listing) if has_code else []
+            case = list(_case_of(score.verdict, hide_names))
+            slides = _public_case_slides(mistake, score.verdict, case, mask, has_code)
+        code = [f"{n:>2}  {hide_names(line)}" for n, line in listing.lines] if has_code else []
         title = Message("slide_title", name=score.exercise, count=len(mistake.scores))
         shows.append({"title": title, "slides": [{"code": code, "lit": []} | s for s in slides]})
     nothing = {"words": Message("no_mistakes_to_show"), "code": [], "lit": [], "panels": []}
@@ -266,10 +266,9 @@ def _hidden_case_slides(
 
 
 def _public_case_slides(
-    mistake: SameMistake, verdict: Verdict, mask: Mask, has_code: bool
+    mistake: SameMistake, verdict: Verdict, case: list[Slide], mask: Mask, has_code: bool
 ) -> list[Slide]:
     """Ask what is wrong, show the failing case, and give the cause."""
-    case = list(_case_of(verdict, mask))
     cause = mistake.title if _has_a_known_cause(verdict) else Message("slide_no_cause")
     if not has_code:  # so there is no diagnosis either, since it may quote the code
         return [{"words": each, "panels": case} for each in (Message("what_is_wrong"), mask(cause))]
@@ -292,9 +291,8 @@ def _case_of(verdict: Verdict, mask: Mask) -> Iterator[Slide]:
         yield {"text": mask(verdict.call)}
     for panel in verdict.panels:
         is_of_numbers = all(type(cell) is int for row in panel.grid for cell in row)
-        if not any(
-            mask(repr(row)) != repr(row) for row in panel.grid
-        ):  # a board with a name on it is dropped
+        has_a_name = any(mask(repr(row)) != repr(row) for row in panel.grid)
+        if not has_a_name:
             yield panel_data(panel, is_of_numbers) | {"caption": mask(panel.caption)}
     is_pictured = verdict.panels and len(verdict.expected or "") > LONGEST_BESIDE_PICTURES
     if verdict.expected is not None and not is_pictured:
