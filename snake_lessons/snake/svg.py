@@ -47,7 +47,7 @@ def svg_of(elements: Iterable[str], width: int, height: int) -> str:
 
 
 def element_of(shape: Shape) -> str:
-    """Write one shape as an SVG element."""
+    """Write one shape as an SVG element. Its width is a circle's radius, or a text's size."""
     measures = shape.x, shape.y, shape.width, shape.height
     x, y, width, height = (f"{round(number, 1):g}" for number in measures)
     fill = f'fill="{escape(shape.colour)}"'
@@ -72,10 +72,11 @@ def _cells(panel: Panel, numbers: bool, theme: Theme) -> Iterator[Shape]:
     rows = panel.grid
     for y, row in enumerate(rows):
         for x in range(len(row)):
-            for shape in shapes_of(look_at(rows, x, y, numbers), (x + y) % 2 == 1, theme):
+            is_shaded = (x + y) % 2 == 1
+            for shape in shapes_of(look_at(rows, x, y, numbers), is_shaded, theme):
                 yield shape._replace(x=x + shape.x, y=y + shape.y)
     for x, y in panel.marks:
-        if y < len(rows) and x < max(map(len, rows)):
+        if 0 <= y < len(rows) and 0 <= x < max(map(len, rows)):
             for colour, thickness in MARK_FRAMES:
                 for far in (0, 1 - thickness):
                     yield Shape("rectangle", colour, x + far, y, thickness, 1)
@@ -160,7 +161,8 @@ def drawing_in_words(shapes: Iterable[Shape]) -> str:
         for each in squares
         if each.width == side
     }
-    width, height = (min(max(ends) + 1, MAX_SIDE) for ends in zip(*colours, strict=True))
+    width = min(max(x for x, _ in colours) + 1, MAX_SIDE)
+    height = min(max(y for _, y in colours) + 1, MAX_SIDE)
     grid = [[colours.get((x, y)) for x in range(width)] for y in range(height)]
     return panel_in_words(Panel(grid)) if len(colours) > 1 and grid else ""
 

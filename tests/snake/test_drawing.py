@@ -10,9 +10,11 @@ from PIL import Image, ImageColor
 from snake_lessons import Canvas, reference
 from snake_lessons.board import DIRECTIONS
 from snake_lessons.course.scenes import long_snake, random_board
+from snake_lessons.engine.pictures import Panel
 from snake_lessons.snake import canvas as canvas_module
 from snake_lessons.snake.look import Theme, rgb
 from snake_lessons.snake.painter import Painter
+from snake_lessons.snake.svg import picture_of
 
 
 class WatchedPainter(Painter):
@@ -98,6 +100,14 @@ def test_the_still_picture_shows_the_last_frame():
     canvas.fill_rect(10, 0, 10)
     [square] = ElementTree.fromstring(canvas.still().image.svg).findall("{*}rect")
     assert square.attrib == dict(x="10", y="0", width="10", height="10", fill="rgb(0, 0, 255)")
+
+
+@pytest.mark.parametrize("place", [(-1, 0), (0, -1), (2, 0), (0, 2)])
+def test_a_place_that_is_off_the_board_gets_no_frame(place):
+    def shapes(*marks):
+        return picture_of([Panel([[0, 0], [0, 0]], marks=marks)]).shapes
+
+    assert shapes(place) == shapes() != shapes((0, 0))
 
 
 def test_the_snake_stands_out_by_brightness_alone():
