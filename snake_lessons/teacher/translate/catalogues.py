@@ -66,7 +66,7 @@ class Catalogues:
                 yield Message(kind, file=self._path(domain), text=str(entry.id)[:LONGEST_QUOTE])
 
     def out_of_step(self) -> list[Path]:
-        """The files that lack some of the English, or hold some that has gone."""
+        """The files that lack some of the English, or hold some that has moved or gone."""
         return [
             self._path(domain)
             for domain, template in self._templates.items()
@@ -105,7 +105,9 @@ class _WithAPlainHeader(Catalog):
 
 
 def _keys(catalogue: Catalog) -> set[object]:
-    return {(entry.context, entry.id) for entry in catalogue if entry.id}
+    """Each English text, with each file that a translator is told it comes from."""
+    entries = (entry for entry in catalogue if entry.id)
+    return {(entry.context, entry.id, file) for entry in entries for file, _ in entry.locations}
 
 
 def _read(path: Path, code: str) -> Catalog:

@@ -155,6 +155,17 @@ def test_what_has_two_readings_stops_the_run(graded, cells, kind):
     assert says(graded.refusal(), kind)
 
 
+@pytest.mark.parametrize("typed", ["1,000", "1.250"])
+def test_points_that_may_be_thousands_stop_the_run_only_where_thousands_would_fit(desk, typed):
+    options = PAIR, None, *desk.settings("[points]\nnext_position = 2000\ncrawl = 2\n")
+    desk.grade(*options)
+    desk.type_in("park", "crawl", points=typed)
+    desk.grade(*options)
+    assert desk.points() == ["2005", "4" if typed == "1,000" else "4.25"]
+    desk.type_in("park", "next_position", points=typed)
+    assert says(desk.refusal(*options), "points_unclear", points=typed)
+
+
 def test_a_note_under_flag_is_kept(graded):
     graded.type_in("park", "crawl", flag="ask Bo")
     for files in (PAIR, {"leeann_41_901_a.ipynb": FIVE}, PAIR):
