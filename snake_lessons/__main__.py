@@ -29,8 +29,8 @@ def python_in(environment: Path) -> Path:
 
 
 def _works(*command: object) -> bool:
-    # pip prints its own path, and fails if the code page of a pipe cannot spell that.
     """Run a command silently, and say whether it succeeded."""
+    # pip prints its own path, and fails if the code page of a pipe cannot spell that.
     environment = os.environ | {"PYTHONIOENCODING": "utf-8"}
     words = list(map(str, command))
     try:

@@ -1,6 +1,7 @@
 """The files beside a notebook: those that a teacher supplies, and those that its code needs.
 
 The second kind are its *companions*, such as a student's own module. They are handed in with it.
+A teacher's code is run beside the first kind, with `in_a_temporary_folder`.
 """
 
 import ast
@@ -65,7 +66,7 @@ def write_files(folder: Path, files: Files) -> None:
 
 
 @contextmanager
-def among(files: Files) -> Iterator[Path]:
+def in_a_temporary_folder(files: Files) -> Iterator[Path]:
     """Work for a while in a folder with just these files, as in a new process of a student's.
 
     Afterwards the folder's modules are forgotten, and so is all that was added to the built-ins.
@@ -80,7 +81,7 @@ def among(files: Files) -> Iterator[Path]:
             for name in vars(builtins).keys() - built_in:
                 delattr(builtins, name)
             for name in sys.modules.keys() - modules.keys():
-                if Path(folder).name in repr(sys.modules[name]):
+                if Path(folder).name in repr(sys.modules[name]):  # which shows its path
                     del sys.modules[name]
             sys.modules.update(modules)
             sys.path[:] = path
@@ -94,12 +95,13 @@ def supply(folder: Path, course: Course) -> list[str]:
         if course.path.resolve() != (folder / FILE_NAME).resolve():  # it may be the teacher's
             _replace(folder / FILE_NAME, settings_for_students(course))
             home = course.path.parent
+            # A released folder has its files beside the handouts, and a teacher's in files/.
             files = files or {**files_released_to(home, course), **files_in(home)}
     return [*news, *_supply_files(folder, files)] if files else news
 
 
 def _supply_files(folder: Path, files: Files) -> Iterator[str]:
-    """Write the teacher's files. One that the student changed stays, until the teacher does too."""
+    """Write the teacher's files. A student's edit stays, until the teacher changes that file."""
     recorded = read_record(folder / RECORD).get("files")
     last = recorded if isinstance(recorded, dict) else {}
     now = {name: checksum(content, 64) for name, content in files.items()}
@@ -117,7 +119,7 @@ def _supply_files(folder: Path, files: Files) -> Iterator[str]:
 
 
 def _replace(path: Path, content: bytes) -> Path | None:
-    """Write a file, and keep a copy of what was there, if that was something else. Returns it."""
+    """Write a file. If something else was there, keep a copy of that, and return its path."""
     if path.exists() and path.read_bytes() == content:
         return None
     kept = keep_copy(path, "earlier") if path.exists() else None

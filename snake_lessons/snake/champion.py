@@ -15,6 +15,7 @@ cells is a whole number with one bit for each:
 
     1 << cell          the set of just that cell      a | b    the cells in either set
     cells >> cell & 1  whether the cell is in it      a & ~b   those in a, but not in b
+    cells & -cells     just its lowest cell           a & b    those in both
 """
 
 from collections import deque
@@ -144,7 +145,12 @@ class Loops:
         return True
 
     def _join(self, loop: list[int], settled: int) -> int | None:
-        """Make another loop go round this one too. Returns a cell of that other loop."""
+        """Make another loop go round this one too. Returns a cell of that other loop.
+
+        cell -> following          cell     following
+                           becomes   v          ^
+        entry <- way_out           entry    way_out
+        """
         inside = set(loop)
         for entry in loop:
             for cell in self.floor.around[entry]:
@@ -280,6 +286,7 @@ class Champion:
         (y, x), (food_y, food_x) = (divmod(cell, self._floor.width) for cell in (snake[-1], food))
         longest = len(self._route) or len(self._floor.cells)
         steps_left = STEPS_PER_MOVE
+        # A step aside needs a step back, so routes differ in length by an even number.
         for length in range(abs(x - food_x) + abs(y - food_y), longest, 2):
             if length in self._hopeless:
                 continue
@@ -289,7 +296,7 @@ class Champion:
                 return
             if search.steps_left > 0:  # it tried every route, and moving on opens no new one
                 self._hopeless.add(length)
-            steps_left -= STEPS_PER_LENGTH - search.steps_left + length
+            steps_left -= STEPS_PER_LENGTH - search.steps_left + length  # `length` for setting up
             if steps_left <= 0:
                 return
 

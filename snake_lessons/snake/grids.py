@@ -31,7 +31,7 @@ def _is_block(block: object) -> bool:
     return (
         isinstance(position, tuple)
         and len(position) == 2
-        and all(type(part) is int and 0 <= part < MAX_SIDE - 1 for part in position)
+        and all(type(part) is int and 0 <= part < MAX_SIDE - 1 for part in position)  # one is spare
     )
 
 
@@ -81,7 +81,7 @@ class BoardPictures(Pictures):
         return as_grids(*values)
 
     def grids_for_a_script(self, expected: Any, got: Any) -> list[Grid | None]:
-        """Picture what a method gave. A list of positions is drawn as a plain green snake."""
+        """Picture what a line of a class's check gave. Positions are drawn as a green snake."""
         wanted = _board_or_blocks(expected)
         return as_grids(wanted, _board_or_blocks(got) if wanted else None)
 

@@ -17,8 +17,10 @@ LAST_HEADER_ROW = 20  # there may be notes above it
 LONGEST_CELL = 30_000  # characters; Excel's limit is a little higher
 MOST_EXAMPLES, LONGEST_EXAMPLE = 3, 30  # of the texts that show how an encoding reads
 _WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .xls
+_END_MARKS = "\0\x1a"  # padding, and the Ctrl+Z with which old Windows programs end a file
 _NUMBER = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)([eE][-+]?\d\d?)?")  # 3, -2.5, 2,5 or 1e3
-_IN_THOUSANDS = re.compile(r"\d{1,3}((?P<gap>[., '])\d{3})+(?!(?P=gap))[.,]\d+")  # 1.234,5
+# 1.234,5 or 1,234.5: one mark between the thousands, and another before the decimals.
+_IN_THOUSANDS = re.compile(r"\d{1,3}((?P<gap>[., '])\d{3})+(?!(?P=gap))[.,]\d+")
 # How a formula starts: - + = or @, narrow or wide, or else a tab or a carriage return.
 _FORMULA = re.compile(r"[\s']*[-+=@\uff0b\uff0d\uff1d\uff20]|'*[\t\r]")
 
@@ -31,7 +33,7 @@ class Sheet(NamedTuple):
     header: Row
     rows: list[tuple[int, Row]]
     separator: str = ","
-    news: Sequence[str] = ()  # which encoding was taken, unless it is UTF-8
+    news: Sequence[str] = ()  # to tell the teacher: which encoding was taken, unless it is UTF-8
     code_page: str = ""  # that encoding, unless it is Unicode
 
     @property
@@ -63,7 +65,8 @@ def read_sheet(
             next_row = rows[index + 1][1] if index + 1 < len(rows) else []
             if is_header(_titles(header), next_row):
                 # A cell keeps its spaces, unless the header shows that they only pad the file.
-                is_padded = dict(_rows(text, separator, skip_spaces=False)).get(number) != header
+                header_with_spaces = dict(_rows(text, separator, skip_spaces=False)).get(number)
+                is_padded = header_with_spaces != header
                 body = _all_rows(path, text, separator, is_padded)[index + 1 :]
                 return Sheet(*_of_one_width(path, header, body), separator, news, code_page)
     return None
@@ -91,7 +94,7 @@ def text_of_a_file(path: Path, given: str | None) -> tuple[str, str]:
         raise UserError("workbook", path=path)
     encoding = encoding_of(content, given)
     try:
-        return content.decode(encoding).lstrip("\ufeff").rstrip("\0\x1a"), encoding
+        return content.decode(encoding).lstrip("\ufeff").rstrip(_END_MARKS), encoding
     except UnicodeError as error:
         raise UserError("wrong_encoding", path=path, encoding=encoding) from error
 

@@ -1,7 +1,8 @@
 """Edits of how a function, a variable or a list is used: a call that is missing, the wrong end.
 
 An edit is named for a mistake. Given one node of the student's syntax tree, it yields what might
-have been meant there. `draft.watch` has the values that each node had in the failing case.
+have been meant there. `draft.watch` has the values that each node had in the failing case. In new
+code, `_0` and `_1` stand for the nodes that follow it: `statement("return _0", node)`.
 """
 
 import ast
@@ -45,6 +46,7 @@ def never_called(node: Any, draft: Draft) -> Guesses:
 
 
 def prints_its_answer(node: Any, draft: Draft) -> Guesses:
+    """`print(total)` becomes `return total`."""
     if not isinstance(node, ast.Expr | ast.Return):
         return
     trial = draft.failure.trial if draft.failure else None
@@ -87,7 +89,7 @@ def called_twice(node: Any, draft: Draft) -> Guesses:
 
 
 def asked_twice(node: Any, draft: Draft) -> Guesses:
-    """An earlier exercise is called in a question, and again in the next, or on its own."""
+    """An earlier exercise is called in a condition, and again in the next, or on its own."""
     if isinstance(node, ast.Call) and draft.is_an_exercise(node.func):
         lines = [draft.program.statement_of[each] for each in draft.program.occurrences_of(node)]
         if all(isinstance(line, ast.If | ast.While | ast.Expr) for line in lines):
@@ -95,6 +97,7 @@ def asked_twice(node: Any, draft: Draft) -> Guesses:
 
 
 def method_without_self(node: Any, draft: Draft) -> Guesses:
+    """`def grow():` in a class becomes `def grow(self):`."""
     match node, draft.program.parents[node]:
         case ast.FunctionDef(args=taken, decorator_list=[]), ast.ClassDef():
             if "self" not in [each.arg for each in taken.args]:
@@ -108,10 +111,12 @@ def forgot_self(node: Any, draft: Draft) -> Guesses:
         return
     attributes = [each.attr for each in draft.program.all_of(ast.Attribute)]
     methods = [each.name for each in draft.program.all_of(ast.FunctionDef)]
-    if node.id in [*attributes, *methods] or f".{node.id}" in draft.case.text(""):
+    is_used_by_the_case = f".{node.id}" in draft.case.text("")
+    if node.id in [*attributes, *methods] or is_used_by_the_case:
         with_self = expression(f"self.{node.id}")
         uses = draft.program.occurrences_of(node)
-        # `size = self.size` is right, so the place to look is the next line that sets it.
+        # One edit mends all the uses at once, and points to the first. But `size = self.size` is
+        # right, so after that line it points to the next one that sets `size`.
         setters = [each for each in uses[1:] if isinstance(each.ctx, ast.Store)]
         is_a_copy = ast.unparse(draft.program.parents[uses[0]]) == f"{node.id} = self.{node.id}"
         place = setters[0] if is_a_copy and setters else uses[0]
@@ -150,6 +155,7 @@ def uses_a_method(loop: ast.AST, items: ast.expr, methods: tuple[str, ...]) -> l
 
 
 def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
+    """`for cell in cells:` becomes `for cell in list(cells):`, if the loop changes `cells`."""
     match node:
         case ast.For(iter=ast.Call(ast.Name("enumerate"), [items])) | ast.For(iter=items):
             is_a_collection = draft.watch.holds(items, list, dict)
@@ -158,6 +164,7 @@ def list_changed_in_its_loop(node: Any, draft: Draft) -> Guesses:
 
 
 def one_list_two_names(node: Any, draft: Draft) -> Guesses:
+    """`new = old` becomes `new = list(old)`."""
     match node:
         case ast.Assign([ast.Name() | ast.Attribute()], ast.Name() as value):
             if draft.watch.holds(value, list):
@@ -165,6 +172,7 @@ def one_list_two_names(node: Any, draft: Draft) -> Guesses:
 
 
 def wrong_end(node: Any, draft: Draft) -> Guesses:
+    """Use a list's other end: `cells[0]` becomes `cells[-1]`, and `append` an `insert`."""
     match node:
         case ast.Subscript(slice=ast.Constant(0)):
             yield changed(node, slice=expression("-1"))
@@ -179,6 +187,7 @@ def wrong_end(node: Any, draft: Draft) -> Guesses:
 
 
 def wrong_direction(node: Any, draft: Draft) -> Guesses:
+    """Run a loop backwards, or make a range that was empty, such as `range(5, 0)`, count down."""
     match node:
         case ast.Call(ast.Name("range"), [start, stop]) if range(0) in draft.watch.values(node):
             yield Worded(expression("range(_0, _1, -1)", start, stop), "range_counts_up")
@@ -188,12 +197,14 @@ def wrong_direction(node: Any, draft: Draft) -> Guesses:
 
 
 def list_in_a_list(node: Any, draft: Draft) -> Guesses:
+    """`[cells]` becomes `list(cells)`."""
     match node:
         case ast.List([ast.Name() | ast.Attribute() as item]) if draft.watch.holds(item, list):
             yield expression("list(_0)", item)
 
 
 def works_on_a_copy(node: Any, draft: Draft) -> Guesses:
+    """`list(cells)`, `cells.copy()` or `cells[:]` becomes `cells`."""
     match node:
         case (
             ast.Call(ast.Name("list"), [items])

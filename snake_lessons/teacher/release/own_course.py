@@ -19,7 +19,7 @@ from snake_lessons.notebook.handouts import PROOF, SOLUTIONS
 from snake_lessons.notebook.notebooks import Cell, read_notebook
 from snake_lessons.notebook.settings import Course, Private, find_course
 from snake_lessons.notebook.storage import Unreadable, UserError, decoded
-from snake_lessons.notebook.supplies import FILES, Files, among, files_in
+from snake_lessons.notebook.supplies import FILES, Files, files_in, in_a_temporary_folder
 from snake_lessons.teacher.grade.running import Setup
 from snake_lessons.teacher.grade.running.decisions import decide_all, with_every_case, work_of
 from snake_lessons.teacher.grade.running.sandbox import choose_protection
@@ -203,7 +203,7 @@ def _prove(course: Course, lessons: list[OwnLesson]) -> None:
                         raise UserError("solution_does_not_pass", name=name, **why)
                 if all(unsolved[each].status == "passed" for each in with_its_parts):
                     raise UserError("starter_passes", name=name)
-            with lesson.mistakes.at(exercise.exercise_cell), among(course.files):
+            with lesson.mistakes.at(exercise.exercise_cell), in_a_temporary_folder(course.files):
                 _refuse_a_pass_for_doing_nothing(catalogue[name])
 
 

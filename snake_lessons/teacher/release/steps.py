@@ -36,7 +36,7 @@ from snake_lessons.locale import kind_of
 from snake_lessons.notebook.handouts import ALWAYS_IMPORTED
 from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.storage import UserError
-from snake_lessons.notebook.supplies import Files, among
+from snake_lessons.notebook.supplies import Files, in_a_temporary_folder
 from snake_lessons.teacher.grade.protocol import PATIENT_MULTIPLIER
 from snake_lessons.teacher.release import AUTHOR, FAILS_ON_PURPOSE, Mistakes, SourceCell, tasks
 from snake_lessons.teacher.release.cases import Question, new_questions
@@ -128,7 +128,7 @@ class Surroundings(NamedTuple):
     def entered(self, kind: type[Session] = Session, **options: Any) -> Iterator[Session]:
         """Work for a while in a new session with no screen, in a folder like a student's."""
         previous = Session.current
-        with among(self.files) as folder:
+        with in_a_temporary_folder(self.files) as folder:
             Session.current = session = kind(self.catalogue, folder, **options)
             session.saved_code.lend = lambda n: self.solutions.get(n) or self.catalogue.model(n)
             try:

@@ -144,7 +144,7 @@ class Editions:
         with locale.speaking(code):
             lesson = translated_lesson(self._lessons[path.name], translate)
             last_built = stored_notebook(path)["cells"] if path.exists() else []
-            font = Message("figure_font")  # each language names its own
+            font = Message("figure_font")  # the one that this language asks for
             undrawn = draw_pictures(lesson, last_built)
         if undrawn:
             self._missing_fonts.append(Message("font_missing", font=str(font), file=path))

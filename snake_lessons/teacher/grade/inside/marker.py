@@ -1,7 +1,15 @@
 """Judges each built-in exercise where the notebook checks it, as the student's own check did.
 
-tries.py says at which *moments* an answer is tried, and which right helpers it is *lent*. An answer
-is *borrowed*, and earns nothing, if it only calls the kit's own solution.
+Say that a student's `step` is right, but calls their `renumber`, which is wrong.
+
+1. `Marker.mark` runs the notebook, and each `check(...)` in it comes to `_at_a_check`.
+2. There `_attempt` judges `step` with the model's `renumber` *lent* to it, and it passes. Had it
+   failed, it would be judged with the student's too. tries.py has these rules.
+3. After the last cell, `_best_attempt` picks the verdict to send. If the checks may not show what
+   the student saw, it first makes attempts at later *moments*.
+4. `_allow_for_skipped_code` turns a failure into needs_review if the grader may be to blame.
+
+An answer is *borrowed*, and earns nothing, if it only calls the kit's own solution.
 """
 
 import ast
@@ -54,7 +62,9 @@ from snake_lessons.teacher.grade.tries import (
     with_either_helpers,
 )
 
-CHECK = "check "  # begins the name of each step that is a check
+# An answer may kill this process, and the grader then runs the notebook in another. So each *step*
+# has a name, by which that one finds its verdict or its loss. These are parts of such names.
+CHECK, WITH_LENT_HELPERS = "check ", "+"
 
 
 class Attempt(NamedTuple):
@@ -92,16 +102,20 @@ class Marker:
         for name in self._job.exercises:
             attempt = self._best_attempt(self._catalogue[name])
             verdict, wants_patience = self._allow_for_skipped_code(attempt)
-            versions = self._program.versions[name]
-            cells = {ast.dump(each): versions[each] for each in versions if len(versions) > 1}
             self._channel.send(
                 answer=name,
                 verdict=verdict_as_data(verdict),
                 code=attempt.code[:LONGEST_CODE],
                 helpers=attempt.helpers,
-                cells=sorted(cells.values()),
+                cells=self._cells_that_define(name),
                 wants_patience=wants_patience,
             )
+
+    def _cells_that_define(self, name: str) -> list[int]:
+        """Where an answer is defined more than once, list the last cell of each version."""
+        definitions = self._program.versions[name]
+        last_cells = {ast.dump(definition): cell for definition, cell in definitions.items()}
+        return sorted(last_cells.values()) if len(definitions) > 1 else []
 
     def _at_a_check(self, exercise: Exercise, namespace: dict[str, Any]) -> Verdict:
         name, answer = exercise.name, self._namespace.get(exercise.name)
@@ -133,7 +147,7 @@ class Marker:
     def _attempt(self, exercise: Exercise, check: int) -> Attempt:
         """Judge an answer as things stand now, with the student's helpers and with lent ones.
 
-        `check` numbers the answer's checks, since `state_key` cannot see every change between two.
+        `check` is 1 at the answer's first check, and so on. It gives each a step of its own.
         """
         self._restore_the_kit()
         namespace, name = self._namespace, exercise.name
@@ -149,11 +163,11 @@ class Marker:
         def lending(names: list[str]) -> Attempt:
             lent = {each: self._catalogue.model(each) for each in names}
             if not lent:
-                judge = partial(self._judge, exercise, used)
-                return Attempt(self._judge_once(step, exercise, judge))
+                judge = partial(self._judge_unaided, exercise, used)
+                return Attempt(self._as_a_step(step, exercise, judge))
             with swapped(namespace, namespace | lent):
-                judge = partial(self._judge_with, lent, exercise)
-                return Attempt(self._judge_once(f"{step}+", exercise, judge))
+                judge = partial(self._judge_aided, lent, exercise)
+                return Attempt(self._as_a_step(step + WITH_LENT_HELPERS, exercise, judge))
 
         tried = with_either_helpers(lending, helpers, self._job.work.ran_in_order)
         verdict = min(tried, key=lambda each: RANKS[each.status]).verdict
@@ -167,10 +181,11 @@ class Marker:
         students_helpers = own_helpers(exercise, namespace)
         return Attempt(verdict, version_of(answer), code, used.keys(), students_helpers)
 
-    def _judge(self, exercise: Exercise, used: dict[str, Any]) -> Verdict:
-        """Judge an answer. If it fails, prefer the explanation that the student's own check gave.
+    def _judge_unaided(self, exercise: Exercise, used: dict[str, Any]) -> Verdict:
+        """Judge an answer with the notebook's own helpers.
 
-        That check had the real models, without the wrappers that make them return their list.
+        Here a brought `add_border` is *lenient*: it returns the board, as a student's may. The
+        kit's returns None. So a failure is explained with the kit's, as the student saw it.
         """
         namespace, seed = self._namespace, self._job.seed
         verdict = verdict_for(exercise, namespace, seed)
@@ -181,13 +196,13 @@ class Marker:
             at_home = verdict_for(exercise, namespace, seed)
         return at_home if at_home.status == "failed" else verdict
 
-    def _judge_with(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
+    def _judge_aided(self, lent: dict[str, Any], exercise: Exercise) -> Verdict:
         """Judge an answer with lent helpers. Calling those does not count as borrowing."""
         verdict = judge_answer(exercise, self._namespace, self._job.seed)
         name = borrowed_by(exercise, self._namespace) if verdict.status == "passed" else None
         return borrowed(exercise, name) if name and name not in lent else verdict
 
-    def _judge_once(self, step: str, exercise: Exercise, judge: Callable[[], Verdict]) -> Verdict:
+    def _as_a_step(self, step: str, exercise: Exercise, judge: Callable[[], Verdict]) -> Verdict:
         """Judge, unless an earlier process for this notebook finished this step, or died in it."""
         job, channel, name = self._job, self._channel, exercise.name
         if cause := job.lost.get(step):
@@ -198,7 +213,7 @@ class Marker:
             statement = channel.step
             channel.begin(step)
             verdict = judge()
-            if verdict.status == "passed" and not first_failure(exercise, {name: _nonsense}, 0):
+            if verdict.status == "passed" and _is_tampered_with(exercise):
                 verdict = Verdict(name, "failed", Message("checker_changed"))
             job.settled[step] = verdict_as_data(verdict)
             channel.send(settled=step, verdict=job.settled[step])
@@ -238,7 +253,7 @@ class Marker:
     def _allow_for_skipped_code(self, attempt: Attempt) -> tuple[Verdict, bool]:
         """Change a failure to needs_review if code that did not run here may have caused it.
 
-        Also return whether the notebook should be run again, with nothing skipped.
+        Also return `wants_patience`: whether to run the notebook again, with nothing skipped.
         """
         verdict, fault = attempt.verdict, attempt.verdict.fault
         names = {verdict.exercise, *attempt.names}
@@ -257,7 +272,8 @@ class Marker:
         elif fault and (name := self._missing_saved_function(fault)):
             message = Message("needs_a_saved_function", name=name)
         elif fault and (trouble := self._program.trouble_with(fault.name)):
-            if fault.summary in getattr(trouble.message, "values", {}).values():
+            quoted_by_the_trouble = getattr(trouble.message, "values", {}).values()
+            if fault.summary in quoted_by_the_trouble:
                 return verdict, False  # that cell only met the answer's own error
             return replace(verdict, mistake="did_not_run", diagnosis=trouble.message), False
         else:
@@ -275,9 +291,9 @@ class Marker:
 _dump = cache(ast.dump)
 
 
-def _nonsense(*arguments: object) -> object:
-    """Give a wrong answer to every exercise. A checker that passes it has been tampered with."""
-    return ...
+def _is_tampered_with(exercise: Exercise) -> bool:
+    """Say whether the notebook has changed the checker, so that it passes even nonsense."""
+    return not first_failure(exercise, {exercise.name: lambda *arguments: ...}, 0)
 
 
 def version_of(answer: object) -> object:

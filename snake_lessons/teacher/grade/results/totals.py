@@ -57,7 +57,9 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
     Answers are grouped by their diagnosed mistake, else by their error, else by their wrong result.
     Failing the same case is not enough, since many different mistakes do.
     """
-    if verdict.status != "failed" and (not verdict.mistake or verdict.status == "needs_review"):
+    # An answer that was not attempted may still have a mistake, such as a misspelt name.
+    has_a_mistake = verdict.mistake and verdict.status != "needs_review"
+    if not (verdict.status == "failed" or has_a_mistake):
         return None
     if verdict.mistake and verdict.mistake not in BROAD_KINDS:
         kind = f"about_{verdict.mistake}"
@@ -85,7 +87,7 @@ def group_of(verdict: Verdict) -> tuple[str, str] | None:
 class SameMistake:
     """The answers to one exercise that share a mistake, and so can be given one mark."""
 
-    row: Row
+    row: Row  # which has the group's name in place of a student's
     title: str
     scores: list[Score] = field(default_factory=list)
     signs: list[str] = field(default_factory=list)  # by which a later run will know it
@@ -113,8 +115,8 @@ class _Failure(NamedTuple):
 def same_mistakes(records: Sequence[StudentResult], names: Mapping[str, str]) -> list[SameMistake]:
     """Group the failures, by exercise and then by size. `names` are earlier groups', by sign.
 
-    Under another seed an answer may fail another case. So it keeps its group's name, and passes
-    that on to new answers that fail as it does.
+    Under another seed Ann's answer may fail another case. It keeps its `earlier` group's name, so
+    that its mark stays. If Bo's new answer fails as hers now does, that name is `passed_on` to his.
     """
     failures = []
     for score in (score for record in records for score in record.scores):
@@ -225,15 +227,15 @@ def marks_in(database: Database, work: Graded | None = None) -> Marks:
 def _doubts(record: StudentResult, unused: Mapping[Row, RowEntries]) -> list[str]:
     """List the reasons, in what was typed for this student, why they can have no total yet."""
     total = record.total
-    doubts = [
+    doubts: list[str] = [
         Message("markers_differ", name=each.exercise)
         for each in [*record.counted_scores, total]
         if each.is_disputed
     ]
-    if total.is_outgrown:  # it may have meant that many points, or that share
+    if total.is_outgrown:  # a typed 8 of 10 may now mean 8 of 20, or 16
         doubts.append(Message("total_of_another_maximum"))
     for row, typed in unused.items():
         shares_a_lesson = {*row.lessons.split(" + ")} & {*record.counted}
         if row.student == total.row.student and shares_a_lesson and any(map(typed.text, NUMBERS)):
             doubts.append(Message("total_for_other_lessons", before=row.lessons, now=total.lesson))
-    return list(doubts)
+    return doubts

@@ -25,7 +25,7 @@ from snake_lessons.locale import Joined, Message, in_english
 from snake_lessons.notebook.handouts import DECLARING_IMPORT
 from snake_lessons.notebook.settings import Course
 from snake_lessons.notebook.storage import checksum
-from snake_lessons.notebook.supplies import among
+from snake_lessons.notebook.supplies import in_a_temporary_folder
 from snake_lessons.teacher.grade.protocol import (
     BAD_REPLY_ERRORS,
     MOST_CHECKS,
@@ -216,7 +216,7 @@ def decide_all(works: Sequence[Work], setup: Setup) -> list[dict[str, Decision]]
     """Decide each notebook's own exercises and their parts, by name."""
     course, whole = setup.course, with_every_case(setup.course)
     for_the_processes = setup._replace(course=course._replace(catalogue=_with_no_cases(course)))
-    with among(course.files):  # which a teacher's judge may use
+    with in_a_temporary_folder(course.files):  # which a teacher's judge may use
         return in_lanes(
             lambda lane, work: _Decider(lane, course, whole, work).decide(),
             works,

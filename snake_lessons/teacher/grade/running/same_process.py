@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 
 from snake_lessons.engine.catalogue import Catalogue
 from snake_lessons.notebook.session import Session
-from snake_lessons.notebook.supplies import among
+from snake_lessons.notebook.supplies import in_a_temporary_folder
 from snake_lessons.teacher.grade.inside import keep_the_kit
 from snake_lessons.teacher.grade.inside.marker import Marker
 from snake_lessons.teacher.grade.protocol import Channel, job_from
@@ -55,7 +55,7 @@ class SameProcess:
         replies = _ListChannel()
         session = Session.current
         restore_the_kit = keep_the_kit()
-        with among({}), suppress(_Exit):  # `among` works in an empty temporary folder
+        with in_a_temporary_folder({}), suppress(_Exit):
             try:
                 Marker(self._catalogue, job, replies).mark()
             except Exception:
