@@ -135,10 +135,19 @@ def _of_one_width(
     return header[:width], [(number, (row + [""] * width)[:width]) for number, row in rows]
 
 
+def _in_plain_signs(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
+    return text.replace("。", ".").replace("\u2212", "-")
+
+
+def may_be_thousands(text: str) -> bool:
+    """Say whether a number has two readings, as 1,250 has. `number_in` takes the smaller."""
+    return bool(re.fullmatch(r"[-+]?[1-9]\d{0,2}[.,]\d{3}", _in_plain_signs(text)))
+
+
 def number_in(text: str) -> float | None:
     """Read a number as people type it, with a decimal comma or wide digits too."""
-    text = unicodedata.normalize("NFKC", text).strip().removeprefix("'")
-    text = text.replace("。", ".").replace("\u2212", "-")
+    text = _in_plain_signs(text)
     if grouped := _IN_THOUSANDS.fullmatch(text):
         text = text.replace(grouped["gap"], "")
     return float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None

@@ -155,15 +155,23 @@ def test_what_has_two_readings_stops_the_run(graded, cells, kind):
     assert says(graded.refusal(), kind)
 
 
-@pytest.mark.parametrize("typed", ["1,000", "1.250"])
+@pytest.mark.parametrize("typed", ["1,250", "1.250", "1\uff0c250", "1。250", "'1,250", "+1,250"])
 def test_points_that_may_be_thousands_stop_the_run_only_where_thousands_would_fit(desk, typed):
     options = PAIR, None, *desk.settings("[points]\nnext_position = 2000\ncrawl = 2\n")
     desk.grade(*options)
     desk.type_in("park", "crawl", points=typed)
     desk.grade(*options)
-    assert desk.points() == ["2005", "4" if typed == "1,000" else "4.25"]
+    assert desk.points() == ["2005", "4.25"]
     desk.type_in("park", "next_position", points=typed)
     assert says(desk.refusal(*options), "points_unclear", points=typed)
+
+
+@pytest.mark.parametrize(("row", "column"), [("total", "points"), ("next_position", "add_points")])
+def test_so_does_a_total_or_an_amount_to_take_off(desk, row, column):
+    options = PAIR, None, *desk.settings("[points]\nnext_position = 2000\n")
+    desk.grade(*options)
+    desk.type_in("lee", row, **{column: "1,250" if row == "total" else "-1,250"})
+    assert says(desk.refusal(*options), "points_unclear")
 
 
 def test_a_note_under_flag_is_kept(graded):

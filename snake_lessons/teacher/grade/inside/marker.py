@@ -147,7 +147,8 @@ class Marker:
     def _attempt(self, exercise: Exercise, check: int) -> Attempt:
         """Judge an answer as things stand now, with the student's helpers and with lent ones.
 
-        `check` is 1 at the answer's first check, and so on. It gives each a step of its own.
+        `check` is 1 at the answer's first check, and so on. It gives each a step of its own,
+        since `state_key` may miss what the notebook changed between two checks.
         """
         self._restore_the_kit()
         namespace, name = self._namespace, exercise.name

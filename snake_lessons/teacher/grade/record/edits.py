@@ -35,12 +35,17 @@ from snake_lessons.teacher.grade.record import (
 from snake_lessons.teacher.grade.record.actions import SUFFIXES, take_saved_actions
 from snake_lessons.teacher.grade.record.database import FILE_NAME, Database
 from snake_lessons.teacher.grade.record.review_form import GIVEN, Layout, Line, read_review, row_of
-from snake_lessons.teacher.sheets import bytes_if_present, normalised_cell, number_in, number_text
+from snake_lessons.teacher.sheets import (
+    bytes_if_present,
+    may_be_thousands,
+    normalised_cell,
+    number_in,
+    number_text,
+)
 
 ROUNDING = 0.0051  # a spreadsheet saves a number as it shows it, often to two places
 EXACT_DIGITS = 15  # Excel rounds a longer number
 _KEY = re.compile(r"v(?P<format>\d+)-(?P<version>\w*)")  # such as v3-VERSION-CHECKSUM
-_THREE_DECIMALS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")  # 1,250 is also how thousands are written
 _ERROR_BY_COLUMN = {
     "points": "entry_not_a_number",
     "add_points": "odd_add_points",
@@ -192,8 +197,8 @@ def _refuse_an_odd_number(entry: Entry, place: str) -> None:
         number = number_in(entry.value)
         if number is None or (number < 0 and entry.column != "add_points"):
             raise UserError(_ERROR_BY_COLUMN[entry.column], place=place, points=entry.value)
-        could_be_thousands = entry.column != "days_late" and number * 1000 <= (entry.most or 0)
-        if could_be_thousands and _THREE_DECIMALS.fullmatch(entry.value):
+        thousands_fit = entry.column != "days_late" and abs(number) * 1000 <= (entry.most or 0)
+        if thousands_fit and may_be_thousands(entry.value):
             raise UserError("points_unclear", place=place, points=entry.value)
         if entry.row.student.startswith(MISTAKE) and entry.column != "points":
             raise UserError("not_for_a_mistake", place=place, column=entry.column)
