@@ -50,6 +50,24 @@ def mark_by_the_rubric(marker, count):
         marker.press("1" if "ends" in marker.answer() else "2", "Enter")
 
 
+def test_points_that_may_be_thousands_are_not_saved(tmp_path, open_page):
+    week = Desk(tmp_path)
+    settings = week.settings("graded = [6]\n[points]\nwhy_stripes_break = 2000")
+    week.grade({"ann.ipynb": stripes(STRIPES, RIGHT)}, None, *settings)
+    with desk_of(week.out) as address:
+        me = open_page(address)
+        me.sees("Left to do: 1")
+        me.press("Enter")
+        me.answer()
+        me.press("p")
+        me.type("1,250")
+        me.sees("“1,250” cannot go there")
+        me.sees("No points yet")
+        me.press("p")
+        me.page.keyboard.type("1250")
+        me.sees("1250 of 2000", ".points")
+
+
 def test_the_whole_job(week, open_page, tmp_path):
     with desk_of(week.out) as address:
         me = open_page(address)

@@ -88,7 +88,7 @@ function labelled(label, key, field) {
 function numberField(card, column, label, key, tag = "input.amount") {
   const values = valuesIn(card, column);
   const change = (text) => {
-    const number = numberIn(text);
+    const number = numberIn(text, column === "days_late" ? 0 : card.most);
     if (!text.trim()) return changeOf(card, column, "");
     return (
       (column === "add_points" ? !Number.isNaN(number) : number >= 0) &&

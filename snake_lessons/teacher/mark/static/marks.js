@@ -49,9 +49,11 @@ function numberText(number) {
   return number === null || Number.isNaN(number) ? "–" : String(Number(number.toFixed(4)));
 }
 
-// As it is typed on any keyboard. NaN if it is no number.
-function numberIn(text) {
+// As it is typed on any keyboard. NaN if it is no number, or is one such as 1,250 where a thousand
+// would fit within `most`. The page has its own copy of sheets.py's rule, since it works offline.
+function numberIn(text, most) {
   const plain = text.normalize("NFKC").trim().replace(/[,。]/, ".").replace("−", "-");
+  if (/^[-+]?[1-9]\d{0,2}\.\d{3}$/.test(plain) && Math.abs(plain) * 1000 <= most) return NaN;
   return /^[-+]?(\d{1,6}\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : NaN;
 }
 

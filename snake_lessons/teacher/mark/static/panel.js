@@ -138,10 +138,10 @@ function itemEditor(question, item, count, isInUse) {
   const disabled = IS_OFFLINE && !item.is_new;
   const change = (column, value) => changeOfARubric(question, item.id, column, value);
   const text = saving(item.text, (typed) => typed.trim() && change("@text", typed.trim()));
-  const worth = saving(
-    numberText(item.points),
-    (typed) => !Number.isNaN(numberIn(typed)) && change("@worth", numberText(numberIn(typed))),
-  );
+  const worth = saving(numberText(item.points), (typed) => {
+    const points = numberIn(typed, question.most);
+    return !Number.isNaN(points) && change("@worth", numberText(points));
+  });
   return h(
     "div.editor",
     { key: item.id },
@@ -155,7 +155,7 @@ function newItemForm(question, card, items) {
   const onsubmit = (event) => {
     event.preventDefault();
     const { words, worth } = event.target.elements;
-    const points = numberIn(worth.value);
+    const points = numberIn(worth.value, question.most);
     if (!words.value.trim()) return words.focus();
     worth.setAttribute("aria-invalid", Boolean(worth.value) && Number.isNaN(points));
     if (Number.isNaN(points)) return worth.focus();
