@@ -74,6 +74,12 @@ def check(exercise: "Name | None" = None) -> None:
 
     if exercise is None:
         checks.show_progress(_session())
+    elif (
+        name := getattr(exercise, "__name__", exercise)
+    ) in _session().catalogue.projects.values():
+        from snake_lessons.notebook import project
+
+        project.check(_session(), _callers_names(), str(name))
     else:
         checks.check(_session(), _callers_names(), exercise)
 
@@ -112,11 +118,11 @@ def bring(exercise: "Name") -> Callable[..., Any]:
     return _session().bring(exercise)
 
 
-def show(*things: Any, numbers: bool = True) -> None:
+def show(*things: Any, numbers: bool = True, colours: Mapping[Any, Any] | None = None) -> None:
     """Show a canvas; boards or striped snakes, side by side; a function, or how two differ."""
     from snake_lessons.notebook.stills import show
 
-    show(_session(), things, numbers)
+    show(_session(), things, numbers, colours)
 
 
 def plot(
@@ -129,12 +135,12 @@ def plot(
         plot(xs, lines, across, up)
 
 
-def replay(function: "Name", *arguments: Any) -> None:
+def replay(function: "Name", *arguments: Any, colours: Mapping[Any, Any] | None = None) -> None:
     """Step through a call, line by line. With no arguments, use a case from its check."""
     if _session().can_display:
         from snake_lessons.notebook.replay import replay
 
-        replay(_session(), _callers_names(), function, *arguments)
+        replay(_session(), _callers_names(), function, arguments, colours)
 
 
 def race(*pilots: Callable[[Board], str], games: int = 10, seed: int = 0) -> None:
@@ -151,7 +157,7 @@ def play(
     tick: Callable[[Any, str], str] = _THE_KITS,
     *,
     delay: float | Callable[[int], float] = 500,
-    colours: Mapping[str, str] | None = None,
+    colours: Mapping[Any, Any] | None = None,
     numbers: bool = False,
     score: Callable[[int, str, int], int] | None = _THE_KITS,
     worth: Callable[[], int] | None = None,
@@ -159,22 +165,35 @@ def play(
     control: Callable[[str, str], str] | None = None,
     changed: Callable[[Board, Board], list[Position]] | None = None,
     wipe: bool = False,
+    status: Callable[[Any, int], str] | None = None,
+    keys: Mapping[str, Callable[[Any], object]] | None = None,
 ) -> None:
     """Play Snake, with your own functions or the kit's. `delay` is milliseconds per move.
 
-    Lesson 7 explains the other options, and lesson 8 how a game can be an object.
+    Lessons 7 and 12 explain the other options, and lesson 8 how a game can be an object.
     """
-    if _session().can_display:
-        from snake_lessons import reference
+    session = _session()
+    if not session.can_display and not session.on_play:
+        return
+    from snake_lessons import reference
+    from snake_lessons.snake.game import options_from
+
+    extras = dict(score=score, worth=worth, screen=screen, control=control, changed=changed)
+    functions: dict[str, Any] = dict(new_game=new_game, steer=steer, tick=tick)
+    for name, function in (*extras.items(), ("status", status)):
+        if function is not None:
+            functions[name] = function
+    for name, function in functions.items():
+        if function is _THE_KITS:
+            functions[name] = getattr(reference, "add_score" if name == "score" else name)
+    options = options_from(functions, delay, colours, keys or {})
+    options = options._replace(numbers=bool(numbers), wipe=bool(wipe))
+    if session.on_play:
+        session.on_play(options)
+    else:
         from snake_lessons.notebook import games
 
-        extras = dict(score=score, worth=worth, screen=screen, control=control, changed=changed)
-        functions: dict[str, Any] = dict(new_game=new_game, steer=steer, tick=tick)
-        functions |= {name: each for name, each in extras.items() if each is not None}
-        for name, function in functions.items():
-            if function is _THE_KITS:
-                functions[name] = getattr(reference, "add_score" if name == "score" else name)
-        games.play(_session(), functions, delay, colours, numbers, wipe)
+        games.play(session, options)
 
 
 def _declare(declaration: dict[str, Any]) -> None:

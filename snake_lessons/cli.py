@@ -332,10 +332,10 @@ def grade(
     language: Language = None,
 ) -> list[str]:
     """For instructors: grade a class, from a platform's download as it comes."""
+    from snake_lessons.teacher import EXAMPLE
     from snake_lessons.teacher.grade.grader import Options, grade, last_assignment
     from snake_lessons.teacher.grade.record.assignment import settings_for
     from snake_lessons.teacher.grade.running import Setup
-    from snake_lessons.teacher.kit import EXAMPLE
     from snake_lessons.teacher.release.own_course import open_course
     from snake_lessons.teacher.terminal import running_students_code
 

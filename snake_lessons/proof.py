@@ -18,16 +18,29 @@ def _raise_unless_passed(verdict: Verdict) -> None:
 
 
 def begin() -> None:
-    """From here on a failed check raises, random food repeats, and no work is saved for good."""
+    """From here on a failed check raises, random food repeats, and no work or file is kept."""
     random.seed(0)
     if _session().screen:  # the grader's session has none, and is left alone
         import atexit
+        import os
         import shutil
         import tempfile
 
         scratch = tempfile.mkdtemp(prefix="snake-lessons-")
         atexit.register(shutil.rmtree, scratch, ignore_errors=True)
+        atexit.register(os.chdir, Path.cwd())  # first, or Windows would not remove the folder
+        os.chdir(scratch)
         Session.current = replace(_session(), folder=Path(scratch), on_verdict=_raise_unless_passed)
+
+
+def export_game() -> None:
+    """Do what the button "Export game" does, and print nothing."""
+    if (session := _session()).screen:
+        from snake_lessons.course import terminal_game
+        from snake_lessons.notebook.export import FILE_NAME, export
+
+        folder = session.folder
+        export(terminal_game, session.saved_code, session.course(), folder, folder / FILE_NAME)
 
 
 def assert_all_passed(lesson: str) -> None:

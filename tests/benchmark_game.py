@@ -13,7 +13,7 @@ from snake_lessons import reference
 from snake_lessons.board import DIRECTIONS, FOOD, neighbour
 from snake_lessons.course.scenes import arena
 from snake_lessons.notebook.html import render
-from snake_lessons.snake.game import Rules
+from snake_lessons.snake.game import Options, Rules
 from snake_lessons.snake.look import Theme
 from snake_lessons.snake.player import Player
 from tests.browser.lab import Lab, chromium, serving, start_command, wait_for
@@ -71,7 +71,7 @@ def frame_costs():
             reference.draw_board(plain, player.game.board, 11)
 
     for length in (4, 40, 400):
-        player = Player(lapping(length), render, Theme(), 10, False)
+        player = Player(Options(lapping(length), Theme(), 10), render)
         player._task = Future()  # as in play: a paused game also puts its board into words
         player.refresh()
         ticks, frames, redraws = [], [], []
@@ -98,7 +98,7 @@ def long_game():
         if len(stamps) == WARM_UP + FRAMES:
             player.pause()
 
-    player = Player(lapping(40, note), render, Theme(), 10, False)
+    player = Player(Options(lapping(40, note), Theme(), 10), render)
     player.show()
 
 

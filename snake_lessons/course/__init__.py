@@ -64,7 +64,23 @@ def _diagnoses() -> "Additions":
     return DIAGNOSES
 
 
-QUESTIONS = {"06_stripes": {"why_stripes_break": _("Why the stripes break")}}
+QUESTIONS = {
+    "06_stripes": {"why_stripes_break": _("Why the stripes break")},
+    "12_own_game": {"my_game": _("A rule of your own"), "my_choice": _("My rule, and a choice")},
+}
+RUBRICS = {  # lesson 12 shows these to its students
+    "my_game": {
+        _("The game runs, and the new rule works as you describe it"): 3,
+        _("The rule's edge cases are dealt with"): 1,
+        _("There are three or more tests of the rule, and they pass"): 2,
+        _("The code is in small functions, with clear names"): 1,
+        _("A player can see what is going on"): 1,
+    },
+    "my_choice": {
+        _("The rule is described clearly"): 1,
+        _("A choice is named, with its alternative and a reason"): 1,
+    },
+}
 SNAKE = Catalogue(
     lessons={lesson: names.split() for lesson, names in reference.CONTENTS.items()},
     load=_load,
@@ -72,6 +88,9 @@ SNAKE = Catalogue(
     diagnoses=_diagnoses,
     models=reference,
     questions=QUESTIONS,
+    projects={"12_own_game": "my_game"},
+    rubrics={name: {item.english: each[item] for item in each} for name, each in RUBRICS.items()},
+    points={name: sum(each.values()) for name, each in RUBRICS.items()},
     notebooks=_IN_A_WHEEL if _IN_A_WHEEL.is_dir() else _IN_A_CHECKOUT,
     editions=_PACKAGE / "locale",
     record=Path(__file__).with_name("editions.json"),

@@ -28,9 +28,8 @@ from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
 from snake_lessons.snake.game import RESULTS, STATES
 from snake_lessons.snake.grids import Paint
-from snake_lessons.snake.look import brightness, rgb
+from snake_lessons.snake.look import PARTS, brightness, rgb
 
-PARTS = ["floor", "wall", "body", "head", "food"]
 DRAWS = 1000  # calls of `food_worth`
 HEAD_CONTRAST = 40  # the least difference in brightness between the head and the body
 PART_CONTRAST = 70  # the least distance between any two colours, as points (red, green, blue)
@@ -59,7 +58,7 @@ def a_theme_that_can_be_seen(trial: Trial) -> Problem | None:
     """Judge a theme: any five colours will do that are easy to tell apart."""
     theme = trial.got.result
     if not isinstance(theme, dict) or sorted(theme) != sorted(PARTS):
-        wanted = Message("expected_parts", parts=written(PARTS))
+        wanted = Message("expected_parts", parts=written(list(PARTS)))
         missing = [part for part in PARTS if part not in theme] if isinstance(theme, dict) else []
         message = (
             Message("theme_lacks_a_part", part=missing[0]) if missing else Message("not_a_theme")

@@ -27,10 +27,14 @@ class Catalogue:
     models: object = None  # a module with every model, so that one can be had without its lesson
     # Questions that are answered in words, and marked by hand: {lesson: {name: title}}.
     questions: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    # By lesson, the question that a student answers with a whole program. A function of that name
+    # starts it.
+    projects: Mapping[str, str] = field(default_factory=dict)
+    rubrics: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # by question
     notebooks: Path = Path()  # the folder that holds LESSON.ipynb for each lesson
     address: str = ""  # "module:name", by which the grader's processes find this catalogue
     handouts: Mapping[str, bytes] = field(default_factory=dict)  # a teacher's own notebooks
-    points: Mapping[str, float] = field(default_factory=dict)  # by exercise, if a teacher set them
+    points: Mapping[str, float] = field(default_factory=dict)  # where they are not the usual
     loaded: dict[str, "Exercise"] = field(default_factory=dict)
     editions: Path | None = None  # the folder that holds LANGUAGE/lessons/LESSON.ipynb
     record: Path | None = None  # a file with checksums of the cells of every version of each lesson

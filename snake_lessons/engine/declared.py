@@ -57,7 +57,11 @@ class WithOwnLessons(Catalogue):
             if lesson:  # functions may be brought from no lesson that is known
                 lessons[lesson] = declaration.get("order", list(exercises))
                 questions[lesson] = declaration.get("questions", {})
-        points = {name: each["points"] for name, each in self._own.items() if "points" in each}
+                if declaration.get("project"):  # an adapted lesson that has kept it
+                    name = base.projects[lesson]
+                    questions[lesson] = {name: base.questions[lesson][name], **questions[lesson]}
+        points = dict(base.points)
+        points |= {name: each["points"] for name, each in self._own.items() if "points" in each}
         for exercise in self._own.values():
             points.update(parts_of(exercise))
         for declaration in declared.values():
@@ -66,6 +70,8 @@ class WithOwnLessons(Catalogue):
             lessons, questions=questions, notebooks=base.notebooks, handouts=handouts, points=points
         )
         self.base, self.editions, self.record = base, base.editions, base.record
+        self.projects = {key: name for key, name in base.projects.items() if name in questions[key]}
+        self.rubrics = base.rubrics
         self.pictures, self.diagnoses = base.pictures, base.diagnoses
         self.files = sorted({name for each in declared.values() for name in each.get("files", [])})
         self.solutions = all(each.get("solutions", True) for each in declared.values())

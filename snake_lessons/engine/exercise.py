@@ -256,6 +256,7 @@ class Exercise:
     starter: str = ""  # the code that students start from, where that is more than `...`
     cell: str = ""  # its whole cell, as students are given it
     twins: Sequence[Callable[..., Any]] = ()  # other parts of the kit that do the same job
+    is_from_scratch: bool = field(default=False, kw_only=True)  # not even its `def` line is given
     other_starters: Sequence[str] = field(default=(), kw_only=True)  # its translations
     rules: Sequence[Rule] = field(default=(), kw_only=True)
     catalogue: Catalogue = field(default_factory=Catalogue, repr=False)
@@ -314,7 +315,12 @@ class Exercise:
         if case not in self.expected:
             state = random.getstate()
             random.seed(0)
-            with redirect_stdout(StringIO()):
-                self.expected[case] = call(self.model, case)
+            try:
+                with redirect_stdout(StringIO()):
+                    self.expected[case] = call(self.model, case)
+            except Exception:
+                if not case.may_stop:
+                    raise
+                self.expected[case] = Call(None, case.arguments)
             random.setstate(state)
         return self.expected[case]

@@ -84,6 +84,7 @@ def solved(exercise: Exercise) -> list[Piece]:
             is_a_definition = isinstance(node, ast.FunctionDef | ast.ClassDef)
             yield Piece(text, depth, is_given or is_a_definition)
             yield from pieces(body, depth + 1, is_given or ast.dump(node) in ready_made)
+            yield from pieces(getattr(node, "handlers", []), depth, is_given)  # each `except`
             if else_block and else_block[0].col_offset == node.col_offset:  # an `elif`
                 yield from pieces(else_block, depth, is_given)
             elif else_block:
@@ -144,7 +145,7 @@ def _why_unreadable(error: SyntaxError, source: str) -> str:
 
 def wrong_versions(line: str, mistake: Mistake) -> Iterator[str]:
     """Yield the line with that mistake made in it, once for each place where it can be made."""
-    if "\n" in line:
+    if "\n" in line or line.startswith(("try:", "except")):
         return
     # To parse alone, an `else:` needs an `if` above it, and any block needs a body.
     source = f"if 0: pass\n{line} pass" if line.endswith(":") else f"if 0: pass\n{line}"

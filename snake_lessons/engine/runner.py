@@ -52,7 +52,8 @@ def refusal(exercise: Exercise, namespace: dict[str, Any]) -> Verdict | None:
     name = exercise.name
     opening = f"{exercise.keyword} {name}"
     if name not in namespace:
-        return Verdict(name, "not_attempted", Message("not_defined", name=name, opening=opening))
+        kind = "not_begun" if exercise.is_from_scratch else "not_defined"
+        return Verdict(name, "not_attempted", Message(kind, name=name, opening=opening))
     answer = namespace[name]
     if not callable(answer):
         message = Message("not_a_function", name=name, opening=opening)

@@ -6,7 +6,8 @@ session         what is remembered while one notebook is open
 screen          shows results under a cell, from the templates that `html` fills
 cell_help       explains an error in any cell; `answer_cell` notices one that was not rerun
 saved_work      keeps the functions that have passed, which `excerpts` takes out of a notebook
-export          makes a terminal game of those functions
+export          makes a terminal game of those functions; `game_folder` adds a game of their own
+project         tries out that game, and its tests
 
 folder          copies the lessons into a student's folder, in its `language`
 updates         carries their work into a newer lesson; `restorer` brings it in from a zip

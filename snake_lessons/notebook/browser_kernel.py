@@ -1,9 +1,11 @@
 """Joins the web site's Python kernel to the course's page, which holds the student's files.
 
 Before each cell the kernel fetches the files that have changed, and afterwards it sends its own
-changes back. Each cell also runs under the limits of `browser_guard`.
+changes back, as it does for a game that writes between cells. Each cell also runs under the limits
+of `browser_guard`.
 """
 
+import asyncio
 import builtins
 import json
 import os
@@ -23,6 +25,7 @@ from snake_lessons.notebook.browser_guard import Guard, Output
 from snake_lessons.notebook.mirror import Mirror
 
 FOLDER = Path("/my-snake")
+SECONDS_BETWEEN_LOOKS = 2  # for files that a game has written
 
 
 class Kernel:
@@ -35,6 +38,9 @@ class Kernel:
         self._output = Output(shell)
         self._guard: Guard | None = None
         self._news: dict[str, Any] = {}  # the page's last answer
+        self._turn = asyncio.Lock()  # the link carries one question at a time
+        self._session = ""  # the page's name for this kernel
+        self._looking = asyncio.ensure_future(self._keep_between_cells())
         self._run, shell.kernel.run = shell.kernel.run, self._run_with_files
         shell.Completer.use_jedi = False  # which is large, so the site leaves it out
         shell.ask_exit = sys.exit  # for exit(), which this kernel forgot
@@ -43,15 +49,30 @@ class Kernel:
         browser_timer.watchers.append(self._sample)
 
     async def _ask(self, kind: str, facts: object) -> Any:
-        session = self._shell.kernel.get_parent()["header"]["session"]
-        return json.loads(await self._link.ask(session, kind, json.dumps(facts)))
+        return json.loads(await self._link.ask(self._session, kind, json.dumps(facts)))
+
+    async def _keep(self, only_new: bool = False) -> None:
+        """Give the page the files that Python has written."""
+        async with self._turn:
+            if changes := self._mirror.changes(only_new):
+                for name in await self._ask("keep", list(changes.items())):
+                    self._mirror.settle(name)
+
+    async def _keep_between_cells(self) -> None:
+        while True:
+            await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+            if self._session:
+                await self._keep(only_new=True)
 
     async def _run_with_files(self, code: str) -> Any:
         """Run one cell, in its notebook's folder, with the files exchanged before and after."""
-        news = await self._ask("news", self._news.get("seen"))
-        if files := news.pop("files"):
-            self._mirror.take(files)
-            invalidate_caches()
+        self._session = self._shell.kernel.get_parent()["header"]["session"]
+        await self._keep(only_new=True)
+        async with self._turn:
+            news = await self._ask("news", self._news.get("seen"))
+            if files := news.pop("files"):
+                self._mirror.take(files)
+                invalidate_caches()
         if news["notebook"] != self._news.get("notebook"):
             notebook = FOLDER / news["notebook"]
             os.chdir(notebook.parent if news["notebook"] else FOLDER)
@@ -62,9 +83,7 @@ class Kernel:
         finally:
             self._link.restartIfFull()
             self._end()  # a cell that awaits has no event at its end
-            if changes := self._mirror.changes():
-                for name in await self._ask("keep", list(changes.items())):
-                    self._mirror.settle(name)
+            await self._keep()
 
     def _begin(self, cell: object) -> None:
         self._output.begin()

@@ -20,6 +20,7 @@ from snake_lessons.engine.source import (
     Definition,
     as_python,
     defined_in,
+    definitions_in,
     global_names,
     has_no_code,
     names_defined,
@@ -29,6 +30,20 @@ from snake_lessons.engine.source import (
     text_of,
 )
 from snake_lessons.notebook.notebooks import Notebook
+
+_SHOWING = (
+    "check",
+    "hint",
+    "play",
+    "plot",
+    "puzzle",
+    "race",
+    "ready",
+    "replay",
+    "show",
+    "solution",
+)
+_CHANGING = ("append", "extend", "insert", "update", "add", "remove", "pop", "sort", "reverse")
 
 
 @dataclass(eq=False, repr=False)
@@ -158,7 +173,7 @@ def _simple_statements(block: list[ast.stmt]) -> Iterator[ast.stmt]:
             yield statement
 
 
-def draft_of(name: str, notebook: Notebook, exercises: Container[str]) -> str:
+def draft_of(name: str, notebook: Notebook, exercises: Container[str], between: str = "\n") -> str:
     """Take a function out of a saved notebook, with the statements that it needs.
 
     Empty if it is not written. Raises SyntaxError if Python cannot read it.
@@ -174,7 +189,9 @@ def draft_of(name: str, notebook: Notebook, exercises: Container[str]) -> str:
             text = text_of(node, as_python(cell)[0]) if part is node else ast.unparse(part)
             for changed in _names_changed_by(part):
                 if changed == name or changed not in exercises:
-                    earlier = [] if isinstance(part, Definition) else setters.get(changed, [])
+                    earlier = setters.get(changed, [])
+                    if isinstance(part, Definition):  # it replaces any earlier `def`
+                        earlier = [each for each in earlier if not definitions_in(each[1])]
                     setters[changed] = [*earlier, (order, text)]
         if isinstance(node, Definition) and node.name == name:
             is_written = not has_no_code(node)
@@ -182,7 +199,7 @@ def draft_of(name: str, notebook: Notebook, exercises: Container[str]) -> str:
         return ""
     needed = names_needed([name, "*"], lambda each: (text for _, text in setters.get(each, [])))
     in_order = sorted({statement for each in needed for statement in setters.get(each, [])})
-    return "\n".join(text for _, text in in_order)
+    return between.join(text for _, text in in_order)
 
 
 def one_name_each(node: ast.stmt) -> list[ast.stmt]:
@@ -199,11 +216,24 @@ def one_name_each(node: ast.stmt) -> list[ast.stmt]:
 
 def _names_changed_by(node: ast.stmt) -> list[str]:
     """The names that a statement sets or changes, as `SPEEDS.append(60)` does."""
-    match node:
-        case ast.Assign(targets=[ast.Subscript(value=ast.Name(name))]):
-            return [name]
-        case ast.Expr(ast.Call(func=ast.Attribute(value=ast.Name(name), attr=method))):
-            return [name] if method in ("append", "extend", "insert", "update") else []
-        case ast.If() | ast.For() | ast.While():
-            return []  # the lessons' demonstrations
-    return list(names_set_by(node))
+    if isinstance(node, Definition):
+        return [node.name]
+    names = list(names_set_by(node))
+    for part in ast.walk(node):
+        match part:
+            case ast.Call(ast.Name(called)) if called in _SHOWING:
+                return []  # a demonstration
+            case ast.Subscript(ctx=ast.Store()) | ast.Attribute(ctx=ast.Store()):
+                names += _root_of(part)
+            case ast.Expr(ast.Call(ast.Attribute(value, method))) if method in _CHANGING:
+                names += _root_of(value)
+            case ast.Expr(ast.Call(ast.Name(called), [first, *_])) if called != "print":
+                names += _root_of(first)  # as in `add_border(LEVEL)`
+    return list(dict.fromkeys(names))
+
+
+def _root_of(node: ast.expr) -> list[str]:
+    """The variable that an expression reaches into, if any: `LEVEL` for `LEVEL[3][4]`."""
+    while isinstance(node, ast.Subscript | ast.Attribute):
+        node = node.value
+    return [node.id] if isinstance(node, ast.Name) else []

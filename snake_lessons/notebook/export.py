@@ -3,6 +3,8 @@
 The rest of that file is the text of course/terminal_game.py. Each function is tried among the
 others. One that fails gives way to an earlier version, and at last to the kit's own. A *stand-in*
 is a function that a student may write to replace one in the game, such as `my_delay`.
+
+A student's own game, from lesson 12, goes into a zip as well: see `game_folder`.
 """
 
 import ast
@@ -28,8 +30,10 @@ from snake_lessons.engine.source import SAVED_CODE, names_set_by, remember_sourc
 from snake_lessons.locale import Message
 from snake_lessons.locale.code import code_in_this_language
 from snake_lessons.notebook import storage
+from snake_lessons.notebook.archives import zip_of
 from snake_lessons.notebook.checks import withheld_in
 from snake_lessons.notebook.excerpts import draft_of, is_an_import, one_name_each
+from snake_lessons.notebook.game_folder import PARTS, GameFolder
 from snake_lessons.notebook.handouts import title_of
 from snake_lessons.notebook.history import live_notebooks
 from snake_lessons.notebook.notebooks import notebook_at
@@ -40,6 +44,7 @@ from snake_lessons.snake.look import rgb
 
 _GLOBAL_STEPS = ("_GLOBAL", "_GLOBALS", "LOAD_NAME", "STORE_NAME")  # how their opcodes end
 FILE_NAME = "my_snake.py"
+PYTHON = "py" if os.name == "nt" else "python3"
 HEADER = "# Made by snake-lessons export (format 1, checksum {}).\n"
 _CONSTANTS = """\
 EMPTY = 0
@@ -163,6 +168,20 @@ class _Game:
         self.own_code = code_in_this_language(
             source.split("\n", table.end_lineno or 0)[-1].lstrip()
         )
+        self.own_game = self._own_game()
+
+    def _own_game(self) -> GameFolder | None:
+        """The student's project, if they have written it and it can do without the kit."""
+        for lesson, name in self.catalogue.projects.items():
+            if (path := self._notebooks.get(lesson)) and (notebook := notebook_at(path)):
+                try:
+                    game = GameFolder(name, notebook, self._folder, path.parent)
+                    return game if game.files else None
+                except (SyntaxError, ValueError):
+                    self.news.append(Message("draft_unreadable", name=name, file=path.name))
+                except UserError as error:
+                    self.news.append(Message("own_game_not_exported", name=name, cause=error))
+        return None
 
     def versions(self, name: str) -> list[_Version]:
         """A function's versions: what its notebook has now, and then what last passed its check."""
@@ -217,14 +236,16 @@ class _Game:
         if versions := self.versions(name):
             return versions[0].statements
         if name not in self.catalogue:
-            return [Statement((name,), f"{name} = {self.module.STAND_INS[name]}")]
+            return []
         model = code_in_this_language(inspect.getsource(self.catalogue.model(name)).rstrip())
         return [Statement((name,), f"# {Message('borrowed_function')}\n{model}")]
 
     def needed(self) -> list[str]:
         """The functions that the game uses, in the course's order, and then the stand-ins."""
         every = [*self.catalogue, *self.module.STAND_INS]
-        names = [name for name in every if name in vars(self.module)]
+        wanted = [*vars(self.module), *self.module.STAND_INS]
+        wanted += self.own_game.brought if self.own_game else []
+        names = [name for name in every if name in wanted]
         for name in names:
             used = {other for each in self.statements(name) for other in each.mentions}
             names += [other for other in self.catalogue if other in used and other not in names]
@@ -234,7 +255,7 @@ class _Game:
         """Join the functions that are in use into the first part of the game's file."""
         given = [*statements_of(_CONSTANTS), Statement(("random",), "import random")]
         own_imports = [each for each in statements_of(self.own_code) if each.is_import]
-        taken = [*vars(builtins), *vars(self.module), *self.catalogue]
+        taken = [*vars(builtins), *vars(self.module), *self.module.STAND_INS, *self.catalogue]
         merger = Merger(taken, [*given, *own_imports])
         statements = [
             each for name in self.needed() for each in merger.add(name, self.statements(name))
@@ -246,6 +267,15 @@ class _Game:
         definitions = "\n\n\n".join(each.text for each in statements if not each.is_import)
         heading = f"# ---- {Message('the_rules')} ----"
         return f"{top}\n\n{_CONSTANTS}\n\n\n{heading}\n\n\n{definitions}\n"
+
+    def ending(self, colours: Iterable[str]) -> str:
+        """The rest of the file, with any stand-ins plugged in, and the table of colours."""
+        text = self.own_code
+        for name, usual in self.module.STAND_INS.items():
+            if self.versions(name):
+                text = text.replace(f"={usual},", f"={name},")
+        *terminal, guard = text.split("\n\n\n")
+        return "\n\n\n".join([*terminal, _colour_table(colours), guard])
 
 
 def _tried(rules: str, names: list[str], game: _Game) -> tuple[dict[str, Any], str | None]:
@@ -276,7 +306,7 @@ def _colour_table(own_colours: Iterable[str]) -> str:
     codes = [bytes(rgb(name) or ()).hex() for name in names]
     pairs = [f'"{name}": "#{code}",' for name, code in zip(names, codes, strict=True)]
     lines = [" ".join(pairs[start : start + 3]) for start in range(0, len(pairs), 3)]
-    return "COLOURS = {\n    " + "\n    ".join(lines) + "\n}\n"
+    return "COLOURS = {\n    " + "\n    ".join(lines) + "\n}"
 
 
 def _left_to_write(names: list[str], course: Course) -> Iterator[str]:
@@ -306,7 +336,8 @@ def export(
         raise UserError("export_needs_more", lessons="\n".join(lines))
     theme = guarded(namespace[module.THEME]).result or {}
     opening = f'"""{Message("about_the_export")}\n"""'
-    text = "\n\n".join([opening, rules, _colour_table(theme.values()), game.own_code])
+    colours = [*theme.values(), *filter(rgb, game.own_game.texts if game.own_game else ())]
+    text = "\n\n".join([opening, rules, game.ending(colours)])
     with writing_to(out):
         if os.path.lexists(out) and not storage.is_as_stamped(HEADER, storage.read_text(out)):
             game.news.append(Message("export_changed", name=out.name))
@@ -317,6 +348,13 @@ def export(
         *([Message("export_borrowed", names=", ".join(borrowed))] if borrowed else []),
         *dict.fromkeys(game.news),
         Message("how_to_play_the_export"),
-        f'    {"py" if os.name == "nt" else "python3"} "{out}"',
+        f'    {PYTHON} "{out}"',
     ]
-    return lines, out
+    if not (own := game.own_game):
+        return lines, out
+    packed = out.with_name(f"{own.name}.zip")
+    files = own.files | {f"{PARTS}.py": text.encode(errors="replace")}
+    with writing_to(packed):
+        storage.write_whole(packed, zip_of((f"{own.name}/{n}", files[n]) for n in sorted(files)))
+    how = Message("own_game_exported", zip=packed, name=own.name, files=", ".join(sorted(files)))
+    return [*lines, "", how, f"    {PYTHON} {own.name}.py"], packed

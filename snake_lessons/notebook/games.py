@@ -1,8 +1,7 @@
-"""`play` and `race`: they check what a student has passed, and hand it to the `snake` package."""
+"""`play` and `race`: they hand the functions that a student has written to the `snake` package."""
 
 import math
-import numbers as number_types
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -13,40 +12,21 @@ from snake_lessons.notebook.html import render
 from snake_lessons.notebook.session import Session
 from snake_lessons.snake.controls import RaceReplay, close_all, styled
 from snake_lessons.snake.display import passing_line, show_image, show_live
-from snake_lessons.snake.game import LONGEST_DELAY, SHORTEST_DELAY, Rules
-from snake_lessons.snake.look import theme_from
+from snake_lessons.snake.game import Options
 from snake_lessons.snake.player import Player
 from snake_lessons.snake.plots import race_data, race_plot, seeds_text
 from snake_lessons.snake.race import Entrant, Pilot, Track, columns, fly
 from snake_lessons.snake.svg import picture_of
 
-USUAL_DELAY = 500
 MOST_PILOTS, MOST_GAMES = 8, 1000
 MOST_REPORTS = 100  # for each pilot: the server drops messages that come too fast
 
 
-def play(
-    session: Session,
-    functions: dict[str, Any],
-    delay: float | Callable[[int], float],
-    colours: Mapping[str, str] | None,
-    numbers: bool,
-    wipe: bool,
-) -> None:
-    """Show a game, once its functions are written. `functions` are the fields of its Rules."""
-    if callable(delay):
-        functions, delay = functions | {"delay": delay}, USUAL_DELAY
-    for name, function in functions.items():
-        if not callable(function):
-            raise TypeError(Message("play_needs_a_function", name=name))
-    if not isinstance(delay, number_types.Real) or not SHORTEST_DELAY <= delay <= LONGEST_DELAY:
-        raise ValueError(
-            Message("wrong_delay", least=SHORTEST_DELAY, most=LONGEST_DELAY, delay=delay)
-        )
-    theme = theme_from(colours)
-    by_name = {getattr(each, "__qualname__", name): each for name, each in functions.items()}
+def play(session: Session, options: Options) -> None:
+    """Show a game, once its functions are written."""
+    by_name = {getattr(each, "__qualname__", repr(each)): each for each in options.rules.functions}
     if not session.is_waiting_for(by_name):
-        Player(Rules(**functions), render, theme, delay, bool(numbers), bool(wipe)).show()
+        Player(options, render).show()
 
 
 def race(session: Session, pilots: Sequence[Pilot], games: int, seed: int) -> None:

@@ -20,7 +20,8 @@ def _with_code(text: str) -> Markup:
 
 
 def _panel_image(panel: Panel) -> Markup:
-    if (key := repr((language(), type(panel.pictures), panel.grid, panel.marks))) not in _images:
+    style = type(panel.pictures), vars(panel.pictures)
+    if (key := repr((language(), style, panel.grid, panel.marks))) not in _images:
         image = panel.pictures.image(replace(panel, caption=""), PANEL_PIXELS)
         tag = Markup('<img width="{}" alt="{}" src="{}">')
         _images[key] = tag.format(image.width, image.words, image.address)

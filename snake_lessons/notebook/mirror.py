@@ -16,6 +16,7 @@ class Mirror:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._agreed: dict[str, Stamp] = {}  # the files as the page has them too
+        self._offered: dict[str, Stamp] = {}  # as they were at the last call of `changes`
         folder.mkdir(parents=True, exist_ok=True)
 
     def take(self, entries: Mapping[str, Mapping[str, Any] | None]) -> None:
@@ -32,24 +33,29 @@ class Mirror:
                 text = entry.get("text", "").encode(errors="replace")
                 path.write_bytes(text or base64.b64decode(entry.get("base64", "")))
                 os.utime(path, (entry["modified"], entry["modified"]))
-                self.settle(name)
+                self._agreed[name] = _stamp(path.stat())
 
-    def changes(self) -> dict[str, str | None]:
-        """List the files that Python has written, in base 64. One that it removed is None."""
-        now = dict(self._stamps_in(""))
-        written = [name for name in now if now[name] != self._agreed.get(name)]
+    def changes(self, only_new: bool = False) -> dict[str, str | None]:
+        """List the files that Python has written, in base 64. One that it removed is None.
+
+        `only_new` leaves out what the page has refused before, since it may have newer work.
+        """
+        refused = self._offered if only_new else {}
+        self._offered = now = dict(self._stamps_in(""))
+        written = [n for n in now if now[n] not in (self._agreed.get(n), refused.get(n))]
+        removed = [] if only_new else self._agreed.keys() - now.keys()
         # The history goes first, so that an old version is safe before its file is replaced.
         changes: dict[str, str | None] = {
             name: base64.b64encode((self.folder / name).read_bytes()).decode()
             for name in sorted(written, key=lambda name: (not name.startswith(HISTORY), now[name]))
         }
-        return changes | dict.fromkeys(self._agreed.keys() - now.keys())
+        return changes | dict.fromkeys(removed)
 
     def settle(self, name: str) -> None:
-        """Note that the page has this file as it is here. Until then, `changes` offers it again."""
+        """Note that the page has this file as it was offered. Until then, it is offered again."""
         self._agreed.pop(name, None)
-        if (path := self.folder / name).is_file():
-            self._agreed[name] = _stamp(path.stat())
+        if name in self._offered:
+            self._agreed[name] = self._offered[name]
 
     def _remove(self, name: str) -> None:
         if (path := self.folder / name).is_dir():

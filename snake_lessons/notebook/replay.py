@@ -23,14 +23,18 @@ from snake_lessons.notebook.session import Name, Session
 from snake_lessons.snake.canvas import Canvas
 from snake_lessons.snake.controls import CanvasKeeper, close_all, styled
 from snake_lessons.snake.display import show_live
-from snake_lessons.snake.grids import BOARDS
+from snake_lessons.snake.grids import BOARDS, BoardPictures
+from snake_lessons.snake.look import theme_from
 from snake_lessons.snake.offscreen import RecordingCanvas
 
 STILL_PIXELS = 420
 
 
-def replay(session: Session, namespace: dict[str, Any], function: Name, *arguments: Any) -> None:
+def replay(
+    session: Session, namespace: dict[str, Any], function: Name, arguments: Any, colours: Any
+) -> None:
     """Record a call and show it. With no arguments, the case is the one that a check would show."""
+    drawn = BoardPictures(theme_from(colours)) if colours else session.catalogue.pictures
     name = session.name_of(function) if isinstance(function, str) else ""
     answer = namespace.get(name) if name else function
     name = name or getattr(function, "__name__", "")
@@ -50,7 +54,7 @@ def replay(session: Session, namespace: dict[str, Any], function: Name, *argumen
     names += [f"argument {number}" for number in range(len(names), len(copies))]
     others = {*session.catalogue} - {name}
     has_pictures = not cases or _is_about_pictures(session.catalogue[name])
-    pictures = session.catalogue.pictures if has_pictures else NO_PICTURES
+    pictures = drawn if has_pictures else NO_PICTURES
     with isolated(namespace, answer):
         recording = record(answer, dict(zip(names, copies, strict=False)), others, pictures)
     Replay(recording).show()

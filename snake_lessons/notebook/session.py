@@ -34,6 +34,7 @@ class Session:
     screen: "Screen | None" = None
     judge: Callable[["Exercise", dict[str, Any]], Verdict] | None = None  # in place of the usual
     on_verdict: Callable[[Verdict], None] = lambda verdict: None
+    on_play: Callable[[Any], None] | None = None  # takes what `play` is given, in place of a page
 
     def __post_init__(self) -> None:
         self.progress = Progress(self.folder, self.note)
@@ -95,6 +96,8 @@ class Session:
     def name_of(self, exercise: Name) -> str:
         """Name the exercise that a text or a function stands for, even a teacher's own."""
         name = str(getattr(exercise, "__name__", exercise))
+        if name in self.catalogue.projects.values():
+            raise ValueError(Message("project_is_no_exercise", name=name))
         if name not in self.catalogue:  # the cell that declares it may not have been run
             self.use(with_handouts(self.catalogue, self.folder))
         if name not in self.catalogue and (self.folder / SAVED_CODE / f"{name}.py").is_file():

@@ -18,7 +18,7 @@ from snake_lessons.notebook.session import Session
 from snake_lessons.snake.grids import as_grids, grid_text
 
 
-def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
+def show(session: Session, things: Sequence[Any], numbers: bool, colours: Any) -> None:
     """Show one function's code, how two functions differ, canvases, or else boards."""
     if is_metered():
         _print_grids(things)
@@ -38,7 +38,7 @@ def show(session: Session, things: Sequence[Any], numbers: bool) -> None:
         for canvas in things:
             show_canvas(canvas)
     else:
-        _show_grids(session, things or [None], numbers)
+        _show_grids(session, things or [None], numbers, colours)
 
 
 def plot(xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str, up: str) -> None:
@@ -62,9 +62,10 @@ def plot(xs: Iterable[float], lines: Mapping[str, Iterable[float]], across: str,
     show_image(plot_of(drawn, str(across), str(up)), text)
 
 
-def _show_grids(session: Session, things: Sequence[Any], numbers: bool) -> None:
+def _show_grids(session: Session, things: Sequence[Any], numbers: bool, colours: Any) -> None:
     """Show boards or striped snakes side by side, or say which thing cannot be shown."""
     from snake_lessons.snake.display import show_image
+    from snake_lessons.snake.look import theme_from
     from snake_lessons.snake.svg import picture_of
 
     values, panels = [plain(thing) for thing in things], []
@@ -74,7 +75,8 @@ def _show_grids(session: Session, things: Sequence[Any], numbers: bool) -> None:
             session.note(Message("cannot_be_shown"), text, written(value), tone="failed")
             return
         panels.append(Panel(grid))
-    picture = picture_of(panels, numbers=numbers and all(map(is_grid, values)))
+    numbers = numbers and all(map(is_grid, values))
+    picture = picture_of(panels, numbers=numbers, theme=theme_from(colours))
     show_image(picture.image, "\n\n".join(grid_text(panel.grid) for panel in panels))
 
 

@@ -6,10 +6,12 @@ A teacher's code is run beside the first kind, with `in_a_temporary_folder`.
 
 import ast
 import builtins
+import re
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import chdir, contextmanager, suppress
+from fnmatch import fnmatchcase
 from itertools import islice
 from pathlib import Path, PurePosixPath
 
@@ -34,6 +36,8 @@ RECORD, RECORD_FORMAT = ".supplied.json", 1  # in a student's folder: each file 
 Files = Mapping[str, bytes]  # by their paths from a notebook
 LARGEST_COMPANION = 2**18  # bytes
 MOST_COMPANIONS, MOST_LOOKED_AT = 200, 2000
+_PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[ds]")  # as in "level{}.txt" or "level%d.txt"
+_ENDING = re.compile(r"\.\w+$")  # of a file's name
 
 
 def files_in(course_folder: Path) -> Files:
@@ -145,11 +149,14 @@ def companions(code: Iterable[str], available: Mapping[str, bytes]) -> dict[str,
     paths = [PurePosixPath(name) for name in sorted(available)]
     waiting = [*code, f"import {SAVED_CODE}"] if paths else []
     while waiting:
-        named = _named_in(waiting.pop())
+        source = waiting.pop()
+        named, patterns = _named_in(source), _patterns_in(source)
         for path in paths:
             is_python = path.suffix == ".py"
             names = {*path.with_suffix("").parts, path.name} if is_python else {path.name}
-            if names & named and str(path) not in found and len(found) < MOST_COMPANIONS:
+            is_needed = names & named or path.parent.name in named - {""}
+            is_needed = is_needed or any(fnmatchcase(path.name, each) for each in patterns)
+            if is_needed and str(path) not in found and len(found) < MOST_COMPANIONS:
                 found[str(path)] = available[str(path)]
                 if is_python:
                     waiting.append(decoded(found[str(path)]))
@@ -166,5 +173,35 @@ def _named_in(source: str) -> set[str]:
             case ast.Import(names=aliases):
                 named.update(part for alias in aliases for part in alias.name.split("."))
             case ast.Constant(value=str(text)):
-                named.add(text.replace("\\", "/").rpartition("/")[2])
+                named.add(_last_part(text))
     return named
+
+
+def _last_part(path: str) -> str:
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2]
+
+
+def _patterns_in(source: str) -> set[str]:
+    """List the file names that code makes up: "level*.txt" for `"level" + str(n) + ".txt"`."""
+    patterns: set[str] = set()
+    waiting: list[ast.AST] = [parse_cell(source)]
+    while waiting:
+        node = waiting.pop()
+        pattern = _last_part(_as_a_pattern(node))
+        if "*" in pattern and _ENDING.search(pattern):
+            patterns.add(re.sub(r"\*+", "*", pattern))
+        else:
+            waiting += ast.iter_child_nodes(node)
+    return patterns
+
+
+def _as_a_pattern(node: ast.AST) -> str:
+    """Write an expression as the text that it makes, with a star for each part that may vary."""
+    match node:
+        case ast.Constant(value=str(text)):
+            return _PLACEHOLDER.sub("*", text)
+        case ast.JoinedStr(parts):
+            return "".join(map(_as_a_pattern, parts))
+        case ast.BinOp(left, ast.Add(), right):
+            return _as_a_pattern(left) + _as_a_pattern(right)
+    return "*"

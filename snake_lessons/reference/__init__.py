@@ -1,7 +1,7 @@
 """The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
 
 # Beginners' code leaves out the None tests and list annotations that strict typing asks for.
-# mypy: disable-error-code="arg-type, assignment, misc"
+# mypy: disable-error-code="arg-type, assignment, misc, type-arg"
 
 from __future__ import annotations
 
@@ -9,9 +9,11 @@ import random
 from collections import deque
 from typing import TYPE_CHECKING
 
-from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
+from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position, parse_board
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ipycanvas import Canvas
 
 
@@ -680,6 +682,115 @@ def pilot(board: Board) -> str:
     return best
 
 
+def write_score(filename: str, score: int) -> None:
+    """Make the file hold this score."""
+    with open(filename, "w", encoding="utf-8") as file:
+        file.write(str(score))
+
+
+def read_score(filename: str) -> int:
+    """Return the score in the file, or 0 if the file is missing or damaged."""
+    try:
+        with open(filename, encoding="utf-8") as file:
+            text = file.read()
+        return int(text)
+    except FileNotFoundError:
+        return 0
+    except ValueError:
+        return 0
+
+
+def keep_best(filename: str, score: int) -> int:
+    """Keep this score if it beats the file's, and return the best one."""
+    best = read_score(filename)
+    if score > best:
+        write_score(filename, score)
+        best = score
+    return best
+
+
+def level_row(line: str) -> list[int]:
+    """Return one row of a board, or raise ValueError for a strange character."""
+    row = []
+    for letter in line:
+        if letter == "#":
+            row.append(WALL)
+        elif letter == ".":
+            row.append(EMPTY)
+        else:
+            raise ValueError(f"A level cannot have '{letter}' in it: {line}")
+    return row
+
+
+def load_level(filename: str) -> Board:
+    """Return the board that is drawn in the file, or raise ValueError if it is a bad one."""
+    board = []
+    with open(filename, encoding="utf-8") as file:
+        for line in file:
+            if line.strip() != "":
+                board.append(level_row(line.strip()))
+    if len(board) == 0:
+        raise ValueError("The level is empty.")
+    for y in range(len(board)):
+        if len(board[y]) != len(board[0]):
+            raise ValueError(f"Row {y} is not as long as row 0.")
+    return board
+
+
+def test_moving(step: Callable) -> None:
+    """Stop with an error if this step gets an ordinary move wrong."""
+    board = parse_board("# 4 3 2 . * #")
+    result = step(board, "right")
+    assert result == "moved"
+    assert board == parse_board("# . 4 3 2 * #")
+
+
+def test_step(step: Callable) -> None:
+    """Stop with an error if this step gets a move, a meal or a crash wrong."""
+    test_moving(step)
+    meal = parse_board("# 3 2 * #")
+    assert step(meal, "right") == "ate"
+    assert meal == parse_board("# 4 3 2 #")
+    wall = parse_board("# . 3 2 #")
+    assert step(wall, "right") == "crashed"
+    assert wall == parse_board("# . 3 2 #")
+    neck = parse_board("# 4 3 2 #")
+    assert step(neck, "left") == "crashed"
+
+
+def wrapping_cases() -> list[tuple]:
+    """Return examples of where the head lands, on a board 7 wide and 5 high."""
+    cases = [((5, 2), "right", (1, 2))]
+    cases.append(((1, 3), "left", (5, 3)))
+    cases.append(((4, 1), "up", (4, 3)))
+    cases.append(((2, 3), "down", (2, 1)))
+    cases.append(((2, 2), "up", (2, 1)))
+    return cases
+
+
+def wrapping_step(board: Board, direction: str) -> str:
+    """Move the snake like step, but let it go through the outer wall."""
+    x, y = next_position(find_cell(board, HEAD), direction)
+    if x == 0:
+        x = len(board[0]) - 2
+    elif x == len(board[0]) - 1:
+        x = 1
+    if y == 0:
+        y = len(board) - 2
+    elif y == len(board) - 1:
+        y = 1
+    if is_blocked(board, (x, y)):
+        return "crashed"
+    result = "ate"
+    if board[y][x] != FOOD:
+        result = "moved"
+        tail_x, tail_y = find_cell(board, snake_length(board) + 1)
+        board[tail_y][tail_x] = EMPTY
+    renumber(board)
+    board[y][x] = HEAD
+    return result
+
+
 # Each lesson's exercises, in order.
 CONTENTS = {
     "00_welcome": "length_after room_inside foods_to_win",
@@ -693,4 +804,6 @@ CONTENTS = {
     "08_objects": "Wall Snake Food Game DequeSnake LinkedSnake",
     "09_bug_hunt": "leaping_tick cramped_tick frozen_steer careless_food ghost_game boring_game lumpy_grow is_victory",
     "10_autopilot": "safe_directions greedy_pilot zigzag_pilot make_tour steps_along pilot",
+    "11_real_programs": "write_score read_score keep_best level_row load_level test_moving test_step",
+    "12_own_game": "wrapping_cases wrapping_step",
 }  # fmt: skip

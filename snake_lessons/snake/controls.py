@@ -1,5 +1,6 @@
 """The widgets beside a board, and the small pieces of JavaScript that run with them."""
 
+from collections.abc import Collection
 from typing import Any
 
 import ipywidgets as widgets
@@ -8,8 +9,10 @@ from traitlets import Dict, Unicode
 
 from snake_lessons.locale import Message, _
 from snake_lessons.locale.code import static
+from snake_lessons.snake.game import steering_key
 
 DELAYS = (1000, 500, 350, 250, 150, 100, 50, 10)  # the speed slider's milliseconds
+ARROW_SIGNS = {"ArrowUp": "↑", "ArrowDown": "↓", "ArrowLeft": "←", "ArrowRight": "→"}
 
 
 def styled(widget: Any, *classes: str) -> Any:
@@ -32,8 +35,9 @@ def close_all(widget: Any) -> None:
 class Controls:
     """The buttons, sliders and texts beside a live game. `panel` holds them all."""
 
-    def __init__(self, delay: float, numbers: bool) -> None:
+    def __init__(self, delay: float, numbers: bool, own_keys: Collection[str]) -> None:
         self.score = styled(widgets.HTML(), "snake-score")
+        self.own_status = styled(widgets.HTML(), "snake-fact", "snake-own")
         self.status = styled(widgets.HTML(), "snake-status")
         self.surroundings = styled(widgets.HTML(), "snake-unseen")
         self.board = styled(widgets.HTML(), "snake-board")  # the canvas takes it as its label
@@ -66,13 +70,18 @@ class Controls:
             "right": _("Go right"),
         }
         self.arrows = {
-            f"Arrow{way.title()}": widgets.Button(
+            steering_key(way, own_keys): widgets.Button(
                 icon=f"arrow-{way}", tooltip=tips[way], layout=widgets.Layout(grid_area=way)
             )
             for way in tips
         }
+        # A game's own keys get buttons too, since a tablet has no keyboard.
+        self.own_keys = {
+            key: widgets.Button(description=ARROW_SIGNS.get(key, key.upper())) for key in own_keys
+        }
+        news = [self.score, self.own_status, self.status, self.surroundings]
         rows = [
-            styled(widgets.VBox([self.score, self.status, self.surroundings]), "snake-news"),
+            styled(widgets.VBox(news), "snake-news"),
             widgets.HBox([self.start, self.pause, self.step, self.restart]),
             self.report,
             self.rewind,
@@ -81,6 +90,7 @@ class Controls:
             self.painted,
             self.numbers,
             styled(widgets.GridBox(list(self.arrows.values())), "snake-pad"),
+            styled(widgets.HBox(list(self.own_keys.values())), "snake-keys"),
             styled(widgets.HTML(Message("how_to_steer")), "snake-help"),
             self.board,
         ]

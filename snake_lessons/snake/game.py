@@ -5,9 +5,10 @@ Each function's answer is checked before it is used. A wrong one pauses the game
 
 import math
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from itertools import chain, cycle
+from numbers import Real
 from types import FunctionType
 from typing import Any, NamedTuple
 
@@ -27,19 +28,22 @@ from snake_lessons.engine.faults import Fault
 from snake_lessons.engine.pictures import MAX_SIDE, is_grid
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
+from snake_lessons.snake.look import Theme, theme_from
 
 POINTS_PER_FOOD = 10
 RESULTS = ("moved", "ate", "crashed", "won")
 STATES = ("start", "playing", "paused", "crashed", "won", "quit")
+ARROW_KEYS = ("ArrowUp", "ArrowDown", "ArrowLeft", "ArrowRight")
+STEERING_LETTERS = {"up": "w", "down": "s", "left": "a", "right": "d"}
 PRINTED_LINES = 6  # the latest ones are shown beside the board
 MAX_KEYS = 32  # between two moves
 REWIND_MOVES = 50
-SHORTEST_DELAY, LONGEST_DELAY = 10, 10_000  # milliseconds between moves
+SHORTEST_DELAY, USUAL_DELAY, LONGEST_DELAY = 10, 500, 10_000  # milliseconds between moves
 LONGEST_TEXT, LARGEST_NUMBER = 500, 10**15
 
 
 class Rules(NamedTuple):
-    """The functions that a game is played with. Those after `tick` are lesson 7's extras.
+    """The functions that a game is played with. Those after `tick` are extras.
 
     `new_game` gives a board, or an object with a `wall`, a `snake` and a `food`.
     """
@@ -53,6 +57,51 @@ class Rules(NamedTuple):
     screen: Callable[[str, int], str] | None = None  # the text over the board, by state and score
     control: Callable[[str, str], str] | None = None  # from one of STATES and a key, the next state
     changed: Callable[[Board, Board], list[Position]] | None = None  # the cells to repaint
+    status: Callable[[Any, int], str] | None = None  # a line of text, from the board and the score
+    keys: Mapping[str, Callable[[Any], object]] = {}  # what each of the student's own keys does
+
+    @property
+    def functions(self) -> list[Any]:
+        return [*filter(callable, self), *self.keys.values()]
+
+    def own_key(self, key: str) -> Callable[[Any], object] | None:
+        """The function for one of the student's own keys, with Caps Lock on or off."""
+        return self.keys.get(key) or self.keys.get(key.swapcase())
+
+
+class Options(NamedTuple):
+    """All that one call of `play` asked for."""
+
+    rules: Rules
+    theme: Theme
+    delay: float
+    numbers: bool = False
+    wipe: bool = False
+
+
+def options_from(functions: dict[str, Any], delay: Any, colours: Any, keys: Any) -> Options:
+    """Check what a student has given to `play`. `functions` are fields of the Rules."""
+    if callable(delay):
+        functions, delay = functions | {"delay": delay}, USUAL_DELAY
+    for name, function in functions.items():
+        if not callable(function):
+            raise TypeError(Message("play_needs_a_function", name=name))
+    if not isinstance(delay, Real) or not SHORTEST_DELAY <= float(delay) <= LONGEST_DELAY:
+        limits = {"least": SHORTEST_DELAY, "most": LONGEST_DELAY}
+        raise ValueError(Message("wrong_delay", delay=delay, **limits))
+    if not isinstance(keys, Mapping) or not all(map(callable, keys.values())):
+        raise TypeError(Message("keys_not_a_table"))
+    for key in keys:
+        is_one_sign = isinstance(key, str) and len(key) == 1 and "!" <= key <= "~"
+        if not is_one_sign and key not in ARROW_KEYS:
+            raise ValueError(Message("no_such_game_key", key=written(key)))
+    return Options(Rules(**functions, keys=dict(keys)), theme_from(colours), float(delay))
+
+
+def steering_key(direction: str, own_keys: Collection[str]) -> str:
+    """The key that turns the snake this way: its arrow, unless the student's game has taken it."""
+    arrow = f"Arrow{direction.title()}"
+    return STEERING_LETTERS[direction] if arrow in own_keys else arrow
 
 
 class Turn(NamedTuple):
@@ -74,6 +123,7 @@ class _Now:
     worth: float = POINTS_PER_FOOD
     delay: float | None = None
     changed: list[Position] | None = None
+    status: str = ""
 
 
 class Game:
@@ -99,7 +149,7 @@ class Game:
     @property
     def outdated(self) -> str | None:
         """The name of a function that has been changed and run since the game was made."""
-        for function in self.rules:  # only those that are defined at the top of a cell count
+        for function in self.rules.functions:  # only those at the top of a cell count
             if isinstance(function, FunctionType) and function.__name__ == function.__qualname__:
                 now = function.__globals__.get(function.__name__)
                 if isinstance(now, FunctionType) and now.__code__ != function.__code__:
@@ -140,8 +190,11 @@ class Game:
 
     def _next(self) -> _Now:
         rules, now = self.rules, self.now
-        direction = _ask_for_one_of(DIRECTIONS, rules.steer, now.direction, list(self.keys))
         game = self.objects or [row[:] for row in now.board]
+        for function in filter(None, map(rules.own_key, self.keys)):
+            function(game)
+        steering = [key for key in self.keys if not rules.own_key(key)]
+        direction = _ask_for_one_of(DIRECTIONS, rules.steer, now.direction, steering)
         result = _ask_for_one_of(RESULTS, rules.tick, game, direction)
         board = board_from(game, "tick")
         score = _ask_for_number(rules.score, now.score, result, now.worth) if rules.score else 0
@@ -150,12 +203,15 @@ class Game:
         return self._with_extras(after, has_new_food=result == "ate")
 
     def _with_extras(self, now: _Now, has_new_food: bool) -> _Now:
-        """Add what new food is worth, and the delay, if the game has functions for those."""
+        """Add what new food is worth, the delay and the status, if there are functions for them."""
         if self.rules.worth and has_new_food:
             now = replace(now, worth=_ask_for_number(self.rules.worth))
         if self.rules.delay:
             length = len(snake_positions(now.board))
             now = replace(now, delay=_ask_for_delay(self.rules.delay, length))
+        if self.rules.status:
+            game = self.objects or [row[:] for row in now.board]
+            now = replace(now, status=_ask_for_text(self.rules.status, game, now.score))
         return now
 
 

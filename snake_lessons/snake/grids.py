@@ -5,11 +5,14 @@ The checker knows nothing of Snake, so it asks the object `BOARDS` for its pictu
 """
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from snake_lessons.board import SYMBOLS, Position, parse_board
 from snake_lessons.engine.pictures import MAX_SIDE, Grid, Image, Panel, Pictures, is_grid
 from snake_lessons.locale import Message
+
+if TYPE_CHECKING:
+    from snake_lessons.snake.look import Theme
 
 
 class Paint(NamedTuple):
@@ -74,6 +77,9 @@ class BoardPictures(Pictures):
 
     subject = "board"
 
+    def __init__(self, theme: "Theme | None" = None) -> None:
+        self.theme = theme
+
     def read(self, text: str) -> Any:
         return parse_board(text)
 
@@ -93,10 +99,12 @@ class BoardPictures(Pictures):
         return []
 
     def image(self, panel: Panel, room: int) -> Image:
-        from snake_lessons.snake.svg import picture_of  # a check that passes draws nothing
+        # Imported here, since a check that passes draws nothing.
+        from snake_lessons.snake.svg import DEFAULT_THEME, picture_of
 
         is_painted = any(isinstance(cell, Paint | None) for row in panel.grid for cell in row)
-        return picture_of([panel], numbers=not is_painted, room=room).image
+        theme = self.theme or DEFAULT_THEME
+        return picture_of([panel], numbers=not is_painted, theme=theme, room=room).image
 
     def text(self, grid: Grid) -> str:
         return grid_text(grid)

@@ -7,9 +7,9 @@ A race's replay is drawn in the page, with the same `Theme` but its own shapes: 
 import colorsys
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from snake_lessons.board import DIRECTIONS, EMPTY, FOOD, HEAD, WALL, Position
 from snake_lessons.engine.pictures import Grid
@@ -23,12 +23,23 @@ LABELLED_EYE_RADIUS, LABELLED_EYE_FORWARD = 0.06, 0.29  # these leave room for t
 FOOD_RADIUS, LABELLED_FOOD_RADIUS = 0.37, 0.44
 WALL_GAP, WALL_SIDE = 0.045, 0.91
 LABEL_SIZES, SMALLEST_LABEL = {1: 0.52, 2: 0.5, 3: 0.42}, 0.34  # by the number of characters
+LONGEST_LABEL = 5
 
 FLOOR_TINT, FLOOR_INK = 0.05, 0.45  # how far these stand out from the floor, from 0 to 1
 STALK_COLOUR = "#b7f7c8"
 INVALID_CELL_COLOUR = "#8b5cf6"
 LIGHT = 130  # the brightness above which black ink reads better
+LONGEST_MARK = 2  # characters, on a cell of a student's own
+PARTS = ("floor", "wall", "body", "head", "food")
 _SCENERY = {EMPTY: "floor", WALL: "wall", FOOD: "food"}
+
+
+class OwnCell(NamedTuple):
+    """A kind of cell that a student has added, such as poison."""
+
+    value: int
+    colour: str
+    mark: str = ""
 
 
 @dataclass(frozen=True)
@@ -40,29 +51,50 @@ class Theme:
     body: str = "#2fbf71"
     head: str = "#fff08a"
     food: str = "#ff6b6b"
+    own_cells: tuple[OwnCell, ...] = ()
 
 
-def theme_from(colours: Mapping[str, str] | None) -> Theme:
-    """The usual theme, with the colours that a student gave to `play`."""
-    parts = [part.name for part in fields(Theme)]
+def theme_from(colours: Mapping[Any, Any] | None) -> Theme:
+    """The usual theme with a student's colours, as in {"head": "gold", -1: ("purple", "!")}."""
     if colours is not None and not isinstance(colours, Mapping):
         raise ValueError(Message("colours_not_a_dict"))
-    for part, colour in (colours or {}).items():
-        if part not in parts:
-            raise ValueError(Message("no_such_part", part=part, parts=", ".join(parts)))
-        if rgb(colour) is None:
-            raise ValueError(Message("no_such_colour", colour=colour))
-    return replace(Theme(), **(colours or {}))
+    parts, own_cells = {}, []
+    for key, look in (colours or {}).items():
+        if type(key) is int:
+            own_cells.append(_own_cell(key, look))
+        elif key in PARTS:
+            parts[key] = _checked_colour(look)
+        else:
+            raise ValueError(Message("no_such_part", part=key, parts=", ".join(PARTS)))
+    return Theme(**parts, own_cells=tuple(own_cells))
+
+
+def _own_cell(value: int, look: object) -> OwnCell:
+    if EMPTY <= value <= FOOD:
+        raise ValueError(Message("number_is_taken", value=value))
+    match look:
+        case [colour, str(mark)] if len(mark) <= LONGEST_MARK:
+            return OwnCell(value, _checked_colour(colour), mark)
+        case [*_]:
+            raise ValueError(Message("what_a_look_is", value=value, most=LONGEST_MARK))
+    return OwnCell(value, _checked_colour(look))
+
+
+def _checked_colour(colour: object) -> str:
+    if rgb(colour) is None:
+        raise ValueError(Message("no_such_colour", colour=colour))
+    return str(colour)
 
 
 class Look(NamedTuple):
     """All that decides a cell's appearance. Equal looks need no repainting."""
 
-    part: str  # a field of Theme, or "paint" for a square of `colour`
+    part: str  # one of PARTS, or "paint" for a square of `colour`
     label: str = ""
     ahead: Position | None = None  # the step to the snake's next cell towards its head
     behind: Position | None = None  # and towards its tail
     colour: str = ""
+    own_value: int | None = None  # in a cell of the student's own, whose colour the theme may have
 
 
 class Shape(NamedTuple):
@@ -90,9 +122,11 @@ def look_at(grid: Grid, x: int, y: int, numbers: bool) -> Look:
         if rgb(cell.colour):
             return Look("paint", cell.label, colour=cell.colour)
         return Look("paint", "?", colour=INVALID_CELL_COLOUR)
-    if type(cell) is not int or not EMPTY <= cell <= FOOD:
-        return Look("paint", repr(cell)[:5], colour=INVALID_CELL_COLOUR)
-    label = str(cell) if numbers else ""
+    if type(cell) is not int:
+        return Look("paint", repr(cell)[:LONGEST_LABEL], colour=INVALID_CELL_COLOUR)
+    label = str(cell)[:LONGEST_LABEL] if numbers else ""
+    if not EMPTY <= cell <= FOOD:
+        return Look("paint", label, own_value=cell)
     if cell in _SCENERY:
         return Look(_SCENERY[cell], label)
     step_to = _snake_beside(grid, x, y)
@@ -119,9 +153,12 @@ def _snake_beside(grid: Grid, x: int, y: int) -> dict[int, Position]:
 @lru_cache(maxsize=2048)
 def shapes_of(look: Look, shaded: bool, theme: Theme) -> tuple[Shape, ...]:
     """List one cell's shapes, bottom first. Every other cell is `shaded`, as on a chessboard."""
+    if look.own_value is not None:
+        own = own_cell_in(theme, look.own_value)
+        look = look._replace(colour=own.colour, label=look.label or own.mark)
     floor = _blend(theme.floor, ink_on(theme.floor), FLOOR_TINT if shaded else 0)
     shapes = [Shape("rectangle", floor, 0, 0, 1, 1)]
-    colour = _as_hex(look.colour or getattr(theme, look.part))
+    colour = as_hex(look.colour or getattr(theme, look.part))
     if look.part in ("wall", "paint"):
         shapes.append(Shape("rectangle", colour, WALL_GAP, WALL_GAP, WALL_SIDE, WALL_SIDE))
     elif look.part == "food":
@@ -140,13 +177,19 @@ def shapes_of(look: Look, shaded: bool, theme: Theme) -> tuple[Shape, ...]:
     return tuple(shapes)
 
 
+def own_cell_in(theme: Theme, value: int) -> OwnCell:
+    """How a student's own cell looks. One that was given no colour shows its number."""
+    unknown = OwnCell(value, INVALID_CELL_COLOUR, str(value)[:LONGEST_LABEL])
+    return next((each for each in theme.own_cells if each.value == value), unknown)
+
+
 def _joints(look: Look, theme: Theme) -> Iterator[Shape]:
     """Join a cell of the snake to the next on each side, by a bar from its centre to its edge."""
     margin = (1 - BODY_WIDTH) / 2
     for across, down in filter(None, (look.ahead, look.behind)):
         x, width = (max(across, 0) / 2, 0.5) if across else (margin, BODY_WIDTH)
         y, height = (max(down, 0) / 2, 0.5) if down else (margin, BODY_WIDTH)
-        yield Shape("rectangle", _as_hex(theme.body), x, y, width, height)
+        yield Shape("rectangle", as_hex(theme.body), x, y, width, height)
 
 
 def _eyes(look: Look, colour: str) -> Iterator[Shape]:
@@ -208,7 +251,7 @@ def brightness(colour: str) -> float:
     return 0.299 * red + 0.587 * green + 0.114 * blue
 
 
-def _as_hex(colour: str) -> str:
+def as_hex(colour: str) -> str:
     return "#" + bytes(rgb(colour) or (0, 0, 0)).hex()
 
 

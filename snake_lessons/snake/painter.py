@@ -22,6 +22,10 @@ class Painter:
         """Make the next frame a whole one."""
         self._layout = None
 
+    def fits(self, board: Board) -> bool:
+        """Is the canvas the size for this board? A new level may have another."""
+        return list(map(len, board)) == list(map(len, self._shown))
+
     def draw(self, board: Board, numbers: bool, food_label: str = "") -> None:
         """Show this board. That takes one message, or none if nothing changed."""
         width, height = len(board[0]), len(board)

@@ -18,9 +18,8 @@ from snake_lessons.engine.values import written
 from snake_lessons.locale import Message
 from snake_lessons.snake.controls import CanvasKeeper, Controls, Keyboard, close_all, styled
 from snake_lessons.snake.display import on_kernel_loop, show_live
-from snake_lessons.snake.game import Game, Rules, Turn
+from snake_lessons.snake.game import Game, Options, Turn
 from snake_lessons.snake.grids import grid_text
-from snake_lessons.snake.look import Theme
 from snake_lessons.snake.painter import Painter
 from snake_lessons.snake.svg import panel_in_words, picture_of, surroundings
 
@@ -37,20 +36,13 @@ class Player:
 
     running: ClassVar["Player | None"] = None
 
-    def __init__(
-        self,
-        rules: Rules,
-        render: Callable[..., str],
-        theme: Theme,
-        delay: float,
-        numbers: bool,
-        wipe: bool = False,
-    ) -> None:
+    def __init__(self, options: Options, render: Callable[..., str]) -> None:
         """`render` fills in the texts beside the board, from notebook/templates/feedback.html."""
         if Player.running:
             Player.running.pause()
+        rules, theme, delay, numbers, wipe = options
         self.game = Game(rules)
-        self.controls = Controls(delay, numbers)
+        self.controls = Controls(delay, numbers, rules.keys)
         self.pacer = Pacer()
         self.keyboard = Keyboard(counter_id=self.pacer.counter.model_id)
         self.painter = Painter(theme)
@@ -77,7 +69,7 @@ class Player:
         controls.restart.on_click(handler(self.restart))
         controls.numbers.observe(handler(self.refresh), "value")
         controls.rewind.observe(handler(self.refresh), "value")
-        for key, button in controls.arrows.items():
+        for key, button in (controls.arrows | controls.own_keys).items():
             button.on_click(handler(partial(self.press, key)))
         self.painter.canvas.on_client_ready(handler(self.redraw))
         self.keyboard.on_msg(lambda _, message, buffers: later(partial(self.hear, message)))
@@ -108,7 +100,8 @@ class Player:
 
     def press(self, key: str, may_start: bool = True) -> None:
         """Pass a key on to the game. The first one starts it."""
-        if self.game.rules.control and may_start:
+        is_their_own = self._task and self.game.rules.own_key(key)  # which may be P or Q
+        if self.game.rules.control and may_start and not is_their_own:
             self._press_with_control(key)
         else:
             self.game.keys.append(key)
@@ -160,8 +153,9 @@ class Player:
     def _advance(self) -> None:
         """Make one move. If lesson 7 has chosen the cells to repaint, paint just those."""
         self.game.advance()
-        if not self.game.fault and (self._wipe or self.game.rules.changed):
-            now, numbers = self.game.now, self.controls.numbers.value
+        now, numbers = self.game.now, self.controls.numbers.value
+        is_chosen = self._wipe or self.game.rules.changed
+        if is_chosen and not self.game.fault and self.painter.fits(now.board):
             painted = self.painter.repaint(
                 now.board, now.changed, numbers, self._food_label, self._wipe
             )
@@ -238,6 +232,7 @@ class Player:
         controls.score.value = Message(
             "score" if game.rules.score else "no_score", score=game.now.score
         )
+        controls.own_status.value = escape(game.now.status)
         controls.pace.value = Message("pace", delay=game.now.delay) if game.now.delay else ""
         controls.speed.layout.display = "none" if game.rules.delay else None
         controls.numbers.layout.display = "none" if game.objects else None

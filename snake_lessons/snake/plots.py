@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from itertools import cycle, groupby
 from typing import Any, NamedTuple
 
 from snake_lessons.engine.pictures import Image
 from snake_lessons.locale import Message
-from snake_lessons.snake.look import Shape, Theme
+from snake_lessons.snake.look import PARTS, Shape, Theme
 from snake_lessons.snake.race import Entrant, Run, Track, ending_in_words
 from snake_lessons.snake.svg import BACKDROP, FAINT_INK, INK, element_of, svg_of, text_width
 
@@ -130,7 +129,8 @@ def lane_data(name: str, run: Run) -> dict[str, Any]:
 
 def track_data(track: Track) -> dict[str, Any]:
     start = list(Run(track).snake)
-    return {"width": track.width, "height": track.height, "start": start, "theme": asdict(Theme())}
+    theme = {part: getattr(Theme(), part) for part in PARTS}
+    return {"width": track.width, "height": track.height, "start": start, "theme": theme}
 
 
 def race_data(entrants: Sequence[Entrant]) -> dict[str, Any]:

@@ -26,6 +26,7 @@ environment = templates.overlay(
 )
 with suppress(RuntimeError):  # raised if another user owns the cache's folder
     environment.bytecode_cache = FileSystemBytecodeCache()  # which speeds up a rerun of `grade`
+environment.globals = {**templates.globals, "Joined": Joined}
 environment.filters = templates.filters | {
     "points": lambda number: "\N{EN DASH}" if number is None else number_text(number),
     "signed": lambda number: f"{number:+g}".replace("-", "\N{MINUS SIGN}"),
@@ -35,7 +36,7 @@ environment.filters = templates.filters | {
 
 def render_page(template: str, **values: Any) -> bytes:
     """Fill a template with these values, and return the page's file."""
-    page = environment.get_template(template).render(Joined=Joined, **values)
+    page = environment.get_template(template).render(**values)
     return page.encode(errors="replace")
 
 

@@ -11,7 +11,7 @@ from typer.main import get_command
 from snake_lessons.cli import app
 from snake_lessons.course import SNAKE
 from snake_lessons.locale import Message, speaking, translated
-from snake_lessons.teacher.kit import kit_files
+from snake_lessons.teacher import kit_files
 from tests.browser.lab import private_environment
 from tests.cells import ROOT
 from tests.locale.editions import ANSWER, STRIPES, english_in, given, has_chinese, worked

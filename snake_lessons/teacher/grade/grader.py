@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message, language
 from snake_lessons.notebook.storage import UserError, checksum, explaining, prepare_folder
-from snake_lessons.teacher.grade.cache import Cache, digest, kit_fingerprint
+from snake_lessons.teacher.grade import Cache, digest, kit_fingerprint
 from snake_lessons.teacher.grade.intake import collect, refuse_an_unopened_download
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.protocol import Work, words_as_data
@@ -188,7 +188,7 @@ def _collect(
 def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignment:
     """Record the course's points and rubrics, and how this run was made."""
     course, earlier = setup.course, assignment.earlier_rubrics
-    questions, rubrics = {}, {}
+    questions, rubrics = {}, dict(course.catalogue.rubrics)
     for titles in course.catalogue.questions.values():
         questions.update({name: words_as_data(title) for name, title in titles.items()})
     for lesson in course.private.values():

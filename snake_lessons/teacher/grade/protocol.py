@@ -23,11 +23,14 @@ from snake_lessons.engine.values import Other
 from snake_lessons.engine.verdict import Status, Verdict
 from snake_lessons.locale import ENGLISH, Joined, Message, Phrase
 from snake_lessons.snake.grids import BOARDS, Paint
+from snake_lessons.snake.look import as_hex, ink_on
 
 # How much of a reply is kept. Lengths are in characters.
 LONGEST_TEXT, LONGEST_CODE, LONGEST_LABEL = 4000, 20_000, 40  # a label is a caption or a board cell
 DEEPEST_WORDS, MOST_PARTS = 6, 40  # sentences within sentences, and side by side
 MOST_PANELS, MOST_TRACEBACK_LINES = 4, 3
+LONGEST_STATUS = 120
+MOST_FRAMES, MOST_CHANGES = 250, 30_000  # in a film, and the cells that change in all of them
 BAD_REPLY_ERRORS = (ValueError, TypeError, LookupError, OverflowError, RecursionError)
 
 MOST_MEMORY = 512 * 2**20  # bytes, for one process
@@ -35,6 +38,7 @@ MOST_CHECKS = 3  # an answer to a teacher's exercise is tried at this many of it
 PATIENT_MULTIPLIER = 10  # a patient job gets this many times the usual time limits
 VERSION = "a version"  # the name under which a student's test borrows the function that it tests
 HEARTBEAT_SECONDS = 0.5
+_FRAME_TEXTS = ("score", "status", "result", "key", "moves")
 _TEXT_FIELDS = [each.name for each in fields(Verdict) if each.name not in ("panels", "fault")]
 
 
@@ -67,6 +71,7 @@ class Job:
     seed: int = 0
     games: int = 0  # in a tournament, how many games the student's pilot is to play
     only_calls: bool = False  # the process calls the answers, and the grader judges the results
+    project: str = ""  # the function that starts a student's own game, which is to be tried out
     is_patient: bool = False  # a second try, which skips no statement and has wider limits
     lost: dict[str, str] = field(default_factory=dict)  # by lost step, the cause
     settled: dict[str, Any] = field(default_factory=dict)  # by finished check, the verdict as data
@@ -177,6 +182,26 @@ def verdict_from(data: dict[str, Any]) -> Verdict:
         lines = tuple(_dataclass_from(Line, line) for line in traceback)
         fault = _dataclass_from(Fault, data["fault"], lines=lines)
     return Verdict(**texts, panels=panels, fault=fault)
+
+
+def film_from(data: dict[str, Any]) -> dict[str, Any]:
+    """Check a project's film, which inside/tryout.py describes, for the desk's film.js to draw."""
+    frames: list[dict[str, Any]] = []
+    looks, count = {}, 0
+    for frame in data["frames"][:MOST_FRAMES]:
+        width, height = (min(max(int(frame[side]), 1), MAX_SIDE) for side in ("width", "height"))
+        changes = [
+            [int(x) % width, int(y) % height, text_from(cell, LONGEST_LABEL)]
+            for x, y, cell in frame["changes"]
+        ]
+        if (count := count + len(changes)) > MOST_CHANGES:
+            break
+        texts = {name: text_from(frame[name], LONGEST_STATUS) for name in _FRAME_TEXTS}
+        frames.append({"width": width, "height": height, "changes": changes, **texts})
+    for cell in {"0", *(cell for frame in frames for _, _, cell in frame["changes"])}:
+        colour, mark = (text_from(part, LONGEST_LABEL) for part in data["looks"][cell])
+        looks[cell] = {"colour": as_hex(colour), "ink": ink_on(colour), "mark": mark}
+    return {"frames": frames, "looks": looks}
 
 
 class Channel:

@@ -10,7 +10,7 @@ from snake_lessons.notebook.handouts import SOLUTIONS
 from snake_lessons.notebook.settings import FILE_NAME, Course, settings_text
 from snake_lessons.notebook.storage import write_whole, writing_to
 from snake_lessons.notebook.supplies import FILES
-from snake_lessons.teacher.kit import kit_files
+from snake_lessons.teacher import kit_files
 
 SCRIPTS = ("setup.sh", "run_autograder")
 

@@ -18,7 +18,7 @@ from snake_lessons.engine.limits import no_collection
 from snake_lessons.locale import Message
 from snake_lessons.locale.code import static
 from snake_lessons.notebook.storage import UserError, explaining, write_whole
-from snake_lessons.teacher.grade.cache import Cache, kit_fingerprint
+from snake_lessons.teacher.grade import Cache, kit_fingerprint
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.record import Entry
 from snake_lessons.teacher.grade.record.actions import keys_taken, take_actions
@@ -50,7 +50,7 @@ from snake_lessons.teacher.pages import render_page
 from snake_lessons.teacher.release.own_course import open_course
 
 ASSISTANTS = "assistants"  # the folder for their pages
-_SCRIPTS = ("dom", "store", "marks", "fields", "answer", "panel", "pages", "keys", "desk")
+_SCRIPTS = ("dom", "store", "marks", "fields", "film", "answer", "panel", "pages", "keys", "desk")
 
 Reply = dict[str, Any]
 
@@ -196,6 +196,7 @@ class State:
         changed = (key for key in cards | self.cards if cards.get(key) != self.cards.get(key))
         self._changed_at = self._changed_at | dict.fromkeys(changed, self._revision)
         self.scores = {id_of(s.row): s for r in marks.records for s in [*r.scores, r.total]}
+        self._records = {id_of(record.total.row): record for record in marks.records}
         self.cards = cards
         self.facts = {
             "run": run,
@@ -240,10 +241,10 @@ class State:
             return contents.of_a_question(self._briefs.get(card["name"].partition(":")[0]))
         if card.get("kind") != "answer":
             return {}
-        score = self.scores[card_id]
+        score, record = self.scores[card_id], self._records[card["student"]]
         versions = {e.version for cell in score.typed.entries.values() for e in cell}
         earlier = sorted((versions - {score.version}) & self._answers.keys())
-        return contents.of_an_answer(score, [self._answers[version] for version in earlier])
+        return contents.of_an_answer(score, record, [self._answers[version] for version in earlier])
 
     def is_public(self, score: Score) -> bool:
         """Is an answer a built-in exercise's public solution, but for names and comments?"""

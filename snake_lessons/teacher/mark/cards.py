@@ -8,8 +8,8 @@ assistant's page holds a "share" of the cards.
 from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
-from snake_lessons.locale import Message
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.locale import Message, Phrase
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.protocol import words_from
 from snake_lessons.teacher.grade.record import NUMBERS, Entry, Row, RowEntries, Rubric
 from snake_lessons.teacher.grade.results import Score, StudentResult
@@ -61,7 +61,10 @@ def _questions(marks: Marks, rubrics: Mapping[str, Rubric]) -> Iterator[Card]:
                 "order": [lessons.index(lesson), order],
                 "most": most,
                 "is_counted": lesson in marks.records[0].counted,
-                "items": [item._asdict() for item in rubrics[name].items.values()],
+                "items": [
+                    item._asdict() | {"text": Phrase(item.text)}
+                    for item in rubrics[name].items.values()
+                ],
                 "counts_down": rubrics[name].counts_down,
             }
 

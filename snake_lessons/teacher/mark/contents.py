@@ -30,7 +30,7 @@ from snake_lessons.teacher.grade.record import (
     standing,
 )
 from snake_lessons.teacher.grade.record.actions import step_of
-from snake_lessons.teacher.grade.results import Score
+from snake_lessons.teacher.grade.results import Score, StudentResult
 from snake_lessons.teacher.grade.results.summary import author_of
 from snake_lessons.teacher.new import solution_of
 from snake_lessons.teacher.pages import environment
@@ -151,13 +151,15 @@ def of_a_question(brief: Brief | None) -> dict[str, Any]:
     return {"question": _render("question", brief), "model": _render("model", brief)}
 
 
-def of_an_answer(score: Score, earlier: Sequence[str]) -> dict[str, Any]:
+def of_an_answer(score: Score, record: StudentResult, earlier: Sequence[str]) -> dict[str, Any]:
     """An answer as HTML. Code goes line by line, so that each can take a comment."""
     # A form feed separates the cells of one answer.
     cells = score.shown_answer.split("\f") if score.is_code and score.answer else []
     return {
         "code": [list(zip(cell.split("\n"), _lines_of(cell), strict=True)) for cell in cells],
         "html": _render("answer", score),
+        "project": _render("project", score, record) if score.tryout else "",
+        "film": score.tryout.film if score.tryout else None,
         "earlier": _render("earlier", earlier) if earlier else "",
     }
 

@@ -8,7 +8,7 @@ from snake_lessons.notebook.handouts import SOLUTIONS
 from snake_lessons.notebook.settings import FILE_NAME, Course
 from snake_lessons.notebook.storage import UserError, explaining, write_whole
 from snake_lessons.notebook.supplies import FILES, files_in
-from snake_lessons.teacher.kit import EXAMPLE, SOLVED
+from snake_lessons.teacher import EXAMPLE, SOLVED
 from snake_lessons.teacher.release import HINTS, SOLUTION_ONLY, STARTER, Stored
 from snake_lessons.teacher.release.built_in import notebook_text, stored_notebook
 

@@ -29,7 +29,7 @@ from snake_lessons.notebook.notebooks import (
 )
 from snake_lessons.notebook.storage import Unreadable, UserError
 from snake_lessons.snake.grids import Paint
-from snake_lessons.snake.look import theme_from
+from snake_lessons.snake.look import PARTS, theme_from
 from snake_lessons.snake.svg import Picture, panel_in_words, picture_of
 from snake_lessons.teacher.release import (
     AUTHOR,
@@ -45,7 +45,7 @@ REFERENCE_HEADER = '''\
 """The finished functions. `snake-lessons build` writes this file from solutions/: do not edit."""
 
 # Beginners' code leaves out the None tests and list annotations that strict typing asks for.
-# mypy: disable-error-code="arg-type, assignment, misc"
+# mypy: disable-error-code="arg-type, assignment, misc, type-arg"
 
 from __future__ import annotations
 
@@ -53,9 +53,11 @@ import random
 from collections import deque
 from typing import TYPE_CHECKING
 
-from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position
+from snake_lessons.board import EMPTY, FOOD, HEAD, WALL, Block, Board, Position, parse_board
 
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from ipycanvas import Canvas
 '''
 CONTENTS = "# Each lesson's exercises, in order.\nCONTENTS = {{\n{}}}  # fmt: skip"
@@ -191,7 +193,8 @@ def panels_of(description: dict[str, Any]) -> list[Panel]:
 
 
 def picture_from(description: dict[str, Any]) -> Picture:
-    theme = theme_from(description.get("colours"))
+    colours = description.get("colours", {})  # JSON's keys are texts, even a cell's number
+    theme = theme_from({key if key in PARTS else int(key): colours[key] for key in colours})
     return picture_of(panels_of(description), theme=theme, **description.get("options", {}))
 
 

@@ -80,6 +80,7 @@ class OwnLesson:
         self.question_cells = self._name_the_questions(prompts)
         titles = {key: prompts[number].title for key, number in self.question_cells.items()}
         rubrics = {key: dict(self.questions[n].rubric) for key, n in self.question_cells.items()}
+        rubrics = {key: rubric for key, rubric in rubrics.items() if rubric}  # or a built-in one's
         self.declaration = self._declaration(in_full)
         self.declaration |= {"questions": titles, "solutions": shows_solutions}
         for_the_grader = self.declaration | {"exercises": in_full, "rubrics": rubrics}
@@ -88,7 +89,8 @@ class OwnLesson:
 
     @property
     def sets_work(self) -> bool:
-        return bool(self.solution_cells or self.questions or self.mistakes.by_cell)
+        has_a_project = "project" in self.declaration
+        return bool(self.solution_cells or self.questions or has_a_project or self.mistakes.by_cell)
 
     def _own_exercises(self) -> Iterator[tuple[str, OwnExercise]]:
         for step in self._run.steps:
@@ -235,7 +237,13 @@ class OwnLesson:
             "classes": [name for name in brought if isinstance(earlier[name], type)],
             "points": {name: most for name, most in worth.items() if most is not None},
             "files": list(self.surroundings.files),
+            **({"project": True} if self._keeps_the_project() else {}),
         }
+
+    def _keeps_the_project(self) -> bool:
+        """Is this a built-in lesson with a project, whose function students are still given?"""
+        name = self.surroundings.catalogue.base.projects.get(self.name)
+        return any(name in definitions_in(cell.starter) for cell in self._students_code_cells())
 
     def handout_cells(self) -> Iterator[tuple[int, Stored]]:
         """Yield the handout's cells, each with the number of the teacher's cell at that place.

@@ -13,7 +13,7 @@ from snake_lessons.locale import ENGLISH, language
 from snake_lessons.notebook.archives import zip_of
 from snake_lessons.notebook.settings import Course
 from snake_lessons.notebook.storage import UserError, checksum
-from snake_lessons.teacher.kit import kit_files
+from snake_lessons.teacher import kit_files
 
 # The `site` extra. Each release of the kernel is made for one Pyodide.
 LITE = {"jupyterlite-core": "0.8.8", "jupyterlite-pyodide-kernel": "0.8.8"}

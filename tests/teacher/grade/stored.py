@@ -10,7 +10,7 @@ from pathlib import Path
 from snake_lessons.course import SNAKE
 from snake_lessons.notebook.notebooks import read_notebook
 from snake_lessons.notebook.settings import Course
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.intake.reader import Lessons
 from snake_lessons.teacher.grade.running import Setup
 from snake_lessons.teacher.grade.running.answers import mark_all, marked_as_data, marked_from

@@ -1,8 +1,8 @@
 """Runs a submitted notebook one statement at a time, so that one failure loses nothing else.
 
 This folder is the part of the grader that shares a process with a submission. `process` starts it,
-and then the `marker` judges built-in exercises, the `answerer` makes calls for a teacher's own, or
-the `pilot` plays in a tournament.
+and then the `marker` judges built-in exercises, the `answerer` makes calls for a teacher's own,
+`tryout` plays a student's own game, or the `pilot` plays in a tournament.
 
 A *moment* is a snapshot of the notebook's variables. A *lost* statement has ended an earlier
 process, and is not run again. *At home* means on the student's own computer.
@@ -215,7 +215,11 @@ class Program:
 
     def _would_replace_an_answer(self, statement: ast.stmt, cell: int) -> bool:
         """Say whether this is an empty starter below an answer. Add any other to `versions`."""
-        if not isinstance(statement, Definition) or statement.name not in self._job.exercises:
+        if not isinstance(statement, Definition):
+            return False
+        if statement.name == self._job.project:
+            return has_no_code(statement) and statement.name in self.namespace
+        if statement.name not in self._job.exercises:
             return False
         if has_no_code(statement) or self._catalogue[statement.name].is_starter(statement):
             return statement.name in self.namespace

@@ -70,6 +70,10 @@ def _do_one_job(catalogue: Catalogue, waits_to_be_ended: bool) -> NoReturn:
                 from snake_lessons.teacher.grade.inside.pilot import fly_for_the_referee
 
                 fly_for_the_referee(catalogue, job, channel)
+            elif job.project:
+                from snake_lessons.teacher.grade.inside.tryout import try_out
+
+                try_out(catalogue, job, channel)
             elif job.only_calls:
                 from snake_lessons.teacher.grade.inside.answerer import Answerer
 

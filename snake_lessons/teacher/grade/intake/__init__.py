@@ -20,7 +20,7 @@ from snake_lessons.locale import Message, kind_of
 from snake_lessons.notebook.settings import Course
 from snake_lessons.notebook.storage import UserError
 from snake_lessons.notebook.supplies import LARGEST_COMPANION, companions
-from snake_lessons.teacher.grade.cache import Cache
+from snake_lessons.teacher.grade import Cache
 from snake_lessons.teacher.grade.intake.attempts import (
     File,
     with_classes_doubted,

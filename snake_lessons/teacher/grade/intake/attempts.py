@@ -13,7 +13,7 @@ from typing import Any
 
 from snake_lessons.locale import Message
 from snake_lessons.notebook.history import is_a_backup
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.intake.platforms import Owner, Student
 from snake_lessons.teacher.grade.protocol import Work, words_as_data, words_from
 

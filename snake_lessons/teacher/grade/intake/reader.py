@@ -17,10 +17,10 @@ from snake_lessons.notebook.language import edition_of
 from snake_lessons.notebook.notebooks import Cell, Notebook, clean_copy_in, has_title, read_notebook
 from snake_lessons.notebook.settings import Course
 from snake_lessons.notebook.storage import Unreadable, checksum
-from snake_lessons.teacher.grade.cache import Cache, digest
+from snake_lessons.teacher.grade import Cache, digest
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.downloads import Found
-from snake_lessons.teacher.grade.intake.written_answers import gist, written_answers
+from snake_lessons.teacher.grade.intake.written_answers import Written, gist, written_answers
 from snake_lessons.teacher.grade.protocol import Work, words_as_data, words_from
 
 CELLS_THAT_PROVE = 3  # this many cells that only one lesson has are proof of that lesson
@@ -170,7 +170,6 @@ class Lessons:
         edition = next((each for each in [stated, *editions] if each.asks(lesson, cells)), stated)
         titles = edition.titles.get(lesson, {})
         answers = written_answers(cells, titles, edition.starters[lesson], as_given)
-        written = {name: each.text for name, each in answers.items()}
 
         lessons_gists = {each for other in editions for each in other.gists[lesson]}
         numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
@@ -178,6 +177,10 @@ class Lessons:
         given = {number for number, cell in numbered if gist(cell) in lessons_gists}
 
         untouched = lessons_gists | set(map(gist, as_given))
+        if project := self._catalogue.projects.get(lesson):
+            changed = [cell.source for cell in code.values() if gist(cell) not in untouched]
+            answers[project] = _project_in(changed, self._catalogue.lessons[lesson])
+        written = {name: each.text for name, each in answers.items()}
         typed = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
         defined = set(names_defined(typed)).intersection(self._catalogue.lessons[lesson])
         printed = {line for cell in code.values() for line in cell.printed.split("\n")}
@@ -198,3 +201,13 @@ class Lessons:
             pictures={name: each.pictures for name, each in answers.items() if each.pictures},
             in_code=[name for name, each in answers.items() if each.is_code],
         )
+
+
+def _project_in(changed: list[str], exercises: Sequence[str]) -> Written:
+    """A project may use any cell that the student has changed. Exercises alone are no project."""
+    for source in changed:
+        names = set(names_defined(source, variables=False))
+        if not names or not names <= set(exercises):
+            cells = (each.replace("\f", "").strip("\n") for each in changed)
+            return Written("\f".join(cells), [], is_code=True)
+    return Written("", [], is_code=True)

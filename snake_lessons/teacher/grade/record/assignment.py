@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from snake_lessons.locale import Message, kind_of
 from snake_lessons.notebook.settings import Course, settings_file
 from snake_lessons.notebook.storage import UserError
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.intake.attempts import File, works_begun
 from snake_lessons.teacher.terminal import ask, tell
 

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.notebook.storage import UserError, explaining
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.intake.attempts import File, file_as_data, file_from
 from snake_lessons.teacher.grade.protocol import Work
 from snake_lessons.teacher.grade.record import (
@@ -202,6 +202,7 @@ def answers_in(database: Database) -> Iterator[str]:
         yield from Work(*hand_in["work"]).written.values()
     for verdicts in database.read("verdicts").values():
         yield from (code for _, code, *_ in verdicts["answers"].values())
+        yield from (each["code"] for each in verdicts.get("tryouts", {}).values())
 
 
 def files_in(database: Database) -> Graded:

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from snake_lessons.locale import Message
 from snake_lessons.notebook.storage import UserError
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.record import TOTAL, Entry, Row, SheetRow
 from snake_lessons.teacher.sheets import as_typed, normalised_cell, number_in, read_sheet
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from snake_lessons.notebook.storage import UserError, checksum, read_record
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.record import (
     MARKS,
     NUMBERS,

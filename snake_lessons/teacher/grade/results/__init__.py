@@ -16,16 +16,16 @@ from statistics import mode
 from typing import NamedTuple
 
 from snake_lessons.engine.verdict import Verdict
-from snake_lessons.locale import Joined, Message, language
+from snake_lessons.locale import Joined, Message, Phrase, language
 from snake_lessons.notebook.settings import Course
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.intake.attempts import File, works_begun
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.intake.written_answers import INLINE_PICTURE
 from snake_lessons.teacher.grade.protocol import Work
 from snake_lessons.teacher.grade.record import LINE, TOTAL, Item, Row, RowEntries
 from snake_lessons.teacher.grade.running import Setup
-from snake_lessons.teacher.grade.running.answers import Marked, mark_all
+from snake_lessons.teacher.grade.running.answers import Marked, Tryout, mark_all
 
 Points = Mapping[str, Mapping[str, float]]  # the maximum, by lesson and exercise
 
@@ -65,6 +65,7 @@ class Score:
     hand_in: str = ""  # a digest of its notebook
     verdict: Verdict | None = None  # None for a written answer, and for a total
     pictures: Sequence[str] = ()  # in an answer that a person marks
+    tryout: Tryout | None = None  # of a project
     is_code: bool = True
     is_hidden: bool = False  # whether the case that it failed is a hidden one
     flags: list[str] = field(default_factory=list)
@@ -150,7 +151,7 @@ class Score:
     @property
     def remarks(self) -> str:
         """All that a marker has said, where there is room only for plain text."""
-        items = [f"{item.text} ({item.points:+g})" for item in self.items]
+        items = [f"{Phrase(item.text)} ({item.points:+g})" for item in self.items]
         lines = [f"`{each.code.strip()}`: {each.text}" for each in self.line_comments]
         return " ".join(filter(None, [*items, *lines, self.comment, self.about_earlier_work]))
 
@@ -345,6 +346,9 @@ def _scores(file: File, work: Work, marked: Marked, points: Mapping[str, float])
             score.pictures = work.pictures.get(name, ())
             score.automatic_status = "needs_review"
             score.message = Message("written_answer")
+            if tryout := marked.tryouts.get(name):
+                score.tryout, score.answer = tryout, tryout.code
+                score.message = Joined(Message("project_to_mark"), tryout.summary)
         else:
             score.checked = 0
             score.automatic_status = "not_attempted"

@@ -12,7 +12,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from snake_lessons.engine.source import as_python, definitions_in, parse_cell
-from snake_lessons.teacher.grade.cache import Cache, digest
+from snake_lessons.teacher.grade import Cache, digest
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.protocol import Work
 from snake_lessons.teacher.grade.results import StudentResult

@@ -23,7 +23,7 @@ from snake_lessons.engine.source import names_defined, parse_cell
 from snake_lessons.engine.verdict import Verdict, labels_of
 from snake_lessons.locale import Message, retold
 from snake_lessons.locale.kinds import BROAD_KINDS
-from snake_lessons.teacher.grade.cache import Cache
+from snake_lessons.teacher.grade import Cache
 from snake_lessons.teacher.grade.intake.platforms import Student
 from snake_lessons.teacher.grade.record.assignment import Assignment
 from snake_lessons.teacher.grade.results import Score, StudentResult

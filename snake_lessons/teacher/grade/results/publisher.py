@@ -18,7 +18,7 @@ from pathlib import Path
 
 from snake_lessons.locale import Message
 from snake_lessons.notebook.storage import UserError, checksum, explaining, unused_name
-from snake_lessons.teacher.grade.cache import Cache
+from snake_lessons.teacher.grade import Cache
 from snake_lessons.teacher.grade.record import review_form
 from snake_lessons.teacher.grade.record.assignment import RUN_NAME, run_facts
 from snake_lessons.teacher.grade.record.database import Database

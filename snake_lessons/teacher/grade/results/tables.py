@@ -114,7 +114,7 @@ def review_rows(marks: Marks) -> dict[str, Rows]:
 def _answer_in(score: Score) -> str:
     if score.pictures:
         return f"{Message('answer_has_pictures')}\n{score.shown_answer}"
-    return score.answer if score.is_written else score.message
+    return score.answer if score.is_written and not score.tryout else score.message
 
 
 def _row_of(score: Score) -> SheetRow:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Message, Phrase, in_english, sentences
 from snake_lessons.locale.kinds import BROAD_KINDS, plain_title
-from snake_lessons.teacher.grade.cache import digest
+from snake_lessons.teacher.grade import digest
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.record import APART, NUMBERS, Row, RowEntries, group_name, in_force
 from snake_lessons.teacher.grade.record.assignment import Assignment

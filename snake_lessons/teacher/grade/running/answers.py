@@ -5,20 +5,25 @@ hidden cases with points of their own. Its mark is decided first, in `decisions`
 then comes from a new process that is given only the examples, so it cannot leak a hidden case.
 """
 
-from collections.abc import Sequence
+import base64
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from snake_lessons.engine.declared import NotLent, WithOwnLessons
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.own_cases import Version
+from snake_lessons.engine.source import SAVED_CODE
 from snake_lessons.engine.verdict import Verdict
-from snake_lessons.locale import Message, sentences
+from snake_lessons.locale import Joined, Message, sentences
 from snake_lessons.locale.kinds import KINDS
+from snake_lessons.notebook.project import MOST_TESTS
+from snake_lessons.notebook.storage import decoded
 from snake_lessons.teacher.grade.protocol import (
     LONGEST_CODE,
     Job,
     Work,
+    film_from,
     text_from,
     verdict_as_data,
     verdict_from,
@@ -29,6 +34,7 @@ from snake_lessons.teacher.grade.running import Lane, Setup, in_lanes
 from snake_lessons.teacher.grade.running.decisions import Decision, decide_all
 
 MOST_LISTED = 20  # items that are kept of each list in a reply
+LONGEST_PROJECT = 200_000  # characters of code and files that a marker is shown
 ABOUT_A_HIDDEN_CASE = ("fails_a_hidden_case", "fails_a_hidden_version", "fails_a_part")
 
 
@@ -45,11 +51,33 @@ class Answer:
 
 
 @dataclass
+class Tryout:
+    """What a marker is shown of a student's own game. It decides no mark."""
+
+    code: str  # the student's cells, and then their files, with a form feed between each two
+    tests: dict[str, str] = field(default_factory=dict)  # why each fails; empty if it passes
+    film: dict[str, Any] = field(default_factory=dict)
+    moves: int = 0
+    trouble: str = ""  # what stopped the game
+
+    @property
+    def summary(self) -> str:
+        passed = sum(not trouble for trouble in self.tests.values())
+        played = Message(
+            "game_stopped_after" if self.trouble else "game_was_played", moves=self.moves
+        )
+        return Joined(
+            Message("tests_passed", passed=passed, count=len(self.tests)), played, self.trouble
+        )
+
+
+@dataclass
 class Marked:
     """The verdicts on one notebook."""
 
     answers: dict[str, Answer] = field(default_factory=dict)
     troubles: list[str] = field(default_factory=list)  # code outside the answers that did not run
+    tryouts: dict[str, Tryout] = field(default_factory=dict)  # by project
 
 
 def marked_as_data(marked: Marked) -> dict[str, Any]:
@@ -57,7 +85,14 @@ def marked_as_data(marked: Marked) -> dict[str, Any]:
         name: [verdict_as_data(each.verdict), each.code, each.cells, each.helpers, each.is_hidden]
         for name, each in marked.answers.items()
     }
-    return {"answers": answers, "troubles": list(map(words_as_data, marked.troubles))}
+    tryouts = {
+        name: vars(each)
+        | {"trouble": words_as_data(each.trouble)}
+        | {"tests": {test: words_as_data(trouble) for test, trouble in each.tests.items()}}
+        for name, each in marked.tryouts.items()
+    }
+    troubles = list(map(words_as_data, marked.troubles))
+    return {"answers": answers, "troubles": troubles, "tryouts": tryouts}
 
 
 def marked_from(data: dict[str, Any]) -> Marked:
@@ -65,10 +100,55 @@ def marked_from(data: dict[str, Any]) -> Marked:
         name: Answer(verdict_from(verdict), *rest)
         for name, (verdict, *rest) in data["answers"].items()
     }
-    return Marked(answers, list(map(words_from, data["troubles"])))
+    tryouts = {name: Tryout(**each) for name, each in data.get("tryouts", {}).items()}
+    for each in tryouts.values():
+        each.trouble = words_from(each.trouble)
+        each.tests = {test: words_from(trouble) for test, trouble in each.tests.items()}
+    return Marked(answers, list(map(words_from, data["troubles"])), tryouts)
 
 
 def mark(lane: Lane, work: Work) -> Marked:
+    """Check a notebook's exercises, and try out its project if it has one."""
+    marked = _mark_exercises(lane, work)
+    name = lane.setup.course.catalogue.projects.get(work.lesson, "")
+    if work.written.get(name):
+        marked.tryouts[name] = _try_out(lane, Job(work, [], project=name, is_patient=True), marked)
+    return marked
+
+
+def _try_out(lane: Lane, job: Job, marked: Marked) -> Tryout:
+    """Get a project's tests and film. That runs every statement, so its troubles go in `marked`."""
+    code = "\f".join([job.work.written[job.project], *_listings_of(job.work)])
+    tryout = Tryout(text_from(code, LONGEST_PROJECT), trouble=Message("never_tried"))
+
+    def on_reply(reply: dict[str, Any]) -> None:
+        match reply:
+            case {"troubles": troubles}:
+                marked.troubles = list(map(words_from, troubles[:MOST_LISTED]))
+            case {"test": name, "trouble": trouble} if len(tryout.tests) < MOST_TESTS:
+                tryout.tests[text_from(name)] = words_from(trouble)
+            case {"film": film, "moves": moves, "trouble": trouble}:
+                tryout.moves, tryout.trouble = int(moves), words_from(trouble)
+                tryout.film = film_from(film)
+
+    for _cause in lane.run(job, on_reply):  # each round is a new process
+        if tryout.film:
+            break
+    if len(code) > LONGEST_PROJECT:
+        marked.troubles.append(Message("project_is_cut", most=LONGEST_PROJECT))
+    return tryout
+
+
+def _listings_of(work: Work) -> Iterator[str]:
+    """The modules and then the levels that came with a notebook, each under its name."""
+    for name in sorted(work.files, key=lambda name: (not name.endswith(".py"), name)):
+        content = base64.b64decode(work.files[name])
+        if not name.startswith(f"{SAVED_CODE}/"):
+            text = decoded(content).replace("\f", "").rstrip()
+            yield f"# {name}\n{'...' if chr(0) in text else text}"
+
+
+def _mark_exercises(lane: Lane, work: Work) -> Marked:
     """Check a notebook quickly. If that leaves answers in doubt, run all of it and check again."""
     names = list(lane.setup.course.catalogue.lessons[work.lesson])
     if not names:  # it has only written questions

@@ -12,6 +12,7 @@ from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.supplies import in_a_temporary_folder
 from snake_lessons.teacher.grade.inside import keep_the_kit
 from snake_lessons.teacher.grade.inside.marker import Marker
+from snake_lessons.teacher.grade.inside.tryout import try_out
 from snake_lessons.teacher.grade.protocol import Channel, job_from
 
 
@@ -57,7 +58,10 @@ class SameProcess:
         restore_the_kit = keep_the_kit()
         with in_a_temporary_folder({}), suppress(_Exit):
             try:
-                Marker(self._catalogue, job, replies).mark()
+                if job.project:
+                    try_out(self._catalogue, job, replies)
+                else:
+                    Marker(self._catalogue, job, replies).mark()
             except Exception:
                 replies.leave(cause="broke_the_check")
             finally:

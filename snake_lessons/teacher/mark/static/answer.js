@@ -70,6 +70,8 @@ function workOf(answer, canComment) {
   return h(
     "div.work",
     {},
+    content.project && h("div", { html: content.project }),
+    content.film?.frames?.length > 0 && canComment && filmOf(answer.id, content.film),
     listings,
     [...unplaced].map((column) =>
       h(
