@@ -74,12 +74,6 @@ def check(exercise: "Name | None" = None) -> None:
 
     if exercise is None:
         checks.show_progress(_session())
-    elif (
-        name := getattr(exercise, "__name__", exercise)
-    ) in _session().catalogue.projects.values():
-        from snake_lessons.notebook import project
-
-        project.check(_session(), _callers_names(), str(name))
     else:
         checks.check(_session(), _callers_names(), exercise)
 

@@ -5,10 +5,12 @@ import itertools
 import random
 import textwrap
 from collections import deque
+from collections.abc import Callable
 from pathlib import Path
 
 import snake_lessons
 from snake_lessons import reference
+from snake_lessons.board import parse_board
 from snake_lessons.course import SNAKE
 from snake_lessons.engine.check import assess
 from snake_lessons.engine.source import remember_source
@@ -34,6 +36,8 @@ def run_cell(source, namespace=None):
         namespace |= {
             "Link": reference.Link,
             "deque": deque,
+            "parse_board": parse_board,
+            "Callable": Callable,
             "random": random,
             "__name__": "__main__",
         }

@@ -88,6 +88,7 @@ SNAKE = Catalogue(
     diagnoses=_diagnoses,
     models=reference,
     questions=QUESTIONS,
+    optional=("11_real_programs", "12_own_game"),
     projects={"12_own_game": "my_game"},
     rubrics={name: {item.english: each[item] for item in each} for name, each in RUBRICS.items()},
     points={name: sum(each.values()) for name, each in RUBRICS.items()},

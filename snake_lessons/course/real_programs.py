@@ -187,7 +187,10 @@ OPEN_ROAD = "# # # # # # #\n# 4 3 2 . * #\n# # # # # # #"
 AT_THE_FOOD = "# # # # # # #\n# . 4 3 2 * #\n# # # # # # #"
 CURLED_UP = "# # # # #\n# 2 5 6 #\n# 3 4 . #\n# # # # #"
 RIGHT = Bug(_("A step that is right"), right_step)
-TEST_RULES = [Rule("rule_right_step", hint=2, case="A step that is right")]
+TEST_RULES = [
+    Rule("rule_right_step", hint=2, case="A step that is right"),
+    Rule("rule_broken_step", hint=2),
+]
 
 EXERCISES = [
     Exercise(

@@ -3,7 +3,7 @@
 A model is an exercise's solution. `declared.WithOwnLessons` adds a teacher's lessons to a course.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
@@ -31,6 +31,8 @@ class Catalogue:
     # starts it.
     projects: Mapping[str, str] = field(default_factory=dict)
     rubrics: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # by question
+    # Lessons that no other builds on. A teacher's own work may take their names and numbers.
+    optional: Collection[str] = ()
     notebooks: Path = Path()  # the folder that holds LESSON.ipynb for each lesson
     address: str = ""  # "module:name", by which the grader's processes find this catalogue
     handouts: Mapping[str, bytes] = field(default_factory=dict)  # a teacher's own notebooks

@@ -60,7 +60,10 @@ class WithOwnLessons(Catalogue):
                 if declaration.get("project"):  # an adapted lesson that has kept it
                     name = base.projects[lesson]
                     questions[lesson] = {name: base.questions[lesson][name], **questions[lesson]}
-        points = dict(base.points)
+        for lesson in set(base.optional).difference(declared):
+            lessons[lesson] = [name for name in lessons[lesson] if name not in self._own]
+            questions[lesson] = self._not_taken(questions.get(lesson, {}))
+        points = self._not_taken(base.points)
         points |= {name: each["points"] for name, each in self._own.items() if "points" in each}
         for exercise in self._own.values():
             points.update(parts_of(exercise))
@@ -71,11 +74,15 @@ class WithOwnLessons(Catalogue):
         )
         self.base, self.editions, self.record = base, base.editions, base.record
         self.projects = {key: name for key, name in base.projects.items() if name in questions[key]}
-        self.rubrics = base.rubrics
+        self.rubrics, self.optional = self._not_taken(base.rubrics), base.optional
         self.pictures, self.diagnoses = base.pictures, base.diagnoses
         self.files = sorted({name for each in declared.values() for name in each.get("files", [])})
         self.solutions = all(each.get("solutions", True) for each in declared.values())
         self.lesson_of = base.lesson_of | self.lesson_of  # a dropped exercise can be brought
+
+    def _not_taken(self, by_name: Mapping[str, Any]) -> dict[str, Any]:
+        """Leave out what has the name of one of the teacher's exercises."""
+        return {name: each for name, each in by_name.items() if name not in self._own}
 
     def __reduce__(self) -> tuple[Any, ...]:
         return WithOwnLessons, (self.base, self.declared)

@@ -176,6 +176,8 @@ def _misunderstood(node: Any, source: str) -> str | None:
             return _filled_in("{} = {}", source, changed, call)
         case ast.Assign([ast.Attribute(ast.Name("self"), name)], value):
             return _filled_in(name + " = {}", source, value)
+        case ast.Call(ast.Name("str" | "int"), [unconverted]):
+            return _filled_in("{}", source, unconverted)
         case ast.Compare(left, [ast.In()], [ast.List(choices)]):
             return _filled_in("{} == " + " or ".join(["{}"] * len(choices)), source, left, *choices)
         case ast.Assign([ast.Subscript() as place], value):

@@ -21,6 +21,11 @@ from snake_lessons.notebook.settings import Course
 
 def check(session: Session, namespace: dict[str, Any], wanted: Name) -> None:
     """Judge an answer, keep what came of it, and show that."""
+    if (name := str(getattr(wanted, "__name__", wanted))) in session.catalogue.projects.values():
+        from snake_lessons.notebook import project
+
+        project.check(session, namespace, name)
+        return
     name = session.name_of(wanted)
     exercise, answer = session.catalogue[name], namespace.get(name)
     if not exercise.cases and not session.judge:

@@ -7,15 +7,20 @@ from collections.abc import Sequence
 from itertools import zip_longest
 from typing import TYPE_CHECKING, NamedTuple
 
-from snake_lessons.engine.verdict import Rescue, Verdict, title_of, verdict_text
 from snake_lessons.locale import Message, kind_of
 from snake_lessons.locale.code import code_in_this_language
-from snake_lessons.notebook.html import render
 from snake_lessons.snake.display import show_html
 
 if TYPE_CHECKING:
     from snake_lessons.engine.exercise import Exercise
     from snake_lessons.engine.faults import Fault
+    from snake_lessons.engine.verdict import Rescue, Verdict
+
+
+def render(macro: str, *values: object) -> str:
+    from snake_lessons.notebook import html  # not at the top: a set-up cell shows nothing
+
+    return html.render(macro, *values)
 
 
 class Help(NamedTuple):
@@ -27,7 +32,7 @@ class Help(NamedTuple):
     ends_in_a_puzzle: bool = False
 
 
-def _help_with(verdict: Verdict, exercise: "Exercise", instead_of_a_solution: str | None) -> Help:
+def _help_with(verdict: "Verdict", exercise: "Exercise", instead_of_a_solution: str | None) -> Help:
     hints = dict(enumerate(exercise.hints, 1))
     rules = [rule for rule in exercise.rules if rule.kind == kind_of(verdict.rule)]
     fitting = [(Message("hint_for_the_rule"), hints[rule.hint]) for rule in rules if hints]
@@ -49,13 +54,15 @@ class Screen:
 
     def verdict(
         self,
-        verdict: Verdict,
+        verdict: "Verdict",
         exercise: "Exercise",
         note: str,
         instead_of_a_solution: str | None,
-        rescue: Rescue | None = None,
+        rescue: "Rescue | None" = None,
     ) -> None:
         """Show a check's result: with help if it failed, and with the solution if it passed."""
+        from snake_lessons.engine.verdict import title_of, verdict_text
+
         model, help = "", Help()
         notes = [note] if note else []
         if verdict.status != "passed":

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from snake_lessons.engine.catalogue import Catalogue, nearest
 from snake_lessons.engine.limits import is_metered, off_the_meter
 from snake_lessons.engine.source import SAVED_CODE, globals_used, is_unwritten
-from snake_lessons.engine.verdict import Verdict
 from snake_lessons.locale import Message
 from snake_lessons.notebook.handouts import with_handouts
 from snake_lessons.notebook.saved_work import Progress, SavedCode
@@ -18,6 +17,7 @@ from snake_lessons.notebook.storage import UserError
 
 if TYPE_CHECKING:
     from snake_lessons.engine.exercise import Exercise
+    from snake_lessons.engine.verdict import Verdict
     from snake_lessons.notebook.screen import Screen
 
 Name = str | Callable[..., Any]
@@ -32,8 +32,8 @@ class Session:
     catalogue: Catalogue
     folder: Path
     screen: "Screen | None" = None
-    judge: Callable[["Exercise", dict[str, Any]], Verdict] | None = None  # in place of the usual
-    on_verdict: Callable[[Verdict], None] = lambda verdict: None
+    judge: Callable[["Exercise", dict[str, Any]], "Verdict"] | None = None  # if not the usual
+    on_verdict: Callable[["Verdict"], None] = lambda verdict: None
     on_play: Callable[[Any], None] | None = None  # takes what `play` is given, in place of a page
 
     def __post_init__(self) -> None:

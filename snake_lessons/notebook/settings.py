@@ -76,7 +76,8 @@ class Course(NamedTuple):
 def lesson_called(catalogue: Catalogue, name: object) -> str | None:
     """Find a lesson by its name, number or topic: "03_movement", "03", "3" or "movement"."""
     wanted = Path(str(name).strip()).name.lower().removesuffix(".ipynb")
-    names = {lesson.lower(): lesson for lesson in catalogue.lessons}
+    in_order = sorted(catalogue.lessons, key=lambda lesson: lesson in catalogue.optional)
+    names = {lesson.lower(): lesson for lesson in in_order}
     for own_name, lesson in list(names.items()):
         number, _, topic = own_name.partition("_")
         if number.isdigit():

@@ -9,7 +9,6 @@ from traitlets import Dict, Unicode
 
 from snake_lessons.locale import Message, _
 from snake_lessons.locale.code import static
-from snake_lessons.snake.game import steering_key
 
 DELAYS = (1000, 500, 350, 250, 150, 100, 50, 10)  # the speed slider's milliseconds
 ARROW_SIGNS = {"ArrowUp": "↑", "ArrowDown": "↓", "ArrowLeft": "←", "ArrowRight": "→"}
@@ -70,7 +69,7 @@ class Controls:
             "right": _("Go right"),
         }
         self.arrows = {
-            steering_key(way, own_keys): widgets.Button(
+            way: widgets.Button(
                 icon=f"arrow-{way}", tooltip=tips[way], layout=widgets.Layout(grid_area=way)
             )
             for way in tips

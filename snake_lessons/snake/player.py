@@ -18,7 +18,7 @@ from snake_lessons.engine.values import written
 from snake_lessons.locale import Message
 from snake_lessons.snake.controls import CanvasKeeper, Controls, Keyboard, close_all, styled
 from snake_lessons.snake.display import on_kernel_loop, show_live
-from snake_lessons.snake.game import Game, Options, Turn
+from snake_lessons.snake.game import Game, Options, Turn, steering_key
 from snake_lessons.snake.grids import grid_text
 from snake_lessons.snake.painter import Painter
 from snake_lessons.snake.svg import panel_in_words, picture_of, surroundings
@@ -69,7 +69,10 @@ class Player:
         controls.restart.on_click(handler(self.restart))
         controls.numbers.observe(handler(self.refresh), "value")
         controls.rewind.observe(handler(self.refresh), "value")
-        for key, button in (controls.arrows | controls.own_keys).items():
+        arrows = {
+            steering_key(way, controls.own_keys): each for way, each in controls.arrows.items()
+        }
+        for key, button in (arrows | controls.own_keys).items():
             button.on_click(handler(partial(self.press, key)))
         self.painter.canvas.on_client_ready(handler(self.redraw))
         self.keyboard.on_msg(lambda _, message, buffers: later(partial(self.hear, message)))

@@ -134,7 +134,7 @@ def test_on_the_desktop_with_a_restart_and_the_language_menu(browser, tmp_path):
             one.wait_for_kernel()
             assert not one.page.locator(".jp-Dialog").count()
             assert "Movement" in sources(one)[0] and one.python("print(1 + 1)") == "2"
-    assert len([*folder.glob("*.ipynb")]) == 11
+    assert len([*folder.glob("*.ipynb")]) == 13
 
 
 def test_on_the_site(playwright, either, hosts_root, tmp_path):

@@ -1,4 +1,4 @@
-"""Model-written right answers for lessons 7 to 10, unlike the solutions in style."""
+"""Model-written right answers for lessons 7 to 12, unlike the solutions in style."""
 
 # ruff: noqa: E501
 
@@ -157,5 +157,41 @@ RIGHT_LATER = {
     "pilot": [
         "def pilot(board):\n    tour, head, n = make_tour(len(board[0]), len(board)), find_cell(board, HEAD), snake_length(board)\n    def far(cell):\n        return steps_along(tour, head, cell)\n    most = min(far(find_cell(board, FOOD)), far(find_cell(board, n + 1)) - 8) if 2 * n < len(tour) else 1\n    jumps = {far(next_position(head, way)): way for way in safe_directions(board)}\n    return jumps[max(jump for jump in jumps if jump <= max(most, 1))]",
         "PLACES = {}\ndef pilot(board):\n    size = len(board[0]), len(board)\n    if size not in PLACES:\n        PLACES[size] = {cell: n for n, cell in enumerate(make_tour(*size))}\n    place, head, n = PLACES[size], find_cell(board, HEAD), snake_length(board)\n    far = lambda cell: (place[cell] - place[head]) % len(place)\n    for way in sorted(safe_directions(board), key=lambda way: -far(next_position(head, way))):\n        jump = far(next_position(head, way))\n        if jump == 1 or (n < 0.4 * len(place) and jump <= far(find_cell(board, FOOD)) and jump + 4 < far(find_cell(board, n + 1))):\n            return way",
+    ],
+    "write_score": [
+        "def write_score(filename, score):\n    file = open(filename, 'w')\n    print(score, file=file)\n    file.close()",
+        "from pathlib import Path\ndef write_score(name, n):\n    return Path(name).write_text(f'{n}')",
+    ],
+    "read_score": [
+        "def read_score(filename):\n    try:\n        return int(open(filename).readline())\n    except:\n        return 0",
+        "import os\ndef read_score(filename):\n    if not os.path.exists(filename):\n        return 0\n    with open(filename) as file:\n        text = file.read().strip()\n    return int(text) if text.isdigit() else 0",
+    ],
+    "keep_best": [
+        "def keep_best(filename, score):\n    best = max(score, read_score(filename))\n    write_score(filename, best)\n    return best",
+        "def keep_best(filename, score):\n    if read_score(filename) <= score:\n        write_score(filename, score)\n    return read_score(filename)",
+    ],
+    "level_row": [
+        "def level_row(line):\n    return ['.#'.index(letter) for letter in line]",
+        "class BadLevel(ValueError):\n    pass\ndef level_row(line):\n    if set(line) - set('#.'):\n        raise BadLevel\n    return [WALL if each == '#' else EMPTY for each in line]",
+    ],
+    "load_level": [
+        "def load_level(filename):\n    board = [level_row(line.strip()) for line in open(filename) if line.strip()]\n    if len(set(map(len, board))) != 1:\n        raise ValueError('bad level')\n    return board",
+        "def load_level(filename):\n    with open(filename) as file:\n        lines = [each.strip() for each in file.read().splitlines()]\n    board = []\n    for line in filter(None, lines):\n        if board and len(line) != len(board[-1]):\n            raise ValueError(line)\n        board.append(level_row(line))\n    if board == []:\n        raise ValueError()\n    return board",
+    ],
+    "test_moving": [
+        "def test_moving(step):\n    board = [[1, 1, 1, 1], [1, 0, 1000, 1], [1, 2, 3, 1], [1, 1, 1, 1]]\n    return step(board, 'up') == 'moved' and board[1:3] == [[1, 2, 1000, 1], [1, 3, 0, 1]]",
+        "def test_moving(function):\n    board = make_board(9, 5)\n    add_border(board)\n    place_snake(board, [(3, 2), (2, 2)])\n    board[1][7] = FOOD\n    for x in (4, 5):\n        assert function(board, 'right') == 'moved', 'the result'\n        assert find_cell(board, HEAD) == (x, 2)\n    assert snake_length(board) == 2 and board[1][7] == FOOD",
+    ],
+    "test_step": [
+        "def test_step(step):\n    for before, way, result, after in [('2 . *', 'right', 'moved', '. 2 *'), ('2 *', 'right', 'ate', '3 2'), ('2 3', 'right', 'crashed', '2 3'), ('2 3', 'left', 'crashed', '2 3')]:\n        board = parse_board(f'# {before} #')\n        assert (step(board, way), board) == (result, parse_board(f'# {after} #'))",
+        "def test_step(step):\n    test_moving(step)\n    board = parse_board('# 3 2 * #')\n    if step(board, 'right') != 'ate':\n        raise ValueError('no meal')\n    for way in ('left', 'right'):\n        assert step(board, way) == 'crashed' and snake_length(board) == 3",
+    ],
+    "wrapping_cases": [
+        "def wrapping_cases():\n    return [[(1, 1), 'up', (1, 3)], [(1, 1), 'left', (5, 1)], [(5, 3), 'down', (5, 1)], [(5, 3), 'right', (1, 3)], [(1, 1), 'right', (2, 1)]]",
+        "def wrapping_cases():\n    def lands(x, y):\n        return (x - 1) % 5 + 1, (y - 1) % 3 + 1\n    return [((x, y), way, lands(*next_position((x, y), way))) for x in range(1, 6) for y in range(1, 4) for way in ('up', 'down', 'left', 'right')]",
+    ],
+    "wrapping_step": [
+        "def inside(n, size):\n    return (n - 1) % (size - 2) + 1\ndef wrapping_step(b, way):\n    x, y = next_position(find_cell(b, HEAD), way)\n    x, y = inside(x, len(b[0])), inside(y, len(b))\n    if b[y][x] not in (EMPTY, FOOD):\n        return 'crashed'\n    cells = [find_cell(b, n + 2) for n in range(snake_length(b))]\n    ate = b[y][x] == FOOD\n    if not ate:\n        tx, ty = cells.pop()\n        b[ty][tx] = EMPTY\n    place_snake(b, [(x, y)] + cells)\n    return 'ate' if ate else 'moved'",
+        "def wrapping_step(board, direction):\n    x, y = next_position(find_cell(board, HEAD), direction)\n    w, h = len(board[0]), len(board)\n    if 0 < x < w - 1 and 0 < y < h - 1:\n        return step(board, direction)\n    far_x, far_y = {0: w - 2, w - 1: 1}.get(x, x), {0: h - 2, h - 1: 1}.get(y, y)\n    if is_blocked(board, (far_x, far_y)):\n        return 'crashed'\n    board[y][x] = board[far_y][far_x]\n    result = step(board, direction)\n    board[y][x], board[far_y][far_x] = WALL, HEAD\n    return result",
     ],
 }  # fmt: skip

@@ -29,7 +29,9 @@ def worked(lesson, language="zh", **answers):
     for cell in notebook["cells"]:
         name, source = cell["id"].removeprefix("answer-"), cell["source"]
         if name in EXERCISES and (answer := answers.get(name, model(name))) is not None:
-            cell["source"] = source[: source.index(f"{EXERCISES[name].keyword} {name}")] + answer
+            cell["source"] = (
+                source[: max(0, source.find(f"{EXERCISES[name].keyword} {name}"))] + answer
+            )
         cell["source"] = re.sub(r"\*[^*\n]*Shift\+Enter.\*$", ANSWER, cell["source"])
     return notebook
 

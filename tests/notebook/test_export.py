@@ -289,6 +289,7 @@ def test_the_challenges_functions_are_played_with(work, open_terminal):
     )
     assert says(told, "export_yours", names="my_delay, my_worth")
     assert game["my_delay"](4) == 50
+    assert "delay=my_delay," in (work / "my_snake.py").read_text(encoding="utf-8")
     # Food at random can lie under the words of the start screen.
     open_terminal(with_food_ahead(work / "my_snake.py")).sees("77")
 
@@ -297,7 +298,8 @@ def test_the_challenges_functions_are_played_with(work, open_terminal):
 def test_a_delay_that_does_not_work_is_left_out_by_name(work, body):
     game, told = with_a_notebook(work, "SLOW = nothing", f"def my_delay(length):\n    {body}")
     assert says(told, "stand_in_fails", name="my_delay")
-    assert game["my_delay"](4) == 150
+    assert "my_delay" not in game
+    assert "delay=delay_for," in (work / "my_snake.py").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize(

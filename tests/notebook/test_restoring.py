@@ -38,7 +38,7 @@ def test_work_arrives_in_a_new_folder_however_it_was_zipped(tmp_path, around):
     assert says(result.output, "work_restored", count=3)
     found = contents(tmp_path / "desk")
     assert {name: found[name] for name in files} == {name: as_bytes(files[name]) for name in files}
-    assert "00_welcome.ipynb" in found and len(found) == 10 + len(files)
+    assert "00_welcome.ipynb" in found and len(found) == 12 + len(files)
 
 
 def test_names_from_a_chinese_windows_are_read(tmp_path):

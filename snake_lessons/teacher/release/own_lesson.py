@@ -116,6 +116,7 @@ class OwnLesson:
     def _kept_exercises(self) -> Iterator[tuple[str, int]]:
         """Yield each built-in exercise that this notebook still solves, with its cell's number."""
         built_in = self.surroundings.catalogue.base.lessons.get(self.name, ())
+        built_in = [name for name in built_in if name not in self.exercises]
         for cell in self._students_code_cells():
             yield from ((name, cell.number) for name in solved_in(cell) if name in built_in)
 

@@ -107,7 +107,8 @@ def add(session: Session, task: Task, kit_names: Collection[str]) -> None:
         given = name or written(task.solution, LONGEST_VALUE)
         raise UserError("exercise_needs_a_function", given=given)
     lesson = session.catalogue.lesson_of.get(name, BEING_WRITTEN)
-    if lesson != BEING_WRITTEN or name in kit_names:
+    is_free = lesson in session.catalogue.optional and not session.catalogue.is_private(name)
+    if (lesson != BEING_WRITTEN and not is_free) or name in kit_names:
         kind = "name_is_the_kits" if name in kit_names else "name_is_taken"
         raise UserError(kind, name=name, lesson=lesson)
     data = data_of(task, session.catalogue) | {"judge": task.judge, "task": task}

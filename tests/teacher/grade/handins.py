@@ -52,7 +52,7 @@ def solved(lesson=LESSON, first=(), last=(), **answers):
         name = cell["id"].removeprefix("answer-")
         if name in EXERCISES and (answer := answers.get(name, model(name))) is not None:
             given = "".join(cell["source"])
-            helpers = given[: given.index(f"{EXERCISES[name].keyword} {name}")]
+            helpers = given[: max(0, given.find(f"{EXERCISES[name].keyword} {name}"))]
             cell["source"] = (helpers + answer).splitlines(True)
     first, last = ([code(c) if isinstance(c, str) else c for c in each] for each in (first, last))
     notebook["cells"] = [*notebook["cells"][:2], *first, *notebook["cells"][2:], *last]

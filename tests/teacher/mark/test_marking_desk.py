@@ -209,6 +209,9 @@ def test_every_question_has_its_own_text_and_model_answer(language):
                 question, _, model, is_code = briefs[name]
                 assert bool(re.search("[\u4e00-\u9fff]", question)) == (language == "zh")
                 assert "SOLUTION" not in question + model
+                if name in SNAKE.projects.values():
+                    assert "| 3 |" in question and not model
+                    continue
                 assert f"`{name}" in question and name in model if is_code else model
                 assert is_code or model.isascii() == (language == "en")
 

@@ -31,7 +31,7 @@ def test_a_newer_build_replaces_only_its_own_files(tmp_path, quick_build):
     out = write(tmp_path / "站 点", {"CNAME": "mine", "build/notes.txt": "mine"})
     assert says(run("site", "--out", out).output, "site_step", number=5, steps=5)
     quick_build["build/two.js"] = quick_build.pop("build/one.js")
-    assert says(run("site", "--out", out).output, "site_written", lessons=11)
+    assert says(run("site", "--out", out).output, "site_written", lessons=13)
     assert sorted(path.name for path in (out / "build").iterdir()) == ["notes.txt", "two.js"]
     assert (out / "CNAME").read_bytes() == b"mine"
 
