@@ -25,10 +25,11 @@ SYMBOLS = {EMPTY: ".", WALL: "#", FOOD: "*"}
 def parse_board(picture: str) -> Board:
     """Read rows of `.` (empty), `#` (wall), `*` (food) and snake numbers, split by spaces."""
     values = {symbol: value for value, symbol in SYMBOLS.items()}
-    return [
-        [values[word] if word in values else int(word) for word in line.split()]
-        for line in picture.strip().splitlines()
-    ]
+    rows = [line.split() for line in picture.strip().splitlines()]
+    try:
+        return [[values[word] if word in values else int(word) for word in row] for row in rows]
+    except ValueError:
+        raise ValueError('Draw a board like "# 3 2 . * #", with a space between cells.') from None
 
 
 def cells_holding(board: Board, value: int) -> list[Position]:

@@ -170,6 +170,8 @@ class Bug(Version):
 
 def by_the_bugs_it_catches(trial: Trial) -> Problem | None:
     """Judge a test. If a bug gets through, picture a move by the right `step` and by that one."""
+    if trial.got.result is False:  # a test that calls this one would not notice
+        return named(Problem(Message("test_must_assert")))
     problem, bug = by_what_it_catches(trial), trial.case
     if not problem or problem.kind != "bug_got_through":
         return problem
@@ -179,7 +181,7 @@ def by_the_bugs_it_catches(trial: Trial) -> Problem | None:
     right, broken = parse_board(bug.board), parse_board(bug.board)
     results = written(right_step(right, bug.direction)), written(bug.version(broken, bug.direction))
     problem = Problem(Message("bug_slipped_through"), right, broken, *results)
-    problem.kind, problem.captions = "bug_got_through", (_("Right"), _("With the bug"))
+    problem.kind, problem.captions = "bug_got_through", (_("With no bug"), _("With the bug"))
     return problem
 
 

@@ -19,10 +19,11 @@ from typing import Any
 
 from snake_lessons.engine.name_clashes import replacement_behind
 from snake_lessons.engine.source import names_set_by, signature_of, syntax_tree
-from snake_lessons.engine.values import is_a_function, noun_for, shown
+from snake_lessons.engine.values import is_a_function, noun_for, plain, shown, written
 from snake_lessons.locale import Message, kind_of
 
 LIKENESS = 0.8  # how alike, from 0 to 1, a name and a misspelling of it must be
+LONGEST_ASSERTED = 150  # characters of a value
 UNKNOWN = object()  # stands for the value of an expression that cannot safely be evaluated again
 _HARMLESS_CALLS = ("len", "range")
 _NOT_REPEATABLE = (ast.comprehension, ast.NamedExpr, ast.Lambda, ast.Await, ast.Yield)
@@ -95,10 +96,24 @@ def explanation(crash: Crash) -> Message | None:
         return None
     if isinstance(error, NameError) and not crash.is_in_a_callee:
         return _about_a_name(crash, getattr(node, "target", node))
+    if isinstance(error, TypeError) and str(error).startswith("write() argument must be str"):
+        return Message("writes_no_text")
+    if isinstance(error, AssertionError) and not crash.is_in_a_callee:
+        return _about_an_assert(crash)
     if isinstance(error, LookupError):
         return _about_an_item(crash)
     if isinstance(error, TypeError | AttributeError | ValueError):
         return _about_an_operand(crash) or _about_a_step(crash)
+    return None
+
+
+def _about_an_assert(crash: Crash) -> Message | None:
+    """Say what the left side was, in a line such as `assert result == 3`."""
+    line = next(each for each in [crash.node, *crash.around()] if isinstance(each, ast.stmt))
+    match line:
+        case ast.Assert(ast.Compare(left)) if (value := crash.value(left)) is not UNKNOWN:
+            found = written(plain(value), LONGEST_ASSERTED)
+            return Message("assert_found", code=ast.unparse(left), value=found)
     return None
 
 
@@ -146,6 +161,8 @@ def _about_a_name(crash: Crash, node: Any) -> Message | None:
     if isinstance(crash.error, UnboundLocalError):
         line = next(each for each in [crash.node, *crash.around()] if isinstance(each, ast.stmt))
         return None if isinstance(line, ast.For) else Message("no_first_value", name=name)
+    if (module := frame.f_globals.get("__name__", "__main__")) != "__main__":
+        return Message("not_in_this_module", name=name, module=module)
     is_after_slashes = isinstance(getattr(parent, "op", 0), ast.FloorDiv) and parent.right is node
     return Message("name_after_slashes" if is_after_slashes else "never_made", name=name)
 
@@ -299,6 +316,11 @@ def _about_a_call(crash: Crash, called: ast.expr, arguments: list[ast.expr]) -> 
         return None
     if function is not UNKNOWN and not callable(function):
         return crash.say(_why_it_was_called(crash, function, values), called)
+    if "unexpected keyword argument" in text and inspect.isfunction(function):
+        known = signature_of(function).parameters
+        for typed in (each.arg for each in crash.node.keywords if each.arg not in known):
+            if typed and (near := _nearest(typed, known)):
+                return Message("misspelt_option", function=name, name=typed, near=near)
     if "positional argument" in text or "exactly one argument" in text:
         return _about_a_count(crash, called, function)
     if name.endswith((".remove", ".index")) and "not in" in text and values[0] is not UNKNOWN:

@@ -6,6 +6,7 @@ A kind is the name of a sentence in english.toml. A sample is a snapshot of the 
 
 import ast
 import linecache
+import sys
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -52,9 +53,11 @@ class Line:
 
     @property
     def place(self) -> Message:
-        """Where it is, in words. Only a cell's lines have numbers that the student sees."""
-        if self.file:
+        """Where it is, in words. Saved code has no line numbers that the student sees."""
+        if self.file.startswith(f"{SAVED_CODE}/"):
             return Message("in_saved_code", function=self.function, file=self.file)
+        if self.file:
+            return Message("in_a_module", line=self.number, file=self.file)
         kind = "in_a_cell" if self.function == "<module>" else "in_a_function"
         return Message(kind, function=self.function, line=self.number)
 
@@ -83,6 +86,8 @@ def line_of(code: CodeType, number: int) -> Line:
     function = code.co_qualname.split(".<locals>")[0]
     path = Path(code.co_filename)
     file = f"{SAVED_CODE}/{path.name}" if path.parent.name == SAVED_CODE else ""
+    if getattr(sys.modules.get(path.stem), "__file__", "") == code.co_filename:  # not a cell
+        file = path.name
     return Line(function, number, linecache.getline(code.co_filename, number).strip(), file)
 
 
@@ -91,6 +96,7 @@ def students_places(error: BaseException) -> list[TracebackType]:
     places, place = [], error.__traceback__
     while place:
         if is_students(place.tb_frame.f_code):
+            linecache.checkcache(place.tb_frame.f_code.co_filename)  # a module may be reloaded
             places.append(place)
         place = place.tb_next
     return places

@@ -23,7 +23,7 @@ from snake_lessons.engine.pictures import Pictures
 from snake_lessons.engine.runner import problem_from
 from snake_lessons.engine.scripts import Script, by_each_line
 from snake_lessons.engine.values import File, same, written
-from snake_lessons.locale import Message, _
+from snake_lessons.locale import Message, _, kind_of
 
 LINES_SHOWN, WIDTH_SHOWN = 12, 120  # of two texts that differ
 LARGEST_FLOAT = 1e308  # a larger whole number cannot be turned into a float
@@ -96,13 +96,14 @@ def by_what_it_catches(trial: Trial) -> Problem | None:
     if fault and fault.kind != "assertion":
         return problem_from(fault)
     if not version.get("is_broken"):
-        fault = fault and replace(fault, advice="")  # the advice would say that it caught a bug
+        if fault and kind_of(fault.advice) != "assert_found":  # which says what the value was
+            fault = replace(fault, advice="")
         return named(Problem(Message("right_version_rejected"), fault=fault))
     if not (shows := version.get("shows")):
         return named(Problem(Message("bug_got_through")))
     message = Message("bug_got_through_in", call=shows["call"])
     problem = difference(trial, message, from_data(shows["right"]), from_data(shows["broken"]))
-    return replace(problem, kind="bug_got_through", captions=(_("Right"), _("With the bug")))
+    return replace(problem, kind="bug_got_through", captions=(_("With no bug"), _("With the bug")))
 
 
 def _wrong_file(trial: Trial) -> Problem | None:

@@ -66,8 +66,8 @@ def labels_of(verdict: Verdict) -> tuple[str, str]:
     captions = {in_english(panel.caption) for panel in verdict.panels}
     is_pictured = {"Expected", "Yours"} <= captions  # then the texts are the results
     what = "result" if is_pictured else _COMPARED.get(verdict.kind, "result")
-    if verdict.mistake == "bug_got_through":
-        return _("Right"), _("With the bug")
+    if verdict.mistake == "bug_got_through" or "With the bug" in captions:
+        return _("With no bug"), _("With the bug")
     return Message(f"expected_{what}"), Message(f"got_{what}")
 
 

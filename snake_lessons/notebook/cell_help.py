@@ -84,7 +84,8 @@ def _explain(
     from snake_lessons.notebook.answer_cell import lost_set_up
 
     fault = fault_from_error(error)
-    unknown = fault.name if fault.error == "NameError" else ""
+    is_in_a_module = kind_of(fault.advice) == "not_in_this_module"  # where no cell can help
+    unknown = fault.name if fault.error == "NameError" and not is_in_a_module else ""
     title, listing = Message("about_this_error"), ""
     if isinstance(error, SyntaxError) and (causes := causes_of(error, source)):
         text = "\n".join(causes)

@@ -265,8 +265,11 @@ class _Game:
         imports += [each for each in own_imports if each.names[0] in used]
         top = "\n".join(sorted({"import random", *(each.text for each in imports)}))
         definitions = "\n\n\n".join(each.text for each in statements if not each.is_import)
+        constants = _CONSTANTS
+        if "Block" not in used and not self.own_game:
+            constants = constants.removesuffix("\nBlock = dict")
         heading = f"# ---- {Message('the_rules')} ----"
-        return f"{top}\n\n{_CONSTANTS}\n\n\n{heading}\n\n\n{definitions}\n"
+        return f"{top}\n\n{constants}\n\n\n{heading}\n\n\n{definitions}\n"
 
     def ending(self, colours: Iterable[str]) -> str:
         """The rest of the file, with any stand-ins plugged in, and the table of colours."""
@@ -357,4 +360,4 @@ def export(
     with writing_to(packed):
         storage.write_whole(packed, zip_of((f"{own.name}/{n}", files[n]) for n in sorted(files)))
     how = Message("own_game_exported", zip=packed, name=own.name, files=", ".join(sorted(files)))
-    return [*lines, "", how, f"    {PYTHON} {own.name}.py"], packed
+    return [how, f"    {PYTHON} {own.name}.py", "", Message("usual_game_too"), *lines], packed

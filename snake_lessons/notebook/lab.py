@@ -136,6 +136,7 @@ def run_lab(
         refuse_busy_port(port)
     from jupyterlab.labapp import LabApp
 
+    os.chdir(folder := folder.absolute())  # which is where JupyterLab's terminals begin
     page, token = f"/lab/tree/{quote(notebook)}", secrets.token_hex(24)
     # Options outrank the user's own Jupyter settings, and in this process no one can list them.
     options = [

@@ -26,6 +26,7 @@ from snake_lessons.board import (
 from snake_lessons.engine.calls import Stopped, guarded
 from snake_lessons.engine.faults import Fault
 from snake_lessons.engine.pictures import MAX_SIDE, is_grid
+from snake_lessons.engine.source import signature_of
 from snake_lessons.engine.values import plain, written
 from snake_lessons.locale import Message
 from snake_lessons.snake.look import Theme, theme_from
@@ -95,7 +96,19 @@ def options_from(functions: dict[str, Any], delay: Any, colours: Any, keys: Any)
         is_one_sign = isinstance(key, str) and len(key) == 1 and "!" <= key <= "~"
         if not is_one_sign and key not in ARROW_KEYS:
             raise ValueError(Message("no_such_game_key", key=written(key)))
+    if "status" in functions:
+        _insist_on_parameters(functions["status"], "board", "score")
+    for function in keys.values():
+        _insist_on_parameters(function, "board")
     return Options(Rules(**functions, keys=dict(keys)), theme_from(colours), float(delay))
+
+
+def _insist_on_parameters(function: Any, *parameters: str) -> None:
+    try:
+        signature_of(function).bind(*parameters)
+    except TypeError:
+        name, listed = getattr(function, "__name__", "?"), ", ".join(parameters)
+        raise TypeError(Message("play_calls_it_with", name=name, parameters=listed)) from None
 
 
 def steering_key(direction: str, own_keys: Collection[str]) -> str:

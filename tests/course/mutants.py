@@ -80,7 +80,10 @@ def behaves_differently(exercise, mutant):
         )
     for case in (case for seed in range(19) for case in exercise.cases_for(seed)):
         outcome = guarded(partial(behaviour, mutant, case))
-        if outcome.fault or outcome.result != behaviour(exercise.model, case):
+        if case.may_stop:  # then all that counts is whether it stops
+            if bool(outcome.fault) != bool(guarded(partial(behaviour, exercise.model, case)).fault):
+                return True
+        elif outcome.fault or outcome.result != behaviour(exercise.model, case):
             return True
     return False
 

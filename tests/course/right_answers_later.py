@@ -179,7 +179,7 @@ RIGHT_LATER = {
         "def load_level(filename):\n    with open(filename) as file:\n        lines = [each.strip() for each in file.read().splitlines()]\n    board = []\n    for line in filter(None, lines):\n        if board and len(line) != len(board[-1]):\n            raise ValueError(line)\n        board.append(level_row(line))\n    if board == []:\n        raise ValueError()\n    return board",
     ],
     "test_moving": [
-        "def test_moving(step):\n    board = [[1, 1, 1, 1], [1, 0, 1000, 1], [1, 2, 3, 1], [1, 1, 1, 1]]\n    return step(board, 'up') == 'moved' and board[1:3] == [[1, 2, 1000, 1], [1, 3, 0, 1]]",
+        "def test_moving(step):\n    board = [[1, 1, 1, 1], [1, 0, 1000, 1], [1, 2, 3, 1], [1, 1, 1, 1]]\n    assert step(board, 'up') == 'moved' and board[1:3] == [[1, 2, 1000, 1], [1, 3, 0, 1]]",
         "def test_moving(function):\n    board = make_board(9, 5)\n    add_border(board)\n    place_snake(board, [(3, 2), (2, 2)])\n    board[1][7] = FOOD\n    for x in (4, 5):\n        assert function(board, 'right') == 'moved', 'the result'\n        assert find_cell(board, HEAD) == (x, 2)\n    assert snake_length(board) == 2 and board[1][7] == FOOD",
     ],
     "test_step": [

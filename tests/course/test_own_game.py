@@ -1,6 +1,8 @@
 """A student's own game: its cells, keys and status, its tryout, its export and its marking."""
 
+import importlib
 import re
+import sys
 import zipfile
 from itertools import pairwise
 
@@ -9,6 +11,7 @@ import pytest
 from snake_lessons import hint, reference, replay, show
 from snake_lessons.board import parse_board
 from snake_lessons.course import RUBRICS, SNAKE
+from snake_lessons.engine.calls import guarded
 from snake_lessons.notebook.project import film_of
 from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.supplies import companions
@@ -109,6 +112,8 @@ def told(outputs):
         ("def my_game():\n    play(colours={'poison': 'red'})", "no_such_part"),
         ("def my_game():\n    play(status=lambda board, score: 5)", "returned"),
         ("def my_game():\n    play(tick=lambda board, way: 1 / 0)", "game_stopped"),
+        ("def my_game():\n    play(status=lambda board: '')", "play_calls_it_with"),
+        ("def test_a():\n    n = 2\n    assert n == 3", "test_fails"),
         ("def test_a():\n    pass", "test_is_empty"),
         ("def test_a(step):\n    assert step", "test_has_parameters"),
         ("def test_a():\n    return 1 == 2", "test_returned_false"),
@@ -132,6 +137,18 @@ def test_a_tryout_leaves_the_students_files_alone(work, outputs, monkeypatch):
     )
     assert says(told(outputs), "tests_passed", passed=1, count=1)
     assert (work / "best.txt").read_text(encoding="utf-8") == "5"
+
+
+def test_an_error_in_a_module_names_its_file_and_its_line_as_it_is_now(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+    for number, above in enumerate(["", "import os\n"], 2):
+        write(tmp_path, {"portals.py": f"{above}def land():\n    return next_position()"})
+        fault = guarded(importlib.reload(importlib.import_module("portals")).land).fault
+        assert fault.lines[-1].text == "return next_position()"
+        assert says(fault.lines[-1].place, "in_a_module", line=number, file="portals.py")
+        assert fault.advice.kind == "not_in_this_module"
+    del sys.modules["portals"]
 
 
 def test_a_project_has_no_hints():
@@ -197,21 +214,12 @@ def test_poison_is_exported_with_its_look_key_and_status(work, open_terminal):  
 def test_levels_are_exported_with_their_module_and_files(work, open_terminal):  # noqa: F811
     program, said = exported(work, LEVELS, LEVEL_FILES | {"diary.txt": "private"})
     assert "levels/level2.txt, mazes.py" in said and "diary" not in said
-    started_elsewhere = write(
-        work.parent / "elsewhere",
-        {
-            "run.py": f"import runpy, sys\nsys.path.insert(0, {str(program.parent)!r})\nrunpy.run_path({str(program)!r}, run_name='__main__')"
-        },
-    )
-    game = open_terminal(started_elsewhere / "run.py")
+    game = open_terminal(program, folder=work.parent)
     game.sees("Level 1, best 0")
     game.type("x")
     game.sees("Game over")
-    assert (
-        game.screen.buffer[4][18 * 2].bg
-        == game.screen.buffer[4][18 * 2 + 1].bg
-        != game.screen.buffer[6][2].bg
-    )
+    row = game.screen.buffer[4]
+    assert row[18 * 2].bg == "ffff87"  # the head: it went the way that it faced
 
 
 def test_a_second_player_is_exported_with_the_arrows(work, open_terminal):  # noqa: F811

@@ -40,7 +40,7 @@ def exported(work, *cells):
 
 
 class Terminal:
-    def __init__(self, program, columns=80, rows=24, **environment):
+    def __init__(self, program, columns=80, rows=24, folder=None, **environment):
         self.ours, self.theirs = os.openpty()
         self.screen = pyte.Screen(columns, rows)
         self.stream, self.received = pyte.ByteStream(self.screen), b""
@@ -49,7 +49,7 @@ class Terminal:
         # -S hides every installed package, the kit among them.
         self.process = subprocess.Popen(
             [sys.executable, "-S", program],
-            cwd=program.parent,
+            cwd=folder or program.parent,
             env={"PYTHONIOENCODING": "utf-8", **environment},
             **dict.fromkeys(["stdin", "stdout", "stderr"], self.theirs),
         )

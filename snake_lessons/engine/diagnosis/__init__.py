@@ -20,7 +20,7 @@ from snake_lessons.engine.diagnosis import crashes, facts, flow, patterns, repai
 from snake_lessons.engine.diagnosis.evidence import Evidence, Mistake, empty_arguments
 from snake_lessons.engine.exercise import Exercise
 from snake_lessons.engine.limits import no_collection
-from snake_lessons.engine.own_cases import in_a_fresh_folder
+from snake_lessons.engine.own_cases import Version, in_a_fresh_folder
 from snake_lessons.engine.runner import Failure, try_cases
 from snake_lessons.engine.scripts import Script
 from snake_lessons.locale import Message
@@ -40,12 +40,14 @@ def _causes(evidence: Evidence) -> list[Mistake]:
     """The first diagnoses to ask: obvious causes, then the course's, then a repair by one edit."""
     added = evidence.additions
     return [
+        slips.parameters_swapped,
         crashes.name_reused,
         facts.hides_a_method,
         facts.shared_by_all_objects,
         facts.made_only_once,
         facts.shared_rows,
         slips.slip,
+        slips.uncaught_error,
         facts.not_in_place,
         crashes.missing_name,
         repairs.suspect_line,
@@ -65,6 +67,7 @@ def _causes(evidence: Evidence) -> list[Mistake]:
 def _deeper_causes(evidence: Evidence) -> list[Mistake]:
     """The diagnoses to ask if no single edit repairs the answer. The slowest comes last."""
     return [
+        slips.hidden_error,
         crashes.object_lacks,
         facts.idle_change,
         crashes.bad_index,
@@ -95,11 +98,15 @@ WITHOUT_A_RESULT: list[Mistake] = [
     crashes.name_reused,
     crashes.missing_name,
     slips.slip,
+    slips.catches_its_own_error,
     repairs.suspect_line,
     repairs.likely_repair,
     crashes.telling_error,
     facts.plain_fact,
 ]
+# A test makes up its own values, and may catch what it likes.
+_NOT_FOR_A_TEST = (repairs.suspect_line, slips.catches_its_own_error)
+OF_A_TEST = [each for each in WITHOUT_A_RESULT if each not in _NOT_FOR_A_TEST]
 
 
 class Diagnosis(NamedTuple):
@@ -162,7 +169,8 @@ def _explanations(evidence: Evidence) -> Iterator[tuple[Mistake, Any]]:
             ([facts.idle_change, facts.unused_value], OBSERVING_BUDGET),
         ]
     if evidence.whole_case.may_stop:
-        stages = [(WITHOUT_A_RESULT, SEARCH_BUDGET)]
+        is_a_test = isinstance(evidence.whole_case, Version)
+        stages = [(OF_A_TEST if is_a_test else WITHOUT_A_RESULT, SEARCH_BUDGET)]
     for mistakes, budget in stages:
         evidence.evaluator.budget = budget
         for mistake in mistakes:

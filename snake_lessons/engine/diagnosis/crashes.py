@@ -21,6 +21,7 @@ MOST_ORIGINS = 4  # values that are listed under an error
 LONGEST_UNSUMMARISED = len("`[[0, 0], [0, 0]]`")  # a longer value is described, where possible
 # These sentences tell an effect, whose cause may be on another line.
 _EFFECTS = (
+    "assert_found",
     *("none_here", "index_too_far", "nothing_in_it", "missing_key", "not_in_the_list"),
     *("wrong_arguments", "raised_on_purpose"),
 )

@@ -5,12 +5,15 @@ the failing case. `say(node, kind)` makes the sentence of that name in english.t
 """
 
 import ast
+import builtins
 from collections import deque
 from typing import Any
 
 from snake_lessons.engine.diagnosis.evidence import Evidence
+from snake_lessons.engine.own_cases import Version
 from snake_lessons.engine.repair.draft import Draft
-from snake_lessons.engine.repair.program import LOOPS, contains, is_same, quoted
+from snake_lessons.engine.repair.program import LOOPS, contains, is_same, names_in, quoted
+from snake_lessons.engine.values import File
 from snake_lessons.locale import Message
 
 _WIDE_OPENING = "\N{FULLWIDTH LEFT CURLY BRACKET}"
@@ -22,7 +25,13 @@ def slip(evidence: Evidence) -> Message | None:
     """Explain the first slip among the lines that ran in the failing case."""
     draft = evidence.draft
     for node in filter(draft.has_run, draft.students_nodes):
-        for look_for_a_slip in (_in_a_statement, _in_a_condition, _in_a_text):
+        for look_for_a_slip in (
+            _in_a_test,
+            _with_a_file,
+            _in_a_statement,
+            _in_a_condition,
+            _in_a_text,
+        ):
             if message := look_for_a_slip(node, draft):
                 return message
     return None
@@ -50,6 +59,8 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
             return say(node, "sign_of_c", typed="!", meant="not")
         case ast.Expr(ast.Name() | ast.Attribute() as name):  # `items.sort` as a whole line
             return say(name, "never_called") if any(map(callable, watch.values(name))) else None
+        case ast.Expr(ast.Call(ast.Name(error))) if _is_an_error(error):
+            return say(node, "error_not_raised", error=error)
         case ast.Expr(ast.BinOp() as sum_) if not contains(sum_, ast.Call):  # `total + 1` alone
             return say(sum_, "result_unused")
         case ast.Expr(ast.Call(name, [_, *_] as arguments) as call) if draft.is_an_exercise(name):
@@ -58,6 +69,109 @@ def _in_a_statement(node: Any, draft: Draft) -> Message | None:
             return say(call, "result_unused") if is_wasted else None
         case ast.Assign(value=ast.Call() as call) | ast.Return(ast.Call() as call):
             return say(call, "keeps_none") if _keeps_none(node, call, draft) else None
+    return None
+
+
+def _is_an_error(name: str) -> bool:
+    value = getattr(builtins, name, None)
+    return isinstance(value, type) and issubclass(value, Exception)
+
+
+def _in_a_test(node: Any, draft: Draft) -> Message | None:
+    say, watch = draft.program.point_at, draft.watch
+    match node:
+        case ast.Expr(ast.Compare()) if isinstance(draft.case, Version):
+            return say(node, "never_asserted")
+        case ast.Assert(ast.Tuple([_, *_])):
+            return say(node, "assert_with_brackets")
+        case ast.Assert(ast.Compare(left, [ast.Eq()], [ast.Constant(str())])):
+            return say(node, "list_against_a_text") if watch.holds(left, list) else None
+    return None
+
+
+def _with_a_file(node: Any, draft: Draft) -> Message | None:
+    """A file is opened under the wrong name, or for the wrong purpose."""
+    given = [each.name for each in draft.case.arguments.values() if isinstance(each, File)]
+    if not given or not isinstance(node, ast.Call) or ast.unparse(node.func) != "open":
+        return None
+    say, program = draft.program.point_at, draft.program
+    fixed = [each.value for each in node.args[:1] if isinstance(each, ast.Constant)]
+    if fixed and fixed[0] not in [
+        *given,
+        *draft.exercise.catalogue.files,
+        *program.variables(node),
+    ]:
+        return say(node, "fixed_file_name", name=fixed[0])
+    modes = [*node.args[1:2], *(each.value for each in node.keywords if each.arg == "mode")]
+    mode = getattr(modes[0], "value", None) if modes else "r"
+    # Which `open` a `read` or a `write` belongs to is plain only inside a `with`.
+    block = program.nearest(node, ast.With) or node
+    methods = {each.attr for each in ast.walk(block) if isinstance(each, ast.Attribute)}
+    if mode == "r" and "write" in methods and len(getattr(block, "items", [])) == 1:
+        is_alone = sum(isinstance(each, ast.With) for each in ast.walk(block)) == 1
+        return say(node, "opened_for_reading") if is_alone else None
+    if mode == "w" and "read" in methods and "write" not in methods:
+        return say(node, "opened_for_writing")
+    return None
+
+
+def uncaught_error(evidence: Evidence) -> Message | None:
+    """The answer has a `try`, but the error that stopped it got past. Say how."""
+    fault, program = evidence.failure.fault, evidence.program
+    tries = program.all_of(ast.Try)
+    if not fault or not fault.lines or len(tries) != 1:
+        return None
+    [attempt], line, classes = tries, fault.lines[-1], set(fault.classes.split())
+    if line.function != program.function_of(attempt).name:
+        return None
+    caught = [each.type for each in attempt.handlers if each.type]
+    for kinds in caught:
+        if isinstance(kinds, ast.BoolOp) and classes & {*names_in(kinds)}:
+            return program.point_at(kinds, "except_with_or")
+    is_named = any(classes & {*names_in(kinds)} for kinds in caught)
+    is_inside = attempt.lineno < line.number <= attempt.body[-1].end_lineno
+    if is_named and not is_inside and line.number < attempt.lineno:
+        return Message(
+            "outside_the_try", error=fault.error, function=line.function, line=line.number
+        )
+    # Only these come from what a file holds. Any other error is a bug, and should not be caught.
+    is_expected = fault.error in ("FileNotFoundError", "ValueError")
+    if is_inside and is_expected and not is_named and not evidence.whole_case.may_stop:
+        return Message(
+            "no_except_for_it", error=fault.error, function=line.function, line=line.number
+        )
+    return None
+
+
+def catches_its_own_error(evidence: Evidence) -> Message | None:
+    """The case wants an error, and the answer raises it, but then catches it."""
+    for line in evidence.program.all_of(ast.Raise):
+        attempt = evidence.program.nearest(line, ast.Try)
+        if attempt and not evidence.failure.fault and evidence.has_run(line):
+            return evidence.program.point_at(line, "catches_its_own_error")
+    return None
+
+
+def parameters_swapped(evidence: Evidence) -> Message | None:
+    """The answer has the task's own parameters, in another order."""
+    wanted, program = list(evidence.whole_case.arguments), evidence.program
+    written = program.parameters(program.answer)
+    if written != wanted and sorted(written) == sorted(wanted):
+        name = evidence.exercise.name
+        return Message("parameters_swapped", name=name, parameters=", ".join(wanted))
+    return None
+
+
+def hidden_error(evidence: Evidence) -> Message | None:
+    """A bare `except:` has run in the first case of all, and so may be hiding a slip."""
+    for handler in evidence.program.all_of(ast.ExceptHandler):
+        is_bare = not handler.type or ast.unparse(handler.type) == "Exception"
+        if (
+            is_bare
+            and evidence.whole_case is evidence.cases[0]
+            and evidence.has_run(handler.body[0])
+        ):
+            return Message("error_is_hidden", line=handler.lineno, function=evidence.exercise.name)
     return None
 
 

@@ -30,6 +30,7 @@ LIKELY: list[Edit] = [
     uses.forgot_self,
     uses.called_twice,
     uses.result_unused,
+    uses.not_stripped,
     statements.return_inside_loop,
 ]
 MISPLACED: list[Edit] = [

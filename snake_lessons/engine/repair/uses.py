@@ -18,6 +18,7 @@ from snake_lessons.engine.repair.program import (
     names_in,
     statement,
 )
+from snake_lessons.engine.values import File
 
 SHRINKING, GROWING = ("remove", "pop"), ("insert", "append", "extend")
 
@@ -30,6 +31,16 @@ def arguments_for(function: Any, variables: list[str]) -> str:
         return ""
     needed = [each.name for each in parameters if each.default is each.empty]
     return ", ".join(needed if {*needed} <= {*variables} else variables[: len(needed)])
+
+
+def not_stripped(node: Any, draft: Draft) -> Guesses:
+    """A line of a file is used with its line break still on it."""
+    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+        lines = [each for each in draft.watch.values(node) if type(each) is str]
+        is_bare = not isinstance(draft.program.parents[node], ast.Attribute)
+        has_a_file = any(isinstance(each, File) for each in draft.case.arguments.values())
+        if has_a_file and is_bare and any(each.endswith("\n") for each in lines):
+            yield expression("_0.strip()", node)
 
 
 def never_called(node: Any, draft: Draft) -> Guesses:

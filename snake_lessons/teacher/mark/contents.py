@@ -81,7 +81,7 @@ def _briefs(
         if not cell.is_code:
             before, _, rest = cell.cell.source.partition(BEGIN)
             model, _, after = rest.partition(END)
-            text = "\n\n".join([text, before, after])
+            text = "\n\n".join(["" if _HEADING.match(before) else text, before, after])
         # Of the pictures attached to these cells, take only those that the text still shows.
         shown = (each.cell._replace(source=text) for each in [*above, cell] if not each.is_code)
         pictures = dict.fromkeys(picture for each in shown for picture in pictures_in(each))

@@ -975,4 +975,102 @@ EXAMPLES = {
             else:
                 ...  # <
     """,
+    "fixed_file_name": r"""
+        def write_score(filename, score):
+            with open("best.txt", "w") as file:  # <
+                file.write(str(score))
+    """,
+    "opened_for_reading": r"""
+        def write_score(filename, score):
+            with open(filename) as file:  # <
+                file.write(str(score))
+    """,
+    "opened_for_writing": r"""
+        def read_score(filename):
+            with open(filename, "w") as file:  # <
+                return int(file.read())
+    """,
+    "writes_no_text": r"""
+        def write_score(filename, score):
+            with open(filename, "w") as file:
+                file.write(score)  # <
+    """,
+    "not_stripped": r"""
+        def load_level(filename):
+            board = []
+            for line in open(filename):
+                if line.strip():
+                    board.append(level_row(line))  # <
+            if len(set(map(len, board))) != 1:
+                raise ValueError
+            return board
+    """,
+    "except_with_or": r"""
+        def read_score(filename):
+            try:
+                return int(open(filename).read())
+            except FileNotFoundError or ValueError:  # <
+                return 0
+    """,
+    "outside_the_try": r"""
+        def read_score(filename):
+            text = open(filename).read()  # <
+            try:
+                return int(text)
+            except (ValueError, OSError):
+                return 0
+    """,
+    "no_except_for_it": r"""
+        def read_score(filename):
+            try:
+                return int(open(filename).read())  # <
+            except FileNotFoundError:
+                return 0
+    """,
+    "error_is_hidden": r"""
+        def read_score(filename):
+            try:
+                return int(open(filename).read_all())
+            except:  # <
+                return 0
+    """,
+    "error_not_raised": r"""
+        def level_row(line):
+            if line.strip("#.") != "":
+                ValueError(line)  # <
+            return [int(letter == "#") for letter in line]
+    """,
+    "never_asserted": r"""
+        def test_moving(step):
+            board = parse_board("# 3 2 . * #")
+            step(board, "right") == "moved"  # <
+    """,
+    "assert_with_brackets": r"""
+        def test_moving(step):
+            board = parse_board("# 3 2 . * #")
+            assert (step(board, "right") == "moved", "no move")  # <
+    """,
+    "list_against_a_text": r"""
+        def test_moving(step):
+            board = parse_board("# 3 2 . * #")
+            step(board, "right")
+            assert board == "# . 3 2 * #"  # <
+    """,
+    "catches_its_own_error": r"""
+        def level_row(line):
+            try:
+                if line.strip("#.") != "":
+                    raise ValueError(line)  # <
+            except ValueError:
+                print("bad")
+            return [int(letter == "#") for letter in line]
+    """,
+    "parameters_swapped": r"""
+        def wrapping_step(direction, board):
+            return step(board, direction)
+    """,
+    "misspelt_option": r"""
+        def keep_best(filename, score):
+            write_score(filename, scor=score)  # <
+    """,
 }

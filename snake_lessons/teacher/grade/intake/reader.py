@@ -179,7 +179,7 @@ class Lessons:
         untouched = lessons_gists | set(map(gist, as_given))
         if project := self._catalogue.projects.get(lesson):
             changed = [cell.source for cell in code.values() if gist(cell) not in untouched]
-            answers[project] = _project_in(changed, self._catalogue.lessons[lesson])
+            answers[project] = _project_in(changed, project, self._catalogue.lessons[lesson])
         written = {name: each.text for name, each in answers.items()}
         typed = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
         defined = set(names_defined(typed)).intersection(self._catalogue.lessons[lesson])
@@ -203,11 +203,14 @@ class Lessons:
         )
 
 
-def _project_in(changed: list[str], exercises: Sequence[str]) -> Written:
+def _project_in(changed: list[str], project: str, exercises: Sequence[str]) -> Written:
     """A project may use any cell that the student has changed. Exercises alone are no project."""
-    for source in changed:
+
+    def is_an_exercise(source: str) -> bool:
         names = set(names_defined(source, variables=False))
-        if not names or not names <= set(exercises):
-            cells = (each.replace("\f", "").strip("\n") for each in changed)
-            return Written("\f".join(cells), [], is_code=True)
-    return Written("", [], is_code=True)
+        return not names.isdisjoint(exercises) and project not in names
+
+    if all(map(is_an_exercise, changed)):
+        return Written("", [], is_code=True)
+    cells = (each.replace("\f", "").strip("\n") for each in sorted(changed, key=is_an_exercise))
+    return Written("\f".join(cells), [], is_code=True)

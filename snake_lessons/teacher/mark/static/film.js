@@ -70,7 +70,7 @@ function filmOf(id, data) {
       h(
         "p.row",
         {},
-        button(film.timer ? _("Pause") : _("Play"), "P", () => playFilm(last)),
+        button(film.timer ? _("Pause") : _("Play"), "R", () => playFilm(last)),
         button(_("Back"), ",", go(-1)),
         button(_("Next"), ".", go(1)),
       ),
