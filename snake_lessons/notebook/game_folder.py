@@ -8,7 +8,10 @@ lines that reach for the kit change, to import from two files that go with them:
 """
 
 import ast
+import importlib.util
 import inspect
+import io
+import tokenize
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
@@ -17,7 +20,7 @@ from snake_lessons.engine.source import SAVED_CODE, first_line
 from snake_lessons.locale import Message
 from snake_lessons.notebook.excerpts import draft_of, is_an_import
 from snake_lessons.notebook.notebooks import Notebook
-from snake_lessons.notebook.storage import UserError, decoded
+from snake_lessons.notebook.storage import UserError
 from snake_lessons.notebook.supplies import companions, files_beside
 
 PARTS = "snake_parts"  # a copy of my_snake.py: the earlier lessons' functions, and `play`
@@ -42,8 +45,18 @@ class GameFolder:
             if not path.endswith(".py"):
                 self.files[path] = content
             elif not path.startswith(f"{SAVED_CODE}/"):
-                self.files[path] = self._without_the_kit(decoded(content), path).encode()
+                self.files[path] = self._module(content, path)
         self.files[f"{name}.py"] = self._main_file(program).encode(errors="replace")
+
+    def _module(self, content: bytes, file: str) -> bytes:
+        """One of the student's modules, in the encoding that Python finds it to have."""
+        try:
+            encoding, _ = tokenize.detect_encoding(io.BytesIO(content).readline)
+            return self._without_the_kit(importlib.util.decode_source(content), file).encode(
+                encoding
+            )
+        except (SyntaxError, ValueError) as error:
+            raise UserError("export_cannot_read", file=file, error=error) from error
 
     def _main_file(self, program: str) -> str:
         """The notebook's code with its imports gathered at the top, and a main guard."""
@@ -60,11 +73,7 @@ class GameFolder:
         return "\n\n\n".join(["\n\n".join(parts), *rest, guard])
 
     def _without_the_kit(self, source: str, file: str) -> str:
-        try:
-            tree = ast.parse(source)
-        except (SyntaxError, ValueError) as error:
-            raise UserError("export_cannot_read", file=file, error=error) from error
-        nodes = list(ast.walk(tree))
+        nodes = list(ast.walk(ast.parse(source)))
         self.texts |= {str(each.value) for each in nodes if isinstance(each, ast.Constant)}
         imports = {each: self._imports_for(each) for each in nodes if isinstance(each, ast.stmt)}
         replaced = {each: lines for each, lines in imports.items() if lines is not None}

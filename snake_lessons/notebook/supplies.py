@@ -146,20 +146,22 @@ def files_beside(folder: Path) -> dict[str, bytes]:
 def companions(code: Iterable[str], available: Mapping[str, bytes]) -> dict[str, bytes]:
     """Pick the saved functions, and each file that the code imports or names, and so on in turn."""
     found: dict[str, bytes] = {}
-    paths = [PurePosixPath(name) for name in sorted(available)]
+    paths = {name: PurePosixPath(name.casefold()) for name in sorted(available)}
     waiting = [*code, f"import {SAVED_CODE}"] if paths else []
     while waiting:
         source = waiting.pop()
-        named, patterns = _named_in(source), _patterns_in(source)
-        for path in paths:
+        # Windows and macOS open a file however its name is capitalised.
+        named = set(map(str.casefold, _named_in(source)))
+        patterns = set(map(str.casefold, _patterns_in(source)))
+        for name, path in paths.items():
             is_python = path.suffix == ".py"
             names = {*path.with_suffix("").parts, path.name} if is_python else {path.name}
             is_needed = names & named or path.parent.name in named - {""}
             is_needed = is_needed or any(fnmatchcase(path.name, each) for each in patterns)
-            if is_needed and str(path) not in found and len(found) < MOST_COMPANIONS:
-                found[str(path)] = available[str(path)]
+            if is_needed and name not in found and len(found) < MOST_COMPANIONS:
+                found[name] = available[name]
                 if is_python:
-                    waiting.append(decoded(found[str(path)]))
+                    waiting.append(decoded(found[name]))
     return found
 
 

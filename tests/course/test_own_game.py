@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import subprocess
 import sys
 import zipfile
 from itertools import pairwise
@@ -17,11 +18,14 @@ from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.supplies import companions
 from snake_lessons.snake.game import Game, options_from
 from snake_lessons.snake.look import theme_from
+from snake_lessons.teacher.grade.intake.reader import Lessons
 from tests.cells import run_cell
 from tests.course.own_games import LESSON, LEVEL_FILES, LEVELS, POISON, SECOND_PLAYER, with_a_game
 from tests.notebook.test_export import open_terminal  # noqa: F401
-from tests.teacher.grade.handins import grade, run, solved, write
+from tests.teacher.grade.handins import grade, markdown, run, solved, write
 from tests.teacher.grade.tabs import Tab
+from tests.teacher.grade.test_intake import cells_of
+from tests.teacher.release.test_adapting import adapted
 from tests.wording import says
 
 USUAL = {"new_game": reference.new_game, "steer": reference.steer, "tick": reference.tick}
@@ -87,17 +91,17 @@ def test_an_own_key_acts_before_the_move_and_does_not_steer():
     assert (game.now.result, game.now.direction, game.now.status) == ("crashed", "right", "3 walls")
 
 
-def cells_of(game):
+def names_of(game):
     return run_cell(WRAPPING + "\n".join(game.values()))
 
 
 def test_the_automatic_player_meets_the_new_cells_and_tries_the_keys(outputs):
-    film = film_of(Session.current, cells_of(POISON), "my_game")
+    film = film_of(Session.current, names_of(POISON), "my_game")
     assert film.fault is None
     lengths = [(reference.snake_length(each.board), each.moves) for each in film.frames]
     assert {b - a for (a, _), (b, moves) in pairwise(lengths) if moves} == {-1, 0, 1}
     assert {each.status[-1] for each in film.frames} == {"0", "1", "2"}
-    assert film.frames == film_of(Session.current, cells_of(POISON), "my_game").frames
+    assert film.frames == film_of(Session.current, names_of(POISON), "my_game").frames
 
 
 def told(outputs):
@@ -171,11 +175,59 @@ def test_the_lesson_shows_the_rubric_that_the_desk_uses():
         'glob.glob("level*.txt")',
         'open(os.path.join("levels", name))',
         'os.listdir("levels/")',
+        'open("Level1.TXT"), open("LEVEL2.txt")',
     ],
 )
 def test_a_level_whose_name_is_made_up_is_handed_in(line):
     available = dict.fromkeys(["levels/level1.txt", "levels/level2.txt", "diary.txt"], b"")
     assert [*companions([line], available)] == ["levels/level1.txt", "levels/level2.txt"]
+
+
+def written_in(notebook):
+    return Lessons(SNAKE).work_in(cells_of(notebook), LESSON).written
+
+
+def test_a_project_and_its_words_reach_the_marker_from_any_cell():
+    assert written_in(with_a_game({}, words="")) == {"my_choice": "", "my_game": ""}
+    assert written_in(with_a_game({}, words="One.\n\nTwo."))["my_choice"] == "One.\n\nTwo."
+    notebook = with_a_game({}, words="")
+    [prompt] = [each for each in notebook["cells"] if "### Explain it" in "".join(each["source"])]
+    prompt["source"] += ["\n\nUnder the prompt."]
+    notebook["cells"] += [markdown("At the end."), markdown(POISON["own-game"])]
+    written = written_in(notebook)
+    assert written["my_choice"] == "Under the prompt.\n\nAt the end."
+    assert written["my_game"].startswith("def my_game")
+
+
+def test_a_windows_path_works_for_the_marker_and_the_rubric_follows_the_points(tmp_path):
+    rule = r"""
+def test_it_opens():
+    assert open("Levels\\One.txt").read() == "#"
+"""
+    files = {"ann/a.ipynb": with_a_game({"own-tests": rule}), "ann/levels/one.txt": "#"}
+    write(tmp_path, {"course.toml": "[points]\nmy_game = 20"})
+    rows = grade(tmp_path, files, "--course", tmp_path / "course.toml")
+    assert says(rows[2]["message"], "tests_passed", passed=1, count=1)
+    items = Tab(tmp_path / "out").question("my_game")["items"]
+    assert [item["points"] for item in items] == [7.5, 2.5, 5, 2.5, 2.5]
+
+
+@pytest.mark.slow
+def test_an_adapted_lesson_is_marked_by_the_rubric_that_its_students_saw(tmp_path):
+    def change(cells):
+        old, new = "| A player can see what is going on | 1 |", "| It has a title screen | 5 |"
+        return [cell | {"source": cell["source"].replace(old, new)} for cell in cells]
+
+    course = adapted(tmp_path, 12, change)
+    assert says(course.release(), "question_found", name="  my_game", points="12")
+    work = course.answered(LESSON, my_game="def my_game():\n    play()")
+    rows = grade(tmp_path, {"ann.ipynb": work}, "--course", course.settings)
+    assert [row["max_points"] for row in rows] == ["1", "1", "12", "2"]
+    assert says(rows[2]["message"], "game_was_played")
+    tab = Tab(tmp_path / "out")
+    question = tab.question("my_game")
+    assert question["items"][-1]["text"] == "It has a title screen"
+    assert "title screen" in tab.desk.contents([question["id"]])[question["id"]]["question"]
 
 
 def exported(work, game, files=()):
@@ -220,6 +272,15 @@ def test_levels_are_exported_with_their_module_and_files(work, open_terminal):  
     game.sees("Game over")
     row = game.screen.buffer[4]
     assert row[18 * 2].bg == "ffff87"  # the head: it went the way that it faced
+
+
+@pytest.mark.parametrize(("first_line", "encoding"), [("", "utf-8-sig"), ("# coding: gbk", "gbk")])
+def test_a_module_from_windows_keeps_its_words(work, first_line, encoding):
+    module = f"{first_line}\r\nfrom snake_lessons import WALL\r\nWORDS = '毒药' * WALL\r\n"
+    rule = "import words\ndef my_game():\n    play(status=lambda board, score: words.WORDS)"
+    program, _ = exported(work, {"own-game": rule}, {"words.py": module.encode(encoding)})
+    asked = [sys.executable, "-S", "-c", "import words; print(ascii(words.WORDS))"]
+    assert subprocess.check_output(asked, cwd=program.parent).decode().strip() == ascii("毒药")
 
 
 def test_a_second_player_is_exported_with_the_arrows(work, open_terminal):  # noqa: F811
@@ -270,7 +331,8 @@ def test_projects_are_handed_in_and_shown_to_the_marker(work, tmp_path):
     card, question = tab.card("ann", "my_game"), tab.question("my_game")
     shown = tab.desk.contents([card["id"]])[card["id"]]
     first_lines = [lines[0][0] for lines in shown["code"]]
-    assert first_lines[-3:] == ["# mazes.py", "# levels/level1.txt", "# levels/level2.txt"]
+    assert first_lines[-6::2] == ["# mazes.py", "# levels/level1.txt", "# levels/level2.txt"]
+    assert "def level(" in next(tmp_path.glob("out/code/ann*/*modules.py")).read_text("utf-8")
     assert "mazes.test_a_level_has_a_wall" in shown["project"] and "fairer" in shown["project"]
     assert {frame["height"] for frame in shown["film"]["frames"]} == {9, 7}
     tab.tick("ann", "my_game", *(item["id"] for item in question["items"][:3]))

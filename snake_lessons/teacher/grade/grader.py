@@ -193,6 +193,11 @@ def _with_the_course(assignment: Assignment, setup: Setup, out: Path) -> Assignm
         questions.update({name: words_as_data(title) for name, title in titles.items()})
     for lesson in course.private.values():
         rubrics.update(lesson.declaration["rubrics"])
+    # Where course.toml weighs a built-in question anew, its whole rubric must still earn it all.
+    for name in course.catalogue.rubrics.keys() & course.points.keys():
+        if earned := sum(points for points in rubrics[name].values() if points > 0):
+            scale = course.points[name] / earned
+            rubrics[name] = {text: points * scale for text, points in rubrics[name].items()}
     return assignment._replace(
         points=points_of(course),
         questions=questions,

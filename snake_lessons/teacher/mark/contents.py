@@ -53,7 +53,9 @@ def briefs_of(own: OwnCourse, lesson: str) -> dict[str, Brief]:
     """Return a Brief for each of a lesson's exercises and questions, by name."""
     base = own.course.catalogue.base
     if written := own.lessons.get(lesson):
-        return dict(_briefs(written.cells, written.solution_cells | written.question_cells))
+        project = {base.projects[lesson]: written.project_cell} if written.project_cell else {}
+        numbers = written.solution_cells | written.question_cells | project
+        return dict(_briefs(written.cells, numbers))
     if lesson not in base.lessons:
         return {}
     stored = solution_of(base, lesson)["cells"]

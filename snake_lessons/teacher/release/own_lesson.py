@@ -6,6 +6,7 @@ only their example cases, from which a student's `check` works. Cells are number
 
 import ast
 import pprint
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from snake_lessons.engine.declared import FORMAT
 from snake_lessons.engine.own_cases import Data
 from snake_lessons.engine.source import Definition, definitions_in, first_line, has_no_code
 from snake_lessons.locale import ENGLISH, Message, language, retold
-from snake_lessons.notebook.handouts import DECLARING_IMPORT, given_cells
+from snake_lessons.notebook.handouts import DECLARING_IMPORT, QUESTION_ID, given_cells
 from snake_lessons.notebook.notebooks import Cell, fingerprint, has_title, lesson_bytes
 from snake_lessons.notebook.settings import Private
 from snake_lessons.notebook.storage import UserError
@@ -35,6 +36,9 @@ from snake_lessons.teacher.release.tasks import Task
 
 _PRIVATE_KEYS = ("uses", "prints_in_vain")  # of an exercise's data: they describe the solution
 SUFFIX_LENGTH = 4  # characters of the checksum that makes a question's name unique
+
+# A row of a table in Markdown, such as "| It has a wall | 2 |".
+_RUBRIC_ROW = re.compile(r"\s*\|\s*(?P<text>.+?)\s*\|\s*(?P<points>[+-]?\d+(\.\d+)?)\s*\|\s*")
 
 
 class OwnExercise(NamedTuple):
@@ -81,7 +85,9 @@ class OwnLesson:
         titles = {key: prompts[number].title for key, number in self.question_cells.items()}
         rubrics = {key: dict(self.questions[n].rubric) for key, n in self.question_cells.items()}
         rubrics = {key: rubric for key, rubric in rubrics.items() if rubric}  # or a built-in one's
-        self.declaration = self._declaration(in_full)
+        self.project_cell = self._cell_of_the_project()
+        rubrics = self._rubrics_in_the_text() | rubrics
+        self.declaration = self._declaration(in_full, rubrics)
         self.declaration |= {"questions": titles, "solutions": shows_solutions}
         for_the_grader = self.declaration | {"exercises": in_full, "rubrics": rubrics}
         self.private = Private(for_the_grader, list(self._solved_code()))
@@ -89,8 +95,8 @@ class OwnLesson:
 
     @property
     def sets_work(self) -> bool:
-        has_a_project = "project" in self.declaration
-        return bool(self.solution_cells or self.questions or has_a_project or self.mistakes.by_cell)
+        work = self.solution_cells or self.questions or self.project_cell
+        return bool(work or self.mistakes.by_cell)
 
     def _own_exercises(self) -> Iterator[tuple[str, OwnExercise]]:
         for step in self._run.steps:
@@ -217,7 +223,7 @@ class OwnLesson:
             "is_broken": not has_no_code(node) or is_an_own_class,
         }
 
-    def _declaration(self, exercises: list[Data]) -> Data:
+    def _declaration(self, exercises: list[Data], rubrics: Data) -> Data:
         """Declare the lesson for students, with no hidden case. engine/declared.py reads this."""
         public = [
             {key: value for key, value in data.items() if key not in _PRIVATE_KEYS}
@@ -227,7 +233,8 @@ class OwnLesson:
         catalogue, earlier = self.surroundings.catalogue, self.surroundings.solutions
         brought = [name for name in self._run.brought if name in earlier]
         names = [*self.kept, *(data["name"] for data in exercises)]
-        worth = {name: self.questions[number].most for name, number in self.question_cells.items()}
+        worth = [(name, Question(rubric=rubric).most) for name, rubric in rubrics.items()]
+        worth += [(name, self.questions[n].most) for name, n in self.question_cells.items()]
         return {
             "format": FORMAT,
             "lesson": self.name,
@@ -236,15 +243,41 @@ class OwnLesson:
             "order": sorted(names, key=self.solution_cells.__getitem__) if self.kept else names,
             "brought": {name: catalogue.lesson_of[name] for name in brought},
             "classes": [name for name in brought if isinstance(earlier[name], type)],
-            "points": {name: most for name, most in worth.items() if most is not None},
+            "points": {name: most for name, most in worth if most is not None},
             "files": list(self.surroundings.files),
-            **({"project": True} if self._keeps_the_project() else {}),
+            **({"project": True} if self.project_cell else {}),
         }
 
-    def _keeps_the_project(self) -> bool:
-        """Is this a built-in lesson with a project, whose function students are still given?"""
+    def _cell_of_the_project(self) -> int | None:
+        """The cell that sets a built-in project, if students are still given its function."""
         name = self.surroundings.catalogue.base.projects.get(self.name)
-        return any(name in definitions_in(cell.starter) for cell in self._students_code_cells())
+        for cell in self._students_code_cells():
+            if name in definitions_in(cell.starter):
+                with self.mistakes.at(cell.number):
+                    for number, given in self.given.items():
+                        if given["id"] == f"{QUESTION_ID}{name}":
+                            return number
+                    raise UserError("project_needs_its_cell", name=name)
+        return None
+
+    def _rubrics_in_the_text(self) -> dict[str, dict[str, float]]:
+        """Read the rubrics that students are shown there: a table for each built-in question."""
+        if not self.project_cell:
+            return {}
+        names = list(self.surroundings.catalogue.base.questions[self.name])
+        paragraphs = self.given[self.project_cell]["source"].split("\n\n")
+        tables = [
+            each.strip().split("\n")[2:] for each in paragraphs if each.lstrip().startswith("|")
+        ]
+        rows = [list(map(_RUBRIC_ROW.fullmatch, table)) for table in tables]
+        with self.mistakes.at(self.project_cell):
+            if not 0 < len(rows) <= len(names) or not all(map(all, rows)):
+                raise UserError("project_needs_its_rubric")
+            return {
+                name: {row["text"]: float(row["points"]) for row in table if row}
+                for name, table in zip(names, rows, strict=False)
+            }
+        return {}
 
     def handout_cells(self) -> Iterator[tuple[int, Stored]]:
         """Yield the handout's cells, each with the number of the teacher's cell at that place.

@@ -23,7 +23,7 @@ from snake_lessons.engine.source import (
     text_of,
 )
 from snake_lessons.notebook.storage import UserError
-from snake_lessons.teacher.release import SourceCell, placeholder_for
+from snake_lessons.teacher.release import STARTER, SourceCell, placeholder_for
 from snake_lessons.teacher.release.cases import Broken, Raises, Right
 from snake_lessons.teacher.release.steps import Step, names_read_by
 from snake_lessons.teacher.release.tasks import MOST_CASES, Task
@@ -312,7 +312,7 @@ def with_stubs(cell: SourceCell, names: list[str]) -> str:
     placeholder = placeholder_for("code")
     solutions = definitions_in(cell.answer)
     missing = [name for name in names if name not in definitions_in(cell.starter)]
-    if not missing:
+    if not missing or STARTER in cell.cell.source:  # then the teacher has said what stands there
         return cell.starter
     stubs = ["\n    ".join([_first_line(solutions[name]), *placeholder]) for name in missing]
     # The stubs replace the first placeholder that is not indented, and any others are dropped.

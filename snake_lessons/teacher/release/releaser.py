@@ -101,7 +101,7 @@ def _list_of_work(lesson: OwnLesson, course: Course) -> Iterator[str]:
             yield "  " + Message(
                 "part_proven", name=key, points=points(key), hidden=len(part.cases)
             )
-    for name, title in lesson.declaration["questions"].items():
+    for name, title in course.catalogue.questions[lesson.name].items():
         yield "  " + Message("question_found", name=name, points=points(name), title=title)
 
 

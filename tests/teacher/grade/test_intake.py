@@ -222,7 +222,7 @@ def test_a_lesson_is_known_by_its_content(lesson):
     assert Lessons(SNAKE).work_in(cells_of(notebook), lesson).written == dict.fromkeys(
         QUESTIONS.get(lesson, {}), ""
     )
-    assert asks == len(QUESTIONS.get(lesson, {}))
+    assert asks == len(QUESTIONS.get(lesson, {})) - (lesson in SNAKE.projects)
     notebook["cells"] = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
     assert Lessons(SNAKE).found_in(cells_of(notebook), "a") == [lesson]
 

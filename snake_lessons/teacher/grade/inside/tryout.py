@@ -3,6 +3,9 @@
 A film has `frames`, each with the cells that have changed, and the `looks` of those cells.
 """
 
+import builtins
+from collections.abc import Collection
+from pathlib import PureWindowsPath
 from typing import Any
 
 from snake_lessons.board import EMPTY, FOOD, HEAD, WALL
@@ -20,6 +23,7 @@ BODY = HEAD + 1
 
 
 def try_out(catalogue: Catalogue, job: Job, channel: Channel) -> None:
+    _open_files_as_windows_does(job.work.files)
     program, _ = run_noting_checks(catalogue, job, channel)
     namespace = program.namespace
     for name, test in tests_in(namespace).items():
@@ -33,6 +37,18 @@ def try_out(catalogue: Catalogue, job: Job, channel: Channel) -> None:
         channel.begin(GAME)
         film = film_of(Session.current, namespace, job.project)
     channel.send(film=_as_data(film), moves=film.moves, trouble=_in_words(film.fault))
+
+
+def _open_files_as_windows_does(names: Collection[str]) -> None:
+    """Let `open("Levels\\\\one.txt")` find levels/one.txt, as it did on the student's laptop."""
+    by_spelling, usual = {name.casefold(): name for name in names}, builtins.open
+
+    def open(file: Any, *options: Any, **more: Any) -> Any:
+        if isinstance(file, str) and file not in names:
+            file = by_spelling.get(PureWindowsPath(file).as_posix().casefold(), file)
+        return usual(file, *options, **more)
+
+    vars(builtins)["open"] = open
 
 
 def _earlier_ending(job: Job, step: str) -> Fault | None:

@@ -20,7 +20,7 @@ from snake_lessons.notebook.storage import Unreadable, checksum
 from snake_lessons.teacher.grade import Cache, digest
 from snake_lessons.teacher.grade.intake.attempts import File
 from snake_lessons.teacher.grade.intake.downloads import Found
-from snake_lessons.teacher.grade.intake.written_answers import Written, gist, written_answers
+from snake_lessons.teacher.grade.intake.written_answers import gist, with_a_project, written_answers
 from snake_lessons.teacher.grade.protocol import Work, words_as_data, words_from
 
 CELLS_THAT_PROVE = 3  # this many cells that only one lesson has are proof of that lesson
@@ -178,8 +178,9 @@ class Lessons:
 
         untouched = lessons_gists | set(map(gist, as_given))
         if project := self._catalogue.projects.get(lesson):
-            changed = [cell.source for cell in code.values() if gist(cell) not in untouched]
-            answers[project] = _project_in(changed, project, self._catalogue.lessons[lesson])
+            changed = [cell for _, cell in numbered if gist(cell) not in untouched]
+            exercises, starter = self._catalogue.lessons[lesson], edition.starters[lesson]
+            answers = with_a_project(answers, project, exercises, changed, starter)
         written = {name: each.text for name, each in answers.items()}
         typed = "\n".join(cell.source for cell in cells if gist(cell) not in untouched)
         defined = set(names_defined(typed)).intersection(self._catalogue.lessons[lesson])
@@ -201,16 +202,3 @@ class Lessons:
             pictures={name: each.pictures for name, each in answers.items() if each.pictures},
             in_code=[name for name, each in answers.items() if each.is_code],
         )
-
-
-def _project_in(changed: list[str], project: str, exercises: Sequence[str]) -> Written:
-    """A project may use any cell that the student has changed. Exercises alone are no project."""
-
-    def is_an_exercise(source: str) -> bool:
-        names = set(names_defined(source, variables=False))
-        return not names.isdisjoint(exercises) and project not in names
-
-    if all(map(is_an_exercise, changed)):
-        return Written("", [], is_code=True)
-    cells = (each.replace("\f", "").strip("\n") for each in sorted(changed, key=is_an_exercise))
-    return Written("\f".join(cells), [], is_code=True)

@@ -12,6 +12,7 @@ from itertools import takewhile
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from snake_lessons.engine.source import names_defined
 from snake_lessons.notebook.handouts import QUESTION_ID
 from snake_lessons.notebook.notebooks import Cell, dictionaries_in, has_title, joined
 from snake_lessons.notebook.updates import is_a_note
@@ -85,6 +86,39 @@ def _answer_in(cells: list[Cell], prompts: list[Cell], is_code: bool) -> Written
     given = {picture for cell in prompts for picture in pictures_in(cell)}
     added = (picture for cell in cells for picture in pictures_in(cell) if picture not in given)
     return Written(text, list(dict.fromkeys(added)) if text else [], is_code)
+
+
+def with_a_project(
+    answers: Mapping[str, Written],
+    project: str,
+    exercises: Sequence[str],
+    changed: list[Cell],
+    starter: list[Cell],
+) -> dict[str, Written]:
+    """Add a project's answer. It may be anywhere, so every changed cell goes before a person.
+
+    Words that stand under no question join the first answer in words. Exercises come last, and
+    alone they are no project.
+    """
+
+    def is_an_exercise(source: str) -> bool:
+        names = set(names_defined(source, variables=False))
+        return not names.isdisjoint(exercises) and project not in names
+
+    found = {name: each for name, each in answers.items() if name != project}
+    in_words = next((name for name in found if not found[name].is_code), None)
+    given = "\n".join(cell.source for cell in starter if cell.kind != "code")
+    code = []
+    for cell in (cell for cell in changed if not is_a_note(cell)):
+        text = cell.source if cell.kind == "code" else _without_prompt(cell.source, given)
+        if cell.kind == "code" or any(names_defined(text, variables=False)) or not in_words:
+            code.append(text.replace("\f", "").strip("\n"))
+        elif not any(text in each.text for each in found.values()):
+            whole = f"{found[in_words].text}\n\n{text}".strip()
+            found[in_words] = found[in_words]._replace(text=whole)
+    code = sorted(filter(str.strip, code), key=is_an_exercise)
+    text = "" if all(map(is_an_exercise, code)) else "\f".join(code)
+    return found | {project: Written(text, [], is_code=True)}
 
 
 def pictures_in(cell: Cell) -> Iterator[str]:

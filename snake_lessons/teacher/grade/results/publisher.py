@@ -98,6 +98,11 @@ def _code_files(marks: Marks, cache: Cache) -> Iterator[tuple[str, bytes]]:
         if work and (code := cache.get(partial(alike.code_of, work), "code", work)):
             folder = f"{alike.FOLDER}/{file_name_for(file.student)}"
             yield f"{folder}/{work.lesson}.py", code.encode(errors="replace")
+    for record in marks.records:
+        folder = f"{alike.FOLDER}/{file_name_for(record.student)}"
+        for score in record.scores:
+            if score.tryout and score.tryout.modules:
+                yield f"{folder}/{score.lesson}_modules.py", score.tryout.modules.encode()
 
 
 @contextmanager

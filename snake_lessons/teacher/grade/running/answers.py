@@ -55,6 +55,7 @@ class Tryout:
     """What a marker is shown of a student's own game. It decides no mark."""
 
     code: str  # the student's cells, and then their files, with a form feed between each two
+    modules: str = ""  # those of the files that are Python, for tools that look for copying
     tests: dict[str, str] = field(default_factory=dict)  # why each fails; empty if it passes
     film: dict[str, Any] = field(default_factory=dict)
     moves: int = 0
@@ -118,8 +119,13 @@ def mark(lane: Lane, work: Work) -> Marked:
 
 def _try_out(lane: Lane, job: Job, marked: Marked) -> Tryout:
     """Get a project's tests and film. That runs every statement, so its troubles go in `marked`."""
-    code = "\f".join([job.work.written[job.project], *_listings_of(job.work)])
-    tryout = Tryout(text_from(code, LONGEST_PROJECT), trouble=Message("never_tried"))
+    files = dict(_texts_of(job.work))
+    # A file's name is a cell of its own, so that its lines keep their numbers.
+    listings = (f"# {name}\f{text}" for name, text in files.items())
+    code = "\f".join([job.work.written[job.project], *listings])
+    modules = "\n\n\n".join(text for name, text in files.items() if name.endswith(".py"))
+    tryout = Tryout(text_from(code, LONGEST_PROJECT), text_from(modules, LONGEST_PROJECT))
+    tryout.trouble = Message("never_tried")
 
     def on_reply(reply: dict[str, Any]) -> None:
         match reply:
@@ -139,13 +145,13 @@ def _try_out(lane: Lane, job: Job, marked: Marked) -> Tryout:
     return tryout
 
 
-def _listings_of(work: Work) -> Iterator[str]:
-    """The modules and then the levels that came with a notebook, each under its name."""
+def _texts_of(work: Work) -> Iterator[tuple[str, str]]:
+    """The modules and then the levels that came with a notebook, each with its name."""
     for name in sorted(work.files, key=lambda name: (not name.endswith(".py"), name)):
         content = base64.b64decode(work.files[name])
         if not name.startswith(f"{SAVED_CODE}/"):
             text = decoded(content).replace("\f", "").rstrip()
-            yield f"# {name}\n{'...' if chr(0) in text else text}"
+            yield name, "..." if "\0" in text else text  # a picture, say
 
 
 def _mark_exercises(lane: Lane, work: Work) -> Marked:
