@@ -4,7 +4,10 @@ import shutil
 
 import pyte
 
+from tests.course.own_games import LESSON, LEVEL_FILES, LEVELS, with_a_game
+from tests.teacher.grade.handins import write
 from tests.windows.console import console
+from tests.wording import says
 
 MINE = """from snake_lessons import check
 def screen_text(state, score):
@@ -60,4 +63,21 @@ def exported_game(computer):
         _sees(window, "quit:0")
 
 
-STEPS = [exported_game]
+def own_game(computer):
+    shutil.rmtree(computer.work, ignore_errors=True)
+    computer.kit("start", "--copy-only")
+    write(computer.work, {f"{LESSON}.ipynb": with_a_game(LEVELS), **LEVEL_FILES})
+    said = computer.kit("submit")
+    assert says(said, "tests_passed", passed=2, count=2) and says(said, "game_was_played"), said
+    computer.kit("export")
+    shutil.unpack_archive(computer.work / "my_game.zip", computer.work / "朋友")
+    command = [computer.python, "-c", WAKE_THE_KEYBOARD, computer.python, "my_game/my_game.py"]
+    with console(computer, *command, cwd=computer.work / "朋友", columns=80, rows=24) as window:
+        _sees(window, "best")
+        window.type("d")
+        _sees(window, "over")
+        window.type("q")
+        assert window.status() == 0
+
+
+STEPS = [exported_game, own_game]
