@@ -29,7 +29,7 @@ from snake_lessons.engine.limits import is_too_much
 from snake_lessons.engine.own_cases import in_a_fresh_folder
 from snake_lessons.engine.pictures import Panel
 from snake_lessons.engine.source import functions_in, is_unwritten, signature_of
-from snake_lessons.locale import Joined, Message
+from snake_lessons.locale import Joined, Message, kind_of
 from snake_lessons.notebook.session import Session
 from snake_lessons.notebook.supplies import files_beside
 from snake_lessons.snake.game import Game, Options, steering_key
@@ -184,7 +184,7 @@ def check(session: Session, namespace: dict[str, Any], name: str) -> None:
     for key, fault in results.items():
         if fault:
             session.screen.fault(Message("test_fails", name=key), fault)
-    if film.fault and film.fault.summary == Message("no_game_yet", name=name):
+    if film.fault and kind_of(film.fault.summary) == "no_game_yet":
         title = Message("title_not_attempted", name=name)
         session.note(title, Message("write_your_game", name=name), tone="not_attempted")
         return

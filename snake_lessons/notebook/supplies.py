@@ -36,6 +36,7 @@ RECORD, RECORD_FORMAT = ".supplied.json", 1  # in a student's folder: each file 
 Files = Mapping[str, bytes]  # by their paths from a notebook
 LARGEST_COMPANION = 2**18  # bytes
 MOST_COMPANIONS, MOST_LOOKED_AT = 200, 2000
+LONGEST_NAME = 255  # characters
 _PLACEHOLDER = re.compile(r"\{[^{}]*\}|%\d*[ds]")  # as in "level{}.txt" or "level%d.txt"
 _ENDING = re.compile(r"\.\w+$")  # of a file's name
 
@@ -147,12 +148,13 @@ def companions(code: Iterable[str], available: Mapping[str, bytes]) -> dict[str,
     """Pick the saved functions, and each file that the code imports or names, and so on in turn."""
     found: dict[str, bytes] = {}
     paths = {name: PurePosixPath(name.casefold()) for name in sorted(available)}
+    has_data = any(path.suffix != ".py" for path in paths.values())
     waiting = [*code, f"import {SAVED_CODE}"] if paths else []
     while waiting:
         source = waiting.pop()
         # Windows and macOS open a file however its name is capitalised.
         named = set(map(str.casefold, _named_in(source)))
-        patterns = set(map(str.casefold, _patterns_in(source)))
+        patterns = set(map(str.casefold, _patterns_in(source))) if has_data else set()
         for name, path in paths.items():
             is_python = path.suffix == ".py"
             names = {*path.with_suffix("").parts, path.name} if is_python else {path.name}
@@ -188,22 +190,28 @@ def _patterns_in(source: str) -> set[str]:
     patterns: set[str] = set()
     waiting: list[ast.AST] = [parse_cell(source)]
     while waiting:
-        node = waiting.pop()
-        pattern = _last_part(_as_a_pattern(node))
-        if "*" in pattern and _ENDING.search(pattern):
-            patterns.add(re.sub(r"\*+", "*", pattern))
-        else:
-            waiting += ast.iter_child_nodes(node)
+        parts = _parts_of_a_text(waiting.pop())
+        text = "".join(part if isinstance(part, str) else "*" for part in parts)
+        pattern = _last_part(_PLACEHOLDER.sub("*", text))
+        if "*" in pattern and len(pattern) <= LONGEST_NAME and _ENDING.search(pattern):
+            patterns.add(pattern)
+        for part in parts:
+            waiting += [] if isinstance(part, str) else ast.iter_child_nodes(part)
     return patterns
 
 
-def _as_a_pattern(node: ast.AST) -> str:
-    """Write an expression as the text that it makes, with a star for each part that may vary."""
-    match node:
-        case ast.Constant(value=str(text)):
-            return _PLACEHOLDER.sub("*", text)
-        case ast.JoinedStr(parts):
-            return "".join(map(_as_a_pattern, parts))
-        case ast.BinOp(left, ast.Add(), right):
-            return _as_a_pattern(left) + _as_a_pattern(right)
-    return "*"
+def _parts_of_a_text(node: ast.AST) -> list[str | ast.AST]:
+    """Take a sum or an f-string apart, into its fixed texts and the nodes that may vary."""
+    parts: list[str | ast.AST] = []
+    waiting = [node]
+    while waiting:
+        match waiting.pop():
+            case ast.Constant(value=str(text)):
+                parts.append(text)
+            case ast.JoinedStr(values):
+                waiting += reversed(values)
+            case ast.BinOp(left, ast.Add(), right):
+                waiting += [right, left]
+            case other:
+                parts.append(other)
+    return parts

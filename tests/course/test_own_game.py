@@ -175,6 +175,7 @@ def test_the_lesson_shows_the_rubric_that_the_desk_uses():
         'glob.glob("level*.txt")',
         'open(os.path.join("levels", name))',
         'os.listdir("levels/")',
+        pytest.param('"level" + n' + ' + ""' * 2000 + ' + ".txt"', id="a very long sum"),
         'open("Level1.TXT"), open("LEVEL2.txt")',
     ],
 )
