@@ -68,6 +68,7 @@ def test_a_function_is_saved_with_what_it_needs_and_no_more(work, bring):
 
 
 @pytest.mark.parametrize("name", EXERCISES)
+@pytest.mark.slow
 def test_every_style_of_right_answer_is_carried_over(name, bring, outputs):
     for source in RIGHT[name]:
         others = [each.name for each in LESSONS[SNAKE.lesson_of[name]] if each.name != name]

@@ -137,6 +137,7 @@ def test_an_old_markers_copy_can_be_merged_again_and_changed(old):
     assert regraded(old, *merge) == TOTALS | {"wangxiaoming (42)": "17.75"}
 
 
+@pytest.mark.slow
 def test_lessons_that_the_class_voted_for_keep_their_totals_but_must_be_confirmed(old):
     settings = old / "course/course.toml"
     settings.write_bytes(settings.read_bytes().partition(b"\n")[2])

@@ -168,6 +168,7 @@ WRONG = {
     ("kind", "edit"),
     [pytest.param(kind, edit, id=f"{kind}-{edit[0]}") for kind in WRONG for edit in WRONG[kind]],
 )
+@pytest.mark.slow
 def test_a_kind_is_named_wherever_it_occurs(kind, edit):
     verdict = verdict_on(edit[0], solution_with(*edit))
     assert (verdict.status, verdict.mistake) == ("failed", kind), verdict.diagnosis

@@ -13,6 +13,7 @@ from tests.engine.diagnosis.tasks import verdict_for
 from tests.locale.editions import english_on_a_chinese_page
 
 
+@pytest.mark.filterwarnings("ignore::SyntaxWarning")
 @pytest.mark.parametrize("sentence", EXAMPLES)
 def test_a_program_is_told_its_sentence(sentence):
     verdict = verdict_for(EXAMPLES[sentence])

@@ -219,6 +219,7 @@ STUDENTS = {
 }  # fmt: skip
 
 
+@pytest.mark.slow
 def test_each_kind_is_marked_and_its_feedback_tells_nothing_hidden(course, tmp_path):
     notebooks = {who: course.answered("quiz", **RIGHT | each[0]) for who, each in STUDENTS.items()}
     write(tmp_path / "in/right", {"rules.py": "START = 5"})  # the teacher's counts
