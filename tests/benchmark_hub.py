@@ -23,7 +23,7 @@ SECONDS, DELAY = 30, 0.15
 GAME = f"""
 from snake_lessons import *
 from snake_lessons.reference import *
-from snake_lessons.game.race import Run, Track
+from snake_lessons.snake.race import Run, Track
 check("step"); check("tick")
 play(Run(Track(0, 20, 20)).board, steer, lambda board, way: tick(board, zigzag_pilot(board)),
      delay={DELAY * 1000}, colours=make_theme(), worth=food_worth, screen=screen_text)
