@@ -55,7 +55,7 @@ def test_the_newest_python(tmp_path, capsys):
         )
         assert made.returncode == 0, made.stderr
         python = home / ("python.exe" if sys.platform == "win32" else "bin/python")
-        packages = ["--editable", ".", "hypothesis", "pytest-xdist"]
+        packages = ["--editable", ".", "hypothesis", "pytest-xdist", "pyte"]
         options = ["--python", python, "--only-binary", ":all:", "--compile-bytecode"]
         installed = run(*UV, "pip", "install", *options, *packages)
         news = installed.stderr[-300:] if installed.returncode else "testing"

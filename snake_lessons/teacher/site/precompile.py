@@ -65,7 +65,7 @@ def write_zip(path: str, files: dict[str, bytes]) -> None:
 
 def write_tar(path: str, files: dict[str, bytes]) -> None:
     """Write a tar with xz, a third smaller than a zip. Pyodide needs its name to end in .tar."""
-    with tarfile.open(path, "w:xz", preset=3) as archive:
+    with tarfile.open(path, "w:xz") as archive:
         for name, content in files.items():
             member = tarfile.TarInfo(name)
             member.size = len(content)
