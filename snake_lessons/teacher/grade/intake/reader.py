@@ -169,7 +169,8 @@ class Lessons:
         # The cells outrank the metadata, since they may have been pasted from another edition.
         edition = next((each for each in [stated, *editions] if each.asks(lesson, cells)), stated)
         titles = edition.titles.get(lesson, {})
-        answers = written_answers(cells, titles, edition.starters[lesson], as_given)
+        project = self._catalogue.projects.get(lesson)
+        answers = written_answers(cells, titles, edition.starters[lesson], as_given, bool(project))
 
         lessons_gists = {each for other in editions for each in other.gists[lesson]}
         numbered = [(number, cell) for number, cell in enumerate(cells, 1) if cell.source.strip()]
@@ -177,7 +178,7 @@ class Lessons:
         given = {number for number, cell in numbered if gist(cell) in lessons_gists}
 
         untouched = lessons_gists | set(map(gist, as_given))
-        if project := self._catalogue.projects.get(lesson):
+        if project:
             changed = [cell for _, cell in numbered if gist(cell) not in untouched]
             exercises, starter = self._catalogue.lessons[lesson], edition.starters[lesson]
             answers = with_a_project(answers, project, exercises, changed, starter)

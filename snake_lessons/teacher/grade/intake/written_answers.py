@@ -1,4 +1,4 @@
-"""Finds a student's answer to each written question, in its cell or in new cells just below.
+"""Finds a student's answer to each written question, in its cell or else in new cells.
 
 The *prompt* is the question's cell as it was given out. The *starter* is the lesson as it is now.
 `as_given` is the clean copy in the student's own notebook, which may be an older lesson.
@@ -36,7 +36,11 @@ def gist(cell: Cell) -> str:
 
 
 def written_answers(
-    cells: list[Cell], titles: Mapping[str, str], starter: list[Cell], as_given: Sequence[Cell]
+    cells: list[Cell],
+    titles: Mapping[str, str],
+    starter: list[Cell],
+    as_given: Sequence[Cell],
+    has_a_project: bool,
 ) -> dict[str, Written]:
     """Return the answer to each question in `titles`. An unanswered question has an empty text."""
     places = {
@@ -58,7 +62,7 @@ def written_answers(
         is_given = gist(cell) in given_texts or cell.id in given_ids or is_a_note(cell)
         return (is_code or is_prose) and not is_given and not asked_in(cell)
 
-    answers = {}
+    answers, claimed = {}, []
     for name, place in places.items():
         # If the question's cell was deleted, the answer follows the lesson's cell before it.
         before = gist(starter[place - 1]) if place and place - 1 not in places.values() else None
@@ -71,6 +75,16 @@ def written_answers(
                 answer_cells += takewhile(partial(continues_an_answer, is_code), cells[index + 1 :])
         older_prompts = [cell for cell in as_given if by_id.get(cell.id) == name]
         answers[name] = _answer_in(answer_cells, [prompts[name], *older_prompts], is_code)
+        claimed += answer_cells
+    if has_a_project:  # `with_a_project` shares out the other cells
+        return answers
+
+    # A blank earns 0 unread, so new words that stand under no question go before a person.
+    prose = [cell for cell in cells if cell.kind != "code" and cell not in claimed]
+    elsewhere = [cell for cell in prose if continues_an_answer(False, cell)]
+    for name, answer in answers.items():
+        if not answer.text and not answer.is_code:
+            answers[name] = _answer_in(elsewhere, [prompts[name]], is_code=False)
     return answers
 
 
